@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+UV := $(or $(shell command -v uv),$(CURDIR)/.tools/bin/uv)
+READY := $(VENV)/.installed
+export UV
+
+.PHONY: play test install lint format lock
+
+play: $(READY)  ## A short sample game, then the table is yours
+	@$(BIN)/shotgun-diaries play --sample
+
+test: $(READY)  ## Every quick test
+	$(BIN)/pytest
+
+install: $(READY)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(READY)
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+lock: | $(UV)  ## Pin the versions that development and CI use
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --group dev --output-file requirements/dev.txt
+
+$(READY): pyproject.toml requirements/dev.txt | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(PYTHON) $(VENV)
+	$(UV) pip install --quiet --python $(VENV) --requirement requirements/dev.txt --editable .
+	@touch $@
+
+$(CURDIR)/.tools/bin/uv:
+	$(PYTHON) -m pip install --quiet --target .tools uv

@@ -1,0 +1,64 @@
+"""Lengths of time, as people write and read them."""
+
+import re
+
+from sd_core.spelling import fold
+
+_UNITS = {
+    604_800: ("w", "wk", "wks", "week", "weeks"),
+    86_400: ("d", "day", "days"),
+    3_600: ("h", "hr", "hrs", "hour", "hours"),
+    60: ("m", "min", "mins", "minute", "minutes"),
+    1: ("s", "sec", "secs", "second", "seconds"),
+}
+_SECONDS = {name: seconds for seconds, names in _UNITS.items() for name in names}
+_ONES = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMERALS = (
+    {word: n for n, word in enumerate(_ONES.split(), 1)}
+    | {word: n * 10 for n, word in enumerate(_TENS.split(), 2)}
+    | {"a": 1, "an": 1, "half": 0.5}
+)
+_NUMERAL = "|".join(_NUMERALS)
+_PART = re.compile(
+    rf"(?:(?P<digits>\d{{1,9}}(?:\.\d{{1,9}})?) ?|(?P<words>(?:(?:{_NUMERAL})[ -]){{1,2}}))"
+    r"(?P<unit>[a-z]+)(?:,? (?:and )?|,)?"
+)
+
+
+def read_duration(text: str) -> int | None:
+    """The seconds in `90s`, `3 Days`, `1h 30m`, `1.5 hours` or `ten minutes`; else None."""
+    rest = re.sub(r"\bhalf an?\b", "half", fold(text[:200])).rstrip(".!,;")
+    total = 0.0
+    while part := _PART.match(rest):
+        if part["unit"] not in _SECONDS:
+            return None
+        count = float(part["digits"]) if part["digits"] else _spelt(part["words"])
+        if count is None:
+            return None
+        total += count * _SECONDS[part["unit"]]
+        if not (rest := rest[part.end() :]):
+            return round(total)
+    return None
+
+
+def _spelt(words: str) -> float | None:
+    match [_NUMERALS[word] for word in words.replace("-", " ").split()]:
+        case [count]:
+            return count
+        case [tens, ones] if tens >= 20 and 1 <= ones < 10:
+            return tens + ones
+    return None
+
+
+def show_duration(seconds: float) -> str:
+    """The two largest units, in a form that `read_duration` takes: `10m`, `1d 12h`."""
+    left, parts = max(round(seconds), 0), []
+    for length, unit in ((86_400, "d"), (3_600, "h"), (60, "m"), (1, "s")):
+        count, left = divmod(left, length)
+        if count:
+            parts.append(f"{count}{unit}")
+    return " ".join(parts[:2]) or "0s"

@@ -1,0 +1,128 @@
+"""The contract between the runtime and a chat platform.
+
+The runtime owns storage, queues, order, merging, splitting and retries. An adapter translates,
+and knows its platform's rate limits.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from sd_core.ports.inputs import Attachment, Input, Receipt
+from sd_core.ports.outputs import Board, Button, Limits, MenuEntry, Parcel, Undeliverable
+from sd_core.text import Text
+
+
+class Desk(Protocol):
+    """The runtime, as one adapter sees it."""
+
+    @property
+    def folder(self) -> Path:
+        """A folder for this adapter's credentials and keys, which only the owner can read."""
+
+    async def receive(self, said: Input, remember: Mapping[str, str | None] = {}) -> Receipt:
+        """Returns once the input, its effects and `remember` are stored in one transaction."""
+
+    async def remember(self, values: Mapping[str, str | None]) -> None:
+        """Stores the adapter's own state. None forgets a key."""
+
+    def recall(self, key: str) -> str | None: ...
+
+    def listening(self) -> None:
+        """Call once logged in and through with whatever was said while the bot was down."""
+
+    async def post(self, to: str, text: Text, *, private: bool = False) -> None:
+        """Queues a notice of the adapter's own."""
+
+    def words(self, key: str, **values: str | int) -> Text:
+        """A phrase from `Platform.wording`, or the admin's translation of it."""
+
+    def buttons(self, to: str, ref: str) -> Sequence[Button]:
+        """The buttons of a message that the bot sent, as they were numbered; else none."""
+
+    def menu(self, *, private: bool) -> Sequence[MenuEntry]:
+        """The commands for a private chat, or for a room with the default rules."""
+
+    def plays(self, account: str) -> bool:
+        """Whether this account has a campaign."""
+
+    def conceal(self, secret: str) -> None:
+        """Keeps a credential out of the logs. Those in `Platform.secrets` already are."""
+
+
+class Adapter(ABC):
+    """Only `listen` and `send` are required.
+
+    The methods that send raise `RetryLater`, `RateLimited`, `Unreachable` or `Undeliverable`.
+    Calls for one room or person never overlap, and none comes before `Desk.listening`.
+    """
+
+    limits = Limits()
+
+    @abstractmethod
+    async def listen(self) -> None:
+        """Hands inputs to the desk until cancelled, then lets go of its connections.
+
+        Waits out passing faults, and raises `Problem` for one that only the admin can mend.
+        """
+
+    @abstractmethod
+    async def send(self, parcel: Parcel) -> str:
+        """Returns the new message's ref."""
+
+    def delay(self, to: str, *, spare: bool) -> float:
+        """Seconds until the rate limit allows a message; if `spare`, one that nobody awaits."""
+        return 0
+
+    async def edit(self, ref: str, parcel: Parcel) -> None:
+        """Replaces a message's text and buttons."""
+        await self.send(parcel)
+
+    async def delete(self, to: str, ref: str) -> None:
+        raise Undeliverable("this platform cannot delete messages")
+
+    async def keep_buttons(self, to: str, ref: str, buttons: Sequence[Button]) -> None:
+        """Takes a message's other buttons away, since they are used."""
+        return
+
+    async def show_board(self, to: str, board: Board) -> None:
+        """Called when a room's game has moved, and the room is quiet."""
+        return
+
+    async def download(self, attachment: Attachment, limit: int) -> bytes:
+        """Raises `TooLarge` rather than hold more than `limit` bytes."""
+        raise Undeliverable("this platform has no files")
+
+
+class Finding(Struct, frozen=True):
+    """A line of `check`'s report. One that is not `ok` says how to mend the fault."""
+
+    ok: bool
+    text: str
+
+
+class Question(Struct, frozen=True):
+    """What `init` asks, to fill one key of the platform's section. Empty answers are left out."""
+
+    key: str
+    text: str
+    required: bool = True
+
+
+class Platform(Struct, frozen=True, kw_only=True):
+    """What an adapter's `platform` hook declares. Its entry point names its section and ids."""
+
+    title: str
+    settings: type[Struct]
+    """The section's keys. `__post_init__` may raise ValueError to refuse a value."""
+    connect: Callable[[Any, Desk], Adapter]
+    """Given the settings. Import the platform's library here, and no sooner."""
+    check: Callable[[Any, Path], Awaitable[Sequence[Finding]]] | None = None
+    """Given the settings and `Desk.folder`. It must not disturb a bot that is running."""
+    secrets: tuple[str, ...] = ()
+    """Keys that are never logged, and may come from `SHOTGUN_DIARIES_<PLATFORM>_<KEY>`."""
+    questions: tuple[Question, ...] = ()
+    wording: Mapping[str, str] = {}

@@ -1,0 +1,127 @@
+"""What adapters hand in.
+
+Rooms and accounts have ids of the form `PLATFORM:KEY`, and no room shares its id with an account.
+A room whose id is `PARENT/KEY` opens, closes and moves with its parent. Every input has an `id`
+that is unique on its platform and the same when delivered again: it takes effect once.
+"""
+
+from msgspec import Struct
+
+from sd_core.text import Text
+
+
+class Account(Struct, frozen=True):
+    id: str
+    name: str
+    """For display only."""
+    handle: str = ""
+    """What others type to mention it, with the `@`."""
+
+
+class Room(Struct, frozen=True):
+    id: str
+    name: str
+    encrypted: bool = False
+
+
+class Attachment(Struct, frozen=True):
+    """A file that its own adapter can download, or something that cannot cross, by name."""
+
+    kind: str
+    """`image`, `voice`, `audio`, `video` or `file`; anything else (`poll`) is only announced."""
+    name: str
+    source: str = ""
+    """Whatever `Adapter.download` needs. Empty if there is nothing to download."""
+    media_type: str = "application/octet-stream"
+    size: int | None = None
+
+
+class Message(Struct, frozen=True, kw_only=True, tag=True):
+    id: str
+    ref: str
+    """The platform's id for this message within its room, as `Adapter.send` returns them."""
+    sender: Account
+    room: Room | None
+    """None for a direct message."""
+    text: Text
+    """With any `@thisbot` taken off the command, and any quoted reply stripped."""
+    admin: bool = False
+    addressed: bool = False
+    """It names this bot, so even an unknown command deserves an answer."""
+    inert: bool = False
+    """A forward, a notice, another bot's command: it may be relayed, but never acts."""
+    anonymous: bool = False
+    """No person stands behind it, so its commands are refused."""
+    tappable: bool = False
+    """One stray tap can send a bare command here, so grave ones are confirmed first."""
+    reply_to: str = ""
+    reply_to_sender: Account | None = None
+    """Who wrote the message replied to, unless it was the bot."""
+    thread: str = ""
+    attachment: Attachment | None = None
+    sent_at: float | None = None
+
+
+class Press(Struct, frozen=True, kw_only=True, tag=True):
+    """A choice was taken, by a button or a reaction."""
+
+    id: str
+    ref: str
+    """The message that carried the choice."""
+    sender: Account
+    room: Room | None
+    token: str
+    admin: bool = False
+    thread: str = ""
+    acknowledged: bool = False
+    """The adapter shows the receipt's `notice` itself, so a refusal needs no message."""
+
+
+class Edit(Struct, frozen=True, kw_only=True, tag=True):
+    """The author changed a message. It is relayed, and never acts."""
+
+    id: str
+    ref: str
+    sender: Account
+    room: Room
+    text: Text
+
+
+class Deletion(Struct, frozen=True, kw_only=True, tag=True):
+    id: str
+    ref: str
+    room: Room
+
+
+class Opened(Struct, frozen=True, kw_only=True, tag=True):
+    """The bot was added to a room or greeted: it says hello, and sends what was waiting."""
+
+    id: str
+    place: Room | Account
+    notes: Text = ()
+    """Follows the welcome: what missing rights will prevent, for instance."""
+
+
+class Closed(Struct, frozen=True, kw_only=True, tag=True):
+    """The bot was removed from a room: its queue waits, and so does a clock that nobody sees."""
+
+    id: str
+    room: str
+
+
+class Moved(Struct, frozen=True, kw_only=True, tag=True):
+    """A room has a new id, and keeps its campaign and queue. Saying so twice is harmless."""
+
+    id: str
+    old: str
+    new: str
+
+
+Input = Message | Press | Edit | Deletion | Opened | Closed | Moved
+
+
+class Receipt(Struct, frozen=True):
+    accepted: bool | None = None
+    """False if refused; None if it was not a command for this bot, or was seen before."""
+    notice: str = ""
+    """For a press: a line for the presser alone, with the refusal or what the card now says."""

@@ -1,0 +1,85 @@
+"""What adapters are asked to send, and how they say that they could not."""
+
+from msgspec import Struct
+
+from sd_core.text import Text
+
+
+class Button(Struct, frozen=True):
+    label: str
+    command: str
+    """The line that it stands for, written with `/`."""
+    token: str
+    """At most 32 ASCII characters, to be handed back in a `Press`."""
+
+
+class File(Struct, frozen=True):
+    kind: str
+    """`image`, `voice`, `audio`, `video` or `file`."""
+    name: str
+    media_type: str
+    content: bytes
+
+
+class Parcel(Struct, frozen=True, kw_only=True):
+    """One message, already merged or split to fit the adapter's `Limits`."""
+
+    id: str
+    """The same on every attempt, also after a restart: fit for a transaction id."""
+    to: str
+    """A room's id, or an account's if `private`."""
+    private: bool = False
+    text: Text
+    buttons: tuple[Button, ...] = ()
+    reply_to: str = ""
+    thread: str = ""
+    relayed: bool = False
+    """Table talk from another room, rather than the referee's own words."""
+    prompt: bool = False
+    """It asks whomever it mentions or answers for a reply."""
+    invite: str = ""
+    """An account that should be shown how to open a private chat, where that takes a step."""
+    file: File | None = None
+    """With a file, `text` is its caption and fits `Limits.caption`."""
+
+
+class MenuEntry(Struct, frozen=True):
+    command: str
+    about: str
+
+
+class Board(Struct, frozen=True):
+    """How a room's game stands, and the commands that its rules allow."""
+
+    text: Text
+    menu: tuple[MenuEntry, ...]
+
+
+class Limits(Struct, frozen=True):
+    size: int = 4000
+    """UTF-16 units of text in a message."""
+    marks: int = 90
+    """Styles, links and mentions in a message."""
+    buttons: int = 20
+    """Replies are merged only up to this many buttons. One reply never has more than 20."""
+    caption: int = 1000
+
+
+class RetryLater(Exception):
+    """A passing fault: the same parcel is tried again, and its queue keeps its order."""
+
+
+class RateLimited(Exception):
+    """The platform took nothing and asked for a pause, which `Adapter.delay` now reports."""
+
+
+class Unreachable(Exception):
+    """This person or room cannot be written to until they get in touch. Their queue waits."""
+
+
+class Undeliverable(Exception):
+    """This can never be sent, changed or downloaded. It is logged, and the queue moves on."""
+
+
+class TooLarge(Undeliverable):
+    """A download would pass its limit."""

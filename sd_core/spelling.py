@@ -1,0 +1,53 @@
+"""The one place where typing is forgiven. Prose never passes through here on its way to storage."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import lru_cache
+
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("‘’‚‛ʼ`´′", "'")
+    | dict.fromkeys("“”„‟«»″", '"')
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | {"、": ",", "،": ",", "。": ".", "ı": "i", "ł": "l", "ø": "o", "đ": "d"}
+)
+# Accents and variation selectors. The marks of other scripts are vowels, and tell words apart.
+_ACCENTS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe00-\ufe0f]")
+_EDGES = " .,;:!?\"'()[]*_-"
+_NUMBER = re.compile(r"[+-]? ?\d{1,12}")
+
+
+def visible(text: str) -> str:
+    """The text without invisible marks, and with each run of white space as one space."""
+    if not text.isascii() or not text.isprintable():
+        text = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cf", "Cc"))
+    return " ".join(text.split())
+
+
+def fold(text: str) -> str:
+    """What is left when case, accents, width, spacing and the kind of quote or dash are ignored."""
+    if not text.isascii():
+        decomposed = unicodedata.normalize("NFKD", text.translate(_LOOKALIKES)).casefold()
+        text = _ACCENTS.sub("", decomposed)
+    return visible(text.lower().translate(_LOOKALIKES))
+
+
+def bare(text: str) -> str:
+    """Folded, and without the punctuation around it."""
+    return _bare_word(text) if len(text) < 80 else fold(text).strip(_EDGES)
+
+
+@lru_cache(maxsize=2048)
+def _bare_word(text: str) -> str:
+    return fold(text).strip(_EDGES)
+
+
+def read_number(text: str) -> int | None:
+    """A whole number in the digits of any script, or None. Over twelve digits is none."""
+    digits = fold(text).rstrip(".,;:!?")
+    return int(digits.replace(" ", "")) if _NUMBER.fullmatch(digits) else None
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    return next(iter(get_close_matches(bare(word)[:60], list(known), n=1, cutoff=0.5)), None)

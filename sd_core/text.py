@@ -1,0 +1,86 @@
+"""Rich text as a flat run of spans, which every platform can render and any point can split.
+
+A span's `text` is always literal. Only its styles, link and mention mean anything to an adapter.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+
+from msgspec import Struct, structs
+
+
+class Style(StrEnum):
+    BOLD = "bold"
+    ITALIC = "italic"
+    UNDERLINE = "underline"
+    STRIKE = "strike"
+    SPOILER = "spoiler"
+    CODE = "code"
+    PRE = "pre"
+    QUOTE = "quote"
+    COMMAND = "command"
+    """A line to type, written with `/`. Adapters show it as code, with their own prefix."""
+
+
+class Span(Struct, frozen=True, omit_defaults=True):
+    text: str
+    styles: frozenset[Style] = frozenset()
+    link: str = ""
+    mention: str = ""
+    """An account's id. In what the bot sends, these are the only people to be pinged."""
+
+
+Text = tuple[Span, ...]
+
+_SEAMS = (re.compile(r"\n\s*\n"), re.compile(r"\n"), re.compile(r"[.!?…]\s"), re.compile(r"\s"))
+
+
+def plain(text: Text) -> str:
+    return "".join(span.text for span in text)
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def excerpt(text: Text, start: int, end: int | None = None) -> Text:
+    """The characters from `start` to `end`, with their formatting."""
+    spans, at = [], 0
+    for span in text:
+        if kept := span.text[max(start - at, 0) : None if end is None else max(end - at, 0)]:
+            spans.append(structs.replace(span, text=kept))
+        at += len(span.text)
+    return tuple(spans)
+
+
+def split(text: Text, *, size: int, marks: int) -> Iterator[Text]:
+    """Pieces of at most `size` UTF-16 units and `marks` styles, links and mentions.
+
+    Nothing is dropped, and each piece ends at the widest seam in its second half.
+    """
+    while (room := _room_for(text, size, marks)) < len(whole := plain(text)):
+        ends = ([found.end() for found in seam.finditer(whole, room // 2, room)] for seam in _SEAMS)
+        end = next((found[-1] for found in ends if found), room)
+        yield excerpt(text, 0, end)
+        text = excerpt(text, end)
+    yield text
+
+
+def fits(text: Text, *, size: int, marks: int) -> bool:
+    return _room_for(text, size, marks) == len(plain(text))
+
+
+def _room_for(text: Text, size: int, marks: int) -> int:
+    """How many characters from the start stay within both limits."""
+    count = 0
+    for span in text:
+        marks -= len(span.styles) + bool(span.link) + bool(span.mention)
+        if marks < 0 and count:
+            break
+        units = span.text.encode("utf-16-le")
+        if len(units) > size * 2:
+            return count + len(units[: size * 2].decode("utf-16-le", "ignore"))
+        count += len(span.text)
+        size -= len(units) // 2
+    return count
