@@ -1,0 +1,43 @@
+"""Telegram groups, forum topics and private chats, on python-telegram-bot.
+
+Updates come in through `polling`, `reception` and `inbound`; messages go out through `adapter`,
+`markup` and `courier`. The library is imported only once Telegram is configured.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sd_core.ports import Adapter, Desk, Finding, Platform, Question, hookimpl, load_wording
+from sd_telegram.settings import Settings
+
+
+@hookimpl
+def platform() -> Platform:
+    return Platform(
+        title="Telegram",
+        settings=Settings,
+        connect=_connect,
+        check=_check,
+        secrets=("token",),
+        questions=(
+            Question("token", "The bot's token, from @BotFather"),
+            Question(
+                "allowed_chats",
+                "Ids of the groups that may use the bot, such as -1001234567890 (empty: any group)",
+                required=False,
+            ),
+        ),
+        wording=load_wording(__file__),
+    )
+
+
+def _connect(settings: Settings, desk: Desk) -> Adapter:
+    from sd_telegram.adapter import TelegramAdapter
+
+    return TelegramAdapter(settings, desk)
+
+
+async def _check(settings: Settings, folder: Path) -> Sequence[Finding]:
+    from sd_telegram.check import check
+
+    return await check(settings)

@@ -1,0 +1,67 @@
+"""What `check` reports. It never polls, since that would cut a running bot off."""
+
+from collections.abc import AsyncIterator
+
+from telegram import Bot, ChatMember, ChatMemberAdministrator, ChatMemberRestricted
+from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
+
+from sd_core.ports import Finding
+from sd_telegram import client
+from sd_telegram.settings import Settings
+
+PRIVACY = (
+    "Privacy mode is on, so make the bot an admin of each group. Or turn it off with @BotFather's "
+    "/setprivacy, then remove the bot and add it again."
+)
+
+
+async def check(settings: Settings) -> list[Finding]:
+    bot = client.make_bot(settings)
+    try:
+        async with bot.request:
+            return [finding async for finding in _findings(bot, settings)]
+    except InvalidToken as error:
+        if client.says(error, "unauthorized"):
+            return [Finding(False, client.BAD_TOKEN)]
+        return [Finding(False, f"No Bot API answers at {settings.api_url}. Check api_url.")]
+    except TelegramError as error:
+        cause = error.message.replace(settings.token, "TOKEN")[:200]
+        advice = "Check the network and api_url."
+        return [Finding(False, f"Cannot reach Telegram at {settings.api_url} ({cause}). {advice}")]
+
+
+async def _findings(bot: Bot, settings: Settings) -> AsyncIterator[Finding]:
+    me = await bot.get_me()
+    yield Finding(True, f"Logged in as {me.name}.")
+    if (await bot.get_webhook_info()).url:
+        yield Finding(False, client.WEBHOOK)
+    if not me.can_join_groups:
+        yield Finding(False, "The bot may not join groups. Allow it: @BotFather's /setjoingroups.")
+    if not me.can_read_all_group_messages:
+        yield Finding(True, PRIVACY)
+    if settings.allowed_chats is None:
+        yield Finding(True, "Any group may use the bot. To limit that, set allowed_chats.")
+    for chat in sorted(settings.allowed_chats or ()):
+        yield await _standing(bot, chat)
+
+
+async def _standing(bot: Bot, chat: int) -> Finding:
+    absent = Finding(False, f"The bot is not in group {chat}. Add it, or mend allowed_chats.")
+    try:
+        member = await bot.get_chat_member(chat, bot.id)
+    except ChatMigrated as error:
+        return await _standing(bot, error.new_chat_id)
+    except (BadRequest, Forbidden):
+        return absent
+    match member:
+        case ChatMember(status=ChatMember.LEFT | ChatMember.BANNED):
+            return absent
+        case ChatMemberRestricted(can_send_messages=False):
+            return Finding(False, f"The bot may not write in group {chat}. Make it an admin.")
+        case ChatMemberAdministrator(can_pin_messages=True):
+            return Finding(True, f"The bot has all that it needs in group {chat}.")
+        case ChatMemberAdministrator():
+            pass
+        case _ if not bot.can_read_all_group_messages:
+            return Finding(False, f"The bot misses typed commands in {chat}. Make it an admin.")
+    return Finding(True, f"The bot can play in group {chat}, but may not pin the status board.")

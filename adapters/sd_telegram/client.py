@@ -1,0 +1,104 @@
+"""The library's `Bot`, and the two calls that it does not make as we need them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+from warnings import catch_warnings
+
+import httpx
+from telegram import Bot, Update
+from telegram.error import BadRequest, RetryAfter, TelegramError
+from telegram.request import HTTPXRequest
+from telegram.warnings import PTBDeprecationWarning
+
+from sd_core.ports import RetryLater, TooLarge, Undeliverable
+from sd_telegram.settings import Settings
+
+BATCH = 100
+# Generous, since a message that timed out may have arrived, and is sent again.
+TIMEOUT = 15
+UPDATES = (
+    Update.MESSAGE,
+    Update.EDITED_MESSAGE,
+    Update.CALLBACK_QUERY,
+    Update.MY_CHAT_MEMBER,
+    Update.CHAT_MEMBER,
+)
+
+BAD_TOKEN = (
+    "Telegram rejects the bot's token: it is wrong or was revoked. Ask @BotFather for /token, "
+    "and put that under [telegram] or in SHOTGUN_DIARIES_TELEGRAM_TOKEN."
+)
+WEBHOOK = (
+    "Telegram sends this bot's messages to a webhook, so they cannot be fetched from here. Remove "
+    "it with the Bot API's deleteWebhook, or ask @BotFather for a new bot."
+)
+SECOND_POLLER = (
+    "Another program is polling Telegram with this bot's token. Stop it, or have @BotFather "
+    "/revoke the token and use the new one here."
+)
+
+
+def make_bot(settings: Settings) -> Bot:
+    """It needs no `initialize`, whose error would quote the token. Shut its `request` down."""
+    server = settings.api_url.rstrip("/")
+    request = HTTPXRequest(read_timeout=TIMEOUT, write_timeout=TIMEOUT, media_write_timeout=120)
+    return Bot(settings.token, f"{server}/bot", f"{server}/file/bot", request, request)
+
+
+async def fetch_updates(bot: Bot, offset: int | None, wait: int) -> list[dict[str, Any]]:
+    """Updates as they came, since `Bot.get_updates` loses a batch to one that it cannot read."""
+    updates: list[dict[str, Any]] = await bot.do_api_request(
+        "getupdates",  # Telegram ignores the case, and the library warns of names that it wraps.
+        {"offset": offset, "limit": BATCH, "timeout": wait, "allowed_updates": UPDATES},
+        read_timeout=wait + TIMEOUT,
+    )
+    return updates
+
+
+async def fetch_file(bot: Bot, file_id: str, limit: int) -> bytes:
+    """Streams a file, since the library's own download reads all of it, whatever its size."""
+    with _download_faults():
+        file = await bot.get_file(file_id)
+        if (file.file_size or 0) > limit:
+            raise TooLarge
+        content = bytearray()
+        async with (
+            httpx.AsyncClient(timeout=TIMEOUT) as http,
+            http.stream("GET", file.file_path or "") as response,
+        ):
+            response.raise_for_status()
+            async for chunk in response.aiter_bytes():
+                if len(content) + len(chunk) > limit:
+                    raise TooLarge
+                content += chunk
+        return bytes(content)
+
+
+@contextmanager
+def _download_faults() -> Iterator[None]:
+    """Leaves httpx's own words out, as they quote the file's URL, which holds the token."""
+    try:
+        yield
+    except BadRequest as error:
+        raise (TooLarge if says(error, "too big") else Undeliverable)(error.message) from None
+    except httpx.HTTPStatusError as error:
+        status = error.response.status_code
+        fault = RetryLater if status >= 500 or status == 429 else Undeliverable
+        raise fault(f"the download was answered with {status}") from None
+    except httpx.UnsupportedProtocol:
+        raise Undeliverable("the Bot API server gave no link to the file") from None
+    except (TelegramError, httpx.HTTPError) as error:
+        raise RetryLater(f"the download failed: {type(error).__name__}") from None
+
+
+def says(error: Exception, *phrases: str) -> bool:
+    """Telegram tells most faults apart only by their description."""
+    return any(phrase in str(error).lower() for phrase in phrases)
+
+
+def pause_asked(error: RetryAfter) -> float:
+    with catch_warnings(action="ignore", category=PTBDeprecationWarning):
+        pause = error.retry_after
+    return pause.total_seconds() if isinstance(pause, timedelta) else pause

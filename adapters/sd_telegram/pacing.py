@@ -1,0 +1,83 @@
+"""Telegram's rate limits: about 1 message a second in a chat, 20 a minute in a group, 30 in all.
+
+A group that spent its 20 at once would hear nothing for most of a minute. So a message leaves only
+if one more could follow every `GAP` seconds: nine may go in a burst, and all 20 can be used.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Callable
+from time import monotonic
+
+from sd_telegram.address import is_group
+
+GROUP_MESSAGES = 20
+# A little over a minute, since the network delays some messages more than others.
+GROUP_WINDOW = 60.5
+GAP = 5.05
+# Work that nobody awaits leaves room for this many replies to go at once.
+CHAT_RESERVE, GROUP_RESERVE, OVERALL_RESERVE = 2, 4, 3
+
+
+class Bucket:
+    """Allows a burst, then one message every `interval`."""
+
+    def __init__(self, burst: int, interval: float) -> None:
+        self._burst = burst
+        self._interval = interval
+        self._full_at = float("-inf")
+
+    def free_at(self, reserve: int) -> float:
+        return self._full_at - (self._burst - 1 - reserve) * self._interval
+
+    def spend(self, now: float) -> None:
+        self._full_at = max(self._full_at, now) + self._interval
+
+
+class Minute:
+    """A group's latest messages, newest first."""
+
+    def __init__(self, pace: float) -> None:
+        self._pace = pace
+        self._sent: deque[float] = deque(maxlen=GROUP_MESSAGES)
+
+    def free_at(self, reserve: int) -> float:
+        """Each must be out of the window by the time that those after it have filled it."""
+        moments = (
+            sent + wait * self._pace
+            for count, sent in enumerate(self._sent, start=1 + reserve)
+            if (wait := GROUP_WINDOW - max(GROUP_MESSAGES - count, 0) * GAP) > 0
+        )
+        return max(moments, default=float("-inf"))
+
+    def spend(self, now: float) -> None:
+        self._sent.appendleft(now)
+
+
+class Pacer:
+    def __init__(self, pace: float, clock: Callable[[], float] = monotonic) -> None:
+        self._clock = clock
+        self._overall = Bucket(burst=6, interval=pace / 24)
+        self._chats: dict[int, Bucket] = defaultdict(lambda: Bucket(burst=3, interval=pace))
+        self._groups: dict[int, Minute] = defaultdict(lambda: Minute(pace))
+        self._paused_until: dict[int, float] = {}
+
+    def delay(self, chat: int, *, spare: bool) -> float:
+        now = self._clock()
+        free_at = max(
+            now,
+            self._paused_until.get(chat, now),
+            self._overall.free_at(OVERALL_RESERVE if spare else 0),
+            self._chats[chat].free_at(CHAT_RESERVE if spare else 0),
+            self._groups[chat].free_at(GROUP_RESERVE if spare else 0) if is_group(chat) else now,
+        )
+        return free_at - now
+
+    def spend(self, chat: int) -> None:
+        now = self._clock()
+        self._overall.spend(now)
+        self._chats[chat].spend(now)
+        if is_group(chat):
+            self._groups[chat].spend(now)
+
+    def pause(self, chat: int, seconds: float) -> None:
+        self._paused_until[chat] = self._clock() + seconds

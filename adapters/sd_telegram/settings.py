@@ -1,0 +1,23 @@
+"""The `[telegram]` section of the configuration."""
+
+import re
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    token: str
+    api_url: str = "https://api.telegram.org"
+    allowed_chats: frozenset[int] | None = None
+    """None lets any group in."""
+    pace: Annotated[float, Meta(ge=0, le=100)] = 1
+    """Multiplies the waits that keep within the rate limits. At 0 only a 429 slows the bot."""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"\d+:[\w-]+", self.token, re.ASCII):
+            raise ValueError("token must be as @BotFather gave it: digits, a colon, then letters")
+        if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", self.api_url):
+            raise ValueError("api_url must be an address that starts with https:// or http://")
+        if any(chat >= 0 for chat in self.allowed_chats or ()):
+            raise ValueError("allowed_chats takes the ids of groups, which start with a minus sign")
