@@ -1,0 +1,14 @@
+import pytest
+
+from tests.support.bot_api import BotApi
+
+
+@pytest.fixture
+async def api():
+    async with BotApi() as api:
+        yield api
+
+
+@pytest.fixture
+def zed(api):
+    return api.user("Zed", "zed")
