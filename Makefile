@@ -13,6 +13,11 @@ play: $(READY)  ## A short sample game, then the table is yours
 test: $(READY)  ## Every quick test
 	$(BIN)/pytest
 
+.PHONY: test-js-sdk
+test-js-sdk: $(READY)  ## A game through matrix-js-sdk, which needs Node 22 or later
+	cd tests/adapters/matrix/js_sdk && npm install --no-package-lock --no-audit --no-fund
+	$(BIN)/pytest -m js_sdk tests/adapters/matrix
+
 install: $(READY)
 
 lint: $(READY)

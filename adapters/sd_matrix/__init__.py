@@ -1,0 +1,41 @@
+"""Matrix, with end-to-end encryption. nio is imported only once the platform is configured."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sd_core.ports import Adapter, Desk, Finding, Platform, Question, hookimpl, load_wording
+from sd_matrix.settings import Settings
+
+
+@hookimpl
+def platform() -> Platform:
+    return Platform(
+        title="Matrix",
+        settings=Settings,
+        connect=_connect,
+        check=_check,
+        secrets=("password", "access_token"),
+        questions=(
+            Question("homeserver", "The homeserver's address (https://matrix.example.org)"),
+            Question("user", "The bot's account (@zombies:example.org)"),
+            Question("password", "Its password"),
+            Question(
+                "invites_from",
+                "Who may invite it (@ann:example.org, *:example.org; empty for its own server)",
+                required=False,
+            ),
+        ),
+        wording=load_wording(__file__),
+    )
+
+
+def _connect(settings: Settings, desk: Desk) -> Adapter:
+    from sd_matrix.adapter import Matrix
+
+    return Matrix(settings, desk)
+
+
+async def _check(settings: Settings, folder: Path) -> Sequence[Finding]:
+    from sd_matrix.check import check
+
+    return [finding async for finding in check(settings, folder)]

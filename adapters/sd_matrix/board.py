@@ -1,0 +1,53 @@
+"""The status board: one pinned message in each room, edited as the game moves."""
+
+import hashlib
+from uuid import uuid4
+
+import msgspec
+
+from sd_core.ports import Desk, Text
+from sd_matrix import render
+from sd_matrix.rooms import RoomState
+from sd_matrix.wire import Wire
+
+
+class _Posted(msgspec.Struct):
+    event_id: str = ""
+    digest: str = ""
+    pinned: bool = False
+    """It is pinned once only: taking it down is the room's business."""
+
+
+class Boards:
+    def __init__(self, wire: Wire, desk: Desk) -> None:
+        self._wire = wire
+        self._desk = desk
+
+    async def show(self, room: RoomState, text: Text) -> None:
+        if not (text and room.may_pin):
+            return
+        posted = self._recall(room)
+        content = render.message(text, "m.notice")
+        content["m.mentions"] = {}
+        digest = hashlib.sha256(msgspec.json.encode(content)).hexdigest()
+        if digest != posted.digest:
+            if posted.event_id:
+                content = render.replacement(posted.event_id, content)
+            event_id = await self._wire.say(room, content, uuid4().hex)
+            posted.event_id, posted.digest = posted.event_id or event_id, digest
+            await self._remember(room, posted)
+        if not posted.pinned:
+            await self._wire.pin(room.id, [*room.pins, posted.event_id])
+            posted.pinned = True
+            await self._remember(room, posted)
+
+    async def redacted(self, room: RoomState, event_id: str) -> None:
+        """Edits of a deleted board would be seen by nobody, so the next one is posted anew."""
+        if self._recall(room).event_id == event_id:
+            await self._desk.remember({f"board:{room.id}": None})
+
+    def _recall(self, room: RoomState) -> _Posted:
+        return msgspec.json.decode(self._desk.recall(f"board:{room.id}") or "{}", type=_Posted)
+
+    async def _remember(self, room: RoomState, posted: _Posted) -> None:
+        await self._desk.remember({f"board:{room.id}": msgspec.json.encode(posted).decode()})

@@ -1,0 +1,111 @@
+"""`check` for Matrix. It never syncs or opens the key store, which a running bot may be using."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from msgspec import convert
+
+from sd_core.ports import Finding, Problem
+from sd_matrix import cross_signing, login
+from sd_matrix.client import KEY_STORE, Client, Fault, Throttled
+from sd_matrix.events import Event
+from sd_matrix.rooms import RoomState
+from sd_matrix.settings import Settings, server_of
+
+PATIENCE = 20
+
+
+async def check(settings: Settings, folder: Path) -> AsyncIterator[Finding]:
+    async with Client(settings.homeserver, settings.user) as client:
+        reached = await _address(client)
+        yield reached
+        if not reached.ok:
+            return
+        try:
+            async for finding in _account(client, settings, folder):
+                yield finding
+        except Problem as problem:
+            yield Finding(False, str(problem))
+        except Throttled as wait:
+            yield Finding(
+                False, f"The homeserver asks for a pause: check again in {wait.seconds:.0f} s."
+            )
+        except Fault as fault:
+            yield Finding(False, f"The homeserver failed while it was being checked ({fault}).")
+
+
+async def _address(client: Client) -> Finding:
+    try:
+        async with asyncio.timeout(PATIENCE):
+            if "versions" in await client.exchange("GET", "/_matrix/client/versions"):
+                return Finding(True, f"{client.homeserver} is a Matrix homeserver.")
+        cause = "its answer is not Matrix"
+    except (Fault, TimeoutError) as fault:
+        cause = str(fault) or "no answer"
+    return Finding(
+        False,
+        f"No Matrix homeserver answers at {client.homeserver} ({cause}). Set homeserver to the "
+        f"base_url in https://{server_of(client.user)}/.well-known/matrix/client, "
+        "or to the address that your own client shows.",
+    )
+
+
+async def _account(client: Client, settings: Settings, folder: Path) -> AsyncIterator[Finding]:
+    stored = login.stored_login(settings, folder)
+    failure, device = "", ""
+    for token in login.tokens(settings, stored):
+        try:
+            device = await _device(client, token, stored, folder)
+            break
+        except login.Unusable as unusable:
+            failure = str(unusable)
+    if device:
+        yield Finding(True, f"{settings.user} is logged in as the device {device}.")
+        async for finding in _standing(client, settings, folder, device):
+            yield finding
+    elif not settings.password:
+        yield Finding(False, f"{failure} {login.WAY_BACK}" if failure else login.NO_LOGIN)
+    if settings.password:
+        await login.by_password(client, settings.password)
+        try:
+            again = f" {failure} The bot will log in again." if failure and not device else ""
+            yield Finding(True, f"The password of {settings.user} is right.{again}")
+            if not device:
+                async for finding in _standing(client, settings, folder, device):
+                    yield finding
+        finally:
+            await client.call("POST", "logout", body={})
+
+
+async def _device(client: Client, token: str, stored: login.Login | None, folder: Path) -> str:
+    device, published = await login.identify(client, token)
+    ours = stored.identity if stored and (folder / KEY_STORE).exists() else ""
+    if published not in ("", ours):
+        raise login.Unusable(login.KEYS_LOST)
+    return device
+
+
+async def _standing(
+    client: Client, settings: Settings, folder: Path, device: str
+) -> AsyncIterator[Finding]:
+    published = await cross_signing.look_up(client, device)
+    if published.signed:
+        yield Finding(True, "The device is cross-signed.")
+    elif published.has_identity and not cross_signing.can_sign(client.user, published, folder):
+        cause = cross_signing.FOREIGN.format(path=folder / cross_signing.IDENTITY)
+        yield Finding(False, cross_signing.UNSIGNED.format(cause=cause))
+    yield Finding(True, f"Invitations are taken from: {', '.join(settings.inviters) or 'nobody'}.")
+    for room_id in (await client.call("GET", "joined_rooms"))["joined_rooms"]:
+        room = RoomState(room_id, settings.user)
+        room.update(convert(await client.call("GET", "rooms", room_id, "state"), list[Event]))
+        if room.successor:
+            continue
+        if not room.may_speak:
+            yield Finding(
+                False, f"The bot may not post in {room.name}. Raise its power level there."
+            )
+        elif not room.may_pin:
+            yield Finding(
+                True, f"{room.name} has no status board: make the bot a moderator for one."
+            )

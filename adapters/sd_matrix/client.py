@@ -1,0 +1,178 @@
+"""nio's client, made to raise its errors and never to wait or retry by itself."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self, TypeVar
+from urllib.parse import quote, urlencode
+
+import nio
+from aiohttp import ClientError, ClientResponse, ClientTimeout
+from msgspec import Struct
+from nio.store import SqliteStore
+
+from sd_matrix.events import Json, shaped
+
+T = TypeVar("T")
+KEY_STORE = "keys.db"
+TIMEOUT = ClientTimeout(sock_connect=15, sock_read=120)
+LONGEST_WAIT = 30
+
+log = logging.getLogger(__name__)
+# nio's warnings quote decrypted events, and peewee's debug lines quote keys.
+for library in ("nio", "peewee"):
+    logging.getLogger(library).setLevel(logging.CRITICAL)
+
+
+class Fault(Exception):
+    """A request failed."""
+
+
+class Outage(Fault):
+    """The same request may work later."""
+
+
+class Throttled(Outage):
+    def __init__(self, seconds: float) -> None:
+        super().__init__("too many requests")
+        self.seconds = seconds
+
+
+class LoggedOut(Fault):
+    def __init__(self, *, soft: bool) -> None:
+        super().__init__("the access token is not valid")
+        self.soft = soft
+        """The device still exists, and may log in again."""
+
+
+class Refused(Fault):
+    def __init__(self, status: int, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+class _Error(Struct):
+    errcode: str = ""
+    error: str = ""
+    retry_after_ms: float | None = None
+    soft_logout: bool = False
+    flows: Any = None
+
+
+class Client(nio.AsyncClient):
+    def __init__(self, homeserver: str, user: str, folder: Path | None = None) -> None:
+        """Without a folder it has no keys, and touches no file."""
+        config = nio.AsyncClientConfig(store=SqliteStore, store_name=KEY_STORE)
+        super().__init__(homeserver.rstrip("/"), user, store_path=str(folder or ""), config=config)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.close_keys()
+        await self.close()  # type: ignore[no-untyped-call]
+
+    def close_keys(self) -> None:
+        if self.store:
+            self.store.database.close()  # type: ignore[no-untyped-call]
+        self.store = self.olm = None
+
+    async def call(self, method: str, *path: str, body: Json | None = None, **query: Any) -> Any:
+        """A request to the client-server API whose answer nio has no need to see."""
+        url = "/_matrix/client/v3/" + "/".join(quote(part, safe="") for part in path)
+        if query := {key: value for key, value in query.items() if value is not None}:
+            url += f"?{urlencode(query)}"
+        data = None if body is None else json.dumps(body, separators=(",", ":"))
+        return await self.exchange(method, url, data)
+
+    async def exchange(
+        self, method: str, url: str, data: Any = None, media_type: str = "application/json"
+    ) -> Json:
+        response = await self.send(method, url, data, {"Content-Type": media_type})
+        if (answer := _parse(await response.read())) is None:
+            raise Outage("its answer is not Matrix")
+        return answer
+
+    async def send(
+        self, method: str, path: str, data: Any = None, headers: Any = None, *_: Any, **__: Any
+    ) -> ClientResponse:
+        """Every request of nio's comes through here too."""
+        response = await self.stream(method, path, data, headers)
+        with outages():
+            await response.read()
+        return response
+
+    async def stream(
+        self, method: str, path: str, data: Any = None, headers: Any = None
+    ) -> ClientResponse:
+        """A successful response, with its body still to be read."""
+        token = {"Authorization": f"Bearer {self.access_token}"} if self.access_token else {}
+        with outages():
+            response: ClientResponse = await super().send(
+                method, path, data, token | (headers or {}), timeout=TIMEOUT
+            )
+            if not response.ok:
+                raise _fault(response, shaped(_parse(await response.read()), _Error))
+        return response
+
+    async def receive_response(self, response: nio.Response) -> None:
+        if isinstance(response, nio.ErrorResponse):
+            raise Outage("its answer is not Matrix")
+        await super().receive_response(response)
+
+
+@contextmanager
+def outages() -> Iterator[None]:
+    try:
+        yield
+    except (ClientError, TimeoutError) as error:
+        raise Outage(str(error) or type(error).__name__) from error
+
+
+async def patiently(request: Callable[[], Awaitable[T]]) -> T:
+    """Waits out an outage, with one line in the log at each end."""
+    failures = 0
+    while True:
+        try:
+            answer = await request()
+        except Outage as outage:
+            if not failures:
+                log.warning("The Matrix homeserver is not answering (%s). Waiting for it.", outage)
+            await asyncio.sleep(pause_after(outage, failures))
+            failures += 1
+        else:
+            if failures:
+                log.info("The Matrix homeserver answers again.")
+            return answer
+
+
+def pause_after(outage: Outage, failures: int) -> float:
+    if isinstance(outage, Throttled):
+        return outage.seconds
+    return min(0.25 * 2.0 ** min(failures, 10), LONGEST_WAIT)
+
+
+def _parse(body: bytes) -> Json | None:
+    try:
+        parsed = json.loads(body)
+    except ValueError:
+        return None
+    return parsed if isinstance(parsed, dict) else None
+
+
+def _fault(response: ClientResponse, error: _Error) -> Fault:
+    status = response.status
+    if status == 429:
+        # The header is the standard, but whole seconds; the older field is exact.
+        header = response.headers.get("Retry-After", "")
+        seconds = (error.retry_after_ms or 0) / 1000 or (int(header) if header.isdecimal() else 5)
+        return Throttled(max(seconds, 0.05))
+    if error.errcode == "M_UNKNOWN_TOKEN":
+        return LoggedOut(soft=error.soft_logout)
+    # A reverse proxy whose homeserver is down may say anything, 404 included, but not in Matrix.
+    if status < 500 and (error.errcode or error.flows or status == 413):
+        return Refused(status, f"{error.errcode or status} {error.error}".strip())
+    return Outage(f"HTTP {status}")

@@ -1,0 +1,143 @@
+"""End-to-end encryption, on nio's Olm machine.
+
+A room key serves one set of devices. It counts as shared only once the homeserver has taken it for
+all of them, and any change to the set makes a new one. Every device of a reader is trusted.
+"""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Any
+from uuid import uuid4
+
+import nio
+from msgspec import structs, to_builtins
+
+from sd_matrix.client import Client, Outage, Refused
+from sd_matrix.events import Batch, Event, Json
+
+log = logging.getLogger(__name__)
+
+ENCRYPTED = "m.room.encrypted"
+Devices = frozenset[tuple[str, str]]
+# What nio and vodozemac raise on a malformed payload.
+_MALFORMED = (ValueError, KeyError, TypeError, AssertionError, nio.EncryptionError)
+
+
+class Encryption:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._olm: Any = client.olm
+        self._current: set[str] = set()
+        """Users whose devices have not changed since they were looked up."""
+        self._changed: set[str] = set()
+        self._looking_up = asyncio.Lock()
+        self._shared: dict[str, Devices] = {}
+
+    def absorb(self, batch: Batch) -> None:
+        """Takes in a batch's room keys and news of devices."""
+        changed = {*batch.device_lists.changed, *batch.device_lists.left}
+        self._current -= changed
+        if self._looking_up.locked():
+            self._changed |= changed
+        if batch.device_one_time_keys_count is not None:
+            count = batch.device_one_time_keys_count.get("signed_curve25519", 0)
+            self._olm.uploaded_key_count = count
+        if batch.to_device.events:
+            # An Olm message decrypts only once, so its ratchet and its key are stored together.
+            with self._olm.store.database.atomic():
+                for raw in batch.to_device.events:
+                    with suppress(*_MALFORMED):
+                        if raw["type"] == ENCRYPTED:
+                            self._olm.handle_to_device_event(nio.ToDeviceEvent.parse_event(raw))
+
+    def decrypt(self, room_id: str, event: Event) -> Event | None:
+        """None if the key is not here. Only the type and content are taken from the payload."""
+        try:
+            sealed = nio.MegolmEvent.from_dict(to_builtins(event))
+            payload = self._olm.decrypt_megolm_event(sealed, room_id).source
+            kind, content = str(payload["type"]), dict(payload["content"])
+        except (*_MALFORMED, AttributeError):
+            return None
+        if "m.relates_to" in event.content:
+            content["m.relates_to"] = event.content["m.relates_to"]
+        return structs.replace(event, type=kind, content=content)
+
+    async def encrypt(self, room_id: str, readers: set[str], content: Json) -> Json:
+        """An `m.room.message` that these users can read."""
+        if not readers <= self._current:
+            await self._look_up(readers)
+        devices = self._devices(readers)
+        if self._shared.get(room_id) != devices or self._olm.should_share_group_session(room_id):
+            await self._share(room_id, readers)
+        payload = {"type": "m.room.message", "content": content}
+        sealed: Json = self._olm.group_encrypt(room_id, payload)
+        if "m.relates_to" in content:
+            sealed["m.relates_to"] = content["m.relates_to"]
+        return sealed
+
+    def reaches(self, room_id: str, user: str) -> bool:
+        """Whether a device of theirs has the room's present key."""
+        sent_to = self._olm.outbound_group_sessions[room_id].users_shared_with
+        return any(owner == user for owner, _ in sent_to)
+
+    def forget(self, room_id: str) -> None:
+        self._shared.pop(room_id, None)
+
+    async def publish(self) -> None:
+        """Uploads the device's keys, and tops up the one-time keys that others use to reach it."""
+        if not self._olm.should_upload_keys:
+            return
+        keys = self._olm.share_keys()
+        # Stored first: after a crash, the server must hold no key whose secret half is gone.
+        self._olm.save_account()
+        try:
+            await self._client.call("POST", "keys", "upload", body=keys)
+        except Refused as refusal:
+            if "device_keys" in keys:
+                raise
+            # A key store from a backup makes ids that were used before. The next ones will be new.
+            log.warning("Matrix refused the bot's one-time keys (%s).", refusal)
+        self._olm.handle_response(nio.KeysUploadResponse(0, self._olm.account.max_one_time_keys))
+
+    async def mend(self) -> None:
+        """Starts afresh with each device whose Olm messages no longer decrypt."""
+        if self._olm.wedged_devices:
+            await self._client.keys_claim(self._olm.get_users_for_key_claiming())
+            self._olm.wedged_devices.clear()
+        waiting, self._olm.outgoing_to_device_messages = self._olm.outgoing_to_device_messages, []
+        for message in waiting:
+            # The rest are requests for keys, whose answers nio would not accept.
+            if message.type == ENCRYPTED:
+                await self._client.to_device(message)
+
+    async def _look_up(self, users: set[str]) -> None:
+        async with self._looking_up:
+            self._changed.clear()
+            if unknown := users - self._current:
+                self._olm.users_for_key_query = unknown
+                found = await self._client.keys_query()
+                self._current |= set(found.device_keys) - self._changed
+
+    def _devices(self, users: set[str]) -> Devices:
+        active = self._olm.device_store.active_user_devices
+        return frozenset((user, device.id) for user in users for device in active(user))
+
+    async def _share(self, room_id: str, readers: set[str]) -> None:
+        """nio's `share_group_session` calls a key shared even when sending it failed."""
+        self.forget(room_id)
+        devices = self._devices(readers)
+        if strangers := self._olm.get_missing_sessions(list(readers)):
+            await self._client.keys_claim(strangers)
+        with self._olm.store.database.atomic():
+            self._olm.create_outbound_group_session(room_id)
+            parts = list(self._olm.share_group_session_parallel(room_id, list(readers), True))
+        session = self._olm.outbound_group_sessions[room_id]
+        for recipients, body in parts:
+            try:
+                await self._client.call("PUT", "sendToDevice", ENCRYPTED, uuid4().hex, body=body)
+            except Refused as refusal:
+                raise Outage(f"a room key was refused: {refusal}") from refusal
+            session.users_shared_with |= recipients
+        session.mark_as_shared()
+        self._shared[room_id] = devices

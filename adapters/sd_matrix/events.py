@@ -1,0 +1,128 @@
+"""What a homeserver sends, in as much detail as the bot reads.
+
+The server vouches for an event's envelope. Its content is whatever the sender liked, so it is
+read through `shaped`, and a malformed one spoils nothing but itself.
+"""
+
+from typing import Any, TypeVar
+
+from msgspec import Struct, ValidationError, convert, field
+
+Json = dict[str, Any]
+T = TypeVar("T", bound=Struct)
+
+
+def shaped(content: object, shape: type[T]) -> T:
+    """The content in that shape, or else the shape's defaults."""
+    try:
+        return convert(content, shape, strict=False)
+    except ValidationError:
+        return shape()
+
+
+class Member(Struct):
+    membership: str = "leave"
+    displayname: Any = None
+    is_direct: Any = False
+
+
+class Target(Struct):
+    event_id: str = ""
+
+
+class Relation(Struct):
+    rel_type: str = ""
+    event_id: str = ""
+    key: str = ""
+    is_falling_back: bool = False
+    in_reply_to: Target = field(name="m.in_reply_to", default_factory=Target)
+
+    @property
+    def thread(self) -> str:
+        return self.event_id if self.rel_type == "m.thread" else ""
+
+    @property
+    def reply_to(self) -> str:
+        """In a thread, a message that answers nothing still points at the one before it."""
+        return "" if self.thread and self.is_falling_back else self.in_reply_to.event_id
+
+
+class Event(Struct):
+    type: str
+    sender: str
+    content: Json = {}
+    event_id: str = ""
+    origin_server_ts: int = 0
+    state_key: str | None = None
+    redacts: Any = None
+    unsigned: Json = {}
+
+    @property
+    def relation(self) -> Relation:
+        return shaped(self.content.get("m.relates_to", {}), Relation)
+
+    @property
+    def redacted(self) -> str:
+        """The event that this redacts. Room version 11 moved it into the content."""
+        target = self.redacts or self.content.get("redacts")
+        return target if self.type == "m.room.redaction" and isinstance(target, str) else ""
+
+    def joins(self, user: str) -> bool:
+        """A change of name is a join as well, but from `join`."""
+        return self._inside(user) == (False, True)
+
+    def removes(self, user: str) -> bool:
+        return self._inside(user) == (True, False)
+
+    def _inside(self, user: str) -> tuple[bool, bool] | None:
+        if (self.type, self.state_key) != ("m.room.member", user):
+            return None
+        before = shaped(self.unsigned.get("prev_content"), Member)
+        return before.membership == "join", self.content.get("membership") == "join"
+
+
+class Events(Struct):
+    events: list[Event] = []
+    limited: bool = False
+    prev_batch: str = ""
+
+
+class RoomNews(Struct):
+    state: Events = field(default_factory=Events)
+    timeline: Events = field(default_factory=Events)
+
+
+class Unchecked(Struct):
+    """Events that may have come from another server just as it wrote them."""
+
+    events: list[Any] = []
+
+
+class Invited(Struct):
+    invite_state: Unchecked = field(default_factory=Unchecked)
+
+
+class RoomsNews(Struct):
+    join: dict[str, RoomNews] = {}
+    leave: dict[str, RoomNews] = {}
+    invite: dict[str, Invited] = {}
+
+
+class DeviceLists(Struct):
+    changed: list[str] = []
+    left: list[str] = []
+
+
+class Batch(Struct):
+    """The answer to one sync."""
+
+    next_batch: str
+    rooms: RoomsNews = field(default_factory=RoomsNews)
+    to_device: Unchecked = field(default_factory=Unchecked)
+    device_lists: DeviceLists = field(default_factory=DeviceLists)
+    device_one_time_keys_count: dict[str, int] | None = None
+
+
+class Page(Struct):
+    chunk: list[Event]
+    end: str | None = None

@@ -1,0 +1,129 @@
+"""The sync loop.
+
+The token is stored with or after the last input of its batch, never before. So a crash repeats a
+batch, whose inputs the core knows by their ids, and never skips one.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sd_core.ports import Desk, Input
+from sd_matrix import ids
+from sd_matrix.board import Boards
+from sd_matrix.client import Outage, Refused
+from sd_matrix.comings import Comings
+from sd_matrix.direct import DirectChats
+from sd_matrix.door import Door
+from sd_matrix.encryption import ENCRYPTED, Encryption
+from sd_matrix.events import Batch, Event, Events
+from sd_matrix.late_keys import Held, LateKeys
+from sd_matrix.reader import Reader
+from sd_matrix.rooms import Rooms, RoomState
+from sd_matrix.sync import TO_DEVICE_PAGE, Sync
+
+
+@dataclass
+class Listener:
+    bot: str
+    desk: Desk
+    sync: Sync
+    rooms: Rooms
+    encryption: Encryption
+    late: LateKeys
+    chats: DirectChats
+    door: Door
+    comings: Comings
+    reader: Reader
+    boards: Boards
+
+    async def catch_up(self) -> None:
+        await self._advance(full_state=True)
+        # A server may answer a repeated request from its cache, which stops short of the present.
+        await self._advance()
+
+    async def follow(self) -> None:
+        while True:
+            await self._advance(wait=self.late.seconds_left())
+
+    async def _advance(self, *, wait: float = 0, full_state: bool = False) -> None:
+        since = self.desk.recall(self._token_key)
+        batches = [await self.sync.batch(since, wait=wait, full_state=full_state)]
+        self.encryption.absorb(batches[-1])
+        # A backlog's keys come a page at a time. With all in hand, its commands keep their order.
+        while len(batches[-1].to_device.events) >= TO_DEVICE_PAGE:
+            batches.append(await self.sync.batch(batches[-1].next_batch))
+            self.encryption.absorb(batches[-1])
+        for batch in batches:
+            await self._hand_in(batch, since)
+            since = batch.next_batch
+        with suppress(Outage, Refused):
+            await self.encryption.publish()
+            await self.encryption.mend()
+
+    async def _hand_in(self, batch: Batch, since: str | None) -> None:
+        inputs = [said async for said in self._inputs(batch, since)]
+        for said in inputs[:-1]:
+            await self.desk.receive(said)
+        for held in self.late.give_up():
+            await self._own_up(held)
+        state = self.late.changes()
+        if batch.next_batch != since:
+            state[self._token_key] = batch.next_batch
+        if inputs:
+            await self.desk.receive(inputs[-1], state)
+        elif state:
+            await self.desk.remember(state)
+
+    async def _inputs(self, batch: Batch, since: str | None) -> AsyncIterator[Input]:
+        touched = self._update_rooms(batch)
+        for held in self.late:
+            room = self.rooms.get(held.room)
+            if room and batch.to_device.events and (said := await self._read(room, held.event)):
+                yield said
+        # With no token this is the first start, and all that was said is history.
+        for room, timeline in touched if since else ():
+            left = room.id not in self.rooms
+            for event in await self.sync.story(room.id, timeline, since or "", left=left):
+                if event.state_key is not None:
+                    for change in await self.comings.read(room, event):
+                        yield change
+                elif event.sender != self.bot and (said := await self._read(room, event)):
+                    yield said
+        for room_id, invited in batch.rooms.invite.items():
+            await self.door.invited(room_id, invited)
+
+    def _update_rooms(self, batch: Batch) -> list[tuple[RoomState, Events]]:
+        """State comes first, so that every reply is encrypted for whoever is there by now."""
+        touched = []
+        for room_id, news in (batch.rooms.leave | batch.rooms.join).items():
+            room = self.rooms.setdefault(room_id, RoomState(room_id, self.bot))
+            room.update(news.state.events + news.timeline.events)
+            self.chats.synced(room)
+            if room_id not in batch.rooms.join:
+                del self.rooms[room_id]
+            touched.append((room, news.timeline))
+        return touched
+
+    async def _read(self, room: RoomState, event: Event) -> Input | None:
+        if event.type == ENCRYPTED and event.content:
+            if not (opened := self.encryption.decrypt(room.id, event)):
+                self.late.hold(Held(room.id, event))
+                return None
+            self.late.release(event.event_id)
+            event = opened
+        elif event.redacted:
+            self.late.release(event.redacted)
+            await self.boards.redacted(room, event.redacted)
+        return await self.reader.read(room, event)
+
+    async def _own_up(self, held: Held) -> None:
+        if room := self.rooms.get(held.room):
+            person = self.chats.partner(room)
+            name = room.account(held.event.sender).name
+            text = self.desk.words("matrix.unreadable", name=name)
+            await self.desk.post(ids.to_core(person or room.id), text, private=bool(person))
+
+    @property
+    def _token_key(self) -> str:
+        return f"since:{self.bot}"

@@ -1,0 +1,129 @@
+"""The state of the rooms that the bot is in.
+
+nio's own model will not do: it keeps rooms that were left and power that was taken away, knows
+nothing of creators, and believes state that it finds inside an encrypted message.
+"""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from sd_core.ports import Account
+from sd_matrix import ids
+from sd_matrix.events import Event, Json, Member, shaped
+
+MODERATOR = 50
+PINS = "m.room.pinned_events"
+_CREATORS_ARE_LISTED = {str(version) for version in range(1, 12)}
+
+
+class _Creation(Struct):
+    room_version: str = "1"
+    additional_creators: list[str] = []
+    predecessor: Json = {}
+
+
+class _Levels(Struct):
+    users: dict[str, float] = {}
+    users_default: float = 0
+    events: dict[str, float] = {}
+    events_default: float = 0
+    state_default: float = MODERATOR
+
+
+class _Pins(Struct):
+    pinned: list[str] = []
+
+
+class RoomState:
+    def __init__(self, room_id: str, bot: str) -> None:
+        self.id = room_id
+        self.bot = bot
+        self.creator = ""
+        self.members: dict[str, Member] = {}
+        """Everyone who was ever in the room, or invited to it."""
+        self._state: dict[str, Json] = {}
+
+    def update(self, events: Iterable[Event]) -> None:
+        for event in events:
+            if event.type == "m.room.member" and event.state_key:
+                self.members[event.state_key] = shaped(event.content, Member)
+            elif event.state_key == "":
+                self._state[event.type] = event.content
+                if event.type == "m.room.create":
+                    self.creator = event.sender
+
+    @property
+    def name(self) -> str:
+        alias = self._text("m.room.canonical_alias", "alias")
+        return self._text("m.room.name", "name") or alias or self.id
+
+    @property
+    def encrypted(self) -> bool:
+        """For good: emptying or redacting the event does not switch encryption off."""
+        return "m.room.encryption" in self._state
+
+    @property
+    def successor(self) -> str:
+        return self._text("m.room.tombstone", "replacement_room")
+
+    @property
+    def predecessor(self) -> str:
+        return str(self._creation.predecessor.get("room_id", ""))
+
+    @property
+    def pins(self) -> list[str]:
+        return shaped(self._state.get(PINS), _Pins).pinned
+
+    @property
+    def readers(self) -> set[str]:
+        """Those who may read what is said now: the invited too, unless history is hidden."""
+        hidden = self._text("m.room.history_visibility", "history_visibility") == "joined"
+        welcome = ("join",) if hidden else ("join", "invite")
+        return {user for user, member in self.members.items() if member.membership in welcome}
+
+    def membership(self, user: str) -> str:
+        return self.members.get(user, Member()).membership
+
+    def account(self, user: str) -> Account:
+        name = self.members.get(user, Member()).displayname
+        shown = name if isinstance(name, str) and name.strip() else user[1:].partition(":")[0]
+        return Account(ids.to_core(user), shown, handle=user)
+
+    def is_admin(self, user: str) -> bool:
+        return self._power(user) >= MODERATOR
+
+    @property
+    def may_speak(self) -> bool:
+        kind = "m.room.encrypted" if self.encrypted else "m.room.message"
+        return self._power(self.bot) >= self._levels.events.get(kind, self._levels.events_default)
+
+    @property
+    def may_pin(self) -> bool:
+        return self._power(self.bot) >= self._levels.events.get(PINS, self._levels.state_default)
+
+    def _power(self, user: str) -> float:
+        creation = self._creation
+        if creation.room_version not in _CREATORS_ARE_LISTED:
+            if user in (self.creator, *creation.additional_creators):
+                return math.inf
+        elif user == self.creator and "m.room.power_levels" not in self._state:
+            return 100
+        return self._levels.users.get(user, self._levels.users_default)
+
+    @property
+    def _creation(self) -> _Creation:
+        return shaped(self._state.get("m.room.create"), _Creation)
+
+    @property
+    def _levels(self) -> _Levels:
+        return shaped(self._state.get("m.room.power_levels"), _Levels)
+
+    def _text(self, kind: str, key: str) -> str:
+        value: Any = self._state.get(kind, {}).get(key)
+        return value if isinstance(value, str) else ""
+
+
+Rooms = dict[str, RoomState]

@@ -1,0 +1,43 @@
+"""The `[matrix]` section of the configuration."""
+
+import re
+
+from msgspec import Struct
+
+_ADDRESS = re.compile(r"https?://[^\s/?#]+(/[^\s?#]*)?")
+_USER = re.compile(r"@[^\s:*]+:[^\s*]+")
+_INVITERS = re.compile(rf"\*|\*:[^\s*]+|{_USER.pattern}")
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    homeserver: str
+    user: str
+    password: str = ""
+    access_token: str = ""
+    invites_from: list[str] | None = None
+
+    def __post_init__(self) -> None:
+        if not _ADDRESS.fullmatch(self.homeserver):
+            raise ValueError("homeserver must be an address such as https://matrix.example.org")
+        if not _USER.fullmatch(self.user):
+            raise ValueError("user must be a full id such as @zombies:example.org")
+        for inviter in self.invites_from or ():
+            if not _INVITERS.fullmatch(inviter):
+                raise ValueError(
+                    f"invites_from takes @ann:example.org, *:example.org or *, not {inviter!r}"
+                )
+
+    @property
+    def inviters(self) -> list[str]:
+        return [_everyone_with(self.user)] if self.invites_from is None else self.invites_from
+
+    def welcomes(self, user: str) -> bool:
+        return not {"*", user, _everyone_with(user)}.isdisjoint(self.inviters)
+
+
+def server_of(user: str) -> str:
+    return user.partition(":")[2]
+
+
+def _everyone_with(user: str) -> str:
+    return f"*:{server_of(user)}"
