@@ -21,7 +21,9 @@ _NUMBER = re.compile(r"[+-]? ?\d{1,12}")
 def visible(text: str) -> str:
     """The text without invisible marks, and with each run of white space as one space."""
     if not text.isascii() or not text.isprintable():
-        text = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cf", "Cc"))
+        text = "".join(
+            c for c in text if c.isspace() or unicodedata.category(c) not in ("Cf", "Cc")
+        )
     return " ".join(text.split())
 
 

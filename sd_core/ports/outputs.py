@@ -63,6 +63,8 @@ class Limits(Struct, frozen=True):
     buttons: int = 20
     """Replies are merged only up to this many buttons. One reply never has more than 20."""
     caption: int = 1000
+    shuffle_private: bool = False
+    """Others can see which button was taken, so private choices come in a random order."""
 
 
 class RetryLater(Exception):

@@ -1,0 +1,81 @@
+"""One table of commands drives the parser, `/help`, the menus and the manual."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from sd_core.api.step import Step
+
+S = TypeVar("S", bound="Step")
+
+
+class Who(StrEnum):
+    ANYONE = "anyone"
+    PLAYER = "player"
+    """The ZM is one too."""
+    ZM = "zm"
+    ZM_OR_ADMIN = "zm_or_admin"
+
+
+class When(StrEnum):
+    ALWAYS = "always"
+    CAMPAIGN = "campaign"
+    """There is one, perhaps finished."""
+    UNFINISHED = "unfinished"
+    SESSION = "session"
+    """One is in progress, paused or not."""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A command as it was parsed."""
+
+    name: str
+    text: str = ""
+    """All that follows the name, as typed."""
+    emphasis: str = ""
+    """The first underlined or bold passage of the text."""
+    colon: bool = False
+    """A colon stood right after the name."""
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    usage: str
+    who: Who
+    when: When
+    private: bool | None
+    aliases: Sequence[str]
+    examples: Sequence[str]
+    run: Callable[[Any, str], None]
+
+    @property
+    def help_key(self) -> str:
+        return "commands." + self.name.replace(" ", "_")
+
+
+def command(
+    name: str,
+    usage: str = "",
+    *,
+    who: Who = Who.PLAYER,
+    when: When = When.UNFINISHED,
+    private: bool | None = None,
+    aliases: Sequence[str] = (),
+    examples: Sequence[str] = (),
+) -> Callable[[Callable[[S, str], None]], Command]:
+    """Makes a command of a function that takes the step and the text after the command's name.
+
+    A name of two words, such as `fix gear`, extends another command. The help is the phrase
+    `commands.NAME`, with `_` for the space. `private` allows it only by direct message, or
+    if False only in a room.
+    """
+    examples = examples or [f"/{name}"]
+    return lambda run: Command(name, usage, who, when, private, aliases, examples, run)
+
+
+def commands_in(*modules: object) -> list[Command]:
+    return [each for m in modules for each in vars(m).values() if isinstance(each, Command)]

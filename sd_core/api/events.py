@@ -1,0 +1,157 @@
+"""What happens in a game, and who may know of it. Survivors are given by their id."""
+
+from typing import Any, TypeVar
+
+from msgspec import Struct, convert
+
+from sd_core.api.model import Campaign, Outcome, Phase, Player, Tally
+from sd_core.text import Text
+
+
+class Audience(Struct, frozen=True, omit_defaults=True):
+    public: bool = False
+    players: tuple[int, ...] = ()
+    secret: str = ""
+
+    def admits(self, reader: Player | None, campaign: Campaign) -> bool:
+        """The one test of who may know. `reader` is None for what is read in a room."""
+        if self.public or campaign.phase is Phase.OVER or self.secret in campaign.revealed:
+            return True
+        return reader is not None and reader.id in (campaign.zm, *self.players)
+
+
+TABLE = Audience(public=True)
+
+
+def privately(*players: Player, secret: str = "") -> Audience:
+    """The ZM and these players, until `Step.reveal` is called with `secret` or the game is over."""
+    return Audience(players=tuple(player.id for player in players), secret=secret)
+
+
+class Event(Struct, frozen=True):
+    """Subclass it for a plugin's own events. The history keeps its class name and fields."""
+
+
+class Notice(Event, frozen=True):
+    """Words alone, to which nothing reacts."""
+
+    aside: bool = False
+    """Bookkeeping, which the story leaves out."""
+
+
+class CampaignStarted(Event, frozen=True):
+    pass
+
+
+class Joined(Event, frozen=True):
+    survivor: int
+    journal: str
+
+
+class SessionBegan(Event, frozen=True):
+    session: int
+
+
+class RiskTaken(Event, frozen=True, kw_only=True):
+    survivor: int
+    outcome: Outcome
+    description: str
+    modifiers: str
+    gear: tuple[str, ...]
+    """All that was named."""
+    used: str | None
+    """The gear that counted."""
+    faces: tuple[int, ...]
+    fear: int
+    hits_on: int
+    opponent: int | None
+    against: tuple[int, ...]
+    """The opponent's faces."""
+
+
+class ShelterSought(Event, frozen=True, kw_only=True):
+    name: str
+    outcome: Outcome
+    seekers: tuple[int, ...]
+    faces: tuple[int, ...]
+    hits_on: int
+
+
+class Ticked(Event, frozen=True):
+    day: int
+
+
+class Breached(Event, frozen=True):
+    caught: tuple[int, ...]
+
+
+class AttackBegan(Event, frozen=True):
+    zombies: int
+
+
+class AttackEnded(Event, frozen=True):
+    caught: tuple[int, ...]
+    """If it was a breach, who was inside."""
+
+
+class FearChecked(Event, frozen=True):
+    survivor: int
+    face: int
+    rose: bool
+
+
+class Bitten(Event, frozen=True):
+    survivor: int
+
+
+class Imperilled(Event, frozen=True):
+    """A survivor's fate is in the ZM's hands. The choices offered for it are what they may do."""
+
+    survivor: int
+
+
+class Died(Event, frozen=True):
+    survivor: int
+    how: str
+
+
+class DiaryWritten(Event, frozen=True):
+    survivor: int
+    text: str
+    truth: str | None
+    """The truth that it recorded."""
+
+
+class Narrated(Event, frozen=True):
+    """The ZM's narration, or a player's reply to a roll."""
+
+    narrator: str
+    text: str
+
+
+class Said(Event, frozen=True):
+    survivor: int
+    text: str
+
+
+E = TypeVar("E", bound=Event)
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    """An event as the history keeps it."""
+
+    kind: str
+    fields: dict[str, Any]
+    audience: Audience
+    result: Text
+    detail: Text
+    dice: tuple[int, ...]
+    """The six-sided dice newly rolled for it."""
+    actor: int | None
+    at: float
+    tally: Tally
+    void: bool = False
+    """It was undone or amended."""
+
+    def event(self, kind: type[E]) -> E:
+        return convert(self.fields, kind)

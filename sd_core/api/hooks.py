@@ -1,0 +1,92 @@
+"""The hooks. A hook may leave out the arguments that it does not need.
+
+`variants` belongs in the entry point's module, and the others in a `Variant`'s `hooks`. Those are
+called for the latest add-on first, then for the base ruleset, and last for the shared rules.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pluggy
+
+from sd_core.api.commands import Call
+from sd_core.api.events import Event, RiskTaken
+from sd_core.api.model import Survivor
+from sd_core.api.risk import Pool, Risk
+from sd_core.api.step import Step
+from sd_core.api.variant import Variant
+from sd_core.api.words import Choice, Words
+from sd_core.text import Text
+
+hookspec = pluggy.HookspecMarker("shotgun_diaries")
+hookimpl = pluggy.HookimplMarker("shotgun_diaries")
+
+
+@hookspec(firstresult=True)
+def variants(config: Mapping[str, Any]) -> Iterable[Variant] | None:
+    """Declares rules, given the section of the configuration that is named as the entry point."""
+
+
+@hookspec(firstresult=True)
+def parse(text: Text) -> Call | None:
+    """Reads a message as a command."""
+
+
+@hookspec(firstresult=True)
+def take_over(step: Step, command: str, text: str) -> bool | None:
+    """Runs a command in its owner's place, once it is authorised. Returns True if it did."""
+
+
+@hookspec(firstresult=True)
+def make_pool(step: Step, risk: Risk) -> Pool | None:
+    """The whole pool for a risk, in place of the usual one. Odds use it too: change nothing."""
+
+
+@hookspec
+def modify_pool(step: Step, risk: Risk, pool: Pool) -> None:
+    """Adjusts a living survivor's pool, or refuses. Odds use it too: change only the pool."""
+
+
+@hookspec
+def retake(step: Step, taken: RiskTaken, modifiers: str) -> None:
+    """`/amend` has turned the campaign back to before this risk. The shared rules read it anew."""
+
+
+@hookspec
+def react(step: Step, event: Event) -> None:
+    """Follows an event up. Reactions to reactions stop five deep."""
+
+
+@hookspec
+def offers(step: Step, event: Event) -> Iterable[Choice] | None:
+    """The choices that an event calls for."""
+
+
+@hookspec
+def deadline(step: Step, timer: str) -> None:
+    """A timer has run out."""
+
+
+@hookspec
+def panel(step: Step) -> Iterable[Choice] | None:
+    """What the sender can do now, for `/panel`."""
+
+
+@hookspec
+def sheet_notes(step: Step, survivor: Survivor) -> Words | None:
+    """More for a survivor's `/sheet`. Mind `step.private` before showing a secret."""
+
+
+@hookspec
+def status_lines(step: Step) -> Words | None:
+    """More for `/status` and the pinned board."""
+
+
+@hookspec(firstresult=True)
+def footer(step: Step) -> Words | None:
+    """The last lines of what a step says in a room."""
+
+
+@hookspec
+def survivor_state(step: Step, survivor: Survivor) -> Mapping[str, Any] | None:
+    """More fields for a survivor in `play --json`, as the ZM would see them."""

@@ -1,0 +1,216 @@
+"""A campaign's state: all that a step may read or change, and nothing that grows without bound."""
+
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct, field
+
+MAIN_GROUP = 0
+CLOCK_TIMER = "clock"
+HELPLESS = "helpless"
+MOST_FEAR = 6
+MOST_RANKS = 999
+"""For the clock, the supplies and the security alike."""
+
+
+class Phase(StrEnum):
+    SETUP = "setup"
+    PLAYING = "playing"
+    PAUSED = "paused"
+    BETWEEN = "between"
+    OVER = "over"
+
+
+class Status(StrEnum):
+    ALIVE = "alive"
+    DEAD = "dead"
+    ZOMBIE = "zombie"
+    RETIRED = "retired"
+    RESCUED = "rescued"
+
+
+class Outcome(StrEnum):
+    SUCCESS = "success"
+    FEAR = "fear"
+    FAILURE = "failure"
+    TIE = "tie"
+    NO_DICE = "no-dice"
+    NO_ROLL = "no-roll"
+    VOTE = "vote"
+
+
+class Person(Struct, frozen=True):
+    """Someone in the chat, who may not have joined. Their `account` is the first one they used."""
+
+    account: str
+    name: str
+    handle: str = ""
+
+
+class Player(Struct, kw_only=True):
+    id: int
+    account: str
+    name: str
+    handle: str = ""
+    active: int | None = None
+    away: bool = False
+    kicked: bool = False
+
+
+class Survivor(Struct, kw_only=True):
+    id: int
+    name: str
+    type: str
+    player: int | None
+    """None for an NPC."""
+    status: Status = Status.ALIVE
+    fear: int = 1
+    group: int = MAIN_GROUP
+    entries: int = 0
+    credits: int = 0
+    has_rolled: bool = False
+
+    @property
+    def alive(self) -> bool:
+        return self.status is Status.ALIVE
+
+    @property
+    def in_play(self) -> bool:
+        return self.status in (Status.ALIVE, Status.ZOMBIE)
+
+
+class Truth(Struct):
+    number: int
+    text: str
+    author: int
+
+
+class Sanctuary(Struct):
+    name: str
+    security: int
+    intruders: list[int] = []
+    """The Zombies that got in."""
+    fallen: list[int] = []
+    """The survivors who died in it."""
+
+
+class Attack(Struct):
+    zombies: int
+    caught: tuple[int, ...] = ()
+    """If it is a breach, who was inside."""
+
+
+class Timer(Struct):
+    due: float
+    length: float
+
+
+class Countdown(Struct):
+    """The way to the next tick. It has a `due` time while it runs, and else what is `left`."""
+
+    every: int | None = None
+    due: float | None = None
+    left: float = 0
+    silent_ticks: int = 0
+
+    def start_afresh(self) -> None:
+        self.due, self.left = None, self.every or 0
+
+
+class StoredSlot(Struct):
+    version: int
+    data: Any
+
+
+class Tally(Struct, frozen=True):
+    day: int
+    clock: int
+    supplies: int
+    security: int | None
+
+
+class Campaign(Struct, kw_only=True):
+    id: str
+    """Empty in the stand-in that commands get where there is no campaign."""
+    title: str = ""
+    rules: list[str]
+    """The base ruleset, then the others in the order they were turned on."""
+    settings: dict[str, int | bool | None] = {}
+    phase: Phase = Phase.SETUP
+    zm: int = 0
+    session: int = 0
+    day: int = 1
+    clock: int = 1
+    supplies: int = 0
+    sanctuary: Sanctuary | None = None
+    attack: Attack | None = None
+    complication: bool = False
+    players: list[Player] = []
+    survivors: list[Survivor] = []
+    deaths: list[int] = []
+    truths: list[Truth] = []
+    truths_written: int = 0
+    revealed: list[str] = []
+    timers: dict[str, Timer] = {}
+    slots: dict[str, StoredSlot] = {}
+    countdown: Countdown = field(default_factory=Countdown)
+
+    @property
+    def in_session(self) -> bool:
+        return self.phase in (Phase.PLAYING, Phase.PAUSED)
+
+    @property
+    def tally(self) -> Tally:
+        security = self.sanctuary.security if self.sanctuary else None
+        return Tally(self.day, self.clock, self.supplies, security)
+
+    @property
+    def zombie_master(self) -> Player:
+        return self.player(self.zm)
+
+    def player(self, number: int) -> Player:
+        return self.players[number - 1]
+
+    def survivor(self, number: int) -> Survivor:
+        return self.survivors[number - 1]
+
+    def player_with(self, account: str) -> Player | None:
+        return next((player for player in self.players if player.account == account), None)
+
+    def enrol(self, person: Person) -> Player:
+        """The person's place in the campaign, made if they had none."""
+        if not (player := self.player_with(person.account)):
+            number = len(self.players) + 1
+            player = Player(
+                id=number, account=person.account, name=person.name, handle=person.handle
+            )
+            self.players.append(player)
+        return player
+
+    def owner(self, survivor: Survivor) -> Player:
+        return self.player(survivor.player or self.zm)
+
+    def survivors_of(self, player: Player) -> list[Survivor]:
+        return [survivor for survivor in self.survivors if self.owner(survivor) is player]
+
+    def living(self, group: int | None = None) -> list[Survivor]:
+        return [s for s in self.survivors if s.alive and group in (None, s.group)]
+
+    def present(self, group: int | None = None) -> list[Survivor]:
+        return [survivor for survivor in self.living(group) if not self.is_away(survivor)]
+
+    def companions(self, survivor: Survivor) -> list[Survivor]:
+        return [other for other in self.present(survivor.group) if other is not survivor]
+
+    def is_away(self, survivor: Survivor) -> bool:
+        return survivor.player is not None and self.player(survivor.player).away
+
+    def is_inside(self, survivor: Survivor) -> bool:
+        if not self.sanctuary:
+            return False
+        if survivor.alive:
+            return survivor.group == MAIN_GROUP
+        return survivor.id in self.sanctuary.intruders
+
+    def new_group(self) -> int:
+        return max(survivor.group for survivor in self.survivors) + 1

@@ -1,0 +1,165 @@
+"""Reads a command's text word by word, and finds survivors' names in it."""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from sd_core.api.model import Survivor
+from sd_core.api.words import Refusal, listed
+from sd_core.spelling import bare, fold, nearest
+
+ARTICLES = frozenset({"a", "an", "the"})
+LONGEST_NAME = 60
+_MOST_WORDS_IN_A_NAME = LONGEST_NAME // 2
+# Long dashes part words, unless they are a number's sign.
+_WORD = re.compile(r"(?:[^\s,:;，：；、،—–-]|(?<!-)-(?!-)|(?<!\S)[—–](?=\d))+")
+_ABBREVIATION = re.compile(r"(?:^|[\s.])(?:\w|jr|sr|dr|mr|mrs|ms|st|esq)\.$", re.IGNORECASE)
+# Joiners shape emoji and some scripts; between plain letters they only hide.
+_STRAY_JOINER = re.compile("(?<![^\x00-\u024f])[\u200c\u200d]+|[\u200c\u200d]+(?![^\x00-\u024f])")
+_KEPT_MARKS = re.compile("[\\s\u200c\u200d\U000e0020-\U000e007f]")
+
+
+class Word(NamedTuple):
+    key: str
+    """Folded, and bare of punctuation."""
+    typed: str
+    start: int
+    gap: str
+    """The punctuation between it and the word before, folded."""
+
+
+class Reader:
+    """A cursor over the words of a text. It is true while words are left."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words: list[Word] = []
+        self.at = 0
+        end = 0
+        for found in _WORD.finditer(text):
+            if key := bare(found[0]):
+                gap = text[end : found.start()].strip()
+                self.words.append(Word(key, found[0], found.start(), gap and fold(gap)))
+                end = found.end()
+
+    def __bool__(self) -> bool:
+        return self.at < len(self.words)
+
+    def peek(self, ahead: int = 0) -> Word:
+        """A coming word, or an empty one past the end."""
+        if self.at + ahead < len(self.words):
+            return self.words[self.at + ahead]
+        return Word("", "", len(self.text), "")
+
+    def take(self) -> Word:
+        word = self.peek()
+        self.at += 1
+        return word
+
+    def rest(self) -> str:
+        """From the next word on, as typed."""
+        return self.text[self.peek().start :].strip()
+
+    def prose(self) -> str:
+        """All after the last word taken, as typed, less the punctuation that sets it off."""
+        taken = self.words[: self.at]
+        start = taken[-1].start + len(taken[-1].typed) if taken else 0
+        return re.sub(r"^\s*(?:[,:;，：；]|[—–]|-+(?=\s))?", "", self.text[start:]).strip()
+
+
+def tidy_name(text: str) -> str:
+    """A name as typed, less stray spaces, invisible marks and the punctuation of its sentence."""
+    shown = (c for c in text if _KEPT_MARKS.match(c) or unicodedata.category(c) not in ("Cf", "Cc"))
+    name = " ".join(_STRAY_JOINER.sub("", "".join(shown)).split()).strip(" ,;:，、—–-")
+    name = unicodedata.normalize("NFC", name).rstrip(" !?！？。")
+    if not _ABBREVIATION.search(name):
+        name = name.rstrip(" .…")
+    if re.fullmatch(r'"[^"]+"|\*\*[^*]+\*\*', fold(name)):
+        name = name.strip('*"“”„‟«» ')
+    if len(name) > LONGEST_NAME:
+        raise Refusal("limit.name", most=LONGEST_NAME, length=len(name))
+    return name if bare(name) else ""
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> tuple[str, ...]:
+    """Two names with the same key are the same name."""
+    return tuple(word.key for word in Reader(name).words)
+
+
+@lru_cache(maxsize=4096)
+def _name_parts(name: str) -> frozenset[str]:
+    """Each word of a name, also without the emoji, hyphens or brackets that cling to it."""
+    letters = "".join(
+        c if unicodedata.category(c)[0] in "LMN" or c == "'" else " " for c in fold(name)
+    )
+    return frozenset({*name_key(name), *name_key(letters)})
+
+
+class Names:
+    """The survivors, and the mentions in one message, by which they can be named."""
+
+    def __init__(
+        self, survivors: Sequence[Survivor], mentions: Mapping[str, Survivor], log: dict[str, int]
+    ) -> None:
+        """Whom each name was found to mean is written in `log`."""
+        self._survivors = survivors
+        self._log = log
+        self._whole = [*mentions.items(), *((survivor.name, survivor) for survivor in survivors)]
+
+    def take(self, reader: Reader) -> Survivor | None:
+        """Reads the longest name at the cursor, if there is one. Refuses one that fits several."""
+        ahead = reader.words[reader.at : reader.at + _MOST_WORDS_IN_A_NAME]
+        for length in range(len(ahead), 0, -1):
+            if fitting := self._fitting(ahead[:length]):
+                last = ahead[length - 1]
+                typed = reader.text[ahead[0].start : last.start + len(last.typed)]
+                if len(fitting) > 1:
+                    raise Refusal("names.several", typed=typed, names=listed(fitting))
+                reader.at += length
+                self._log[typed] = fitting[0].id
+                return fitting[0]
+        return None
+
+    def take_list(self, reader: Reader, until: Container[str] = ()) -> list[Survivor]:
+        """Reads names parted by commas, `and` or spaces, up to a colon, a dash or `until`."""
+        found: dict[int, Survivor] = {}
+        while not (found and (sets_off(reader.peek()) or reader.peek().key in until)):
+            before = reader.at
+            survivor = self.take(reader)
+            if not survivor and found and reader.take().key in ("and", "&"):
+                survivor = self.take(reader)
+            if not survivor:
+                reader.at = before
+                break
+            found[survivor.id] = survivor
+        return list(found.values())
+
+    def unknown(self, typed: str) -> Refusal:
+        typed = typed[:LONGEST_NAME]
+        parts = {part: s for s in self._survivors for part in (*name_key(s.name), fold(s.name))}
+        if guess := nearest(typed, parts):
+            return Refusal("names.guess", typed=typed, name=parts[guess])
+        return Refusal("names.mention" if typed.startswith("@") else "names.unknown", typed=typed)
+
+    def _fitting(self, words: Sequence[Word]) -> list[Survivor]:
+        key = tuple(word.key for word in words)
+        gaps = [word.gap for word in words[1:] if word.gap]
+        for name, survivor in self._whole:
+            if name_key(name) == key and _holds(name, gaps):
+                return [survivor]
+        if gaps or key[-1] in ARTICLES or key == ("and",) or len(set(key)) < len(key):
+            return []
+        return [s for s in self._survivors if _name_parts(s.name).issuperset(key)]
+
+
+def sets_off(word: Word) -> bool:
+    """Whether a colon or a dash stands before it, as between a name and a reason."""
+    return ":" in word.gap or "-" in word.gap
+
+
+def _holds(name: str, gaps: Iterable[str]) -> bool:
+    """`Mary, Lee` is two names, unless the name itself has that comma."""
+    return all(gap in fold(name) for gap in gaps)

@@ -1,0 +1,160 @@
+"""A risk as it is asked for, the pool of dice that comes of it, and that pool's exact odds."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from fractions import Fraction
+from itertools import product
+from math import comb
+
+from sd_core.api.model import Outcome, Survivor
+from sd_core.api.words import Words
+
+
+class Takes(Enum):
+    NOTHING = auto()
+    NAME = auto()
+    NAMES = auto()
+    NUMBER = auto()
+
+
+@dataclass(frozen=True)
+class Modifier:
+    """A word at the start of a risk. Its help is the phrase `modifiers.WORD`."""
+
+    word: str
+    takes: Takes = Takes.NOTHING
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Gear:
+    """A modifier word for a thing. Of those named in a risk, the best one counts."""
+
+    word: str
+    hits_on: int = 6
+    dice: int = 0
+    supplies: int = 0
+    """Its cost, each use."""
+    aliases: tuple[str, ...] = ()
+
+
+Applied = tuple[str, Survivor | int | None]
+
+
+@dataclass(frozen=True)
+class Risk:
+    survivor: Survivor
+    said: tuple[Applied, ...] = ()
+    """Each modifier's word, with its name or number."""
+    description: str = ""
+
+    def has(self, word: str) -> bool:
+        return any(said == word for said, _ in self.said)
+
+    def named(self, word: str) -> list[Survivor]:
+        return [v for said, v in self.said if said == word and isinstance(v, Survivor)]
+
+    def numbers(self, word: str) -> list[int]:
+        return [v for said, v in self.said if said == word and isinstance(v, int)]
+
+    @property
+    def modifiers(self) -> str:
+        """As they could be typed again."""
+        return ", ".join(
+            f"{word} {value.name if isinstance(value, Survivor) else value}"
+            if value is not None
+            else word
+            for word, value in self.said
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Hits:
+    ordinary: int
+    fear: int
+    opponent: int = 0
+
+
+def judge(hits: Hits) -> Outcome:
+    """A hit on a Fear die counts only if no other die hit."""
+    if hits.ordinary:
+        return Outcome.SUCCESS
+    return Outcome.FEAR if hits.fear else Outcome.FAILURE
+
+
+@dataclass(frozen=True)
+class Contest:
+    """How a roll is read, and by whom it is opposed: their dice hit on 6."""
+
+    wording: str = "risk"
+    """Names the phrases `WORDING.OUTCOME` and `WORDING.next.OUTCOME`."""
+    judge: Callable[[Hits], Outcome] = judge
+    opponent: Survivor | None = None
+    dice: int = 0
+
+
+@dataclass
+class Pool:
+    """The first dice, as many as `fear`, are Fear dice."""
+
+    fear: int = 0
+    gear: list[Gear] = field(default_factory=list)
+    """Of two that are as good, the first counts."""
+    cost: int = 0
+    """In supplies, beside the gear's."""
+    needless: bool = False
+    """No zombies are near, so nothing is rolled."""
+    barred: Words = ""
+    """Why there are no dice, whatever is added."""
+    contest: Contest = field(default_factory=Contest)
+    notes: list[Words] = field(default_factory=list)
+    """What else the reply should say of the pool."""
+    parts: list[tuple[int, Words]] = field(default_factory=list)
+
+    def add(self, dice: int, reason: Words) -> None:
+        """Adds dice, or takes some away. The reason shows in the reply: `2 companions`."""
+        if dice:
+            self.parts.append((dice, reason))
+
+    @property
+    def best_gear(self) -> Gear | None:
+        return min(self.gear, key=lambda gear: (gear.hits_on, -gear.dice), default=None)
+
+    @property
+    def size(self) -> int:
+        dice = sum(dice for dice, _ in self.parts) + (gear.dice if (gear := self.best_gear) else 0)
+        return 0 if self.barred else max(dice, 0)
+
+    @property
+    def hits_on(self) -> int:
+        return gear.hits_on if (gear := self.best_gear) else 6
+
+    @property
+    def total_cost(self) -> int:
+        return self.cost + (gear.supplies if (gear := self.best_gear) else 0)
+
+    def read(self, faces: Sequence[int], against: Sequence[int]) -> Outcome:
+        hits_on = self.hits_on
+        hits = [face >= hits_on for face in faces]
+        ordinary, fear = sum(hits[self.fear :]), sum(hits[: self.fear])
+        return self.contest.judge(Hits(ordinary, fear, against.count(6)))
+
+    def odds(self) -> dict[Outcome, Fraction]:
+        size, opposed = self.size, self.contest.dice
+        fear = min(self.fear, size)
+        ways: Counter[Outcome] = Counter()
+        for (own, a), (afraid, b), (theirs, c) in product(
+            enumerate(ways_to_hit(size - fear, self.hits_on)),
+            enumerate(ways_to_hit(fear, self.hits_on)),
+            enumerate(ways_to_hit(opposed, 6)),
+        ):
+            ways[self.contest.judge(Hits(own, afraid, theirs))] += a * b * c
+        return {outcome: Fraction(ways[outcome], 6 ** (size + opposed)) for outcome in Outcome}
+
+
+def ways_to_hit(dice: int, hits_on: int) -> list[int]:
+    """For no hit, one hit and so on, how many of the 6**dice rolls give it."""
+    hit, miss = 7 - hits_on, hits_on - 1
+    return [comb(dice, n) * hit**n * miss ** (dice - n) for n in range(dice + 1)]

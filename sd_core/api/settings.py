@@ -1,0 +1,68 @@
+"""Settings: the numbers and switches in which games differ."""
+
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar, cast
+
+from sd_core.api.words import Refusal, Words, phrase
+from sd_core.durations import read_duration, show_duration
+from sd_core.spelling import bare, read_number
+
+T = TypeVar("T", bound=int | None)
+_SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
+
+
+@dataclass(frozen=True)
+class Setting(Generic[T]):
+    """Its help is the phrase `settings.KEY`. Durations are in seconds."""
+
+    key: str
+    default: T
+    kind: Literal["switch", "number", "duration"] = "switch"
+    least: int = 0
+    most: int = 0
+    can_be_off: bool = False
+    """Whether a number or duration may be None."""
+
+    def read(self, text: str) -> T:
+        switch = _SWITCH.get(bare(text))
+        if self.kind == "switch" and switch is not None:
+            return cast(T, switch)
+        if self.can_be_off and switch is False:
+            return cast(T, None)
+        value = read_duration(text) if self.kind == "duration" else read_number(text)
+        if self.kind == "switch" or value is None or not self.least <= value <= self.most:
+            raise Refusal(
+                "set.out_of_range",
+                setting=self.key,
+                range=self.range,
+                example=self.show(self.least if self.default is None else self.default),
+            )
+        return cast(T, value)
+
+    def show(self, value: int | None) -> str:
+        if value is None or self.kind == "switch":
+            return "on" if value else "off"
+        return show_duration(value) if self.kind == "duration" else str(value)
+
+    @property
+    def range(self) -> Words:
+        words = phrase(f"set.{self.kind}", least=self.show(self.least), most=self.show(self.most))
+        return phrase("set.or_off", range=words) if self.can_be_off else words
+
+
+CLOCK_EVERY = Setting[int | None]("clock_every", 600, "duration", 30, 365 * 86_400, can_be_off=True)
+EROSION = Setting[int]("erosion", 0, "number", 0, 10)
+RESET_AFTER_ATTACK = Setting[bool]("reset_after_attack", True)
+SURVIVORS_EACH = Setting[int]("survivors_each", 1, "number", 1, 50)
+OFF_TYPE_BONUS = Setting[bool]("off_type_bonus", True)
+SHELTER_TARGET = Setting[int]("shelter_target", 6, "number", 2, 6)
+COUNT_HELPLESS = Setting[bool]("count_helpless", True)
+DIARY_WORDS = Setting[int]("diary_words", 50, "number", 0, 2000)
+RESCUE_AFTER = Setting[int | None]("rescue_after", None, "number", 1, 999, can_be_off=True)
+RELAY = Setting[bool]("relay", True)
+FOOTER = Setting[bool]("footer", False)
+
+SHARED_SETTINGS: tuple[Setting[Any], ...] = (
+    CLOCK_EVERY, EROSION, RESET_AFTER_ATTACK, SURVIVORS_EACH, OFF_TYPE_BONUS, SHELTER_TARGET,
+    COUNT_HELPLESS, DIARY_WORDS, RESCUE_AFTER, RELAY, FOOTER,
+)  # fmt: skip

@@ -1,0 +1,109 @@
+"""The search for a sanctuary, whoever ends up making it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from sd_core.api.events import TABLE, ShelterSought
+from sd_core.api.model import HELPLESS, MAIN_GROUP, Outcome, Sanctuary, Survivor
+from sd_core.api.moves import require_present, show_rolls, within_ranks
+from sd_core.api.risk import ways_to_hit
+from sd_core.api.settings import COUNT_HELPLESS, SHELTER_TARGET
+from sd_core.api.step import Step
+from sd_core.api.words import Refusal, Report, Words, lines, mention, percent, phrase
+
+_DICE_EACH = 4
+
+
+def seeking_group(step: Step, *, looking: bool = True) -> int:
+    """The group that the sender speaks for. Refuses if it is `looking` and may not."""
+    campaign = step.campaign
+    if looking and campaign.sanctuary:
+        raise Refusal("shelter.already")
+    if not step.is_zm:
+        require_present(campaign, step.active())
+        return step.active().group
+    if not campaign.present(MAIN_GROUP):
+        raise Refusal("shelter.nobody")
+    return MAIN_GROUP
+
+
+@dataclass(frozen=True)
+class Search:
+    """More hits than heads make a sanctuary."""
+
+    step: Step
+    seekers: Sequence[Survivor]
+    """Members of one group."""
+
+    @property
+    def rollers(self) -> list[Survivor]:
+        return [survivor for survivor in self.seekers if survivor.type != HELPLESS]
+
+    @property
+    def heads(self) -> int:
+        return len(self.seekers if self.step.setting(COUNT_HELPLESS) else self.rollers)
+
+    @property
+    def chance(self) -> Fraction:
+        dice = _DICE_EACH * len(self.rollers)
+        ways = ways_to_hit(dice, self.step.setting(SHELTER_TARGET))
+        return Fraction(sum(ways[self.heads + 1 :]), 6**dice)
+
+    @property
+    def terms(self) -> Words:
+        """`12 dice, 4 hits needed · hits on 6 · 13%`."""
+        return phrase(
+            "shelter.terms",
+            dice=_DICE_EACH * len(self.rollers),
+            needed=self.heads + 1,
+            hits_on=show_hits_on(self.step.setting(SHELTER_TARGET)),
+            chance=percent(self.chance),
+        )
+
+    def roll(self, name: str, *, failure: str = "shelter.failure") -> None:
+        """Makes the search. `failure` is the phrase for one that fails."""
+        step, campaign = self.step, self.step.campaign
+        hits_on = step.setting(SHELTER_TARGET)
+        rolls = [(survivor, step.roll(_DICE_EACH)) for survivor in self.rollers]
+        for survivor in self.rollers:
+            survivor.has_rolled = True
+        faces = tuple(face for _, each in rolls for face in each)
+        hits = sum(face >= hits_on for face in faces)
+        found = hits > self.heads
+        if found:
+            self._move_in(name, hits)
+        report = Report(
+            phrase(
+                "shelter.success" if found else failure,
+                place=name or phrase("shelter.somewhere"),
+                hits=hits,
+            ),
+            lines(show_rolls(rolls, hits_on), self.terms),
+            phrase("shelter.safe")
+            if found
+            else phrase("shelter.narrate", zm=mention(campaign.zombie_master)),
+        )
+        event = ShelterSought(
+            name=name,
+            outcome=Outcome.SUCCESS if found else Outcome.FAILURE,
+            seekers=tuple(survivor.id for survivor in self.seekers),
+            faces=faces,
+            hits_on=hits_on,
+        )
+        step.emit(event, report, to=TABLE)
+
+    def _move_in(self, name: str, hits: int) -> None:
+        campaign = self.step.campaign
+        group, left_outside = self.seekers[0].group, campaign.new_group()
+        for survivor in campaign.living():
+            if survivor in self.seekers or (survivor.group == group and campaign.is_away(survivor)):
+                survivor.group = MAIN_GROUP
+            elif survivor.group == MAIN_GROUP:
+                survivor.group = left_outside
+        campaign.sanctuary = Sanctuary(name, hits)
+        campaign.supplies = within_ranks(campaign.supplies + hits)
+
+
+def show_hits_on(face: int) -> Words:
+    return phrase("dice.hits_on_six") if face == 6 else phrase("dice.hits_on", face=face)

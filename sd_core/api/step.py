@@ -1,0 +1,188 @@
+"""A step is one command or deadline, and all that follows from it.
+
+It works on its own copy of the campaign, with dice and time handed in. If anything raises, the
+copy is thrown away, so a rule may change things first and refuse later.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Protocol, TypeVar
+
+import pluggy
+
+from sd_core.api.commands import Command
+from sd_core.api.events import Audience, Entry, Event, Notice
+from sd_core.api.model import Campaign, Person, Player, Survivor, Tally, Timer
+from sd_core.api.reading import Names, Reader, sets_off
+from sd_core.api.risk import Gear, Modifier
+from sd_core.api.settings import Setting
+from sd_core.api.variant import Slot, SurvivorType
+from sd_core.api.words import Ask, Choice, Refusal, Report, Words, phrase
+
+T = TypeVar("T")
+V = TypeVar("V", bound=int | None)
+
+
+class Rules(Protocol):
+    """What the rules in force declare, each by its word and its aliases."""
+
+    commands: Mapping[str, Command]
+    types: Mapping[str, SurvivorType]
+    gear: Mapping[str, Gear]
+    modifiers: Mapping[str, Modifier]
+    resting_modifiers: Mapping[str, tuple[Modifier, str]]
+    """Those of rules that are off, with the rule's name."""
+    hook: pluggy.HookRelay
+
+    def would_set(self, setting: Setting[int]) -> Mapping[str, int]:
+        """The add-ons that are off and would change it, each with its value."""
+
+
+class Step(ABC):
+    campaign: Campaign
+    opening: Tally
+    """How things stood before the step."""
+    events: list[Event]
+    """What the table has heard of in this step so far."""
+    now: float
+    sender: Person | None
+    """None at a deadline."""
+    mentions: Mapping[str, Person]
+    """The people mentioned, by the text that did it. A reply mentions its target by ""."""
+    emphasis: str
+    """The command's first underlined or bold passage."""
+    private: bool
+    """The command came by direct message."""
+
+    @property
+    @abstractmethod
+    def rules(self) -> Rules: ...
+
+    @abstractmethod
+    def roll(self, dice: int, sides: int = 6) -> list[int]: ...
+
+    @abstractmethod
+    def history(self, *kinds: type[Event], rolled: bool = False) -> Iterator[Entry]:
+        """Newest first, the events (of these kinds) that may be shown where the command was sent.
+
+        What was undone is left out. `rolled` asks instead for all that drew dice or was a risk,
+        undone or not.
+        """
+
+    @abstractmethod
+    def setting(self, setting: Setting[V]) -> V: ...
+
+    @abstractmethod
+    def slot(self, slot: Slot[T]) -> T:
+        """A plugin's data in this campaign. Change it in place."""
+
+    @abstractmethod
+    def emit(
+        self, event: Event, report: Report | None, *, to: Audience, choices: Iterable[Choice] = ()
+    ) -> None:
+        """Tells an event, keeps it in the history, and lets the rules offer and react.
+
+        With no report it is neither told nor kept.
+        """
+
+    @abstractmethod
+    def answer(
+        self, words: Words, choices: Iterable[Choice] = (), *, to: Audience | None = None
+    ) -> None:
+        """Says something that the history does not keep: by default, where the command was sent."""
+
+    @abstractmethod
+    def withdraw(self, topic: str) -> None:
+        """Ends the choices of this topic that earlier steps offered."""
+
+    @abstractmethod
+    def confirm(self, question: Words, yes: Words) -> None:
+        """Asks first, if one stray tap could have sent this command."""
+
+    @abstractmethod
+    def wording(self, key: str) -> str:
+        """A template as it stands in the catalogue, or "": for lists of words."""
+
+    def announce(
+        self,
+        report: Report | Words,
+        *,
+        to: Audience,
+        aside: bool = False,
+        choices: Iterable[Choice] = (),
+    ) -> None:
+        """Emits words to which nothing reacts. The story leaves an `aside` out."""
+        report = report if isinstance(report, Report) else Report(report)
+        self.emit(Notice(aside), report, to=to, choices=choices)
+
+    def reveal(self, secret: str) -> None:
+        """Opens the events of that secret to recaps and the story."""
+        if secret not in self.campaign.revealed:
+            self.campaign.revealed.append(secret)
+
+    def set_timer(self, name: str, seconds: float) -> None:
+        self.campaign.timers[name] = Timer(self.now + seconds, seconds)
+
+    def cancel_timer(self, name: str) -> None:
+        self.campaign.timers.pop(name, None)
+
+    @property
+    def player(self) -> Player | None:
+        """The sender, if they have joined."""
+        return self.campaign.player_with(self.sender.account) if self.sender else None
+
+    @property
+    def is_zm(self) -> bool:
+        return (player := self.player) is not None and player.id == self.campaign.zm
+
+    def owns(self, survivor: Survivor) -> bool:
+        return self.campaign.owner(survivor) is self.player
+
+    def active(self) -> Survivor:
+        """The sender's active survivor, who may be dead. Refuses if they have none."""
+        if not (player := self.player) or not player.active:
+            raise Refusal("who.no_survivor_zm" if self.is_zm else "who.no_survivor")
+        return self.campaign.survivor(player.active)
+
+    @property
+    @abstractmethod
+    def names(self) -> Names: ...
+
+    @property
+    def replied_to(self) -> Survivor | None:
+        """The active survivor of the player whose message the command replies to."""
+        player = (person := self.mentions.get("")) and self.campaign.player_with(person.account)
+        return self.campaign.survivor(player.active) if player and player.active else None
+
+    def survivors(self, text: str) -> tuple[list[Survivor], str]:
+        """Reads `NAMES [: prose]`. With no name, a reply names its target's survivor."""
+        reader, names = Reader(text), self.names
+        found = [] if ":" in reader.peek().gap else names.take_list(reader)
+        if reader and not (sets_off(reader.peek()) if found else ":" in reader.peek().gap):
+            raise names.unknown(reader.rest().partition(":")[0])
+        return found or ([target] if (target := self.replied_to) else []), reader.prose()
+
+    def survivor(self, text: str, command: str, among: Iterable[Survivor]) -> tuple[Survivor, str]:
+        """Reads `NAME [: prose]`. With no name, it asks, and offers `command` for each `among`."""
+        found, prose = self.survivors(text)
+        if len(found) > 1:
+            raise Refusal("names.one_at_a_time", line=f"{command} {found[0].name}")
+        if not found:
+            choices = [Choice(each.name, f"{command} {each.name}", self.player) for each in among]
+            raise Ask(phrase("names.which" if choices else "names.nobody", line=command), choices)
+        return found[0], prose
+
+    def survivor_and_value(
+        self, text: str, command: str, among: Iterable[Survivor]
+    ) -> tuple[Survivor, str]:
+        """Reads `NAME VALUE`, with or without a colon or `to` between them."""
+        reader = Reader(text)
+        if not reader or ":" in reader.peek().gap:
+            return self.survivor(text, command, among)
+        if survivor := self.names.take(reader):
+            if reader.peek().key == "to" and not reader.peek().gap and reader.peek(1).key:
+                reader.take()
+            return survivor, reader.prose()
+        if target := self.replied_to:
+            return target, text
+        raise self.names.unknown(reader.peek().typed)

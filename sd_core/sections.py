@@ -1,0 +1,50 @@
+"""Reads a section of the configuration into a typed shape, or says what is wrong with it."""
+
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from sd_core.problem import Problem
+from sd_core.spelling import nearest
+
+T = TypeVar("T")
+
+
+def read_section(section: object, shape: type[T], where: str) -> T:
+    """`shape` is a dataclass or msgspec Struct, and `where` the section's dotted name."""
+    _check_words(section, inspect.type_info(shape), where)
+    try:
+        return msgspec.convert(section, shape)
+    except msgspec.ValidationError as error:
+        what, _, path = str(error).partition(" - at `$")
+        raise Problem(f"{where}{path.rstrip('`')}: {what.rstrip('.')}.".lstrip(".")) from None
+
+
+def require_known(word: str, known: Collection[str], what: str, where: str) -> None:
+    """Raises a `Problem` that names an unknown word and the nearest known one."""
+    if word not in known:
+        guess = nearest(word, known)
+        hint = f'Did you mean "{guess}"?' if guess else f"Known: {', '.join(known) or 'none'}."
+        raise Problem(f'{where.lstrip(".")}: unknown {what} "{word}". {hint}')
+
+
+def _check_words(value: Any, shape: inspect.Type, where: str) -> None:
+    match shape, value:
+        case inspect.StructType(fields=fields) | inspect.DataclassType(fields=fields), dict():
+            known = {field.encode_name: field.type for field in fields}
+            for key, each in value.items():
+                require_known(key, known, "key", where)
+                _check_words(each, known[key], f"{where}.{key}")
+        case inspect.DictType(value_type=inner), dict():
+            for key, each in value.items():
+                _check_words(each, inner, f"{where}.{key}")
+        case inspect.ListType(item_type=inner), list():
+            for index, each in enumerate(value):
+                _check_words(each, inner, f"{where}[{index}]")
+        case inspect.UnionType(types=options), _:
+            for option in options:
+                _check_words(value, option, where)
+        case inspect.LiteralType(values=words), str():
+            require_known(value, [str(word) for word in words], "word", where)
