@@ -1,0 +1,118 @@
+"""`/undo` and `/amend`. In a room they act as if secret steps had not happened, and keep them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from msgspec import structs
+
+from sd_core.api import TABLE, Ask, Audience, Choice, Reader, Refusal, When, Who, command, phrase
+from sd_core.api.model import Countdown
+from sd_core.api.words import clipped
+from sd_core.engine.commanding import find
+from sd_core.engine.draft import Draft, restore
+from sd_core.engine.scene import Amendment, Dice, Replay, Scene
+from sd_core.text import Text, plain
+
+DEEPEST_UNDO = 20
+
+
+@command("undo", who=Who.ZM, when=When.CAMPAIGN)
+def undo(step: Draft[Scene], text: str) -> None:
+    moments = step.scene.past.moments(step.campaign.id)
+    steps = [each for each in moments if each.is_step and (step.private or not each.secret)]
+    if not steps:
+        raise Refusal("undo.nothing", depth=DEEPEST_UNDO)
+    undone = steps[-1]
+    later = [each for each in moments if each.number > undone.number]
+    for audience, headline in undone.seen or [(Audience() if undone.secret else TABLE, ())]:
+        step.answer(phrase("undo.done", what=_quoted(headline)), to=audience)
+    step.undoable = False
+    corrections = step.corrections
+    corrections.voided.append(undone.number)
+    corrections.restored += [undone.amendment.of] if undone.amendment else []
+    corrections.forgotten += [undone.number, *(each.number for each in later if not each.secret)]
+    state = undone.before
+    for moment in later:
+        if moment.secret and (after := _again(step, moment.secret, state)):
+            corrections.rewritten.append(structs.replace(moment, before=state))
+            state = after
+    step.withdraw("amend")
+    _go_on_from(step, state)
+
+
+@command("amend", "MODIFIERS", who=Who.ZM, examples=["/amend gun", "/amend alone, supplies 1"])
+def amend(step: Draft[Scene], text: str) -> None:
+    moments = step.scene.past.moments(step.campaign.id)
+    latest = next((each for each in reversed(moments) if not each.secret), None)
+    if not latest or not latest.risk:
+        raise Refusal("amend.too_late")
+    if not Reader(text):
+        words = ["plain", *(word for word, gear in step.rules.gear.items() if word == gear.word)]
+        choices = [Choice(word, f"/amend {word}", step.player, topic="amend") for word in words]
+        raise Ask(phrase("amend.how", modifiers=latest.risk.modifiers or "plain"), choices)
+    earlier = latest.amendment or Amendment(latest.number, latest.before, [])
+    basis = earlier.basis
+    since = [each.secret for each in moments if each.number > latest.number and each.secret]
+    step.answer(phrase("amend.done"), to=TABLE)
+    _go_on_from(step, basis)
+    step.rules.hook.retake(step=step, taken=latest.risk, modifiers=text)
+    state, carried = step.settle(), []
+    for secret in (*earlier.carried, *since):
+        if after := _again(step, secret, state):
+            state = after
+            carried.append(secret)
+    _go_on_from(step, state)
+    step.corrections.voided.append(latest.number)
+    step.corrections.amendment = Amendment(latest.number, basis, carried)
+
+
+def _go_on_from(step: Draft[Scene], state: bytes) -> None:
+    step.rewind(restore(state, step.campaign.countdown))
+    for name, timer in step.campaign.timers.items():
+        if timer.due <= step.now:
+            step.set_timer(name, timer.length)
+
+
+@dataclass
+class _SameDice:
+    faces: Iterator[int]
+    more: Dice
+
+    def roll(self, sides: int) -> int:
+        return next(self.faces, None) or self.more.roll(sides)
+
+
+def _again(step: Draft[Scene], secret: Replay, state: bytes) -> bytes | None:
+    """The state with a secret step taken again, in silence. If it no longer fits, the ZM is told."""
+    scene = replace(
+        step.scene,
+        sender=secret.sender,
+        mentions=secret.mentions,
+        private=secret.private,
+        hasty=False,
+        dice=_SameDice(iter(secret.faces), step.scene.dice),
+    )
+    again = Draft(scene, restore(state, Countdown()))
+    again.named, again.emphasis = dict(secret.named), secret.call.emphasis
+    if _fits(again, secret):
+        return again.settle()
+    step.answer(phrase("undo.secret_lost", what=_quoted(secret.headline)), to=Audience())
+    step.corrections.voided.append(secret.number)
+    step.corrections.forgotten.append(secret.number)
+    return None
+
+
+def _fits(again: Draft[Scene], secret: Replay) -> bool:
+    if max(secret.named.values(), default=0) > len(again.campaign.survivors):
+        return False
+    try:
+        if found := find(again.rules, secret.call, addressed=False):
+            found[0].run(again, found[1])
+    except (Refusal, Ask):
+        return False
+    # A step that the table would now have to hear of is not the same step.
+    return found is not None and not again.events
+
+
+def _quoted(headline: Text) -> str:
+    return clipped(" ".join(plain(headline).split()), 120) or "…"

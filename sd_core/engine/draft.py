@@ -1,0 +1,177 @@
+"""The step itself: it works on a campaign, and collects what is to be told and kept."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar, cast
+
+import msgspec
+from msgspec import structs
+
+from sd_core.api import Ask, Audience, Campaign, Choice, Entry, Event, Report, Setting, Slot, Step
+from sd_core.api.events import Notice
+from sd_core.api.model import Countdown, StoredSlot, Tally
+from sd_core.api.reading import Names
+from sd_core.api.words import Words
+from sd_core.engine.rulebook import Rulebook
+from sd_core.engine.scene import Amendment, Moment, Scene
+
+DEEPEST_REACTION = 5
+
+S = TypeVar("S", bound=Scene, covariant=True)
+T = TypeVar("T")
+V = TypeVar("V", bound=int | None)
+
+
+def snapshot(campaign: Campaign) -> bytes:
+    """All that `/undo` restores, which is all but the countdown."""
+    return msgspec.json.encode(structs.replace(campaign, countdown=Countdown()))
+
+
+def restore(saved: bytes, countdown: Countdown) -> Campaign:
+    campaign = msgspec.json.decode(saved, type=Campaign)
+    campaign.countdown = countdown
+    return campaign
+
+
+@dataclass
+class Told:
+    audience: Audience | None
+    """None for an answer, which goes where the command came from."""
+    report: Report | None
+    choices: list[Choice]
+    event: Event | None = None
+    dice: tuple[int, ...] = ()
+    tally: Tally | None = None
+
+
+@dataclass
+class Corrections:
+    """What `/undo` and `/amend` do to earlier steps, which are given by number."""
+
+    voided: list[int] = field(default_factory=list)
+    restored: list[int] = field(default_factory=list)
+    forgotten: list[int] = field(default_factory=list)
+    rewritten: list[Moment] = field(default_factory=list)
+    amendment: Amendment | None = None
+
+
+class NeedsConfirming(Ask):
+    def __init__(self, question: Words, yes: Words) -> None:
+        super().__init__(question)
+        self.yes = yes
+
+
+class Draft(Step, Generic[S]):
+    def __init__(self, scene: S, campaign: Campaign) -> None:
+        self.scene = scene
+        self.now, self.sender, self.private = scene.now, scene.sender, scene.private
+        self.mentions, self.emphasis = scene.mentions, ""
+        self.events = []
+        self.told: list[Told] = []
+        self.faces: list[int] = []
+        self.named: dict[str, int] = {}
+        self.withdrawn: list[str] = []
+        self.corrections = Corrections()
+        self.undoable = True
+        self._untold_dice: list[int] = []
+        self._depth = 0
+        self.turn_to(campaign)
+
+    def turn_to(self, campaign: Campaign) -> None:
+        """Goes on with this campaign, as if the step had started from it."""
+        self.before, self.opening = snapshot(campaign), campaign.tally
+        self.rewind(campaign)
+
+    def rewind(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self._slots: dict[str, tuple[Slot[Any], Any, Any]] = {}
+
+    def settle(self) -> bytes:
+        """Writes the slots that changed into the campaign, and returns its snapshot."""
+        for name, (slot, value, was) in self._slots.items():
+            if (data := msgspec.to_builtins(value, str_keys=True)) != was:
+                self.campaign.slots[name] = StoredSlot(slot.version, data)
+        return snapshot(self.campaign)
+
+    @property
+    def rules(self) -> Rulebook:
+        return self.scene.library.rulebook(self.campaign.rules)
+
+    @property
+    def names(self) -> Names:
+        campaign = self.campaign
+        known = {
+            text: player.active
+            for text, person in self.mentions.items()
+            if (player := campaign.player_with(person.account)) and player.active
+        }
+        meant = {text: campaign.survivor(number) for text, number in (known | self.named).items()}
+        return Names(campaign.survivors, meant, self.named)
+
+    def roll(self, dice: int, sides: int = 6) -> list[int]:
+        faces = [self.scene.dice.roll(sides) for _ in range(dice)]
+        self.faces += faces
+        self._untold_dice += faces if sides == 6 else []
+        return faces
+
+    def history(self, *kinds: type[Event], rolled: bool = False) -> Iterator[Entry]:
+        reader = self.player if self.private else None
+        names = [kind.__name__ for kind in kinds]
+        entries = self.scene.past.entries(self.campaign.id, names, rolled=rolled)
+        return (entry for entry in entries if entry.audience.admits(reader, self.campaign))
+
+    def setting(self, setting: Setting[V]) -> V:
+        return cast(V, self.rules.value(setting, self.campaign.settings))
+
+    def slot(self, slot: Slot[T]) -> T:
+        if slot.name not in self._slots:
+            value = _open(slot, self.campaign.slots.get(slot.name))
+            self._slots[slot.name] = slot, value, msgspec.to_builtins(value, str_keys=True)
+        return cast(T, self._slots[slot.name][1])
+
+    def emit(
+        self, event: Event, report: Report | None, *, to: Audience, choices: Iterable[Choice] = ()
+    ) -> None:
+        told = Told(to, report, list(choices), event, tally=self.campaign.tally)
+        self.told.append(told)
+        if report:
+            told.dice, self._untold_dice = tuple(self._untold_dice), []
+        if to.public:
+            self.events.append(event)
+        if isinstance(event, Notice) or self._depth >= DEEPEST_REACTION:
+            return
+        hook = self.rules.hook
+        offered = reversed(hook.offers(step=self, event=event))
+        told.choices += [choice for each in offered for choice in each]
+        self._depth += 1
+        hook.react(step=self, event=event)
+        self._depth -= 1
+
+    def answer(
+        self, words: Words, choices: Iterable[Choice] = (), *, to: Audience | None = None
+    ) -> None:
+        self.told.append(Told(to, Report(words), list(choices)))
+
+    def withdraw(self, topic: str) -> None:
+        self.withdrawn.append(topic)
+        for told in self.told:
+            told.choices = [choice for choice in told.choices if choice.topic != topic]
+
+    def confirm(self, question: Words, yes: Words) -> None:
+        if self.scene.hasty:
+            raise NeedsConfirming(question, yes)
+
+    def wording(self, key: str) -> str:
+        return self.scene.library.present.catalogue.get(key, "")
+
+
+def _open(slot: Slot[T], stored: StoredSlot | None) -> T:
+    if not stored:
+        return slot.shape()
+    if stored.version > slot.version:
+        raise ValueError(f"the slot {slot.name} was written by a newer version of its plugin")
+    # Migrations get a copy: reading a slot must not change the campaign.
+    data = msgspec.to_builtins(stored.data)
+    for migrate in slot.migrations[stored.version - 1 :]:
+        data = migrate(data)
+    return msgspec.convert(data, slot.shape, str_keys=True)

@@ -1,0 +1,157 @@
+"""Gathers all that a step told into one reply for each place that may hear it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from msgspec import Struct
+
+from sd_core.api import Audience, Choice, Report, Use, Words, lines, phrase
+from sd_core.api.words import clipped
+from sd_core.engine.draft import Draft, Told
+from sd_core.engine.scene import Scene
+from sd_core.text import Text, plain
+
+MOST_CHOICES = 20
+_LONGEST_LABEL = 48
+
+
+class Option(Struct, frozen=True, omit_defaults=True):
+    """A choice in words, fit to be stored."""
+
+    label: str
+    command: str
+    owner: str = ""
+    """An account."""
+    use: Use = Use.ONCE
+    asks: Text = ()
+
+
+@dataclass(eq=False)
+class Offer:
+    """Choices that are used up together. Replies that share an offer share its fate."""
+
+    options: list[Option]
+    topic: str = ""
+    confirms: bool = False
+
+
+@dataclass
+class Reply:
+    text: Text
+    offers: list[Offer] = field(default_factory=list)
+    completes: str = ""
+    """The command that a reply to this message completes."""
+    fleeting: bool = False
+    """It holds choices and no news, so it need not wait for someone who cannot be reached."""
+
+
+@dataclass
+class Replies:
+    here: Reply | None = None
+    """For the room or private chat that the command came from."""
+    table: Reply | None = None
+    """For the campaign's other rooms."""
+    private: dict[str, Reply] = field(default_factory=dict)
+    """By account."""
+
+
+_Part = tuple[Told, list[Offer]]
+
+
+def compose(draft: Draft[Scene]) -> Replies:
+    campaign, sender = draft.campaign, draft.sender
+    parts = [(told, _offers(draft, told.choices)) for told in _with_secret_offers(draft)]
+    public = [part for part in parts if part[0].audience and part[0].audience.public]
+    in_a_room = bool(public) or not draft.private
+    footer = draft.rules.hook.footer(step=draft) if campaign.id and in_a_room else None
+    if in_a_room and (missing := draft.rules.missing):
+        notice = phrase("rules.missing", rule=missing[0], rules=", ".join(missing))
+        footer = lines(notice, footer or "")
+    replies = Replies(table=_reply(draft, public, footer, elsewhere=True))
+    for player in campaign.players:
+        if sender and draft.private and player.account == sender.account:
+            continue
+        own = [part for part in parts if _is_for(part[0].audience, player.id, campaign.zm)]
+        if reply := _reply(draft, own, None):
+            reply.fleeting = not any(told.event for told, _ in own) and bool(reply.offers)
+            replies.private[player.account] = reply
+    if sender:
+        reader = draft.player.id if draft.player and draft.private else 0
+        heard = [
+            (told, offers)
+            for told, offers in parts
+            if not told.audience
+            or told.audience.public
+            or _is_for(told.audience, reader, campaign.zm)
+        ]
+        replies.here = _reply(draft, heard, footer)
+    return replies
+
+
+def _is_for(audience: Audience | None, player: int, zm: int) -> bool:
+    return bool(audience and player and not audience.public and player in (zm, *audience.players))
+
+
+def _with_secret_offers(draft: Draft[Scene]) -> list[Told]:
+    """Moves each set of choices that has a secret one to the ZM's private chat."""
+    told: list[Told] = []
+    headline: Words = ""
+    for each in draft.told:
+        if any(choice.secret for choice in each.choices):
+            ask = Report(lines(headline if not draft.private else "", phrase("offer.your_call")))
+            told += [
+                Told(each.audience, each.report, [], each.event),
+                Told(Audience(), ask, each.choices),
+            ]
+        else:
+            told.append(each)
+        headline = headline or (each.report.result if each.report else "")
+    return told
+
+
+def _offers(draft: Draft[Scene], choices: Sequence[Choice]) -> list[Offer]:
+    present = draft.scene.library.present
+    return [
+        Offer(
+            [
+                Option(
+                    clipped(plain(present(choice.label)), _LONGEST_LABEL),
+                    choice.command,
+                    choice.owner.account if choice.owner else "",
+                    choice.use,
+                    present(choice.asks),
+                )
+                for choice in group
+            ][:MOST_CHOICES],
+            topic,
+        )
+        for (topic, _), group in groupby(choices, lambda c: (c.topic, c.use is Use.EACH))
+    ]
+
+
+def _reply(
+    draft: Draft[Scene], parts: Sequence[_Part], footer: Words | None, *, elsewhere: bool = False
+) -> Reply | None:
+    """The results in order, then who acts next, then the footer."""
+    reports = [told.report for told, _ in parts if told.report]
+    results = [lines(r.result, r.elsewhere if elsewhere else "", r.detail) for r in reports]
+    if not any(results):
+        return None
+    prompts: list[Words] = []
+    for report in reports:
+        prompts += [report.next] * (report.next not in prompts)
+    text = draft.scene.library.present(lines(*results, *prompts, footer or ""))
+    return Reply(text, _arranged([offer for _, offers in parts for offer in offers]))
+
+
+def _arranged(offers: Sequence[Offer]) -> list[Offer]:
+    """No offer twice, those open to all last, and no more choices than a message holds."""
+    kept: list[Offer] = []
+    for offer in sorted(
+        offers, key=lambda o: o.options[0].use is Use.EACH and not o.options[0].owner
+    ):
+        room = MOST_CHOICES - sum(len(each.options) for each in kept)
+        if len(offer.options) <= room and all(offer.options != each.options for each in kept):
+            kept.append(offer)
+    return kept

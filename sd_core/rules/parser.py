@@ -1,0 +1,35 @@
+"""Tells a command from talk, the same on every platform."""
+
+import re
+from itertools import groupby
+
+from sd_core.api import Call, hookimpl
+from sd_core.spelling import fold, visible
+from sd_core.text import Style, Text, excerpt, plain
+
+_UNSEEN = "\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+_COMMAND = re.compile(
+    rf"[\s{_UNSEEN}]*[/!／！](?P<name>[\w{_UNSEEN}\u0300-\u036f]+(?:-\w+)*)"
+    r"(?P<stop>[.,;:!?…。，：！？—–]+\s*|\s+|$)"
+)
+
+
+@hookimpl
+def parse(text: Text) -> Call | None:
+    whole = plain(text)
+    found = _COMMAND.match(whole)
+    if not found or not (name := fold(found["name"])):
+        return None
+    rest = whole[found.end() :].strip()
+    return Call(
+        name,
+        rest if visible(rest) else "",
+        _first_emphasis(excerpt(text, found.end())),
+        colon=":" in fold(found["stop"]),
+    )
+
+
+def _first_emphasis(text: Text) -> str:
+    runs = groupby(text, lambda span: bool(span.styles & {Style.BOLD, Style.UNDERLINE}))
+    passages = (plain(tuple(spans)).strip() for marked, spans in runs if marked)
+    return next(filter(None, passages), "")

@@ -1,0 +1,31 @@
+"""`/recap`: what happened while the asker was not looking, in one message."""
+
+from itertools import groupby, islice, takewhile
+
+from sd_core.api import Entry, Step, When, Who, command, lines, phrase
+from sd_core.api.words import clipped
+from sd_core.text import plain
+
+_MOST_LINES = 20
+_LONGEST_LINE = 150
+
+
+@command("recap", who=Who.ANYONE, when=When.CAMPAIGN)
+def recap(step: Step, text: str) -> None:
+    asker = step.player.id if step.player else 0
+    latest = list(islice(step.history(), _MOST_LINES + 1))
+    missed = list(takewhile(lambda entry: entry.actor != asker, latest))
+    key = "recap.since" if missed else "recap.last_day"
+    shown = missed or [entry for entry in latest if entry.tally.day == step.campaign.day]
+    days = groupby(reversed(shown[:_MOST_LINES]), lambda entry: entry.tally.day)
+    step.answer(
+        lines(
+            phrase(key if shown else "recap.nothing"),
+            phrase("recap.earlier") if len(shown) > _MOST_LINES else "",
+            *(lines(phrase("recap.day", day=day), *map(_line, entries)) for day, entries in days),
+        )
+    )
+
+
+def _line(entry: Entry) -> str:
+    return "• " + clipped(" ".join(plain(entry.result).split()), _LONGEST_LINE)
