@@ -1,0 +1,27 @@
+"""The play-by-post game: a week is a day, and a shelter is put to the vote."""
+
+from sd_core.api import Variant, hookimpl, load_wording, phrase
+from sd_forum import gear, survival, vote
+
+
+@hookimpl
+def variants() -> list[Variant]:
+    return [
+        Variant(
+            name="forum",
+            about=phrase("forum.about"),
+            base=True,
+            values={
+                "clock_every": "7d",
+                "erosion": "1",
+                "survivors_each": "2",
+                "diary_words": "0",
+                "footer": "on",
+            },
+            settings=[gear.GEAR_LASTS, vote.CONSENT_WINDOW],
+            commands=[vote.yes, vote.no, vote.close_now, gear.fix_gear],
+            timers=[vote.REMINDER, vote.DEADLINE],
+            wording=load_wording(__file__),
+            hooks=[survival, gear, vote],
+        )
+    ]

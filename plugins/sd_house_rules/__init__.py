@@ -1,0 +1,33 @@
+"""House rules that are written in the configuration. Nothing in them is ever evaluated."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sd_core.api import Gear, SurvivorType, Variant, hookimpl, load_wording, phrase
+from sd_house_rules.form import HouseRule, check_words, read_rule
+from sd_house_rules.triggers import Triggers
+
+_WORDING = load_wording(__file__)
+
+
+@hookimpl
+def variants(config: Mapping[str, Any]) -> list[Variant]:
+    """An admin's rule replaces a shipped one of the same name."""
+    shipped = tomllib.loads(Path(__file__).with_name("shipped.toml").read_text("utf-8"))
+    sections = {**shipped["house_rules"], **config}
+    return [_variant(name, read_rule(name, section)) for name, section in sections.items()]
+
+
+def _variant(name: str, rule: HouseRule) -> Variant:
+    return Variant(
+        name=name.lower().replace("_", "-"),
+        about=rule.about or phrase("house.about"),
+        values={key: str(value) for key, value in rule.settings.items()},
+        gear=[Gear(word, g.hits_on, g.dice, g.supplies) for word, g in rule.gear.items()],
+        types=[SurvivorType(word, t.about or word, t.dice) for word, t in rule.types.items()],
+        wording=_WORDING,
+        hooks=[Triggers(name, rule.triggers)] if rule.triggers else [],
+        check=lambda installed: check_words(name, rule, installed),
+    )

@@ -1,0 +1,187 @@
+"""A shelter is proposed, and only the willing go in. Silence is no."""
+
+from dataclasses import dataclass
+
+from sd_core.api import (
+    TABLE,
+    Choice,
+    Event,
+    Outcome,
+    Player,
+    Refusal,
+    Report,
+    Search,
+    Setting,
+    Slot,
+    Step,
+    Use,
+    When,
+    Who,
+    Words,
+    command,
+    hookimpl,
+    listed,
+    mention,
+    phrase,
+    seeking_group,
+    show_duration,
+    tidy_name,
+)
+
+CONSENT_WINDOW = Setting[int]("consent_window", 48 * 3600, "duration", 60, 30 * 86_400)
+REMINDER, DEADLINE = "forum.reminder", "forum.deadline"
+_TOPIC = "forum.vote"
+_BALLOT = [
+    Choice(phrase(f"vote.{word}"), f"/{word}", use=Use.EACH, topic=_TOPIC) for word in ("yes", "no")
+]
+
+
+@dataclass
+class Vote:
+    place: str
+    group: int
+    answers: dict[int, bool]
+    """By player."""
+
+
+@dataclass
+class Ballot:
+    vote: Vote | None = None
+
+
+BALLOT = Slot("forum.vote", Ballot)
+
+
+class ShelterProposed(Event, frozen=True):
+    place: str
+    outcome: Outcome = Outcome.VOTE
+
+
+@hookimpl
+def take_over(step: Step, command: str, text: str) -> bool | None:
+    if command != "shelter":
+        return None
+    assert step.player
+    group, ballot = seeking_group(step), step.slot(BALLOT)
+    if vote := _open_vote(step):
+        raise Refusal("vote.already", place=_place(vote))
+    ballot.vote = vote = Vote(tidy_name(text), group, {step.player.id: True})
+    if not _awaited(step, vote):
+        _close(step, vote)
+        return True
+    window = step.setting(CONSENT_WINDOW)
+    step.set_timer(REMINDER, window / 2)
+    step.set_timer(DEADLINE, window)
+    report = Report(
+        phrase("vote.proposed", player=step.player, place=_place(vote)),
+        phrase("vote.if_all", terms=Search(step, step.campaign.present(group)).terms),
+        _call_for_answers(step, vote),
+    )
+    step.emit(ShelterProposed(vote.place), report, to=TABLE, choices=_BALLOT)
+    return True
+
+
+@command("yes")
+def yes(step: Step, text: str) -> None:
+    _answer(step, willing=True)
+
+
+@command("no")
+def no(step: Step, text: str) -> None:
+    _answer(step, willing=False)
+
+
+@command("shelter now", who=Who.ZM, when=When.SESSION)
+def close_now(step: Step, text: str) -> None:
+    _close(step, _require_vote(step))
+
+
+@hookimpl
+def deadline(step: Step, timer: str) -> None:
+    if not (vote := _open_vote(step)):
+        return
+    if timer == DEADLINE:
+        _close(step, vote)
+    elif timer == REMINDER and _awaited(step, vote):
+        reminder = phrase("vote.reminder", place=_place(vote), call=_call_for_answers(step, vote))
+        step.answer(reminder, _BALLOT, to=TABLE)
+
+
+@hookimpl
+def status_lines(step: Step) -> Words | None:
+    if not (vote := _open_vote(step)):
+        return None
+    awaited = [player.name for player in _awaited(step, vote)]
+    return phrase("vote.status", place=_place(vote), players=listed(awaited) or phrase("vote.zm"))
+
+
+@hookimpl
+def panel(step: Step) -> list[Choice] | None:
+    if not (vote := _open_vote(step)):
+        return None
+    close = [Choice(phrase("vote.close"), "/shelter now", step.player, topic=_TOPIC)]
+    return _BALLOT * (step.player in _awaited(step, vote)) + close * step.is_zm
+
+
+def _open_vote(step: Step) -> Vote | None:
+    """A sanctuary that was found while other rules were on has settled the matter."""
+    return None if step.campaign.sanctuary else step.slot(BALLOT).vote
+
+
+def _require_vote(step: Step) -> Vote:
+    if not (vote := _open_vote(step)):
+        raise Refusal("vote.none")
+    return vote
+
+
+def _answer(step: Step, *, willing: bool) -> None:
+    vote, player = _require_vote(step), step.player
+    assert player
+    words = phrase("vote.willing" if willing else "vote.unwilling", player=player)
+    if vote.answers.get(player.id) is willing:
+        step.answer(words)
+        return
+    if player.id in vote.answers:
+        raise Refusal("vote.answered")
+    if player not in _awaited(step, vote):
+        raise Refusal("vote.not_a_voter")
+    vote.answers[player.id] = willing
+    if awaited := _awaited(step, vote):
+        waiting = phrase("vote.waiting", players=listed(each.name for each in awaited))
+        step.announce(Report(words, next=waiting), to=TABLE, aside=True)
+    else:
+        step.announce(words, to=TABLE, aside=True)
+        _close(step, vote)
+
+
+def _awaited(step: Step, vote: Vote) -> list[Player]:
+    voters = {survivor.player for survivor in step.campaign.present(vote.group)}
+    return [p for p in step.campaign.players if p.id in voters and p.id not in vote.answers]
+
+
+def _call_for_answers(step: Step, vote: Vote) -> Words:
+    timer = step.campaign.timers.get(DEADLINE)
+    return phrase(
+        "vote.call",
+        players=listed(map(mention, _awaited(step, vote))),
+        time=show_duration(timer.due - step.now if timer else 0),
+    )
+
+
+def _close(step: Step, vote: Vote) -> None:
+    step.slot(BALLOT).vote = None
+    step.cancel_timer(REMINDER)
+    step.cancel_timer(DEADLINE)
+    step.withdraw(_TOPIC)
+    present = step.campaign.present(vote.group)
+    willing = [s for s in present if s.player is None or vote.answers.get(s.player)]
+    if not willing:
+        step.announce(phrase("vote.nobody", place=_place(vote)), to=TABLE)
+        return
+    Search(step, willing).roll(vote.place, failure="vote.trapped")
+    if step.campaign.sanctuary and (outside := [s for s in present if s not in willing]):
+        step.announce(phrase("vote.left_outside", names=listed(outside)), to=TABLE)
+
+
+def _place(vote: Vote) -> Words:
+    return vote.place or phrase("shelter.somewhere")
