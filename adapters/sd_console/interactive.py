@@ -1,0 +1,119 @@
+"""The table played by hand, while its clock runs in real time."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+
+import click
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.patch_stdout import patch_stdout
+
+from sd_console.script import MAIN_ROOM, PRIVATE, Line, ScriptedTable, account_of, room_of, spoken
+from sd_console.showing import drawn, harmless
+from sd_core.ports import Played, Problem, Sent, plain
+
+_INTRODUCTION = """\
+The table is yours. Type a command (/help, /panel), or the number of a choice.
+"ann: /join" speaks as ann from then on; "ann (dm):" in private. Tab completes; Ctrl-D leaves.
+"""
+_FIRST_SPEAKER = "you"
+
+
+class InteractiveTable(Completer):
+    def __init__(self, table: ScriptedTable) -> None:
+        self._table, self._game = table, table.game
+        table.speaker = table.speaker or _FIRST_SPEAKER
+        self._last_tick = time.monotonic()
+        self._latest: dict[str, Sent] = {}
+        """For each address, the latest message that a number or a line could answer."""
+
+    def run(self) -> None:
+        click.echo(_INTRODUCTION)
+        asyncio.run(self._run())
+
+    async def _run(self) -> None:
+        session: PromptSession[str] = PromptSession(
+            completer=self,
+            complete_while_typing=False,
+            bottom_toolbar=self._toolbar,
+            refresh_interval=1,
+        )
+        with patch_stdout(raw=True):
+            clock = asyncio.create_task(self._keep_time())
+            while True:
+                try:
+                    self._play(await self._read(session))
+                except KeyboardInterrupt:
+                    continue
+                except EOFError:
+                    clock.cancel()
+                    return
+
+    async def _read(self, session: PromptSession[str]) -> str:
+        room = "" if self._table.room == MAIN_ROOM else f" ({self._table.room})"
+        text = await session.prompt_async([("ansigreen", f"{self._table.speaker}{room}: ")])
+        while text.endswith("\\"):
+            text = text[:-1].rstrip() + "\n" + await session.prompt_async("… ")
+        return text.strip()
+
+    def _play(self, line: str) -> None:
+        self._catch_up()
+        table = self._table
+        if line.startswith("@") and not line.endswith(":"):
+            try:
+                self._show(table.play(Line(1, line)))
+            except Problem as problem:
+                click.secho(str(problem).removeprefix("Line 1: ").capitalize(), fg="red")
+            return
+        # "Dear diary: ..." is no change of speaker: a name typed by hand is one word.
+        head = line.partition(":")[0].partition("(")[0].split()
+        if len(head) == 1 and table.take_seat(line):
+            line = spoken(line)
+        if line:
+            self._show(table.say(line, self._answered(line)))
+
+    def _answered(self, line: str) -> str:
+        """A number answers the latest choices here, and any line the latest question."""
+        private = self._table.room.lower() == PRIVATE
+        address = account_of(self._table.speaker).id if private else room_of(self._table.room).id
+        latest = self._latest.get(address)
+        return latest.ref if latest and (line.isdecimal() or latest.parcel.prompt) else ""
+
+    def _show(self, played: Played) -> None:
+        for sent in played.sent:
+            print(drawn(sent.parcel, numbered=True))
+            if sent.parcel.buttons or sent.parcel.prompt:
+                self._latest[sent.parcel.to] = sent
+
+    async def _keep_time(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        since, self._last_tick = self._last_tick, time.monotonic()
+        self._show(self._game.wait(self._last_tick - since))
+
+    def _room(self) -> str:
+        return room_of(MAIN_ROOM if self._table.room.lower() == PRIVATE else self._table.room).id
+
+    def _toolbar(self) -> str:
+        board = harmless(plain(self._game.board(self._room()))).split("\n")
+        left = self._game.next_deadline()
+        hours, seconds = divmod(round(left or 0), 3600)
+        countdown = f" · next in {hours}:{seconds // 60:02}:{seconds % 60:02}" if left else ""
+        return f" {board[1]}{countdown}" if board[1:] else " No campaign here: /new starts one"
+
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
+        word = document.get_word_before_cursor(WORD=True)
+        if word.startswith("/"):
+            options = {f"/{entry.command}": entry.about for entry in self._game.menu(self._room())}
+        else:
+            options = dict.fromkeys(self._game.vocabulary(self._room()), "")
+        for option, about in options.items():
+            if option.casefold().startswith(word.casefold()):
+                yield Completion(option, -len(word), display_meta=about)

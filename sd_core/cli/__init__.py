@@ -1,0 +1,49 @@
+"""The `shotgun-diaries` command. Each subcommand is a module, imported only when it is used."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from sd_core.problem import Problem
+
+_COMMANDS = (
+    "play",
+    "run",
+    "init",
+    "check",
+    "campaigns",
+    "story",
+    "export",
+    "import",
+    "backup",
+    "restore",
+    "forget",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}_command").command
+        return command
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="shotgun-diaries")
+def cli() -> None:
+    """An unofficial referee for John Wick's The Shotgun Diaries."""
+
+
+def main() -> None:
+    try:
+        cli()
+    except Problem as problem:
+        from sd_core.runtime.logs import redact
+
+        click.echo(redact(str(problem)), err=True)
+        sys.exit(problem.status)

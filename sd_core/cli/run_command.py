@@ -1,0 +1,38 @@
+import asyncio
+import logging
+import signal
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from sd_core.cli.options import config_option, required_config
+from sd_core.runtime.config import Config
+from sd_core.runtime.host import Host
+from sd_core.runtime.logs import start_logging
+from sd_core.runtime.plugins import packages
+
+log = logging.getLogger(__name__)
+
+
+@click.command("run")
+@config_option
+@click.option("--verbose", is_flag=True, help="Log more.")
+def command(config_path: Path | None, verbose: bool) -> None:
+    """Run the bot on every platform that is configured. SIGHUP reads the rules again."""
+    config = required_config(config_path)
+    start_logging(packages(), verbose=verbose)
+    for fault in config.faults:
+        log.warning("%s", fault)
+    asyncio.run(_serve(config))
+    log.info("Stopped.")
+
+
+async def _serve(config: Config) -> None:
+    host, loop = Host(config), asyncio.get_running_loop()
+    running = asyncio.create_task(host.run())
+    loop.add_signal_handler(signal.SIGINT, running.cancel)
+    loop.add_signal_handler(signal.SIGTERM, running.cancel)
+    loop.add_signal_handler(signal.SIGHUP, host.reload)
+    with suppress(asyncio.CancelledError):
+        await running

@@ -1,0 +1,1 @@
+"""Everything with a side effect: the store, the queues, the timers and the bridge."""

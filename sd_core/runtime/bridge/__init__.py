@@ -1,0 +1,1 @@
+"""One campaign in several rooms: links, people with two accounts, and the relay of talk."""

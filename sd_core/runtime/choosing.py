@@ -1,0 +1,109 @@
+"""Taking a choice: by a button, by its number, or by answering a question. Each stands for a line."""
+
+from dataclasses import dataclass
+
+from sd_core.api import Call, Refusal, Use
+from sd_core.engine.dispatch import Result, perform
+from sd_core.engine.replies import Option, Replies, Reply
+from sd_core.ports import Message, Press
+from sd_core.runtime import steps
+from sd_core.runtime.mail.posting import tidy_away, with_local_mentions
+from sd_core.runtime.seating import Seating
+from sd_core.runtime.steps import Table
+from sd_core.runtime.store.offers import StoredOffer
+from sd_core.runtime.store.outbox import Letter, Purpose, Rank
+from sd_core.runtime.visit import Visit
+from sd_core.text import Span, Text
+
+
+@dataclass
+class Choosing:
+    seating: Seating
+    said: Message | Press
+
+    def take(self, token: str, answer: Text = ()) -> Result:
+        """`answer` is the rest of the line, if the choice was put as a question."""
+        seating, said, store = self.seating, self.said, self.seating.store
+        found = store.offers.find(token)
+        # In private, a choice acts on the campaign that offered it.
+        own_table = found and found[0].campaign and not said.room
+        table = seating.table(found[0].campaign) if found and own_table else seating.table_for(said)
+        visit = seating.visit(said, table)
+        try:
+            offer, index = _standing(found, visit, table)
+        except Refusal as refusal:
+            return self._say(
+                visit, table, Reply(visit.library.present(refusal.words)), accepted=False
+            )
+        option = offer.options[index]
+        if option.asks:
+            result = self._say(
+                visit, table, Reply(option.asks, completes=option.command), accepted=True
+            )
+        else:
+            result = self._perform(visit, table, offer, option, answer)
+        if result.accepted and option.use is not Use.TOGGLE:
+            assert visit.sender
+            # The step itself may have withdrawn the offer.
+            offer = (store.offers.find(token) or (offer, index))[0]
+            offer.take(index, visit.sender.account, only_asked=result.asked and not answer)
+            store.offers.save(offer)
+            tidy_away(store, offer)
+        return result
+
+    def _perform(
+        self, visit: Visit, table: Table, offer: StoredOffer, option: Option, answer: Text
+    ) -> Result:
+        rules = visit.library.rulebook(table.campaign.rules)
+        line = (Span(f"{option.command} "), *answer)
+        visit.hasty = not offer.confirms
+        call = rules.hook.parse(text=line) or Call(option.command)
+        result = perform(visit, table.campaign, call, addressed=True, anonymous=False)
+        steps.record(visit, table, result)
+        card = result.replies.here
+        if option.use is Use.TOGGLE and result.accepted and card and card.offers:
+            self._redraw(visit, offer, card)
+            result.redrawn = True
+        elif result.accepted or not self._is_acknowledged:
+            steps.post(visit, result)
+        return result
+
+    def _redraw(self, visit: Visit, offer: StoredOffer, card: Reply) -> None:
+        """The offer changes at once, so a tap on buttons not yet redrawn means what it now should."""
+        store = visit.store
+        offer.options = card.offers[0].options
+        store.offers.save(offer)
+        store.outbox.recall(visit.address, Rank.CARD, offer.message)
+        letter = Letter(
+            purpose=Purpose.CARD,
+            key=offer.message,
+            text=with_local_mentions(store, card.text, visit.address),
+            private=visit.private,
+            buttons=offer.buttons,
+            thread=self.said.thread,
+        )
+        store.outbox.add(visit.address, letter)
+
+    def _say(self, visit: Visit, table: Table, reply: Reply, *, accepted: bool) -> Result:
+        result = Result(accepted, table.campaign, Replies(here=reply), asked=accepted)
+        if accepted or not self._is_acknowledged:
+            steps.post(visit, result)
+        return result
+
+    @property
+    def _is_acknowledged(self) -> bool:
+        return isinstance(self.said, Press) and self.said.acknowledged
+
+
+def _standing(
+    found: tuple[StoredOffer, int] | None, visit: Visit, table: Table
+) -> tuple[StoredOffer, int]:
+    assert visit.sender
+    if not found or found[0].expires <= visit.now or found[0].campaign not in ("", table.id):
+        raise Refusal("press.stale")
+    offer, index = found
+    if offer.options[index].owner not in ("", visit.sender.account):
+        raise Refusal("press.not_yours")
+    if offer.spent or (index, visit.sender.account) in offer.taken:
+        raise Refusal("press.used", line=offer.options[index].command)
+    return found

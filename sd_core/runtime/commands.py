@@ -1,0 +1,38 @@
+"""The commands that every campaign has, whatever its rules."""
+
+from sd_core.api import Variant, When, Who, command, load_wording, phrase
+from sd_core.api.commands import commands_in
+from sd_core.engine import corrections, help, setup
+from sd_core.engine.draft import Draft
+from sd_core.rules import SHARED_RULES
+from sd_core.runtime.bridge import identity, linking
+from sd_core.runtime.store.outbox import Letter, Purpose
+from sd_core.runtime.visit import Visit, new_key
+
+
+@command("story", who=Who.ANYONE, when=When.CAMPAIGN)
+def story(step: Draft[Visit], text: str) -> None:
+    """The book is made when its turn in the queue comes, so that no other room waits for it."""
+    visit, campaign = step.scene, step.campaign
+    assert visit.said
+    letter = Letter(
+        purpose=Purpose.STORY,
+        key=new_key(),
+        text=visit.library.present(phrase("story.caption")),
+        private=step.private,
+        ref=visit.quote,
+        thread=visit.said.thread,
+        campaign=campaign.id,
+    )
+    visit.letters.append((visit.address, letter))
+
+
+ALWAYS_ON = (
+    SHARED_RULES,
+    Variant(
+        name="referee",
+        about="",
+        commands=[story, *commands_in(setup, corrections, linking, identity, help)],
+        wording=load_wording(__file__),
+    ),
+)

@@ -1,0 +1,131 @@
+"""The configuration file, read and checked as a whole."""
+
+import os
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+from sd_core.api import Variant
+from sd_core.catalogue import flatten
+from sd_core.engine.library import Library
+from sd_core.ports import Platform, Problem
+from sd_core.runtime import plugins
+from sd_core.runtime.commands import ALWAYS_ON
+from sd_core.sections import read_section, require_known
+
+FILE_NAME = "config.toml"
+
+
+class Games(Struct):
+    default_rules: list[str] | None = None
+    who_may_start: Literal["anyone", "admins"] = "anyone"
+
+
+class _File(Struct):
+    data_dir: str = "data"
+    wording: str = ""
+    games: Games = field(default_factory=Games)
+
+
+@dataclass(frozen=True)
+class Config:
+    path: Path | None
+    data_dir: Path
+    library: Library
+    default_rules: list[str]
+    anyone_may_start: bool
+    platforms: dict[str, tuple[Platform, Any]]
+    """Those that are configured, each with its settings."""
+    faults: list[str]
+    """What was skipped."""
+
+    @property
+    def secrets(self) -> list[str]:
+        values = (
+            getattr(settings, key)
+            for each, settings in self.platforms.values()
+            for key in each.secrets
+        )
+        return [value for value in values if value]
+
+
+def user_config_path() -> Path:
+    from platformdirs import user_config_path
+
+    return user_config_path("shotgun-diaries") / FILE_NAME
+
+
+def find_config(given: Path | None) -> Path | None:
+    if given or Path(FILE_NAME).exists():
+        return given or Path(FILE_NAME)
+    return path if (path := user_config_path()).exists() else None
+
+
+def load_config(path: Path | None, *, more_rules: Sequence[Variant] = ()) -> Config:
+    """With no path, the defaults. Raises `Problem` for any mistake."""
+    sections = _read_toml(path) if path else {}
+    try:
+        return make_config(sections, path, more_rules=more_rules)
+    except Problem as problem:
+        raise Problem(f"{path}: {problem}" if path else str(problem)) from None
+
+
+def make_config(
+    sections: Mapping[str, Any], path: Path | None, *, more_rules: Sequence[Variant] = ()
+) -> Config:
+    adapters, variants = plugins.installed(plugins.ADAPTERS), plugins.installed(plugins.VARIANTS)
+    own = _File.__struct_fields__
+    for key, value in sections.items():
+        require_known(key, [*own, *adapters, *variants], "key", "top level")
+        if key not in own and not isinstance(value, dict):
+            raise Problem(f"{key} must be a section: [{key}]")
+    file = read_section({key: sections[key] for key in own if key in sections}, _File, "")
+    folder = path.parent if path else Path()
+    platforms = {name: _platform(name, sections[name]) for name in adapters if name in sections}
+    installed, faults = plugins.load_variants(sections)
+    wording = {key: text for each, _ in platforms.values() for key, text in each.wording.items()}
+    translation = dict(flatten(_read_toml(folder / file.wording))) if file.wording else {}
+    library = Library(ALWAYS_ON, [*installed, *more_rules], wording | translation)
+    return Config(
+        path,
+        folder / Path(file.data_dir).expanduser(),
+        library,
+        library.checked_rules(_default_rules(file.games, library), "games.default_rules"),
+        file.games.who_may_start == "anyone",
+        platforms,
+        faults,
+    )
+
+
+def _default_rules(games: Games, library: Library) -> list[str]:
+    if games.default_rules is not None:
+        return games.default_rules
+    standard = [each for each in library.installed.values() if each.default]
+    names = [name for base in standard[:1] for name in (base.name, *base.brings)]
+    return [name for name in names if name in library.installed]
+
+
+def _platform(name: str, section: Mapping[str, Any]) -> tuple[Platform, Any]:
+    platform = plugins.load_platform(name)
+    variables = {
+        key: os.environ.get(f"SHOTGUN_DIARIES_{name}_{key}".upper()) for key in platform.secrets
+    }
+    merged = {**section, **{key: value for key, value in variables.items() if value}}
+    return platform, read_section(merged, platform.settings, name)
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise Problem(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise Problem(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise Problem(
+            f'{path} is not valid TOML: {error}. Text goes in "straight" quotes.'
+        ) from None

@@ -1,0 +1,91 @@
+"""The runtime as one adapter sees it."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from sd_core.api import phrase
+from sd_core.ports import Adapter, Button, Input, MenuEntry, Message, Parcel, Press, Receipt, Text
+from sd_core.runtime import logs, views
+from sd_core.runtime.patience import patiently
+from sd_core.runtime.referee import Referee
+from sd_core.runtime.store.outbox import Letter
+from sd_core.runtime.visit import address_of, new_key
+
+
+def adapter_folder(data_dir: Path, platform: str) -> Path:
+    folder = data_dir / platform
+    data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+class PlatformDesk:
+    adapter: Adapter
+
+    def __init__(self, platform: str, referee: Referee, settled: Callable[[], None]) -> None:
+        """`settled` is called after each commit."""
+        self._platform, self._referee, self._settled = platform, referee, settled
+        self._store = referee.store
+        self.caught_up = asyncio.Event()
+
+    @property
+    def folder(self) -> Path:
+        return adapter_folder(self._store.folder, self._platform)
+
+    async def receive(self, said: Input, remember: Mapping[str, str | None] = {}) -> Receipt:
+        handled = await patiently(
+            lambda: self._referee.receive(said, remember), stuck=lambda: self._apologise(said)
+        )
+        self._settled()
+        # A long backlog must not keep the senders and the other platforms waiting.
+        await asyncio.sleep(0)
+        return handled.receipt
+
+    async def remember(self, values: Mapping[str, str | None]) -> None:
+        await self._write(lambda: self._store.remember(self._platform, values))
+
+    def recall(self, key: str) -> str | None:
+        return self._store.recall(self._platform, key)
+
+    def listening(self) -> None:
+        self.caught_up.set()
+
+    async def post(self, to: str, text: Text, *, private: bool = False) -> None:
+        await self._write(
+            lambda: self._store.outbox.add(to, Letter(key=new_key(), text=text, private=private))
+        )
+        self._settled()
+
+    def words(self, key: str, **values: str | int) -> Text:
+        return self._referee.config.library.present(phrase(key, **values))
+
+    def buttons(self, to: str, ref: str) -> Sequence[Button]:
+        return copy.buttons if (copy := self._store.messages.at(to, ref)) else ()
+
+    def menu(self, *, private: bool) -> Sequence[MenuEntry]:
+        config = self._referee.config
+        return views.menu(config.library, config.default_rules, private=private)
+
+    def plays(self, account: str) -> bool:
+        people = self._store.people
+        return bool(people.campaigns_of(people.home_of(account)))
+
+    def conceal(self, secret: str) -> None:
+        logs.conceal(secret)
+
+    async def _write(self, change: Callable[[], None]) -> None:
+        def commit() -> None:
+            with self._store.transaction():
+                change()
+
+        await patiently(commit)
+
+    async def _apologise(self, said: Input) -> None:
+        """Past the outbox, since that is on the disk that will not take anything."""
+        if isinstance(said, Message | Press) and self.caught_up.is_set():
+            text = self.words("fault.disk")
+            parcel = Parcel(id=new_key(), to=address_of(said), private=not said.room, text=text)
+            with suppress(Exception):
+                await self.adapter.send(parcel)

@@ -1,0 +1,149 @@
+"""The running bot: every platform's listener and courier, and the timekeeper, in one event loop."""
+
+import asyncio
+import logging
+from contextlib import closing, suppress
+
+from sd_core.engine.scene import Dice
+from sd_core.ports import File, Problem, RateLimited, RetryLater, Undeliverable
+from sd_core.runtime import logs, views
+from sd_core.runtime.bridge.relay import LARGEST_FILE
+from sd_core.runtime.chance import Clock, FairDice, SteadyClock
+from sd_core.runtime.config import Config, load_config
+from sd_core.runtime.desk import PlatformDesk
+from sd_core.runtime.lock import sole_use_of
+from sd_core.runtime.mail.courier import Courier
+from sd_core.runtime.mail.office import PostOffice
+from sd_core.runtime.patience import Backoff, patiently
+from sd_core.runtime.referee import Referee
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.outbox import Letter
+from sd_core.runtime.store.rooms import platform_of
+from sd_core.runtime.storybook import story_file
+
+_CATCHING_UP = 30
+"""Seconds that overdue deadlines wait for a platform to deliver what was said meanwhile."""
+_FETCHING = 600
+
+log = logging.getLogger(__name__)
+
+
+class Host:
+    referee: Referee
+
+    def __init__(
+        self, config: Config, *, dice: Dice | None = None, clock: Clock | None = None
+    ) -> None:
+        self._config, self._dice, self._clock = config, dice or FairDice(), clock or SteadyClock()
+        self._desks: dict[str, PlatformDesk] = {}
+        self._couriers: dict[str, Courier] = {}
+        self._deadlines_moved = asyncio.Event()
+        self._failed: set[str] = set()
+        self.ready = asyncio.Event()
+
+    async def run(self) -> None:
+        """Until cancelled. Raises `Problem` if a platform cannot start, or none is left."""
+        config = self._config
+        if not config.platforms:
+            raise Problem("No platform is configured. Run `shotgun-diaries init` to add one.")
+        for secret in config.secrets:
+            logs.conceal(secret)
+        with sole_use_of(config.data_dir), closing(Store(config.data_dir, create=True)) as store:
+            self.referee = Referee(store, config, self._dice, self._clock)
+            await patiently(self.referee.start)
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    self._start(tasks)
+            except ExceptionGroup as group:
+                raise group.exceptions[0] from None
+
+    def reload(self) -> None:
+        """Reads the rules again. A broken file leaves the old ones in force."""
+        try:
+            self.referee.config = load_config(self._config.path)
+        except Problem as problem:
+            log.error("The rules stay as they were. %s", problem)
+        else:
+            for fault in self.referee.config.faults:
+                log.warning("%s", fault)
+            log.info("The rules are reloaded.")
+
+    def settle(self) -> None:
+        """Wakes whoever has work after a commit."""
+        outbox = self.referee.store.outbox
+        for address in outbox.stirred | outbox.stale_boards:
+            if courier := self._couriers.get(platform_of(address)):
+                courier.stir(address, board=address in outbox.stale_boards)
+        outbox.stirred.clear()
+        outbox.stale_boards.clear()
+        self._deadlines_moved.set()
+
+    def _start(self, tasks: asyncio.TaskGroup) -> None:
+        office, outbox = PostOffice(self.referee), self.referee.store.outbox
+        for name, (platform, settings) in self._config.platforms.items():
+            desk = self._desks[name] = PlatformDesk(name, self.referee, self.settle)
+            desk.adapter = platform.connect(settings, desk)
+            self._couriers[name] = Courier(
+                desk.adapter,
+                office,
+                tasks,
+                online=desk.caught_up,
+                fetch=self._fetch,
+                board=lambda room: views.board(self.referee, room),
+                settled=self.settle,
+            )
+            tasks.create_task(self._listen(name, desk))
+        tasks.create_task(self._announce())
+        tasks.create_task(self._keep_time())
+        outbox.stirred.update(outbox.addresses())
+        self.settle()
+
+    async def _listen(self, name: str, desk: PlatformDesk) -> None:
+        try:
+            await desk.adapter.listen()
+        except Problem as problem:
+            self._failed.add(name)
+            if not desk.caught_up.is_set() or self._failed == set(self._desks):
+                raise
+            desk.caught_up.clear()
+            log.error("%s has stopped, and the other platforms play on. %s", name, problem)
+
+    async def _announce(self) -> None:
+        for desk in self._desks.values():
+            await desk.caught_up.wait()
+        self.ready.set()
+        log.info("ready: listening on %s", ", ".join(self._desks))
+
+    async def _keep_time(self) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.ready.wait(), _CATCHING_UP)
+        while True:
+            while await patiently(self.referee.fire_next):
+                self.settle()
+                await asyncio.sleep(0)
+            self._deadlines_moved.clear()
+            soonest = self.referee.store.campaigns.soonest()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(soonest[0] - self._clock.now() if soonest else None):
+                    await self._deadlines_moved.wait()
+
+    async def _fetch(self, letter: Letter) -> File:
+        if not (attachment := letter.attachment):
+            library = self.referee.config.library
+            return await asyncio.to_thread(
+                story_file, self._config.data_dir, library, letter.campaign
+            )
+        if not (desk := self._desks.get(letter.origin)):
+            raise Undeliverable("its platform is no longer configured")
+        backoff = Backoff()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_FETCHING):
+                await desk.caught_up.wait()
+                while True:
+                    with suppress(RetryLater, RateLimited):
+                        content = await desk.adapter.download(attachment, LARGEST_FILE)
+                        return File(
+                            attachment.kind, attachment.name, attachment.media_type, content
+                        )
+                    await backoff.wait()
+        raise Undeliverable("its platform stayed down")

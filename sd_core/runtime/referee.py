@@ -1,0 +1,206 @@
+"""Takes one input or deadline at a time, and stores all that follows from it in one transaction."""
+
+import json
+import logging
+import sqlite3
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+import msgspec
+
+from sd_core.api import Outcome, Words, phrase
+from sd_core.engine.countdown import next_deadline
+from sd_core.engine.dispatch import Result, fire
+from sd_core.ports import (
+    Closed,
+    Deletion,
+    Edit,
+    Input,
+    Message,
+    Moved,
+    Opened,
+    Press,
+    Receipt,
+)
+from sd_core.runtime import steps
+from sd_core.runtime.bridge.relay import Relay
+from sd_core.runtime.choosing import Choosing
+from sd_core.runtime.hearing import Hearing
+from sd_core.runtime.logs import log_fault
+from sd_core.runtime.seating import Seating
+from sd_core.runtime.store.campaigns import DamagedCampaign
+from sd_core.runtime.store.outbox import Letter
+from sd_core.runtime.store.rooms import platform_of
+from sd_core.runtime.visit import address_of, new_key
+from sd_core.runtime.welcome import welcome
+from sd_core.text import plain
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Handled:
+    receipt: Receipt = Receipt()
+    campaign: str = ""
+    outcome: Outcome | None = None
+    error: Exception | None = None
+
+
+class Referee(Seating):
+    def start(self) -> None:
+        """Puts right what a system clock that was set back has done to the deadlines."""
+        with self.store.transaction():
+            for campaign in self.store.campaigns.saved_after(self.clock.now()):
+                self._rewind(campaign)
+            self.store.prune(self.clock.now())
+
+    def receive(self, said: Input, remember: Mapping[str, str | None] = {}) -> Handled:
+        """Raises `sqlite3.OperationalError`, having changed nothing, if the disk will not take it."""
+        platform = platform_of(_place_of(said))
+        try:
+            return self._once(platform, said.id, remember, lambda: self._route(_encodable(said)))
+        except sqlite3.OperationalError:
+            raise
+        except Exception as error:
+            fault = error
+        return self._once(platform, said.id, remember, lambda: self._own_up(said, fault))
+
+    def fire_next(self) -> Handled | None:
+        """Fires the soonest deadline, if it has come."""
+        soonest = self.store.campaigns.soonest()
+        if not soonest or soonest[0] > self.clock.now():
+            return None
+        try:
+            with self.store.transaction():
+                return self._fire(soonest[1])
+        except sqlite3.OperationalError:
+            raise
+        except Exception as error:
+            log_fault(f"The clock of campaign {soonest[1]} is stopped", error)
+            with self.store.transaction():
+                self.store.campaigns.clear_deadline(soonest[1])
+            return Handled(error=error)
+
+    def close(self, address: str) -> None:
+        self.store.rooms.close(address)
+        for campaign in self.store.rooms.campaigns_under(address):
+            self._rewind(campaign)
+
+    def _once(
+        self,
+        platform: str,
+        input_id: str,
+        remember: Mapping[str, str | None],
+        act: Callable[[], Handled],
+    ) -> Handled:
+        store, key = self.store, f"{platform}:{input_id}"
+        with store.transaction():
+            store.remember(platform, remember)
+            if store.has_seen(key):
+                return Handled()
+            handled = act()
+            store.note_seen(key)
+            store.prune_now_and_then(self.clock.now())
+            return handled
+
+    def _route(self, said: Input) -> Handled:
+        match said:
+            case Message():
+                self._open(address_of(said))
+                return self._handled(said, Hearing(self, said).hear())
+            case Press():
+                self._open(address_of(said))
+                return self._handled(said, Choosing(self, said).take(said.token))
+            case Edit() | Deletion():
+                self._revise(said)
+            case Opened():
+                self._open(said.place.id, surely=True)
+                welcome(self, said)
+            case Closed():
+                self.close(said.room)
+            case Moved() if said.old != said.new:
+                self.store.rooms.move(said.old, said.new)
+                self._open(said.new, surely=True)
+        return Handled()
+
+    def _revise(self, said: Edit | Deletion) -> None:
+        if isinstance(said, Edit):
+            self.store.codes.void("iam", plain(said.text))
+        if (table := self.table_in(said.room)).id:
+            relay = Relay(self.store, self.config.library, table.campaign, said.room)
+            relay.edit(said) if isinstance(said, Edit) else relay.delete(said)
+
+    def _fire(self, campaign: str) -> Handled:
+        table = self.table(campaign)
+        visit = self.scene(table)
+        deadline = next_deadline(table.campaign, visit.library.rulebook(table.campaign.rules))
+        if not deadline or deadline[0] > visit.now:
+            # Its rule has been uninstalled since the deadline was noted.
+            table.save(self.store, visit.library, visit.now, stepped=True)
+            return Handled(campaign=campaign)
+        result = fire(visit, table.campaign, deadline[1])
+        steps.record(visit, table, result)
+        steps.post(visit, result)
+        return self._handled(None, result)
+
+    def _handled(self, said: Message | Press | None, result: Result) -> Handled:
+        here, campaign = result.replies.here, result.campaign
+        if result.replies.table:
+            self.store.outbox.stale_boards.update(
+                room.id for room in self.store.rooms.of(campaign.id)
+            )
+        notice = plain(here.text) if here and isinstance(said, Press) else ""
+        if result.accepted and not result.redrawn:
+            notice = ""
+        return Handled(Receipt(result.accepted, notice), campaign.id, result.outcome, result.error)
+
+    def _open(self, address: str, *, surely: bool = False) -> None:
+        """Whatever comes from an address shows that the bot is there."""
+        store = self.store
+        if surely or store.rooms.is_closed(address):
+            store.rooms.open(address)
+            store.outbox.stirred.update(store.outbox.addresses())
+            for campaign in store.rooms.campaigns_under(address.rpartition("/")[0] or address):
+                self._rewind(campaign)
+
+    def _rewind(self, campaign: str) -> None:
+        with suppress(DamagedCampaign):
+            self.table(campaign).save(self.store, self.config.library, self.clock.now())
+
+    def _own_up(self, said: Input, error: Exception) -> Handled:
+        words: Words = phrase("fault.bot")
+        if isinstance(error, DamagedCampaign):
+            words = phrase("fault.damaged", campaign=str(error))
+            log.error("Campaign %s cannot be read. Restore a backup, or forget it.", error)
+        else:
+            log_fault(f"An input from {_place_of(said)} failed", error)
+        is_command = isinstance(said, Message) and plain(said.text).lstrip()[:1] in ("/", "!")
+        if not (isinstance(said, Message | Press) and (is_command or isinstance(said, Press))):
+            return Handled(error=error)
+        text = self.config.library.present(words)
+        self.store.outbox.add(
+            address_of(said), Letter(key=new_key(), text=text, private=not said.room)
+        )
+        return Handled(Receipt(accepted=False), error=error)
+
+
+def _place_of(said: Input) -> str:
+    match said:
+        case Message() | Press():
+            return address_of(said)
+        case Edit() | Deletion():
+            return said.room.id
+        case Opened():
+            return said.place.id
+    return said.room if isinstance(said, Closed) else said.old
+
+
+def _encodable(said: Input) -> Input:
+    """Half a surrogate pair can arrive in any text, and could be neither stored nor sent."""
+    try:
+        msgspec.json.encode(said)
+    except UnicodeEncodeError:
+        whole = json.dumps(msgspec.to_builtins(said), ensure_ascii=False).encode(errors="replace")
+        return msgspec.json.decode(whole, type=type(said))
+    return said

@@ -1,0 +1,86 @@
+"""Works out which campaign an input concerns, who sent it, and whom it mentions."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import islice
+
+from sd_core.api import Campaign, Phase
+from sd_core.api.model import Person
+from sd_core.engine.scene import Dice
+from sd_core.ports import Message, Press, Room
+from sd_core.runtime.bridge.guesses import Guesses
+from sd_core.runtime.chance import Clock
+from sd_core.runtime.config import Config
+from sd_core.runtime.steps import Table
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.rooms import platform_of
+from sd_core.runtime.visit import Visit, new_key
+from sd_core.text import plain
+
+_HANDLE = re.compile(r"(?<!\w)@[\w.=+/-]*\w(?::[\w.-]*\w(?::\d+)?)?")
+_MOST_MENTIONS = 50
+
+
+@dataclass
+class Seating:
+    store: Store
+    config: Config
+    dice: Dice
+    clock: Clock
+    guesses: Guesses = field(default_factory=Guesses)
+
+    def table(self, campaign: str | None, room: str = "") -> Table:
+        """Where there is no campaign, a stand-in with the rules that `/new` would start with."""
+        if campaign and (loaded := self.store.campaigns.load(campaign)):
+            return Table(*loaded)
+        return Table(
+            Campaign(id="", rules=self.store.rooms.last_rules(room) or self.config.default_rules)
+        )
+
+    def table_in(self, room: Room) -> Table:
+        return self.table(self.store.rooms.campaign_in(room), room.id)
+
+    def table_for(self, said: Message | Press) -> Table:
+        if said.room:
+            return self.table_in(said.room)
+        people = self.store.people
+        return self.table(next(iter(people.campaigns_of(people.home_of(said.sender.id))), None))
+
+    def scene(self, table: Table) -> Visit:
+        """For a deadline or a look, with nobody behind it."""
+        return Visit(
+            library=self.config.library,
+            past=self.store.history,
+            dice=self.dice,
+            now=self.clock.now(),
+            number=table.steps + 1,
+            store=self.store,
+            guesses=self.guesses,
+        )
+
+    def visit(self, said: Message | Press, table: Table) -> Visit:
+        visit, campaign = self.scene(table), table.campaign
+        visit.said, visit.private = said, said.room is None
+        visit.sender = sender = self.store.people.meet(said.sender)
+        if (player := campaign.player_with(sender.account)) and sender.account == said.sender.id:
+            player.name, player.handle = sender.name, sender.handle
+        if said.room and said.admin:
+            # An admin's rights over a campaign hold only in the room where it began.
+            unfinished = campaign.id and campaign.phase is not Phase.OVER
+            visit.admin = not unfinished or self.store.rooms.of(campaign.id)[0].id == said.room.id
+        visit.may_start = self.config.anyone_may_start or said.admin
+        visit.fresh_id = new_key()[:10]
+        if isinstance(said, Message):
+            visit.mentions = self._mentions(said)
+        return visit
+
+    def _mentions(self, said: Message) -> dict[str, Person]:
+        """Only accounts that have sent the bot a command are known."""
+        people, platform = self.store.people, platform_of(said.sender.id)
+        typed = islice(_HANDLE.finditer(plain(said.text)), _MOST_MENTIONS)
+        found = {handle[0]: people.with_handle(handle[0], platform) for handle in typed}
+        marked = islice((span for span in said.text if span.mention), _MOST_MENTIONS)
+        found |= {span.text: people.known(span.mention) or found.get(span.text) for span in marked}
+        if said.reply_to_sender:
+            found[""] = people.known(said.reply_to_sender.id)
+        return {text: person for text, person in found.items() if person}

@@ -1,0 +1,98 @@
+"""Runs one step for a campaign, and stores all that came of it. The caller holds the transaction."""
+
+import sqlite3
+from dataclasses import dataclass
+
+import msgspec
+
+from sd_core.api import Campaign, Joined, RiskTaken, ShelterSought
+from sd_core.api.events import CampaignStarted
+from sd_core.engine.countdown import next_deadline, wind
+from sd_core.engine.dispatch import Result
+from sd_core.engine.library import Library
+from sd_core.runtime.logs import log_fault
+from sd_core.runtime.mail.posting import Posting, tidy_away
+from sd_core.runtime.store import Store
+from sd_core.runtime.visit import Visit
+
+_ROLLS = (RiskTaken.__name__, ShelterSought.__name__)
+_ARRIVALS = (Joined.__name__, CampaignStarted.__name__)
+
+
+@dataclass
+class Table:
+    """A campaign as it was loaded, so that it is saved only if it has changed."""
+
+    campaign: Campaign
+    steps: int = 0
+
+    def __post_init__(self) -> None:
+        self.id = self.campaign.id
+        self.accounts = {player.account for player in self.campaign.players}
+        self._as_loaded = msgspec.json.encode(self.campaign)
+
+    def save(self, store: Store, library: Library, now: float, *, stepped: bool = False) -> None:
+        campaign = self.campaign
+        rules = library.rulebook(campaign.rules)
+        watched = any(not store.rooms.is_closed(room.id) for room in store.rooms.of(campaign.id))
+        wind(campaign, rules, now, watched=watched)
+        if stepped or msgspec.json.encode(campaign) != self._as_loaded:
+            deadline = next_deadline(campaign, rules)
+            due = deadline[0] if deadline else None
+            store.campaigns.save(campaign, steps=self.steps + stepped, due=due, now=now)
+
+
+def record(visit: Visit, table: Table, result: Result) -> None:
+    store, campaign = visit.store, result.campaign
+    if isinstance(result.error, sqlite3.Error):
+        raise result.error
+    if result.error:
+        log_fault(f"A step in campaign {campaign.id or '(none)'} failed", result.error)
+    if campaign.id != table.id:
+        table = _turn_to(visit, table, campaign)
+    if campaign.id:
+        table.campaign = campaign
+        _keep(visit, table, result)
+    for address, letter in visit.letters if result.accepted else ():
+        store.outbox.add(address, letter)
+
+
+def post(visit: Visit, result: Result) -> None:
+    kinds = {entry.kind for entry in result.entries if entry.audience.public}
+    Posting(visit, result.campaign).post(
+        result.replies, rolled=not kinds.isdisjoint(_ROLLS), invites=not kinds.isdisjoint(_ARRIVALS)
+    )
+
+
+def _turn_to(visit: Visit, left: Table, campaign: Campaign) -> Table:
+    """The step has started a campaign, or moved to another."""
+    store = visit.store
+    if loaded := store.campaigns.load(campaign.id):
+        return Table(*loaded)
+    assert visit.said
+    assert visit.said.room
+    store.rooms.attach(visit.said.room, campaign.id)
+    return Table(Campaign(id=campaign.id, rules=[]), left.steps)
+
+
+def _keep(visit: Visit, table: Table, result: Result) -> None:
+    store, campaign = visit.store, result.campaign
+    heard = bool(visit.said and (visit.said.room or result.replies.table))
+    if heard:
+        campaign.countdown.silent_ticks = 0
+    stepped = bool(result.entries or result.moment)
+    table.save(store, visit.library, visit.now, stepped=stepped)
+    store.history.add(campaign.id, visit.number, result.entries)
+    store.history.correct(campaign.id, result.corrections)
+    if result.moment:
+        store.history.keep(campaign.id, result.moment)
+    for topic in result.withdrawn:
+        for offer in store.offers.withdraw(campaign.id, topic):
+            tidy_away(store, offer)
+    accounts = {player.account for player in campaign.players}
+    for account in accounts - table.accounts:
+        store.people.enrol(account, campaign.id)
+    for account in table.accounts - accounts:
+        store.people.leave(account, campaign.id)
+    if stepped and not visit.private and visit.sender and visit.sender.account in accounts:
+        store.people.played(visit.sender.account, campaign.id)

@@ -1,0 +1,68 @@
+"""All that is kept, in one SQLite file, so that one step is one transaction."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from sd_core.runtime.store.campaigns import Campaigns
+from sd_core.runtime.store.codes import Codes
+from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.history import History
+from sd_core.runtime.store.messages import Messages
+from sd_core.runtime.store.offers import Offers
+from sd_core.runtime.store.outbox import Outbox
+from sd_core.runtime.store.people import People
+from sd_core.runtime.store.rooms import Rooms
+
+INPUTS_REMEMBERED = 100_000
+_PRUNE_EVERY_INPUTS = 1000
+_PRUNE_EVERY_SECONDS = 3600
+
+
+class Store:
+    def __init__(self, folder: Path, *, create: bool = False) -> None:
+        self.folder = folder
+        self.sql = sql = Database(folder, create=create)
+        self.transaction = sql.transaction
+        self.close = sql.close
+        self.campaigns = Campaigns(sql)
+        self.history = History(sql)
+        self.rooms = Rooms(sql)
+        self.people = People(sql)
+        self.offers = Offers(sql)
+        self.codes = Codes(sql)
+        self.outbox = Outbox(sql)
+        self.messages = Messages(sql)
+        self._inputs, self._pruned = 0, 0.0
+
+    def has_seen(self, input_id: str) -> bool:
+        return bool(self.sql.one("SELECT 1 FROM seen WHERE input = ?", input_id))
+
+    def note_seen(self, input_id: str) -> None:
+        self.sql("INSERT OR IGNORE INTO seen VALUES (NULL, ?)", input_id)
+
+    def recall(self, platform: str, key: str) -> str | None:
+        value: str | None = self.sql.one(
+            "SELECT value FROM adapter_state WHERE platform = ? AND key = ?", platform, key
+        )
+        return value
+
+    def remember(self, platform: str, values: Mapping[str, str | None]) -> None:
+        for key, value in values.items():
+            if value is None:
+                self.sql("DELETE FROM adapter_state WHERE platform = ? AND key = ?", platform, key)
+            else:
+                self.sql("REPLACE INTO adapter_state VALUES (?, ?, ?)", platform, key, value)
+
+    def prune_now_and_then(self, now: float) -> None:
+        """Called for each input, so that an idle bot needs no timer for it."""
+        self._inputs += 1
+        if self._inputs >= _PRUNE_EVERY_INPUTS or now - self._pruned >= _PRUNE_EVERY_SECONDS:
+            self.prune(now)
+
+    def prune(self, now: float) -> None:
+        self._inputs, self._pruned = 0, now
+        self.sql(
+            "DELETE FROM seen WHERE number <= (SELECT max(number) FROM seen) - ?", INPUTS_REMEMBERED
+        )
+        self.offers.prune(now)
+        self.messages.prune(now)

@@ -1,0 +1,43 @@
+"""One-time codes, which link a room to a campaign or an account to a person."""
+
+import re
+import secrets
+from typing import Literal
+
+from sd_core.runtime.store.database import Database
+from sd_core.spelling import fold
+
+LIFETIME = 15 * 60
+_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+_CODE = re.compile("-".join([f"[{_ALPHABET}]{{4}}"] * 4))
+
+Kind = Literal["link", "iam"]
+
+
+class Codes:
+    def __init__(self, sql: Database) -> None:
+        self._sql = sql
+
+    def issue(self, kind: Kind, subject: str, now: float) -> str:
+        self._sql("DELETE FROM codes WHERE expires <= ?", now)
+        code = "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
+        self._sql("INSERT INTO codes VALUES (?, ?, ?, ?)", code, kind, subject, now + LIFETIME)
+        return code
+
+    def subject(self, kind: Kind, typed: str, now: float) -> str | None:
+        subject: str | None = self._sql.one(
+            "SELECT subject FROM codes WHERE code = ? AND kind = ? AND expires > ?",
+            next(iter(_codes_in(typed)), ""),
+            kind,
+            now,
+        )
+        return subject
+
+    def void(self, kind: Kind, text: str) -> None:
+        """Ends every code of this kind that the text shows."""
+        for code in _codes_in(text):
+            self._sql("DELETE FROM codes WHERE code = ? AND kind = ?", code, kind)
+
+
+def _codes_in(text: str) -> list[str]:
+    return _CODE.findall(fold(text))

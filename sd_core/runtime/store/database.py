@@ -1,0 +1,100 @@
+"""The SQLite file under everything: its format, its transactions and its lock."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sd_core.problem import Problem
+
+FORMAT = 1
+FILE_NAME = "games.sqlite3"
+_APPLICATION = int.from_bytes(b"SGDs")
+
+
+class Database:
+    def __init__(self, folder: Path, *, create: bool) -> None:
+        """Raises `Problem`, and touches nothing, if the file is damaged, foreign or newer."""
+        self.path = folder / FILE_NAME
+        if not create and not self.path.exists():
+            raise Problem(f"There are no games in {folder}. Is that the right data folder?")
+        try:
+            fresh = not self.path.exists() or _is_blank(self.path)
+            if fresh:
+                self.path.touch(mode=0o600)
+            self._connection = sqlite3.connect(self.path, isolation_level=None, timeout=5)
+            self._connection.execute("PRAGMA secure_delete = FAST")
+            if fresh:
+                self._create()
+        except (sqlite3.OperationalError, OSError) as error:
+            raise Problem(
+                f"Cannot open {self.path}: {error}. Is the disk full, or the folder read-only?"
+            ) from None
+        except sqlite3.DatabaseError as error:
+            raise damaged(self.path, error) from None
+
+    def _create(self) -> None:
+        schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
+        self._connection.executescript(
+            f"PRAGMA journal_mode = WAL; BEGIN; {schema}"
+            f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {FORMAT}; COMMIT;"
+        )
+
+    def __call__(self, statement: str, *values: object) -> sqlite3.Cursor:
+        return self._connection.execute(statement, values)
+
+    def one(self, statement: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        row = self(statement, *values).fetchone()
+        return row[0] if row else None
+
+    def column(self, statement: str, *values: object) -> list[Any]:
+        return [row[0] for row in self(statement, *values)]
+
+    @contextmanager
+    def transaction(self, *, durable: bool = True) -> Iterator[None]:
+        """One that is not `durable` survives a kill, but perhaps not a power cut."""
+        self(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        self("BEGIN IMMEDIATE")
+        try:
+            yield
+            self("COMMIT")
+        except BaseException:
+            self._connection.rollback()
+            raise
+
+    def prune(self, table: str, number: str, time: str, *, before: float, keep: int) -> None:
+        """Rows are numbered in order of time, so only those that go are read."""
+        first_kept = self.one(
+            f"SELECT {number} FROM {table} WHERE {time} >= ? ORDER BY {number}", before
+        )
+        last = self.one(f"SELECT max({number}) FROM {table}") or 0
+        self(f"DELETE FROM {table} WHERE {number} < ?", max(first_kept or last + 1, last - keep))
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+def damaged(path: Path, cause: object) -> Problem:
+    return Problem(
+        f"{path} is damaged ({cause}), and was left untouched. "
+        "Move it away with its -wal and -shm files, and put a backup in its place."
+    )
+
+
+def _is_blank(path: Path) -> bool:
+    """Reads the file without writing to it, and refuses any format but ours."""
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as peek:
+        application, version, tables = peek.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master)"
+            " FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+    if tables and application != _APPLICATION:
+        raise Problem(f"{path} is some other program's database. Choose another data folder.")
+    if version > FORMAT:
+        raise Problem(
+            f"{path} has format {version}, and this release reads up to {FORMAT}. "
+            "It was left untouched: upgrade shotgun-diaries."
+        )
+    return not tables

@@ -1,0 +1,104 @@
+"""A campaign's past: the log of its events, and the moments that can be gone back to."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+from msgspec import structs
+
+from sd_core.api import Entry, RiskTaken
+from sd_core.engine.corrections import DEEPEST_UNDO
+from sd_core.engine.draft import Corrections
+from sd_core.engine.scene import Moment
+from sd_core.runtime.store.database import Database
+
+_MOST_SECRET_MOMENTS = 200
+_read_entry = msgspec.json.Decoder(Entry).decode
+_read_moment = msgspec.msgpack.Decoder(Moment).decode
+
+
+class History:
+    def __init__(self, sql: Database) -> None:
+        self._sql = sql
+
+    def add(self, campaign: str, step: int, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self._sql(
+                "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                campaign,
+                step,
+                entry.kind,
+                bool(entry.dice) or entry.kind == RiskTaken.__name__,
+                entry.void,
+                msgspec.json.encode(entry),
+            )
+
+    def entries(self, campaign: str, kinds: Sequence[str], *, rolled: bool) -> Iterator[Entry]:
+        of_kind = f"AND kind IN ({', '.join('?' * len(kinds))})" if kinds else ""
+        rows = self._sql(
+            f"SELECT entry, void FROM history WHERE campaign = ? {of_kind}"
+            f" AND {'rolled' if rolled else 'NOT void'} ORDER BY step DESC, id DESC",
+            campaign,
+            *kinds,
+        )
+        return (_entry(*row) for row in rows)
+
+    def everything(self, campaign: str) -> Iterator[tuple[int, Entry]]:
+        """Oldest first, each with its step, void ones too."""
+        rows = self._sql(
+            "SELECT step, entry, void FROM history WHERE campaign = ? ORDER BY step, id", campaign
+        )
+        return ((step, _entry(entry, void)) for step, entry, void in rows)
+
+    def moments(self, campaign: str) -> list[Moment]:
+        rows = self._sql.column(
+            "SELECT moment FROM moments WHERE campaign = ? ORDER BY number", campaign
+        )
+        return [_read_moment(row) for row in rows]
+
+    def keep(self, campaign: str, moment: Moment) -> None:
+        kind = "secret" if moment.secret else "step" if moment.is_step else "no-roll"
+        self._sql(
+            "REPLACE INTO moments VALUES (?, ?, ?, ?)",
+            campaign,
+            moment.number,
+            kind,
+            msgspec.msgpack.encode(moment),
+        )
+        self._forget(campaign, self._surplus(campaign))
+
+    def correct(self, campaign: str, corrections: Corrections) -> None:
+        for void, steps in ((True, corrections.voided), (False, corrections.restored)):
+            for step in steps:
+                self._sql(
+                    "UPDATE history SET void = ? WHERE campaign = ? AND step = ?",
+                    void,
+                    campaign,
+                    step,
+                )
+        self._forget(campaign, corrections.forgotten)
+        for moment in corrections.rewritten:
+            self.keep(campaign, moment)
+
+    def _surplus(self, campaign: str) -> Iterator[int]:
+        """Secret steps do not count toward the depth, or the depth would give them away."""
+        rows = self._sql(
+            "SELECT number, kind FROM moments WHERE campaign = ? ORDER BY number DESC", campaign
+        ).fetchall()
+        steps = secrets = 0
+        after = ""
+        for number, kind in rows:
+            too_deep = steps >= DEEPEST_UNDO or secrets >= _MOST_SECRET_MOMENTS
+            if too_deep or kind == after == "no-roll":
+                yield number
+            steps += kind == "step"
+            secrets += kind == "secret"
+            after = after if kind == "secret" else kind
+
+    def _forget(self, campaign: str, numbers: Iterable[int]) -> None:
+        for number in numbers:
+            self._sql("DELETE FROM moments WHERE campaign = ? AND number = ?", campaign, number)
+
+
+def _entry(stored: bytes, void: int) -> Entry:
+    entry = _read_entry(stored)
+    return entry if entry.void == void else structs.replace(entry, void=bool(void))

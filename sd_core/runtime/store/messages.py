@@ -1,0 +1,70 @@
+"""The map of sent and relayed messages, so that a reply, an edit or a press finds its message."""
+
+from enum import StrEnum
+
+import msgspec
+from msgspec import Struct
+
+from sd_core.ports import Button
+from sd_core.runtime.store.database import Database
+
+LIFETIME = 30 * 86_400
+_MOST_MESSAGES = 1_000_000
+
+
+class Form(StrEnum):
+    ORIGINAL = "original"
+    """A person's own message."""
+    WHOLE = "whole"
+    PIECE = "piece"
+    """One part of a long message, or a file."""
+    MERGED = "merged"
+
+
+class Copy(Struct, kw_only=True, omit_defaults=True):
+    address: str
+    ref: str
+    key: str
+    form: Form
+    private: bool = False
+    buttons: tuple[Button, ...] = ()
+    prompt: str = ""
+    roll_in: str = ""
+    """The campaign, if the message tells of a roll."""
+    author: str = ""
+    """The account behind an original."""
+
+
+_read_copy = msgspec.json.Decoder(Copy).decode
+
+
+class Messages:
+    def __init__(self, sql: Database) -> None:
+        self._sql = sql
+
+    def add(self, copy: Copy, now: float) -> None:
+        self._sql(
+            "INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?)",
+            copy.address,
+            copy.ref,
+            copy.key,
+            now,
+            msgspec.json.encode(copy),
+        )
+
+    def at(self, address: str, ref: str) -> Copy | None:
+        """Of a merged message, its last line."""
+        row = self._sql.one(
+            "SELECT copy FROM messages WHERE address = ? AND ref = ? ORDER BY id DESC", address, ref
+        )
+        return _read_copy(row) if row else None
+
+    def copies(self, key: str, address: str | None = None) -> list[Copy]:
+        rows = self._sql.column("SELECT copy FROM messages WHERE key = ? ORDER BY id", key)
+        return [copy for copy in map(_read_copy, rows) if address in (None, copy.address)]
+
+    def forget(self, address: str, ref: str) -> None:
+        self._sql("DELETE FROM messages WHERE address = ? AND ref = ?", address, ref)
+
+    def prune(self, now: float) -> None:
+        self._sql.prune("messages", "id", "at", before=now - LIFETIME, keep=_MOST_MESSAGES)

@@ -1,0 +1,111 @@
+"""Choices that have been offered. They are outside the campaign, so `/undo` never revives one."""
+
+import secrets
+
+import msgspec
+from msgspec import Struct
+
+from sd_core.api import Use
+from sd_core.engine.replies import Offer, Option
+from sd_core.ports import Button
+from sd_core.runtime.store.database import Database
+
+LIFETIME = 30 * 86_400
+_CONFIRMATION_LIFETIME = 600
+_MOST_OFFERS = 200_000
+
+
+class StoredOffer(Struct, kw_only=True, omit_defaults=True):
+    secret: str
+    """Part of each token, so that none can be guessed."""
+    message: str
+    """The key of the messages that carry it."""
+    options: list[Option]
+    expires: float
+    confirms: bool = False
+    spent: bool = False
+    taken: list[tuple[int, str]] = []
+    """Each option that a person may take once, with who has."""
+    number: int = 0
+    campaign: str = ""
+
+    @property
+    def buttons(self) -> list[Button]:
+        return [
+            Button(option.label, option.command, f"{self.number:x}.{self.secret}.{index}")
+            for index, option in enumerate(self.options)
+        ]
+
+    def stands(self, index: int) -> bool:
+        """Whether anyone could still take this option."""
+        owner = self.options[index].owner
+        return not self.spent and (index, owner) not in self.taken
+
+    def take(self, index: int, account: str, *, only_asked: bool) -> None:
+        """A choice that led only to a question leaves the others standing."""
+        if self.options[index].use is Use.EACH or only_asked:
+            self.taken.append((index, account))
+        else:
+            self.spent = True
+
+
+class Offers:
+    def __init__(self, sql: Database) -> None:
+        self._sql = sql
+
+    def make(self, offer: Offer, *, campaign: str, message: str, now: float) -> StoredOffer:
+        stored = StoredOffer(
+            secret=secrets.token_hex(8),
+            message=message,
+            options=offer.options,
+            expires=now + (_CONFIRMATION_LIFETIME if offer.confirms else LIFETIME),
+            confirms=offer.confirms,
+            campaign=campaign,
+        )
+        row = self._sql(
+            "INSERT INTO offers VALUES (NULL, ?, ?, ?, ?)",
+            campaign,
+            offer.topic or None,
+            now,
+            msgspec.json.encode(stored),
+        )
+        stored.number = row.lastrowid or 0
+        return stored
+
+    def find(self, token: str) -> tuple[StoredOffer, int] | None:
+        """The offer and the option's index. A token comes from a client, and may be anything."""
+        try:
+            number, secret, index = token.split(".")
+            offer, chosen = self._load(int(number[:12], 16)), int(index)
+        except ValueError:
+            return None
+        if not offer or offer.secret != secret or not 0 <= chosen < len(offer.options):
+            return None
+        return offer, chosen
+
+    def save(self, offer: StoredOffer) -> None:
+        self._sql(
+            "UPDATE offers SET offer = ? WHERE number = ?", msgspec.json.encode(offer), offer.number
+        )
+
+    def withdraw(self, campaign: str, topic: str) -> list[StoredOffer]:
+        numbers = self._sql.column(
+            "UPDATE offers SET topic = NULL WHERE campaign = ? AND topic = ? RETURNING number",
+            campaign,
+            topic,
+        )
+        standing = [offer for offer in map(self._load, numbers) if offer and not offer.spent]
+        for offer in standing:
+            offer.spent = True
+            self.save(offer)
+        return standing
+
+    def prune(self, now: float) -> None:
+        self._sql.prune("offers", "number", "made", before=now - LIFETIME, keep=_MOST_OFFERS)
+
+    def _load(self, number: int) -> StoredOffer | None:
+        if not (row := self._sql.one("SELECT offer FROM offers WHERE number = ?", number)):
+            return None
+        offer = msgspec.json.decode(row, type=StoredOffer)
+        offer.number = number
+        return offer

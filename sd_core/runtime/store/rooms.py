@@ -1,0 +1,98 @@
+"""Which rooms play which campaign, and which addresses can be written to."""
+
+import json
+
+from sd_core.ports import Room
+from sd_core.runtime.store.database import Database
+
+_WITH_CHILDREN = "({0} = ?1 OR ({0} > ?1 || '/' AND {0} < ?1 || '0'))"
+"""A room and those under it: "0" is the character after "/"."""
+
+
+def platform_of(address: str) -> str:
+    return address.partition(":")[0]
+
+
+class Rooms:
+    def __init__(self, sql: Database) -> None:
+        self._sql = sql
+
+    def campaign_in(self, room: Room) -> str | None:
+        """Also notes what the room is now called."""
+        row = self._sql(
+            "SELECT campaign, name, encrypted FROM rooms WHERE id = ?", room.id
+        ).fetchone()
+        if row and row[1:] != (room.name, room.encrypted):
+            self._sql(
+                "UPDATE rooms SET name = ?, encrypted = ? WHERE id = ?",
+                room.name,
+                room.encrypted,
+                room.id,
+            )
+        return row[0] if row else None
+
+    def campaigns_under(self, room: str) -> list[str]:
+        return self._sql.column(
+            f"SELECT DISTINCT campaign FROM rooms WHERE {_WITH_CHILDREN.format('id')} AND campaign NOT NULL",
+            room,
+        )
+
+    def campaign_at(self, room: str) -> str | None:
+        campaign: str | None = self._sql.one("SELECT campaign FROM rooms WHERE id = ?", room)
+        return campaign
+
+    def last_rules(self, room: str) -> list[str] | None:
+        rules: list[str] | None = json.loads(
+            self._sql.one("SELECT rules FROM rooms WHERE id = ?", room) or "null"
+        )
+        return rules
+
+    def of(self, campaign: str) -> list[Room]:
+        """The room where it began comes first."""
+        rows = self._sql(
+            "SELECT id, name, encrypted FROM rooms WHERE campaign = ? ORDER BY linked", campaign
+        )
+        return [Room(room, name, bool(encrypted)) for room, name, encrypted in rows]
+
+    def attach(self, room: Room, campaign: str) -> None:
+        self._sql(
+            "REPLACE INTO rooms SELECT ?, ?, ?, ?4, coalesce(max(linked), 0) + 1, NULL"
+            " FROM rooms WHERE campaign = ?4",
+            room.id,
+            room.name,
+            room.encrypted,
+            campaign,
+        )
+
+    def detach(self, room: str, rules: list[str]) -> None:
+        self._sql(
+            "UPDATE rooms SET campaign = NULL, rules = ? WHERE id = ?", json.dumps(rules), room
+        )
+
+    def move(self, old: str, new: str) -> None:
+        """A campaign that has already begun under the new id stays."""
+        self._sql(
+            f"DELETE FROM rooms WHERE {_WITH_CHILDREN.format('id')} AND campaign IS NULL", new
+        )
+        for table, column in (("rooms", "id"), ("outbox", "address")):
+            self._sql(
+                f"UPDATE OR IGNORE {table} SET {column} = ?2 || substr({column}, length(?1) + 1)"
+                f" WHERE {_WITH_CHILDREN.format(column)}",
+                old,
+                new,
+            )
+        self.open(old)
+
+    def is_closed(self, address: str) -> bool:
+        parent = address.rpartition("/")[0]
+        return bool(self._sql.one("SELECT 1 FROM closed WHERE address IN (?, ?)", address, parent))
+
+    def close(self, address: str) -> None:
+        self._sql("INSERT OR IGNORE INTO closed VALUES (?)", address)
+
+    def open(self, address: str) -> None:
+        self._sql(
+            f"DELETE FROM closed WHERE {_WITH_CHILDREN.format('address')} OR address = ?2",
+            address,
+            address.rpartition("/")[0],
+        )

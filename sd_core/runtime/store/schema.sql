@@ -1,0 +1,116 @@
+-- Format 1. A change to these tables, or to the JSON in them, needs a new format and a migration.
+
+-- `document` is the campaign's TinyDB database. The other columns are derived from it.
+CREATE TABLE campaigns (
+    id TEXT PRIMARY KEY,
+    title TEXT NOT NULL,
+    phase TEXT NOT NULL,
+    steps INTEGER NOT NULL,
+    due REAL,
+    saved REAL NOT NULL,
+    document BLOB NOT NULL
+);
+CREATE INDEX campaigns_by_deadline ON campaigns (due, saved) WHERE due IS NOT NULL;
+
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY,
+    campaign TEXT NOT NULL,
+    step INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    rolled INTEGER NOT NULL,
+    void INTEGER NOT NULL,
+    entry BLOB NOT NULL
+);
+CREATE INDEX history_by_step ON history (campaign, step);
+CREATE INDEX history_by_kind ON history (campaign, kind, step);
+
+-- What /undo and /amend go back to.
+CREATE TABLE moments (
+    campaign TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    moment BLOB NOT NULL,
+    PRIMARY KEY (campaign, number)
+);
+
+-- Of a campaign's rooms, the one with the lowest `linked` is where it began.
+CREATE TABLE rooms (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    encrypted INTEGER NOT NULL,
+    campaign TEXT,
+    linked INTEGER NOT NULL,
+    rules TEXT
+) WITHOUT ROWID;
+CREATE INDEX rooms_by_campaign ON rooms (campaign, linked);
+
+-- Rooms and people that cannot be written to just now.
+CREATE TABLE closed (address TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- `home` is the account that stands for the person: this one, unless /iam added it.
+CREATE TABLE accounts (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    handle TEXT NOT NULL COLLATE NOCASE,
+    home TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX accounts_by_handle ON accounts (handle);
+CREATE INDEX accounts_by_home ON accounts (home);
+
+-- A person's direct messages act on the campaign with their highest `played`.
+CREATE TABLE members (
+    account TEXT NOT NULL,
+    campaign TEXT NOT NULL,
+    played INTEGER NOT NULL,
+    PRIMARY KEY (account, campaign)
+) WITHOUT ROWID;
+
+-- Ids begin with their row's number, so that a press needs no other index.
+CREATE TABLE offers (
+    number INTEGER PRIMARY KEY,
+    campaign TEXT NOT NULL,
+    topic TEXT,
+    made REAL NOT NULL,
+    offer BLOB NOT NULL
+);
+CREATE INDEX offers_by_topic ON offers (campaign, topic) WHERE topic IS NOT NULL;
+
+-- Letters that share a `seal` are one message, whose sending has begun.
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY,
+    address TEXT NOT NULL,
+    rank INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    seal INTEGER,
+    part INTEGER NOT NULL DEFAULT 0,
+    letter BLOB NOT NULL
+);
+CREATE INDEX outbox_by_address ON outbox (address, rank, id);
+
+-- Which message is a copy of which: those that share a `key`. It holds no table talk.
+CREATE TABLE messages (
+    id INTEGER PRIMARY KEY,
+    address TEXT NOT NULL,
+    ref TEXT NOT NULL,
+    key TEXT NOT NULL,
+    at REAL NOT NULL,
+    copy BLOB NOT NULL
+);
+CREATE INDEX messages_by_ref ON messages (address, ref);
+CREATE INDEX messages_by_key ON messages (key);
+
+CREATE TABLE codes (
+    code TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    expires REAL NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE seen (number INTEGER PRIMARY KEY, input TEXT NOT NULL UNIQUE);
+
+CREATE TABLE adapter_state (
+    platform TEXT NOT NULL,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (platform, key)
+) WITHOUT ROWID;
