@@ -38,7 +38,7 @@ class Line:
 def open_script(path: str) -> TextIO:
     source = sys.stdin.fileno() if path == "-" else path
     try:
-        return open(source, encoding="utf-8-sig", closefd=path != "-")  # noqa: PTH123
+        return open(source, encoding="utf-8-sig", closefd=path != "-")
     except OSError as error:
         raise Problem(f"Cannot read {path}: {error.strerror}.") from None
 

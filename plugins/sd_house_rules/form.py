@@ -11,7 +11,7 @@ from sd_core.api import Outcome, Problem, Variant, as_word, read_section, requir
 Shift = Annotated[int, Meta(ge=-999, le=999)]
 Occasion = Literal["risk", "shelter", "tick", "attack", "breach", "death", "fear", "diary"]
 _WORD = re.compile(r"[^\W\d_][\w-]{0,39}")
-_OUTCOMES = {
+_OUTCOMES: dict[str, list[Outcome]] = {
     "risk": [outcome for outcome in Outcome if outcome is not Outcome.VOTE],
     "shelter": [Outcome.SUCCESS, Outcome.FAILURE],
 }

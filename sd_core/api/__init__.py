@@ -77,8 +77,8 @@ __all__ = [
     "Modifier", "Narrated", "Outcome", "Phase", "Player", "Pool", "Problem", "Reader", "Refusal",
     "Report", "Risk", "RiskTaken", "Said", "Search", "SessionBegan", "Setting", "ShelterSought",
     "Slot", "Status", "Step", "Survivor", "SurvivorType", "Takes", "Ticked", "Use", "Variant",
-    "When", "Who", "Words", "as_word", "command", "die", "gather_supplies", "hookimpl", "joined", "lines",
-    "listed", "load_wording", "make_room_in_play", "mention", "phrase", "privately", "read_section",
-    "require_alive", "require_known", "require_present", "seeking_group", "show_duration", "show_faces",
-    "spend_rank", "tidy_name", "try_the_walls", "within_ranks",
+    "When", "Who", "Words", "as_word", "command", "die", "gather_supplies", "hookimpl", "joined",
+    "lines", "listed", "load_wording", "make_room_in_play", "mention", "phrase", "privately",
+    "read_section", "require_alive", "require_known", "require_present", "seeking_group",
+    "show_duration", "show_faces", "spend_rank", "tidy_name", "try_the_walls", "within_ranks",
 ]  # fmt: skip

@@ -83,7 +83,7 @@ class _SameDice:
 
 
 def _again(step: Draft[Scene], secret: Replay, state: bytes) -> bytes | None:
-    """The state with a secret step taken again, in silence. If it no longer fits, the ZM is told."""
+    """The state with a secret step taken again, in silence. The ZM hears if it does not fit."""
     scene = replace(
         step.scene,
         sender=secret.sender,

@@ -17,7 +17,7 @@ def wind(campaign: Campaign, rules: Rulebook, now: float, *, watched: bool) -> N
     if running and countdown.due is None:
         countdown.due = now + countdown.left
     elif not running and countdown.due is not None:
-        countdown.due, countdown.left = None, max(countdown.due - now, 0)
+        countdown.left, countdown.due = max(countdown.due - now, 0), None
     # Only a system clock that was set back puts a deadline further off than its own length.
     if every and countdown.due is not None:
         countdown.due = min(countdown.due, now + every)

@@ -48,7 +48,7 @@ class Presenter:
 
 @cache
 def _compile(template: str) -> list[tuple[str, str, list[str], frozenset[Style]]]:
-    """Each piece's text, the value that it stands for if any, that value's nouns, and its styles."""
+    """Each piece's text, the value that it stands for if any, its nouns, and its styles."""
     pieces = []
     styles: frozenset[Style] = frozenset()
     for index, token in enumerate(_TOKEN.split(template)):

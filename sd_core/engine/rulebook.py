@@ -35,9 +35,13 @@ def by_word(declared: Iterable[Declared]) -> dict[str, Declared]:
     """Each by its own word and its aliases. Of two that claim a word, the first has it."""
     table: dict[str, Declared] = {}
     for each in declared:
-        for word in (each.word if isinstance(each, Gear | Modifier) else each.name, *each.aliases):
+        for word in (_own_word(each), *each.aliases):
             table.setdefault(word, each)
     return table
+
+
+def _own_word(declared: Command | Gear | Modifier | SurvivorType) -> str:
+    return declared.word if isinstance(declared, Gear | Modifier) else declared.name
 
 
 def claims(variant: Variant) -> set[str]:

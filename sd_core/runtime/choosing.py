@@ -1,4 +1,7 @@
-"""Taking a choice: by a button, by its number, or by answering a question. Each stands for a line."""
+"""Taking a choice: by a button, by its number, or by answering a question.
+
+Each stands for a line that could be typed, and is authorised as that line would be.
+"""
 
 from dataclasses import dataclass
 
@@ -69,7 +72,7 @@ class Choosing:
         return result
 
     def _redraw(self, visit: Visit, offer: StoredOffer, card: Reply) -> None:
-        """The offer changes at once, so a tap on buttons not yet redrawn means what it now should."""
+        """The offer changes at once, so that a tap on the old buttons builds on this one."""
         store = visit.store
         offer.options = card.offers[0].options
         store.offers.save(offer)

@@ -5,7 +5,7 @@ import logging
 import sqlite3
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 
@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Handled:
-    receipt: Receipt = Receipt()
+    receipt: Receipt = field(default_factory=Receipt)
     campaign: str = ""
     outcome: Outcome | None = None
     error: Exception | None = None
@@ -56,7 +56,7 @@ class Referee(Seating):
             self.store.prune(self.clock.now())
 
     def receive(self, said: Input, remember: Mapping[str, str | None] = {}) -> Handled:
-        """Raises `sqlite3.OperationalError`, having changed nothing, if the disk will not take it."""
+        """Raises `sqlite3.OperationalError`, having changed nothing, if the disk refuses."""
         platform = platform_of(_place_of(said))
         try:
             return self._once(platform, said.id, remember, lambda: self._route(_encodable(said)))

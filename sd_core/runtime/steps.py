@@ -1,4 +1,4 @@
-"""Runs one step for a campaign, and stores all that came of it. The caller holds the transaction."""
+"""Stores all that came of one step. The caller holds the transaction."""
 
 import sqlite3
 from dataclasses import dataclass

@@ -96,7 +96,7 @@ class Table:
         raise LookupError(f"{command} has not been offered in {room}")
 
     def receive(self, said: Input, *, dice: Sequence[int] = ()) -> Heard:
-        """Any input of `sd_core.ports`. Ids are `test:NAME` for people and `test:#NAME` for rooms."""
+        """Any input of `sd_core.ports`. People are `test:NAME`, and rooms `test:#NAME`."""
         self._game.load_dice(dice)
         return self._heard(self._game.receive(said))
 
@@ -125,7 +125,7 @@ class Table:
                 raise AssertionError(f"{line} was refused: {heard.text}")
 
     def shelter(self, security: int) -> None:
-        """Gives the main group a sanctuary, by way of the ZM, and leaves the supplies as they were."""
+        """Gives the main group a sanctuary, by way of the ZM. The supplies stay as they were."""
         supplies = self.campaign.supplies
         if self.say("zed", "/shelter", dice=[6] * 200).outcome == "vote":
             raise AssertionError("this shelter needs a vote: play it out")

@@ -1,4 +1,4 @@
-"""The whole bot, run in this process behind its real adapters, with loaded dice and a movable clock.
+"""The whole bot, in this process behind its real adapters, with loaded dice and a movable clock.
 
 async with running_bot(tmp_path, '[telegram]\\ntoken = "..."') as bot:
     bot.dice(6, 1, 1, 1)

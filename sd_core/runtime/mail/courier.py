@@ -70,8 +70,9 @@ class Courier:
     async def _serve(self, address: str, work: _Round) -> None:
         try:
             work.quiet_at = asyncio.get_running_loop().time() + QUIET
-            while await self._next(address, work):
-                await asyncio.sleep(0)
+            more = True
+            while more:
+                more = await self._next(address, work)
         except Exception as error:
             log_fault(f"The queue for {address} failed", error)
         finally:
@@ -86,10 +87,10 @@ class Courier:
         waiting = self._office.first(address)
         if not waiting and not work.board_is_stale:
             return False
-        file = None
-        if waiting and waiting.letter.has_file and not waiting.part:
-            if not (file := await self._file_for(waiting, work)):
-                return True
+        needs_file = waiting and waiting.letter.has_file and not waiting.part
+        file = await self._file_for(waiting, work) if waiting and needs_file else None
+        if needs_file and not file:
+            return True
         rank = waiting.letter.rank if waiting else Rank.SPARE
         delay = self._adapter.delay(address, spare=rank is Rank.SPARE)
         if rank is Rank.SPARE:

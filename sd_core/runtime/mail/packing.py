@@ -123,7 +123,7 @@ class Packer:
         return [*own, *common.values()]
 
     def _is_card(self, buttons: Sequence[Button]) -> bool:
-        """A card keeps its order, since its first choice rolls and its toggles are edited in place."""
+        """A card keeps its order: its first choice rolls, and its toggles are edited in place."""
         found = self.store.offers.find(buttons[0].token) if buttons else None
         return bool(found and any(option.use is Use.TOGGLE for option in found[0].options))
 

@@ -79,7 +79,7 @@ class Posting:
 
 
 def with_local_mentions(store: Store, text: Text, address: str) -> Text:
-    """Each mention names the person's account on that platform, or is plain text if they have none."""
+    """Each mention names the person's account on that platform, or else is plain text."""
 
     def local(home: str) -> str:
         accounts = (account.id for account in store.people.accounts_of(home))

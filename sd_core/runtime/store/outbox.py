@@ -155,7 +155,8 @@ class Outbox:
     def recall(self, address: str, rank: Rank, key: str) -> None:
         """Takes back the letters of that message whose sending has not begun."""
         self._sql(
-            "DELETE FROM outbox WHERE address = ? AND rank = ? AND key = ? AND seal IS NULL AND NOT part",
+            "DELETE FROM outbox WHERE address = ? AND rank = ? AND key = ?"
+            " AND seal IS NULL AND NOT part",
             address,
             int(rank),
             key,

@@ -42,7 +42,8 @@ class People:
     def with_handle(self, handle: str, platform: str) -> Person | None:
         """On this platform if there is one, else on any."""
         row = self._sql(
-            "SELECT home, name, handle FROM accounts WHERE handle = ? ORDER BY id NOT LIKE ? || ':%'",
+            "SELECT home, name, handle FROM accounts WHERE handle = ?"
+            " ORDER BY id NOT LIKE ? || ':%'",
             handle,
             platform,
         ).fetchone()

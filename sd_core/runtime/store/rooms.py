@@ -33,7 +33,8 @@ class Rooms:
 
     def campaigns_under(self, room: str) -> list[str]:
         return self._sql.column(
-            f"SELECT DISTINCT campaign FROM rooms WHERE {_WITH_CHILDREN.format('id')} AND campaign NOT NULL",
+            "SELECT DISTINCT campaign FROM rooms"
+            f" WHERE {_WITH_CHILDREN.format('id')} AND campaign NOT NULL",
             room,
         )
 
