@@ -9,7 +9,7 @@ import pluggy
 from sd_core.api import Command, Gear, Modifier, Setting, SurvivorType, Variant, hooks
 from sd_core.spelling import bare
 
-Declared = TypeVar("Declared", Command, Gear, Modifier, SurvivorType)
+Declared = TypeVar("Declared", bound=Command | Gear | Modifier | SurvivorType)
 
 
 def manager_for(plugins: Iterable[object]) -> pluggy.PluginManager:
