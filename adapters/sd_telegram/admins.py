@@ -13,9 +13,9 @@ from telegram.error import TelegramError
 
 log = logging.getLogger(__name__)
 
-REPORTED_LIFE, UNREPORTED_LIFE = 3600, 60
+REPORTED_LIFE, UNREPORTED_LIFE, FAILED_LIFE = 3600, 60, 15
 # Every chat's updates wait while one list is fetched.
-TIMEOUT = 3
+LOOKUP_TIMEOUT = 3
 
 
 class Roster(NamedTuple):
@@ -56,9 +56,10 @@ class Admins:
 
     async def _fetch(self, chat: int) -> dict[int, ChatMember]:
         try:
-            members = await self._bot.get_chat_administrators(chat, read_timeout=TIMEOUT)
+            members = await self._bot.get_chat_administrators(chat, read_timeout=LOOKUP_TIMEOUT)
         except TelegramError as error:
             log.warning("Could not list the admins of %s, so nobody counts as one: %s", chat, error)
+            self._rosters[chat] = Roster({}, monotonic() + FAILED_LIFE)
             return {}
         admins = {member.user.id: member for member in members}
         life = REPORTED_LIFE if self._bot.id in admins else UNREPORTED_LIFE

@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
-from warnings import catch_warnings
 
 import httpx
 from telegram import Bot, Update
 from telegram.error import BadRequest, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
-from telegram.warnings import PTBDeprecationWarning
 
 from sd_core.ports import RetryLater, TooLarge, Undeliverable
 from sd_telegram.settings import Settings
@@ -99,6 +97,5 @@ def says(error: Exception, *phrases: str) -> bool:
 
 
 def pause_asked(error: RetryAfter) -> float:
-    with catch_warnings(action="ignore", category=PTBDeprecationWarning):
-        pause = error.retry_after
+    pause = error.retry_after
     return pause.total_seconds() if isinstance(pause, timedelta) else pause

@@ -1,25 +1,25 @@
 """Decides what each update means, and hands it to the desk."""
 
 import asyncio
-import logging
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import telegram
 from msgspec.structs import replace
 from telegram import Bot, CallbackQuery, Chat, ChatMember, ChatMemberUpdated, Update
 from telegram.constants import CallbackQueryLimit
-from telegram.error import TelegramError
+from telegram.error import BadRequest, TelegramError
 
 from sd_core.ports import Closed, Desk, Edit, Message, Opened, Press, Span, Text, plain
 from sd_telegram import inbound
 from sd_telegram.address import Address, is_group, ref_of
-from sd_telegram.admins import Admins
+from sd_telegram.admins import LOOKUP_TIMEOUT, Admins
 from sd_telegram.chats import Chats
 from sd_telegram.markup import shorten
+from sd_telegram.polling import patiently
 
-log = logging.getLogger(__name__)
-
+ANSWER_WITHIN = 15
 _COMMAND = re.compile(r"\s*[/!]\w")
 _START = re.compile(r"/start(\s|$)", re.IGNORECASE)
 
@@ -51,7 +51,7 @@ class Reception:
             await self._hear_edit(message, _key(update, message))
         elif query := update.callback_query:
             notice = await self._press(query)
-            self._errands.create_task(self._answer(query, notice))
+            self._errands.create_task(_answer(query, notice))
         elif change := update.my_chat_member:
             self._admins.forget(change.chat.id)
             await self._come_or_go(change, _key(update, change))
@@ -103,15 +103,6 @@ class Reception:
             self._admins.doubt(place.chat)
         return receipt.notice
 
-    async def _answer(self, query: CallbackQuery, notice: str) -> None:
-        """Tried once: a late answer is refused, and only stops a spinner that stops by itself."""
-        try:
-            await query.answer(
-                shorten(notice, CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)
-            )
-        except TelegramError as error:
-            log.info("Could not answer a press: %s", error)
-
     async def _come_or_go(self, change: ChatMemberUpdated, key: str) -> None:
         chat, place = change.chat, Address(change.chat.id)
         was, now = _may_speak(change.old_chat_member), _may_speak(change.new_chat_member)
@@ -130,6 +121,8 @@ class Reception:
     async def _shortcomings(self, chat: int) -> Text:
         """What privacy mode and missing rights will prevent here, a line each."""
         rights = await self._admins.own_rights(chat)
+        with suppress(TelegramError):
+            await self._bot.get_me(read_timeout=LOOKUP_TIMEOUT)  # Privacy mode may have changed.
         notes: list[Text] = []
         if not (rights or self._bot.can_read_all_group_messages):
             notes.append(self._desk.words("telegram.privacy", bot=self._bot.username))
@@ -142,6 +135,19 @@ class Reception:
 
     def _place(self, message: telegram.MaybeInaccessibleMessage) -> Address:
         return Address(self._chats.current(message.chat.id), inbound.topic_of(message))
+
+
+async def _answer(query: CallbackQuery, notice: str) -> None:
+    """Gives up on an answer that is too late, as for a press made while the bot was down."""
+
+    async def attempt() -> None:
+        with suppress(BadRequest):
+            await query.answer(
+                shorten(notice, CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH)
+            )
+
+    with suppress(TimeoutError):
+        await asyncio.wait_for(patiently(attempt), ANSWER_WITHIN)
 
 
 def _key(update: Update, event: telegram.Message | ChatMemberUpdated) -> str:

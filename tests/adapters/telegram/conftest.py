@@ -1,6 +1,10 @@
+from contextlib import AsyncExitStack
+
 import pytest
 
+from tests.support.bot import running_bot
 from tests.support.bot_api import BotApi
+from tests.support.telegram import begin, telegram_section, welcomed
 
 
 @pytest.fixture
@@ -12,3 +16,39 @@ async def api():
 @pytest.fixture
 def zed(api):
     return api.user("Zed", "zed")
+
+
+@pytest.fixture
+def ann(api):
+    return api.user("Ann", "ann")
+
+
+@pytest.fixture
+def bob(api):
+    return api.user("Bob")
+
+
+@pytest.fixture
+async def start(api, tmp_path, monkeypatch):
+    """Starts the whole bot, with these changes to its `[telegram]` section."""
+    monkeypatch.setattr("sd_core.runtime.mail.courier.QUIET", 0.1)
+    async with AsyncExitStack() as stack:
+        yield lambda **changes: stack.enter_async_context(
+            running_bot(tmp_path, telegram_section(api, **changes))
+        )
+
+
+@pytest.fixture
+async def bot(start):
+    return await start()
+
+
+@pytest.fixture
+async def group(api, bot, zed):
+    return await welcomed(api.group("Bunker", owner=zed))
+
+
+@pytest.fixture
+async def game(group, zed, ann, bob):
+    """The group, in its first session: Zed is the ZM, Ann plays Nadia, and Bob plays Rex."""
+    return await begin(group, zed, {ann: "fast Nadia", bob: "strong Rex"})

@@ -23,6 +23,10 @@ MEMBER_RIGHTS = """can_send_messages can_send_audios can_send_documents can_send
     can_invite_users can_pin_messages can_manage_topics"""
 
 
+def now() -> int:
+    return int(time.time())
+
+
 @dataclass(eq=False)
 class Message:
     place: Place = field(repr=False)
@@ -36,7 +40,7 @@ class Message:
     content: bytes | None = field(default=None, repr=False)
     silent: bool = False
     id: int = 0
-    date: int = field(default_factory=lambda: int(time.time()), repr=False)
+    date: int = field(default_factory=lambda: now(), repr=False)
     arrived: float = field(default_factory=time.perf_counter, repr=False)
 
     @property
@@ -159,7 +163,7 @@ class Chat(Place):
 
     def set_status(self, user: User, status: str) -> None:
         """Adds (`member`), promotes (`administrator`), mutes (`restricted`) or bans (`kicked`)."""
-        change = {"chat": self.json(), "from": self.owner.json(), "date": int(time.time())}
+        change = {"chat": self.json(), "from": self.owner.json(), "date": now()}
         change["old_chat_member"] = self.member(user)
         self.statuses[user] = status
         change["new_chat_member"] = self.member(user)

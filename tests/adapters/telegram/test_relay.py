@@ -1,0 +1,70 @@
+"""Talk and files, between two linked groups."""
+
+import re
+
+import pytest
+
+from tests.support.telegram import welcomed
+
+BYTES = bytes(range(256)) * 40
+
+
+@pytest.fixture
+async def linked(api, game, zed):
+    other = await welcomed(api.group("Mall", owner=zed))
+    [line] = re.findall(r"/link [\w-]+", (await zed.ask(game, "/link")).text)[:1]
+    await zed.ask(other, line)
+    return other
+
+
+async def test_talk_keeps_its_formatting_and_nothing_in_it_is_live(game, linked, ann, bob):
+    ann.say(game, f"🧟 <i>run</i>, {bob.mention}, tell @zed to /finish", html=True)
+    copy = await linked.next_message("🧟 run, Bob, tell @zed to /finish")
+    assert copy.marked("italic") == ["run"]
+    assert copy.marked("bot_command", "mention", "text_mention") == []
+
+
+async def test_replies_and_edits_find_their_copies(api, game, linked, ann, bob):
+    said = ann.say(game, "The door is shut")
+    copy = await linked.next_message("The door is shut")
+    bob.say(linked, "Is it locked?", reply_to=copy)
+    assert (await game.next_message("Is it locked?")).reply_to is said
+    ann.edit(said, "The door is open")
+    await api.until(lambda: "The door is open" in copy.text)
+
+
+@pytest.mark.parametrize(
+    ("kind", "details", "sent_as"),
+    [
+        ("photo", {}, "document"),
+        ("voice", {"mime_type": "audio/ogg"}, "voice"),
+        ("audio", {"mime_type": "audio/mpeg"}, "audio"),
+        ("audio", {"mime_type": "audio/flac"}, "document"),
+        ("video", {"mime_type": "video/mp4"}, "video"),
+    ],
+)
+async def test_a_file_crosses_with_its_bytes_unchanged(game, linked, ann, kind, details, sent_as):
+    ann.send_file(game, kind, BYTES, "Look", **details)
+    copy = await linked.next_message("Look")
+    assert (copy.content, list(copy.fields)) == (BYTES, [sent_as])
+
+
+async def test_a_caption_s_edit_crosses(api, game, linked, ann):
+    said = ann.send_file(game, "document", BYTES, "A map", file_name="map.pdf")
+    await linked.next_message("A map")
+    ann.edit(said, "An old map")
+    await api.until(lambda: "An old map" in linked.transcript)
+
+
+async def test_a_download_that_fails_is_made_again(api, game, linked, ann):
+    api.fail(502, "download")
+    ann.send_file(game, "document", BYTES, "A map")
+    assert (await linked.next_message("A map")).content == BYTES
+
+
+async def test_what_cannot_cross_is_named(api, game, linked, ann):
+    ann.send_file(game, "document", bytes(21 * 2**20), file_name="huge.zip", file_size=None)
+    assert (await linked.next_message("huge.zip")).content is None
+    ann.say(game, location={"latitude": 0, "longitude": 0})
+    await linked.next_message("location")
+    assert not api.called("download")
