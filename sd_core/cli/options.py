@@ -21,3 +21,9 @@ def required_config(given: Path | None) -> Config:
             "Write one with `shotgun-diaries init`, or name one with --config."
         )
     return load_config(path)
+
+
+def data_folder(config_path: Path | None, data_dir: Path | None) -> Path:
+    if config_path and data_dir:
+        raise Problem("Give --config or --data, not both.", status=2)
+    return data_dir or required_config(config_path).data_dir
