@@ -27,12 +27,12 @@ from sd_matrix.settings import Settings
 
 class Matrix(Adapter):
     # Escaped for JSON, a unit takes up to six of an encrypted event's 45,000 bytes.
-    limits = Limits(size=6000, marks=300, buttons=10, caption=6000)
+    limits = Limits(size=5000, marks=300, buttons=10, caption=5000, shuffle_private=True)
 
     def __init__(self, settings: Settings, desk: Desk) -> None:
         self._settings = settings
         self._desk = desk
-        self._budget = Budget()
+        self._budget = Budget(lifted=settings.rate_limit_lifted)
         self._session: Session | None = None
 
     async def listen(self) -> None:

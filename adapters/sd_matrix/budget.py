@@ -1,8 +1,8 @@
 """The account's rate limit.
 
 A reply waits only when the homeserver has said so. Spare work, which nobody awaits, is held to
-what a default Synapse could afford with half its burst left over, until the server has shown by
-taking more than that that its limit is higher.
+what a default Synapse could afford with half its burst left over, unless the limit is known to be
+higher: the admin says so, or the server has taken more.
 """
 
 import time
@@ -14,12 +14,12 @@ RESERVE = 5
 
 
 class Budget:
-    def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, *, lifted: bool, now: Callable[[], float] = time.monotonic) -> None:
         self._now = now
         self._paused_until = 0.0
         self._full_at = 0.0
         """When a default Synapse would allow a whole burst again."""
-        self._lifted = False
+        self._lifted = lifted
 
     def delay(self, *, spare: bool) -> float:
         ready_at = self._paused_until

@@ -12,6 +12,8 @@ KEYCAPS = (
     *(f"{digit}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}" for digit in range(1, 10)),
     "\N{KEYCAP TEN}",
 )
+# Nobody types out a longer command, and twenty of them would not fit an event.
+_LONGEST_TYPED = 100
 _NUMBER = re.compile("([1-9][0-9]?)\N{VARIATION SELECTOR-16}?\N{COMBINING ENCLOSING KEYCAP}?")
 
 
@@ -21,7 +23,7 @@ def with_choices(parcel: Parcel, desk: Desk) -> Text:
     lines = [Span("\n")]
     for number, button in enumerate(parcel.buttons, 1):
         lines.append(Span(f"\n{number}. {button.label}"))
-        if button.command:
+        if 0 < len(button.command) <= _LONGEST_TYPED:
             lines += Span(" · "), Span(button.command, frozenset({Style.COMMAND}))
     return (*parcel.text, *lines, Span("\n"), *desk.words("matrix.how_to_choose"))
 

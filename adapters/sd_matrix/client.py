@@ -90,7 +90,7 @@ class Client(nio.AsyncClient):
 
     async def exchange(
         self, method: str, url: str, data: Any = None, media_type: str = "application/json"
-    ) -> Json:
+    ) -> Any:
         response = await self.send(method, url, data, {"Content-Type": media_type})
         if (answer := _parse(await response.read())) is None:
             raise Outage("its answer is not Matrix")
@@ -155,12 +155,11 @@ def pause_after(outage: Outage, failures: int) -> float:
     return min(0.25 * 2.0 ** min(failures, 10), LONGEST_WAIT)
 
 
-def _parse(body: bytes) -> Json | None:
+def _parse(body: bytes) -> Any:
     try:
-        parsed = json.loads(body)
+        return json.loads(body)
     except ValueError:
         return None
-    return parsed if isinstance(parsed, dict) else None
 
 
 def _fault(response: ClientResponse, error: _Error) -> Fault:

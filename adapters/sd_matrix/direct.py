@@ -9,7 +9,6 @@ from sd_matrix.rooms import Rooms, RoomState
 
 _NEW_CHAT = {
     "preset": "private_chat",
-    "is_direct": True,
     "initial_state": [
         {"type": "m.room.encryption", "content": {"algorithm": "m.megolm.v1.aes-sha2"}}
     ],
@@ -23,7 +22,7 @@ class DirectChats:
         self._rooms = rooms
         self._desk = desk
         self._opening: dict[str, str] = {}
-        """By person: a chat that was created, and that no sync has shown whole yet."""
+        """By person: a chat that was created, until a sync shows them invited to it."""
 
     async def mark(self, room_id: str, person: str | None) -> None:
         """Notes whose direct chat a room was opened as, which only its invitation tells."""
@@ -51,16 +50,20 @@ class DirectChats:
 
     async def chat_with(self, person: str) -> RoomState:
         """Raises `Unreachable` until they are in one: an invitee may lack the device to read it."""
-        if not self._chats(person, "join", "invite") and person not in self._opening:
-            request = _NEW_CHAT | {"invite": [person]}
-            created = await self._client.call("POST", "createRoom", body=request)
-            self._opening[person] = created["room_id"]
-            if room := self._rooms.get(created["room_id"]):
-                self.synced(room)
+        if not self._chats(person, "join", "invite"):
+            await self._invite(person)
         if not (chats := self._chats(person, "join")):
             raise Unreachable("they have not accepted the invitation to a direct chat yet")
         last_used = self._desk.recall(f"chat:{person}")
         return next((room for room in chats if room.id == last_used), chats[-1])
+
+    async def _invite(self, person: str) -> None:
+        """In two steps, or every try at a server that is down would leave an empty room behind."""
+        if person not in self._opening:
+            created = await self._client.call("POST", "createRoom", body=_NEW_CHAT)
+            self._opening[person] = created["room_id"]
+        member = ("rooms", self._opening[person], "state", "m.room.member", person)
+        await self._client.call("PUT", *member, body={"membership": "invite", "is_direct": True})
 
     def _chats(self, person: str, *memberships: str) -> list[RoomState]:
         return [

@@ -70,10 +70,10 @@ class Door:
             or (direct and self._desk.plays(ids.to_core(inviter)))
             or replaced is not None
         )
-        if not welcome:
+        if welcome:
+            await self._chats.mark(room_id, inviter if direct else None)
+        else:
             log.info("Declined an invitation from %s, who is not in invites_from.", inviter)
-        elif direct:
-            await self._chats.mark(room_id, inviter)
         await self._plan(room_id, Errand(join=welcome))
 
     async def join(self, room_id: str, via: str) -> None:

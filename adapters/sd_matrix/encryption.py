@@ -114,10 +114,15 @@ class Encryption:
     async def _look_up(self, users: set[str]) -> None:
         async with self._looking_up:
             self._changed.clear()
-            if unknown := users - self._current:
-                self._olm.users_for_key_query = unknown
-                found = await self._client.keys_query()
-                self._current |= set(found.device_keys) - self._changed
+            if not (unknown := users - self._current):
+                return
+            query: Json = {"device_keys": {user: [] for user in unknown}}
+            found = await self._client.call("POST", "keys", "query", body=query)
+            for user, devices in found.get("device_keys", {}).items():
+                # One by one, so that a person with a broken device shuts nobody else out.
+                with suppress(*_MALFORMED):
+                    self._olm.handle_response(nio.KeysQueryResponse({user: devices}, {}))
+                self._current |= {user} - self._changed
 
     def _devices(self, users: set[str]) -> Devices:
         active = self._olm.device_store.active_user_devices

@@ -79,7 +79,7 @@ class Listener:
         touched = self._update_rooms(batch)
         for held in self.late:
             room = self.rooms.get(held.room)
-            if room and batch.to_device.events and (said := await self._read(room, held.event)):
+            if room and (said := await self._read(room, held.event)):
                 yield said
         # With no token this is the first start, and all that was said is history.
         for room, timeline in touched if since else ():
@@ -111,8 +111,9 @@ class Listener:
                 self.late.hold(Held(room.id, event))
                 return None
             self.late.release(event.event_id)
-            event = opened
-        elif event.redacted:
+            # No homeserver has checked an encrypted redaction against the sender's power.
+            return None if opened.redacted else await self.reader.read(room, opened)
+        if event.redacted:
             self.late.release(event.redacted)
             await self.boards.redacted(room, event.redacted)
         return await self.reader.read(room, event)

@@ -65,6 +65,8 @@ async def log_in(client: Client, settings: Settings, folder: Path) -> None:
             device, published = await identify(client, token)
             if published not in ("", _open_keys(client, device, token)):
                 raise Unusable(KEYS_LOST)
+            assert client.olm
+            client.olm.account.shared = bool(published)
             break
         except Unusable as unusable:
             failure = unusable

@@ -23,7 +23,7 @@ from sd_matrix.comings import place
 from sd_matrix.direct import DirectChats
 from sd_matrix.events import Event, shaped
 from sd_matrix.rooms import RoomState
-from sd_matrix.words import Body, encodable, is_quoted, without_address
+from sd_matrix.words import Body, is_quoted, without_address
 
 _POLLS = ("m.poll.start", "org.matrix.msc3381.poll.start")
 
@@ -40,7 +40,7 @@ class Reader:
         said: Input | None = None
         if event.type == "m.reaction":
             said = await self._press(room, event, direct)
-        elif event.type == "m.room.redaction":
+        elif event.redacted:
             ref = ids.ref(room.id, event.redacted)
             return None if direct else Deletion(id=event.event_id, ref=ref, room=place(room))
         elif event.relation.rel_type == "m.replace":
@@ -124,10 +124,10 @@ def _edit(room: RoomState, event: Event) -> Edit | None:
 
 
 def _attachment(event: Event, body: Body) -> Attachment | None:
-    name = encodable(body.filename or body.body)
+    name = body.filename or body.body
     if event.type in _POLLS:
         question = event.content.get("org.matrix.msc1767.text")
-        return Attachment("poll", encodable(str(question or name)).partition("\n")[0])
+        return Attachment("poll", str(question or name).partition("\n")[0])
     if body.msgtype == "m.location":
         return Attachment("location", name)
     msgtype = event.type if event.type == "m.sticker" else body.msgtype

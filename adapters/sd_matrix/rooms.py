@@ -6,7 +6,7 @@ nothing of creators, and believes state that it finds inside an encrypted messag
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from itertools import islice
 
 from msgspec import Struct
 
@@ -58,7 +58,7 @@ class RoomState:
     @property
     def name(self) -> str:
         alias = self._text("m.room.canonical_alias", "alias")
-        return self._text("m.room.name", "name") or alias or self.id
+        return self._text("m.room.name", "name") or alias or self._company()
 
     @property
     def encrypted(self) -> bool:
@@ -104,6 +104,11 @@ class RoomState:
     def may_pin(self) -> bool:
         return self._power(self.bot) >= self._levels.events.get(PINS, self._levels.state_default)
 
+    def _company(self) -> str:
+        """A room with no name goes by its first few members."""
+        others = (user for user in self.members if user != self.bot)
+        return ", ".join(self.account(user).name for user in islice(others, 3)) or self.id
+
     def _power(self, user: str) -> float:
         creation = self._creation
         if creation.room_version not in _CREATORS_ARE_LISTED:
@@ -122,7 +127,7 @@ class RoomState:
         return shaped(self._state.get("m.room.power_levels"), _Levels)
 
     def _text(self, kind: str, key: str) -> str:
-        value: Any = self._state.get(kind, {}).get(key)
+        value = self._state.get(kind, {}).get(key)
         return value if isinstance(value, str) else ""
 
 

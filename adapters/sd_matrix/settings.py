@@ -15,6 +15,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     password: str = ""
     access_token: str = ""
     invites_from: list[str] | None = None
+    rate_limit_lifted: bool = False
 
     def __post_init__(self) -> None:
         if not _ADDRESS.fullmatch(self.homeserver):

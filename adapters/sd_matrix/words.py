@@ -11,7 +11,6 @@ from sd_matrix.markup import read_html
 
 _REPLY_FALLBACK = re.compile(r"> (\* )?<@.*\n(>.*\n)*\n?")
 _USER_ID = re.compile(r"(@[^\s:@]+:[\w.-]*\w(?::\d+)?)")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _QUOTING = {Style.QUOTE, Style.CODE, Style.PRE}
 
 
@@ -24,16 +23,11 @@ class Body(Struct):
 
     def text(self, members: Container[str], *, is_reply: bool = False) -> Text:
         if self.format == "org.matrix.custom.html" and self.formatted_body:
-            text = read_html(encodable(self.formatted_body))
+            text = read_html(self.formatted_body)
         else:
             quoted = _REPLY_FALLBACK.match(self.body) if is_reply else None
-            text = (Span(encodable(self.body[quoted.end() if quoted else 0 :])),)
+            text = (Span(self.body[quoted.end() if quoted else 0 :]),)
         return tuple(piece for span in text for piece in _with_mentions(span, members))
-
-
-def encodable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which UTF-8 cannot."""
-    return _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def is_quoted(text: Text) -> bool:

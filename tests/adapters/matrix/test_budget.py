@@ -17,7 +17,7 @@ def clock():
 
 @pytest.fixture
 def budget(clock):
-    return Budget(clock)
+    return Budget(lifted=False, now=clock)
 
 
 def spend(budget, events):

@@ -63,10 +63,6 @@ def test_only_a_reply_loses_its_quoted_fallback():
     assert plain(body.text(())) == body.body
 
 
-def test_half_a_surrogate_pair_is_replaced():
-    assert plain(Body(body="a\ud83db").text(())) == "a\ufffdb"
-
-
 @given(
     st.lists(
         st.sampled_from([*"<>/&#;![- \n='a1", "<li>", "<ol start=", "</p>", "<pre>", "<a href="])

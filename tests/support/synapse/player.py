@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import io
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -37,7 +37,8 @@ class Heard:
     type: str
     content: dict
     encrypted: bool
-    source: dict
+    key: str | None
+    """The id of the room key that it was encrypted with."""
 
     @property
     def body(self) -> str:
@@ -130,6 +131,28 @@ class Player:
 
     async def sees(self, room: str, member: "User | Player") -> None:
         await until(lambda: member.id in self.members(room), lambda: f"{member.id} did not join.")
+
+    async def meets(self, user: User, device: str) -> None:
+        """Waits until this client knows of the device, and so would encrypt for it."""
+        await until(lambda: device in self.client.device_store[user.id])
+
+    @contextlib.asynccontextmanager
+    async def keys_withheld(self, room: str) -> AsyncIterator[None]:
+        """What is said inside has a new key, which is sent only on the way out."""
+        olm, users = self.client.olm, list(self.client.rooms[room].users)
+        await self.say(room, "One moment.")
+        olm.create_outbound_group_session(room)
+        parts = list(olm.share_group_session_parallel(room, users, ignore_unverified_devices=True))
+        olm.outbound_group_sessions[room].mark_as_shared()
+        yield
+        for recipients, body in parts:
+            for user, device in recipients:
+                key = body["messages"][user][device]
+                _ok(
+                    await self.client.to_device(
+                        nio.ToDeviceMessage("m.room.encrypted", user, device, key)
+                    )
+                )
 
     def members(self, room: str) -> set[str]:
         known = self.client.rooms.get(room)
@@ -235,7 +258,9 @@ class Player:
         if event.sender != self.id and all(heard.id != event.event_id for heard in known):
             kind, content = event.source["type"], event.source["content"]
             known.append(
-                Heard(event.event_id, event.sender, kind, content, event.decrypted, event.source)
+                Heard(
+                    event.event_id, event.sender, kind, content, event.decrypted, event.session_id
+                )
             )
             self._news.set()
 

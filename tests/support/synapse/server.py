@@ -29,11 +29,13 @@ class User:
     id: str
     name: str
     password: str
+    limited: bool
 
     @property
-    def settings(self) -> dict[str, str]:
+    def settings(self) -> dict:
         """The `[matrix]` section for a bot on this account."""
-        return {"homeserver": self.homeserver, "user": self.id, "password": self.password}
+        login = {"homeserver": self.homeserver, "user": self.id, "password": self.password}
+        return login | {"rate_limit_lifted": not self.limited}
 
 
 class Synapse:
@@ -81,7 +83,7 @@ class Synapse:
         if not limited:
             lifted = {"messages_per_second": 0, "burst_count": 0}
             self.admin("POST", f"v1/users/{user}/override_ratelimit", lifted)
-        return User(self.url, user, name, password)
+        return User(self.url, user, name, password, limited)
 
     def log_in(self, user: User) -> str:
         """The access token of a new device."""

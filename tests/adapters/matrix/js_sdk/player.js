@@ -45,18 +45,12 @@ const requests = {
     await client.getCrypto().bootstrapCrossSigning({ authUploadDeviceSigningKeys: (go) => go(null) });
   },
 
-  async createRoom({ guest }) {
-    const { room_id } = await client.createRoom({ invite: [guest], initial_state: [ENCRYPTION] });
+  async createRoom({ guest, direct = false }) {
+    const wanted = { invite: [guest], is_direct: direct, initial_state: [ENCRYPTION] };
+    const { room_id } = await client.createRoom(wanted);
     await until(() => isIn(room_id, guest));
     await until(() => client.getCrypto().userHasCrossSigningKeys(guest, false));
     return room_id;
-  },
-
-  async acceptInvitation() {
-    const room = await until(() => client.getRooms().find((r) => r.getMyMembership() === "invite"));
-    await client.joinRoom(room.roomId);
-    await until(() => isIn(room.roomId, client.getUserId()));
-    return room.roomId;
   },
 
   async say({ room, text }) {

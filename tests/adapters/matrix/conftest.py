@@ -1,0 +1,92 @@
+import json
+import re
+
+import pytest
+
+from tests.support.bot import Bot
+
+
+class Referee:
+    """The whole bot on a Matrix account of its own, and the moves that many tests make with it."""
+
+    def __init__(self, home, user):
+        self.user, self.settings = user, user.settings
+        self._bot = Bot(home, "")
+        self.folder = self._bot.data_dir / "matrix"
+        self.dice, self.wait, self.stop = self._bot.dice, self._bot.wait, self._bot.stop
+
+    async def start(self, **changes):
+        self.settings |= changes
+        lines = (f"{key} = {json.dumps(value)}" for key, value in self.settings.items())
+        self._bot.config_path.write_text("\n".join(['data_dir = "data"', "[matrix]", *lines]))
+        await self._bot.start()
+
+    async def restart(self, **changes):
+        await self.stop()
+        await self.start(**changes)
+
+    @property
+    def device(self):
+        return json.loads((self.folder / "login.json").read_text())["device"]
+
+    async def begin(self, room, zm, player):
+        await zm.ask(room, "!new", "new campaign")
+        await player.ask(room, "!join fast Nadia", "Nadia joins")
+        await zm.ask(room, "!begin", "Session 1 begins")
+        await player.hear(room, "Session 1 begins")
+
+    async def rolls(self, player, room):
+        """The sides of every `!roll` answered here, once all that was said so far is answered."""
+        await player.ask(room, "!roll d1000", "1d1000")
+        said = "\n".join(
+            heard.body for heard in player.messages(room) if heard.sender == self.user.id
+        )
+        return [int(sides) for sides in re.findall(r"on 1d(\d+)", said) if sides != "1000"]
+
+    async def catches_up(self, player):
+        """Returns once the bot has synced past this moment, as its welcome to a new room shows."""
+        await player.hear(await player.create_room(self.user, encrypted=False))
+
+    async def leaves(self, player, room):
+        def left(heard):
+            return heard.sender == self.user.id and heard.content.get("membership") == "leave"
+
+        await player.notice(room, left)
+
+    @staticmethod
+    def number(offer, command):
+        return int(re.search(rf"^(\d+)\. .* · {command}$", offer.body, re.MULTILINE)[1])
+
+    def keycap(self, offer, command):
+        return f"{self.number(offer, command)}\ufe0f\u20e3"
+
+
+@pytest.fixture
+async def make_referee(synapse, tmp_path):
+    """The default rate limit binds it if `limited`. Other keywords change its settings."""
+    made = []
+
+    async def make(*, limited=False, start=True, **settings):
+        made.append(Referee(tmp_path, synapse.register("Bot", limited=limited)))
+        if start:
+            await made[-1].start(**settings)
+        return made[-1]
+
+    yield make
+    for referee in made:
+        await referee.stop()
+
+
+@pytest.fixture
+async def referee(make_referee):
+    return await make_referee()
+
+
+@pytest.fixture
+async def zed(matrix_player):
+    return await matrix_player("Zed")
+
+
+@pytest.fixture
+async def ann(matrix_player):
+    return await matrix_player("Ann")

@@ -1,0 +1,142 @@
+"""Credentials and keys: getting them, keeping them, losing them, and `check`."""
+
+import json
+import logging
+import shutil
+import socket
+
+import pytest
+
+import sd_matrix
+from sd_core.ports import Problem
+from sd_matrix.settings import Settings
+from tests.support.synapse import until
+
+
+async def check(referee, **changes):
+    """The faults that `check` finds."""
+    settings = Settings(**referee.settings | changes)
+    findings = await sd_matrix.platform().check(settings, referee.folder)
+    return " ".join(finding.text for finding in findings if not finding.ok)
+
+
+def is_signed(synapse, referee, viewer):
+    user = referee.user.id
+    query = {"device_keys": {user: []}}
+    keys = synapse.call(
+        "POST", "/_matrix/client/v3/keys/query", query, token=viewer.client.access_token
+    )
+    (signer,) = keys["self_signing_keys"][user]["keys"]
+    return signer in keys["device_keys"][user][referee.device]["signatures"][user]
+
+
+async def test_the_password_is_needed_once_and_the_signed_device_is_reused(synapse, referee, zed):
+    device = referee.device
+    await referee.restart(password="")
+    assert synapse.devices(referee.user) == [device]
+    assert is_signed(synapse, referee, zed)
+
+
+async def test_credentials_and_talk_reach_no_log_and_only_the_owner_reads_the_files(
+    make_referee, zed, caplog
+):
+    caplog.set_level(logging.DEBUG)
+    referee = await make_referee()
+    room = await zed.create_room(referee.user)
+    await zed.send(room, {"msgtype": "m.image", "body": "a whisper, malformed"})
+    await referee.rolls(zed, room)
+    token = json.loads((referee.folder / "login.json").read_text())["token"]
+    assert not any(secret in caplog.text for secret in (referee.user.password, token, "whisper"))
+    modes = {path.name: path.stat().st_mode & 0o777 for path in referee.folder.iterdir()}
+    assert modes == {"login.json": 0o600, "keys.db": 0o600, "cross-signing.json": 0o600}
+    assert referee.folder.stat().st_mode & 0o777 == 0o700
+
+
+async def test_a_wrong_password_is_one_plain_message(make_referee):
+    with pytest.raises(Problem, match="Check user and password"):
+        await make_referee(password="wrong")
+
+
+async def test_a_revoked_token_is_explained_and_a_new_one_loses_no_game(synapse, make_referee, zed):
+    referee = await make_referee(start=False)
+    await referee.start(password="", access_token=synapse.log_in(referee.user))
+    room = await zed.create_room(referee.user)
+    await zed.ask(room, "!new Dead Mall", "Dead Mall")
+    await referee.stop()
+    synapse.revoke(referee.user)
+    assert "revoked" in await check(referee)
+    with pytest.raises(Problem, match=r"revoked.*new access_token"):
+        await referee.start()
+
+    await referee.start(access_token=synapse.log_in(referee.user))
+    await zed.meets(referee.user, referee.device)
+    await zed.ask(room, "!status", "Dead Mall")
+    assert is_signed(synapse, referee, zed)
+
+
+async def test_with_its_password_a_bot_that_is_signed_out_logs_in_again(synapse, referee, zed):
+    room = await zed.create_room(referee.user)
+    await zed.ask(room, "!new Dead Mall", "Dead Mall")
+    old = referee.device
+    synapse.revoke(referee.user)
+    await zed.say(room, "Anyone there?")
+    await until(lambda: referee.device != old)
+    await zed.meets(referee.user, referee.device)
+    await zed.ask(room, "!status", "Dead Mall")
+
+
+async def test_a_lost_key_store_takes_a_new_device_and_loses_no_game(synapse, referee, zed):
+    room = await zed.create_room(referee.user)
+    await zed.ask(room, "!new Dead Mall", "Dead Mall")
+    await referee.stop()
+    (referee.folder / "keys.db").unlink()
+    assert "key store was lost" in await check(referee, password="")
+    with pytest.raises(Problem, match="key store was lost"):
+        await referee.start(password="")
+
+    await referee.start(password=referee.user.password)
+    assert synapse.devices(referee.user) == [referee.device]
+    assert is_signed(synapse, referee, zed)
+    await zed.meets(referee.user, referee.device)
+    await zed.ask(room, "!status", "Dead Mall")
+
+
+async def test_a_damaged_key_store_is_named(referee):
+    await referee.stop()
+    (referee.folder / "keys.db").write_bytes(b"rubble" * 1000)
+    with pytest.raises(Problem, match=r"keys\.db cannot be used"):
+        await referee.start()
+
+
+async def test_an_identity_that_the_account_has_is_never_replaced(synapse, referee, zed, caplog):
+    await referee.stop()
+    shutil.rmtree(referee.folder)
+    await referee.start()
+    assert not is_signed(synapse, referee, zed)
+    assert "made elsewhere" in caplog.text
+    assert "made elsewhere" in await check(referee)
+
+
+async def test_check_explains_each_mistake_and_leaves_no_device(synapse, make_referee, zed):
+    referee = await make_referee(start=False)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        nowhere = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        assert "No Matrix homeserver" in await check(referee, homeserver=nowhere)
+    assert "No Matrix homeserver" in await check(referee, homeserver=f"{synapse.url}/chat")
+    assert "Check user and password" in await check(referee, password="wrong")
+    assert "needs a password" in await check(referee, password="")
+    assert "wrong or was revoked" in await check(referee, password="", access_token="wrong")
+    assert zed.id in await check(referee, password="", access_token=zed.client.access_token)
+    assert await check(referee) == ""
+    assert synapse.devices(referee.user) == []
+
+
+async def test_check_names_a_room_where_the_bot_is_muted_and_leaves_it_running(referee, zed):
+    room = await zed.create_room(referee.user)
+    await zed.hear(room)
+    await zed.set_power(room, referee.user, -1)
+    assert "may not post in The table" in await check(referee)
+    await zed.set_power(room, referee.user, 0)
+    assert await check(referee) == ""
+    await zed.ask(room, "!roll", "rolls")
