@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 from prompt_toolkit import PromptSession
@@ -12,11 +13,12 @@ from prompt_toolkit.patch_stdout import patch_stdout
 
 from sd_console.script import MAIN_ROOM, PRIVATE, Line, ScriptedTable, account_of, room_of, spoken
 from sd_console.showing import drawn, harmless
-from sd_core.ports import Played, Problem, Sent, plain
+from sd_core.ports import File, Played, Problem, plain
 
 _INTRODUCTION = """\
 The table is yours. Type a command (/help, /panel), or the number of a choice.
-"ann: /join" speaks as ann from then on; "ann (dm):" in private. Tab completes; Ctrl-D leaves.
+"ann: /join" speaks as ann from then on, and "ann (dm):" in private.
+Tab completes, and Ctrl-D leaves.
 """
 _FIRST_SPEAKER = "you"
 
@@ -26,8 +28,6 @@ class InteractiveTable(Completer):
         self._table, self._game = table, table.game
         table.speaker = table.speaker or _FIRST_SPEAKER
         self._last_tick = time.monotonic()
-        self._latest: dict[str, Sent] = {}
-        """For each address, the latest message that a number or a line could answer."""
 
     def run(self) -> None:
         click.echo(_INTRODUCTION)
@@ -40,16 +40,17 @@ class InteractiveTable(Completer):
             bottom_toolbar=self._toolbar,
             refresh_interval=1,
         )
-        with patch_stdout(raw=True):
-            clock = asyncio.create_task(self._keep_time())
-            while True:
-                try:
-                    self._play(await self._read(session))
-                except KeyboardInterrupt:
-                    continue
-                except EOFError:
-                    clock.cancel()
-                    return
+        clock = asyncio.create_task(self._keep_time())
+        while True:
+            try:
+                with patch_stdout(raw=True):
+                    line = await self._read(session)
+            except KeyboardInterrupt:
+                continue
+            except EOFError:
+                clock.cancel()
+                return
+            self._play(line)
 
     async def _read(self, session: PromptSession[str]) -> str:
         room = "" if self._table.room == MAIN_ROOM else f" ({self._table.room})"
@@ -67,25 +68,28 @@ class InteractiveTable(Completer):
             except Problem as problem:
                 click.secho(str(problem).removeprefix("Line 1: ").capitalize(), fg="red")
             return
-        # "Dear diary: ..." is no change of speaker: a name typed by hand is one word.
-        head = line.partition(":")[0].partition("(")[0].split()
-        if len(head) == 1 and table.take_seat(line):
+        if self._names_a_speaker(line) and table.take_seat(line):
             line = spoken(line)
         if line:
             self._show(table.say(line, self._answered(line)))
+
+    def _names_a_speaker(self, line: str) -> bool:
+        """Not every colon does: `Name: Vera` and `Dear diary: rain` are just said."""
+        name = line.partition(":")[0].partition("(")[0].strip()
+        return self._table.knows(name) or (" " not in name and spoken(line)[:1] in "/!")
 
     def _answered(self, line: str) -> str:
         """A number answers the latest choices here, and any line the latest question."""
         private = self._table.room.lower() == PRIVATE
         address = account_of(self._table.speaker).id if private else room_of(self._table.room).id
-        latest = self._latest.get(address)
+        latest = self._table.latest.get(address)
         return latest.ref if latest and (line.isdecimal() or latest.parcel.prompt) else ""
 
     def _show(self, played: Played) -> None:
         for sent in played.sent:
-            print(drawn(sent.parcel, numbered=True))
-            if sent.parcel.buttons or sent.parcel.prompt:
-                self._latest[sent.parcel.to] = sent
+            print(drawn(sent.parcel))
+            if file := sent.parcel.file:
+                print(_saved(file))
 
     async def _keep_time(self) -> None:
         while True:
@@ -94,7 +98,7 @@ class InteractiveTable(Completer):
 
     def _catch_up(self) -> None:
         since, self._last_tick = self._last_tick, time.monotonic()
-        self._show(self._game.wait(self._last_tick - since))
+        self._show(self._table.note(self._game.wait(self._last_tick - since)))
 
     def _room(self) -> str:
         return room_of(MAIN_ROOM if self._table.room.lower() == PRIVATE else self._table.room).id
@@ -117,3 +121,12 @@ class InteractiveTable(Completer):
         for option, about in options.items():
             if option.casefold().startswith(word.casefold()):
                 yield Completion(option, -len(word), display_meta=about)
+
+
+def _saved(file: File) -> str:
+    path = Path(file.name).resolve()
+    try:
+        path.write_bytes(file.content)
+    except OSError as error:
+        return f"Cannot write {path}: {error.strerror}.\n"
+    return f"Saved as {path}\n"

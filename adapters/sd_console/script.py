@@ -14,6 +14,7 @@ from sd_core.ports import (
     Played,
     Problem,
     Room,
+    Sent,
     Span,
     Style,
     Text,
@@ -76,6 +77,8 @@ class ScriptedTable:
     def __init__(self, game: LocalGame) -> None:
         self.game = game
         self.speaker, self.room = "", MAIN_ROOM
+        self.latest: dict[str, Sent] = {}
+        """For each address, the latest message that has choices or asks a question."""
         self._admins: set[str] = set()
         self._names: dict[str, str] = {}
 
@@ -84,7 +87,7 @@ class ScriptedTable:
         try:
             if line.text.startswith("@"):
                 word, *rest = line.text.split(maxsplit=1)
-                return self._direct(word.lower(), "".join(rest))
+                return self.note(self._direct(word.lower(), "".join(rest)))
             if not self.take_seat(line.text):
                 raise ValueError("write it as NAME: TEXT, or as @admin, @dice, @wait or @restart")
         except ValueError as error:
@@ -110,7 +113,15 @@ class ScriptedTable:
             admin=self.speaker in self._admins and not private,
             reply_to=reply_to,
         )
-        return self.game.receive(message)
+        return self.note(self.game.receive(message))
+
+    def note(self, played: Played) -> Played:
+        answerable = (sent for sent in played.sent if sent.parcel.buttons or sent.parcel.prompt)
+        self.latest.update((sent.parcel.to, sent) for sent in answerable)
+        return played
+
+    def knows(self, name: str) -> bool:
+        return name.casefold() in self._names
 
     def _known(self, name: str) -> str:
         """`Ann` and `ann` are one person, shown as they were first written."""

@@ -2,13 +2,17 @@
 
 import json
 import re
-from pathlib import Path
+import shutil
+import sys
+from itertools import starmap
 from typing import Any
 
 import click
 
-from sd_core.ports import File, Parcel, Played, Span, Style, Text, plain
+from sd_core.ports import Button, Parcel, Played, Span, Style, Text, plain
 
+_BAR = "  │ "
+_GLUE = "\N{NO-BREAK SPACE}"
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -18,53 +22,56 @@ def audience(parcel: Parcel) -> str:
 
 
 def show_json(played: Played, state: dict[str, Any] | None) -> None:
-    messages = [
-        {
-            "to": audience(parcel),
-            "text": plain(parcel.text),
-            "choices": [{"label": each.label, "command": each.command} for each in parcel.buttons],
-        }
-        | (
-            {"file": {"name": file.name, "text": file.content.decode()}}
-            if (file := parcel.file)
-            else {}
-        )
-        for parcel in (sent.parcel for sent in played.sent)
-    ]
     answer = {
         "ok": played.accepted,
         "outcome": played.outcome,
         "dice": played.dice,
-        "messages": messages,
+        "messages": [_as_json(sent.parcel) for sent in played.sent],
         "state": state,
     }
     print(json.dumps(answer), flush=True)
+
+
+def _as_json(parcel: Parcel) -> dict[str, Any]:
+    message: dict[str, Any] = {
+        "to": audience(parcel),
+        "text": plain(parcel.text),
+        "choices": [{"label": each.label, "command": each.command} for each in parcel.buttons],
+    }
+    if parcel.file:
+        message["file"] = {"name": parcel.file.name, "text": parcel.file.content.decode()}
+    return message
 
 
 def show_text(line: str, played: Played) -> None:
     if not line.startswith("@dice"):
         click.secho(harmless(line), fg="green")
     for sent in played.sent:
-        click.echo(drawn(sent.parcel, numbered=False))
+        click.echo(drawn(sent.parcel))
 
 
-def drawn(parcel: Parcel, *, numbered: bool) -> str:
+def drawn(parcel: Parcel) -> str:
     """A message in colour, behind a bar that is another colour for a private one."""
-    bar = click.style("  │ ", fg="magenta" if parcel.private else "bright_black")
     rows = coloured(parcel.text).split("\n")
     if audience(parcel) != "#table":
         to = f"to {audience(parcel)}{', in private' if parcel.private else ''}"
         rows.insert(0, click.style(harmless(to), fg="magenta", italic=True))
-    labels = [harmless(button.label) for button in parcel.buttons]
-    if labels and numbered:
-        rows.append(
-            "  ".join(f"{click.style(f'[{n}]', fg='yellow')} {x}" for n, x in enumerate(labels, 1))
-        )
-    elif labels:
-        rows.append(click.style(" ".join(f"[{label}]" for label in labels), dim=True))
+    if parcel.buttons:
+        rows.append("  ".join(starmap(_choice, enumerate(parcel.buttons, 1))))
     if parcel.file:
-        rows.append(f"Saved as {_save(parcel.file)}" if numbered else f"({parcel.file.name})")
-    return "".join(f"{bar}{row}\n" for row in rows)
+        rows.append(f"({parcel.file.name})")
+    if sys.stdout.isatty():
+        from wcwidth import wrap
+
+        width = max(shutil.get_terminal_size().columns - len(_BAR) - 1, 20)
+        rows = [part for row in rows for part in wrap(row, width) or [""]]
+    bar = click.style(_BAR, fg="magenta" if parcel.private else "bright_black")
+    return "".join(f"{bar}{row}\n" for row in rows).replace(_GLUE, " ")
+
+
+def _choice(number: int, button: Button) -> str:
+    choice = f"{click.style(f'[{number}]', fg='yellow')} {harmless(button.label)}"
+    return choice.replace(" ", _GLUE)
 
 
 def coloured(text: Text) -> str:
@@ -91,9 +98,3 @@ def _styled(row: str, span: Span) -> str:
         italic=Style.ITALIC in styles or None,
         underline=Style.UNDERLINE in styles or None,
     )
-
-
-def _save(file: File) -> Path:
-    path = Path(file.name).resolve()
-    path.write_bytes(file.content)
-    return path
