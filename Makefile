@@ -5,7 +5,7 @@ UV := $(or $(shell command -v uv),$(CURDIR)/.tools/bin/uv)
 READY := $(VENV)/.installed
 export UV
 
-.PHONY: play test install lint format lock
+.PHONY: play test test-install install lint format lock
 
 play: $(READY)  ## A short sample game, then the table is yours
 	@$(BIN)/shotgun-diaries play --sample
@@ -17,6 +17,9 @@ test: $(READY)  ## Every quick test
 test-js-sdk: $(READY)  ## A game through matrix-js-sdk, which needs Node 22 or later
 	cd tests/adapters/matrix/js_sdk && npm install --no-package-lock --no-audit --no-fund
 	$(BIN)/pytest -m js_sdk tests/adapters/matrix
+
+test-install: $(READY)  ## From a wheel and from a git URL, outside the checkout
+	$(BIN)/pytest -m install tests/test_installing.py
 
 install: $(READY)
 
