@@ -71,6 +71,9 @@ class TelegramAdapter(Adapter):
     def delay(self, to: str, *, spare: bool) -> float:
         return self._pacer.delay(Address.parse(to).chat, spare=spare)
 
+    def shared_delay(self, *, spare: bool) -> float:
+        return self._pacer.shared_delay(spare=spare)
+
     async def send(self, parcel: Parcel) -> str:
         place, html = Address.parse(parcel.to), to_html(parcel.text)
         quoted = place.message(parcel.reply_to)

@@ -15,7 +15,7 @@ GROUP_MESSAGES = 20
 GROUP_WINDOW = 60.5
 GAP = 5.05
 # Work that nobody awaits leaves room for this many replies to go at once.
-CHAT_RESERVE, GROUP_RESERVE, OVERALL_RESERVE = 2, 4, 3
+CHAT_RESERVE, GROUP_RESERVE, OVERALL_RESERVE = 2, 2, 3
 
 
 class Bucket:

@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 LONG_POLL = 50
 FIRST_RETRY, LAST_RETRY = 0.5, 15.0
+# Seconds that the next poll holds back, so that it does not take turns with the replies.
+REPLIES_FIRST = 0.005
 
 
 async def batches(bot: Bot, caught_up: Callable[[], None]) -> AsyncGenerator[list[Update], None]:
@@ -30,6 +32,7 @@ async def batches(bot: Bot, caught_up: Callable[[], None]) -> AsyncGenerator[lis
         if not wait and len(batch) < client.BATCH:
             wait = LONG_POLL
             caught_up()
+        await asyncio.sleep(REPLIES_FIRST)
 
 
 async def patiently(call: Callable[[], Awaitable[T]]) -> T:

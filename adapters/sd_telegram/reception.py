@@ -1,6 +1,7 @@
 """Decides what each update means, and hands it to the desk."""
 
 import asyncio
+import logging
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,6 +20,8 @@ from sd_telegram.chats import Chats
 from sd_telegram.markup import shorten
 from sd_telegram.polling import patiently
 
+log = logging.getLogger(__name__)
+
 ANSWER_WITHIN = 15
 _COMMAND = re.compile(r"\s*[/!]\w")
 _START = re.compile(r"/start(\s|$)", re.IGNORECASE)
@@ -36,16 +39,18 @@ class Reception:
 
     async def take(self, updates: Sequence[Update]) -> None:
         # Moves come first: news of the supergroup may precede the news that it is the old group.
-        for message in (update.message for update in updates if update.message):
-            if message.migrate_to_chat_id:
-                await self._chats.move(message.chat_id, message.migrate_to_chat_id)
-            elif message.migrate_from_chat_id:
-                await self._chats.move(message.migrate_from_chat_id, message.chat_id)
-        for update in updates:
-            await self._take(update)
+        for update in sorted(updates, key=lambda update: not _is_move(update.message)):
+            try:
+                await self._take(update)
+            except (AttributeError, LookupError, TypeError, ValueError):
+                # The library lets through an update that lacks what the reference promises.
+                log.exception("Skipped update %s, which cannot be read", update.update_id)
 
     async def _take(self, update: Update) -> None:
-        if message := update.message:
+        if (message := update.message) and _is_move(message):
+            old = message.migrate_from_chat_id or message.chat_id
+            await self._chats.move(old, message.migrate_to_chat_id or message.chat_id)
+        elif message:
             await self._hear(message, _key(update, message))
         elif message := update.edited_message:
             await self._hear_edit(message, _key(update, message))
@@ -153,6 +158,10 @@ async def _answer(query: CallbackQuery, notice: str) -> None:
 def _key(update: Update, event: telegram.Message | ChatMemberUpdated) -> str:
     """Update ids start anew after an idle week, so the date keeps them apart."""
     return f"{update.update_id}@{event.date.timestamp():.0f}"
+
+
+def _is_move(message: telegram.Message | None) -> bool:
+    return bool(message and (message.migrate_to_chat_id or message.migrate_from_chat_id))
 
 
 def _may_act(said: Message) -> bool:

@@ -8,7 +8,11 @@ from tests.support.telegram import begin, telegram_section, welcomed
 
 
 @pytest.fixture
-async def api():
+async def api(monkeypatch, tmp_path):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    # Nothing here uses TLS, and loading the certificates is much of a short test's time.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
     async with BotApi() as api:
         yield api
 

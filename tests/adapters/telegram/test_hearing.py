@@ -94,7 +94,8 @@ async def test_update_ids_may_start_anew(api, group, ann, monkeypatch):
     await ann.ask(group, "/roll")
 
 
-async def test_an_update_that_cannot_be_read_does_not_block_the_next(api, group, ann, caplog):
-    api.updates.push("message", {"message_id": 1, "chat": "nonsense"})
+@pytest.mark.parametrize("broken", [{"chat": "nonsense"}, {"date": 1, "text": "/roll"}])
+async def test_an_unreadable_update_does_not_block_the_next(api, group, ann, caplog, broken):
+    api.updates.push("message", {"message_id": 1, **broken})
     await ann.ask(group, "/roll")
     assert "cannot be read" in caplog.text

@@ -24,6 +24,14 @@ async def test_talk_keeps_its_formatting_and_nothing_in_it_is_live(game, linked,
     assert copy.marked("bot_command", "mention", "text_mention") == []
 
 
+async def test_a_long_message_is_split_with_its_markup_intact(api, game, linked, ann):
+    words = "run & hide " * 372
+    ann.say(game, f"<u>{words.replace('&', '&amp;')}end</u>", html=True)
+    await api.until(lambda: linked.transcript.endswith("end"))
+    first, second = linked.sent[-2:]
+    assert "".join(first.marked("underline") + second.marked("underline")) == f"{words}end"
+
+
 async def test_replies_and_edits_find_their_copies(api, game, linked, ann, bob):
     said = ann.say(game, "The door is shut")
     copy = await linked.next_message("The door is shut")

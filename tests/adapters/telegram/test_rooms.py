@@ -77,6 +77,17 @@ async def test_each_topic_is_a_room_and_keeps_its_replies(api, group, zed, ann):
     await api.until(lambda: attic.silent and cellar.silent)
 
 
+async def test_a_closed_topic_keeps_its_replies_and_holds_no_other_up(api, group, zed):
+    attic = group.topic("Attic")
+    zed.say(attic, "/roll 7d1")
+    attic.closed = True
+    await api.until(lambda: "TOPIC_CLOSED" in api.called("send_message")[-1].refusal)
+    await zed.ask(group, "/roll")
+    attic.closed = False
+    zed.say(attic, "We are back")
+    await attic.next_message("rolls 7")
+
+
 async def test_a_chain_of_replies_is_no_topic(game, zed, ann):
     assert "Nadia" in (await zed.ask(game, "/status", reply_to=ann.say(game, "Well?"))).text
 

@@ -77,6 +77,14 @@ async def test_an_answer_to_a_press_is_tried_again(api, game, ann, bob):
     assert "someone else" in await bob.press(await ann.ask(game, "/risk"), "Roll")
 
 
+async def test_a_press_that_is_too_old_to_answer_still_acts(api, game, ann):
+    card = await ann.ask(game, "/risk")
+    del api.answers[ann.tap(card, card.buttons["Roll"]["callback_data"])]
+    await game.next_message("narrates")
+    await api.until(lambda: not card.buttons)
+    assert len(api.called("answer_callback_query")) == 1
+
+
 async def test_a_button_works_after_a_restart(bot, game, ann):
     card = await ann.ask(game, "/risk")
     await restart(bot)
