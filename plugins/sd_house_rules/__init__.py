@@ -26,7 +26,7 @@ def _variant(name: str, rule: HouseRule) -> Variant:
         about=rule.about or phrase("house.about"),
         values={key: str(value) for key, value in rule.settings.items()},
         gear=[Gear(word, g.hits_on, g.dice, g.supplies) for word, g in rule.gear.items()],
-        types=[SurvivorType(word, t.about or word, t.dice) for word, t in rule.types.items()],
+        types=[SurvivorType(word, t.about, t.dice) for word, t in rule.types.items()],
         wording=_WORDING,
         hooks=[Triggers(name, rule.triggers)] if rule.triggers else [],
         check=lambda installed: check_words(name, rule, installed),

@@ -53,7 +53,6 @@ def show_help(step: Draft[Scene], text: str) -> None:
     step.answer(
         lines(
             *(_usage(step, each) for each in (wanted, *extensions)),
-            phrase(f"help.who_{wanted.who}"),
             phrase("help.aliases", names=_names(wanted.aliases)) if wanted.aliases else "",
             _modifiers(step) if "MODIFIERS" in wanted.usage else "",
             phrase("help.examples"),
@@ -79,7 +78,8 @@ def _names(names: Iterable[str]) -> Words:
 
 def _usage(step: Draft[Scene], each: Command) -> Words:
     line = f"/{each.name} {each.usage}".strip()
-    return phrase("help.usage", line=line, about=step.scene.library.about(each))
+    about, who = step.scene.library.about(each), phrase(f"help.who_{each.who}")
+    return phrase("help.usage", line=line, about=about, who=who)
 
 
 def _modifiers(step: Draft[Scene]) -> Words:

@@ -106,7 +106,7 @@ def _with_secret_offers(draft: Draft[Scene]) -> list[Told]:
             ]
         else:
             told.append(each)
-        headline = headline or (each.report.result if each.report else "")
+        headline = headline or (each.report.result if each.event and each.report else "")
     return told
 
 

@@ -39,7 +39,7 @@ def odds(step: Step, text: str) -> None:
 @command("odds shelter")
 def shelter_odds(step: Step, text: str) -> None:
     search = Search(step, step.campaign.present(seeking_group(step, looking=False)))
-    step.answer(lines(phrase("odds.shelter", chance=percent(search.chance)), search.terms))
+    step.answer(phrase("odds.shelter", terms=search.terms))
 
 
 def chance_of_a_hit(chances: Mapping[Outcome, Fraction]) -> Fraction:

@@ -85,7 +85,7 @@ def tick(step: Step, text: str) -> None:
     campaign.complication = False
     if sanctuary := campaign.sanctuary:
         sanctuary.security = within_ranks(sanctuary.security - step.setting(EROSION))
-    words = phrase("clock.tick", day=campaign.day, clock=campaign.clock)
+    words = phrase("clock.tick", day=campaign.day)
     step.emit(Ticked(campaign.day), Report(words), to=TABLE)
     try_the_walls(step)
 

@@ -156,7 +156,7 @@ def _make(
     )
     report = Report(
         result,
-        phrase("join.good_at", about=kind.about),
+        kind.about,
         "" if campaign.in_session else phrase("join.next"),
     )
     step.emit(Joined(survivor.id, journal), report, to=TABLE)

@@ -2,7 +2,7 @@
 
 from itertools import groupby, islice, takewhile
 
-from sd_core.api import Entry, Step, When, Who, command, lines, phrase
+from sd_core.api import Entry, Step, Ticked, When, Who, command, lines, phrase
 from sd_core.api.words import clipped
 from sd_core.text import plain
 
@@ -28,4 +28,6 @@ def recap(step: Step, text: str) -> None:
 
 
 def _line(entry: Entry) -> str:
+    if entry.kind == Ticked.__name__:
+        return ""
     return "• " + clipped(" ".join(plain(entry.result).split()), _LONGEST_LINE)
