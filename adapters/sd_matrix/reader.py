@@ -95,6 +95,7 @@ class Reader:
             token=button.token,
             admin=not direct and room.is_admin(event.sender),
             thread=ids.ref(room.id, offer.relation.thread if offer else ""),
+            sent_at=event.origin_server_ts / 1000,
         )
 
     async def _author(self, room: RoomState, event_id: str) -> Account | None:

@@ -42,8 +42,8 @@ def cli() -> None:
 def main() -> None:
     try:
         cli()
-    except Problem as problem:
-        from sd_core.runtime.logs import redact
+    except Exception as error:
+        from sd_core.cli.explaining import explain
 
-        click.echo(redact(str(problem)), err=True)
-        sys.exit(problem.status)
+        click.echo(explain(error), err=True)
+        sys.exit(error.status if isinstance(error, Problem) else 1)

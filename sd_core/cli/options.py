@@ -1,5 +1,6 @@
 """The options that several subcommands share."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -14,16 +15,21 @@ config_option = click.option(
 data_option = click.option("--data", "data_dir", type=PATH, metavar="DIR", help="The data folder.")
 
 
-def required_config(given: Path | None) -> Config:
+def required_config(given: Path | None, *, logins: bool = True) -> Config:
     if not (path := find_config(given)):
         raise Problem(
             f"There is no config.toml here, nor at {user_config_path()}. "
             "Write one with `shotgun-diaries init`, or name one with --config."
         )
-    return load_config(path)
+    return load_config(path, logins=logins)
 
 
 def data_folder(config_path: Path | None, data_dir: Path | None) -> Path:
-    if config_path and data_dir:
-        raise Problem("Give --config or --data, not both.", status=2)
-    return data_dir or required_config(config_path).data_dir
+    return data_dir or required_config(config_path, logins=False).data_dir
+
+
+def rules_and_data(config_path: Path | None, data_dir: Path | None) -> Config:
+    """For a command that reads campaigns by their rules, and logs in nowhere."""
+    if not data_dir:
+        return required_config(config_path, logins=False)
+    return replace(load_config(find_config(config_path), logins=False), data_dir=data_dir)

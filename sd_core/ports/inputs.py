@@ -75,6 +75,7 @@ class Press(Struct, frozen=True, kw_only=True, tag=True):
     thread: str = ""
     acknowledged: bool = False
     """The adapter shows the receipt's `notice` itself, so a refusal needs no message."""
+    sent_at: float | None = None
 
 
 class Edit(Struct, frozen=True, kw_only=True, tag=True):

@@ -15,6 +15,7 @@ from sd_core.engine.library import Library
 from sd_core.ports import Platform, Problem
 from sd_core.runtime import plugins
 from sd_core.runtime.commands import ALWAYS_ON
+from sd_core.runtime.files import read_text
 from sd_core.sections import read_section, require_known
 
 FILE_NAME = "config.toml"
@@ -65,9 +66,16 @@ def find_config(given: Path | None) -> Path | None:
     return path if (path := user_config_path()).exists() else None
 
 
-def load_config(path: Path | None, *, more_rules: Sequence[Variant] = ()) -> Config:
-    """With no path, the defaults. Raises `Problem` for any mistake."""
+def load_config(
+    path: Path | None, *, more_rules: Sequence[Variant] = (), logins: bool = True
+) -> Config:
+    """With no path, the defaults. Raises `Problem` for any mistake.
+
+    Without `logins` the platforms are left out, whose secrets may be in the bot's environment only.
+    """
     sections = _read_toml(path) if path else {}
+    for name in () if logins else plugins.installed(plugins.ADAPTERS):
+        sections.pop(name, None)
     try:
         return make_config(sections, path, more_rules=more_rules)
     except Problem as problem:
@@ -111,20 +119,23 @@ def _default_rules(games: Games, library: Library) -> list[str]:
 
 def _platform(name: str, section: Mapping[str, Any]) -> tuple[Platform, Any]:
     platform = plugins.load_platform(name)
-    variables = {
-        key: os.environ.get(f"SHOTGUN_DIARIES_{name}_{key}".upper()) for key in platform.secrets
-    }
+    return platform, read_settings(name, platform, section)
+
+
+def variable_for(platform: str, key: str) -> str:
+    return f"SHOTGUN_DIARIES_{platform}_{key}".upper()
+
+
+def read_settings(name: str, platform: Platform, section: Mapping[str, Any]) -> Any:
+    """A secret in the environment wins over one in the section."""
+    variables = {key: os.environ.get(variable_for(name, key)) for key in platform.secrets}
     merged = {**section, **{key: value for key, value in variables.items() if value}}
-    return platform, read_section(merged, platform.settings, name)
+    return read_section(merged, platform.settings, name)
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except OSError as error:
-        raise Problem(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise Problem(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+        return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise Problem(
             f'{path} is not valid TOML: {error}. Text goes in "straight" quotes.'

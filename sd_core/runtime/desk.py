@@ -3,14 +3,20 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
+from math import inf
 from pathlib import Path
 
 from sd_core.api import phrase
 from sd_core.ports import Adapter, Button, Input, MenuEntry, Message, Parcel, Press, Receipt, Text
 from sd_core.runtime import logs, views
+from sd_core.runtime.flood import meter
+from sd_core.runtime.flood.gate import Floodgate
 from sd_core.runtime.patience import patiently
 from sd_core.runtime.referee import Referee
+from sd_core.runtime.store import RESTORED
 from sd_core.runtime.store.outbox import Letter
+from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.visit import address_of, new_key
 
 
@@ -29,19 +35,40 @@ class PlatformDesk:
         self._platform, self._referee, self._settled = platform, referee, settled
         self._store = referee.store
         self.caught_up = asyncio.Event()
+        self.gate = Floodgate(referee)
+        self._restored = int(self._store.recall("", RESTORED) or 0)
 
     @property
     def folder(self) -> Path:
         return adapter_folder(self._store.folder, self._platform)
 
     async def receive(self, said: Input, remember: Mapping[str, str | None] = {}) -> Receipt:
+        if isinstance(said, Message | Press) and (said.sent_at or inf) < self._restored:
+            # A restored backup has the platform repeat all since, whose dice must not roll again.
+            await self.remember(remember)
+            return Receipt()
+        backlog = not self.caught_up.is_set()
         handled = await patiently(
-            lambda: self._referee.receive(said, remember), stuck=lambda: self._apologise(said)
+            lambda: self.gate.receive(said, remember, backlog=backlog),
+            stuck=lambda: self._apologise(said),
         )
         self._settled()
         # A long backlog must not keep the senders and the other platforms waiting.
         await asyncio.sleep(0)
         return handled.receipt
+
+    async def release_held(self) -> None:
+        """Until cancelled: runs each flooded room's waiting commands, at a steady pace."""
+        while True:
+            self.gate.holding.clear()
+            rooms = [a for a in self._store.held.addresses() if platform_of(a) == self._platform]
+            for address in rooms:
+                await patiently(partial(self._referee.release, address))
+                self._settled()
+                await asyncio.sleep(0)
+            if not rooms:
+                await self.gate.holding.wait()
+            await asyncio.sleep(1 / meter.PACE)
 
     async def remember(self, values: Mapping[str, str | None]) -> None:
         await self._write(lambda: self._store.remember(self._platform, values))

@@ -17,6 +17,7 @@ from sd_core.runtime.mail.office import PostOffice
 from sd_core.runtime.patience import Backoff, patiently
 from sd_core.runtime.referee import Referee
 from sd_core.runtime.store import Store
+from sd_core.runtime.store.database import damaged, is_damage
 from sd_core.runtime.store.outbox import Letter
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.storybook import story_file
@@ -55,7 +56,8 @@ class Host:
                 async with asyncio.TaskGroup() as tasks:
                     self._start(tasks)
             except ExceptionGroup as group:
-                raise group.exceptions[0] from None
+                cause = _first(group)
+                raise damaged(store.sql.path, cause) if is_damage(cause) else cause from None
 
     def reload(self) -> None:
         """Reads the rules again. A broken file leaves the old ones in force."""
@@ -91,19 +93,24 @@ class Host:
                 fetch=self._fetch,
                 board=lambda room: views.board(self.referee, room),
                 settled=self.settle,
+                sending=desk.gate.meter.answered,
             )
             tasks.create_task(self._listen(name, desk))
+            tasks.create_task(desk.release_held())
         tasks.create_task(self._announce())
         tasks.create_task(self._keep_time())
         outbox.stirred.update(outbox.addresses())
         self.settle()
 
     async def _listen(self, name: str, desk: PlatformDesk) -> None:
+        """A platform that fails stops the bot only at start-up, or if it was the last one."""
+        starting_until = self._clock.now() + _CATCHING_UP
         try:
-            await desk.adapter.listen()
+            await _keep_listening(name, desk)
         except Problem as problem:
             self._failed.add(name)
-            if not desk.caught_up.is_set() or self._failed == set(self._desks):
+            starting = not desk.caught_up.is_set() and self._clock.now() < starting_until
+            if starting or self._failed == set(self._desks):
                 raise
             desk.caught_up.clear()
             log.error("%s has stopped, and the other platforms play on. %s", name, problem)
@@ -129,9 +136,9 @@ class Host:
 
     async def _fetch(self, letter: Letter) -> File:
         if not (attachment := letter.attachment):
-            library = self.referee.config.library
+            folder, library = self._config.data_dir, self.referee.config.library
             return await asyncio.to_thread(
-                story_file, self._config.data_dir, library, letter.campaign
+                story_file, folder, library, letter.campaign, html=not letter.markdown
             )
         if not (desk := self._desks.get(letter.origin)):
             raise Undeliverable("its platform is no longer configured")
@@ -147,3 +154,24 @@ class Host:
                         )
                     await backoff.wait()
         raise Undeliverable("its platform stayed down")
+
+
+async def _keep_listening(name: str, desk: PlatformDesk) -> None:
+    """An adapter that breaks is started again, since nobody may be there to do it."""
+    backoff = Backoff()
+    while True:
+        try:
+            return await desk.adapter.listen()
+        except Exception as error:
+            if isinstance(cause := _first(error), Problem) or is_damage(cause):
+                raise cause from None
+            if desk.caught_up.is_set():
+                backoff = Backoff()
+            if backoff.is_fresh:
+                logs.log_fault(f"{name} has failed, and is started again until it works", cause)
+        desk.caught_up.clear()
+        await backoff.wait()
+
+
+def _first(error: Exception) -> Exception:
+    return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error

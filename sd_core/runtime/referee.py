@@ -2,7 +2,6 @@
 
 import json
 import logging
-import sqlite3
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -30,6 +29,7 @@ from sd_core.runtime.hearing import Hearing
 from sd_core.runtime.logs import log_fault
 from sd_core.runtime.seating import Seating
 from sd_core.runtime.store.campaigns import DamagedCampaign
+from sd_core.runtime.store.database import is_store_fault
 from sd_core.runtime.store.outbox import Letter
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.visit import address_of, new_key
@@ -55,16 +55,27 @@ class Referee(Seating):
                 self._rewind(campaign)
             self.store.prune(self.clock.now())
 
-    def receive(self, said: Input, remember: Mapping[str, str | None] = {}) -> Handled:
-        """Raises `sqlite3.OperationalError`, having changed nothing, if the disk refuses."""
-        platform = platform_of(_place_of(said))
-        try:
-            return self._once(platform, said.id, remember, lambda: self._route(_encodable(said)))
-        except sqlite3.OperationalError:
-            raise
-        except Exception as error:
-            fault = error
-        return self._once(platform, said.id, remember, lambda: self._own_up(said, fault))
+    def receive(
+        self,
+        said: Input,
+        remember: Mapping[str, str | None] = {},
+        *,
+        instead: Callable[[Input], Handled] | None = None,
+    ) -> Handled:
+        """Raises `sqlite3.DatabaseError`, having changed nothing, if the disk or the file fails."""
+        store, platform = self.store, platform_of(_place_of(said))
+
+        def is_new() -> bool:
+            store.remember(platform, remember)
+            return store.note_seen(f"{platform}:{said.id}")
+
+        return self._once(said, is_new, instead or self._route)
+
+    def release(self, address: str) -> None:
+        """Runs the held command whose turn it is there."""
+        if first := self.store.held.first(address):
+            number, said = first
+            self._once(said, lambda: self.store.held.remove(number), self._route)
 
     def fire_next(self) -> Handled | None:
         """Fires the soonest deadline, if it has come."""
@@ -74,9 +85,9 @@ class Referee(Seating):
         try:
             with self.store.transaction():
                 return self._fire(soonest[1])
-        except sqlite3.OperationalError:
-            raise
         except Exception as error:
+            if is_store_fault(error):
+                raise
             log_fault(f"The clock of campaign {soonest[1]} is stopped", error)
             with self.store.transaction():
                 self.store.campaigns.clear_deadline(soonest[1])
@@ -88,21 +99,19 @@ class Referee(Seating):
             self._rewind(campaign)
 
     def _once(
-        self,
-        platform: str,
-        input_id: str,
-        remember: Mapping[str, str | None],
-        act: Callable[[], Handled],
+        self, said: Input, claim: Callable[[], bool], act: Callable[[Input], Handled]
     ) -> Handled:
-        store, key = self.store, f"{platform}:{input_id}"
-        with store.transaction():
-            store.remember(platform, remember)
-            if store.has_seen(key):
-                return Handled()
-            handled = act()
-            store.note_seen(key)
-            store.prune_now_and_then(self.clock.now())
-            return handled
+        """`claim` is false for what has been dealt with, and is stored with what `act` does."""
+        try:
+            with self.store.transaction():
+                handled = act(_encodable(said)) if claim() else Handled()
+                self.store.prune_now_and_then(self.clock.now())
+                return handled
+        except Exception as error:
+            if is_store_fault(error):
+                raise
+            with self.store.transaction():
+                return self._own_up(said, error) if claim() else Handled()
 
     def _route(self, said: Input) -> Handled:
         match said:

@@ -6,6 +6,7 @@ from pathlib import Path
 from sd_core.runtime.store.campaigns import Campaigns
 from sd_core.runtime.store.codes import Codes
 from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.held import Held
 from sd_core.runtime.store.history import History
 from sd_core.runtime.store.messages import Messages
 from sd_core.runtime.store.offers import Offers
@@ -13,6 +14,8 @@ from sd_core.runtime.store.outbox import Outbox
 from sd_core.runtime.store.people import People
 from sd_core.runtime.store.rooms import Rooms
 
+RESTORED = "restored"
+"""Under no platform's name: when a backup was last put back."""
 INPUTS_REMEMBERED = 100_000
 _PRUNE_EVERY_INPUTS = 1000
 _PRUNE_EVERY_SECONDS = 3600
@@ -31,14 +34,13 @@ class Store:
         self.offers = Offers(sql)
         self.codes = Codes(sql)
         self.outbox = Outbox(sql)
+        self.held = Held(sql)
         self.messages = Messages(sql)
         self._inputs, self._pruned = 0, 0.0
 
-    def has_seen(self, input_id: str) -> bool:
-        return bool(self.sql.one("SELECT 1 FROM seen WHERE input = ?", input_id))
-
-    def note_seen(self, input_id: str) -> None:
-        self.sql("INSERT OR IGNORE INTO seen VALUES (NULL, ?)", input_id)
+    def note_seen(self, input_id: str) -> bool:
+        """False if it had been seen before."""
+        return bool(self.sql("INSERT OR IGNORE INTO seen VALUES (NULL, ?)", input_id).rowcount)
 
     def recall(self, platform: str, key: str) -> str | None:
         value: str | None = self.sql.one(

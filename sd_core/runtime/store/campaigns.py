@@ -78,6 +78,9 @@ class Campaigns:
             msgspec.json.encode(database.storage.read()),
         )
 
+    def has(self, campaign: str) -> bool:
+        return bool(self._sql.one("SELECT 1 FROM campaigns WHERE id = ?", campaign))
+
     def listing(self) -> list[tuple[str, str, str]]:
         """Each one's id, title and phase, oldest first."""
         return self._sql("SELECT id, title, phase FROM campaigns ORDER BY rowid").fetchall()

@@ -11,20 +11,24 @@ from sd_core.problem import Problem
 FORMAT = 1
 FILE_NAME = "games.sqlite3"
 _APPLICATION = int.from_bytes(b"SGDs")
+_QUICK_TO_VERIFY = 8 * 2**20
+"""A larger file is not read through at each start: its damage shows when it is met."""
 
 
 class Database:
     def __init__(self, folder: Path, *, create: bool) -> None:
         """Raises `Problem`, and touches nothing, if the file is damaged, foreign or newer."""
         self.path = folder / FILE_NAME
-        if not create and not self.path.exists():
-            raise Problem(f"There are no games in {folder}. Is that the right data folder?")
         try:
-            fresh = not self.path.exists() or _is_blank(self.path)
+            fresh = not holds_games(self.path)
+            if fresh and not create:
+                raise Problem(f"There are no games in {folder}. Is that the right data folder?")
+            if create and not fresh and self.path.stat().st_size < _QUICK_TO_VERIFY:
+                verify(self.path)
             if fresh:
                 self.path.touch(mode=0o600)
             self._connection = sqlite3.connect(self.path, isolation_level=None, timeout=5)
-            self._connection.execute("PRAGMA secure_delete = FAST")
+            self._connection.execute("PRAGMA secure_delete = ON")
             if fresh:
                 self._create()
         except (sqlite3.OperationalError, OSError) as error:
@@ -79,13 +83,36 @@ class Database:
 def damaged(path: Path, cause: object) -> Problem:
     return Problem(
         f"{path} is damaged ({cause}), and was left untouched. "
-        "Move it away with its -wal and -shm files, and put a backup in its place."
+        "Put a backup in its place with `shotgun-diaries restore FILE`."
     )
 
 
-def _is_blank(path: Path) -> bool:
+def is_damage(error: BaseException | None) -> bool:
+    """SQLite has subclasses for every fault but a malformed file."""
+    return type(error) is sqlite3.DatabaseError
+
+
+def is_store_fault(error: BaseException) -> bool:
+    """The disk or the file has failed, rather than the step that met it."""
+    return isinstance(error, sqlite3.OperationalError) or is_damage(error)
+
+
+def read_only(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))
+
+
+def verify(path: Path) -> None:
+    """Reads all of the file. Raises `sqlite3.DatabaseError` if any of it is malformed."""
+    with read_only(path) as peek:
+        if peek.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError("it fails SQLite's integrity check")
+
+
+def holds_games(path: Path) -> bool:
     """Reads the file without writing to it, and refuses any format but ours."""
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as peek:
+    if not path.exists():
+        return False
+    with read_only(path) as peek:
         application, version, tables = peek.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_application_id, pragma_user_version"
@@ -97,4 +124,4 @@ def _is_blank(path: Path) -> bool:
             f"{path} has format {version}, and this release reads up to {FORMAT}. "
             "It was left untouched: upgrade shotgun-diaries."
         )
-    return not tables
+    return bool(tables)

@@ -75,7 +75,7 @@ class Rooms:
         self._sql(
             f"DELETE FROM rooms WHERE {_WITH_CHILDREN.format('id')} AND campaign IS NULL", new
         )
-        for table, column in (("rooms", "id"), ("outbox", "address")):
+        for table, column in (("rooms", "id"), ("outbox", "address"), ("held", "address")):
             self._sql(
                 f"UPDATE OR IGNORE {table} SET {column} = ?2 || substr({column}, length(?1) + 1)"
                 f" WHERE {_WITH_CHILDREN.format(column)}",

@@ -106,6 +106,17 @@ CREATE TABLE codes (
     expires REAL NOT NULL
 ) WITHOUT ROWID;
 
+-- Commands of a flood, which run in their `turn`: the senders in a room take turns.
+CREATE TABLE held (
+    id INTEGER PRIMARY KEY,
+    address TEXT NOT NULL,
+    sender TEXT NOT NULL,
+    turn INTEGER NOT NULL,
+    input BLOB NOT NULL
+);
+CREATE INDEX held_by_turn ON held (address, turn);
+CREATE INDEX held_by_sender ON held (address, sender, turn);
+
 CREATE TABLE seen (number INTEGER PRIMARY KEY, input TEXT NOT NULL UNIQUE);
 
 CREATE TABLE adapter_state (

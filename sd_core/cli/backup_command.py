@@ -1,0 +1,16 @@
+from pathlib import Path
+
+import click
+
+from sd_core.cli.options import PATH, config_option, data_folder, data_option
+from sd_core.runtime.upkeep.backups import back_up
+
+
+@click.command("backup")
+@click.argument("file", type=PATH)
+@config_option
+@data_option
+def command(file: Path, config_path: Path | None, data_dir: Path | None) -> None:
+    """Copy all games to one file, also while the bot runs."""
+    back_up(data_folder(config_path, data_dir), file)
+    click.echo(f"Backed up to {file}.")

@@ -1,0 +1,113 @@
+import asyncio
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sd_core.api import Phase
+from sd_core.cli.explaining import explain
+from sd_core.cli.options import config_option, required_config
+from sd_core.ports import Finding, Platform, Problem
+from sd_core.runtime import logs
+from sd_core.runtime.config import Config
+from sd_core.runtime.desk import adapter_folder
+from sd_core.runtime.seating import Seating
+from sd_core.runtime.store.campaigns import DamagedCampaign
+from sd_core.runtime.store.database import FILE_NAME, holds_games, verify
+from sd_core.runtime.upkeep.reading import flaws, state_of, stored_games
+
+
+@click.command("check")
+@config_option
+def command(config_path: Path | None) -> None:
+    """Check the configuration, plugins, data and logins. The bot may be running."""
+    config = required_config(config_path)
+    logging.disable()
+    for secret in config.secrets:
+        logs.conceal(secret)
+    parts = chain(
+        [("Configuration", _configuration(config))],
+        [("Plugins", _plugins(config)), ("Data", _data(config))],
+        ((p.title, _login(config, name, p, each)) for name, (p, each) in config.platforms.items()),
+    )
+    faults = 0
+    for title, findings in parts:
+        click.echo(title)
+        for finding in _to_the_end(findings):
+            faults += not finding.ok
+            click.echo(logs.redact(f"  {'ok   ' if finding.ok else 'FAULT'} {finding.text}"))
+    if faults:
+        raise Problem(f"{faults} to mend: see each FAULT above.")
+    click.echo("All is well.")
+
+
+def _to_the_end(findings: Iterator[Finding]) -> Iterator[Finding]:
+    """What stops one part is a finding too, and the other parts are still checked."""
+    try:
+        yield from findings
+    except Exception as error:
+        yield Finding(False, explain(error))
+
+
+def _configuration(config: Config) -> Iterator[Finding]:
+    yield Finding(True, f"{config.path} is sound.")
+    if not config.platforms:
+        yield Finding(True, "It names no platform, which is enough for `play` but not for `run`.")
+
+
+def _plugins(config: Config) -> Iterator[Finding]:
+    yield Finding(True, f"Rules on offer: {', '.join(config.library.installed)}.")
+    yield from (Finding(False, f"{fault} Upgrade or uninstall it.") for fault in config.faults)
+
+
+def _data(config: Config) -> Iterator[Finding]:
+    folder = config.data_dir.absolute()
+    path = folder / FILE_NAME
+    nearest = next(each for each in (path, *path.parents) if each.exists())
+    if nearest != path and not nearest.is_dir():
+        yield Finding(False, f"{nearest} is not a folder. Change data_dir.")
+    elif not os.access(nearest, os.W_OK) or (nearest == path and not os.access(folder, os.W_OK)):
+        yield Finding(False, f"This user may not write to {nearest}. Run as the bot's user.")
+    elif not holds_games(path):
+        yield Finding(True, f"No games yet. They will be kept in {folder}.")
+    else:
+        verify(path)
+        with stored_games(config) as seating:
+            seating.store.sql("BEGIN")
+            listing = seating.store.campaigns.listing()
+            yield Finding(True, f"{path} is intact. Campaigns: {len(listing)}.")
+            for campaign, *_ in listing:
+                yield from _campaign(seating, campaign)
+
+
+def _campaign(seating: Seating, campaign: str) -> Iterator[Finding]:
+    history = seating.store.history
+    try:
+        table = seating.table(campaign)
+        state_of(seating, table)
+        for _ in chain(history.moments(campaign), history.everything(campaign)):
+            pass
+    except (DamagedCampaign, ValueError):
+        yield Finding(False, explain(DamagedCampaign(campaign)))
+        return
+    for flaw in flaws(table.campaign):
+        yield Finding(False, f"In campaign {campaign}, {flaw}. Restore a backup.")
+    if missing := seating.config.library.rulebook(table.campaign.rules).missing:
+        yield Finding(
+            table.campaign.phase is Phase.OVER,
+            f"Campaign {campaign} has rules that are not installed: {', '.join(missing)}. "
+            "Bring them back, or have its ZM send `/rules off NAME`.",
+        )
+
+
+def _login(config: Config, name: str, platform: Platform, settings: Any) -> Iterator[Finding]:
+    async def ask() -> Sequence[Finding]:
+        if not platform.check:
+            return [Finding(True, "Its adapter has no check.")]
+        return await platform.check(settings, adapter_folder(config.data_dir, name))
+
+    yield from asyncio.run(ask())

@@ -1,0 +1,25 @@
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from sd_core.cli.options import PATH, config_option, data_folder, data_option
+from sd_core.runtime.store import Store
+from sd_core.runtime.upkeep.backups import require_elsewhere
+from sd_core.runtime.upkeep.exports import write_export
+from sd_core.runtime.upkeep.moving import take_out
+
+
+@click.command("export")
+@click.argument("campaign", metavar="ID")
+@click.argument("file", type=PATH)
+@config_option
+@data_option
+def command(campaign: str, file: Path, config_path: Path | None, data_dir: Path | None) -> None:
+    """Write one campaign, secrets and all, as a TinyDB file."""
+    folder = data_folder(config_path, data_dir)
+    require_elsewhere(file, folder)
+    with closing(Store(folder)) as store:
+        export = take_out(store, campaign)
+    write_export(export, file)
+    click.echo(f"Exported {campaign} to {file}. It holds the ZM's secrets.")

@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+
+from sd_core.api import Phase
+from sd_core.cli.options import PATH, config_option, data_option, rules_and_data
+from sd_core.runtime.store.codes import LIFETIME
+from sd_core.runtime.upkeep.exports import read_export
+from sd_core.runtime.upkeep.moving import bring_in
+from sd_core.runtime.upkeep.reading import stored_games
+
+
+@click.command("import")
+@click.argument("file", type=PATH)
+@config_option
+@data_option
+def command(file: Path, config_path: Path | None, data_dir: Path | None) -> None:
+    """Add an exported campaign. Nothing is overwritten."""
+    config, export = rules_and_data(config_path, data_dir), read_export(file)
+    campaign = export.campaign
+    config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with stored_games(config, create=True) as seating:
+        code = bring_in(seating, export)
+    click.echo(f"Imported {campaign.id}.")
+    if missing := config.library.rulebook(campaign.rules).missing:
+        click.echo(
+            f"These rules of its own are not installed here, and rest: {', '.join(missing)}."
+        )
+    if campaign.phase is Phase.OVER:
+        click.echo(f"It is over. `shotgun-diaries story {campaign.id}` writes its story.")
+        return
+    click.echo(
+        f"To play it in a room, its ZM or an admin of that room sends this there within "
+        f"{LIFETIME // 60} minutes:\n  /link {code}\n"
+        f"For a new code, the ZM sends the bot `/game {campaign.id}` and then `/link` in private."
+    )

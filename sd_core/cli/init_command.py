@@ -1,0 +1,83 @@
+import os
+import sys
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+import msgspec
+import tomli_w
+from msgspec import inspect
+
+from sd_core.cli.options import config_option
+from sd_core.ports import Platform, Problem, Question
+from sd_core.runtime import plugins
+from sd_core.runtime.config import FILE_NAME, Games, read_settings, variable_for
+from sd_core.runtime.files import replacing
+
+_HEADING = "# Shotgun Diaries. The project's config.example.toml explains every key.\n\n"
+
+
+@click.command("init")
+@config_option
+def command(config_path: Path | None) -> None:
+    """Ask a few questions, and write the configuration."""
+    path = config_path or Path(FILE_NAME)
+    _require_free(path)
+    sections: dict[str, Any] = {"data_dir": "data"}
+    for name in plugins.platform_names():
+        platform = plugins.load_platform(name)
+        if click.confirm(f"Play on {platform.title}?"):
+            sections[name] = _section(name, platform)
+    starters = click.Choice(get_args(Games.__annotations__["who_may_start"]), case_sensitive=False)
+    question = "Who may start a campaign in a room that the bot is in"
+    sections["games"] = {"who_may_start": click.prompt(question, "anyone", type=starters)}
+    _require_free(path)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with replacing(path) as draft:
+        draft.write_text(_HEADING + tomli_w.dumps(sections), "utf-8")
+    click.echo(f"Wrote {path}. Next: `shotgun-diaries check`, then `shotgun-diaries run`.")
+
+
+def _require_free(path: Path) -> None:
+    if path.exists():
+        raise Problem(f"{path} is there already. Edit it, or name another file with --config.")
+
+
+def _section(name: str, platform: Platform) -> dict[str, Any]:
+    """Asks until the answers are ones that the platform takes."""
+    while True:
+        typed = {each.key: _ask(name, platform, each) for each in platform.questions}
+        section = {key: _value(platform, key, text) for key, text in typed.items() if text}
+        try:
+            read_settings(name, platform, section)
+        except Problem as problem:
+            click.echo(f"{problem} Once more:", err=True)
+        else:
+            return section
+
+
+def _ask(name: str, platform: Platform, question: Question) -> str:
+    secret, variable = question.key in platform.secrets, variable_for(name, question.key)
+    if secret and os.environ.get(variable):
+        click.echo(f"The {question.key} is taken from {variable}.")
+        return ""
+    answer: str = click.prompt(
+        question.text,
+        default=None if question.required else "",
+        show_default=False,
+        hide_input=secret and sys.stdin.isatty(),
+    )
+    return answer.strip()
+
+
+def _value(platform: Platform, key: str, text: str) -> Any:
+    """The text as that key's type. If it is not one, as it is, for `read_settings` to explain."""
+    shape = next(f.type for f in msgspec.structs.fields(platform.settings) if f.encode_name == key)
+    info = inspect.type_info(shape)
+    options = info.types if isinstance(info, inspect.UnionType) else (info,)
+    is_list = any(isinstance(each, inspect.CollectionType) for each in options)
+    value = text.replace(",", " ").split() if is_list else text
+    try:
+        return msgspec.to_builtins(msgspec.convert(value, shape, strict=False))
+    except msgspec.ValidationError:
+        return value

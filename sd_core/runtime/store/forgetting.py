@@ -1,0 +1,40 @@
+"""Deletes a campaign from every table, and then from the file's free pages and its log."""
+
+from sd_core.runtime.store.database import Database
+
+_ROOMS = "(SELECT id FROM rooms WHERE campaign = ?1)"
+
+
+def _field(column: str, name: str) -> str:
+    """Null in a damaged row, which is often the very reason for forgetting."""
+    text = f"CAST({column} AS TEXT)"
+    return f"iif(json_valid({text}), json_extract({text}, '$.{name}'), NULL)"
+
+
+_TRACES = {
+    "outbox": f"address IN {_ROOMS}"
+    f" OR ?1 IN ({_field('letter', 'about')}, {_field('letter', 'campaign')})",
+    "messages": f"address IN {_ROOMS} OR {_field('copy', 'roll_in')} = ?1"
+    f" OR key IN (SELECT {_field('offer', 'message')} FROM offers WHERE campaign = ?1)",
+    "held": f"address IN {_ROOMS}",
+    "closed": f"address IN {_ROOMS}",
+    "adapter_state": f"EXISTS (SELECT 1 FROM {_ROOMS} WHERE substr(key, -length(id)) = id)",
+    "accounts": "home IN (SELECT account FROM members WHERE campaign = ?1)"
+    " AND home NOT IN (SELECT account FROM members WHERE campaign != ?1)",
+    "codes": "subject = ?1",
+    "offers": "campaign = ?1",
+    "members": "campaign = ?1",
+    "rooms": "campaign = ?1",
+    "moments": "campaign = ?1",
+    "history": "campaign = ?1",
+    "campaigns": "id = ?1",
+}
+"""In this order, since the first are found through the last."""
+
+
+def forget(sql: Database, campaign: str) -> None:
+    with sql.transaction():
+        for table, condition in _TRACES.items():
+            sql(f"DELETE FROM {table} WHERE {condition}", campaign)
+    sql("VACUUM")
+    sql("PRAGMA wal_checkpoint(TRUNCATE)")

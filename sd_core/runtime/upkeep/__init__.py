@@ -1,0 +1,1 @@
+"""What the admin does to stored games, from outside the bot."""

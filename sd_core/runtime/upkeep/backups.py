@@ -1,0 +1,65 @@
+"""A backup is the SQLite file as it stood at one moment. Logins and keys are kept elsewhere."""
+
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+from tempfile import mkdtemp
+
+from sd_core.problem import Problem
+from sd_core.runtime.files import replacing
+from sd_core.runtime.lock import sole_use_of
+from sd_core.runtime.store import RESTORED, Store
+from sd_core.runtime.store.database import FILE_NAME, holds_games, read_only, verify
+
+_PARTS = (FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm")
+
+
+def require_elsewhere(path: Path, folder: Path) -> None:
+    if path.resolve() in [(folder / name).resolve() for name in _PARTS]:
+        raise Problem(f"{path} is where the games are kept. Name another file.")
+
+
+def back_up(folder: Path, path: Path) -> None:
+    """An earlier backup in that place stays, unless the new one is whole and sound."""
+    require_elsewhere(path, folder)
+    with closing(Store(folder)), replacing(path) as draft:
+        try:
+            _copy(folder / FILE_NAME, draft, journal="DELETE")
+        except sqlite3.OperationalError as error:
+            raise Problem(f"Cannot write {path}: {error}.") from None
+        verify(draft)
+
+
+def restore(path: Path, folder: Path) -> Path | None:
+    """Returns the folder that now holds the database that was replaced, if there was one."""
+    require_elsewhere(path, folder)
+    try:
+        if not (path.is_file() and holds_games(path)):
+            raise Problem(f"There is no backup at {path}.")
+        verify(path)
+    except sqlite3.DatabaseError as error:
+        raise Problem(f"{path} is not a sound backup ({error}). Nothing was changed.") from None
+    with sole_use_of(folder), replacing(folder / FILE_NAME) as draft:
+        _copy(path, draft, journal="WAL")
+        with closing(Store(draft.parent)) as store, store.transaction():
+            store.remember("", {RESTORED: str(int(time.time()))})
+        return _put_aside(folder)
+
+
+def _copy(source: Path, target: Path, *, journal: str) -> None:
+    """Without the one-time codes, each of which is a credential while it lasts."""
+    with read_only(source) as old, closing(sqlite3.connect(target)) as new:
+        old.backup(new)
+        new.executescript(
+            f"PRAGMA journal_mode = {journal}; PRAGMA secure_delete = ON; DELETE FROM codes;"
+        )
+
+
+def _put_aside(folder: Path) -> Path | None:
+    if not (parts := [folder / name for name in _PARTS if (folder / name).exists()]):
+        return None
+    aside = Path(mkdtemp(prefix=time.strftime("replaced-%Y-%m-%d-"), dir=folder))
+    for part in parts:
+        part.rename(aside / part.name)
+    return aside

@@ -1,0 +1,140 @@
+"""One campaign as a file: its own TinyDB database, with tables for its past beside the others."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+from tinydb import TinyDB
+
+from sd_core.api import Campaign, Entry
+from sd_core.api.model import Countdown, Player, StoredSlot, Survivor, Truth
+from sd_core.engine.draft import restore
+from sd_core.engine.scene import Moment
+from sd_core.problem import Problem
+from sd_core.runtime.files import read_text, replacing
+from sd_core.runtime.store.campaigns import RowStorage, read_campaign, write_campaign
+from sd_core.runtime.upkeep.reading import flaws
+from sd_core.sections import read_section, require_known
+
+FORMAT = 1
+_APPLICATION = "shotgun-diaries"
+
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class _Header(Struct):
+    application: str
+    format: int
+    steps: Count
+
+
+class _Slot(StoredSlot):
+    name: str
+
+
+class Logged(Struct):
+    step: Count
+    entry: Entry
+
+
+_SHAPES: dict[str, Any] = {
+    "export": Annotated[list[_Header], Meta(min_length=1, max_length=1)],
+    "campaign": Annotated[list[Campaign], Meta(min_length=1, max_length=1)],
+    "players": list[Player],
+    "survivors": list[Survivor],
+    "truths": list[Truth],
+    "slots": list[_Slot],
+    "history": list[Logged],
+    "moments": list[Moment],
+}
+
+
+@dataclass
+class Export:
+    campaign: Campaign
+    steps: int
+    history: list[Logged]
+    moments: list[Moment]
+
+
+def write_export(export: Export, path: Path) -> None:
+    header = _Header(_APPLICATION, FORMAT, export.steps)
+    with replacing(path) as draft, TinyDB(draft, indent=1) as database:
+        database.table("export").insert(msgspec.to_builtins(header))
+        write_campaign(database, export.campaign)
+        database.table("moments").insert_multiple(msgspec.to_builtins(export.moments))
+        database.table("history").insert_multiple(msgspec.to_builtins(export.history))
+
+
+def read_export(path: Path) -> Export:
+    """Raises a `Problem` that names the first fault in the file."""
+    text = read_text(path)
+    try:
+        export = _read(_tables(text))
+        if flaw := next(_flaws(export), None):
+            raise Problem(f"{flaw}.")
+    except Problem as problem:
+        raise Problem(f"{path} cannot be imported: {problem}") from None
+    return export
+
+
+def _tables(text: str) -> dict[str, dict[str, Any]]:
+    """Rows come in the order of their ids, whatever an editor made of it."""
+    try:
+        tables = msgspec.json.decode(text, type=dict[str, dict[int, dict[str, Any]]])
+    except msgspec.ValidationError as error:
+        raise Problem(f"it is not a TinyDB database ({error}).") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Problem(f"it is not JSON, or is cut short ({error}).") from None
+    return {name: {str(n): rows[n] for n in sorted(rows)} for name, rows in tables.items()}
+
+
+def _read(tables: dict[str, dict[str, Any]]) -> Export:
+    header: dict[str, Any] = next(iter(tables.get("export", {}).values()), {})
+    if header.get("application") != _APPLICATION:
+        raise Problem("it was not written by `shotgun-diaries export`.")
+    if header.get("format") != FORMAT:
+        raise Problem(
+            f"it has format {header.get('format')}, and this release reads format {FORMAT}. "
+            "Upgrade shotgun-diaries."
+        )
+    for name in tables:
+        require_known(name, _SHAPES, "table", "top level")
+    if missing := [name for name in _SHAPES if name not in tables]:
+        raise Problem(f'the table "{missing[0]}" is missing.')
+    rows = {
+        name: read_section(list(tables[name].values()), shape, name)
+        for name, shape in _SHAPES.items()
+    }
+    campaign = read_campaign(TinyDB(tables, storage=RowStorage))
+    return Export(campaign, rows["export"][0].steps, rows["history"], rows["moments"])
+
+
+def _flaws(export: Export) -> Iterator[str]:
+    campaign = export.campaign
+    if not re.fullmatch(r"[0-9a-z]{1,40}", campaign.id):
+        yield "the campaign's id must be of small letters and digits"
+    yield from flaws(campaign)
+    for index, logged in enumerate(export.history):
+        if logged.step > export.steps:
+            yield f"history[{index}] is of step {logged.step}, after the last"
+    for index, moment in enumerate(export.moments):
+        if not 0 < moment.number <= export.steps:
+            yield f"moments[{index}] is of step {moment.number}, which was never taken"
+        for state in (moment.before, *([moment.amendment.basis] if moment.amendment else [])):
+            yield from (f"in moments[{index}], {flaw}" for flaw in _flaws_then(state, campaign.id))
+
+
+def _flaws_then(state: bytes, campaign_id: str) -> Iterator[str]:
+    try:
+        earlier = restore(state, Countdown())
+    except ValueError:
+        yield "the earlier state cannot be read"
+        return
+    if earlier.id != campaign_id:
+        yield "the earlier state is that of another campaign"
+    yield from flaws(earlier)

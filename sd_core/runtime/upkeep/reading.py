@@ -1,0 +1,75 @@
+"""Opens the stored games for a command, and tells a sound campaign from an unsound one."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from sd_core.api import Campaign
+from sd_core.api.model import MOST_FEAR, MOST_RANKS
+from sd_core.engine import views
+from sd_core.problem import Problem
+from sd_core.runtime.chance import FairDice, SteadyClock
+from sd_core.runtime.config import Config
+from sd_core.runtime.seating import Seating
+from sd_core.runtime.steps import Table
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.campaigns import DamagedCampaign
+
+
+@contextmanager
+def stored_games(config: Config, *, create: bool = False) -> Iterator[Seating]:
+    """Takes no lock, so the bot may be running."""
+    with closing(Store(config.data_dir, create=create)) as store:
+        yield Seating(store, config, FairDice(), SteadyClock())
+
+
+def no_such(campaign: str) -> Problem:
+    return Problem(f'There is no campaign "{campaign}". `shotgun-diaries campaigns` lists them.')
+
+
+def state_of(seating: Seating, table: Table) -> dict[str, Any]:
+    """The ZM's view. Raises `DamagedCampaign` if the rules in force cannot make sense of it."""
+    try:
+        views.board(seating.scene(table), table.campaign)
+        return views.zm_view(seating.scene(table), table.campaign)
+    except Exception as error:
+        raise DamagedCampaign(table.id) from error
+
+
+def flaws(campaign: Campaign) -> Iterator[str]:
+    """What its types allow, and no game could have led to."""
+    for name, rows in (("players", campaign.players), ("survivors", campaign.survivors)):
+        if [row.id for row in rows] != list(range(1, len(rows) + 1)):
+            yield f"the ids of the {name} are not 1, 2, 3 and so on"
+    if len({player.account for player in campaign.players}) < len(campaign.players):
+        yield "two players have the same account"
+    if len({truth.number for truth in campaign.truths}) < len(campaign.truths):
+        yield "two truths have the same number"
+    if not campaign.rules:
+        yield "it has no rules"
+    for what, value, least, most in _numbers(campaign):
+        if value is not None and not least <= value <= most:
+            yield f"{what} is {value}, and must be from {least} to {most}"
+
+
+def _numbers(campaign: Campaign) -> Iterator[tuple[str, int | None, int, int]]:
+    """Each with its range. An id's is that of the rows that it may refer to."""
+    players, survivors = len(campaign.players), len(campaign.survivors)
+    yield "the zm", campaign.zm, 1, players
+    for name in ("clock", "supplies", "security"):
+        yield f"the {name}", getattr(campaign.tally, name), 0, MOST_RANKS
+    for player in campaign.players:
+        yield f"the active survivor of player {player.id}", player.active, 1, survivors
+    for survivor in campaign.survivors:
+        yield f"the player of survivor {survivor.id}", survivor.player, 1, players
+        yield f"the fear of survivor {survivor.id}", survivor.fear, 1, MOST_FEAR
+    for truth in campaign.truths:
+        yield "the number of a truth", truth.number, 1, campaign.truths_written
+        yield f"the author of truth {truth.number}", truth.author, 1, survivors
+    sanctuary, attack = campaign.sanctuary, campaign.attack
+    for what, ids in {
+        "deaths": campaign.deaths,
+        "the sanctuary": sanctuary.intruders + sanctuary.fallen if sanctuary else (),
+        "the attack": attack.caught if attack else (),
+    }.items():
+        yield from ((f"a survivor in {what}", each, 1, survivors) for each in ids)
