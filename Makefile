@@ -21,6 +21,22 @@ test-js-sdk: $(READY)  ## A game through matrix-js-sdk, which needs Node 22 or l
 test-install: $(READY)  ## From a wheel and from a git URL, outside the checkout
 	$(BIN)/pytest -m install tests/test_installing.py
 
+.PHONY: test-browser test-example docs
+test-browser: $(READY)  ## The story in Chromium; its screenshots are left in build/story
+	$(BIN)/pytest -m browser tests/core/story
+
+docs/story.png: test-browser
+	$(UV) run --quiet --no-project --with pillow docs/story_picture.py
+
+test-example: | $(UV)  ## The example plugin, installed with the bot into a clean environment
+	env=$$(mktemp -d) && trap 'rm -rf "$$env"' EXIT && \
+	$(UV) venv --quiet --python $(PYTHON) "$$env" && \
+	$(UV) pip install --quiet --python "$$env" . './examples/sd-medic[test]' && \
+	cd examples/sd-medic && "$$env/bin/pytest" -p no:cacheprovider
+
+docs: $(READY)  ## Write docs/reference.md from the tables of commands and settings
+	$(BIN)/python docs/write_reference.py
+
 install: $(READY)
 
 lint: $(READY)

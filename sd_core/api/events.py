@@ -32,6 +32,12 @@ class Event(Struct, frozen=True):
     """Subclass it for a plugin's own events. The history keeps its class name and fields."""
 
 
+def kind_of(event: type[Event]) -> str:
+    """A plugin's events carry its package's name, so that two may be called the same."""
+    package = event.__module__.partition(".")[0]
+    return event.__name__ if package == "sd_core" else f"{package}.{event.__name__}"
+
+
 class Notice(Event, frozen=True):
     """Words alone, to which nothing reacts."""
 

@@ -18,10 +18,10 @@ from sd_core.api import (
     Who,
     phrase,
 )
-from sd_core.api.events import TABLE
+from sd_core.api.events import TABLE, kind_of
 from sd_core.api.model import CLOCK_TIMER
 from sd_core.engine.commanding import authorise, find
-from sd_core.engine.draft import Corrections, Draft, NeedsConfirming, restore
+from sd_core.engine.draft import Corrections, Draft, NeedsConfirming, restore, snapshot
 from sd_core.engine.replies import Offer, Option, Replies, Reply, compose
 from sd_core.engine.scene import Moment, Replay, Scene
 from sd_core.text import Text, plain
@@ -65,6 +65,7 @@ def perform(
 
 def fire(scene: Scene, campaign: Campaign, timer: str) -> Result:
     """The timer is used up even if a rule fails, or it would fail again at once."""
+    waiting = snapshot(campaign)
     if timer == CLOCK_TIMER:
         campaign.countdown.start_afresh()
     else:
@@ -73,11 +74,14 @@ def fire(scene: Scene, campaign: Campaign, timer: str) -> Result:
     before, countdown = draft.before, structs.replace(campaign.countdown)
     try:
         draft.rules.hook.deadline(step=draft, timer=timer)
-        return _conclude(draft, None)
+        result = _conclude(draft, None)
     except Exception as error:
         result, reply = _failed(draft, error, restore(before, countdown))
         result.replies.table = reply
-        return result
+    if result.moment:
+        # Undoing the step brings its timer back.
+        result.moment.before = waiting
+    return result
 
 
 def _run(draft: Draft[Scene], call: Call, *, addressed: bool, anonymous: bool) -> bool:
@@ -118,7 +122,7 @@ def _entries(draft: Draft[Scene]) -> list[Entry]:
     present, actor = draft.scene.library.present, draft.player
     return [
         Entry(
-            kind=type(told.event).__name__,
+            kind=kind_of(type(told.event)),
             fields=msgspec.to_builtins(told.event),
             audience=told.audience,
             result=present(told.report.result),

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import structs
 
 from sd_core.api import Ask, Audience, Campaign, Choice, Entry, Event, Report, Setting, Slot, Step
-from sd_core.api.events import Notice
+from sd_core.api.events import Notice, kind_of
 from sd_core.api.model import Countdown, StoredSlot, Tally
 from sd_core.api.reading import Names
 from sd_core.api.words import Words
@@ -116,7 +116,7 @@ class Draft(Step, Generic[S]):
 
     def history(self, *kinds: type[Event], rolled: bool = False) -> Iterator[Entry]:
         reader = self.player if self.private else None
-        names = [kind.__name__ for kind in kinds]
+        names = [kind_of(kind) for kind in kinds]
         entries = self.scene.past.entries(self.campaign.id, names, rolled=rolled)
         return (entry for entry in entries if entry.audience.admits(reader, self.campaign))
 

@@ -107,7 +107,9 @@ class LocalReferee:
                     office.without_file(waiting, "cannot_cross")
                     continue
                 if letter.purpose is Purpose.STORY:
-                    file = story_file(self._folder, self.config.library, letter.campaign)
+                    file = story_file(
+                        self._folder, self.config.library, letter.campaign, html=not letter.markdown
+                    )
                 delivery = office.seal(address, letter.rank, _NO_LIMITS, file)
                 ref = delivery.ref or new_key()
                 office.delivered(delivery, ref)

@@ -6,11 +6,11 @@ from pathlib import Path
 from sd_core.engine.library import Library
 from sd_core.ports import File, Problem
 from sd_core.runtime.store import Store
+from sd_core.story import write_story
 
 
 def story_file(data_dir: Path, library: Library, campaign_id: str, *, html: bool = True) -> File:
-    from sd_core.story import write_story
-
+    """As a room may read it: nothing undone, and no secret that is not out."""
     with closing(Store(data_dir)) as store:
         store.sql("BEGIN")
         if not (loaded := store.campaigns.load(campaign_id)):

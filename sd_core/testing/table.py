@@ -60,8 +60,17 @@ class Table:
     def close(self) -> None:
         self._game.close()
 
-    def say(self, who: str, text: str, *, room: str = "table", dice: Sequence[int] = ()) -> Heard:
+    def say(
+        self,
+        who: str,
+        text: str,
+        *,
+        room: str = "table",
+        dice: Sequence[int] = (),
+        reply_to: Heard | None = None,
+    ) -> Heard:
         """`@name` in the text is a mention. Once `dice` are used up, the dice are real."""
+        place = "#" + room if room != "dm" else who
         spans = (
             Span(piece, mention=_account(piece[1:]).id if index % 2 else "")
             for index, piece in enumerate(re.split(r"((?<!\w)@\w+)", text))
@@ -73,6 +82,7 @@ class Table:
             sender=_account(who),
             room=_room(room),
             text=tuple(span for span in spans if span.text),
+            reply_to=reply_to._sent_to(place)[0].ref if reply_to else "",
             admin=who in self.admins and room != "dm",
         )
         return self.receive(message, dice=dice)

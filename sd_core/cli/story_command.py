@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import click
+
+from sd_core.cli.options import PATH, config_option, data_option, rules_and_data
+from sd_core.problem import Problem
+from sd_core.runtime.storybook import story_file
+
+
+@click.command("story")
+@click.argument("campaign_id", metavar="ID")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["html", "md"], case_sensitive=False),
+    help="By default html, unless the output's name ends in .md.",
+)
+@click.option("--output", type=PATH, metavar="FILE", help="By default, standard output.")
+@config_option
+@data_option
+def command(
+    campaign_id: str,
+    form: str | None,
+    output: Path | None,
+    config_path: Path | None,
+    data_dir: Path | None,
+) -> None:
+    """Write a campaign's story, also while the bot runs."""
+    config = rules_and_data(config_path, data_dir)
+    markdown = form == "md" if form else bool(output and output.suffix.lower() == ".md")
+    story = story_file(config.data_dir, config.library, campaign_id, html=not markdown)
+    if not output:
+        click.echo(story.content, nl=False)
+        return
+    try:
+        output.write_bytes(story.content)
+    except OSError as error:
+        raise Problem(f"Cannot write {output}: {error.strerror}.") from None

@@ -1,0 +1,70 @@
+"""The page in Chromium. What these tests see is left in build/story, for a person to look at."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support.chromium import chromium_tab
+from tests.support.story import play_the_ferry, story
+
+pytestmark = pytest.mark.browser
+SEEN = Path(__file__).parents[3] / "build" / "story"
+STICKING_OUT = """
+[...document.querySelectorAll("main *")].filter(each => {
+  const box = each.getBoundingClientRect();
+  return box.left < 0 || box.right > innerWidth
+    || (each.matches("p, h1, h3") && each.scrollWidth > each.clientWidth + 3);
+}).map(each => each.outerHTML.slice(0, 80))
+"""
+
+
+@pytest.fixture
+async def tab(tmp_path):
+    async with chromium_tab(tmp_path / "profile") as tab:
+        yield tab
+
+
+def keep(name, content):
+    SEEN.mkdir(parents=True, exist_ok=True)
+    (SEEN / name).write_bytes(content)
+    return SEEN / name
+
+
+@pytest.fixture
+def ferry(table):
+    play_the_ferry(table)
+    keep("ferry.md", story(table, "md").encode())
+    return keep("ferry.html", story(table).encode())
+
+
+@pytest.mark.parametrize("width", [360, 1100])
+async def test_the_page_fits_the_screen_and_loads_nothing(tab, ferry, width):
+    await tab.open(ferry, width=width)
+    keep(f"ferry-{width}.png", await tab.screenshot())
+    assert await tab.evaluate("document.querySelector('h1').innerText") == "The Last Ferry"
+    assert await tab.evaluate(STICKING_OUT) == []
+    asked = [each["request"]["url"] for each in tab.heard("Network.requestWillBeSent")]
+    assert [url for url in asked if not url.startswith("data:")] == [ferry.as_uri()]
+    assert tab.heard("Log.entryAdded") == []
+
+
+async def test_the_page_prints_on_a_few_sheets(tab, ferry):
+    await tab.open(ferry, width=800)
+    printed = await tab.printed()
+    keep("ferry.pdf", printed)
+    assert 3 <= len(re.findall(rb"/Type /Page\b", printed)) <= 6
+
+
+async def test_markup_long_words_and_heaps_of_dice_neither_act_nor_overflow(tab, table):
+    typed = "<img src=x onerror=alert(1)></p><style>main{display:none}</style>" + "W" * 300
+    table.say("zed", "/new " + "W" * 200)
+    table.say("ann", "/join fast " + "M" * 60)
+    for line in ("/begin", "/fix supplies 200", f"/narrate {typed}", "/narrate שלום עולם!"):
+        assert table.say("zed", line).ok
+    for line in (f"/say {typed}", f"/diary {typed}", f"/risk supplies 200 {typed}"):
+        assert table.say("ann", line).ok
+    await tab.open(keep("rough.html", story(table).encode()), width=320)
+    keep("rough.png", await tab.screenshot())
+    assert (await tab.evaluate("document.body.innerText")).count(typed) == 4
+    assert await tab.evaluate(STICKING_OUT) == []

@@ -1,0 +1,250 @@
+import re
+import subprocess
+import sys
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from msgspec import structs
+
+from sd_core.api import TABLE, Event, Report, Variant, command
+from sd_core.api.model import Tally
+from sd_core.runtime.config import load_config
+from sd_core.runtime.store import Store
+from sd_core.story import write_story
+from sd_core.story.chart import draw_chart
+from sd_core.testing import Table
+from tests.support.bot import running_bot
+from tests.support.bot_api import BotApi
+from tests.support.story import play_the_ferry, story
+from tests.support.telegram import telegram_section, welcomed
+
+both_forms = pytest.mark.parametrize("form", ["html", "md"])
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+class Read(HTMLParser):
+    """A story as a reader sees it."""
+
+    def __init__(self, source, form):
+        super().__init__()
+        self.tags, self._text = [], []
+        self.html = source if form == "html" else MARKDOWN.render(source)
+        self.feed(re.sub(r"(?s)<style>.*?</style>", "", self.html, count=1))
+        self.close()
+        self.text = " ".join("".join(self._text).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+
+    def handle_data(self, data):
+        self._text.append(data)
+
+
+def read(table, form):
+    return Read(story(table, form), form)
+
+
+@pytest.fixture(scope="module")
+def ferry_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("ferry")
+
+
+@pytest.fixture(scope="module")
+def ferry(ferry_folder):
+    table = Table(ferry_folder)
+    play_the_ferry(table)
+    yield table
+    table.close()
+
+
+@both_forms
+def test_the_story_runs_by_day_with_narration_replies_speech_and_diaries(ferry, form):
+    in_order = [
+        "The Last Ferry", "The radio said", "Nadia Voss makes it.", "I ring my bell",
+        "I have carried a Steinway", "Day 2", "Sanctuary found", "From the diary of June Okafor",
+        "Day 4", "Rex turns", "June Okafor beats Rex", "Rescue comes", "The end",
+    ]  # fmt: skip
+    assert re.search(".*".join(map(re.escape, in_order)), read(ferry, form).text)
+
+
+@both_forms
+def test_the_cast_have_their_journals_and_fates(ferry, form):
+    cast = read(ferry, form).text.partition("Day 1")[0]
+    rex = cast[cast.index("Rex") : cast.index("June")]
+    for words in ("Strong · played by Bob", "Moved pianos", "Died on day 4", "the infection"):
+        assert words in rex
+    assert cast.count("Rescued") == 3
+
+
+@pytest.mark.parametrize(("form", "tag"), [("html", "u"), ("md", "ins")])
+def test_a_truth_is_underlined_on_its_page(ferry, form, tag):
+    assert f"truth: <{tag}>the flare gun still works</{tag}>" in read(ferry, form).html
+
+
+def test_a_roll_shows_its_fear_dice_and_hits(table):
+    table.begin(ann="fast Nadia")
+    table.say("ann", "/risk gun cover the door", dice=[5, 3, 4, 1])
+    roll = story(table).partition("cover the door")[2]
+    assert re.findall(r'class="die (.*?)"', roll) == ["f5 fear hit", "f3", "f4 hit", "f1"]
+    assert "`[5✓] 3 4✓ 1` gun · hits on 4+" in story(table, "md")
+
+
+@both_forms
+def test_table_talk_bookkeeping_and_what_was_undone_leave_no_trace(table, form):
+    table.begin(ann="fast Nadia")
+    before = story(table, form)
+    table.say("ann", "pizza is here")
+    for line in ("/pause", "/resume", "/set erosion 1", "/status", "/kill Nadia", "/undo"):
+        assert table.say("zed", line).ok
+    table.say("zed", "/tick")
+    table.say("zed", "/undo")
+    assert story(table, form) == before
+
+
+@both_forms
+def test_an_amended_risk_is_told_once_as_amended(table, form):
+    table.begin(ann="fast Nadia")
+    table.say("ann", "/risk cover the door", dice=[1, 4, 1, 1])
+    table.say("zed", "/amend gun")
+    text = read(table, form).text
+    assert (text.count("cover the door"), "Nadia makes it." in text) == (1, True)
+
+
+@both_forms
+@pytest.mark.parametrize("out", ["/turn Nadia", "/finish"])
+def test_a_secret_changes_nothing_until_it_is_out(table, form, out):
+    table.begin(ann="fast Nadia")
+    before = story(table, form)
+    assert table.say("zed", "/infect Nadia", room="dm").ok
+    assert story(table, form) == story(table, form, room="dm") == before
+    table.say("zed", out)
+    assert re.search("A secret at the time:? Nadia is secretly infected", read(table, form).text)
+
+
+@both_forms
+def test_the_event_of_an_unknown_plugin_is_told_in_its_own_words(make_table, form):
+    class Died(Event, frozen=True):
+        battery: str
+
+    @command("listen")
+    def listen(step, text):
+        step.emit(Died("AA"), Report("The radio dies.", "Its battery was flat."), to=TABLE)
+
+    table = make_table(rules=[Variant(name="radio", about="A radio.", commands=[listen])])
+    table.begin("radio", ann="fast Nadia")
+    table.say("ann", "/listen")
+    assert "The radio dies. Its battery was flat." in read(table, form).text
+
+
+@both_forms
+def test_a_campaign_with_nothing_in_it_still_makes_a_book(table, form):
+    table.say("zed", "/new")
+    assert "1 day so far, as told by zed" in read(table, form).text
+
+
+@pytest.fixture(scope="module")
+def book_of(ferry, ferry_folder):
+    """The ferry's story, with this text wherever a person could have typed one."""
+    store, present = Store(ferry_folder), load_config(None).library.present
+    entries = {entry.kind: entry for _, entry in store.history.everything(ferry.campaign.id)}
+    store.close()
+
+    def book(text, form):
+        campaign = ferry.campaign
+        campaign.title = campaign.survivors[0].name = campaign.truths[0].text = text
+        campaign.zombie_master.name = text
+        typed = {"text": text, "truth": text, "journal": text, "how": text, "narrator": text}
+        retold = [
+            structs.replace(
+                entry,
+                fields=entry.fields | typed,
+                result=tuple(structs.replace(span, text=text) for span in entry.result[:1]),
+            )
+            for entry in entries.values()
+        ]
+        return Read(write_story(campaign, retold, present, html=form == "html"), form)
+
+    return book
+
+
+MARKUP = [*"<>&*_`[]()!#|~\\-+=:.\"' \t\n\r", "1", "x", "    ", "<b>", "&lt;", "{{ 7 }}", "\n\n"]
+
+
+@both_forms
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.lists(st.sampled_from(MARKUP), max_size=12).map("".join))
+@example("\n1. one\n- two\n\n    three\n===\n```\n")
+@example("<script>alert(1)</script> ![x](y) [a]: b\n")
+def test_players_text_stays_text(book_of, form, typed):
+    text = f"Q{typed}Z"
+    book, tame = book_of(text, form), book_of("QZ", form)
+    assert book.text.count(" ".join(text.split())) == tame.text.count("QZ") > 10
+    assert set(book.tags) - {"br"} == set(tame.tags) - {"br"}
+
+
+def test_the_page_has_no_script_and_names_no_other_file(ferry):
+    page = read(ferry, "html")
+    assert not {"script", "img", "iframe", "object"} & set(page.tags)
+    targets = re.findall(r'(?:href=|src=|url\()"(.*?)"', page.html)
+    assert {target[:5] for target in targets} == {"data:", "#day-"}
+
+
+def test_the_chart_steps_at_each_change_and_breaks_where_there_is_no_sanctuary():
+    chart = draw_chart([Tally(1, 1, 0, None), Tally(2, 2, 0, 4), Tally(3, 5, 0, None)])
+    assert chart.lines == {
+        "clock": "M0.0 125.0H140.0V100.0H280.0V25.0H420",
+        "supplies": "M0.0 150.0H420",
+        "security": "M140.0 50.0H280.0",
+    }
+
+
+def test_the_chart_of_a_huge_campaign_stays_small():
+    chart = draw_chart([Tally(1 + n // 3, n % 999, n % 7, n % 5 or None) for n in range(30_000)])
+    assert max(map(len, chart.lines.values())) < 5000
+    assert len(chart.days) + len(chart.ranks) < 20
+
+
+def test_the_books_words_can_be_translated(make_table, tmp_path):
+    (tmp_path / "de.toml").write_text('[book]\nlanguage = "de"\nday = "Tag {day}"')
+    table = make_table(f"wording = '{tmp_path / 'de.toml'}'")
+    table.begin(ann="fast Nadia")
+    assert '<html lang="de">' in story(table)
+    assert "## Tag 1" in story(table, "md")
+
+
+def test_an_unknown_format_is_refused_with_the_known_ones(ferry):
+    heard = ferry.say("Ann", "/story pdf")
+    assert (heard.ok, "/story md" in heard.text) == (False, True)
+
+
+async def test_the_running_bot_sends_either_form_to_the_chat(tmp_path):
+    async with BotApi() as api, running_bot(tmp_path, telegram_section(api)):
+        zed = api.user("Zed")
+        group = await welcomed(api.group("Bunker", owner=zed))
+        await zed.ask(group, "/new Night Shift")
+        assert (await zed.ask(group, "/story MD")).content.startswith(b"# Night Shift\n")
+        assert b"<title>Night Shift</title>" in (await zed.ask(group, "/story")).content
+
+
+def run_story(folder, *arguments):
+    program = [sys.executable, "-c", "from sd_core.cli import main; main()"]
+    line = [*program, "story", "--data", folder, *arguments]
+    return subprocess.run(line, capture_output=True, encoding="utf-8", check=False)
+
+
+def test_the_command_writes_what_the_chat_gets(ferry, ferry_folder, tmp_path):
+    number = ferry.campaign.id
+    assert run_story(ferry_folder, number).stdout == story(ferry)
+    assert run_story(ferry_folder, number, "--format", "md").stdout == story(ferry, "md")
+    run_story(ferry_folder, number, "--output", tmp_path / "book.md")
+    assert (tmp_path / "book.md").read_text("utf-8") == story(ferry, "md")
+
+
+def test_the_command_names_an_unknown_campaign_or_a_file_that_it_cannot_write(ferry, ferry_folder):
+    unknown = run_story(ferry_folder, "nope")
+    assert (unknown.returncode, 'no campaign "nope"' in unknown.stderr) == (1, True)
+    stuck = run_story(ferry_folder, ferry.campaign.id, "--output", ferry_folder / "no" / "x.html")
+    assert (stuck.returncode, stuck.stderr.startswith("Cannot write")) == (1, True)
