@@ -59,7 +59,7 @@ class Matrix(Adapter):
             finally:
                 self._session = None
 
-    def delay(self, to: str, *, spare: bool) -> float:
+    def shared_delay(self, *, spare: bool) -> float:
         return self._budget.delay(spare=spare)
 
     async def send(self, parcel: Parcel) -> str:

@@ -5,16 +5,17 @@ all of them, and any change to the set makes a new one. Every device of a reader
 """
 
 import asyncio
+import json
 import logging
 from contextlib import suppress
 from typing import Any
 from uuid import uuid4
 
 import nio
-from msgspec import structs, to_builtins
+from msgspec import Struct, structs
 
 from sd_matrix.client import Client, Outage, Refused
-from sd_matrix.events import Batch, Event, Json
+from sd_matrix.events import Batch, Event, Json, shaped
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +23,18 @@ ENCRYPTED = "m.room.encrypted"
 Devices = frozenset[tuple[str, str]]
 # What nio and vodozemac raise on a malformed payload.
 _MALFORMED = (ValueError, KeyError, TypeError, AssertionError, nio.EncryptionError)
+
+
+class _Sealed(Struct):
+    sender_key: str = ""
+    session_id: str = ""
+    ciphertext: str = ""
+
+
+class _Payload(Struct):
+    room_id: str = ""
+    type: str = ""
+    content: Json = {}
 
 
 class Encryption:
@@ -52,16 +65,26 @@ class Encryption:
                             self._olm.handle_to_device_event(nio.ToDeviceEvent.parse_event(raw))
 
     def decrypt(self, room_id: str, event: Event) -> Event | None:
-        """None if the key is not here. Only the type and content are taken from the payload."""
-        try:
-            sealed = nio.MegolmEvent.from_dict(to_builtins(event))
-            payload = self._olm.decrypt_megolm_event(sealed, room_id).source
-            kind, content = str(payload["type"]), dict(payload["content"])
-        except (*_MALFORMED, AttributeError):
+        """None if the key is not here, or the message is a replay or malformed.
+
+        nio's `decrypt_megolm_event` spends 4 ms on schemas, and does not check the room.
+        """
+        sealed = shaped(event.content, _Sealed)
+        key = self._olm.inbound_group_store.get(room_id, sealed.sender_key, sealed.session_id)
+        if not key:
             return None
+        try:
+            plaintext, index = key.decrypt(sealed.ciphertext)
+            payload = shaped(json.loads(plaintext), _Payload)
+        except (ValueError, RecursionError):
+            return None
+        first_use = self._olm.message_index_store.setdefault((key.id, index), event.event_id)
+        if payload.room_id != room_id or first_use != event.event_id:
+            return None
+        content = payload.content
         if "m.relates_to" in event.content:
             content["m.relates_to"] = event.content["m.relates_to"]
-        return structs.replace(event, type=kind, content=content)
+        return structs.replace(event, type=payload.type, content=content)
 
     async def encrypt(self, room_id: str, readers: set[str], content: Json) -> Json:
         """An `m.room.message` that these users can read."""
@@ -105,11 +128,8 @@ class Encryption:
         if self._olm.wedged_devices:
             await self._client.keys_claim(self._olm.get_users_for_key_claiming())
             self._olm.wedged_devices.clear()
-        waiting, self._olm.outgoing_to_device_messages = self._olm.outgoing_to_device_messages, []
-        for message in waiting:
-            # The rest are requests for keys, whose answers nio would not accept.
-            if message.type == ENCRYPTED:
-                await self._client.to_device(message)
+        for greeting in list(self._olm.outgoing_to_device_messages):
+            await self._client.to_device(greeting)
 
     async def _look_up(self, users: set[str]) -> None:
         async with self._looking_up:

@@ -85,6 +85,7 @@ async def test_a_homeserver_that_is_down_at_the_start_costs_one_log_line(
     assert warnings == ["The Matrix homeserver is not answering (HTTP 502). Waiting for it."]
 
 
+@pytest.mark.slow
 async def test_play_goes_on_after_the_homeserver_restarts(synapse, referee, zed):
     room = await zed.create_room(referee.user)
     await zed.ask(room, "!roll d2", "1d2")

@@ -106,6 +106,15 @@ async def test_a_message_that_stays_unreadable_is_owned_up_to_once(referee, zed,
     assert sum("could not read" in heard.body for heard in zed.messages(room)) == 1
 
 
+async def test_an_encrypted_command_that_is_posted_again_does_not_run_again(synapse, referee, zed):
+    room = await zed.create_room(referee.user)
+    said = await zed.say(room, "!roll d11")
+    path, token = f"/_matrix/client/v3/rooms/{room}", zed.client.access_token
+    sealed = synapse.call("GET", f"{path}/event/{said}", token=token)["content"]
+    synapse.call("PUT", f"{path}/send/m.room.encrypted/again", sealed, token=token)
+    assert await referee.rolls(zed, room) == [11]
+
+
 async def test_one_time_keys_are_topped_up_from_none(synapse, referee, zed):
     wanted = {"one_time_keys": {referee.user.id: {referee.device: "signed_curve25519"}}}
 
