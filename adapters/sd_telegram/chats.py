@@ -1,6 +1,6 @@
 """Which chats the bot serves, and where a group went when it became a supergroup."""
 
-from sd_core.ports import Desk, Moved
+from sd_core.ports import Desk, Moved, Text
 from sd_telegram.address import Address, is_group
 
 
@@ -18,12 +18,12 @@ class Chats:
             remember={f"moved-to:{old}": str(new), f"moved-from:{new}": str(old)},
         )
 
-    def serves(self, chat: int) -> bool:
+    def serves(self, chat: int, said: Text = ()) -> bool:
         if self._allowed is None or chat in self._allowed:
             return True
         if is_group(chat):
             return int(self._desk.recall(f"moved-from:{chat}") or chat) in self._allowed
-        return self._desk.plays(Address(chat).id)
+        return self._desk.plays(Address(chat).id, said)
 
     async def turn_away(self, place: Address) -> None:
         """Says why, once a chat."""

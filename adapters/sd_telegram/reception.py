@@ -67,7 +67,7 @@ class Reception:
         place = self._place(message)
         if (said := inbound.read(message, key, place, self._bot.bot)) is None:
             return
-        if not self._chats.serves(place.chat):
+        if not self._chats.serves(place.chat, said.text):
             await self._chats.turn_away(place)
         elif _START.match(plain(said.text)) and not said.inert:
             notes = await self._shortcomings(place.chat) if said.room else ()

@@ -43,7 +43,7 @@ class Reply:
     completes: str = ""
     """The command that a reply to this message completes."""
     fleeting: bool = False
-    """It holds choices and no news, so it need not wait for someone who cannot be reached."""
+    """It holds choices and no news, so only the latest waits for someone out of reach."""
 
 
 @dataclass

@@ -27,7 +27,10 @@ class Desk(Protocol):
         """Returns once the input, its effects and `remember` are stored in one transaction."""
 
     async def remember(self, values: Mapping[str, str | None]) -> None:
-        """Stores the adapter's own state. None forgets a key."""
+        """Stores the adapter's own state. None forgets a key.
+
+        A key that ends in a room's id is forgotten along with that room's campaign.
+        """
 
     def recall(self, key: str) -> str | None: ...
 
@@ -46,8 +49,8 @@ class Desk(Protocol):
     def menu(self, *, private: bool) -> Sequence[MenuEntry]:
         """The commands for a private chat, or for a room with the default rules."""
 
-    def plays(self, account: str) -> bool:
-        """Whether this account has a campaign."""
+    def plays(self, account: str, said: Text = ()) -> bool:
+        """Whether this account has a campaign, or has just `said` a code that gives it one."""
 
     def conceal(self, secret: str) -> None:
         """Keeps a credential out of the logs. Those in `Platform.secrets` already are."""
@@ -66,7 +69,8 @@ class Adapter(ABC):
     async def listen(self) -> None:
         """Hands inputs to the desk until cancelled, then lets go of its connections.
 
-        Waits out passing faults, and raises `Problem` for one that only the admin can mend.
+        Waits out passing faults, and raises `Problem` for one that only the admin can mend. After
+        any other exception it is called again.
         """
 
     @abstractmethod
@@ -74,7 +78,11 @@ class Adapter(ABC):
         """Returns the new message's ref."""
 
     def delay(self, to: str, *, spare: bool) -> float:
-        """Seconds until the rate limit allows a message; if `spare`, one that nobody awaits."""
+        """Seconds until this address may be sent a message; if `spare`, one that nobody awaits."""
+        return 0
+
+    def shared_delay(self, *, spare: bool) -> float:
+        """The same for a limit that all addresses share. There, answers to commands go first."""
         return 0
 
     async def edit(self, ref: str, parcel: Parcel) -> None:

@@ -18,6 +18,7 @@ from sd_core.runtime.store import RESTORED
 from sd_core.runtime.store.outbox import Letter
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.visit import address_of, new_key
+from sd_core.text import plain
 
 
 def adapter_folder(data_dir: Path, platform: str) -> Path:
@@ -95,9 +96,10 @@ class PlatformDesk:
         config = self._referee.config
         return views.menu(config.library, config.default_rules, private=private)
 
-    def plays(self, account: str) -> bool:
-        people = self._store.people
-        return bool(people.campaigns_of(people.home_of(account)))
+    def plays(self, account: str, said: Text = ()) -> bool:
+        people, now = self._store.people, self._referee.clock.now()
+        vouched_by = self._store.codes.subject("iam", plain(said), now) if said else None
+        return bool(people.campaigns_of(vouched_by or people.home_of(account)))
 
     def conceal(self, secret: str) -> None:
         logs.conceal(secret)

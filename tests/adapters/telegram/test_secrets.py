@@ -48,3 +48,23 @@ async def test_the_zm_runs_the_game_from_the_private_chat(game, zed):
     await game.next_message("The lights go out.")
     zed.say(zed.dm, "/attack")
     await game.next_message("Attack: 1 zombie")
+
+
+async def test_of_the_offers_to_a_zm_out_of_reach_only_the_latest_waits(api, bot, game, zed, ann):
+    for deed in ("lift the bus", "lift the train"):
+        await ann.ask(game, f"/risk off-type alone {deed}")
+        await api.until(lambda: bot.store.rooms.is_closed(f"telegram:{zed.id}"))
+    zed.say(zed.dm, "/start")
+    await zed.dm.next_message("lift the train")
+    assert "lift the bus" not in zed.dm.transcript
+
+
+async def test_allowed_chats_lets_a_players_second_account_in_with_their_code(api, start, zed, ann):
+    home = api.group("Bunker", owner=zed)
+    bot = await start(allowed_chats=[home.id])
+    with bot.store.transaction():
+        bot.store.people.enrol("elsewhere:ann", "some-campaign")
+        code = bot.store.codes.issue("iam", "elsewhere:ann", bot.clock.now())
+    ann.say(ann.dm, "/iam aaaa-bbbb-cccc-dddd")
+    await ann.dm.next_message("Join one in your group")
+    assert "One player now" in (await ann.ask(ann.dm, f"/iam {code}")).text
