@@ -5,7 +5,7 @@ copy is thrown away, so a rule may change things first and refuse later.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Protocol, TypeVar
 
 import pluggy
@@ -32,13 +32,18 @@ class Rules(Protocol):
     modifiers: Mapping[str, Modifier]
     resting_modifiers: Mapping[str, tuple[Modifier, str]]
     """Those of rules that are off, with the rule's name."""
-    hook: pluggy.HookRelay
+    timers: Set[str]
+
+    @property
+    def hook(self) -> pluggy.HookRelay: ...
 
     def would_set(self, setting: Setting[int]) -> Mapping[str, int]:
         """The add-ons that are off and would change it, each with its value."""
 
 
 class Step(ABC):
+    """All that a command or a hook may see and do. docs/plugins.md says what is promised."""
+
     campaign: Campaign
     opening: Tally
     """How things stood before the step."""
@@ -121,6 +126,9 @@ class Step(ABC):
             self.campaign.revealed.append(secret)
 
     def set_timer(self, name: str, seconds: float) -> None:
+        """`deadline` is called that much later, in session or not. A timer has one deadline."""
+        if name not in self.rules.timers:
+            raise ValueError(f"the timer {name} is in no Variant's timers, and would never run out")
         self.campaign.timers[name] = Timer(self.now + seconds, seconds)
 
     def cancel_timer(self, name: str) -> None:

@@ -97,7 +97,9 @@ def _run(draft: Draft[Scene], call: Call, *, addressed: bool, anonymous: bool) -
     if anonymous:
         raise Refusal("who.anonymous")
     authorise(draft, command)
-    if not draft.rules.hook.take_over(step=draft, command=command.name, text=text):
+    # No rule may stand in the way of being turned off.
+    take_over = draft.rules.hook.take_over
+    if command.name == "rules off" or not take_over(step=draft, command=command.name, text=text):
         command.run(draft, text)
     return True
 

@@ -162,7 +162,7 @@ class Draft(Step, Generic[S]):
             raise NeedsConfirming(question, yes)
 
     def wording(self, key: str) -> str:
-        return self.scene.library.present.catalogue.get(key, "")
+        return self.scene.library.template(key, self.campaign.rules)
 
 
 def _open(slot: Slot[T], stored: StoredSlot | None) -> T:

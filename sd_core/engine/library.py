@@ -5,11 +5,12 @@ from functools import lru_cache
 from traceback import walk_tb
 
 from sd_core.api import Command, Problem, Refusal, Variant, load_wording, require_known
-from sd_core.engine.presenter import Presenter
+from sd_core.engine.presenter import Presenter, values_in
 from sd_core.engine.rulebook import Rulebook, claims, hook_functions, manager_for
 from sd_core.text import plain
 
-_WORDING = load_wording(__file__)
+WORDING = load_wording(__file__)
+_SHARED_SECTIONS = {"commands", "modifiers", "settings", "gear_words"}
 
 
 class Library:
@@ -24,10 +25,13 @@ class Library:
         ordered = sorted(installed, key=lambda variant: not variant.base)
         self.installed = {variant.name: variant for variant in ordered}
         everything = [*always, *self.installed.values()]
-        catalogue = dict(_WORDING)
+        catalogue = dict(WORDING)
         for variant in reversed(everything):
             catalogue.update(variant.wording)
+        _check_translation(translation, catalogue)
         self.present = Presenter(catalogue | dict(translation))
+        self._translation = translation
+        self._owners = {id(c): v.name for v in self.installed.values() for c in v.commands}
         self._rulebook = lru_cache(256)(lambda names: Rulebook(always, self.installed, names))
         for variant in self.installed.values():
             self._check(variant, everything)
@@ -86,7 +90,13 @@ class Library:
         return next((owners[code] for code in reversed(running) if code in owners), None)
 
     def about(self, command: Command) -> str:
-        return self.present.catalogue.get(command.help_key, command.name)
+        return self.template(command.help_key, [self._owners.get(id(command), "")]) or command.name
+
+    def template(self, key: str, names: Sequence[str]) -> str:
+        """Where two rules explain the same word, the one among `names` is heard."""
+        own = (self.installed[name].wording for name in names if name in self.installed)
+        catalogues = (self._translation, *own, self.present.catalogue)
+        return next((each[key] for each in catalogues if key in each), "")
 
     def _is_base(self, name: str) -> bool:
         return name in self.installed and self.installed[name].base
@@ -103,3 +113,13 @@ class Library:
                 raise Problem(f'{where}: {key} takes {takes}, not "{text}".') from None
         if variant.check:
             variant.check(everything)
+
+
+def _check_translation(translation: Mapping[str, str], catalogue: Mapping[str, str]) -> None:
+    """A section that nothing here has may be for a plugin or a platform that is not in use."""
+    sections = {key.partition(".")[0] for key in catalogue} - _SHARED_SECTIONS
+    for key, template in translation.items():
+        if key.partition(".")[0] in sections:
+            require_known(key, catalogue, "phrase", "wording")
+        for name in values_in(template) if key in catalogue else ():
+            require_known(name, values_in(catalogue[key]), "value", f"wording: {key}")

@@ -46,6 +46,10 @@ class Presenter:
                 yield Span(f" {nouns[0] if value == 1 else nouns[-1]}", styles | outer)
 
 
+def values_in(template: str) -> list[str]:
+    return [name for _, name, _, _ in _compile(template) if name]
+
+
 @cache
 def _compile(template: str) -> list[tuple[str, str, list[str], frozenset[Style]]]:
     """Each piece's text, the value that it stands for if any, its nouns, and its styles."""

@@ -1,6 +1,7 @@
 """One combination of rules, with a pluggy manager and tables of its own."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from functools import cached_property
 from inspect import isasyncgenfunction, iscoroutinefunction
 from typing import Any, TypeVar
 
@@ -63,13 +64,12 @@ class Rulebook:
         self.missing = [name for name in names if name not in installed]
         self.variants = on = [*always, *(installed[name] for name in self.names)]
         self._off = off = [variant for name, variant in installed.items() if name not in names]
-        self.hook = manager_for(plugin for variant in on for plugin in variant.hooks).hook
         self.commands: Mapping[str, Command] = by_word(c for v in on for c in v.commands)
         self.types: Mapping[str, SurvivorType] = by_word(t for v in on for t in v.types)
         self.gear: Mapping[str, Gear] = by_word(g for v in on for g in v.gear)
         self.modifiers: Mapping[str, Modifier] = by_word(m for v in on for m in v.modifiers)
         self.settings = {setting.key: setting for v in on for setting in v.settings}
-        self.timers = {timer for variant in on for timer in variant.timers}
+        self.timers: Set[str] = {timer for variant in on for timer in variant.timers}
         self.values = {
             key: self.settings[key].read(text)
             for variant in on
@@ -89,6 +89,11 @@ class Rulebook:
             if word not in self.modifiers
         }
         self.resting_settings = {setting.key: v.name for v in off for setting in v.settings}
+
+    @cached_property
+    def hook(self) -> pluggy.HookRelay:
+        """Slow to build, and most combinations are only checked on the way to another."""
+        return manager_for(plugin for variant in self.variants for plugin in variant.hooks).hook
 
     def value(self, setting: Setting[Any], overrides: Mapping[str, Any]) -> Any:
         """Later wins: the default, the rules in their order, and then `/set`."""

@@ -11,6 +11,7 @@ from sd_core.engine.replies import Option, Replies, Reply
 from sd_core.ports import Message, Press
 from sd_core.runtime import steps
 from sd_core.runtime.mail.posting import tidy_away, with_local_mentions
+from sd_core.runtime.parsing import parse
 from sd_core.runtime.seating import Seating
 from sd_core.runtime.steps import Table
 from sd_core.runtime.store.offers import StoredOffer
@@ -57,10 +58,9 @@ class Choosing:
     def _perform(
         self, visit: Visit, table: Table, offer: StoredOffer, option: Option, answer: Text
     ) -> Result:
-        rules = visit.library.rulebook(table.campaign.rules)
         line = (Span(f"{option.command} "), *answer)
         visit.hasty = not offer.confirms
-        call = rules.hook.parse(text=line) or Call(option.command)
+        call = parse(visit.library, table.campaign.rules, line) or Call(option.command)
         result = perform(visit, table.campaign, call, addressed=True, anonymous=False)
         steps.record(visit, table, result)
         card = result.replies.here

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 from sd_core.api import Variant
 from sd_core.catalogue import flatten
 from sd_core.engine.library import Library
+from sd_core.engine.vetting import vet
 from sd_core.ports import Platform, Problem
 from sd_core.runtime import plugins
 from sd_core.runtime.commands import ALWAYS_ON
@@ -94,15 +95,24 @@ def make_config(
     file = read_section({key: sections[key] for key in own if key in sections}, _File, "")
     folder = path.parent if path else Path()
     platforms = {name: _platform(name, sections[name]) for name in adapters if name in sections}
-    installed, faults = plugins.load_variants(sections)
     wording = {key: text for each, _ in platforms.values() for key, text in each.wording.items()}
+    always = [*ALWAYS_ON, Variant(name="platforms", about="", wording=wording)]
+    installed, faults = plugins.load_variants(sections, always)
+    for variant in more_rules:
+        vet(variant, [*always, *installed])
+        installed.append(variant)
     translation = dict(flatten(_read_toml(folder / file.wording))) if file.wording else {}
-    library = Library(ALWAYS_ON, [*installed, *more_rules], wording | translation)
+    library = Library(always, installed, translation)
+    try:
+        rules = library.checked_rules(_default_rules(file.games, library), "games.default_rules")
+    except Problem as problem:
+        # The rule that it lacks may be that of a plugin that was skipped.
+        raise Problem(" ".join([str(problem), *faults])) from None
     return Config(
         path,
         folder / Path(file.data_dir).expanduser(),
         library,
-        library.checked_rules(_default_rules(file.games, library), "games.default_rules"),
+        rules,
         file.games.who_may_start == "anyone",
         platforms,
         faults,

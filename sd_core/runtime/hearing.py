@@ -10,6 +10,7 @@ from sd_core.ports import Message
 from sd_core.runtime import steps
 from sd_core.runtime.bridge.relay import Relay
 from sd_core.runtime.choosing import Choosing
+from sd_core.runtime.parsing import parse
 from sd_core.runtime.seating import Seating
 from sd_core.runtime.steps import Table
 from sd_core.runtime.store.messages import Copy
@@ -38,7 +39,7 @@ class Hearing:
 
     def _as_command(self, table: Table) -> Result | None:
         said, library = self.said, self.seating.config.library
-        if not (call := library.rulebook(table.campaign.rules).hook.parse(text=said.text)):
+        if not (call := parse(library, table.campaign.rules, said.text)):
             return None
         visit = self.seating.visit(said, table)
         visit.hasty = said.tappable and not call.text

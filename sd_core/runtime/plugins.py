@@ -1,14 +1,16 @@
 """Finds plugins by entry point, one by one, so that a broken one is named and skipped."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 import pluggy
 
-from sd_core.api import API_VERSION, Variant
-from sd_core.engine.rulebook import manager_for, rule_name
+from sd_core.api import Variant
+from sd_core.engine.rulebook import hook_functions, manager_for
+from sd_core.engine.vetting import vet
 from sd_core.ports import Platform, Problem, Terminal, hooks
 
 VARIANTS, ADAPTERS = "shotgun_diaries.variants", "shotgun_diaries.adapters"
@@ -16,39 +18,54 @@ VARIANTS, ADAPTERS = "shotgun_diaries.variants", "shotgun_diaries.adapters"
 
 @cache
 def installed(group: str) -> dict[str, EntryPoint]:
-    return {point.name: point for point in sorted(entry_points(group=group), key=lambda p: p.name)}
+    """The bot's own come first, so that in a dispute it is the newcomer that is skipped."""
+    points = sorted(entry_points(group=group), key=lambda point: (_is_foreign(point), point.name))
+    return {point.name: point for point in points}
 
 
-def load_variants(sections: Mapping[str, Any]) -> tuple[list[Variant], list[str]]:
+def _is_foreign(point: EntryPoint) -> bool:
+    return not point.dist or point.dist.name != "shotgun-diaries"
+
+
+def load_variants(
+    sections: Mapping[str, Any], always: Sequence[Variant]
+) -> tuple[list[Variant], list[str]]:
     """The rules, and a line about each plugin that was skipped. A wrong section is a `Problem`."""
-    variants: dict[str, Variant] = {}
+    variants: list[Variant] = []
+    owners: dict[str, str] = {}
     faults = []
     for name, point in installed(VARIANTS).items():
         try:
-            declared = list(
-                manager_for([point.load()]).hook.variants(config=sections.get(name, {}))
-            )
-            for variant in declared:
-                _vet(variant)
+            declared = _declared_by(point.load(), sections.get(name, {}))
+            for index, variant in enumerate(declared):
+                vet(variant, [*always, *variants, *declared[:index]])
         except Problem:
             raise
-        except Exception as error:
-            faults.append(f'The plugin "{name}" is skipped: {type(error).__name__}: {error}')
+        except (Exception, SystemExit) as error:
+            why = " ".join(str(error).split()).rstrip(".")
+            faults.append(f'The plugin "{name}" is skipped: {type(error).__name__}: {why}.')
             continue
         for variant in declared:
-            if variants.setdefault(variant.name, variant) is not variant:
-                faults.append(
-                    f'The rule "{variant.name}" of "{name}" is skipped: its name is taken.'
-                )
-    return list(variants.values()), faults
+            if not (owner := owners.get(variant.name)):
+                owners[variant.name] = name
+                variants.append(variant)
+                continue
+            both = f'"{owner}" and "{name}" both have a rule named "{variant.name}".'
+            if owner in sections or name in sections:
+                raise Problem(f"{both} Rename the one in the configuration.")
+            faults.append(f'{both} That of "{name}" is skipped.')
+    return variants, faults
 
 
-def _vet(variant: Variant) -> None:
-    if variant.api > API_VERSION:
-        raise ValueError(f"it needs API version {variant.api}, and this release has {API_VERSION}")
-    if variant.name != rule_name(variant.name):
-        raise ValueError(f'the rule "{variant.name}" should be named "{rule_name(variant.name)}"')
-    manager_for(variant.hooks)
+def _declared_by(module: object, section: Mapping[str, Any]) -> list[Variant]:
+    manager = manager_for([module])
+    if (found := manager.hook.variants(config=section)) is None:
+        raise ValueError("it declares no rules: it needs a function `variants` marked @hookimpl")
+    declared = list(found)
+    others = [each.__name__ for each in hook_functions(manager) if each.__name__ != "variants"]
+    if others and not any(module in variant.hooks for variant in declared):
+        raise ValueError(f"its hook {others[0]} would never be called: it is in no Variant's hooks")
+    return declared
 
 
 def load_platform(name: str) -> Platform:
@@ -58,7 +75,13 @@ def load_platform(name: str) -> Platform:
 
 
 def platform_names() -> list[str]:
-    return [name for name in installed(ADAPTERS) if _adapter_hooks(name).platform()]
+    """A broken adapter is not on offer. It is named once its section asks for it."""
+    names = []
+    for name in installed(ADAPTERS):
+        with suppress(Problem):
+            load_platform(name)
+            names.append(name)
+    return names
 
 
 def packages() -> set[str]:

@@ -6,6 +6,7 @@ from sd_core.engine import views
 from sd_core.engine.help import listed_commands
 from sd_core.engine.library import Library
 from sd_core.ports import Board, MenuEntry
+from sd_core.runtime.logs import log_fault
 from sd_core.runtime.seating import Seating
 
 
@@ -21,7 +22,9 @@ def board(seating: Seating, room: str) -> Board | None:
     table = seating.table(seating.store.rooms.campaign_at(room))
     if not table.id or seating.store.rooms.is_closed(room):
         return None
-    return Board(
-        views.board(seating.scene(table), table.campaign),
-        menu(seating.config.library, table.campaign.rules, private=False),
-    )
+    try:
+        text = views.board(seating.scene(table), table.campaign)
+    except Exception as error:
+        log_fault(f"The board of campaign {table.id} failed", error)
+        return None
+    return Board(text, menu(seating.config.library, table.campaign.rules, private=False))

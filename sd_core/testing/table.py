@@ -132,7 +132,8 @@ class Table:
         ]
         for who, line in lines:
             if not (heard := self.say(who, line, dice=[1] * 200)).ok:
-                raise AssertionError(f"{line} was refused: {heard.text}")
+                skipped = self._game.config.faults
+                raise AssertionError(" ".join([f"{line} was refused: {heard.text}", *skipped]))
 
     def shelter(self, security: int) -> None:
         """Gives the main group a sanctuary, by way of the ZM. The supplies stay as they were."""
@@ -151,6 +152,10 @@ class Table:
     def state(self) -> dict[str, Any] | None:
         """The same as `play --json` shows it, with what plugins add."""
         return self._game.state()
+
+    def board(self, room: str = "table") -> str:
+        """What is pinned in that room."""
+        return plain(self._game.board(f"{_PLATFORM}:#{room}"))
 
     def survivor(self, name: str) -> Survivor:
         """By its whole name, or the first word of that."""

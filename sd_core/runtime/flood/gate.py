@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from sd_core.api import phrase
 from sd_core.ports import Input, Message, Press, Receipt, plain
 from sd_core.runtime.flood.meter import Meter
+from sd_core.runtime.parsing import parse
 from sd_core.runtime.referee import Handled, Referee
 from sd_core.runtime.store.outbox import Letter
 from sd_core.runtime.visit import address_of, new_key
@@ -46,9 +47,9 @@ class Floodgate:
         if isinstance(said, Press):
             return True
         config = self._referee.config
-        parse = config.library.rulebook(config.default_rules).hook.parse
+        call = parse(config.library, config.default_rules, said.text)
         answers_the_bot = said.reply_to and not said.reply_to_sender
-        return not said.inert and bool(answers_the_bot or parse(text=said.text))
+        return not said.inert and bool(answers_the_bot or call)
 
     def _hold(self, said: Input) -> Handled:
         assert isinstance(said, Message | Press)

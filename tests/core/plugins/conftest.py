@@ -1,0 +1,1 @@
+from tests.support.plugins import plugin  # noqa: F401
