@@ -39,7 +39,7 @@ def _check_words(value: Any, shape: inspect.Type, where: str) -> None:
                 _check_words(each, known[key], f"{where}.{key}")
         case inspect.DictType(value_type=inner), dict():
             for key, each in value.items():
-                _check_words(each, inner, f"{where}.{key}")
+                _check_entry(each, inner, f"{where}.{key}")
         case inspect.ListType(item_type=inner), list():
             for index, each in enumerate(value):
                 _check_words(each, inner, f"{where}[{index}]")
@@ -48,3 +48,11 @@ def _check_words(value: Any, shape: inspect.Type, where: str) -> None:
                 _check_words(value, option, where)
         case inspect.LiteralType(values=words), str():
             require_known(value, [str(word) for word in words], "word", where)
+
+
+def _check_entry(value: Any, shape: inspect.Type, where: str) -> None:
+    """A table in a table is read alone, or msgspec would not name its key in a mistake."""
+    if isinstance(shape, inspect.StructType | inspect.DataclassType):
+        read_section(value, shape.cls, where)
+    else:
+        _check_words(value, shape, where)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sd_core.api import Gear, SurvivorType, Variant, hookimpl, load_wording, phrase
-from sd_house_rules.form import HouseRule, check_words, read_rule
+from sd_house_rules.form import HouseRule, check_words, read_rules
 from sd_house_rules.triggers import Triggers
 
 _WORDING = load_wording(__file__)
@@ -16,13 +16,13 @@ _WORDING = load_wording(__file__)
 def variants(config: Mapping[str, Any]) -> list[Variant]:
     """An admin's rule replaces a shipped one of the same name."""
     shipped = tomllib.loads(Path(__file__).with_name("shipped.toml").read_text("utf-8"))
-    sections = {**shipped["house_rules"], **config}
-    return [_variant(name, read_rule(name, section)) for name, section in sections.items()]
+    rules = read_rules(shipped["house_rules"]) | read_rules(config)
+    return [_variant(name, rule) for name, rule in rules.items()]
 
 
 def _variant(name: str, rule: HouseRule) -> Variant:
     return Variant(
-        name=name.lower().replace("_", "-"),
+        name=name,
         about=rule.about or phrase("house.about"),
         values={key: str(value) for key, value in rule.settings.items()},
         gear=[Gear(word, g.hits_on, g.dice, g.supplies) for word, g in rule.gear.items()],

@@ -1,8 +1,8 @@
 """The shape of `[house_rules.NAME]`, and the mistakes that can be made in it."""
 
 import re
-from collections.abc import Sequence
-from typing import Annotated, Literal
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct, field, structs
 
@@ -10,7 +10,9 @@ from sd_core.api import Outcome, Problem, Variant, as_word, read_section, requir
 
 Shift = Annotated[int, Meta(ge=-999, le=999)]
 Occasion = Literal["risk", "shelter", "tick", "attack", "breach", "death", "fear", "diary"]
-_WORD = re.compile(r"[^\W\d_][\w-]{0,39}")
+T = TypeVar("T")
+# Any script will do, with its vowel marks, but not a number alone.
+_WORD = re.compile(r"(?!\d+$)(?!.*--)(?:[\w-]|[^\x00-\u036f\u2000-\u303f]){1,40}")
 _OUTCOMES: dict[str, list[Outcome]] = {
     "risk": [outcome for outcome in Outcome if outcome is not Outcome.VOTE],
     "shelter": [Outcome.SUCCESS, Outcome.FAILURE],
@@ -50,24 +52,43 @@ class HouseType(Struct):
 
 class HouseRule(Struct):
     about: str = ""
-    settings: dict[str, str | int | bool] = {}
+    settings: dict[str, object] = {}
+    """Each is read by its setting, as if typed after `/set`."""
     triggers: list[Trigger] = []
     gear: dict[str, HouseGear] = {}
     types: dict[str, HouseType] = {}
 
 
-def read_rule(name: str, section: object) -> HouseRule:
+def read_rules(sections: Mapping[str, object]) -> dict[str, HouseRule]:
+    rules = {name: _read_rule(section, f"house_rules.{name}") for name, section in sections.items()}
+    return _by_word(rules, "house_rules")
+
+
+def _by_word(declared: Mapping[str, T], where: str) -> dict[str, T]:
     """Words come back as players' typing is matched: in lower case, and without accents."""
-    where = f"house_rules.{name}"
+    table: dict[str, T] = {}
+    for typed, value in declared.items():
+        if not _WORD.fullmatch(word := _as_typed(typed)):
+            raise Problem(
+                f'{where}: "{typed}" must be one word of at most 40 letters, digits and hyphens.'
+            )
+        if word in table:
+            raise Problem(f'{where}: "{typed}" is there twice, since players type it as "{word}".')
+        table[word] = value
+    return table
+
+
+def _as_typed(word: str) -> str:
+    return as_word(word).replace("_", "-")
+
+
+def _read_rule(section: object, where: str) -> HouseRule:
     rule = read_section(section, HouseRule, where)
-    for word in (name.lstrip("0123456789-") or "x", *rule.gear, *rule.types):
-        if not _WORD.fullmatch(word):
-            raise Problem(f'{where}: "{word}" must be one word, of letters, digits and hyphens.')
-    rule.gear = {as_word(word): gear for word, gear in rule.gear.items()}
-    rule.types = {as_word(word): kind for word, kind in rule.types.items()}
+    rule.gear = _by_word(rule.gear, f"{where}.gear")
+    rule.types = _by_word(rule.types, f"{where}.types")
     for index, trigger in enumerate(rule.triggers):
         trigger.condition = Condition(
-            *(w and as_word(w) for w in structs.astuple(trigger.condition))
+            *(w and _as_typed(w) for w in structs.astuple(trigger.condition))
         )
         _check_trigger(trigger, f"{where}.triggers[{index}]")
     return rule

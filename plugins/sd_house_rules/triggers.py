@@ -48,7 +48,8 @@ class Triggers:
     @hookimpl
     def react(self, step: Step, event: Event) -> None:
         for trigger in self._by_event.get(type(event), ()):
-            if not _meets(event, trigger.condition):
+            # An effect is announced, which would give a secret event away.
+            if not (_meets(event, trigger.condition) and event in step.events):
                 continue
             wanted = trigger.condition.type
             concerned = [s for s in _concerned(step.campaign, event) if wanted in (None, s.type)]

@@ -1,0 +1,118 @@
+import re
+import signal
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from sd_core.api import Problem
+from sd_core.testing import Table
+from tests.support.bot_api import BotApi
+from tests.support.plugins import files_in
+from tests.support.process import COMMAND, BotProcess, environment
+from tests.support.telegram import begin, telegram_section, welcomed
+
+
+def trigger(keys):
+    return f"triggers = [{{ say = 'Hm.', {keys} }}]"
+
+
+MISTAKES = {
+    "trigers = []": 'unknown key "trigers". Did you mean "triggers"?',
+    "settings.diary_word = 5": 'unknown setting "diary_word". Did you mean "diary_words"?',
+    "settings.shelter_target = 9": 'shelter_target takes a whole number from 2 to 6, not "9"',
+    "settings.erosion = 1.5": 'erosion takes a whole number from 0 to 10, not "1.5"',
+    trigger("on = 'tik'"): 'triggers[0].on: unknown word "tik". Did you mean "tick"?',
+    trigger("on = 'risk', if.gear = 'gunn'"): 'if.gear: unknown gear "gunn". Did you mean "gun"?',
+    trigger("on = 'risk', if.type = 'fats'"): 'if.type: unknown type "fats". Did you mean "fast"?',
+    trigger("on = 'risk', if.outcome = 'fail'"): 'unknown outcome "fail". Did you mean "failure"?',
+    trigger("on = 'tick', if.gear = 'gun'"): 'if.gear: only on = "risk"',
+    trigger("on = 'tick', if.outcome = 'fear'"): 'if.outcome: only on = "risk"',
+    trigger("on = 'tick', then.clock = '1+1'"): "then.clock: Expected `int`",
+    trigger("then.clock = 1"): "missing required field `on`",
+    "triggers = [{ on = 'tick' }]": "triggers[0] does nothing",
+    "gear.axe.hits_on = 7": "gear.axe.hits_on: Expected `int` <= 6",
+    "gear.'fire axe' = {}": '"fire axe" must be one word',
+    "gear.12 = {}": '"12" must be one word',
+    "types = { Cook = {}, cook = {} }": '"cook" is there twice',
+}
+
+
+@pytest.mark.parametrize("keys", MISTAKES)
+def test_a_mistake_is_reported_with_its_rule_its_key_and_the_nearest_word(make_table, keys):
+    with pytest.raises(Problem, match=f"ours.*{re.escape(MISTAKES[keys])}"):
+        make_table(f"[house_rules.ours]\n{keys}")
+
+
+@pytest.mark.parametrize("command", ["check", "run"])
+def test_the_real_commands_report_a_mistake_as_the_manual_shows(tmp_path, command):
+    files = files_in("house-rules.md")
+    (tmp_path / "config.toml").write_text(files["config.toml"].replace("clock = 1", "clok = 1"))
+    options = {"cwd": tmp_path, "env": environment(tmp_path), "capture_output": True, "text": True}
+    run = subprocess.run([COMMAND, command], check=False, **options)
+    assert (run.returncode, run.stderr) == (1, f"config.toml: {files['mistake']}")
+
+
+@pytest.mark.parametrize("name", ["Loud_Guns", "café", "28-days", "тишина", "बंदूक"])
+def test_a_rule_is_turned_on_by_its_name_as_it_was_written(make_table, name):
+    table = make_table(f"[house_rules.'{name}']")
+    table.say("zed", "/new")
+    assert table.say("zed", f"/rules on {name}").ok
+
+
+def test_an_admins_rule_replaces_a_shipped_one(make_table):
+    table = make_table("[house_rules.Barricades]\nsettings.shelter_target = 4")
+    table.begin("barricades", ann="fast Nadia")
+    assert table.say("ann", "/shelter", dice=[4, 4, 1, 1]).outcome == "success"
+
+
+@pytest.mark.parametrize("name", ["booklet", "infection"])
+def test_a_house_rule_cannot_take_the_name_of_a_plugins_rule(make_table, name):
+    with pytest.raises(Problem, match=f'both have a rule named "{name}". Rename the one in the'):
+        make_table(f"[house_rules.{name}]")
+
+
+def test_a_word_that_is_in_force_already_is_refused_naming_both_rules(make_table):
+    table = make_table("[house_rules]\na.gear.axe = {}\nb.gear.Axe = {}\nc.gear.gun = {}")
+    table.begin("a", ann="fast Nadia")
+    assert "b and a both claim the word axe" in table.say("zed", "/rules on b").text
+    assert "c claims the word gun" in table.say("zed", "/rules on c").text
+
+
+def test_a_campaign_whose_rule_is_gone_plays_on_and_says_so(tmp_path):
+    with closing(Table(tmp_path, files_in("house-rules.md")["config.toml"])) as table:
+        table.begin("loud-guns", ann="hunter Nadia")
+    with closing(Table(tmp_path)) as table:
+        heard = table.say("ann", "/risk run")
+        assert (len(heard.dice), "Missing from this bot: loud-guns" in heard.text) == (4, True)
+        assert table.say("ann", "/sheet").ok
+        assert table.say("zed", "/rules off loud-guns").ok
+        assert "Missing" not in table.say("ann", "/risk run").text
+
+
+async def test_sighup_reads_the_rules_again_and_a_broken_file_leaves_the_old_ones(tmp_path):
+    async with BotApi() as api, BotProcess(tmp_path, telegram_section(api)) as bot:
+
+        async def reload(keys, logged):
+            rule = f"[house_rules.ours]\n{keys}" if keys else ""
+            (tmp_path / "config.toml").write_text(telegram_section(api) + rule)
+            bot.log = ""
+            bot.process.send_signal(signal.SIGHUP)
+            await bot.logs(logged)
+
+        await bot.start()
+        zed, ann = api.user("Zed"), api.user("Ann")
+        group = await welcomed(api.group("Bunker", owner=zed))
+        await begin(group, zed, {ann: "fast Nadia"})
+
+        await reload(trigger("on = 'tick'"), "The rules are reloaded.")
+        await zed.ask(group, "/rules on ours")
+        assert "ours: Hm." in (await zed.ask(group, "/tick")).text
+
+        await reload("not TOML", "is not valid TOML")
+        await reload(trigger("on = 'tik'"), 'Did you mean "tick"?')
+        assert "ours: Hm." in (await zed.ask(group, "/tick")).text
+
+        await reload("", "The rules are reloaded.")
+        assert "Missing from this bot: ours" in (await zed.ask(group, "/tick")).text
+        assert await bot.stop() == 0
