@@ -11,6 +11,8 @@ from msgspec import Struct, structs
 
 
 class Style(StrEnum):
+    """How a span looks. A platform may ignore those that it lacks."""
+
     BOLD = "bold"
     ITALIC = "italic"
     UNDERLINE = "underline"
@@ -24,6 +26,8 @@ class Style(StrEnum):
 
 
 class Span(Struct, frozen=True, omit_defaults=True):
+    """A run of literal text with one look."""
+
     text: str
     styles: frozenset[Style] = frozenset()
     link: str = ""
@@ -32,15 +36,18 @@ class Span(Struct, frozen=True, omit_defaults=True):
 
 
 Text = tuple[Span, ...]
+"""Rich text."""
 
 _SEAMS = (re.compile(r"\n\s*\n"), re.compile(r"\n"), re.compile(r"[.!?…]\s"), re.compile(r"\s"))
 
 
 def plain(text: Text) -> str:
+    """The characters alone."""
     return "".join(span.text for span in text)
 
 
 def utf16_length(text: str) -> int:
+    """The length as chat platforms count it."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 

@@ -12,6 +12,8 @@ S = TypeVar("S", bound="Step")
 
 
 class Who(StrEnum):
+    """Who may send a command."""
+
     ANYONE = "anyone"
     PLAYER = "player"
     """The ZM is one too."""
@@ -20,6 +22,8 @@ class Who(StrEnum):
 
 
 class When(StrEnum):
+    """What a command needs of the campaign."""
+
     ALWAYS = "always"
     CAMPAIGN = "campaign"
     """There is one, perhaps finished."""
@@ -43,6 +47,8 @@ class Call:
 
 @dataclass(frozen=True)
 class Command:
+    """What `command` makes, for `Variant.commands`."""
+
     name: str
     usage: str
     who: Who

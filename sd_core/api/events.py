@@ -9,6 +9,8 @@ from sd_core.text import Text
 
 
 class Audience(Struct, frozen=True, omit_defaults=True):
+    """Who may know of an event: `TABLE`, or what `privately` returns."""
+
     public: bool = False
     players: tuple[int, ...] = ()
     secret: str = ""
@@ -21,6 +23,7 @@ class Audience(Struct, frozen=True, omit_defaults=True):
 
 
 TABLE = Audience(public=True)
+"""Everyone, in each of the campaign's rooms."""
 
 
 def privately(*players: Player, secret: str = "") -> Audience:
@@ -50,15 +53,21 @@ class CampaignStarted(Event, frozen=True):
 
 
 class Joined(Event, frozen=True):
+    """A survivor or NPC was made."""
+
     survivor: int
     journal: str
 
 
 class SessionBegan(Event, frozen=True):
+    """A session began. The first is 1."""
+
     session: int
 
 
 class RiskTaken(Event, frozen=True, kw_only=True):
+    """A risk or a duel was settled, with or without a roll."""
+
     survivor: int
     outcome: Outcome
     description: str
@@ -76,6 +85,8 @@ class RiskTaken(Event, frozen=True, kw_only=True):
 
 
 class ShelterSought(Event, frozen=True, kw_only=True):
+    """A group rolled for a sanctuary."""
+
     name: str
     outcome: Outcome
     seekers: tuple[int, ...]
@@ -84,29 +95,41 @@ class ShelterSought(Event, frozen=True, kw_only=True):
 
 
 class Ticked(Event, frozen=True):
+    """A day passed, and the clock rose."""
+
     day: int
 
 
 class Breached(Event, frozen=True):
+    """The sanctuary fell, with these survivors inside."""
+
     caught: tuple[int, ...]
 
 
 class AttackBegan(Event, frozen=True):
+    """The zombies came, by a breach or at the ZM's word."""
+
     zombies: int
 
 
 class AttackEnded(Event, frozen=True):
+    """The attack was cleared."""
+
     caught: tuple[int, ...]
     """If it was a breach, who was inside."""
 
 
 class FearChecked(Event, frozen=True):
+    """A survivor rolled against their Fear."""
+
     survivor: int
     face: int
     rose: bool
 
 
 class Bitten(Event, frozen=True):
+    """A survivor was bitten. What comes of that is up to the rules that listen."""
+
     survivor: int
 
 
@@ -117,11 +140,15 @@ class Imperilled(Event, frozen=True):
 
 
 class Died(Event, frozen=True):
+    """A living survivor died."""
+
     survivor: int
     how: str
 
 
 class DiaryWritten(Event, frozen=True):
+    """A diary entry was written, whether or not it earned anything."""
+
     survivor: int
     text: str
     truth: str | None
@@ -136,6 +163,8 @@ class Narrated(Event, frozen=True):
 
 
 class Said(Event, frozen=True):
+    """A survivor spoke, with `/say`."""
+
     survivor: int
     text: str
 

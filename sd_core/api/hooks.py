@@ -20,6 +20,7 @@ from sd_core.text import Text
 
 hookspec = pluggy.HookspecMarker("shotgun_diaries")
 hookimpl = pluggy.HookimplMarker("shotgun_diaries")
+"""Marks a function or a method as the hook of its name."""
 
 
 @hookspec(firstresult=True)

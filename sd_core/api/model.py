@@ -8,12 +8,16 @@ from msgspec import Struct, field
 MAIN_GROUP = 0
 CLOCK_TIMER = "clock"
 HELPLESS = "helpless"
+"""The name of the survivor type that cannot act alone."""
 MOST_FEAR = 6
+"""Fear runs from 1 to this."""
 MOST_RANKS = 999
 """For the clock, the supplies and the security alike."""
 
 
 class Phase(StrEnum):
+    """Where a campaign stands."""
+
     SETUP = "setup"
     PLAYING = "playing"
     PAUSED = "paused"
@@ -22,6 +26,8 @@ class Phase(StrEnum):
 
 
 class Status(StrEnum):
+    """What has become of a survivor."""
+
     ALIVE = "alive"
     DEAD = "dead"
     ZOMBIE = "zombie"
@@ -30,6 +36,8 @@ class Status(StrEnum):
 
 
 class Outcome(StrEnum):
+    """How a risk, a duel or a search for shelter came out."""
+
     SUCCESS = "success"
     FEAR = "fear"
     FAILURE = "failure"
@@ -48,6 +56,8 @@ class Person(Struct, frozen=True):
 
 
 class Player(Struct, kw_only=True):
+    """A person in a campaign. The ZM is one too."""
+
     id: int
     account: str
     name: str
@@ -58,6 +68,8 @@ class Player(Struct, kw_only=True):
 
 
 class Survivor(Struct, kw_only=True):
+    """A character, living or not. Its id never changes, and its name may."""
+
     id: int
     name: str
     type: str
@@ -130,6 +142,8 @@ class Tally(Struct, frozen=True):
 
 
 class Campaign(Struct, kw_only=True):
+    """One game. docs/plugins.md says which members a plugin may rely on."""
+
     id: str
     """Empty in the stand-in that commands get where there is no campaign."""
     title: str = ""

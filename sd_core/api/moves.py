@@ -12,6 +12,7 @@ MOST_IN_PLAY = 50
 
 
 def within_ranks(value: int) -> int:
+    """The nearest value that the clock, the supplies or the security can have."""
     return max(0, min(value, MOST_RANKS))
 
 
@@ -77,6 +78,7 @@ def end_attack(step: Step) -> None:
 
 
 def die(step: Step, survivor: Survivor, report: Report, how: str = "") -> None:
+    """Kills a living survivor, and tells the table with this report."""
     campaign = step.campaign
     if campaign.sanctuary and campaign.is_inside(survivor):
         campaign.sanctuary.fallen.append(survivor.id)
@@ -105,6 +107,7 @@ def latest_living(campaign: Campaign, player: Player) -> int | None:
 
 
 def require_alive(survivor: Survivor) -> None:
+    """Refuses unless the survivor is alive."""
     if not survivor.alive:
         raise Refusal("who.not_alive", name=survivor, status=phrase(f"status.{survivor.status}"))
 

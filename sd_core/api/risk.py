@@ -13,6 +13,8 @@ from sd_core.api.words import Words
 
 
 class Takes(Enum):
+    """What follows a modifier's word."""
+
     NOTHING = auto()
     NAME = auto()
     NAMES = auto()
@@ -45,6 +47,8 @@ Applied = tuple[str, Survivor | int | None]
 
 @dataclass(frozen=True)
 class Risk:
+    """A risk as it was asked for."""
+
     survivor: Survivor
     said: tuple[Applied, ...] = ()
     """Each modifier's word, with its name or number."""
@@ -72,6 +76,8 @@ class Risk:
 
 @dataclass(frozen=True, slots=True)
 class Hits:
+    """How many dice hit: ordinary ones, Fear dice, and the opponent's."""
+
     ordinary: int
     fear: int
     opponent: int = 0

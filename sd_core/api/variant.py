@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class SurvivorType:
+    """A kind of survivor for `/join`, with its base dice. `about` says what it is good at."""
+
     name: str
     about: Words
     dice: int = 4
@@ -42,6 +44,8 @@ class Slot(Generic[T]):
 
 @dataclass(frozen=True, kw_only=True)
 class Variant:
+    """A rule that a room turns on by name. `about` is its line in `/rules`."""
+
     name: str
     about: Words
     api: int = 1

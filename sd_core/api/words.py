@@ -26,6 +26,7 @@ class Series:
 
 
 Words: TypeAlias = str | Span | Phrase | Series
+"""Anything that can be said: a `str`, or what `phrase`, `joined` and their like return."""
 
 
 def phrase(key: str, /, **values: Words | int | Survivor | Player) -> Phrase:
@@ -42,6 +43,7 @@ def joined(parts: Iterable[Words], separator: Words = " · ") -> Words:
 
 
 def lines(*parts: Words) -> Words:
+    """The parts that are not empty, a line each."""
     return joined(parts, "\n")
 
 
@@ -80,6 +82,8 @@ def percent(chance: Fraction) -> str:
 
 
 class Use(StrEnum):
+    """What taking a choice uses up."""
+
     ONCE = "once"
     """Taking it uses up every choice that it was offered with."""
     EACH = "each"

@@ -7,6 +7,7 @@ from sd_core.ports.local import Terminal
 
 hookspec = pluggy.HookspecMarker("shotgun_diaries")
 hookimpl = pluggy.HookimplMarker("shotgun_diaries")
+"""Marks a function as the hook of its name."""
 
 
 @hookspec(firstresult=True)

@@ -11,6 +11,8 @@ from sd_core.text import Text
 
 
 class Account(Struct, frozen=True):
+    """A person on one platform."""
+
     id: str
     name: str
     """For display only."""
@@ -19,6 +21,8 @@ class Account(Struct, frozen=True):
 
 
 class Room(Struct, frozen=True):
+    """A group chat, or a topic in one."""
+
     id: str
     name: str
     encrypted: bool = False
@@ -37,6 +41,8 @@ class Attachment(Struct, frozen=True):
 
 
 class Message(Struct, frozen=True, kw_only=True, tag=True):
+    """Someone said something."""
+
     id: str
     ref: str
     """The platform's id for this message within its room, as `Adapter.send` returns them."""
@@ -89,6 +95,8 @@ class Edit(Struct, frozen=True, kw_only=True, tag=True):
 
 
 class Deletion(Struct, frozen=True, kw_only=True, tag=True):
+    """A message was deleted, and its relayed copies should be too."""
+
     id: str
     ref: str
     room: Room
@@ -119,9 +127,12 @@ class Moved(Struct, frozen=True, kw_only=True, tag=True):
 
 
 Input = Message | Press | Edit | Deletion | Opened | Closed | Moved
+"""All that `Desk.receive` takes."""
 
 
 class Receipt(Struct, frozen=True):
+    """What came of an input."""
+
     accepted: bool | None = None
     """False if refused; None if it was not a command for this bot, or was seen before."""
     notice: str = ""

@@ -11,6 +11,8 @@ from sd_core.text import Text
 
 
 class Sent(Struct, frozen=True):
+    """A message as it was delivered."""
+
     ref: str
     parcel: Parcel
 
@@ -25,6 +27,8 @@ class Played(Struct, frozen=True):
 
 
 class LocalGame(Protocol):
+    """The referee, as a terminal sees it."""
+
     def receive(self, said: Input) -> Played: ...
 
     def load_dice(self, faces: Sequence[int]) -> None:

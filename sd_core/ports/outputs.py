@@ -6,6 +6,8 @@ from sd_core.text import Text
 
 
 class Button(Struct, frozen=True):
+    """A choice under a message."""
+
     label: str
     command: str
     """The line that it stands for, written with `/`."""
@@ -14,6 +16,8 @@ class Button(Struct, frozen=True):
 
 
 class File(Struct, frozen=True):
+    """A file to send."""
+
     kind: str
     """`image`, `voice`, `audio`, `video` or `file`."""
     name: str
@@ -44,6 +48,8 @@ class Parcel(Struct, frozen=True, kw_only=True):
 
 
 class MenuEntry(Struct, frozen=True):
+    """A command, without its `/`, and its line of help."""
+
     command: str
     about: str
 
@@ -56,6 +62,8 @@ class Board(Struct, frozen=True):
 
 
 class Limits(Struct, frozen=True):
+    """What one message on a platform can hold."""
+
     size: int = 4000
     """UTF-16 units of text in a message."""
     marks: int = 90
