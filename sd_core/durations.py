@@ -27,11 +27,16 @@ _PART = re.compile(
     rf"(?:(?P<digits>\d{{1,9}}(?:\.\d{{1,9}})?) ?|(?P<words>(?:(?:{_NUMERAL})[ -]){{1,2}}))"
     r"(?P<unit>[a-z]+)(?:,? (?:and )?|,)?"
 )
+_AND_A_HALF = re.compile(r"\band a half ([a-z]+)$|([a-z]+) and a half$")
+_LONGEST = 200
 
 
 def read_duration(text: str) -> int | None:
     """The seconds in `90s`, `3 Days`, `1h 30m`, `1.5 hours` or `ten minutes`; else None."""
-    rest = re.sub(r"\bhalf an?\b", "half", fold(text[:200])).rstrip(".!,;")
+    if len(text) > _LONGEST:
+        return None
+    rest = re.sub(r"\bhalf an?\b", "half", fold(text)).strip('"').rstrip(" .!?,;")
+    rest = _AND_A_HALF.sub(lambda found: "{0} half {0}".format(found[1] or found[2]), rest)
     total = 0.0
     while part := _PART.match(rest):
         if part["unit"] not in _SECONDS:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 
+UNSEEN = "\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\ufe00-\ufe0f\ufeff"
+"""The invisible marks that phones and editors add, for a pattern's character class."""
 _LOOKALIKES = str.maketrans(
     dict.fromkeys("‘’‚‛ʼ`´′", "'")
     | dict.fromkeys("“”„‟«»″", '"')
@@ -14,16 +16,22 @@ _LOOKALIKES = str.maketrans(
 )
 # Accents and variation selectors. The marks of other scripts are vowels, and tell words apart.
 _ACCENTS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe00-\ufe0f]")
-_EDGES = " .,;:!?\"'()[]*_-"
+# Letters and symbols by their category, but drawn as nothing.
+_FILLERS = "\u115f\u1160\u2800\u3164\uffa0"
+_EDGES = " .,;:!?¡¿\"'()[]*_-"
 _NUMBER = re.compile(r"[+-]? ?\d{1,12}")
+
+
+def is_unseen(character: str) -> bool:
+    """Whether it is neither drawn nor a space."""
+    is_mark = unicodedata.category(character) in ("Cf", "Cc") and not character.isspace()
+    return is_mark or character in _FILLERS
 
 
 def visible(text: str) -> str:
     """The text without invisible marks, and with each run of white space as one space."""
     if not text.isascii() or not text.isprintable():
-        text = "".join(
-            c for c in text if c.isspace() or unicodedata.category(c) not in ("Cf", "Cc")
-        )
+        text = "".join(c for c in text if not is_unseen(c))
     return " ".join(text.split())
 
 

@@ -4,21 +4,23 @@ import re
 import unicodedata
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from sd_core.api.model import Survivor
 from sd_core.api.words import Refusal, listed
-from sd_core.spelling import bare, fold, nearest
+from sd_core.spelling import bare, fold, is_unseen, nearest
 
 ARTICLES = frozenset({"a", "an", "the"})
 LONGEST_NAME = 60
-_MOST_WORDS_IN_A_NAME = LONGEST_NAME // 2
-# Long dashes part words, unless they are a number's sign.
-_WORD = re.compile(r"(?:[^\s,:;，：；、،—–-]|(?<!-)-(?!-)|(?<!\S)[—–](?=\d))+")
+# Long dashes part words, unless they are a number's sign; so do commas, unless inside a number.
+_WORD = re.compile(r"(?:[^\s,:;，：；、،—–-]|(?<!-)-(?!-)|(?<!\S)[—–](?=\d)|(?<=\d),(?=\d))+")
+_SETTING_OFF = re.compile(r"\s*(?:[,:;，：；]|[—–](?!\d)|-+(?=\s))?")
 _ABBREVIATION = re.compile(r"(?:^|[\s.])(?:\w|jr|sr|dr|mr|mrs|ms|st|esq)\.$", re.IGNORECASE)
 # Joiners shape emoji and some scripts; between plain letters they only hide.
-_STRAY_JOINER = re.compile("(?<![^\x00-\u024f])[\u200c\u200d]+|[\u200c\u200d]+(?![^\x00-\u024f])")
-_KEPT_MARKS = re.compile("[\\s\u200c\u200d\U000e0020-\U000e007f]")
+_SHAPING = re.compile(
+    "(?<=[^\x00-\u024f\u200c\u200d])[\u200c\u200d](?=[^\x00-\u024f])|[\U000e0020-\U000e007f]"
+)
 
 
 class Word(NamedTuple):
@@ -66,36 +68,39 @@ class Reader:
         """All after the last word taken, as typed, less the punctuation that sets it off."""
         taken = self.words[: self.at]
         start = taken[-1].start + len(taken[-1].typed) if taken else 0
-        return re.sub(r"^\s*(?:[,:;，：；]|[—–]|-+(?=\s))?", "", self.text[start:]).strip()
+        return _SETTING_OFF.sub("", self.text[start:], count=1).strip()
 
 
 def tidy_name(text: str) -> str:
     """A name as typed, less stray spaces, invisible marks and the punctuation of its sentence."""
-    shown = (c for c in text if _KEPT_MARKS.match(c) or unicodedata.category(c) not in ("Cf", "Cc"))
-    name = " ".join(_STRAY_JOINER.sub("", "".join(shown)).split()).strip(" ,;:，、—–-")
-    name = unicodedata.normalize("NFC", name).rstrip(" !?！？。")
+    shown = (c for at, c in enumerate(text) if not is_unseen(c) or _SHAPING.match(text, at))
+    name = " ".join("".join(shown).split()).strip(" ,;:，：；、—–-").rstrip(" !?！？。")
     if not _ABBREVIATION.search(name):
         name = name.rstrip(" .…")
     if re.fullmatch(r'"[^"]+"|\*\*[^*]+\*\*', fold(name)):
         name = name.strip('*"“”„‟«» ')
-    if len(name) > LONGEST_NAME:
-        raise Refusal("limit.name", most=LONGEST_NAME, length=len(name))
+    if (length := len(unicodedata.normalize("NFC", name))) > LONGEST_NAME:
+        raise Refusal("limit.name", most=LONGEST_NAME, length=length)
     return name if bare(name) else ""
 
 
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> tuple[str, ...]:
     """Two names with the same key are the same name."""
-    return tuple(word.key for word in Reader(name).words)
+    return _key(Reader(name).words)
+
+
+def _key(words: Iterable[Word]) -> tuple[str, ...]:
+    return tuple(part for word in words for part in word.key.split("-") if part)
 
 
 @lru_cache(maxsize=4096)
-def _name_parts(name: str) -> frozenset[str]:
-    """Each word of a name, also without the emoji, hyphens or brackets that cling to it."""
+def _spellings(name: str) -> tuple[tuple[str, ...], ...]:
+    """A name's words, and the same without the emoji or brackets that cling to them."""
     letters = "".join(
         c if unicodedata.category(c)[0] in "LMN" or c == "'" else " " for c in fold(name)
     )
-    return frozenset({*name_key(name), *name_key(letters)})
+    return name_key(name), name_key(letters)
 
 
 class Names:
@@ -107,11 +112,17 @@ class Names:
         """Whom each name was found to mean is written in `log`."""
         self._survivors = survivors
         self._log = log
-        self._whole = [*mentions.items(), *((survivor.name, survivor) for survivor in survivors)]
+        named = [*((survivor.name, survivor) for survivor in survivors), *mentions.items()]
+        self._whole = {name_key(name): (name, survivor) for name, survivor in named}
+        self._by_word: dict[str, list[Survivor]] = {}
+        for survivor in survivors:
+            for word in set(chain(*_spellings(survivor.name))):
+                self._by_word.setdefault(word, []).append(survivor)
+        self._most_words = max(map(len, self._whole), default=0)
 
     def take(self, reader: Reader) -> Survivor | None:
         """Reads the longest name at the cursor, if there is one. Refuses one that fits several."""
-        ahead = reader.words[reader.at : reader.at + _MOST_WORDS_IN_A_NAME]
+        ahead = reader.words[reader.at : reader.at + self._most_words]
         for length in range(len(ahead), 0, -1):
             if fitting := self._fitting(ahead[:length]):
                 last = ahead[length - 1]
@@ -145,19 +156,31 @@ class Names:
         return Refusal("names.mention" if typed.startswith("@") else "names.unknown", typed=typed)
 
     def _fitting(self, words: Sequence[Word]) -> list[Survivor]:
-        key = tuple(word.key for word in words)
+        key = _key(words)
         gaps = [word.gap for word in words[1:] if word.gap]
-        for name, survivor in self._whole:
-            if name_key(name) == key and _holds(name, gaps):
-                return [survivor]
-        if gaps or key[-1] in ARTICLES or key == ("and",) or len(set(key)) < len(key):
+        if (whole := self._whole.get(key)) and _holds(whole[0], gaps):
+            return [whole[1]]
+        if key[-1] in ARTICLES or key == ("and",):
             return []
-        return [s for s in self._survivors if _name_parts(s.name).issuperset(key)]
+        # Whole names come first: `Ann Lee` is Ann and Lee before it is part of Mary Ann Lee.
+        if len(words) > 1 and all(_key([word]) in self._whole for word in words):
+            return []
+        return [
+            survivor
+            for survivor in self._by_word.get(key[0], ())
+            if _holds(survivor.name, gaps)
+            and any(_in_order(key, spelling) for spelling in _spellings(survivor.name))
+        ]
 
 
 def sets_off(word: Word) -> bool:
     """Whether a colon or a dash stands before it, as between a name and a reason."""
     return ":" in word.gap or "-" in word.gap
+
+
+def _in_order(some: Iterable[str], words: Iterable[str]) -> bool:
+    rest = iter(words)
+    return all(word in rest for word in some)
 
 
 def _holds(name: str, gaps: Iterable[str]) -> bool:

@@ -23,6 +23,10 @@ from sd_core.api.words import to_type
 from sd_core.rules.joining import claim_name, read_type, type_choices, type_names
 from sd_core.spelling import bare, fold, read_number
 
+# The number is read from the end, since a name may end in one too: "Ann 2".
+_NAME_AND_NUMBER = re.compile(r"(.*?)(?:^|[\s:=,]|(?=\+))((?:[+-] ?)?\d[^\s:=]*)[\s.!]*")
+_LONGEST_FEAR_FIX = 200
+
 
 @command("fix", "WHAT VALUE", examples=["/fix"])
 def fix(step: Step, text: str) -> None:
@@ -61,12 +65,16 @@ def fix_security(step: Step, text: str) -> None:
 
 @command("fix fear", "NAME N", who=Who.ZM, examples=["/fix fear Nadia 2"])
 def fix_fear(step: Step, text: str) -> None:
-    # The number is read from the end, since a name may end in one too: "Ann 2".
-    found = re.fullmatch(
-        r"(.*?)(?:^|[\s:=])((?:[+-] ?)?[^\s:=]*\d[^\s:=]*)[\s.!]*", fold(text[:200])
-    )
+    found = _NAME_AND_NUMBER.fullmatch(fold(text)) if len(text) < _LONGEST_FEAR_FIX else None
     name, number = found.groups() if found else (text, "")
-    survivor, _ = step.survivor(name, "/fix fear", step.campaign.living())
+    if not Reader(name) and not step.replied_to:
+        choices = [
+            Choice(each.name, f"/fix fear {each.name}: {number}".strip(), step.player)
+            for each in step.campaign.living()
+        ]
+        raise Ask(phrase("names.which" if choices else "names.nobody", line="/fix fear"), choices)
+    survivor, rest = step.survivor_and_value(name, "/fix fear", ())
+    number = number if bare(rest) in ("", "to") else f"{rest} {number}"
     old = survivor.fear
     survivor.fear = _new_value(step, number, f"fear {survivor.name}", old, 1, MOST_FEAR)
     _tell(step, phrase("fix.fear", name=survivor), old, survivor.fear)

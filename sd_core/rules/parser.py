@@ -4,12 +4,11 @@ import re
 from itertools import groupby
 
 from sd_core.api import Call, hookimpl
-from sd_core.spelling import fold, visible
+from sd_core.spelling import UNSEEN, fold, visible
 from sd_core.text import Style, Text, excerpt, plain
 
-_UNSEEN = "\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 _COMMAND = re.compile(
-    rf"[\s{_UNSEEN}]*[/!／！](?P<name>[\w{_UNSEEN}\u0300-\u036f]+(?:-\w+)*)"
+    rf"[\s{UNSEEN}]*[/!／！](?P<name>[\w{UNSEEN}\u0300-\u036f]+(?:-\w+)*)"
     r"(?P<stop>[.,;:!?…。，：！？—–]+\s*|\s+|$)"
 )
 

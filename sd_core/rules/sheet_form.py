@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sd_core.api import Refusal
-from sd_core.spelling import bare, fold, read_number, visible
+from sd_core.spelling import UNSEEN, bare, fold, read_number, visible
 
 _FIELDS = {
     "name": "name",
@@ -17,11 +17,13 @@ _FIELDS = {
 }
 _MARKUP = r"(?:[*_]|\[/?[biu]\])"
 _LABELLED = re.compile(
-    rf"(?:[\s>#•-]|{_MARKUP}){{0,20}}(?P<label>[^\s*_\[:：=–—-]{{4,14}})(?:\s|{_MARKUP}){{0,20}}"
+    rf"(?:[\s>#•{UNSEEN}-]|\d[.)]|{_MARKUP}){{0,20}}"
+    rf"(?P<label>[^\s*_\[:：=–—-]{{4,14}})(?:[\s{UNSEEN}]|{_MARKUP}){{0,20}}"
     rf"(?P<separator>[:：=–—-]){_MARKUP}{{0,4}}(?P<value>.*)",
     re.IGNORECASE,
 )
 _NEXT_FIELD = re.compile(rf"[,;|/]\s*(?=(?:{'|'.join(_FIELDS)})\s*:)", re.IGNORECASE)
+_EMPHASIS = re.compile(r"\*\*|\[/?[biu]\]|^[*_]{1,3}|[*_]{1,3}$")
 _LONGEST_QUOTE = 40
 
 
@@ -97,5 +99,5 @@ def _sheet(form: _Form) -> Sheet:
         if not bare(values.get(needed, "")):
             line = form[needed][0] if needed in form else start
             raise Refusal(f"sheet.no_{needed}", line=line)
-    name, archetype = (re.sub(r"\*\*|\[/?[biu]\]", "", values[f]) for f in ("name", "archetype"))
+    name, archetype = (_EMPHASIS.sub("", values[field]) for field in ("name", "archetype"))
     return Sheet(name, archetype, form["archetype"][0], values.get("journal", ""))
