@@ -98,11 +98,11 @@ def close_now(step: Step, text: str) -> None:
 
 @hookimpl
 def deadline(step: Step, timer: str) -> None:
-    if not (vote := _open_vote(step)):
+    if not (vote := step.slot(BALLOT).vote) or step.campaign.sanctuary:
         return
     if timer == DEADLINE:
         _close(step, vote)
-    elif timer == REMINDER and _awaited(step, vote):
+    elif timer == REMINDER and _awaited(step, vote) and _time_left(step) > 0:
         reminder = phrase("vote.reminder", place=_place(vote), call=_call_for_answers(step, vote))
         step.answer(reminder, _BALLOT, to=TABLE)
 
@@ -125,7 +125,12 @@ def panel(step: Step) -> list[Choice] | None:
 
 def _open_vote(step: Step) -> Vote | None:
     """A sanctuary that was found while other rules were on has settled the matter."""
-    return None if step.campaign.sanctuary else step.slot(BALLOT).vote
+    is_open = DEADLINE in step.campaign.timers and not step.campaign.sanctuary
+    return step.slot(BALLOT).vote if is_open else None
+
+
+def _time_left(step: Step) -> float:
+    return step.campaign.timers[DEADLINE].due - step.now
 
 
 def _require_vote(step: Step) -> Vote:
@@ -160,11 +165,10 @@ def _awaited(step: Step, vote: Vote) -> list[Player]:
 
 
 def _call_for_answers(step: Step, vote: Vote) -> Words:
-    timer = step.campaign.timers.get(DEADLINE)
     return phrase(
         "vote.call",
         players=listed(map(mention, _awaited(step, vote))),
-        time=show_duration(timer.due - step.now if timer else 0),
+        time=show_duration(_time_left(step)),
     )
 
 

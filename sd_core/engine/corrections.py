@@ -30,13 +30,19 @@ def undo(step: Draft[Scene], text: str) -> None:
     corrections = step.corrections
     corrections.voided.append(undone.number)
     corrections.restored += [undone.amendment.of] if undone.amendment else []
-    corrections.forgotten += [undone.number, *(each.number for each in later if not each.secret)]
+    corrections.forgotten.append(undone.number)
     state = undone.before
     for moment in later:
         if moment.secret and (after := _again(step, moment.secret, state)):
             corrections.rewritten.append(structs.replace(moment, before=state))
             state = after
-    step.withdraw("amend")
+        elif undone.secret:
+            # A risk with no roll: the table would notice if it could no longer be amended.
+            corrections.rewritten.append(structs.replace(moment, before=state))
+        else:
+            corrections.forgotten.append(moment.number)
+    if not undone.secret:
+        step.withdraw("amend")
     _go_on_from(step, state)
 
 

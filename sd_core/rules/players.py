@@ -50,7 +50,7 @@ def back(step: Step, text: str) -> None:
 
 
 def _set_away(step: Step, text: str, *, away: bool) -> None:
-    player = _named(step, text) if Reader(text) else step.player
+    player = _named(step, text, newcomer=False) if Reader(text) else step.player
     assert player
     if player is not step.player and not step.is_zm:
         raise Refusal("players.away_not_yours")
@@ -104,7 +104,7 @@ def kick(step: Step, text: str) -> None:
 @command("unkick", "PLAYER", who=Who.ZM_OR_ADMIN, examples=["/unkick @bob"])
 def unkick(step: Step, text: str) -> None:
     kicked = (player for player in step.campaign.players if player.kicked)
-    player = _pick(step, text, "/unkick", kicked)
+    player = _pick(step, text, "/unkick", kicked, newcomer=False)
     words = phrase("players.unkicked", player=player)
     if not player.kicked:
         step.answer(words)
@@ -113,11 +113,12 @@ def unkick(step: Step, text: str) -> None:
     step.announce(words, to=TABLE, aside=True)
 
 
-def _pick(step: Step, text: str, line: str, among: Iterable[Player]) -> Player:
-    if Reader(text):
-        return _named(step, text)
-    if target := step.mentions.get(""):
-        return step.campaign.enrol(target)
+def _pick(
+    step: Step, text: str, line: str, among: Iterable[Player], *, newcomer: bool = True
+) -> Player:
+    """A `newcomer` may be picked who has not joined, and so becomes a player."""
+    if Reader(text) or "" in step.mentions:
+        return _named(step, text, newcomer=newcomer)
     choices = [
         Choice(player.name, f"{line} {known_as}", step.player)
         for player in among
@@ -129,11 +130,13 @@ def _pick(step: Step, text: str, line: str, among: Iterable[Player]) -> Player:
     raise Ask(phrase("players.which" if choices else "players.nobody", line=line), choices)
 
 
-def _named(step: Step, text: str) -> Player:
+def _named(step: Step, text: str, *, newcomer: bool) -> Player:
     """By a mention, a handle or one of their survivors, since anyone can take a display name."""
     campaign, key = step.campaign, name_key(text[:200])
     for said, person in step.mentions.items():
         if name_key(said) == key:
+            if not (newcomer or campaign.player_with(person.account)):
+                raise Refusal("players.not_playing", name=person.name)
             return campaign.enrol(person)
     for player in campaign.players:
         if key in (name_key(player.handle), name_key(player.handle.removeprefix("@"))):

@@ -48,7 +48,7 @@ def take_risk(step: Step, text: str) -> None:
 
 @hookimpl
 def retake(step: Step, taken: RiskTaken, modifiers: str) -> None:
-    read = read_risk(step, modifiers, step.campaign.survivor(taken.survivor))
+    read = read_risk(step, modifiers.lstrip(":"), step.campaign.survivor(taken.survivor))
     if read.description:
         raise Refusal("amend.not_a_modifier", word=read.description.split()[0][:30])
     _resolve(step, Risk(read.survivor, read.said, taken.description), taken.faces, taken.against)

@@ -74,7 +74,8 @@ def pause(step: Step, text: str) -> None:
 @command("resume")
 def resume(step: Step, text: str) -> None:
     if not step.campaign.in_session:
-        raise Refusal("when.no_session")
+        step.answer(phrase("session.none"))
+        return
     if step.campaign.phase is Phase.PLAYING:
         step.answer(phrase("session.already_running"))
         return
