@@ -1,0 +1,110 @@
+import pytest
+
+from sd_core.runtime.config import make_config
+from tests.support.lines import answered, play, refused
+
+_LIBRARY = make_config({}, None).library
+EXAMPLES = [
+    example
+    for variant in (*_LIBRARY.always, *_LIBRARY.installed.values())
+    for command in variant.commands
+    if "bridge" not in command.run.__module__
+    for example in command.examples
+]
+# What must have happened for a command to fit, and who then sends it.
+VOTE = ["zed: /rules on forum", "cat: /shelter"]
+ZOMBIE = ["zed: /kill Rex", "bob: /rise"]
+SHELTERED = ["zed: /set shelter_target 2", "zed: /shelter"]
+FITTING = {
+    "/new": (["zed: /finish"], "zed"),
+    "/join": ([], "dan"),
+    "/risk": ([], "ann"),
+    "/odds": ([], "ann"),
+    "/say": ([], "ann"),
+    "/diary": ([], "ann"),
+    "/as": ([], "ann"),
+    "/clear": (["zed: /attack"], "zed"),
+    "/amend": (["ann: /risk run"], "zed"),
+    "/abandon": (SHELTERED, "zed"),
+    "/fix security": (SHELTERED, "zed"),
+    "/fix truth": (["zed: /set diary_words 0", "cat: /diary truth: I can set a bone"], "zed"),
+    "/fix gear": (["zed: /rules on forum"], "zed"),
+    "/shelter now": (VOTE, "zed"),
+    "/yes": (VOTE, "ann"),
+    "/no": (VOTE, "ann"),
+    "/turn": (["zed: /infect June"], "zed"),
+    "/rise": (["zed: /kill Rex"], "bob"),
+    "/power": (ZOMBIE, "bob"),
+    "/bite": (ZOMBIE, "bob"),
+}
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_each_example_in_the_help_is_accepted_in_a_fitting_game(party, example):
+    fitting = (each for name, each in FITTING.items() if f"{example} ".startswith(f"{name} "))
+    before, sender = next(fitting, ([], "zed"))
+    for line in before:
+        party.say(*line.split(": ", 1), dice=[5] * 12)
+    heard = party.say(sender, example)
+    assert heard.ok, heard.text
+
+
+def test_every_command_has_help_that_shows_its_examples(party):
+    for name, command in _LIBRARY.rulebook(party.campaign.rules).commands.items():
+        assert "\n".join(command.examples) in answered(party, f"ann: /help {name}")
+
+
+def test_a_command_that_lacks_its_argument_shows_choices_and_changes_nothing(party):
+    play(party, "zed: /npc fast Tom", "zed: /kick @cat", "zed: /infect Rex")
+    names = (
+        "join", "npc", "as", "zm", "kick", "unkick", "kill", "fear", "risk", "infect", "cure", "turn",
+        "fix", "fix clock", "fix fear", "fix name", "fix type", "rules on", "rules off", "set relay",
+    )  # fmt: skip
+    for name in names:
+        answered(party, f"zed: /{name}")
+        assert party.say("zed", f"/{name}").choices(), name
+    for name in ("say", "narrate", "npc fast", "fix name Rex", "set erosion"):
+        answered(party, f"zed: /{name}")
+
+
+def test_asking_for_what_is_already_so_is_accepted_and_is_no_step(party):
+    play(party, "zed: /kill June")
+    lines = (
+        "begin", "resume", "back", "regroup", "zm @zed", "unkick @ann", "kill June", "cure Rex",
+        "rules on booklet", "rules off gunfire", "set erosion default", "fix clock 1",
+    )  # fmt: skip
+    for line in lines:
+        answered(party, f"zed: /{line}")
+    assert "June is dead" in play(party, "zed: /undo").text
+
+
+def test_an_unknown_command_is_left_alone_unless_it_is_a_near_miss_or_private(party):
+    for line in ("/weather", "!!!", "/", "I would /risk it", "/usr/bin"):
+        assert party.say("ann", line).sent == []
+    assert "/risk" in refused(party, "ann: /rsik run")
+    assert "/help" in refused(party, "ann: /weather", room="dm")
+
+
+def test_a_command_of_a_rule_that_is_off_names_the_rule(party):
+    for line in ("/yes", "/shelter now", "/fix gear Rex none"):
+        assert "/rules on forum" in refused(party, f"zed: {line}")
+
+
+def test_someone_who_has_not_joined_may_only_read_and_join(party):
+    for line in ("/risk run", "/pause", "/say Hi.", "/diary Hi.", "/shelter", "/away", "/odds"):
+        assert "/join" in refused(party, f"dan: {line}")
+    answered(party, "dan: /sheet Rex")
+
+
+def test_a_direct_message_acts_on_the_campaign_last_played_in_and_its_rooms_hear(party):
+    play(party, "eve: /new", "ann: /join fast Dot", room="attic")
+    assert "Dot" in play(party, "ann: /split", room="dm").to("#attic")
+    play(party, "ann: /risk run")
+    assert "Nadia" in play(party, "ann: /split", room="dm").text
+    assert not play(party, "ann: /status", room="dm").text
+
+
+def test_a_message_has_twenty_thousand_characters_at_most(party):
+    longest = "/diary ".ljust(20_000, "x")
+    assert "20,000" in refused(party, f"ann: {longest}x")
+    play(party, f"ann: {longest}")

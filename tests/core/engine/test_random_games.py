@@ -1,0 +1,82 @@
+"""What holds after any move, under every combination of a base ruleset and the add-ons."""
+
+from random import Random
+
+import pytest
+from msgspec import structs
+
+from sd_core.engine.commanding import find
+from sd_core.rules.parser import parse
+from sd_core.runtime.config import make_config
+from sd_core.text import Span
+from tests.support.lines import game_of
+from tests.support.random_games import RULE_SETS, next_move, start
+
+MOVES = 120
+SEEDS = range(1)
+_LIBRARY = make_config({}, None).library
+
+pytestmark = [
+    pytest.mark.parametrize("rules", RULE_SETS, ids="+".join),
+    pytest.mark.parametrize("seed", SEEDS),
+]
+
+
+def assert_sound(campaign):
+    tally = campaign.tally
+    assert all(0 <= rank <= 999 for rank in (tally.clock, tally.supplies, tally.security or 0))
+    assert all(1 <= each.fear <= 6 and each.credits >= 0 for each in campaign.survivors)
+    for number in campaign.sanctuary.intruders if campaign.sanctuary else ():
+        assert campaign.survivor(number).status == "zombie"
+    for player in campaign.players:
+        assert not player.active or campaign.owner(campaign.survivor(player.active)) is player
+
+
+def assert_choices_are_commands(heard, rules):
+    for sent in heard.sent:
+        for button in sent.parcel.buttons:
+            call = parse((Span(button.command),))
+            assert find(_LIBRARY.rulebook(rules), call, addressed=True), button
+
+
+def test_the_invariants_hold(table, rules, seed):
+    rng, offered = Random(f"invariants {rules} {seed}"), []
+    start(table, rules, seed)
+    for number in range(MOVES):
+        before, move = game_of(table), next_move(rng, table, offered)
+        heard = move.make(table)
+        offered = heard.choices() or offered
+        assert_sound(table.campaign)
+        assert_choices_are_commands(heard, table.campaign.rules)
+        if not heard.ok:
+            assert (game_of(table), heard.dice) == (before, []), move
+            assert bool(heard.sent) == (heard.ok is False), move
+        if number % 40 == 39:
+            stored = table.campaign, table.state
+            table.restart()
+            assert (table.campaign, table.state) == stored
+
+
+def restorable(table):
+    """A timer that is up when it comes back starts afresh, so only its name is compared."""
+    game = game_of(table)
+    return structs.replace(game, timers=sorted(game.timers))
+
+
+def test_any_step_followed_by_undo_restores_the_game(table, rules, seed):
+    rng, undone = Random(f"undo {rules} {seed}"), 0
+    start(table, rules, seed)
+    for _ in range(MOVES):
+        before, move = restorable(table), next_move(rng, table)
+        heard = move.make(table)
+        # Waiting may be many steps, and so may turning on a rule whose timers are overdue.
+        one_step = move.who and not (before.timers and move.text.startswith("/rules on"))
+        is_step = restorable(table) != before or (heard.dice and move.text != "/roll")
+        if one_step and is_step and move.text != "/undo":
+            zm = table.campaign.zombie_master.name
+            room = "table" if heard.text and not move.text.startswith("/cure") else "dm"
+            assert table.say(zm, "/undo", room=room).ok, move
+            assert restorable(table) == before, move
+            move.make(table)
+            undone += 1
+    assert undone
