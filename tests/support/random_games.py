@@ -34,12 +34,13 @@ _PLAYER_LINES = [
 ]  # fmt: skip
 _ZM_LINES = [
     *["/undo", "/amend plain {modifiers}", "/begin"] * 3, "/end", "/npc {type} Extra{serial}",
-    "/attack", "/clear", "/twist", "/tick", "/fear all", "/shelter now", "/regroup", "/narrate Rain.",
-    "/kill {name}", "/retire {name}", "/infect {name}", "/cure {name}", "/turn {name}", "/infect",
-    "/turn", "/cure", "/fix clock {n}", "/fix clock -{n}", "/fix supplies +{n}", "/fix security {n}",
-    "/fix fear {name} +{n}", "/fix gear {name} none", "/fix truth {n} none", "/set {setting}",
-    "/fix name {name}: Renamed{serial}", "/rules on {rule}", "/rules off {rule}", "/zm @ann",
-    "/zm @zed", "/kick @bob", "/unkick @bob", "/unkick @bob", "/panel", "/status", "/recap",
+    "/attack", "/clear", "/twist", "/tick", "/fear all", "/shelter now", "/regroup",
+    "/narrate Rain.", "/kill {name}", "/retire {name}", "/infect {name}", "/cure {name}",
+    "/turn {name}", "/infect", "/turn", "/cure", "/fix clock {n}", "/fix clock -{n}",
+    "/fix supplies +{n}", "/fix security {n}", "/fix fear {name} +{n}", "/fix gear {name} none",
+    "/fix truth {n} none", "/set {setting}", "/fix name {name}: Renamed{serial}",
+    "/rules on {rule}", "/rules off {rule}", "/zm @ann", "/zm @zed", "/kick @bob", "/unkick @bob",
+    "/unkick @bob", "/panel", "/status", "/recap",
 ]  # fmt: skip
 
 

@@ -57,8 +57,9 @@ def test_every_command_has_help_that_shows_its_examples(party):
 def test_a_command_that_lacks_its_argument_shows_choices_and_changes_nothing(party):
     play(party, "zed: /npc fast Tom", "zed: /kick @cat", "zed: /infect Rex")
     names = (
-        "join", "npc", "as", "zm", "kick", "unkick", "kill", "fear", "risk", "infect", "cure", "turn",
-        "fix", "fix clock", "fix fear", "fix name", "fix type", "rules on", "rules off", "set relay",
+        "join", "npc", "as", "zm", "kick", "unkick", "kill", "fear", "risk", "infect", "cure",
+        "turn", "fix", "fix clock", "fix fear", "fix name", "fix type", "rules on", "rules off",
+        "set relay",
     )  # fmt: skip
     for name in names:
         answered(party, f"zed: /{name}")
