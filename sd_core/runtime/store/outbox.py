@@ -66,6 +66,8 @@ class Letter(Struct, kw_only=True, omit_defaults=True):
     invite: str = ""
     campaign: str = ""
     """The campaign whose roll it tells, or whose story it is."""
+    markdown: bool = False
+    """The story is wanted as Markdown, not as a page."""
     attachment: Attachment | None = None
     origin: str = ""
     """The platform that has the attachment."""
