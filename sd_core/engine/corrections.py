@@ -74,9 +74,9 @@ def amend(step: Draft[Scene], text: str) -> None:
 
 def _go_on_from(step: Draft[Scene], state: bytes) -> None:
     step.rewind(restore(state, step.campaign.countdown))
-    for name, timer in step.campaign.timers.items():
+    for timer in step.campaign.timers.values():
         if timer.due <= step.now:
-            step.set_timer(name, timer.length)
+            timer.due = step.now + timer.length
 
 
 @dataclass

@@ -96,8 +96,10 @@ def _sheet(form: _Form) -> Sheet:
     start = min(number for number, _ in form.values())
     values = {field: "\n".join(text).strip() for field, (_, text) in form.items()}
     for needed in ("name", "archetype"):
-        if not bare(values.get(needed, "")):
+        values[needed] = _EMPHASIS.sub("", values.get(needed, ""))
+        if not bare(values[needed]):
             line = form[needed][0] if needed in form else start
             raise Refusal(f"sheet.no_{needed}", line=line)
-    name, archetype = (_EMPHASIS.sub("", values[field]) for field in ("name", "archetype"))
-    return Sheet(name, archetype, form["archetype"][0], values.get("journal", ""))
+    return Sheet(
+        values["name"], values["archetype"], form["archetype"][0], values.get("journal", "")
+    )

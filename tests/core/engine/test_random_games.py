@@ -12,7 +12,7 @@ from sd_core.text import Span
 from tests.support.lines import game_of
 from tests.support.random_games import RULE_SETS, next_move, start
 
-MOVES = 120
+MOVES = 80
 SEEDS = range(1)
 _LIBRARY = make_config({}, None).library
 

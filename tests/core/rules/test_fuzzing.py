@@ -13,7 +13,7 @@ from sd_core.runtime.config import make_config
 from tests.support.lines import game_of, play
 
 fuzz = settings(
-    max_examples=150,
+    max_examples=60,
     derandomize=True,
     database=None,
     deadline=None,

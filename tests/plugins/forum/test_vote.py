@@ -98,3 +98,10 @@ def test_a_vote_rests_while_the_forum_rules_are_off(vote):
     play(vote, "zed: /pause", "zed: /rules on booklet")
     assert not vote.wait("3d").sent
     assert play(vote, "zed: /rules on forum").outcome == "failure"
+
+
+def test_undo_works_while_an_overdue_vote_rests(vote):
+    play(vote, "zed: /pause", "zed: /rules on booklet", "zed: /kill Rex")
+    vote.wait("3d")
+    play(vote, "zed: /undo")
+    assert vote.survivor("Rex").alive

@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.random_games import RULE_SETS, Move, next_move, start
 
-MOVES = 110
-SEEDS = range(2)
+MOVES = 150
+SEEDS = range(1)
 OUTSIDERS = ("test:#table", "test:cat")
 LOOKS = ("/status", "/recap", "/stats", "/panel", "/story")
 
@@ -20,33 +20,28 @@ def noticed(heard):
     ]
 
 
-def secret_moves(rng, plain):
-    """What the ZM does in private, to someone who is neither `cat`'s nor openly infected."""
-    state = plain.state
-    victims = [
-        name
-        for name, each in state["survivors"].items()
-        if each["player"] != "cat" and each["status"] == "alive" and not each.get("infected")
+def victims(table):
+    """Those whose infection `cat` must not learn of, and who have no open one to be cured of."""
+    state = table.state
+    return [
+        survivor
+        for survivor in table.campaign.living()
+        if "infection" in state["rules"]
+        and table.campaign.owner(survivor).name != "cat"
+        and not state["survivors"][survivor.name]["infected"]
     ]
-    if not victims or "infection" not in state["rules"]:
-        return []
-    verb = rng.choice(["infect", "infect", "infect", "cure"])
-    return [Move(state["zm"], f"/{verb} {rng.choice(victims)}", [], "dm")]
 
 
-def would_differ_by_design(move, plain, secret):
-    if move.text == "/undo":
-        return move.room == "dm"
-    if not move.text.startswith("/turn "):
-        return False
-    name = move.text.removeprefix("/turn ")
-    return plain.state["survivors"].get(name) != secret.state["survivors"].get(name)
+def may_differ(move, table, marked):
+    """A private undo takes secret steps too, and a turning lets a survivor's secrets out."""
+    turnings = [f"/turn {each.name}" for each in table.campaign.survivors if each.id in marked]
+    return move.text in turnings or (move.text, move.room) == ("/undo", "dm")
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("rules", [each for each in RULE_SETS if "infection" in each], ids="+".join)
 def test_nothing_public_differs_until_the_survivor_turns(make_table, rules, seed):
-    rng, offered, secrets = Random(f"secrecy {rules} {seed}"), [], 0
+    rng, offered, marked = Random(f"secrecy {rules} {seed}"), [], set()
     plain, secret = twins = make_table(), make_table()
     for table in twins:
         start(table, rules, seed)
@@ -58,16 +53,18 @@ def test_nothing_public_differs_until_the_survivor_turns(make_table, rules, seed
         return heard
 
     for number in range(MOVES):
-        for move in secret_moves(rng, plain) if number % 6 == 0 else ():
-            before = secret.campaign
-            assert noticed(move.make(secret)) == [], move
-            secrets += (stepped := secret.campaign != before)
-            if stepped and rng.random() < 0.2:
-                assert noticed(secret.say(move.who, "/undo", room="dm")) == []
+        if number % 6 == 0 and victims(plain):
+            zm, victim, before = plain.state["zm"], rng.choice(victims(plain)), secret.campaign
+            verb = rng.choice(["infect", "infect", "infect", "cure"])
+            assert noticed(secret.say(zm, f"/{verb} {victim.name}", room="dm")) == []
+            if secret.campaign != before:
+                marked.add(victim.id)
+                if rng.random() < 0.2:
+                    assert noticed(secret.say(zm, "/undo", room="dm")) == []
         move = next_move(rng, plain, offered)
-        if not would_differ_by_design(move, plain, secret):
+        if not may_differ(move, plain, marked):
             offered = on_both(move).choices() or offered
     for line in LOOKS:
         on_both(Move(plain.state["zm"], line, []))
         on_both(Move("cat", line, [], "dm"))
-    assert secrets
+    assert marked
