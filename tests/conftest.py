@@ -1,1 +1,6 @@
-pytest_plugins = ["tests.support.synapse.fixtures"]
+pytest_plugins = [
+    "tests.support.admin",
+    "tests.support.parties",
+    "tests.support.chat_fixtures",
+    "tests.support.synapse.fixtures",
+]

@@ -66,11 +66,13 @@ class Pacer:
         free_at = max(
             now,
             self._paused_until.get(chat, now),
-            self._overall.free_at(OVERALL_RESERVE if spare else 0),
             self._chats[chat].free_at(CHAT_RESERVE if spare else 0),
             self._groups[chat].free_at(GROUP_RESERVE if spare else 0) if is_group(chat) else now,
         )
         return free_at - now
+
+    def shared_delay(self, *, spare: bool) -> float:
+        return max(self._overall.free_at(OVERALL_RESERVE if spare else 0) - self._clock(), 0)
 
     def spend(self, chat: int) -> None:
         now = self._clock()

@@ -123,7 +123,8 @@ class Host:
 
     async def _keep_time(self) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.ready.wait(), _CATCHING_UP)
+            async with asyncio.timeout(_CATCHING_UP):
+                await self.ready.wait()
         while True:
             while await patiently(self.referee.fire_next):
                 self.settle()

@@ -55,12 +55,15 @@ def _add_account(step: Draft[Visit], current_home: str, code: str) -> None:
     if any(_has_a_stake(campaign, account.id) for campaign in _campaigns(store, account.id)):
         raise Refusal("iam.has_own")
     store.codes.void("iam", code)
+    store.codes.withdraw("iam", account.id)
     store.people.set_home(account.id, home)
     _tell_all(step, [*theirs, account], "iam.joined")
 
 
 def _drop_added(step: Draft[Visit], home: str) -> None:
     people = step.scene.store.people
+    # A code in hand would let the dropped account straight back in.
+    step.scene.store.codes.withdraw("iam", home)
     first, *added = people.accounts_of(home)
     if not added:
         step.answer(phrase("iam.only_one"))

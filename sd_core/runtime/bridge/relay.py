@@ -29,18 +29,26 @@ class Relay:
             return
         key, attachment = new_key(), said.attachment
         original = Copy(
-            address=self.room.id, ref=said.ref, key=key, form=Form.ORIGINAL, author=said.sender.id
+            address=self.room.id,
+            ref=said.ref,
+            key=key,
+            form=Form.ORIGINAL,
+            author=said.sender.id,
+            author_name=said.sender.name,
         )
         self.store.messages.add(original, now)
         answered = self.store.messages.at(self.room.id, said.reply_to) if said.reply_to else None
         text = self._line("relay.line", said.sender, said.text)
         if attachment and (why := _why_not(attachment)):
             text, attachment = text + self.library.present(left_behind(attachment, why)), None
+        whom = self._author_of(answered) if answered and not said.attachment else ""
+        fallback = self._line("relay.reply", said.sender, said.text, to=whom) if whom else ()
         for room in others:
             letter = Letter(
                 purpose=Purpose.TALK,
                 key=key,
                 text=text,
+                fallback=fallback,
                 answers=answered.key if answered else "",
                 attachment=attachment,
                 origin=platform_of(self.room.id),
@@ -77,6 +85,9 @@ class Relay:
         copy = self.store.messages.at(self.room.id, ref)
         return copy if copy and copy.form is Form.ORIGINAL else None
 
+    def _author_of(self, copy: Copy) -> str:
+        return "".join(each.author_name for each in self.store.messages.copies(copy.key))
+
     def _others(self) -> list[Room]:
         return [room for room in self.store.rooms.of(self.campaign.id) if room.id != self.room.id]
 
@@ -86,7 +97,7 @@ class Relay:
         is_on = self.library.rulebook(campaign.rules).value(RELAY, campaign.settings)
         return self._others() if is_on and not (player and player.kicked) else []
 
-    def _line(self, key: str, author: Account, text: Text) -> Text:
+    def _line(self, key: str, author: Account, text: Text, **values: str) -> Text:
         campaign = self.campaign
         player = campaign.player_with(self.store.people.home_of(author.id))
         survivor = campaign.survivor(player.active) if player and player.active else None
@@ -94,7 +105,7 @@ class Relay:
         if survivor and survivor.player and survivor.name != author.name:
             name = phrase("relay.author", name=author.name, survivor=survivor)
         inert = tuple(Span(span.text, span.styles - {Style.COMMAND}, span.link) for span in text)
-        return self.library.present(phrase(key, author=name)) + inert
+        return self.library.present(phrase(key, author=name, **values)) + inert
 
 
 def _why_not(attachment: Attachment) -> str | None:

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import inf
 
 from sd_core.ports import (
     Adapter,
@@ -19,13 +20,14 @@ from sd_core.ports import (
 from sd_core.runtime.logs import log_fault
 from sd_core.runtime.mail.office import PostOffice
 from sd_core.runtime.mail.packing import Action, Delivery
+from sd_core.runtime.mail.turnstile import Turnstile, Urgency
 from sd_core.runtime.patience import Backoff, patiently
-from sd_core.runtime.store.outbox import Letter, Rank, Waiting
+from sd_core.runtime.store.outbox import Letter, Waiting
 
 QUIET = 1.0
 """Seconds without a message before anything that nobody awaits is done in a room."""
-_YIELD = 0.05
-"""How much later than a reply each lower rank wakes, where queues share one rate limit."""
+_AFTER_ANSWERS = 0.25
+"""Seconds that news waits, so that the answers of its step are on their way first."""
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +38,7 @@ class _Round:
 
     stirred: asyncio.Event = field(default_factory=asyncio.Event)
     backoff: Backoff = field(default_factory=Backoff)
+    news_at: float = 0
     quiet_at: float = 0
     board_is_stale: bool = False
     fetching: tuple[str, asyncio.Task[File]] | None = None
@@ -53,12 +56,14 @@ class Courier:
         fetch: Callable[[Letter], Awaitable[File]],
         board: Callable[[str], Board | None],
         settled: Callable[[], None],
+        sending: Callable[[str], None],
     ) -> None:
         """`settled` is called when a failed delivery has changed other queues or deadlines."""
         self._adapter, self._office, self._tasks = adapter, office, tasks
         self._fetch, self._board, self._settled = fetch, board, settled
         self._rounds: dict[str, _Round] = {}
-        self._online = online
+        self._online, self._sending = online, sending
+        self._turnstile = Turnstile(adapter, lambda address: self._rounds[address].stirred.set())
 
     def stir(self, address: str, *, board: bool = False) -> None:
         if address not in self._rounds:
@@ -69,13 +74,15 @@ class Courier:
 
     async def _serve(self, address: str, work: _Round) -> None:
         try:
-            work.quiet_at = asyncio.get_running_loop().time() + QUIET
+            now = asyncio.get_running_loop().time()
+            work.news_at, work.quiet_at = now + _AFTER_ANSWERS, now + QUIET
             more = True
             while more:
                 more = await self._next(address, work)
         except Exception as error:
             log_fault(f"The queue for {address} failed", error)
         finally:
+            self._turnstile.leave(address)
             del self._rounds[address]
             if work.fetching:
                 work.fetching[1].cancel()
@@ -88,25 +95,33 @@ class Courier:
         if not waiting and not work.board_is_stale:
             return False
         needs_file = waiting and waiting.letter.has_file and not waiting.part
-        file = await self._file_for(waiting, work) if waiting and needs_file else None
+        file = await self._file_for(address, waiting, work) if waiting and needs_file else None
         if needs_file and not file:
             return True
-        rank = waiting.letter.rank if waiting else Rank.SPARE
-        delay = self._adapter.delay(address, spare=rank is Rank.SPARE)
-        if rank is Rank.SPARE:
-            delay = max(delay, work.quiet_at - asyncio.get_running_loop().time())
-        if delay > 0:
-            await _stirred(work, within=delay + rank * _YIELD)
-        elif waiting:
-            limits = self._adapter.limits
-            await self._attempt(
-                await patiently(lambda: self._office.seal(address, rank, limits, file)), work
-            )
-        else:
-            await self._show_board(address, work)
+        if delay := self._delay(address, waiting, work):
+            await _stirred(work, within=delay)
+            return True
+        with self._turnstile.passing(address):
+            if waiting:
+                rank, limits = waiting.letter.rank, self._adapter.limits
+                delivery = await patiently(lambda: self._office.seal(address, rank, limits, file))
+                await self._attempt(delivery, work)
+            else:
+                await self._show_board(address, work)
         return True
 
-    async def _file_for(self, waiting: Waiting, work: _Round) -> File | None:
+    def _delay(self, address: str, waiting: Waiting | None, work: _Round) -> float:
+        """An address lines up for the shared limit only once its own would let it go."""
+        urgency = self._office.urgency(address, waiting)
+        delay = self._adapter.delay(address, spare=urgency is Urgency.SPARE)
+        earliest = {Urgency.NEWS: work.news_at, Urgency.SPARE: work.quiet_at}.get(urgency, 0)
+        delay = max(delay, earliest - asyncio.get_running_loop().time())
+        if delay > 0:
+            self._turnstile.leave(address)
+            return delay
+        return self._turnstile.delay(address, urgency, waiting.id if waiting else 0)
+
+    async def _file_for(self, address: str, waiting: Waiting, work: _Round) -> File | None:
         """The file is fetched on the side, so that replies can overtake it."""
         letter = waiting.letter
         if not work.fetching or work.fetching[0] != letter.stamp:
@@ -115,6 +130,7 @@ class Courier:
             work.fetching = letter.stamp, asyncio.ensure_future(self._fetch(letter))
             work.fetching[1].add_done_callback(lambda _: work.stirred.set())
         if not (task := work.fetching[1]).done():
+            self._turnstile.leave(address)
             await work.stirred.wait()
             return None
         if not (error := task.exception()):
@@ -127,6 +143,7 @@ class Courier:
 
     async def _attempt(self, delivery: Delivery, work: _Round) -> None:
         office = self._office
+        self._sending(delivery.parcel.to)
         try:
             ref = await self._hand_over(delivery)
         except RateLimited:
@@ -181,5 +198,5 @@ class Courier:
 
 async def _stirred(work: _Round, *, within: float) -> None:
     with suppress(TimeoutError):
-        async with asyncio.timeout(within):
+        async with asyncio.timeout(within if within < inf else None):
             await work.stirred.wait()

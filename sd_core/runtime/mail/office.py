@@ -6,6 +6,7 @@ from sd_core.api import phrase
 from sd_core.ports import File, Limits
 from sd_core.runtime.bridge.relay import left_behind
 from sd_core.runtime.mail.packing import Action, Delivery, Packer
+from sd_core.runtime.mail.turnstile import Urgency
 from sd_core.runtime.referee import Referee
 from sd_core.runtime.store.messages import Copy, Form
 from sd_core.runtime.store.outbox import MOST_WAITING, Letter, Purpose, Rank, Waiting
@@ -24,6 +25,20 @@ class PostOffice:
         if self._store.rooms.is_closed(address):
             return None
         return self._store.outbox.first(address, worst)
+
+    def urgency(self, address: str, first: Waiting | None) -> Urgency:
+        """An answer hurries the news before it along, since a room's replies keep their order."""
+        if not first or first.letter.rank is Rank.SPARE:
+            return Urgency.SPARE
+        if first.letter.rank is Rank.TALK:
+            return Urgency.TALK
+        outbox = self._store.outbox
+        only_news = first.letter.unasked and all(
+            each.letter.unasked
+            for rank in (Rank.REPLY, Rank.CARD)
+            for each in outbox.queue(address, rank)
+        )
+        return Urgency.NEWS if only_news else Urgency.ANSWER
 
     def seal(self, address: str, rank: Rank, limits: Limits, file: File | None) -> Delivery:
         delivery = Packer(self._store, address, limits).pack(rank, file)
@@ -61,8 +76,10 @@ class PostOffice:
         with self._store.transaction(durable=False):
             if delivery.action in (Action.EDIT, Action.DELETE):
                 # What cannot be changed in place is said in a line of its own.
-                head.letter.purpose, head.letter.ref = Purpose.TALK, ""
-                self._store.outbox.rewrite(head)
+                letter = head.letter
+                letter.purpose = Purpose.REPLY if letter.purpose is Purpose.CARD else Purpose.TALK
+                letter.text, letter.ref = letter.fallback or letter.text, ""
+                self._store.outbox.rewrite(Waiting(head.id, letter, None, 0))
             else:
                 self._store.outbox.remove(delivery.batch)
 
@@ -83,10 +100,10 @@ class PostOffice:
         self.unseal(delivery)
         with store.transaction():
             self._referee.close(address)
-            for waiting in store.outbox.queue(address, Rank.REPLY, MOST_WAITING):
-                if waiting.letter.fleeting and not waiting.seal:
-                    store.outbox.remove([waiting])
-                elif zm := waiting.letter.warn:
+            queue = store.outbox.queue(address, Rank.REPLY, MOST_WAITING)
+            store.outbox.remove([w for w in queue if w.letter.fleeting and not w.seal][:-1])
+            for waiting in queue:
+                if (zm := waiting.letter.warn) and not waiting.letter.fleeting:
                     waiting.letter.warn = ""
                     store.outbox.rewrite(waiting)
                     self._warn(zm, address)
@@ -100,7 +117,8 @@ class PostOffice:
 
     def _map(self, delivery: Delivery, ref: str) -> None:
         parcel, batch = delivery.parcel, delivery.batch
-        whole = not (delivery.more or batch[0].part or parcel.file)
+        corrects = batch[0].letter.purpose is Purpose.REVISION
+        whole = not (delivery.more or batch[0].part or parcel.file or corrects)
         for waiting in batch:
             letter = waiting.letter
             if letter.purpose is Purpose.DELETION:

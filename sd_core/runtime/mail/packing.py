@@ -171,4 +171,7 @@ def _goes_alone(letter: Letter) -> bool:
 def _merged_text(batch: Sequence[Waiting]) -> Text:
     gap = (Span("\n" if batch[0].letter.rank is Rank.TALK else "\n\n"),)
     texts = [waiting.letter.fallback or waiting.letter.text for waiting in batch]
+    if batch[0].letter.purpose is Purpose.TALK:
+        # The first line alone can be a real reply.
+        texts[0] = batch[0].letter.text
     return sum((gap + text for text in texts[1:]), texts[0])

@@ -43,6 +43,7 @@ class Posting:
             for account in self._store.people.accounts_of(home):
                 letter = self._letter(account.id, reply, private=True)
                 zm = campaign.zombie_master.account
+                letter.unasked = not visit.sender or home != visit.sender.account
                 letter.fleeting, letter.warn = reply.fleeting, "" if home == zm else zm
                 self._add(account.id, letter)
 
@@ -68,6 +69,8 @@ class Posting:
             buttons=buttons,
             common=len(common),
             prompt=prompt,
+            about=self._campaign.id,
+            unasked=not self._visit.said,
         )
 
     def _buttons(self, offer: Offer) -> list[Button]:

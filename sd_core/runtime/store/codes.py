@@ -38,6 +38,9 @@ class Codes:
         for code in _codes_in(text):
             self._sql("DELETE FROM codes WHERE code = ? AND kind = ?", code, kind)
 
+    def withdraw(self, kind: Kind, subject: str) -> None:
+        self._sql("DELETE FROM codes WHERE kind = ? AND subject = ?", kind, subject)
+
 
 def _codes_in(text: str) -> list[str]:
     return _CODE.findall(fold(text))

@@ -17,7 +17,7 @@ class Form(StrEnum):
     """A person's own message."""
     WHOLE = "whole"
     PIECE = "piece"
-    """One part of a long message, or a file."""
+    """One part of a long message, a file, or a correction."""
     MERGED = "merged"
 
 
@@ -33,6 +33,7 @@ class Copy(Struct, kw_only=True, omit_defaults=True):
     """The campaign, if the message tells of a roll."""
     author: str = ""
     """The account behind an original."""
+    author_name: str = ""
 
 
 _read_copy = msgspec.json.Decoder(Copy).decode

@@ -51,7 +51,7 @@ class Letter(Struct, kw_only=True, omit_defaults=True):
     """This letter's own, at random."""
     text: Text = ()
     fallback: Text = ()
-    """Sent as a new message if a revision or deletion cannot be made in place."""
+    """Says in words what could not be done: a revision, a deletion, or replying to a message."""
     private: bool = False
     buttons: list[Button] = []
     common: int = 0
@@ -68,9 +68,13 @@ class Letter(Struct, kw_only=True, omit_defaults=True):
     """The campaign whose roll it tells, or whose story it is."""
     markdown: bool = False
     """The story is wanted as Markdown, not as a page."""
+    about: str = ""
+    """The campaign whose step wrote it, so that it is forgotten along with that."""
     attachment: Attachment | None = None
     origin: str = ""
     """The platform that has the attachment."""
+    unasked: bool = False
+    """Its reader is not waiting for it: a tick's news, or an aside on another's move."""
     fleeting: bool = False
     warn: str = ""
     """The ZM's account, to be told if this secret has to wait."""
@@ -139,7 +143,8 @@ class Outbox:
 
     def rewrite(self, waiting: Waiting) -> None:
         self._sql(
-            "UPDATE outbox SET seal = ?, part = ?, letter = ? WHERE id = ?",
+            "UPDATE outbox SET rank = ?, seal = ?, part = ?, letter = ? WHERE id = ?",
+            int(waiting.letter.rank),
             waiting.seal,
             waiting.part,
             msgspec.json.encode(waiting.letter),

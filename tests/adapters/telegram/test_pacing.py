@@ -17,7 +17,7 @@ class Sender:
 
     def send(self, chat, *, spare=False):
         """Returns how long the message waited, and raises if Telegram would refuse it."""
-        wait = self.pacer.delay(chat, spare=spare)
+        wait = max(self.pacer.delay(chat, spare=spare), self.pacer.shared_delay(spare=spare))
         self.now += wait + 1e-6
         self.pacer.spend(chat)
         self.limits.admit(chat)
