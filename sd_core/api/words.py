@@ -28,12 +28,12 @@ class Series:
 Words: TypeAlias = str | Span | Phrase | Series
 """Anything that can be said: a `str`, or what `phrase`, `joined` and their like return."""
 
+_NAMED = (Survivor, Player)
+
 
 def phrase(key: str, /, **values: Words | int | Survivor | Player) -> Phrase:
     """A template of the catalogue, filled in. A survivor or player stands for their name."""
-    return Phrase(
-        key, {k: v.name if isinstance(v, Survivor | Player) else v for k, v in values.items()}
-    )
+    return Phrase(key, {k: v.name if isinstance(v, _NAMED) else v for k, v in values.items()})
 
 
 def joined(parts: Iterable[Words], separator: Words = " · ") -> Words:

@@ -1,7 +1,7 @@
 """Turns the words that rules name into rich text, from a catalogue of templates."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 
 from sd_core.api.words import Phrase, Series, Words
@@ -9,6 +9,11 @@ from sd_core.text import Span, Style, Text
 
 _TOKEN = re.compile(r"(\*\*|__|`|\{\w+(?::[^{}]*)?\})")
 _MARKS = {"**": Style.BOLD, "__": Style.ITALIC, "`": Style.COMMAND}
+_PLAIN: frozenset[Style] = frozenset()
+
+_Look = tuple[frozenset[Style], str, str]
+"""A span's styles, link and mention."""
+_Runs = list[tuple[_Look, list[str]]]
 
 
 class Presenter:
@@ -16,34 +21,36 @@ class Presenter:
         self.catalogue = catalogue
 
     def __call__(self, words: Words) -> Text:
-        text: list[Span] = []
-        for span in self._spans(words, frozenset()):
-            last = text[-1] if text else None
-            if last and last.styles == span.styles and not (last.mention or span.mention):
-                text[-1] = Span(last.text + span.text, last.styles)
-            elif span.text:
-                text.append(span)
-        return tuple(text)
+        runs: _Runs = []
+        self._write(runs, words, _PLAIN)
+        return tuple(Span("".join(texts), *look) for look, texts in runs)
 
-    def _spans(self, words: Words | int, styles: frozenset[Style]) -> Iterator[Span]:
-        if isinstance(words, Phrase):
-            yield from self._fill(words, styles)
+    def _write(self, runs: _Runs, words: Words | int, styles: frozenset[Style]) -> None:
+        if isinstance(words, (str, int)):
+            _append(runs, str(words), (styles, "", ""))
+        elif isinstance(words, Phrase):
+            self._fill(runs, words, styles)
         elif isinstance(words, Series):
             for index, part in enumerate(words.parts):
                 if index:
-                    yield from self._spans(words.separator, styles)
-                yield from self._spans(part, styles)
-        elif isinstance(words, Span):
-            yield Span(words.text, words.styles | styles, words.link, words.mention)
+                    self._write(runs, words.separator, styles)
+                self._write(runs, part, styles)
         else:
-            yield Span(str(words), styles)
+            _append(runs, words.text, (words.styles | styles, words.link, words.mention))
 
-    def _fill(self, phrase: Phrase, outer: frozenset[Style]) -> Iterator[Span]:
-        for literal, name, nouns, styles in _compile(self.catalogue[phrase.key]):
-            value = phrase.values.get(name, literal)
-            yield from self._spans(value, styles | outer)
+    def _fill(self, runs: _Runs, phrase: Phrase, outer: frozenset[Style]) -> None:
+        for literal, name, nouns, own in _compile(self.catalogue[phrase.key]):
+            value, styles = phrase.values.get(name, literal), own | outer if own else outer
+            self._write(runs, value, styles)
             if nouns:
-                yield Span(f" {nouns[0] if value == 1 else nouns[-1]}", styles | outer)
+                self._write(runs, f" {nouns[0] if value == 1 else nouns[-1]}", styles)
+
+
+def _append(runs: _Runs, text: str, look: _Look) -> None:
+    if runs and runs[-1][0] == look and not look[-1]:
+        runs[-1][1].append(text)
+    elif text:
+        runs.append((look, [text]))
 
 
 def values_in(template: str) -> list[str]:

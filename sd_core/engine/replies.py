@@ -1,7 +1,7 @@
 """Gathers all that a step told into one reply for each place that may hear it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from msgspec import Struct
@@ -73,7 +73,7 @@ def compose(draft: Draft[Scene]) -> Replies:
         if sender and draft.private and player.account == sender.account:
             continue
         own = [part for part in parts if _is_for(part[0].audience, player.id, campaign.zm)]
-        if reply := _reply(draft, own, None):
+        if own and (reply := _reply(draft, own, None)):
             reply.fleeting = not any(told.event for told, _ in own) and bool(reply.offers)
             replies.private[player.account] = reply
     if sender:
@@ -85,7 +85,9 @@ def compose(draft: Draft[Scene]) -> Replies:
             or told.audience.public
             or _is_for(told.audience, reader, campaign.zm)
         ]
-        replies.here = _reply(draft, heard, footer)
+        differs = heard != public or any(t.report and t.report.elsewhere for t, _ in public)
+        same = replace(replies.table) if replies.table and not differs else None
+        replies.here = same or _reply(draft, heard, footer)
     return replies
 
 
