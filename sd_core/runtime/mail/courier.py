@@ -26,7 +26,7 @@ from sd_core.runtime.store.outbox import Letter, Waiting
 
 QUIET = 1.0
 """Seconds without a message before anything that nobody awaits is done in a room."""
-_AFTER_ANSWERS = 0.25
+AFTER_ANSWERS = 0.25
 """Seconds that news waits, so that the answers of its step are on their way first."""
 
 log = logging.getLogger(__name__)
@@ -75,7 +75,7 @@ class Courier:
     async def _serve(self, address: str, work: _Round) -> None:
         try:
             now = asyncio.get_running_loop().time()
-            work.news_at, work.quiet_at = now + _AFTER_ANSWERS, now + QUIET
+            work.news_at, work.quiet_at = now + AFTER_ANSWERS, now + QUIET
             more = True
             while more:
                 more = await self._next(address, work)

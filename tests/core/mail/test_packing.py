@@ -50,8 +50,9 @@ async def test_choices_are_numbered_across_merged_replies(bridged, red, blue, bl
     [post] = blue.posts["#table"]
     commands = [button.command for button in post.parcel.buttons]
     assert len(commands) == len(set(commands))
-    await blue.say("zee", str(commands.index("/kill Rex") + 1), reply_to=post.ref)
-    assert bridged.state("red:#table")["survivors"]["Rex"]["status"] == "dead"
+    bridged.dice(6)
+    await blue.say("zee", str(commands.index("/fear Rex") + 1), reply_to=post.ref)
+    assert bridged.state("red:#table")["survivors"]["Rex"]["fear"] == 2
 
 
 async def test_replies_are_not_merged_past_the_limit_on_choices(bridged, red, blue, blue_waits):

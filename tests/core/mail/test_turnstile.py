@@ -13,6 +13,7 @@ ROOMS = [f"#{number}" for number in range(12)]
 async def bot(two_chats, red, monkeypatch):
     """Every room has a clock running, and no board falls due."""
     monkeypatch.setattr("sd_core.runtime.mail.courier.QUIET", 600)
+    monkeypatch.setattr("sd_core.runtime.mail.courier.AFTER_ANSWERS", 0)
     for room in ROOMS:
         for line in ("/new", "/npc fast Nadia", "/begin"):
             await red.say(f"zm{room}", line, room)
@@ -23,8 +24,7 @@ async def bot(two_chats, red, monkeypatch):
 
 
 async def lined_up(chat, rooms):
-    """Each asks about its limit when it is stirred, and again once news may go."""
-    await eventually(lambda: all(chat.asked.count(room) > 1 for room in rooms))
+    await eventually(lambda: set(chat.asked) >= set(rooms))
 
 
 def order(chat):
@@ -61,13 +61,21 @@ async def test_a_game_reply_overtakes_talk_for_another_room(bridged, red, blue):
     assert order(blue) == ["bob", "#table"]
 
 
+async def test_the_last_message_allowed_goes_to_the_table_and_not_to_an_aside(bridged, red):
+    red.allowance = 1
+    bridged.dice(*[1] * 9)
+    await red.ask("ann", "/risk run")
+    red.allowance = 99
+    await bridged.delivered()
+    assert order(red) == ["#table", "zed"]
+
+
 async def test_only_the_first_room_in_line_watches_the_limit(bot, red):
     red.allowance = 0
     await bot.wait("10m")
     await lined_up(red, ROOMS)
-    red.asked.clear()
-    await eventually(lambda: len(red.asked) > 2)
-    assert set(red.asked) == {ROOMS[0]}
+    await eventually(lambda: len(red.asked) > 4 * len(ROOMS))
+    assert set(red.asked[-len(ROOMS) :]) == {ROOMS[0]}
 
 
 async def test_ticks_that_hang_hold_up_neither_an_answer_nor_the_other_ticks(bot, red):
