@@ -37,6 +37,14 @@ test-example: | $(UV)  ## The example plugin, installed with the bot into a clea
 docs: $(READY)  ## Write docs/reference.md from the tables of commands and settings
 	$(BIN)/python docs/write_reference.py
 
+.PHONY: test-faults
+test-faults: $(READY)  ## The long fault tests: 200 kills under load
+	$(BIN)/pytest -m slow -s tests/faults
+
+.PHONY: bench
+bench: $(READY)  ## Every measure beside its baseline, or some: make bench ONLY="step story"
+	@$(BIN)/python -m benchmarks $(ONLY)
+
 install: $(READY)
 
 lint: $(READY)

@@ -1,0 +1,43 @@
+"""What a busy table costs the real process: six commands and 30 lines of talk a minute."""
+
+import asyncio
+
+from benchmarks.figures import Row, show
+from benchmarks.games import RISK, Game
+from benchmarks.processes import cpu_seconds, real_bot
+from benchmarks.ticks import rooms, seat
+from tests.support.bot_api import BotApi
+
+TABLES = 20
+MESSAGES_A_MINUTE = 24 * 60
+"""What the bot allows itself of Telegram's 30 a second."""
+
+
+async def measure(folder):
+    async with BotApi() as api:
+        zed, ann = api.user("Zed"), api.user("Ann")
+        groups = seat(api, zed, TABLES)
+        game = Game(folder / "data", accounts=[f"telegram:{zed.id}", f"telegram:{ann.id}"])
+        game.copy_to(rooms(groups))
+        game.store.close()
+
+        async def play_a_turn():
+            """Each update comes in a poll of its own, which is the dearest way."""
+            for group in groups:
+                for _ in range(5):
+                    ann.say(group, "We have to keep moving before the light goes.")
+                    await api.confirmed()
+                await ann.ask(group, RISK)
+            await asyncio.sleep(1.5)
+
+        async with real_bot(folder, telegram=api.settings) as bot:
+            await zed.ask(zed.dm, "/roll")
+            await play_a_turn()
+            cpu, sent = cpu_seconds(bot), len(api.called("send_message"))
+            for _ in range(6):
+                await play_a_turn()
+            cpu = (cpu_seconds(bot) - cpu) / TABLES
+            sent = (len(api.called("send_message")) - sent) / TABLES
+    figure = f"{60 / cpu:,.0f} to a core, at {show(cpu)} a minute each"
+    limit = f"{MESSAGES_A_MINUTE / sent:,.0f} fill Telegram's rate limit"
+    return [Row("Busy tables in one process", figure, limit)]

@@ -1,0 +1,69 @@
+"""Taking samples in turn, and writing them as rows of the table."""
+
+import operator
+from dataclasses import astuple, dataclass
+from random import Random
+from statistics import median, quantiles
+from time import perf_counter
+
+
+@dataclass
+class Row:
+    measure: str
+    figure: str
+    baseline: str = ""
+    comparison: str = ""
+    target: str = ""
+    met: str = ""
+
+    def __str__(self):
+        return f"| {' | '.join(astuple(self))} |"
+
+
+def timed(action):
+    start = perf_counter()
+    action()
+    return perf_counter() - start
+
+
+def in_turn(rounds, *samplers):
+    """A list of samples for each. They alternate, so that the machine's drift cancels."""
+    return list(zip(*([sample() for sample in samplers] for _ in range(rounds)), strict=True))
+
+
+def show(seconds):
+    return f"{seconds:.2f} s" if abs(seconds) >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def spread(samples):
+    return f"{show(median(samples))} (p95 {show(quantiles(samples, n=20, method='inclusive')[-1])})"
+
+
+def verdict(met):
+    return "yes" if met else "**no**"
+
+
+def ratio(measure, ours, baseline, beside, *, most):
+    value, low, high = _compare(ours, baseline, operator.truediv)
+    comparison = f"{value:.2f}× ({low:.2f} to {high:.2f})"
+    met = _judge(value, low, high, most)
+    return Row(measure, spread(ours), f"{spread(baseline)}, {beside}", comparison, f"{most}×", met)
+
+
+def excess(measure, ours, baseline, beside, *, most):
+    value, low, high = _compare(ours, baseline, operator.sub)
+    comparison = f"+{show(value)} ({show(low)} to {show(high)})"
+    met, target = _judge(value, low, high, most), f"+{show(most)}"
+    return Row(measure, spread(ours), f"{spread(baseline)}, {beside}", comparison, target, met)
+
+
+def _compare(ours, baseline, how):
+    """Of the medians, with a 95% interval from resampling the rounds."""
+    rounds, chance = list(zip(ours, baseline, strict=True)), Random(0)
+    resampled = (zip(*chance.choices(rounds, k=len(rounds)), strict=True) for _ in range(400))
+    cuts = quantiles((how(*map(median, pair)) for pair in resampled), n=40)
+    return how(median(ours), median(baseline)), cuts[0], cuts[-1]
+
+
+def _judge(value, low, high, most):
+    return verdict(value <= most) + (", within noise" if low <= most < high else "")

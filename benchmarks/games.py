@@ -1,0 +1,81 @@
+"""A game in progress on a real store, played straight at the referee, and stores full of them."""
+
+import tomllib
+from itertools import cycle, islice
+
+from msgspec.structs import replace
+
+from benchmarks.figures import timed
+from sd_core.ports import Account, Message, Room, Span
+from sd_core.runtime.chance import FairDice, SteadyClock
+from sd_core.runtime.config import make_config
+from sd_core.runtime.referee import Referee
+from sd_core.runtime.store import Store
+from sd_core.runtime.visit import new_key
+
+RISK = "/risk climb the fence"
+SURVIVORS = ("fast Nadia", "strong Rex", "clever June", "sneaky Mo", "dangerous Vic")
+
+
+class Game:
+    """The first account is the ZM's, and each other has a survivor."""
+
+    def __init__(self, data_dir, *rules, config="", accounts=None):
+        data_dir.mkdir(parents=True)
+        self.store = Store(data_dir, create=True)
+        settings = make_config(tomllib.loads(config), None)
+        self.referee = Referee(self.store, settings, FairDice(), SteadyClock())
+        accounts = accounts or [f"bench:{number}" for number in range(6)]
+        self.zm, *self.players = (Account(each, "Someone") for each in accounts)
+        self.id = self.say(self.zm, "/new").campaign
+        for rule in rules:
+            self.say(self.zm, f"/rules {rule}")
+        for player, survivor in zip(self.players, SURVIVORS, strict=False):
+            self.say(player, f"/join {survivor}")
+        self.say(self.zm, "/begin")
+        self.forget_replies()
+
+    def say(self, sender, line):
+        ref, room = new_key(), Room("bench:#table", "The table")
+        said = Message(id=ref, ref=ref, sender=sender, room=room, text=(Span(line),))
+        handled = self.referee.receive(said)
+        assert handled.receipt.accepted, f"{line} was refused"
+        return handled
+
+    def risk(self):
+        """The seconds from the message to the end of its durable commit."""
+        seconds = timed(lambda: self.say(self.players[0], RISK))
+        self.forget_replies()
+        return seconds
+
+    def forget_replies(self):
+        with self.store.transaction(durable=False):
+            self.store.sql("DELETE FROM outbox")
+
+    def copy_to(self, rooms, *, due=None):
+        """The same game in each of these rooms, with its next tick at `due` if that is given."""
+        store, now = self.store, self.referee.clock.now()
+        campaign, steps = store.campaigns.load(self.id)
+        campaign.countdown.due = due = due or campaign.countdown.due
+        with store.transaction():
+            for room in rooms:
+                copy = replace(campaign, id=new_key()[:10])
+                store.campaigns.save(copy, steps=steps, due=due, now=now)
+                store.rooms.attach(Room(room, "A table"), copy.id)
+
+    def lengthen(self, events):
+        """Repeats a stretch of play in the log, until it has this many more public events."""
+        for player in self.players:
+            self.say(player, RISK)
+            self.say(player, "/say We have to keep moving before the light goes.")
+        self.say(self.zm, "/narrate Something drags a trolley down the street.")
+        self.say(self.zm, "/tick")
+        store = self.store
+        campaign, steps = store.campaigns.load(self.id)
+        played = [entry for _, entry in store.history.everything(self.id) if entry.audience.public]
+        with store.transaction():
+            for step, entry in enumerate(islice(cycle(played[-12:]), events), steps + 1):
+                store.history.add(self.id, step, [entry])
+            due, now = campaign.countdown.due, self.referee.clock.now()
+            store.campaigns.save(campaign, steps=steps + events, due=due, now=now)
+        self.forget_replies()
