@@ -3,6 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 UV := $(or $(shell command -v uv),$(CURDIR)/.tools/bin/uv)
 READY := $(VENV)/.installed
+# Where Python may not write bytecode itself, every start would take twice as long.
+COMPILE := $(BIN)/python -m compileall -q sd_core adapters plugins
 export UV
 
 .PHONY: play test test-install install lint format lock
@@ -43,6 +45,7 @@ test-faults: $(READY)  ## The long fault tests: 200 kills under load
 
 .PHONY: bench
 bench: $(READY)  ## Every measure beside its baseline, or some: make bench ONLY="step story"
+	@$(COMPILE)
 	@$(BIN)/python -m benchmarks $(ONLY)
 
 install: $(READY)
@@ -63,7 +66,9 @@ lock: | $(UV)  ## Pin the versions that development and CI use
 
 $(READY): pyproject.toml requirements/dev.txt | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(PYTHON) $(VENV)
-	$(UV) pip install --quiet --python $(VENV) --requirement requirements/dev.txt --editable .
+	$(UV) pip install --quiet --python $(VENV) --compile-bytecode \
+		--requirement requirements/dev.txt --editable .
+	$(COMPILE)
 	@touch $@
 
 $(CURDIR)/.tools/bin/uv:

@@ -32,7 +32,7 @@ def in_turn(rounds, *samplers):
 
 
 def show(seconds):
-    return f"{seconds:.2f} s" if abs(seconds) >= 1 else f"{seconds * 1000:.3g} ms"
+    return f"{seconds:.2f} s" if abs(seconds) >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
 def spread(samples):

@@ -6,6 +6,7 @@ from time import perf_counter
 
 from benchmarks.figures import Row, show, spread, timed, verdict
 from benchmarks.games import Game
+from sd_core.runtime.aside import aside
 from sd_core.runtime.storybook import story_file
 
 
@@ -24,7 +25,7 @@ async def measure(folder):
 
     books, during, alone = [], [], []
     for _ in range(3):
-        book = asyncio.ensure_future(asyncio.to_thread(write))
+        book = asyncio.ensure_future(aside(write))
         while not book.done():
             during.append(await step())
         books.append(await book)

@@ -3,10 +3,12 @@
 import asyncio
 import logging
 from contextlib import closing, suppress
+from time import monotonic
 
 from sd_core.engine.scene import Dice
 from sd_core.ports import File, Problem, RateLimited, RetryLater, Undeliverable
 from sd_core.runtime import logs, views
+from sd_core.runtime.aside import aside
 from sd_core.runtime.bridge.relay import LARGEST_FILE
 from sd_core.runtime.chance import Clock, FairDice, SteadyClock
 from sd_core.runtime.config import Config, load_config
@@ -25,6 +27,7 @@ from sd_core.runtime.storybook import story_file
 _CATCHING_UP = 30
 """Seconds that overdue deadlines wait for a platform to deliver what was said meanwhile."""
 _FETCHING = 600
+_LONGEST_REST = 0.02
 
 log = logging.getLogger(__name__)
 
@@ -126,20 +129,26 @@ class Host:
             async with asyncio.timeout(_CATCHING_UP):
                 await self.ready.wait()
         while True:
-            while await patiently(self.referee.fire_next):
-                self.settle()
-                await asyncio.sleep(0)
+            await self._fire_all_due()
             self._deadlines_moved.clear()
             soonest = self.referee.store.campaigns.soonest()
             with suppress(TimeoutError):
                 async with asyncio.timeout(soonest[0] - self._clock.now() if soonest else None):
                     await self._deadlines_moved.wait()
 
+    async def _fire_all_due(self) -> None:
+        """Rests for as long as each took: a command needs many turns of the event loop."""
+        start = monotonic()
+        while await patiently(self.referee.fire_next):
+            self.settle()
+            await asyncio.sleep(min(monotonic() - start, _LONGEST_REST))
+            start = monotonic()
+
     async def _fetch(self, letter: Letter) -> File:
         if not (attachment := letter.attachment):
             folder, library = self._config.data_dir, self.referee.config.library
-            return await asyncio.to_thread(
-                story_file, folder, library, letter.campaign, html=not letter.markdown
+            return await aside(
+                lambda: story_file(folder, library, letter.campaign, html=not letter.markdown)
             )
         if not (desk := self._desks.get(letter.origin)):
             raise Undeliverable("its platform is no longer configured")
