@@ -110,13 +110,20 @@ def make_config(
         raise Problem(" ".join([str(problem), *faults])) from None
     return Config(
         path,
-        folder / Path(file.data_dir).expanduser(),
+        folder / _expanded(file.data_dir),
         library,
         rules,
         file.games.who_may_start == "anyone",
         platforms,
         faults,
     )
+
+
+def _expanded(data_dir: str) -> Path:
+    try:
+        return Path(data_dir).expanduser()
+    except RuntimeError:
+        raise Problem(f'data_dir: there is no home folder for "{data_dir}".') from None
 
 
 def _default_rules(games: Games, library: Library) -> list[str]:
@@ -140,7 +147,14 @@ def read_settings(name: str, platform: Platform, section: Mapping[str, Any]) -> 
     """A secret in the environment wins over one in the section."""
     variables = {key: os.environ.get(variable_for(name, key)) for key in platform.secrets}
     merged = {**section, **{key: value for key, value in variables.items() if value}}
-    return read_section(merged, platform.settings, name)
+    try:
+        return read_section(merged, platform.settings, name)
+    except Problem as problem:
+        unset = [
+            key for key in platform.secrets if key not in merged and f"`{key}`" in str(problem)
+        ]
+        hints = (f"Write it there, or set {variable_for(name, key)}." for key in unset)
+        raise Problem(" ".join([str(problem), *hints])) from None
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

@@ -3,6 +3,12 @@
 from sd_core.runtime.store.database import Database
 
 _ROOMS = "(SELECT id FROM rooms WHERE campaign = ?1)"
+_LEAVING = (
+    "(SELECT id FROM accounts WHERE home IN (SELECT account FROM members WHERE campaign = ?1)"
+    " AND home NOT IN (SELECT account FROM members WHERE campaign != ?1))"
+)
+"""The accounts of those who play in no other campaign."""
+_ADDRESSED = f"address IN {_ROOMS} OR address IN {_LEAVING}"
 
 
 def _field(column: str, name: str) -> str:
@@ -12,15 +18,14 @@ def _field(column: str, name: str) -> str:
 
 
 _TRACES = {
-    "outbox": f"address IN {_ROOMS}"
+    "outbox": f"{_ADDRESSED}"
     f" OR ?1 IN ({_field('letter', 'about')}, {_field('letter', 'campaign')})",
-    "messages": f"address IN {_ROOMS} OR {_field('copy', 'roll_in')} = ?1"
+    "messages": f"{_ADDRESSED} OR {_field('copy', 'roll_in')} = ?1"
     f" OR key IN (SELECT {_field('offer', 'message')} FROM offers WHERE campaign = ?1)",
-    "held": f"address IN {_ROOMS}",
-    "closed": f"address IN {_ROOMS}",
+    "held": _ADDRESSED,
+    "closed": _ADDRESSED,
     "adapter_state": f"EXISTS (SELECT 1 FROM {_ROOMS} WHERE substr(key, -length(id)) = id)",
-    "accounts": "home IN (SELECT account FROM members WHERE campaign = ?1)"
-    " AND home NOT IN (SELECT account FROM members WHERE campaign != ?1)",
+    "accounts": f"id IN {_LEAVING}",
     "codes": "subject = ?1",
     "offers": "campaign = ?1",
     "members": "campaign = ?1",

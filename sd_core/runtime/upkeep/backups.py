@@ -48,12 +48,10 @@ def restore(path: Path, folder: Path) -> Path | None:
 
 
 def _copy(source: Path, target: Path, *, journal: str) -> None:
-    """Without the one-time codes, each of which is a credential while it lasts."""
+    """Without the one-time codes, or a restore would revive those that were used since."""
     with read_only(source) as old, closing(sqlite3.connect(target)) as new:
         old.backup(new)
-        new.executescript(
-            f"PRAGMA journal_mode = {journal}; PRAGMA secure_delete = ON; DELETE FROM codes;"
-        )
+        new.executescript(f"PRAGMA journal_mode = {journal}; DELETE FROM codes;")
 
 
 def _put_aside(folder: Path) -> Path | None:

@@ -1,0 +1,115 @@
+"""An admin's usual mistakes, made against the local servers."""
+
+# ruff: noqa: ASYNC230, ASYNC240
+
+import asyncio
+import sqlite3
+from contextlib import closing
+from importlib.metadata import EntryPoint
+from pathlib import Path
+
+import pytest
+
+from sd_core.runtime import plugins
+from tests.support.bot_api import BotApi
+from tests.support.process import section
+
+
+@pytest.fixture
+def check(admin):
+    """Returns the lines that report a fault, having seen that the exit status agrees."""
+
+    async def run(**sections):
+        Path("config.toml").write_text("".join(section(*each) for each in sections.items()))
+        ran = await asyncio.to_thread(admin.run, "check")
+        faults = "\n".join(line for line in ran.out.splitlines() if "FAULT" in line)
+        assert bool(ran.status) == bool(faults), ran
+        for keys in sections.values():
+            assert keys.get("token", keys.get("password")) not in ran.out + ran.err
+        return faults
+
+    return run
+
+
+@pytest.fixture
+async def api():
+    async with BotApi() as api:
+        yield api
+
+
+async def test_a_sound_set_up_passes_and_gets_no_database(check, api, synapse):
+    assert not await check(telegram=api.settings, matrix=synapse.register("Bot").settings)
+    assert not list(Path().rglob("*.sqlite3"))
+
+
+async def test_a_wrong_token_and_a_wrong_password_are_both_explained(check, api, synapse):
+    faults = await check(
+        telegram=api.settings | {"token": "123456:wrong"},
+        matrix=synapse.register("Bot").settings | {"password": "hunter2"},
+    )
+    password, token = faults.splitlines()
+    assert "password" in password
+    assert "BotFather" in token
+
+
+async def test_a_wrong_homeserver_address_is_explained(check, api, synapse):
+    faults = await check(matrix=synapse.register("Bot").settings | {"homeserver": api.url})
+    assert f"No Matrix homeserver answers at {api.url}" in faults
+
+
+async def test_no_rights_in_a_group_is_explained(check, api):
+    group = api.group("Bunker", owner=api.user("Zed"), bot="member")
+    assert "Make it an admin" in await check(telegram=api.settings | {"allowed_chats": [group.id]})
+
+
+async def test_no_rights_in_a_room_is_explained(check, synapse, matrix_player):
+    user, zed = synapse.register("Bot"), await matrix_player("Zed")
+    room = await zed.create_room(user, encrypted=False, wait=False)
+    synapse.call("POST", f"/_matrix/client/v3/join/{room}", {}, token=synapse.log_in(user))
+    await zed.set_power(room, user, -1)
+    assert "may not post in The table" in await check(matrix=user.settings)
+
+
+def test_a_misspelt_key_is_explained(admin):
+    Path("config.toml").write_text('[telegram]\ntokn = "1:A"')
+    assert 'unknown key "tokn". Did you mean "token"?' in admin.fails("check")
+
+
+async def test_a_broken_plugin_is_a_fault(check, monkeypatch):
+    broken = EntryPoint("broken", "no_such_module", plugins.VARIANTS)
+    monkeypatch.setitem(plugins.installed(plugins.VARIANTS), "broken", broken)
+    assert '"broken" is skipped' in await check()
+
+
+async def test_games_in_play_pass(check, played):
+    assert not await check()
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        ("UPDATE campaigns SET document = '{'", "cannot be read"),
+        ("UPDATE history SET entry = '{' WHERE id = 2", "cannot be read"),
+        ("UPDATE campaigns SET document = replace(document, 'infection\",', 'rot\",')", "rot"),
+        ("PRAGMA user_version = 99", "upgrade"),
+    ],
+)
+async def test_a_fault_in_the_data_is_explained(check, played, damage, cause):
+    with closing(sqlite3.connect("data/games.sqlite3", isolation_level=None)) as sql:
+        sql.execute(damage)
+    assert cause in await check()
+
+
+async def test_a_damaged_database_does_not_keep_the_logins_from_being_checked(check, played, api):
+    played.close()
+    with Path("data/games.sqlite3").open("r+b") as file:
+        file.seek(4096 * 4)
+        file.write(b"\xff" * 4096)
+    data, login = (await check(telegram=api.settings | {"token": "1:wrong"})).splitlines()
+    assert "restore" in data
+    assert "token" in login
+
+
+async def test_a_data_folder_that_is_a_file_is_explained(check):
+    Path("data").touch()
+    assert "not a folder" in await check()

@@ -1,0 +1,51 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from sd_core.runtime.config import load_config
+
+CONFIG = Path("config.toml")
+MATRIX = ["y", "http://127.0.0.1:8008", "@bot:localhost", 'pä"ss\\word', "@ann:localhost, *:x.org"]
+TELEGRAM = ["y", "123456:ABC", "-100123 -100456"]
+
+
+def typed(*answers):
+    return "".join(f"{answer}\n" for answer in answers)
+
+
+def test_the_answers_make_a_private_configuration_that_loads(admin):
+    admin.ok("init", typing=typed(*MATRIX, *TELEGRAM, "admins"))
+    config = load_config(CONFIG)
+    matrix, telegram = (config.platforms[name][1] for name in ("matrix", "telegram"))
+    assert (matrix.password, matrix.invites_from) == ('pä"ss\\word', ["@ann:localhost", "*:x.org"])
+    assert (telegram.token, telegram.allowed_chats) == ("123456:ABC", {-100123, -100456})
+    assert not config.anyone_may_start
+    assert CONFIG.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    ("wrong", "cause"), [(["abc", ""], "BotFather"), (["1:A", "my group"], "allowed_chats")]
+)
+def test_a_wrong_answer_is_explained_and_asked_again(admin, wrong, cause):
+    ran = admin.run("init", "--config", "é/c.toml", typing=typed("n", "y", *wrong, "1:A", "", ""))
+    assert cause in ran.err
+    assert tomllib.loads(Path("é/c.toml").read_text())["telegram"] == {"token": "1:A"}
+
+
+def test_a_secret_in_the_environment_stays_out_of_the_file(admin, monkeypatch):
+    monkeypatch.setenv("SHOTGUN_DIARIES_TELEGRAM_TOKEN", "123456:ABC")
+    admin.ok("init", typing=typed("n", "y", "", ""))
+    assert "ABC" not in CONFIG.read_text()
+    assert load_config(CONFIG).platforms["telegram"][1].token == "123456:ABC"
+
+
+def test_it_overwrites_nothing(admin):
+    CONFIG.write_text("# mine")
+    assert "there already" in admin.fails("init", typing=typed("n", "n", ""))
+    assert CONFIG.read_text() == "# mine"
+
+
+def test_answers_that_run_out_write_nothing(admin):
+    admin.fails("init", typing=typed("n", "y"))
+    assert not CONFIG.exists()

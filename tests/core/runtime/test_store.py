@@ -1,0 +1,88 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from sd_core.problem import Problem
+from sd_core.runtime import store as stores
+from sd_core.runtime.store import Store, offers, outbox
+from sd_core.runtime.store.outbox import Letter
+from sd_core.testing import Table
+
+
+@pytest.fixture
+def table(tmp_path):
+    with closing(Table(tmp_path)) as table:
+        table.begin(ann="fast Nadia")
+        yield table
+
+
+@pytest.fixture
+def store(table, tmp_path):
+    with closing(Store(tmp_path)) as store:
+        yield store
+
+
+def run(statements):
+    def spoil(path):
+        with closing(sqlite3.connect(path)) as sql:
+            sql.executescript(statements)
+
+    return spoil
+
+
+def edit(change):
+    return lambda path: path.write_bytes(change(path.read_bytes()))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "advice"),
+    [
+        (edit(lambda whole: b"garbage" * 1000), "restore"),
+        (edit(lambda whole: whole[: len(whole) // 2]), "restore"),
+        (edit(lambda whole: whole[:16384] + b"\xff" * 4096 + whole[20480:]), "restore"),
+        (run("PRAGMA user_version = 2"), "upgrade"),
+        (run("PRAGMA application_id = 7"), "another data folder"),
+    ],
+    ids=["overwritten", "cut short", "one page", "newer", "foreign"],
+)
+def test_a_database_that_is_not_sound_is_refused_untouched(table, tmp_path, spoil, advice):
+    table.close()
+    spoil(path := tmp_path / "games.sqlite3")
+    before = path.read_bytes()
+    with pytest.raises(Problem, match=advice):
+        Table(tmp_path)
+    assert path.read_bytes() == before
+
+
+def test_a_campaign_that_cannot_be_read_is_left_as_it_is_and_stops_no_other(table, store):
+    spoilt, table.forgiving = table.campaign.id, True
+    for who, line in (("zed", "/new"), ("ann", "/join fast June"), ("zed", "/begin")):
+        table.say(who, line, room="attic")
+    store.sql("UPDATE campaigns SET document = '{\"campaign\": 3}' WHERE id = ?", spoilt)
+    assert spoilt in table.say("zed", "/status").text
+    table.restart("10m")
+    assert table.say("zed", "/status", room="attic").ok
+    assert table.campaign.day == 2
+    assert store.sql.one("SELECT document FROM campaigns WHERE id = ?", spoilt) == '{"campaign": 3}'
+
+
+def test_undo_offers_and_inputs_seen_are_bounded(table, store, monkeypatch):
+    monkeypatch.setattr(stores, "INPUTS_REMEMBERED", 10)
+    monkeypatch.setattr(stores, "_PRUNE_EVERY_INPUTS", 5)
+    monkeypatch.setattr(offers, "_MOST_OFFERS", 10)
+
+    def sizes_after(steps):
+        for _ in range(steps):
+            table.say("ann", "/risk run", dice=[1] * 4)
+        return [store.sql.one(f"SELECT count(*) FROM {n}") for n in ("moments", "offers", "seen")]
+
+    assert sizes_after(30) == sizes_after(30)
+
+
+def test_a_full_queue_drops_its_oldest_letters(store, monkeypatch):
+    monkeypatch.setattr(outbox, "MOST_WAITING", 3)
+    for number in range(10):
+        store.outbox.add("away:#room", Letter(key=str(number)))
+    waiting = store.outbox.queue("away:#room", outbox.Rank.REPLY)
+    assert [each.letter.key for each in waiting] == ["7", "8", "9"]
