@@ -1,6 +1,7 @@
 """`python -m benchmarks [NAME...]` prints a Markdown table. Each name is a module here."""
 
 import asyncio
+import logging
 import os
 import platform
 import sys
@@ -26,4 +27,5 @@ async def main(names):
 
 if unknown := set(sys.argv[1:]) - set(MEASURES):
     sys.exit(f"There is no measure {min(unknown)}. They are: {', '.join(MEASURES)}.")
+logging.getLogger("nio").setLevel(logging.ERROR)
 asyncio.run(main(sys.argv[1:] or MEASURES))

@@ -1,7 +1,6 @@
 """Six players across an encrypted room and a group, under both platforms' default rate limits."""
 
 import asyncio
-import logging
 import re
 from contextlib import AsyncExitStack
 from random import Random
@@ -91,7 +90,6 @@ class Table:
 
 
 async def measure(folder):
-    logging.getLogger("nio").setLevel(logging.ERROR)
     async with AsyncExitStack() as stack:
         synapse, enter = stack.enter_context(Synapse(folder / "synapse")), stack.enter_async_context
         api, account = await enter(BotApi(pace=1)), synapse.register("Bot", limited=True)

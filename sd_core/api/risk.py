@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from math import comb
 
@@ -148,16 +149,22 @@ class Pool:
         return self.contest.judge(Hits(ordinary, fear, against.count(6)))
 
     def odds(self) -> dict[Outcome, Fraction]:
-        size, opposed = self.size, self.contest.dice
-        fear = min(self.fear, size)
-        ways: Counter[Outcome] = Counter()
-        for (own, a), (afraid, b), (theirs, c) in product(
-            enumerate(ways_to_hit(size - fear, self.hits_on)),
-            enumerate(ways_to_hit(fear, self.hits_on)),
-            enumerate(ways_to_hit(opposed, 6)),
-        ):
-            ways[self.contest.judge(Hits(own, afraid, theirs))] += a * b * c
-        return {outcome: Fraction(ways[outcome], 6 ** (size + opposed)) for outcome in Outcome}
+        size, contest = self.size, self.contest
+        return dict(_odds(size, min(self.fear, size), self.hits_on, contest.dice, contest.judge))
+
+
+@lru_cache(maxsize=512)
+def _odds(
+    size: int, fear: int, hits_on: int, opposed: int, judge: Callable[[Hits], Outcome]
+) -> dict[Outcome, Fraction]:
+    ways: Counter[Outcome] = Counter()
+    for (own, a), (afraid, b), (theirs, c) in product(
+        enumerate(ways_to_hit(size - fear, hits_on)),
+        enumerate(ways_to_hit(fear, hits_on)),
+        enumerate(ways_to_hit(opposed, 6)),
+    ):
+        ways[judge(Hits(own, afraid, theirs))] += a * b * c
+    return {outcome: Fraction(ways[outcome], 6 ** (size + opposed)) for outcome in Outcome}
 
 
 def ways_to_hit(dice: int, hits_on: int) -> list[int]:

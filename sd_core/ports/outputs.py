@@ -80,7 +80,7 @@ class RetryLater(Exception):
 
 
 class RateLimited(Exception):
-    """The platform took nothing and asked for a pause, which `Adapter.delay` now reports."""
+    """The platform took nothing and asked for a pause, which the adapter's delays now report."""
 
 
 class Unreachable(Exception):
