@@ -95,7 +95,9 @@ class Matrix(Adapter):
         try:
             yield self._session
         except Refused as refusal:
-            raise (forbidden if refusal.status == 403 else Undeliverable)(str(refusal)) from None
+            # A locked account's messages wait: the sync meets the same 401, and tells the admin.
+            kind = {401: RetryLater, 403: forbidden}.get(refusal.status, Undeliverable)
+            raise kind(str(refusal)) from None
         except Fault as fault:
             paused = isinstance(fault, Throttled) and self._budget.delay(spare=False)
             raise (RateLimited if paused else RetryLater)(str(fault)) from None

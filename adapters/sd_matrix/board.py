@@ -22,6 +22,8 @@ class Boards:
     def __init__(self, wire: Wire, desk: Desk) -> None:
         self._wire = wire
         self._desk = desk
+        self._attempts: dict[str, tuple[str, str]] = {}
+        """By room: the digest and transaction id of a board that may have arrived unconfirmed."""
 
     async def show(self, room: RoomState, text: Text) -> None:
         if not (text and room.may_pin):
@@ -33,7 +35,8 @@ class Boards:
         if digest != posted.digest:
             if posted.event_id:
                 content = render.replacement(posted.event_id, content)
-            event_id = await self._wire.say(room, content, uuid4().hex)
+            event_id = await self._wire.say(room, content, self._transaction(room, digest))
+            del self._attempts[room.id]
             posted.event_id, posted.digest = posted.event_id or event_id, digest
             await self._remember(room, posted)
         if not posted.pinned:
@@ -45,6 +48,12 @@ class Boards:
         """Edits of a deleted board would be seen by nobody, so the next one is posted anew."""
         if self._recall(room).event_id == event_id:
             await self._desk.remember({f"board:{room.id}": None})
+
+    def _transaction(self, room: RoomState, digest: str) -> str:
+        attempt = self._attempts.get(room.id)
+        if not attempt or attempt[0] != digest:
+            attempt = self._attempts[room.id] = digest, f"board-{uuid4().hex}"
+        return attempt[1]
 
     def _recall(self, room: RoomState) -> _Posted:
         return msgspec.json.decode(self._desk.recall(f"board:{room.id}") or "{}", type=_Posted)

@@ -15,18 +15,15 @@ import nio
 from msgspec import Struct, structs
 
 from sd_matrix.client import Client, Outage, Refused
-from sd_matrix.events import Batch, Event, Json, shaped
+from sd_matrix.events import MALFORMED, Batch, Event, Json, shaped
 
 log = logging.getLogger(__name__)
 
 ENCRYPTED = "m.room.encrypted"
 Devices = frozenset[tuple[str, str]]
-# What nio and vodozemac raise on a malformed payload.
-_MALFORMED = (ValueError, KeyError, TypeError, AssertionError, nio.EncryptionError)
 
 
 class _Sealed(Struct):
-    sender_key: str = ""
     session_id: str = ""
     ciphertext: str = ""
 
@@ -53,14 +50,12 @@ class Encryption:
         self._current -= changed
         if self._looking_up.locked():
             self._changed |= changed
-        if batch.device_one_time_keys_count is not None:
-            count = batch.device_one_time_keys_count.get("signed_curve25519", 0)
-            self._olm.uploaded_key_count = count
+        self._olm.uploaded_key_count = batch.device_one_time_keys_count.get("signed_curve25519", 0)
         if batch.to_device.events:
             # An Olm message decrypts only once, so its ratchet and its key are stored together.
             with self._olm.store.database.atomic():
                 for raw in batch.to_device.events:
-                    with suppress(*_MALFORMED):
+                    with suppress(*MALFORMED, nio.EncryptionError):
                         if raw["type"] == ENCRYPTED:
                             self._olm.handle_to_device_event(nio.ToDeviceEvent.parse_event(raw))
 
@@ -70,13 +65,15 @@ class Encryption:
         nio's `decrypt_megolm_event` spends 4 ms on schemas, and does not check the room.
         """
         sealed = shaped(event.content, _Sealed)
-        key = self._olm.inbound_group_store.get(room_id, sealed.sender_key, sealed.session_id)
+        # nio files keys by `sender_key`, which the specification no longer lets a reader rely on.
+        by_sender = self._olm.inbound_group_store[room_id].values()
+        key = next(filter(None, (keys.get(sealed.session_id) for keys in by_sender)), None)
         if not key:
             return None
         try:
             plaintext, index = key.decrypt(sealed.ciphertext)
             payload = shaped(json.loads(plaintext), _Payload)
-        except (ValueError, RecursionError):
+        except MALFORMED:
             return None
         first_use = self._olm.message_index_store.setdefault((key.id, index), event.event_id)
         if payload.room_id != room_id or first_use != event.event_id:
@@ -140,7 +137,7 @@ class Encryption:
             found = await self._client.call("POST", "keys", "query", body=query)
             for user, devices in found.get("device_keys", {}).items():
                 # One by one, so that a person with a broken device shuts nobody else out.
-                with suppress(*_MALFORMED):
+                with suppress(*MALFORMED, nio.EncryptionError):
                     self._olm.handle_response(nio.KeysQueryResponse({user: devices}, {}))
                 self._current |= {user} - self._changed
 

@@ -10,6 +10,10 @@ from msgspec import Struct, ValidationError, convert, field
 
 Json = dict[str, Any]
 T = TypeVar("T", bound=Struct)
+MALFORMED = (
+    AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError,
+)  # fmt: skip
+"""What nio, vodozemac and Python's own parsers raise on content that was made to confuse them."""
 
 
 def shaped(content: object, shape: type[T]) -> T:
@@ -23,7 +27,6 @@ def shaped(content: object, shape: type[T]) -> T:
 class Member(Struct):
     membership: str = "leave"
     displayname: Any = None
-    is_direct: Any = False
 
 
 class Target(Struct):
@@ -120,7 +123,8 @@ class Batch(Struct):
     rooms: RoomsNews = field(default_factory=RoomsNews)
     to_device: Unchecked = field(default_factory=Unchecked)
     device_lists: DeviceLists = field(default_factory=DeviceLists)
-    device_one_time_keys_count: dict[str, int] | None = None
+    device_one_time_keys_count: dict[str, int] = {}
+    """A server may leave out a count of zero."""
 
 
 class Page(Struct):

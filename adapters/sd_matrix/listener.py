@@ -4,6 +4,7 @@ The token is stored with or after the last input of its batch, never before. So 
 batch, whose inputs the core knows by their ids, and never skips one.
 """
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,11 +17,13 @@ from sd_matrix.comings import Comings
 from sd_matrix.direct import DirectChats
 from sd_matrix.door import Door
 from sd_matrix.encryption import ENCRYPTED, Encryption
-from sd_matrix.events import Batch, Event, Events
+from sd_matrix.events import MALFORMED, Batch, Event, Events
 from sd_matrix.late_keys import Held, LateKeys
 from sd_matrix.reader import Reader
 from sd_matrix.rooms import Rooms, RoomState
 from sd_matrix.sync import TO_DEVICE_PAGE, Sync
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -78,17 +81,14 @@ class Listener:
     async def _inputs(self, batch: Batch, since: str | None) -> AsyncIterator[Input]:
         touched = self._update_rooms(batch)
         for held in self.late:
-            room = self.rooms.get(held.room)
-            if room and (said := await self._read(room, held.event)):
-                yield said
+            if room := self.rooms.get(held.room):
+                for said in await self._meaning(room, held.event):
+                    yield said
         # With no token this is the first start, and all that was said is history.
         for room, timeline in touched if since else ():
             left = room.id not in self.rooms
             for event in await self.sync.story(room.id, timeline, since or "", left=left):
-                if event.state_key is not None:
-                    for change in await self.comings.read(room, event):
-                        yield change
-                elif event.sender != self.bot and (said := await self._read(room, event)):
+                for said in await self._meaning(room, event):
                     yield said
         for room_id, invited in batch.rooms.invite.items():
             await self.door.invited(room_id, invited)
@@ -104,6 +104,19 @@ class Listener:
                 del self.rooms[room_id]
             touched.append((room, news.timeline))
         return touched
+
+    async def _meaning(self, room: RoomState, event: Event) -> list[Input]:
+        """An event that raised would come again with every sync, and stop all rooms for good."""
+        try:
+            if event.state_key is not None:
+                return await self.comings.read(room, event)
+            said = None if event.sender == self.bot else await self._read(room, event)
+        except MALFORMED as error:
+            log.warning(
+                "Skipped %s, which cannot be read: %s", event.event_id, type(error).__name__
+            )
+            return []
+        return [said] if said else []
 
     async def _read(self, room: RoomState, event: Event) -> Input | None:
         if event.type == ENCRYPTED and event.content:

@@ -1,5 +1,7 @@
 """Turns what people say and do in a room into the core's inputs."""
 
+import re
+
 from msgspec import convert
 
 from sd_core.ports import (
@@ -26,6 +28,8 @@ from sd_matrix.rooms import RoomState
 from sd_matrix.words import Body, is_quoted, without_address
 
 _POLLS = ("m.poll.start", "org.matrix.msc3381.poll.start")
+# Wider than the core's parser, which forgives invisible marks and full-width prefixes.
+_COMMAND = re.compile(r"\W*[/!／！]")
 
 
 class Reader:
@@ -63,7 +67,7 @@ class Reader:
             text = (Span("* ", frozenset({Style.ITALIC})), *text)
         rest = without_address(text, room.bot)
         text = rest or text
-        commands = plain(text).lstrip().startswith(("!", "/"))
+        may_be_command = _COMMAND.match(plain(text))
         return Message(
             id=event.event_id,
             ref=ids.ref(room.id, event.event_id),
@@ -74,7 +78,7 @@ class Reader:
             addressed=rest is not None,
             inert=body.msgtype == "m.notice" or is_quoted(text),
             reply_to=ids.ref(room.id, relation.reply_to),
-            reply_to_sender=await self._author(room, relation.reply_to) if commands else None,
+            reply_to_sender=await self._author(room, relation.reply_to) if may_be_command else None,
             thread=ids.ref(room.id, relation.thread),
             attachment=attachment,
             sent_at=event.origin_server_ts / 1000,

@@ -53,6 +53,12 @@ class Referee:
 
         await player.notice(room, left)
 
+    def claim_key(self, synapse, player):
+        """Whether one of the bot's one-time keys was left for this player to take."""
+        wanted = {"one_time_keys": {self.user.id: {self.device: "signed_curve25519"}}}
+        path, token = "/_matrix/client/v3/keys/claim", player.client.access_token
+        return bool(synapse.call("POST", path, wanted, token=token)["one_time_keys"])
+
     @staticmethod
     def number(offer, command):
         return int(re.search(rf"^(\d+)\. .* · {command}$", offer.body, re.MULTILINE)[1])

@@ -56,7 +56,7 @@ async def test_errors_from_the_homeserver_are_waited_out(make_referee, proxy, ze
     await zed.ask(room, "!roll d2", "1d2")
     faults.append(proxy.fail("/send/m.room.encrypted", 504, delivered=True))
     await zed.ask(room, "!roll d3", "1d3")
-    faults.append(proxy.fail("/send/m.room.encrypted", 429))
+    faults += [proxy.fail("/send/m.room.encrypted", status) for status in (429, 401)]
     assert await referee.rolls(zed, room) == [2, 3]
     assert all(heard.encrypted for heard in zed.messages(room))
     assert not any(fault.times for fault in faults)
@@ -83,6 +83,57 @@ async def test_a_homeserver_that_is_down_at_the_start_costs_one_log_line(
     await make_referee(homeserver=proxy.url)
     warnings = [r.message for r in caplog.records if r.levelno >= logging.WARNING]
     assert warnings == ["The Matrix homeserver is not answering (HTTP 502). Waiting for it."]
+
+
+async def test_a_malformed_event_does_not_block_the_next(referee, zed):
+    room = await zed.create_room(referee.user)
+    await zed.ask(room, "!roll d2", "1d2")
+    await zed.say(room, "Hello", html=f"&#{'9' * 5000};")
+    half_a_pair = "\ud83e"
+    await zed.say(room, f"!roll d3 {half_a_pair}")
+    # Stock nio would copy this relation into the clear, where the homeserver would refuse it.
+    relation = {"m.in_reply_to": {"event_id": half_a_pair}}
+    content = {"msgtype": "m.text", "body": "!roll d4", "m.relates_to": relation}
+    sealed = zed.client.olm.group_encrypt(room, {"type": "m.room.message", "content": content})
+    await zed.send_as_is(room, "m.room.encrypted", sealed)
+    assert 4 not in await referee.rolls(zed, room)
+
+
+async def test_a_message_is_read_without_the_deprecated_sender_key(referee, zed):
+    room = await zed.create_room(referee.user)
+    await zed.ask(room, "!roll d2", "1d2")
+    kind, sealed = zed.client.encrypt(room, "m.room.message", {"body": "!roll d3"})
+    del sealed["sender_key"], sealed["device_id"]
+    await zed.send_as_is(room, kind, sealed)
+    assert await referee.rolls(zed, room) == [2, 3]
+
+
+async def test_a_sync_with_no_count_of_one_time_keys_means_that_none_is_left(
+    synapse, make_referee, proxy, zed
+):
+    def leave_out_zero(batch):
+        if not any(batch["device_one_time_keys_count"].values()):
+            del batch["device_one_time_keys_count"]
+
+    referee = await make_referee(homeserver=proxy.url)
+    await referee.stop()
+    while referee.claim_key(synapse, zed):
+        pass
+    proxy.rewrite_sync = leave_out_zero
+    await referee.start()
+    assert referee.claim_key(synapse, zed)
+
+
+async def test_a_board_whose_answer_was_lost_is_not_posted_twice(make_referee, proxy, zed):
+    referee = await make_referee(homeserver=proxy.url, rate_limit_lifted=True)
+    room = await zed.create_room(referee.user, encrypted=False)
+    await zed.hear(room)
+    await zed.set_power(room, referee.user, 50)
+    fault = proxy.fail("/send/m.room.message/board-", 504, delivered=True)
+    await zed.ask(room, "!new", "new campaign")
+    await zed.notice(room, lambda heard: heard.type == "m.room.pinned_events")
+    assert not fault.times
+    assert sum("Day 1" in heard.body for heard in zed.messages(room)) == 1
 
 
 @pytest.mark.slow

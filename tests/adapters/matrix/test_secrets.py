@@ -116,13 +116,7 @@ async def test_an_encrypted_command_that_is_posted_again_does_not_run_again(syna
 
 
 async def test_one_time_keys_are_topped_up_from_none(synapse, referee, zed):
-    wanted = {"one_time_keys": {referee.user.id: {referee.device: "signed_curve25519"}}}
-
-    def claim():
-        path = "/_matrix/client/v3/keys/claim"
-        return synapse.call("POST", path, wanted, token=zed.client.access_token)["one_time_keys"]
-
     await referee.stop()
-    assert sum(bool(claim()) for _ in range(51)) == 50
+    assert sum(referee.claim_key(synapse, zed) for _ in range(51)) == 50
     await referee.start()
-    assert claim()
+    assert referee.claim_key(synapse, zed)

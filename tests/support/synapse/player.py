@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from typing import TypeVar
+from uuid import uuid4
 
 import nio
 from nio.crypto import decrypt_attachment
@@ -222,6 +223,13 @@ class Player:
             await self.client.keys_query()
         sent = await self.client.room_send(room, kind, content, ignore_unverified_devices=True)
         return _ok(sent).event_id
+
+    async def send_as_is(self, room: str, kind: str, content: dict) -> None:
+        """With no encryption added."""
+        method, path, body = nio.Api.room_send("", room, kind, content, uuid4())
+        token = {"Authorization": f"Bearer {self.client.access_token}"}
+        async with await self.client.send(method, path.partition("?")[0], body, token) as response:
+            assert response.ok
 
     def messages(self, room: str) -> list[Heard]:
         """What others said, with their edits and whatever could not be decrypted."""

@@ -1,5 +1,6 @@
 """A reverse proxy before the test homeserver, which fails on cue."""
 
+import json
 from dataclasses import dataclass
 
 import aiohttp
@@ -22,6 +23,8 @@ class Proxy:
         self._homeserver = homeserver
         self._faults: list[Fault] = []
         self.requests: list[str] = []
+        self.rewrite_sync = None
+        """A function that changes each sync's answer in place, as another server might write it."""
 
     async def __aenter__(self) -> "Proxy":
         self._session = aiohttp.ClientSession()
@@ -56,6 +59,8 @@ class Proxy:
         if fault.status == 429:
             refusal = {"errcode": "M_LIMIT_EXCEEDED", "error": "Too many requests"}
             return web.json_response(refusal, status=429, headers={"Retry-After": "1"})
+        if fault.status == 401:
+            return web.json_response({"errcode": "M_USER_LOCKED", "soft_logout": True}, status=401)
         return web.Response(status=fault.status, text="<h1>Something went wrong</h1>")
 
     async def _forward(self, request: web.Request) -> web.Response:
@@ -68,8 +73,10 @@ class Proxy:
             async with self._session.request(
                 request.method, url, headers=headers, data=body
             ) as got:
-                return web.Response(
-                    status=got.status, body=await got.read(), content_type=got.content_type
-                )
+                answer = await got.read()
         except (aiohttp.ClientError, RuntimeError):
             return web.Response(status=502)
+        if self.rewrite_sync and got.ok and request.path.endswith("/sync"):
+            self.rewrite_sync(batch := json.loads(answer))
+            answer = json.dumps(batch).encode()
+        return web.Response(status=got.status, body=answer, content_type=got.content_type)
