@@ -10,7 +10,8 @@ from telegram import MessageEntity
 from sd_core.ports import Account, Attachment, Message, Room, Span, Style, Text, excerpt, plain
 from sd_telegram.address import Address, is_group, ref_of
 
-_NAMED_BOT = re.compile(r"\s*[/!]\w+(@\w+)")
+# A right-to-left keyboard may put a direction mark first.
+_NAMED_BOT = re.compile(r"[\s\u200e\u200f]*[/!]\w+(@\w+)")
 _STYLES: dict[str, Style] = {
     MessageEntity.BOLD: Style.BOLD,
     MessageEntity.ITALIC: Style.ITALIC,

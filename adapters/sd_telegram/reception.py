@@ -23,7 +23,8 @@ from sd_telegram.polling import patiently
 log = logging.getLogger(__name__)
 
 ANSWER_WITHIN = 15
-_COMMAND = re.compile(r"\s*[/!]\w")
+# Wider than the core's parser, which forgives invisible marks and full-width prefixes.
+_COMMAND = re.compile(r"\W*[/!／！]")
 _START = re.compile(r"/start(\s|$)", re.IGNORECASE)
 
 

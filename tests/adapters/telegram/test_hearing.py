@@ -19,6 +19,12 @@ async def test_a_command_may_name_this_bot_in_any_case(group, ann):
     assert "no “xyzzy” command" in (await ann.ask(group, "/xyzzy@referee_bot")).text
 
 
+async def test_an_admin_s_command_may_follow_a_direction_mark(group, zed, ann):
+    await ann.ask(group, "/new")
+    assert "erosion is 1" in (await zed.ask(group, "\u200e/set erosion 1")).text
+    assert "erosion is 2" in (await zed.ask(group, "\u200e/set@referee_bot erosion 2")).text
+
+
 async def test_edits_forwards_and_other_bots_commands_never_act(api, group, zed, ann):
     ann.edit(ann.say(group, "hello"), "/roll")
     ann.forward(group, "/roll")
