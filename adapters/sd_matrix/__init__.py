@@ -30,9 +30,9 @@ def platform() -> Platform:
 
 
 def _connect(settings: Settings, desk: Desk) -> Adapter:
-    from sd_matrix.adapter import Matrix
+    from sd_matrix.adapter import MatrixAdapter
 
-    return Matrix(settings, desk)
+    return MatrixAdapter(settings, desk)
 
 
 async def _check(settings: Settings, folder: Path) -> Sequence[Finding]:

@@ -19,13 +19,13 @@ from sd_core.ports import (
 )
 from sd_matrix import media
 from sd_matrix.budget import Budget
-from sd_matrix.client import Client, Fault, LoggedOut, Refused, Throttled, patiently
+from sd_matrix.client import Client, Fault, LoggedOut, Refused, Throttled, until_answered
 from sd_matrix.login import log_in
 from sd_matrix.session import Session
 from sd_matrix.settings import Settings
 
 
-class Matrix(Adapter):
+class MatrixAdapter(Adapter):
     # Escaped for JSON, a unit takes up to six of an encrypted event's 45,000 bytes.
     limits = Limits(size=5000, marks=300, buttons=10, caption=5000, shuffle_private=True)
 
@@ -48,7 +48,7 @@ class Matrix(Adapter):
     async def _serve(self) -> None:
         settings, desk = self._settings, self._desk
         async with Client(settings.homeserver, settings.user, desk.folder) as client:
-            await patiently(lambda: log_in(client, settings, desk.folder))
+            await until_answered(lambda: log_in(client, settings, desk.folder))
             desk.conceal(client.access_token)
             session = Session(client, settings, desk, self._budget)
             await session.start()
@@ -96,8 +96,9 @@ class Matrix(Adapter):
             yield self._session
         except Refused as refusal:
             # A locked account's messages wait: the sync meets the same 401, and tells the admin.
-            kind = {401: RetryLater, 403: forbidden}.get(refusal.status, Undeliverable)
-            raise kind(str(refusal)) from None
+            kinds: dict[int, type[Exception]] = {401: RetryLater, 403: forbidden}
+            raise kinds.get(refusal.status, Undeliverable)(str(refusal)) from None
         except Fault as fault:
-            paused = isinstance(fault, Throttled) and self._budget.delay(spare=False)
-            raise (RateLimited if paused else RetryLater)(str(fault)) from None
+            if isinstance(fault, Throttled) and self._budget.delay(spare=False):
+                raise RateLimited(str(fault)) from None
+            raise RetryLater(str(fault)) from None

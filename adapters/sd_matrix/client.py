@@ -132,7 +132,7 @@ def outages() -> Iterator[None]:
         raise Outage(str(error) or type(error).__name__) from error
 
 
-async def patiently(request: Callable[[], Awaitable[T]]) -> T:
+async def until_answered(request: Callable[[], Awaitable[T]]) -> T:
     """Waits out an outage, with one line in the log at each end."""
     failures = 0
     while True:

@@ -30,7 +30,7 @@ FOREIGN = (
 )
 
 
-class Seeds(Struct, frozen=True):
+class _Secrets(Struct, frozen=True):
     master: bytes = field(default_factory=lambda: secrets.token_bytes(32))
     self_signing: bytes = field(default_factory=lambda: secrets.token_bytes(32))
 
@@ -73,7 +73,7 @@ async def look_up(client: Client, device: str) -> Published:
 
 
 def can_sign(user: str, published: Published, folder: Path) -> bool:
-    seeds = vault.load(folder / IDENTITY, Seeds) or Seeds()
+    seeds = vault.load(folder / IDENTITY, _Secrets) or _Secrets()
     return _Key(user, "self_signing", seeds.self_signing).id in published.signers
 
 
@@ -91,7 +91,7 @@ async def cross_sign(client: Client, folder: Path) -> None:
 
 async def _sign(client: Client, published: Published, path: Path) -> str:
     """Returns what stood in the way, if anything."""
-    seeds = vault.load(path, Seeds) or Seeds()
+    seeds = vault.load(path, _Secrets) or _Secrets()
     signer = _Key(client.user, "self_signing", seeds.self_signing)
     if not published.has_identity:
         vault.save(path, seeds)

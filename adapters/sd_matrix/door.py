@@ -103,7 +103,8 @@ class Door:
                     del self._errands[room_id]
                     await self._store()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._knock.wait(), min(pauses, default=None))
+                async with asyncio.timeout(min(pauses, default=None)):
+                    await self._knock.wait()
 
     async def _run(self, room_id: str, errand: Errand) -> None:
         try:

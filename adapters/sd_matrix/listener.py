@@ -85,11 +85,12 @@ class Listener:
                 for said in await self._meaning(room, held.event):
                     yield said
         # With no token this is the first start, and all that was said is history.
-        for room, timeline in touched if since else ():
-            left = room.id not in self.rooms
-            for event in await self.sync.story(room.id, timeline, since or "", left=left):
-                for said in await self._meaning(room, event):
-                    yield said
+        if since:
+            for room, timeline in touched:
+                left = room.id not in self.rooms
+                for event in await self.sync.events(room.id, timeline, since, left=left):
+                    for said in await self._meaning(room, event):
+                        yield said
         for room_id, invited in batch.rooms.invite.items():
             await self.door.invited(room_id, invited)
 

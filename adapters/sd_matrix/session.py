@@ -5,7 +5,7 @@ import asyncio
 from sd_core.ports import Desk
 from sd_matrix.board import Boards
 from sd_matrix.budget import Budget
-from sd_matrix.client import Client, patiently
+from sd_matrix.client import Client, until_answered
 from sd_matrix.comings import Comings
 from sd_matrix.cross_signing import cross_sign
 from sd_matrix.direct import DirectChats
@@ -50,8 +50,8 @@ class Session:
 
     async def start(self) -> None:
         """The device is signed before any room is joined, so nobody sees it unsigned."""
-        await patiently(self._encryption.publish)
-        await patiently(lambda: cross_sign(self.client, self._desk.folder))
+        await until_answered(self._encryption.publish)
+        await until_answered(lambda: cross_sign(self.client, self._desk.folder))
         await self._listener.catch_up()
 
     async def run(self) -> None:

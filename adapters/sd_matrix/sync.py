@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import convert
 
-from sd_matrix.client import Client, Refused, patiently
+from sd_matrix.client import Client, Refused, until_answered
 from sd_matrix.events import Batch, Event, Events, Page
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,9 @@ class Sync:
         )
         return convert(answer, Batch)
 
-    async def story(self, room_id: str, timeline: Events, since: str, *, left: bool) -> list[Event]:
+    async def events(
+        self, room_id: str, timeline: Events, since: str, *, left: bool
+    ) -> list[Event]:
         """A room's events since the token, from the bot's latest arrival to its departure."""
         bot, events = self._client.user, timeline.events
         earlier = timeline.prev_batch if timeline.limited else None
@@ -65,4 +67,4 @@ class Sync:
             return Page([])
 
     async def _call(self, method: str, *path: str, **arguments: Any) -> Any:
-        return await patiently(lambda: self._client.call(method, *path, **arguments))
+        return await until_answered(lambda: self._client.call(method, *path, **arguments))

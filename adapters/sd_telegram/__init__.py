@@ -1,7 +1,7 @@
 """Telegram groups, forum topics and private chats, on python-telegram-bot.
 
 Updates come in through `polling`, `reception` and `inbound`; messages go out through `adapter`,
-`markup` and `courier`. The library is imported only once Telegram is configured.
+`markup` and `calls`. The library is imported only once Telegram is configured.
 """
 
 from collections.abc import Sequence

@@ -26,15 +26,16 @@ from sd_core.ports import (
 from sd_telegram.address import Address, ref_of
 from sd_telegram.admins import Admins
 from sd_telegram.boards import NO_PREVIEW, Boards
+from sd_telegram.calls import Calls
 from sd_telegram.chats import Chats
 from sd_telegram.client import fetch_file, make_bot, says
-from sd_telegram.courier import Courier
 from sd_telegram.keyboards import keyboard
 from sd_telegram.markup import to_html
 from sd_telegram.menus import Menus
 from sd_telegram.pacing import Pacer
-from sd_telegram.polling import batches, patiently
+from sd_telegram.polling import batches
 from sd_telegram.reception import Reception
+from sd_telegram.retrying import until_answered
 from sd_telegram.settings import Settings
 
 INVITATIONS_KEPT = 20
@@ -52,14 +53,14 @@ class TelegramAdapter(Adapter):
         self._pacer = Pacer(settings.pace)
         self._chats = Chats(desk, settings.allowed_chats)
         self._admins = Admins(self._bot)
-        self._courier = Courier(self._pacer, self._chats)
-        self._menus = Menus(self._bot, desk, self._courier)
-        self._boards = Boards(self._bot, desk, self._courier, self._admins)
+        self._calls = Calls(self._pacer, self._chats)
+        self._menus = Menus(self._bot, desk, self._calls)
+        self._boards = Boards(self._bot, desk, self._calls, self._admins)
 
     async def listen(self) -> None:
         try:
             async with self._bot.request, asyncio.TaskGroup() as errands:
-                await patiently(self._bot.get_me)
+                await until_answered(self._bot.get_me)
                 errands.create_task(self._menus.publish_defaults())
                 reception = Reception(self._bot, self._desk, self._chats, self._admins, errands)
                 async with aclosing(batches(self._bot, self._desk.listening)) as poll:
@@ -77,6 +78,7 @@ class TelegramAdapter(Adapter):
     async def send(self, parcel: Parcel) -> str:
         place, html = Address.parse(parcel.to), to_html(parcel.text)
         quoted = place.message(parcel.reply_to)
+        reply = ReplyParameters(quoted, allow_sending_without_reply=True) if quoted else None
         markup = self._keyboard(parcel.buttons, invite=bool(parcel.invite))
         prompt = ForceReply(selective=not parcel.private) if parcel.prompt else None
         envelope: dict[str, Any] = {
@@ -84,10 +86,9 @@ class TelegramAdapter(Adapter):
             "message_thread_id": place.topic,
             "parse_mode": ParseMode.HTML,
             "reply_markup": markup or prompt,
-            "reply_parameters": quoted
-            and ReplyParameters(quoted, allow_sending_without_reply=True),
+            "reply_parameters": reply,
         }
-        async with self._courier.to(place.chat):
+        async with self._calls.to(place.chat):
             if parcel.file:
                 message = await self._upload(parcel.file, caption=html, **envelope)
             else:
@@ -143,7 +144,7 @@ class TelegramAdapter(Adapter):
         if (message := place.message(ref)) is None:
             raise Undeliverable("the message stayed behind when the group became a supergroup")
         try:
-            async with self._courier.to(place.chat):
+            async with self._calls.to(place.chat):
                 yield place.chat, message
         except Undeliverable as error:
             if not says(error, "not modified", "to delete not found"):

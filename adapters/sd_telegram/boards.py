@@ -10,8 +10,8 @@ from telegram.constants import ParseMode
 from sd_core.ports import Desk, Text, Undeliverable
 from sd_telegram.address import Address
 from sd_telegram.admins import Admins
+from sd_telegram.calls import Calls
 from sd_telegram.client import says
-from sd_telegram.courier import Courier
 from sd_telegram.markup import to_html
 
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
@@ -24,10 +24,10 @@ class Posted(Struct, frozen=True):
 
 
 class Boards:
-    def __init__(self, bot: Bot, desk: Desk, courier: Courier, admins: Admins) -> None:
+    def __init__(self, bot: Bot, desk: Desk, calls: Calls, admins: Admins) -> None:
         self._bot = bot
         self._desk = desk
-        self._courier = courier
+        self._calls = calls
         self._admins = admins
 
     async def show(self, place: Address, text: Text) -> None:
@@ -40,7 +40,7 @@ class Boards:
             await self._pin(place, posted)
 
     async def _post(self, place: Address, html: str) -> Posted:
-        async with self._courier.to(place.chat):
+        async with self._calls.to(place.chat):
             message = await self._bot.send_message(
                 place.chat,
                 html,
@@ -54,7 +54,7 @@ class Boards:
     async def _edit(self, place: Address, posted: Posted) -> Posted | None:
         """None if someone has deleted the board."""
         try:
-            async with self._courier.to(place.chat):
+            async with self._calls.to(place.chat):
                 await self._bot.edit_message_text(
                     posted.html,
                     place.chat,
@@ -73,7 +73,7 @@ class Boards:
         rights = await self._admins.own_rights(place.chat)
         if rights and rights.can_pin_messages:
             with suppress(Undeliverable):  # The right or the board has just gone.
-                async with self._courier.to(place.chat):
+                async with self._calls.to(place.chat):
                     await self._bot.pin_chat_message(
                         place.chat, posted.message, disable_notification=True
                     )

@@ -80,7 +80,8 @@ def _download_faults() -> Iterator[None]:
     try:
         yield
     except BadRequest as error:
-        raise (TooLarge if says(error, "too big") else Undeliverable)(error.message) from None
+        refusal = TooLarge if says(error, "too big") else Undeliverable
+        raise refusal(error.message) from None
     except httpx.HTTPStatusError as error:
         status = error.response.status_code
         fault = RetryLater if status >= 500 or status == 429 else Undeliverable

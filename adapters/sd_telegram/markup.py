@@ -32,11 +32,13 @@ _LIVE = re.compile(
 
 
 def to_html(text: Text) -> str:
-    spans = _within_limit(tuple(map(_nestable, _defused(tuple(map(_linked, text))))))
-    return "".join(
-        ("<blockquote>{}</blockquote>" if quoted else "{}").format("".join(map(_html, run)))
-        for quoted, run in groupby(spans, lambda span: Style.QUOTE in span.styles)
-    )
+    linked = tuple(map(_linked, text))
+    spans = _within_limit(tuple(map(_nestable, _defused(linked))))
+    html = ""
+    for quoted, run in groupby(spans, lambda span: Style.QUOTE in span.styles):
+        passage = "".join(map(_html, run))
+        html += f"<blockquote>{passage}</blockquote>" if quoted else passage
+    return html
 
 
 def shorten(line: str, units: int) -> str:

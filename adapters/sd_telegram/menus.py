@@ -19,9 +19,9 @@ from telegram.error import BadRequest
 
 from sd_core.ports import Desk, MenuEntry
 from sd_telegram.address import Address
-from sd_telegram.courier import Courier
+from sd_telegram.calls import Calls
 from sd_telegram.markup import shorten
-from sd_telegram.polling import patiently
+from sd_telegram.retrying import until_answered
 
 log = logging.getLogger(__name__)
 
@@ -30,15 +30,15 @@ _NAME = re.compile(r"[a-z0-9_]{1,32}")
 
 
 class Menus:
-    def __init__(self, bot: Bot, desk: Desk, courier: Courier) -> None:
+    def __init__(self, bot: Bot, desk: Desk, calls: Calls) -> None:
         self._bot = bot
         self._desk = desk
-        self._courier = courier
+        self._calls = calls
 
     async def publish_defaults(self) -> None:
         scopes = {True: BotCommandScopeAllPrivateChats(), False: BotCommandScopeAllGroupChats()}
         for private, scope in scopes.items():
-            await patiently(partial(self._publish, self._desk.menu(private=private), scope))
+            await until_answered(partial(self._publish, self._desk.menu(private=private), scope))
 
     async def follow(self, place: Address, menu: tuple[MenuEntry, ...]) -> None:
         """Topics cannot have a menu each, so a chat's holds the commands of all its rooms."""
@@ -48,7 +48,7 @@ class Menus:
             return
         rooms[place.id] = menu
         entries = [entry for room in rooms.values() for entry in room]
-        async with self._courier.to(place.chat, counted=False):
+        async with self._calls.to(place.chat, counted=False):
             await self._publish(entries, BotCommandScopeChat(place.chat))
         await self._desk.remember({key: json.encode(rooms).decode()})
 

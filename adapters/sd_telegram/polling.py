@@ -2,21 +2,18 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from telegram import Bot, Update
-from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
-from sd_core.ports import Problem
 from sd_telegram import client
+from sd_telegram.retrying import until_answered
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 LONG_POLL = 50
-FIRST_RETRY, LAST_RETRY = 0.5, 15.0
 # Seconds that the next poll holds back, so that it does not take turns with the replies.
 REPLIES_FIRST = 0.005
 
@@ -25,7 +22,7 @@ async def batches(bot: Bot, caught_up: Callable[[], None]) -> AsyncGenerator[lis
     """Asking for the next batch confirms the last. Calls `caught_up` when the backlog is done."""
     offset, wait = None, 0
     while True:
-        batch = await patiently(partial(client.fetch_updates, bot, offset, wait))
+        batch = await until_answered(partial(client.fetch_updates, bot, offset, wait))
         yield list(_readable(batch, bot))
         # An offset is used once: after an idle week the ids start anew, perhaps below it.
         offset = batch[-1]["update_id"] + 1 if batch else None
@@ -33,31 +30,6 @@ async def batches(bot: Bot, caught_up: Callable[[], None]) -> AsyncGenerator[lis
             wait = LONG_POLL
             caught_up()
         await asyncio.sleep(REPLIES_FIRST)
-
-
-async def patiently(call: Callable[[], Awaitable[T]]) -> T:
-    """Tries until it works, with one log line an outage, or raises what only the admin can mend."""
-    backoff = 0.0
-    while True:
-        try:
-            result = await call()
-        except InvalidToken:
-            raise Problem(client.BAD_TOKEN) from None
-        except Conflict as error:
-            cause = client.WEBHOOK if client.says(error, "webhook") else client.SECOND_POLLER
-            raise Problem(cause) from None
-        except RetryAfter as error:
-            log.info("Telegram asks for a pause of %g s", client.pause_asked(error))
-            await asyncio.sleep(client.pause_asked(error))
-        except TelegramError as error:
-            if not backoff:
-                log.warning("Telegram cannot be reached, and will be tried again: %.200s", error)
-            backoff = min(backoff * 2 or FIRST_RETRY, LAST_RETRY)
-            await asyncio.sleep(backoff)
-        else:
-            if backoff:
-                log.info("Telegram is back")
-            return result
 
 
 def _readable(batch: list[dict[str, Any]], bot: Bot) -> Iterator[Update]:

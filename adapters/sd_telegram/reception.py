@@ -18,7 +18,7 @@ from sd_telegram.address import Address, is_group, ref_of
 from sd_telegram.admins import LOOKUP_TIMEOUT, Admins
 from sd_telegram.chats import Chats
 from sd_telegram.markup import shorten
-from sd_telegram.polling import patiently
+from sd_telegram.retrying import until_answered
 
 log = logging.getLogger(__name__)
 
@@ -153,7 +153,7 @@ async def _answer(query: CallbackQuery, notice: str) -> None:
             )
 
     with suppress(TimeoutError):
-        await asyncio.wait_for(patiently(attempt), ANSWER_WITHIN)
+        await asyncio.wait_for(until_answered(attempt), ANSWER_WITHIN)
 
 
 def _key(update: Update, event: telegram.Message | ChatMemberUpdated) -> str:

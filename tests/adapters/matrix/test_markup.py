@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sd_core.ports import Span, Style, plain
 from sd_matrix import render
-from sd_matrix.adapter import Matrix
+from sd_matrix.adapter import MatrixAdapter
 from sd_matrix.markup import read_html
 from sd_matrix.words import Body
 
@@ -103,6 +103,6 @@ def test_a_link_is_spelled_out_in_the_plain_body_and_a_script_is_no_link():
 
 
 def test_the_longest_message_sheds_its_formatting_to_fit_an_event():
-    content = render.message((styled("語" * Matrix.limits.size, Style.BOLD),), "m.notice")
-    assert len(content["body"]) == Matrix.limits.size
+    content = render.message((styled("語" * MatrixAdapter.limits.size, Style.BOLD),), "m.notice")
+    assert len(content["body"]) == MatrixAdapter.limits.size
     assert len(json.dumps(render.replacement("$event", content))) < 48_000

@@ -21,7 +21,7 @@ _SHUT_OUT = (
 )
 
 
-class Courier:
+class Calls:
     def __init__(self, pacer: Pacer, chats: Chats) -> None:
         self._pacer = pacer
         self._chats = chats
