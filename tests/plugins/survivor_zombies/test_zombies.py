@@ -49,6 +49,13 @@ def test_a_zombies_risk_is_four_dice_with_no_fear_and_no_modifier_but_as(party):
     assert (heard.outcome, len(heard.dice), party.campaign.supplies) == ("failure", 4, 3)
 
 
+def test_a_bite_lapses_once_its_victim_is_behind_walls(party):
+    rise(party)
+    play(party, "bob: /bite Nadia")
+    party.shelter(security=4)
+    assert party.say("ann", "/risk rest").outcome == "no-roll"
+
+
 def test_zombies_are_nobodys_companions(party):
     rise(party)
     assert pool(party, "ann: /risk run") == 5
