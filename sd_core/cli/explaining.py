@@ -29,6 +29,8 @@ def _cause(error: Exception) -> str:
             )
         case OSError(strerror=str(reason)):
             return f"{error.filename}: {reason}." if error.filename else f"{reason}."
+        case ImportError():
+            return f"{error}. Install shotgun-diaries again."
         case _ if is_damage(error):
             return str(damaged(Path(FILE_NAME), error))
     # Not its message, which may quote a player.

@@ -162,5 +162,6 @@ def _read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise Problem(
-            f'{path} is not valid TOML: {error}. Text goes in "straight" quotes.'
+            f'{path} is not valid TOML: {error}. Text goes in "straight" quotes, '
+            "and what was copied from a web page may hide no-break spaces."
         ) from None

@@ -28,7 +28,7 @@ Count = Annotated[int, Meta(ge=0, le=2**53)]
 
 class _Header(Struct):
     application: str
-    format: int
+    format: Annotated[int, Meta(ge=1)]
     steps: Count
 
 
@@ -97,9 +97,9 @@ def _read(tables: dict[str, dict[str, Any]]) -> Export:
     header: dict[str, Any] = next(iter(tables.get("export", {}).values()), {})
     if header.get("application") != _APPLICATION:
         raise Problem("it was not written by `shotgun-diaries export`.")
-    if header.get("format") != FORMAT:
+    if isinstance(version := header.get("format"), int) and version > FORMAT:
         raise Problem(
-            f"it has format {header.get('format')}, and this release reads format {FORMAT}. "
+            f"it has format {version}, and this release reads up to {FORMAT}. "
             "Upgrade shotgun-diaries."
         )
     for name in tables:

@@ -45,6 +45,8 @@ def flaws(campaign: Campaign) -> Iterator[str]:
         yield "two players have the same account"
     if len({truth.number for truth in campaign.truths}) < len(campaign.truths):
         yield "two truths have the same number"
+    if len({each.name.strip() for each in campaign.survivors} - {""}) < len(campaign.survivors):
+        yield "a survivor has no name of its own"
     if not campaign.rules:
         yield "it has no rules"
     for what, value, least, most in _numbers(campaign):

@@ -1,6 +1,5 @@
 """The running bot's timers, and what it makes of a clock, an adapter or a file that fails."""
 
-import asyncio
 import time
 
 import pytest
@@ -92,10 +91,11 @@ async def test_damage_that_is_met_in_play_stops_the_bot_with_what_to_do(bridged,
         file.write(b"\xff" * size)
     monkeypatch.setattr("sd_core.runtime.store.database._QUICK_TO_VERIFY", 0)
     red.listen = listen
-    await asyncio.wait_for(bridged.start(), 10)
+    await bridged.start()
     task, bridged.task = bridged.task, None
+    await eventually(task.done)
     with pytest.raises(Problem, match=r"damaged.*restore"):
-        await asyncio.wait_for(task, 30)
+        task.result()
 
 
 async def test_after_a_restore_what_the_platform_repeats_is_not_played_again(
