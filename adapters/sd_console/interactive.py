@@ -76,7 +76,8 @@ class InteractiveTable(Completer):
     def _names_a_speaker(self, line: str) -> bool:
         """Not every colon does: `Name: Vera` and `Dear diary: rain` are just said."""
         name = line.partition(":")[0].partition("(")[0].strip()
-        return self._table.knows(name) or (" " not in name and spoken(line)[:1] in "/!")
+        is_move = spoken(line)[:1] in "/!" or spoken(line).isdecimal()
+        return self._table.knows(name) or (" " not in name and is_move)
 
     def _answered(self, line: str) -> str:
         """A number answers the latest choices here, and any line the latest question."""

@@ -64,7 +64,9 @@ def drawn(parcel: Parcel) -> str:
         from wcwidth import wrap
 
         width = max(shutil.get_terminal_size().columns - len(_BAR) - 1, 20)
-        rows = [part for row in rows for part in wrap(row, width) or [""]]
+        # Only at spaces, so that `/risk` and `off-type` stay whole.
+        wrapped = (wrap(row, width, line_break="ascii", break_on_hyphens=False) for row in rows)
+        rows = [part for parts in wrapped for part in parts or [""]]
     bar = click.style(_BAR, fg="magenta" if parcel.private else "bright_black")
     return "".join(f"{bar}{row}\n" for row in rows).replace(_GLUE, " ")
 

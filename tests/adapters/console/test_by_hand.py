@@ -74,3 +74,14 @@ def test_the_story_is_saved_and_control_d_leaves(terminal, tmp_path):
     terminal.child.sendeof()
     terminal.child.expect(pexpect.EOF)
     assert terminal.child.wait() == 0
+
+
+def test_a_newcomer_can_begin_with_a_number(terminal):
+    terminal.enter("/join", shows="What kind of survivor?")
+    terminal.enter("cat: 3", shows="Fast, played by cat")
+
+
+def test_a_narrow_terminal_breaks_no_command_in_two(terminal):
+    terminal.child.setwinsize(50, 27)
+    terminal.enter("/narrate Go on and try /off-type", shows="ZM:")
+    terminal.shows("/off-type")
