@@ -64,7 +64,7 @@ def take_over(step: Step, command: str, text: str) -> bool | None:
     assert step.player
     group, ballot = seeking_group(step), step.slot(BALLOT)
     if vote := _open_vote(step):
-        raise Refusal("vote.already", place=_place(vote))
+        raise Refusal("vote.already", place=_place(vote)).offering(*panel(step) or ())
     ballot.vote = vote = Vote(tidy_name(text), group, {step.player.id: True})
     if not _awaited(step, vote):
         _close(step, vote)

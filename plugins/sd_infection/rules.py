@@ -57,8 +57,9 @@ def infect(step: Step, text: str) -> None:
         step.answer(phrase("infection.already", name=survivor))
     elif step.private:
         step.slot(INFECTIONS).secret.append(survivor.id)
+        hush = phrase("infection.hush", name=survivor)
         step.announce(
-            Report(phrase("infection.secret", name=survivor), next=phrase("infection.hush")),
+            Report(phrase("infection.secret", name=survivor), next=hush),
             to=_in_the_know(step, survivor),
         )
     else:

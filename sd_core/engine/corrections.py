@@ -25,7 +25,8 @@ def undo(step: Draft[Scene], text: str) -> None:
     undone = steps[-1]
     later = [each for each in moments if each.number > undone.number]
     for audience, headline in undone.seen or [(Audience() if undone.secret else TABLE, ())]:
-        step.answer(phrase("undo.done", what=_quoted(headline)), to=audience)
+        key = "undo.amendment" if undone.amendment else "undo.done"
+        step.answer(phrase(key, what=_quoted(headline)), to=audience)
     step.undoable = False
     corrections = step.corrections
     corrections.voided.append(undone.number)

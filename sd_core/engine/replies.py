@@ -10,7 +10,7 @@ from sd_core.api import Audience, Choice, Report, Use, Words, lines, phrase
 from sd_core.api.words import clipped
 from sd_core.engine.draft import Draft, Told
 from sd_core.engine.scene import Scene
-from sd_core.text import Text, plain
+from sd_core.text import Span, Text, plain
 
 MOST_CHOICES = 20
 _LONGEST_LABEL = 48
@@ -63,11 +63,7 @@ def compose(draft: Draft[Scene]) -> Replies:
     campaign, sender = draft.campaign, draft.sender
     parts = [(told, _offers(draft, told.choices)) for told in _with_secret_offers(draft)]
     public = [part for part in parts if part[0].audience and part[0].audience.public]
-    in_a_room = bool(public) or not draft.private
-    footer = draft.rules.hook.footer(step=draft) if campaign.id and in_a_room else None
-    if in_a_room and (missing := draft.rules.missing):
-        notice = phrase("rules.missing", rule=missing[0], rules=", ".join(missing))
-        footer = lines(notice, footer or "")
+    footer = _footer(draft) if public or not draft.private else None
     replies = Replies(table=_reply(draft, public, footer, elsewhere=True))
     for player in campaign.players:
         if sender and draft.private and player.account == sender.account:
@@ -89,6 +85,20 @@ def compose(draft: Draft[Scene]) -> Replies:
         same = replace(replies.table) if replies.table and not differs else None
         replies.here = same or _reply(draft, heard, footer)
     return replies
+
+
+def with_footer(draft: Draft[Scene], text: Text) -> Text:
+    """For an answer that is sent without being composed."""
+    footer = None if draft.private else _footer(draft)
+    return (*text, Span("\n"), *draft.scene.library.present(footer)) if footer else text
+
+
+def _footer(draft: Draft[Scene]) -> Words | None:
+    footer: Words | None = draft.rules.hook.footer(step=draft) if draft.campaign.id else None
+    if missing := draft.rules.missing:
+        notice = phrase("rules.missing", rule=missing[0], rules=", ".join(missing))
+        return lines(notice, footer or "")
+    return footer
 
 
 def _is_for(audience: Audience | None, player: int, zm: int) -> bool:

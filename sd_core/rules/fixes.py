@@ -34,7 +34,13 @@ def fix(step: Step, text: str) -> None:
     usage = lines(*(to_type(f"/{each.name} {each.usage}") for each in kinds))
     if reader := Reader(text):
         raise Refusal("fix.unknown", typed=reader.peek().typed[:30], usage=usage)
-    choices = [Choice(each.name[4:].title(), f"/{each.name}", step.player) for each in kinds]
+    campaign = step.campaign
+    subjects = {"fix security": campaign.sanctuary, "fix truth": campaign.truths}
+    choices = [
+        Choice(each.name[4:].title(), f"/{each.name}", step.player)
+        for each in kinds
+        if subjects.get(each.name, True) and (step.is_zm or each.who is not Who.ZM)
+    ]
     raise Ask(lines(phrase("fix.what"), usage), choices)
 
 

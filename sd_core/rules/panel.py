@@ -78,9 +78,10 @@ def _zm_moves(step: Step) -> Iterator[str]:
         yield from ("begin", "npc", "rules", "set", "narrate", "status", "undo", "finish")
         return
     intruders = campaign.sanctuary and campaign.sanctuary.intruders
-    yield from ["attack"] * (not campaign.attack)
+    yield from ["attack"] * (campaign.clock > 0 and not campaign.attack)
     yield from ["clear"] * bool(campaign.attack or campaign.complication or intruders)
-    yield from ("twist", "fear", "kill", "narrate", "tick", "npc", "fix", "undo", "status")
+    yield from ["twist"] * (campaign.clock > 0)
+    yield from ("fear", "kill", "narrate", "tick", "npc", "fix", "undo", "status")
     yield from ("resume" if campaign.phase is Phase.PAUSED else "pause", "end")
 
 
@@ -91,10 +92,13 @@ def _player_moves(step: Step) -> Iterator[str]:
         yield "join"
     if player and own:
         survivor = step.active()
-        yield from ["risk"] * campaign.in_session
+        may_act = campaign.in_session and not campaign.is_away(survivor)
+        yield from ["back"] * player.away
+        yield from ["risk"] * may_act
         if survivor.alive:
-            yield from ["shelter"] * (campaign.in_session and not campaign.sanctuary)
+            yield from ["shelter"] * (may_act and not campaign.sanctuary)
             yield "split" if survivor.group == MAIN_GROUP else "regroup"
         yield from ["as"] * (len(own) > 1)
-        yield from ("say", "diary", "sheet", "back" if player.away else "away")
+        yield from ("say", "diary", "sheet")
+        yield from ["away"] * (not player.away)
     yield from ("status", "recap")

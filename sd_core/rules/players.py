@@ -59,7 +59,8 @@ def _set_away(step: Step, text: str, *, away: bool) -> None:
         step.answer(words)
         return
     player.away = away
-    step.announce(words, to=TABLE, aside=True)
+    come_back = Choice(phrase("panel.back"), "/back", player)
+    step.announce(words, to=TABLE, aside=True, choices=[come_back] * away)
 
 
 @command("zm", "PLAYER", who=Who.ZM_OR_ADMIN, examples=["/zm @ann"])

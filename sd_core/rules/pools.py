@@ -70,7 +70,7 @@ def spell_out(risk: Risk, pool: Pool) -> Words:
             phrase("pool.off_type") if risk.has("off-type") and risk.survivor.alive else "",
             pool.barred or joined([joined(parts, " + ") or phrase("pool.none"), *losses], " − "),
             gear.word if gear and pool.size and not gear.dice else "",
-            *pool.notes,
+            *(pool.notes if pool.size else ()),
             show_hits_on(pool.hits_on) if pool.size else "",
         ]
     )

@@ -17,7 +17,9 @@ def recap(step: Step, text: str) -> None:
     missed = list(takewhile(lambda entry: entry.actor != asker, latest))
     key = "recap.since" if missed else "recap.last_day"
     shown = missed or [entry for entry in latest if entry.tally.day == step.campaign.day]
-    days = groupby(reversed(shown[:_MOST_LINES]), lambda entry: entry.tally.day)
+    # Of the days on which nothing happened, only the latest gets a heading.
+    told = [e for e in shown[:_MOST_LINES] if e is shown[0] or e.kind != Ticked.__name__]
+    days = groupby(reversed(told), lambda entry: entry.tally.day)
     step.answer(
         lines(
             phrase(key if shown else "recap.nothing"),

@@ -51,7 +51,8 @@ def end(step: Step, text: str) -> None:
     if not rescue_after or campaign.session < rescue_after:
         campaign.phase = Phase.BETWEEN
         words = phrase("session.ended", session=campaign.session)
-        step.announce(Report(words, next=phrase("session.ended_next")), to=TABLE)
+        again = Choice(phrase("panel.begin"), "/begin", use=Use.EACH)
+        step.announce(Report(words, next=phrase("session.ended_next")), to=TABLE, choices=[again])
         return
     step.confirm(phrase("session.rescue_question"), phrase("session.rescue_yes"))
     rescued = campaign.living()

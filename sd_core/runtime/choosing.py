@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from sd_core.api import Call, Refusal, Use
 from sd_core.engine.dispatch import Result, perform
-from sd_core.engine.replies import Option, Replies, Reply
+from sd_core.engine.draft import Draft
+from sd_core.engine.replies import Option, Replies, Reply, with_footer
 from sd_core.ports import Message, Press
 from sd_core.runtime import steps
 from sd_core.runtime.mail.posting import tidy_away, with_local_mentions
@@ -90,6 +91,7 @@ class Choosing:
     def _say(self, visit: Visit, table: Table, reply: Reply, *, accepted: bool) -> Result:
         result = Result(accepted, table.campaign, Replies(here=reply), asked=accepted)
         if accepted or not self._is_acknowledged:
+            reply.text = with_footer(Draft(visit, table.campaign), reply.text)
             steps.post(visit, result)
         return result
 

@@ -4,6 +4,7 @@ from sd_core.api import Reader, Refusal, Variant, When, Who, command, load_wordi
 from sd_core.api.commands import commands_in
 from sd_core.engine import corrections, help, setup
 from sd_core.engine.draft import Draft
+from sd_core.engine.replies import with_footer
 from sd_core.rules import SHARED_RULES
 from sd_core.runtime.bridge import identity, linking
 from sd_core.runtime.store.outbox import Letter, Purpose
@@ -20,10 +21,11 @@ def story(step: Draft[Visit], text: str) -> None:
     assert visit.said
     if (markdown := _IS_MARKDOWN.get(Reader(text[:100]).peek().key.lstrip("."))) is None:
         raise Refusal("story.format")
+    caption = visit.library.present(phrase("story.markdown" if markdown else "story.caption"))
     letter = Letter(
         purpose=Purpose.STORY,
         key=new_key(),
-        text=visit.library.present(phrase("story.markdown" if markdown else "story.caption")),
+        text=with_footer(step, caption),
         private=step.private,
         ref=visit.quote,
         thread=visit.said.thread,

@@ -51,3 +51,8 @@ def test_the_status_shows_the_tally_the_groups_and_the_fallen(party):
     status = answered(party, "dan: /s")
     assert "Day 1 · Clock 1 · Supplies 3 · Security 4" in status
     assert "A group apart\n• Nadia Voss (ann) · Fast · Fear 1\nRex is dead" in status
+
+
+def test_a_recap_has_no_heading_for_an_empty_day_but_the_latest(party):
+    play(party, "ann: /say Hm.", "zed: /tick", "zed: /tick", "zed: /narrate Rain.", "zed: /tick")
+    assert answered(party, "ann: /recap").splitlines()[1:] == ["Day 3", "• ZM: Rain.", "Day 4"]
