@@ -27,5 +27,5 @@ async def main(names):
 
 if unknown := set(sys.argv[1:]) - set(MEASURES):
     sys.exit(f"There is no measure {min(unknown)}. They are: {', '.join(MEASURES)}.")
-logging.getLogger("nio").setLevel(logging.ERROR)
+logging.getLogger("nio").setLevel(logging.CRITICAL)
 asyncio.run(main(sys.argv[1:] or MEASURES))

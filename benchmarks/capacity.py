@@ -22,12 +22,10 @@ async def measure(folder):
         game.store.close()
 
         async def play_a_turn():
-            """Each update comes in a poll of its own, which is the dearest way."""
-            for group in groups:
-                for _ in range(5):
-                    ann.say(group, "We have to keep moving before the light goes.")
-                    await api.confirmed()
-                await ann.ask(group, RISK)
+            """All at once, as updates reach a bot that has no time to spare."""
+            for group in groups * 5:
+                ann.say(group, "We have to keep moving before the light goes.")
+            await asyncio.gather(*(ann.ask(group, RISK) for group in groups))
             await asyncio.sleep(1.5)
 
         async with real_bot(folder, telegram=api.settings) as bot:

@@ -1,6 +1,7 @@
 """Command to reply in an encrypted room on a real Synapse, and memory, beside an echo bot."""
 
 import asyncio
+import re
 from statistics import median
 from time import perf_counter
 
@@ -8,14 +9,16 @@ from benchmarks.figures import Row, ratio, show
 from benchmarks.processes import cpu_seconds, echo_bot, memory, real_bot
 from tests.support.synapse import Player, Synapse
 
-ROUNDS = 60
+ROUNDS, WARMING = 40, 2
 
 
 async def reply_time(player, room, process):
-    """Also the bot's processor time. The pause lets an aside to the ZM pass."""
+    """Also the bot's processor time. Returns once a reaction stands under each choice."""
     start, cpu = perf_counter(), cpu_seconds(process)
-    await player.ask(room, "!risk climb the fence", "climb the fence")
+    reply = await player.ask(room, "!risk climb the fence", "climb the fence")
     figures = perf_counter() - start, cpu_seconds(process) - cpu
+    for _ in re.findall(r"^\d+\. ", reply.body, re.MULTILINE):
+        await player.notice(room, lambda heard: heard.relation.get("event_id") == reply.id)
     await asyncio.sleep(0.25)
     return figures
 
@@ -36,9 +39,9 @@ async def measure(folder):
                 await zed.ask(room, "!begin", "Session 1")
             rounds = [
                 (*await reply_time(ann, room, bot), *await reply_time(ann, other, echo))
-                for _ in range(ROUNDS + 4)
+                for _ in range(WARMING + ROUNDS)
             ]
-            times, cpu, bare_times, bare_cpu = zip(*rounds[4:], strict=True)
+            times, cpu, bare_times, bare_cpu = zip(*rounds[WARMING:], strict=True)
             own = show(median(cpu)), f"{show(median(bare_cpu))}, echo bot"
             return [
                 ratio("Command to reply, encrypted room", times, bare_times, "echo bot", most=1.05),

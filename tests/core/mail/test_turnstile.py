@@ -74,8 +74,8 @@ async def test_only_the_first_room_in_line_watches_the_limit(bot, red):
     red.allowance = 0
     await bot.wait("10m")
     await lined_up(red, ROOMS)
-    await eventually(lambda: len(red.asked) > 4 * len(ROOMS))
-    assert set(red.asked[-len(ROOMS) :]) == {ROOMS[0]}
+    await eventually(lambda: red.asked[-4:] == ROOMS[:1] * 4)
+    assert len(red.asked) < 3 * len(ROOMS)
 
 
 async def test_ticks_that_hang_hold_up_neither_an_answer_nor_the_other_ticks(bot, red):
