@@ -119,8 +119,10 @@ def status_lines(step: Step) -> Words | None:
 def panel(step: Step) -> list[Choice] | None:
     if not (vote := _open_vote(step)):
         return None
-    close = [Choice(phrase("vote.close"), "/shelter now", step.player, topic=_TOPIC)]
-    return _BALLOT * (step.player in _awaited(step, vote)) + close * step.is_zm
+    choices = list(_BALLOT) if step.player in _awaited(step, vote) else []
+    if step.is_zm:
+        choices.append(Choice(phrase("vote.close"), "/shelter now", step.player, topic=_TOPIC))
+    return choices
 
 
 def _open_vote(step: Step) -> Vote | None:

@@ -36,7 +36,7 @@ def command(as_json: bool, config_path: Path | None, data_dir: Path | None) -> N
 
 def _record(seating: Seating, campaign: str, title: str) -> dict[str, Any]:
     try:
-        state = state_of(seating, seating.table(campaign))
+        state = state_of(seating, seating.load(campaign))
     except DamagedCampaign as error:
         click.echo(explain(error), err=True)
         state = None

@@ -87,18 +87,18 @@ def _data(config: Config) -> Iterator[Finding]:
 def _campaign(seating: Seating, campaign: str) -> Iterator[Finding]:
     history = seating.store.history
     try:
-        table = seating.table(campaign)
-        state_of(seating, table)
+        loaded = seating.load(campaign)
+        state_of(seating, loaded)
         for _ in chain(history.moments(campaign), history.everything(campaign)):
             pass
     except (DamagedCampaign, ValueError):
         yield Finding(False, explain(DamagedCampaign(campaign)))
         return
-    for flaw in flaws(table.campaign):
+    for flaw in flaws(loaded.campaign):
         yield Finding(False, f"In campaign {campaign}, {flaw}. Restore a backup.")
-    if missing := seating.config.library.rulebook(table.campaign.rules).missing:
+    if missing := seating.config.library.rulebook(loaded.campaign.rules).missing:
         yield Finding(
-            table.campaign.phase is Phase.OVER,
+            loaded.campaign.phase is Phase.OVER,
             f"Campaign {campaign} has rules that are not installed: {', '.join(missing)}. "
             "Bring them back, or have its ZM send `/rules off NAME`.",
         )

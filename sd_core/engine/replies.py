@@ -26,6 +26,10 @@ class Option(Struct, frozen=True, omit_defaults=True):
     use: Use = Use.ONCE
     asks: Text = ()
 
+    @property
+    def is_for_all(self) -> bool:
+        return self.use is Use.EACH and not self.owner
+
 
 @dataclass(eq=False)
 class Offer:
@@ -152,7 +156,8 @@ def _reply(
         return None
     prompts: list[Words] = []
     for report in reports:
-        prompts += [report.next] * (report.next not in prompts)
+        if report.next not in prompts:
+            prompts.append(report.next)
     text = draft.scene.library.present(lines(*results, *prompts, footer or ""))
     return Reply(text, _arranged([offer for _, offers in parts for offer in offers]))
 
@@ -160,9 +165,7 @@ def _reply(
 def _arranged(offers: Sequence[Offer]) -> list[Offer]:
     """No offer twice, those open to all last, and no more choices than a message holds."""
     kept: list[Offer] = []
-    for offer in sorted(
-        offers, key=lambda o: o.options[0].use is Use.EACH and not o.options[0].owner
-    ):
+    for offer in sorted(offers, key=lambda offer: offer.options[0].is_for_all):
         room = MOST_CHOICES - sum(len(each.options) for each in kept)
         if len(offer.options) <= room and all(offer.options != each.options for each in kept):
             kept.append(offer)

@@ -108,5 +108,5 @@ class Rulebook:
 
 
 def rule_name(text: str) -> str:
-    """`Survivor Zombies` is `survivor-zombies`."""
+    """`Long Night` is `long-night`."""
     return "-".join(bare(text[:100]).replace("_", " ").split())

@@ -24,7 +24,7 @@ from sd_core.api import (
 from sd_core.api.events import CampaignStarted
 from sd_core.engine.commanding import check_who, require_unfinished
 from sd_core.engine.draft import Draft
-from sd_core.engine.rulebook import rule_name
+from sd_core.engine.rulebook import Rulebook, rule_name
 from sd_core.engine.scene import Scene
 from sd_core.spelling import bare, nearest
 
@@ -37,7 +37,7 @@ _LONGEST_TITLE = 200
     who=Who.ANYONE,
     when=When.ALWAYS,
     private=False,
-    examples=["/new", "/new forum The Long Winter"],
+    examples=["/new", "/new The Long Winter"],
 )
 def new(step: Draft[Scene], text: str) -> None:
     assert step.sender
@@ -82,7 +82,7 @@ def list_rules(step: Draft[Scene], text: str) -> None:
     step.answer(lines(phrase("rules.heading"), *rows), choices)
 
 
-@command("rules on", "NAME", who=Who.ZM_OR_ADMIN, examples=["/rules on barricades"])
+@command("rules on", "NAME", who=Who.ZM_OR_ADMIN)
 def rules_on(step: Draft[Scene], text: str) -> None:
     name, library = _rule(step, text, "on"), step.scene.library
     if name in step.campaign.rules:
@@ -94,7 +94,7 @@ def rules_on(step: Draft[Scene], text: str) -> None:
     _switch(step, rules, phrase(key, rule=name, old=replaced, about=library.installed[name].about))
 
 
-@command("rules off", "NAME", who=Who.ZM_OR_ADMIN, examples=["/rules off infection"])
+@command("rules off", "NAME", who=Who.ZM_OR_ADMIN)
 def rules_off(step: Draft[Scene], text: str) -> None:
     name, library = _rule(step, text, "off"), step.scene.library
     if name not in step.campaign.rules:
@@ -142,23 +142,18 @@ def _switch(step: Draft[Scene], rules: list[str], result: Words) -> None:
         for key, setting in new.settings.items()
         if (value := new.value(setting, overrides)) != old.value(setting, overrides)
     ]
-    gained, lost = (
-        joined(
-            (
-                f"/{word}"
-                for word, each in a.commands.items()
-                if word == each.name and word not in b.commands
-            ),
-            " ",
-        )
-        for a, b in ((new, old), (old, new))
-    )
+    gained, lost = _commands_only_in(new, old), _commands_only_in(old, new)
     detail = lines(
         joined(changes),
         phrase("rules.gained", commands=gained) if gained else "",
         phrase("rules.lost", commands=lost) if lost else "",
     )
     step.announce(Report(result, detail), to=TABLE, aside=True)
+
+
+def _commands_only_in(rules: Rulebook, other: Rulebook) -> Words:
+    names = (word for word, each in rules.commands.items() if word == each.name)
+    return joined((f"/{name}" for name in names if name not in other.commands), " ")
 
 
 @command(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sd_core.api import (
     AttackBegan,
     AttackEnded,
+    Campaign,
     Choice,
     Died,
     Event,
@@ -15,6 +16,7 @@ from sd_core.api import (
     SessionBegan,
     ShelterSought,
     Step,
+    Survivor,
     Ticked,
     Use,
     When,
@@ -78,9 +80,12 @@ def _zm_moves(step: Step) -> Iterator[str]:
         yield from ("begin", "npc", "rules", "set", "narrate", "status", "undo", "finish")
         return
     intruders = campaign.sanctuary and campaign.sanctuary.intruders
-    yield from ["attack"] * (campaign.clock > 0 and not campaign.attack)
-    yield from ["clear"] * bool(campaign.attack or campaign.complication or intruders)
-    yield from ["twist"] * (campaign.clock > 0)
+    if campaign.clock and not campaign.attack:
+        yield "attack"
+    if campaign.attack or campaign.complication or intruders:
+        yield "clear"
+    if campaign.clock:
+        yield "twist"
     yield from ("fear", "kill", "narrate", "tick", "npc", "fix", "undo", "status")
     yield from ("resume" if campaign.phase is Phase.PAUSED else "pause", "end")
 
@@ -91,14 +96,21 @@ def _player_moves(step: Step) -> Iterator[str]:
     if not any(survivor.alive for survivor in own):
         yield "join"
     if player and own:
-        survivor = step.active()
-        may_act = campaign.in_session and not campaign.is_away(survivor)
-        yield from ["back"] * player.away
-        yield from ["risk"] * may_act
-        if survivor.alive:
-            yield from ["shelter"] * (may_act and not campaign.sanctuary)
-            yield "split" if survivor.group == MAIN_GROUP else "regroup"
-        yield from ["as"] * (len(own) > 1)
+        if player.away:
+            yield "back"
+        yield from _survivor_moves(campaign, step.active())
+        if len(own) > 1:
+            yield "as"
         yield from ("say", "diary", "sheet")
-        yield from ["away"] * (not player.away)
+        if not player.away:
+            yield "away"
     yield from ("status", "recap")
+
+
+def _survivor_moves(campaign: Campaign, survivor: Survivor) -> Iterator[str]:
+    if campaign.in_session and not campaign.is_away(survivor):
+        yield "risk"
+        if survivor.alive and not campaign.sanctuary:
+            yield "shelter"
+    if survivor.alive:
+        yield "split" if survivor.group == MAIN_GROUP else "regroup"

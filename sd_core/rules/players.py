@@ -60,7 +60,7 @@ def _set_away(step: Step, text: str, *, away: bool) -> None:
         return
     player.away = away
     come_back = Choice(phrase("panel.back"), "/back", player)
-    step.announce(words, to=TABLE, aside=True, choices=[come_back] * away)
+    step.announce(words, to=TABLE, aside=True, choices=[come_back] if away else [])
 
 
 @command("zm", "PLAYER", who=Who.ZM_OR_ADMIN, examples=["/zm @ann"])

@@ -25,8 +25,8 @@ RESUME = Choice(phrase("session.resume"), "/resume", use=Use.EACH)
 def begin(step: Step, text: str) -> None:
     campaign = step.campaign
     if campaign.in_session:
-        paused = campaign.phase is Phase.PAUSED
-        step.answer(phrase("session.already", session=campaign.session), [RESUME] * paused)
+        choices = [RESUME] if campaign.phase is Phase.PAUSED else []
+        step.answer(phrase("session.already", session=campaign.session), choices)
         return
     if campaign.phase is Phase.SETUP and not campaign.living():
         raise Refusal("session.no_survivor").offering(*type_choices(step))

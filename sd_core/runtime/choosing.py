@@ -14,7 +14,7 @@ from sd_core.runtime import steps
 from sd_core.runtime.mail.posting import tidy_away, with_local_mentions
 from sd_core.runtime.parsing import parse
 from sd_core.runtime.seating import Seating
-from sd_core.runtime.steps import Table
+from sd_core.runtime.steps import LoadedCampaign
 from sd_core.runtime.store.offers import StoredOffer
 from sd_core.runtime.store.outbox import Letter, Purpose, Rank
 from sd_core.runtime.visit import Visit
@@ -30,23 +30,25 @@ class Choosing:
         """`answer` is the rest of the line, if the choice was put as a question."""
         seating, said, store = self.seating, self.said, self.seating.store
         found = store.offers.find(token)
-        # In private, a choice acts on the campaign that offered it.
-        own_table = found and found[0].campaign and not said.room
-        table = seating.table(found[0].campaign) if found and own_table else seating.table_for(said)
-        visit = seating.visit(said, table)
+        if found and found[0].campaign and not said.room:
+            # In private, a choice acts on the campaign that offered it.
+            loaded = seating.load(found[0].campaign)
+        else:
+            loaded = seating.load_for(said)
+        visit = seating.visit(said, loaded)
         try:
-            offer, index = _standing(found, visit, table)
+            offer, index = _standing(found, visit, loaded)
         except Refusal as refusal:
             return self._say(
-                visit, table, Reply(visit.library.present(refusal.words)), accepted=False
+                visit, loaded, Reply(visit.library.present(refusal.words)), accepted=False
             )
         option = offer.options[index]
         if option.asks:
             result = self._say(
-                visit, table, Reply(option.asks, completes=option.command), accepted=True
+                visit, loaded, Reply(option.asks, completes=option.command), accepted=True
             )
         else:
-            result = self._perform(visit, table, offer, option, answer)
+            result = self._perform(visit, loaded, offer, option, answer)
         if result.accepted and option.use is not Use.TOGGLE:
             assert visit.sender
             # The step itself may have withdrawn the offer.
@@ -57,13 +59,13 @@ class Choosing:
         return result
 
     def _perform(
-        self, visit: Visit, table: Table, offer: StoredOffer, option: Option, answer: Text
+        self, visit: Visit, loaded: LoadedCampaign, offer: StoredOffer, option: Option, answer: Text
     ) -> Result:
         line = (Span(f"{option.command} "), *answer)
         visit.hasty = not offer.confirms
-        call = parse(visit.library, table.campaign.rules, line) or Call(option.command)
-        result = perform(visit, table.campaign, call, addressed=True, anonymous=False)
-        steps.record(visit, table, result)
+        call = parse(visit.library, loaded.campaign.rules, line) or Call(option.command)
+        result = perform(visit, loaded.campaign, call, addressed=True, anonymous=False)
+        steps.record(visit, loaded, result)
         card = result.replies.here
         if option.use is Use.TOGGLE and result.accepted and card and card.offers:
             self._redraw(visit, offer, card)
@@ -88,10 +90,10 @@ class Choosing:
         )
         store.outbox.add(visit.address, letter)
 
-    def _say(self, visit: Visit, table: Table, reply: Reply, *, accepted: bool) -> Result:
-        result = Result(accepted, table.campaign, Replies(here=reply), asked=accepted)
+    def _say(self, visit: Visit, loaded: LoadedCampaign, reply: Reply, *, accepted: bool) -> Result:
+        result = Result(accepted, loaded.campaign, Replies(here=reply), asked=accepted)
         if accepted or not self._is_acknowledged:
-            reply.text = with_footer(Draft(visit, table.campaign), reply.text)
+            reply.text = with_footer(Draft(visit, loaded.campaign), reply.text)
             steps.post(visit, result)
         return result
 
@@ -101,10 +103,10 @@ class Choosing:
 
 
 def _standing(
-    found: tuple[StoredOffer, int] | None, visit: Visit, table: Table
+    found: tuple[StoredOffer, int] | None, visit: Visit, loaded: LoadedCampaign
 ) -> tuple[StoredOffer, int]:
     assert visit.sender
-    if not found or found[0].expires <= visit.now or found[0].campaign not in ("", table.id):
+    if not found or found[0].expires <= visit.now or found[0].campaign not in ("", loaded.id):
         raise Refusal("press.stale")
     offer, index = found
     if offer.options[index].owner not in ("", visit.sender.account):

@@ -12,7 +12,7 @@ from sd_core.ports import Adapter, Button, Input, MenuEntry, Message, Parcel, Pr
 from sd_core.runtime import logs, views
 from sd_core.runtime.flood import meter
 from sd_core.runtime.flood.gate import Floodgate
-from sd_core.runtime.patience import patiently
+from sd_core.runtime.patience import until_written
 from sd_core.runtime.referee import Referee
 from sd_core.runtime.store import RESTORED
 from sd_core.runtime.store.outbox import Letter
@@ -49,7 +49,7 @@ class PlatformDesk:
             await self.remember(remember)
             return Receipt()
         backlog = not self.caught_up.is_set()
-        handled = await patiently(
+        handled = await until_written(
             lambda: self.gate.receive(said, remember, backlog=backlog),
             stuck=lambda: self._apologise(said),
         )
@@ -64,7 +64,7 @@ class PlatformDesk:
             self.gate.holding.clear()
             rooms = [a for a in self._store.held.addresses() if platform_of(a) == self._platform]
             for address in rooms:
-                await patiently(partial(self._referee.release, address))
+                await until_written(partial(self._referee.release, address))
                 self._settled()
                 await asyncio.sleep(0)
             if not rooms:
@@ -109,7 +109,7 @@ class PlatformDesk:
             with self._store.transaction():
                 change()
 
-        await patiently(commit)
+        await until_written(commit)
 
     async def _apologise(self, said: Input) -> None:
         """Past the outbox, since that is on the disk that will not take anything."""

@@ -12,7 +12,7 @@ from sd_core.runtime.bridge.relay import Relay
 from sd_core.runtime.choosing import Choosing
 from sd_core.runtime.parsing import parse
 from sd_core.runtime.seating import Seating
-from sd_core.runtime.steps import Table
+from sd_core.runtime.steps import LoadedCampaign
 from sd_core.runtime.store.messages import Copy
 from sd_core.runtime.visit import address_of
 from sd_core.spelling import read_number
@@ -28,26 +28,28 @@ class Hearing:
         said, store = self.said, self.seating.store
         if said.room:
             store.codes.void("iam", plain(said.text))
-        table = self.seating.table_for(said)
+        loaded = self.seating.load_for(said)
         answered = store.messages.at(address_of(said), said.reply_to) if said.reply_to else None
-        result = None if said.inert else self._as_command(table) or self._as_answer(answered)
+        result = None if said.inert else self._as_command(loaded) or self._as_answer(answered)
         if not result:
-            self._as_talk(table, answered)
-        elif said.attachment and said.room and table.id:
-            self._relay(table, structs.replace(said, text=()))
-        return result or Result(None, table.campaign)
+            self._as_talk(loaded, answered)
+        elif said.attachment and said.room and loaded.id:
+            self._relay(loaded, structs.replace(said, text=()))
+        return result or Result(None, loaded.campaign)
 
-    def _as_command(self, table: Table) -> Result | None:
+    def _as_command(self, loaded: LoadedCampaign) -> Result | None:
         said, library = self.said, self.seating.config.library
-        if not (call := parse(library, table.campaign.rules, said.text)):
+        if not (call := parse(library, loaded.campaign.rules, said.text)):
             return None
-        visit = self.seating.visit(said, table)
+        visit = self.seating.visit(said, loaded)
         visit.hasty = said.tappable and not call.text
         addressed = said.addressed or not said.room
-        result = perform(visit, table.campaign, call, addressed=addressed, anonymous=said.anonymous)
+        result = perform(
+            visit, loaded.campaign, call, addressed=addressed, anonymous=said.anonymous
+        )
         if result.accepted is None:
             return None
-        steps.record(visit, table, result)
+        steps.record(visit, loaded, result)
         steps.post(visit, result)
         return result
 
@@ -57,27 +59,26 @@ class Hearing:
             return None
         if found := store.offers.find(answered.prompt):
             offer, index = found
-            if offer.stands(index) and offer.options[index].owner == store.people.home_of(
-                said.sender.id
-            ):
+            home = store.people.home_of(said.sender.id)
+            if offer.stands(index) and offer.options[index].owner == home:
                 return Choosing(self.seating, said).take(answered.prompt, said.text)
         number = read_number(plain(said.text)[:20].replace("\ufe0f\u20e3", ""))
         if number and 1 <= number <= len(answered.buttons):
             return Choosing(self.seating, said).take(answered.buttons[number - 1].token)
         return None
 
-    def _as_talk(self, table: Table, answered: Copy | None) -> None:
-        if not (self.said.room and table.id):
+    def _as_talk(self, loaded: LoadedCampaign, answered: Copy | None) -> None:
+        if not (self.said.room and loaded.id):
             return
         seating = self.seating
-        table.campaign.countdown.silent_ticks = 0
-        narrates = bool(answered and answered.roll_in == table.id) and self._keep_narration(table)
-        table.save(seating.store, seating.config.library, seating.clock.now(), stepped=narrates)
-        self._relay(table, self.said)
+        loaded.campaign.countdown.silent_ticks = 0
+        narrates = bool(answered and answered.roll_in == loaded.id) and self._keep_narration(loaded)
+        loaded.save(seating.store, seating.config.library, seating.clock.now(), stepped=narrates)
+        self._relay(loaded, self.said)
 
-    def _keep_narration(self, table: Table) -> bool:
+    def _keep_narration(self, loaded: LoadedCampaign) -> bool:
         """A player's reply to a roll is the story of that roll."""
-        said, store, campaign = self.said, self.seating.store, table.campaign
+        said, store, campaign = self.said, self.seating.store, loaded.campaign
         player = campaign.player_with(store.people.home_of(said.sender.id))
         text = plain(said.text).strip()
         if not player or player.kicked or said.inert or not text or campaign.phase is Phase.OVER:
@@ -95,12 +96,12 @@ class Hearing:
             at=self.seating.clock.now(),
             tally=campaign.tally,
         )
-        store.history.add(campaign.id, table.steps + 1, [entry])
+        store.history.add(campaign.id, loaded.steps + 1, [entry])
         return True
 
-    def _relay(self, table: Table, said: Message) -> None:
+    def _relay(self, loaded: LoadedCampaign, said: Message) -> None:
         assert said.room
         seating = self.seating
-        Relay(seating.store, seating.config.library, table.campaign, said.room).talk(
+        Relay(seating.store, seating.config.library, loaded.campaign, said.room).talk(
             said, seating.clock.now()
         )

@@ -16,7 +16,7 @@ from sd_core.runtime.desk import PlatformDesk
 from sd_core.runtime.lock import sole_use_of
 from sd_core.runtime.mail.courier import Courier
 from sd_core.runtime.mail.office import PostOffice
-from sd_core.runtime.patience import Backoff, patiently
+from sd_core.runtime.patience import Backoff, until_written
 from sd_core.runtime.referee import Referee
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.database import damaged, is_damage
@@ -54,7 +54,7 @@ class Host:
             logs.conceal(secret)
         with sole_use_of(config.data_dir), closing(Store(config.data_dir, create=True)) as store:
             self.referee = Referee(store, config, self._dice, self._clock)
-            await patiently(self.referee.start)
+            await until_written(self.referee.start)
             try:
                 async with asyncio.TaskGroup() as tasks:
                     self._start(tasks)
@@ -139,7 +139,7 @@ class Host:
     async def _fire_all_due(self) -> None:
         """Rests for as long as each took: a command needs many turns of the event loop."""
         start = monotonic()
-        while await patiently(self.referee.fire_next):
+        while await until_written(self.referee.fire_next):
             self.settle()
             await asyncio.sleep(min(monotonic() - start, _LONGEST_REST))
             start = monotonic()

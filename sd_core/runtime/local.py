@@ -65,8 +65,8 @@ class LocalReferee:
         return self.wait(0)
 
     def state(self) -> dict[str, Any] | None:
-        table = self.referee.table(self.concerned)
-        return zm_view(self.referee.scene(table), table.campaign) if table.id else None
+        loaded = self.referee.load(self.concerned)
+        return zm_view(self.referee.scene(loaded), loaded.campaign) if loaded.id else None
 
     def next_deadline(self) -> float | None:
         soonest = self.referee.store.campaigns.soonest()
@@ -76,11 +76,11 @@ class LocalReferee:
         return board.text if (board := views.board(self.referee, room)) else ()
 
     def menu(self, room: str) -> Sequence[MenuEntry]:
-        table = self.referee.table(self.referee.store.rooms.campaign_at(room), room)
-        return views.menu(self.config.library, table.campaign.rules, private=False)
+        loaded = self.referee.load(self.referee.store.rooms.campaign_at(room), room)
+        return views.menu(self.config.library, loaded.campaign.rules, private=False)
 
     def vocabulary(self, room: str) -> Sequence[str]:
-        campaign = self.referee.table(self.referee.store.rooms.campaign_at(room), room).campaign
+        campaign = self.referee.load(self.referee.store.rooms.campaign_at(room), room).campaign
         library = self.config.library
         rules = library.rulebook(campaign.rules)
         words = [*rules.gear, *rules.modifiers, *rules.types, *rules.settings, *library.installed]

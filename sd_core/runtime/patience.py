@@ -28,7 +28,7 @@ class Backoff:
         await asyncio.sleep(self.next())
 
 
-async def patiently(
+async def until_written(
     write: Callable[[], T], stuck: Callable[[], Awaitable[None]] | None = None
 ) -> T:
     """Tries a transaction until the disk takes it. `stuck` is called if the first try fails."""

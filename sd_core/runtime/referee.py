@@ -136,20 +136,23 @@ class Referee(Seating):
     def _revise(self, said: Edit | Deletion) -> None:
         if isinstance(said, Edit):
             self.store.codes.void("iam", plain(said.text))
-        if (table := self.table_in(said.room)).id:
-            relay = Relay(self.store, self.config.library, table.campaign, said.room)
-            relay.edit(said) if isinstance(said, Edit) else relay.delete(said)
+        if (loaded := self.load_in(said.room)).id:
+            relay = Relay(self.store, self.config.library, loaded.campaign, said.room)
+            if isinstance(said, Edit):
+                relay.edit(said)
+            else:
+                relay.delete(said)
 
     def _fire(self, campaign: str) -> Handled:
-        table = self.table(campaign)
-        visit = self.scene(table)
-        deadline = next_deadline(table.campaign, visit.library.rulebook(table.campaign.rules))
+        loaded = self.load(campaign)
+        visit = self.scene(loaded)
+        deadline = next_deadline(loaded.campaign, visit.library.rulebook(loaded.campaign.rules))
         if not deadline or deadline[0] > visit.now:
             # Its rule has been uninstalled since the deadline was noted.
-            table.save(self.store, visit.library, visit.now, stepped=True)
+            loaded.save(self.store, visit.library, visit.now, stepped=True)
             return Handled(campaign=campaign)
-        result = fire(visit, table.campaign, deadline[1])
-        steps.record(visit, table, result)
+        result = fire(visit, loaded.campaign, deadline[1])
+        steps.record(visit, loaded, result)
         steps.post(visit, result)
         return self._handled(None, result)
 
@@ -175,7 +178,7 @@ class Referee(Seating):
 
     def _rewind(self, campaign: str) -> None:
         with suppress(DamagedCampaign):
-            self.table(campaign).save(self.store, self.config.library, self.clock.now())
+            self.load(campaign).save(self.store, self.config.library, self.clock.now())
 
     def _own_up(self, said: Input, error: Exception) -> Handled:
         words: Words = phrase("fault.bot")
@@ -184,14 +187,17 @@ class Referee(Seating):
             log.error("Campaign %s cannot be read. Restore a backup, or forget it.", error)
         else:
             log_fault(f"An input from {_place_of(said)} failed", error)
-        is_command = isinstance(said, Message) and plain(said.text).lstrip()[:1] in ("/", "!")
-        if not (isinstance(said, Message | Press) and (is_command or isinstance(said, Press))):
+        if not (isinstance(said, Message | Press) and _awaits_an_answer(said)):
             return Handled(error=error)
         text = self.config.library.present(words)
         self.store.outbox.add(
             address_of(said), Letter(key=new_key(), text=text, private=not said.room)
         )
         return Handled(Receipt(accepted=False), error=error)
+
+
+def _awaits_an_answer(said: Message | Press) -> bool:
+    return isinstance(said, Press) or plain(said.text).lstrip().startswith(("/", "!"))
 
 
 def _place_of(said: Input) -> str:

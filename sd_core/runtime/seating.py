@@ -11,7 +11,7 @@ from sd_core.ports import Message, Press, Room
 from sd_core.runtime.bridge.guesses import Guesses
 from sd_core.runtime.chance import Clock
 from sd_core.runtime.config import Config
-from sd_core.runtime.steps import Table
+from sd_core.runtime.steps import LoadedCampaign
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.visit import Visit, new_key
@@ -29,37 +29,37 @@ class Seating:
     clock: Clock
     guesses: Guesses = field(default_factory=Guesses)
 
-    def table(self, campaign: str | None, room: str = "") -> Table:
+    def load(self, campaign: str | None, room: str = "") -> LoadedCampaign:
         """Where there is no campaign, a stand-in with the rules that `/new` would start with."""
-        if campaign and (loaded := self.store.campaigns.load(campaign)):
-            return Table(*loaded)
-        return Table(
+        if campaign and (stored := self.store.campaigns.load(campaign)):
+            return LoadedCampaign(*stored)
+        return LoadedCampaign(
             Campaign(id="", rules=self.store.rooms.last_rules(room) or self.config.default_rules)
         )
 
-    def table_in(self, room: Room) -> Table:
-        return self.table(self.store.rooms.campaign_in(room), room.id)
+    def load_in(self, room: Room) -> LoadedCampaign:
+        return self.load(self.store.rooms.campaign_in(room), room.id)
 
-    def table_for(self, said: Message | Press) -> Table:
+    def load_for(self, said: Message | Press) -> LoadedCampaign:
         if said.room:
-            return self.table_in(said.room)
+            return self.load_in(said.room)
         people = self.store.people
-        return self.table(next(iter(people.campaigns_of(people.home_of(said.sender.id))), None))
+        return self.load(next(iter(people.campaigns_of(people.home_of(said.sender.id))), None))
 
-    def scene(self, table: Table) -> Visit:
+    def scene(self, loaded: LoadedCampaign) -> Visit:
         """For a deadline or a look, with nobody behind it."""
         return Visit(
             library=self.config.library,
             past=self.store.history,
             dice=self.dice,
             now=self.clock.now(),
-            number=table.steps + 1,
+            number=loaded.steps + 1,
             store=self.store,
             guesses=self.guesses,
         )
 
-    def visit(self, said: Message | Press, table: Table) -> Visit:
-        visit, campaign = self.scene(table), table.campaign
+    def visit(self, said: Message | Press, loaded: LoadedCampaign) -> Visit:
+        visit, campaign = self.scene(loaded), loaded.campaign
         visit.said, visit.private = said, said.room is None
         visit.sender = sender = self.store.people.meet(said.sender)
         if (player := campaign.player_with(sender.account)) and sender.account == said.sender.id:

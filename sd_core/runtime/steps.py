@@ -20,7 +20,7 @@ _ARRIVALS = (Joined.__name__, CampaignStarted.__name__)
 
 
 @dataclass
-class Table:
+class LoadedCampaign:
     """A campaign as it was loaded, so that it is saved only if it has changed."""
 
     campaign: Campaign
@@ -42,17 +42,17 @@ class Table:
             store.campaigns.save(campaign, steps=self.steps + stepped, due=due, now=now)
 
 
-def record(visit: Visit, table: Table, result: Result) -> None:
+def record(visit: Visit, loaded: LoadedCampaign, result: Result) -> None:
     store, campaign = visit.store, result.campaign
     if isinstance(result.error, sqlite3.Error):
         raise result.error
     if result.error:
         log_fault(f"A step in campaign {campaign.id or '(none)'} failed", result.error)
-    if campaign.id != table.id:
-        table = _turn_to(visit, table, campaign)
+    if campaign.id != loaded.id:
+        loaded = _turn_to(visit, loaded, campaign)
     if campaign.id:
-        table.campaign = campaign
-        _keep(visit, table, result)
+        loaded.campaign = campaign
+        _keep(visit, loaded, result)
     for address, letter in visit.letters if result.accepted else ():
         store.outbox.add(address, letter)
 
@@ -64,24 +64,24 @@ def post(visit: Visit, result: Result) -> None:
     )
 
 
-def _turn_to(visit: Visit, left: Table, campaign: Campaign) -> Table:
+def _turn_to(visit: Visit, left: LoadedCampaign, campaign: Campaign) -> LoadedCampaign:
     """The step has started a campaign, or moved to another."""
     store = visit.store
-    if loaded := store.campaigns.load(campaign.id):
-        return Table(*loaded)
+    if stored := store.campaigns.load(campaign.id):
+        return LoadedCampaign(*stored)
     assert visit.said
     assert visit.said.room
     store.rooms.attach(visit.said.room, campaign.id)
-    return Table(Campaign(id=campaign.id, rules=[]), left.steps)
+    return LoadedCampaign(Campaign(id=campaign.id, rules=[]), left.steps)
 
 
-def _keep(visit: Visit, table: Table, result: Result) -> None:
+def _keep(visit: Visit, loaded: LoadedCampaign, result: Result) -> None:
     store, campaign = visit.store, result.campaign
     heard = bool(visit.said and (visit.said.room or result.replies.table))
     if heard:
         campaign.countdown.silent_ticks = 0
     stepped = bool(result.entries or result.moment)
-    table.save(store, visit.library, visit.now, stepped=stepped)
+    loaded.save(store, visit.library, visit.now, stepped=stepped)
     store.history.add(campaign.id, visit.number, result.entries)
     store.history.correct(campaign.id, result.corrections)
     if result.moment:
@@ -90,9 +90,9 @@ def _keep(visit: Visit, table: Table, result: Result) -> None:
         for offer in store.offers.withdraw(campaign.id, topic):
             tidy_away(store, offer)
     accounts = {player.account for player in campaign.players}
-    for account in accounts - table.accounts:
+    for account in accounts - loaded.accounts:
         store.people.enrol(account, campaign.id)
-    for account in table.accounts - accounts:
+    for account in loaded.accounts - accounts:
         store.people.leave(account, campaign.id)
     if stepped and not visit.private and visit.sender and visit.sender.account in accounts:
         store.people.played(visit.sender.account, campaign.id)

@@ -19,12 +19,12 @@ def menu(library: Library, rules: Sequence[str], *, private: bool) -> tuple[Menu
 
 
 def board(seating: Seating, room: str) -> Board | None:
-    table = seating.table(seating.store.rooms.campaign_at(room))
-    if not table.id or seating.store.rooms.is_closed(room):
+    loaded = seating.load(seating.store.rooms.campaign_at(room))
+    if not loaded.id or seating.store.rooms.is_closed(room):
         return None
     try:
-        text = views.board(seating.scene(table), table.campaign)
+        text = views.board(seating.scene(loaded), loaded.campaign)
     except Exception as error:
-        log_fault(f"The board of campaign {table.id} failed", error)
+        log_fault(f"The board of campaign {loaded.id} failed", error)
         return None
-    return Board(text, menu(seating.config.library, table.campaign.rules, private=False))
+    return Board(text, menu(seating.config.library, loaded.campaign.rules, private=False))

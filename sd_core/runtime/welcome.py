@@ -12,7 +12,7 @@ from sd_core.text import Span, plain
 def welcome(seating: Seating, opened: Opened) -> None:
     store, present, place = seating.store, seating.config.library.present, opened.place
     if isinstance(place, Room):
-        campaign = seating.table_in(place).campaign
+        campaign = seating.load_in(place).campaign
         playing = bool(campaign.id) and campaign.phase is not Phase.OVER
         words = "welcome.back" if playing else "welcome.room"
         label, line = ("panel.status", "/status") if playing else ("new.offer", "/new")

@@ -146,7 +146,7 @@ class Table:
     @property
     def campaign(self) -> Campaign:
         """The campaign that the latest line concerned, as it is stored."""
-        return self._game.referee.table(self._game.concerned).campaign
+        return self._game.referee.load(self._game.concerned).campaign
 
     @property
     def state(self) -> dict[str, Any] | None:

@@ -73,8 +73,8 @@ class Bot:
     def state(self, room):
         """The `state` of `play --json` for a room's id, such as `telegram:-100`; or None."""
         referee = self.host.referee
-        table = referee.table(self.store.rooms.campaign_at(room))
-        return zm_view(referee.scene(table), table.campaign) if table.id else None
+        loaded = referee.load(self.store.rooms.campaign_at(room))
+        return zm_view(referee.scene(loaded), loaded.campaign) if loaded.id else None
 
 
 @asynccontextmanager

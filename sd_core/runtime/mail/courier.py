@@ -21,7 +21,7 @@ from sd_core.runtime.logs import log_fault
 from sd_core.runtime.mail.office import PostOffice
 from sd_core.runtime.mail.packing import Action, Delivery
 from sd_core.runtime.mail.turnstile import Turnstile, Urgency
-from sd_core.runtime.patience import Backoff, patiently
+from sd_core.runtime.patience import Backoff, until_written
 from sd_core.runtime.store.outbox import Letter, Waiting
 
 QUIET = 1.0
@@ -104,7 +104,9 @@ class Courier:
         with self._turnstile.passing(address):
             if waiting:
                 rank, limits = waiting.letter.rank, self._adapter.limits
-                delivery = await patiently(lambda: self._office.seal(address, rank, limits, file))
+                delivery = await until_written(
+                    lambda: self._office.seal(address, rank, limits, file)
+                )
                 await self._attempt(delivery, work)
             else:
                 await self._show_board(address, work)
@@ -138,7 +140,7 @@ class Courier:
         if not isinstance(error, Undeliverable):
             log_fault("A file could not be fetched", error)
         why = "too_large" if isinstance(error, TooLarge) else "not_fetched"
-        await patiently(lambda: self._office.without_file(waiting, why))
+        await until_written(lambda: self._office.without_file(waiting, why))
         return None
 
     async def _attempt(self, delivery: Delivery, work: _Round) -> None:
@@ -147,7 +149,7 @@ class Courier:
         try:
             ref = await self._hand_over(delivery)
         except RateLimited:
-            await patiently(lambda: office.unseal(delivery))
+            await until_written(lambda: office.unseal(delivery))
         except RetryLater as error:
             if work.backoff.is_fresh:
                 log.info(
@@ -157,14 +159,14 @@ class Courier:
                 )
             await work.backoff.wait()
         except Unreachable:
-            await patiently(lambda: office.unreachable(delivery))
+            await until_written(lambda: office.unreachable(delivery))
             self._settled()
         except Exception as error:
             if not isinstance(cause := error, Undeliverable):
                 log_fault("An adapter failed to send", error)
-            await patiently(lambda: office.undeliverable(delivery, cause))
+            await until_written(lambda: office.undeliverable(delivery, cause))
         else:
-            await patiently(lambda: office.delivered(delivery, ref))
+            await until_written(lambda: office.delivered(delivery, ref))
             work.backoff = Backoff()
             if delivery.parcel.file:
                 work.fetching = None

@@ -1,8 +1,8 @@
 """Turns a step's replies into letters in the outbox, and stores the choices that they offer."""
 
-from sd_core.api import Campaign, Use
+from sd_core.api import Campaign
 from sd_core.engine.replies import Offer, Option, Replies, Reply
-from sd_core.ports import Button, Message
+from sd_core.ports import Button, Press
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.offers import StoredOffer
 from sd_core.runtime.store.outbox import Letter, Purpose, Rank
@@ -27,18 +27,20 @@ class Posting:
             letter.ref, letter.thread, letter.campaign = visit.quote, visit.said.thread, roll_in
             letter.invite = visit.said.sender.id if invites and not visit.private else ""
             # A press has no message to quote, so an answer to it says whose it is.
-            if not (isinstance(visit.said, Message) or visit.private or replies.table):
-                sender = visit.said.sender
-                named = letter.prompt or not visit.said.acknowledged
-                letter.text = (Span(sender.name, mention=sender.id), Span(": ")) * bool(
-                    named
-                ) + letter.text
+            if (
+                isinstance(press := visit.said, Press)
+                and not (visit.private or replies.table)
+                and (letter.prompt or not press.acknowledged)
+            ):
+                presser = Span(press.sender.name, mention=press.sender.id)
+                letter.text = (presser, Span(": "), *letter.text)
             self._add(visit.address, letter)
-        for room in self._store.rooms.of(campaign.id) if replies.table else ():
-            if replies.table and room.id != visit.address:
-                letter = self._letter(room.id, replies.table, private=False)
-                letter.campaign = roll_in
-                self._add(room.id, letter)
+        if replies.table:
+            for room in self._store.rooms.of(campaign.id):
+                if room.id != visit.address:
+                    letter = self._letter(room.id, replies.table, private=False)
+                    letter.campaign = roll_in
+                    self._add(room.id, letter)
         for home, reply in replies.private.items():
             for account in self._store.people.accounts_of(home):
                 letter = self._letter(account.id, reply, private=True)
@@ -55,9 +57,7 @@ class Posting:
 
     def _letter(self, address: str, reply: Reply, *, private: bool) -> Letter:
         buttons = [button for offer in reply.offers for button in self._buttons(offer)]
-        common = [
-            o for offer in reply.offers for o in offer.options if o.use is Use.EACH and not o.owner
-        ]
+        common = sum(option.is_for_all for offer in reply.offers for option in offer.options)
         prompt = ""
         if reply.completes and self._visit.sender:
             asked = Offer([Option("", reply.completes, self._visit.sender.account)])
@@ -67,7 +67,7 @@ class Posting:
             text=with_local_mentions(self._store, reply.text, address),
             private=private,
             buttons=buttons,
-            common=len(common),
+            common=common,
             prompt=prompt,
             about=self._campaign.id,
             unasked=not self._visit.said,

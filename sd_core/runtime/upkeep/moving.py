@@ -3,7 +3,7 @@
 from sd_core.ports import Account
 from sd_core.problem import Problem
 from sd_core.runtime.seating import Seating
-from sd_core.runtime.steps import Table
+from sd_core.runtime.steps import LoadedCampaign
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.rooms import platform_of
@@ -14,11 +14,11 @@ from sd_core.runtime.upkeep.reading import no_such, state_of
 def take_out(store: Store, campaign: str) -> Export:
     """As it stood at one moment, even while the bot plays on."""
     store.sql("BEGIN")
-    if not (loaded := store.campaigns.load(campaign)):
+    if not (stored := store.campaigns.load(campaign)):
         raise no_such(campaign)
     try:
         history = [Logged(*each) for each in store.history.everything(campaign)]
-        return Export(*loaded, history, store.history.moments(campaign))
+        return Export(*stored, history, store.history.moments(campaign))
     except ValueError as error:
         raise DamagedCampaign(campaign) from error
 
@@ -26,7 +26,7 @@ def take_out(store: Store, campaign: str) -> Export:
 def bring_in(seating: Seating, export: Export) -> str:
     """It arrives with no room, so its clock stands. Returns a code that links a room to it."""
     store, campaign, now = seating.store, export.campaign, seating.clock.now()
-    table = Table(campaign, export.steps)
+    loaded = LoadedCampaign(campaign, export.steps)
     with store.transaction():
         if store.campaigns.has(campaign.id):
             raise Problem(
@@ -39,13 +39,13 @@ def bring_in(seating: Seating, export: Export) -> str:
         for moment in export.moments:
             store.history.keep(campaign.id, moment)
         try:
-            state_of(seating, table)
+            state_of(seating, loaded)
         except DamagedCampaign as error:
             raise Problem(
                 f"Campaign {campaign.id} cannot be imported: its rules cannot read it "
                 f"({error.__cause__})."
             ) from None
-        table.save(store, seating.config.library, now)
+        loaded.save(store, seating.config.library, now)
         for player in campaign.players:
             _introduce(store, Account(player.account, player.name, player.handle))
             store.people.enrol(player.account, campaign.id)

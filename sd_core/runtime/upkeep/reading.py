@@ -11,7 +11,7 @@ from sd_core.problem import Problem
 from sd_core.runtime.chance import FairDice, SteadyClock
 from sd_core.runtime.config import Config
 from sd_core.runtime.seating import Seating
-from sd_core.runtime.steps import Table
+from sd_core.runtime.steps import LoadedCampaign
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import DamagedCampaign
 
@@ -27,13 +27,13 @@ def no_such(campaign: str) -> Problem:
     return Problem(f'There is no campaign "{campaign}". `shotgun-diaries campaigns` lists them.')
 
 
-def state_of(seating: Seating, table: Table) -> dict[str, Any]:
+def state_of(seating: Seating, loaded: LoadedCampaign) -> dict[str, Any]:
     """The ZM's view. Raises `DamagedCampaign` if the rules in force cannot make sense of it."""
     try:
-        views.board(seating.scene(table), table.campaign)
-        return views.zm_view(seating.scene(table), table.campaign)
+        views.board(seating.scene(loaded), loaded.campaign)
+        return views.zm_view(seating.scene(loaded), loaded.campaign)
     except Exception as error:
-        raise DamagedCampaign(table.id) from error
+        raise DamagedCampaign(loaded.id) from error
 
 
 def flaws(campaign: Campaign) -> Iterator[str]:
