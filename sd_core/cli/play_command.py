@@ -29,8 +29,12 @@ def command(
         print(fault, file=sys.stderr)
     platform, terminal = load_terminal()
     with ExitStack() as stack:
-        folder = data_dir or Path(
-            stack.enter_context(TemporaryDirectory(prefix="shotgun-diaries-"))
-        )
+        if folder := data_dir:
+            # A game that is thrown away needs no lock, and starts sooner without its library.
+            from sd_core.runtime.lock import sole_use_of
+
+            stack.enter_context(sole_use_of(folder))
+        else:
+            folder = Path(stack.enter_context(TemporaryDirectory(prefix="shotgun-diaries-")))
         game = stack.enter_context(closing(LocalReferee(config, folder, [platform])))
         terminal(game, script=script, json=json, sample=sample)

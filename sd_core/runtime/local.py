@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,6 @@ from sd_core.ports import Input, Limits, MenuEntry, Played, Sent, Text
 from sd_core.runtime import views
 from sd_core.runtime.chance import LoadedDice, StillClock
 from sd_core.runtime.config import Config
-from sd_core.runtime.lock import sole_use_of
 from sd_core.runtime.mail.office import PostOffice
 from sd_core.runtime.mail.packing import Action
 from sd_core.runtime.referee import Handled, Referee
@@ -28,6 +26,7 @@ class LocalReferee:
     """Implements `LocalGame`. Letters for other platforms wait for the bot."""
 
     def __init__(self, config: Config, folder: Path, platforms: Sequence[str]) -> None:
+        """The caller sees to it that no other referee uses the folder."""
         self.config, self._folder, self._platforms = config, folder, platforms
         self.dice, self.clock = LoadedDice(), StillClock(float(int(time.time())))
         self.concerned = ""
@@ -35,15 +34,11 @@ class LocalReferee:
         self._start()
 
     def _start(self) -> None:
-        with ExitStack() as stack:
-            stack.enter_context(sole_use_of(self._folder))
-            store = stack.enter_context(closing(Store(self._folder, create=True)))
-            self.referee = Referee(store, self.config, self.dice, self.clock)
-            self.referee.start()
-            self._open = stack.pop_all()
+        self.referee = Referee(Store(self._folder, create=True), self.config, self.dice, self.clock)
+        self.referee.start()
 
     def close(self) -> None:
-        self._open.close()
+        self.referee.store.close()
 
     def receive(self, said: Input) -> Played:
         self.dice.drawn = []

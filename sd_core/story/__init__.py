@@ -8,8 +8,6 @@ from collections.abc import Sequence
 
 from sd_core.api import Campaign, Entry, load_wording
 from sd_core.engine.presenter import Presenter
-from sd_core.story.book import Editor
-from sd_core.story.markdown import as_markdown
 
 WORDING = load_wording(__file__)
 
@@ -18,10 +16,10 @@ def write_story(
     campaign: Campaign, entries: Sequence[Entry], present: Presenter, *, html: bool
 ) -> str:
     """`entries` are those that a room may read, oldest first."""
-    book = Editor(campaign, present).book(entries)
-    if not html:
-        return as_markdown(book)
-    # Jinja is slow to import, and most runs never need it.
+    # These are slow to import, and most runs never need them.
+    from sd_core.story.book import Editor
+    from sd_core.story.markdown import as_markdown
     from sd_core.story.page import as_page
 
-    return as_page(book)
+    book = Editor(campaign, present).book(entries)
+    return as_page(book) if html else as_markdown(book)

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from sd_core.durations import read_duration
 from sd_core.ports import Account, Button, Input, Message, Played, Press, Room, Sent, Span, plain
 from sd_core.runtime.config import make_config
 from sd_core.runtime.local import LocalReferee
+from sd_core.runtime.lock import sole_use_of
 from sd_core.runtime.visit import new_key
 
 _PLATFORM = "test"
@@ -52,13 +54,16 @@ class Table:
 
     def __init__(self, folder: Path, config: str = "", *, rules: Sequence[Variant] = ()) -> None:
         settings = make_config(tomllib.loads(config), None, more_rules=rules)
-        self._game = LocalReferee(settings, folder, [_PLATFORM])
+        with ExitStack() as stack:
+            stack.enter_context(sole_use_of(folder))
+            self._game = stack.enter_context(closing(LocalReferee(settings, folder, [_PLATFORM])))
+            self._open = stack.pop_all()
         self._offered: list[tuple[Sent, Button]] = []
         self.admins: set[str] = set()
         self.forgiving = False
 
     def close(self) -> None:
-        self._game.close()
+        self._open.close()
 
     def say(
         self,

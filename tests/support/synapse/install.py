@@ -35,6 +35,6 @@ def _commands(home: Path, python: Path) -> list[list[str | Path]]:
     if uv := next(filter(None, map(shutil.which, places)), None):
         return [
             [uv, "venv", "--quiet", "--clear", "--python", sys.executable, home],
-            [uv, "pip", *install, "--python", python],
+            [uv, "pip", *install, "--compile-bytecode", "--python", python],
         ]
     return [[sys.executable, "-m", "venv", "--clear", home], [python, "-m", "pip", *install]]
