@@ -1,5 +1,6 @@
 """The `shotgun-diaries` command. Each subcommand is a module, imported only when it is used."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -40,6 +41,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    # Importing makes many objects and no garbage: looking for it less often saves start-up time.
+    gc.set_threshold(20_000)
     try:
         cli()
     except Exception as error:

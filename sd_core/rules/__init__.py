@@ -43,5 +43,5 @@ SHARED_RULES = Variant(
     gear=modifiers.GEAR,
     types=joining.TYPES,
     wording=load_wording(__file__),
-    hooks=_MODULES,
+    hooks=[module for module in _MODULES if hasattr(module, "hookimpl")],
 )
