@@ -15,14 +15,11 @@ from sd_core.ports import Platform, Problem, Terminal, hooks
 
 VARIANTS, ADAPTERS = "shotgun_diaries.variants", "shotgun_diaries.adapters"
 
-_entry_points = cache(entry_points)
-
 
 @cache
 def installed(group: str) -> dict[str, EntryPoint]:
     """The bot's own come first, so that in a dispute it is the newcomer that is skipped."""
-    found = _entry_points().select(group=group)
-    points = sorted(found, key=lambda point: (_is_foreign(point), point.name))
+    points = sorted(entry_points(group=group), key=lambda point: (_is_foreign(point), point.name))
     return {point.name: point for point in points}
 
 
