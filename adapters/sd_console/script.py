@@ -3,9 +3,10 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import TextIO
 from uuid import uuid4
+
+from msgspec import Struct
 
 from sd_core.ports import (
     Account,
@@ -30,8 +31,7 @@ _LONGEST_WAIT = 10 * 366 * 86_400
 _BAD_LINE = 2
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     number: int
     text: str
 

@@ -1,9 +1,10 @@
 """One table of commands drives the parser, `/help`, the menus and the manual."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec import Struct
 
 if TYPE_CHECKING:
     from sd_core.api.step import Step
@@ -32,8 +33,7 @@ class When(StrEnum):
     """One is in progress, paused or not."""
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(Struct, frozen=True):
     """A command as it was parsed."""
 
     name: str
@@ -45,8 +45,7 @@ class Call:
     """A colon stood right after the name."""
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     """What `command` makes, for `Variant.commands`."""
 
     name: str

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from math import comb
+
+from msgspec import Struct, field
 
 from sd_core.api.model import Outcome, Survivor
 from sd_core.api.words import Words
@@ -22,8 +23,7 @@ class Takes(Enum):
     NUMBER = auto()
 
 
-@dataclass(frozen=True)
-class Modifier:
+class Modifier(Struct, frozen=True):
     """A word at the start of a risk. Its help is the phrase `modifiers.WORD`."""
 
     word: str
@@ -31,8 +31,7 @@ class Modifier:
     aliases: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Gear:
+class Gear(Struct, frozen=True):
     """A modifier word for a thing. Of those named in a risk, the best one counts."""
 
     word: str
@@ -46,8 +45,7 @@ class Gear:
 Applied = tuple[str, Survivor | int | None]
 
 
-@dataclass(frozen=True)
-class Risk:
+class Risk(Struct, frozen=True):
     """A risk as it was asked for."""
 
     survivor: Survivor
@@ -75,8 +73,7 @@ class Risk:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Hits:
+class Hits(Struct, frozen=True):
     """How many dice hit: ordinary ones, Fear dice, and the opponent's."""
 
     ordinary: int
@@ -91,8 +88,7 @@ def judge(hits: Hits) -> Outcome:
     return Outcome.FEAR if hits.fear else Outcome.FAILURE
 
 
-@dataclass(frozen=True)
-class Contest:
+class Contest(Struct, frozen=True):
     """How a roll is read, and by whom it is opposed: their dice hit on 6."""
 
     wording: str = "risk"
@@ -102,12 +98,11 @@ class Contest:
     dice: int = 0
 
 
-@dataclass
-class Pool:
+class Pool(Struct):
     """The first dice, as many as `fear`, are Fear dice."""
 
     fear: int = 0
-    gear: list[Gear] = field(default_factory=list)
+    gear: list[Gear] = []
     """Of two that are as good, the first counts."""
     cost: int = 0
     """In supplies, beside the gear's."""
@@ -116,9 +111,9 @@ class Pool:
     barred: Words = ""
     """Why there are no dice, whatever is added."""
     contest: Contest = field(default_factory=Contest)
-    notes: list[Words] = field(default_factory=list)
+    notes: list[Words] = []
     """What else the reply should say of the pool."""
-    parts: list[tuple[int, Words]] = field(default_factory=list)
+    parts: list[tuple[int, Words]] = []
 
     def add(self, dice: int, reason: Words) -> None:
         """Adds dice, or takes some away. The reason shows in the reply: `2 companions`."""

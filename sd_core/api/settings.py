@@ -1,7 +1,8 @@
 """Settings: the numbers and switches in which games differ."""
 
-from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar, cast
+
+from msgspec import Struct
 
 from sd_core.api.words import Refusal, Words, phrase
 from sd_core.durations import read_duration, show_duration
@@ -11,8 +12,7 @@ T = TypeVar("T", bound=int | None)
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
 
 
-@dataclass(frozen=True)
-class Setting(Generic[T]):
+class Setting(Struct, Generic[T], frozen=True):
     """Its help is the phrase `settings.KEY`. Durations are in seconds."""
 
     key: str

@@ -1,8 +1,9 @@
 """The search for a sanctuary, whoever ends up making it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
+
+from msgspec import Struct
 
 from sd_core.api.events import TABLE, ShelterSought
 from sd_core.api.model import HELPLESS, MAIN_GROUP, Outcome, Sanctuary, Survivor
@@ -28,8 +29,7 @@ def seeking_group(step: Step, *, looking: bool = True) -> int:
     return MAIN_GROUP
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(Struct, frozen=True):
     """More hits than heads make a sanctuary."""
 
     step: Step

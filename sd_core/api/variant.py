@@ -1,8 +1,9 @@
 """A variant is a rule that a room turns on by name: a declaration, with hooks for the rest."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 
 from sd_core.api.commands import Command
 from sd_core.api.risk import Gear, Modifier
@@ -15,8 +16,7 @@ API_VERSION = 1
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class SurvivorType:
+class SurvivorType(Struct, frozen=True):
     """A kind of survivor for `/join`, with its base dice. `about` says what it is good at."""
 
     name: str
@@ -25,8 +25,7 @@ class SurvivorType:
     aliases: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Slot(Generic[T]):
+class Slot(Struct, Generic[T], frozen=True):
     """A plugin's own data in each campaign, kept while it is off or uninstalled.
 
     `shape` is a dataclass or msgspec Struct whose fields all have defaults. Each of the
@@ -42,8 +41,7 @@ class Slot(Generic[T]):
         return len(self.migrations) + 1
 
 
-@dataclass(frozen=True, kw_only=True)
-class Variant:
+class Variant(Struct, frozen=True, kw_only=True):
     """A rule that a room turns on by name. `about` is its line in `/rules`."""
 
     name: str
@@ -58,7 +56,7 @@ class Variant:
     """The add-ons that `/new NAME` turns on with it."""
     requires: Sequence[str] = ()
     conflicts: Sequence[str] = ()
-    values: Mapping[str, str] = field(default_factory=dict)
+    values: Mapping[str, str] = {}
     """What it sets, written as for `/set`."""
     settings: Sequence[Setting[Any]] = ()
     commands: Sequence[Command] = ()
@@ -67,7 +65,7 @@ class Variant:
     types: Sequence[SurvivorType] = ()
     timers: Sequence[str] = ()
     """The names that it gives to `Step.set_timer`. They rest while it is off."""
-    wording: Mapping[str, str] = field(default_factory=dict)
+    wording: Mapping[str, str] = {}
     hooks: Sequence[object] = ()
     """Modules or objects whose hooks are called while it is on."""
     check: Callable[[Sequence["Variant"]], None] | None = None

@@ -4,23 +4,22 @@ A plain `str` is always shown as it is, so that what people type can never becom
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from sd_core.api.model import Player, Survivor
 from sd_core.text import Span, Style
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(Struct, frozen=True):
     key: str
     values: Mapping[str, "Words | int"]
 
 
-@dataclass(frozen=True, slots=True)
-class Series:
+class Series(Struct, frozen=True):
     parts: tuple["Words", ...]
     separator: "Words"
 
@@ -92,8 +91,7 @@ class Use(StrEnum):
     """Its answer replaces the message that offered it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """A line that its reader could type. It is authorised again when taken."""
 
     label: Words
@@ -109,8 +107,7 @@ class Choice:
     """For `Step.withdraw`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
+class Report(Struct, frozen=True):
     """An event in words. Recaps and the story keep the `result` and the `detail`."""
 
     result: Words

@@ -1,9 +1,8 @@
 """`/undo` and `/amend`. In a room they act as if secret steps had not happened, and keep them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from sd_core.api import TABLE, Ask, Audience, Choice, Reader, Refusal, When, Who, command, phrase
 from sd_core.api.model import Countdown
@@ -80,8 +79,7 @@ def _go_on_from(step: Draft[Scene], state: bytes) -> None:
             timer.due = step.now + timer.length
 
 
-@dataclass
-class _SameDice:
+class _SameDice(Struct):
     faces: Iterator[int]
     more: Dice
 
@@ -91,7 +89,7 @@ class _SameDice:
 
 def _again(step: Draft[Scene], secret: Replay, state: bytes) -> bytes | None:
     """The state with a secret step taken again, in silence. The ZM hears if it does not fit."""
-    scene = replace(
+    scene = structs.replace(
         step.scene,
         sender=secret.sender,
         mentions=secret.mentions,

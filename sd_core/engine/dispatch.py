@@ -1,9 +1,7 @@
 """The engine's two doors: `perform` for a command, and `fire` for a deadline."""
 
-from dataclasses import dataclass, field
-
 import msgspec
-from msgspec import structs
+from msgspec import Struct, field, structs
 
 from sd_core.api import (
     Ask,
@@ -27,8 +25,7 @@ from sd_core.engine.scene import Moment, Replay, Scene
 from sd_core.text import Text, plain
 
 
-@dataclass
-class Result:
+class Result(Struct):
     accepted: bool | None
     campaign: Campaign
     replies: Replies = field(default_factory=Replies)
@@ -36,10 +33,10 @@ class Result:
     """It only put a question."""
     redrawn: bool = False
     """Its reply replaced a card, which the rate limit may hold up."""
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Entry] = []
     moment: Moment | None = None
     corrections: Corrections = field(default_factory=Corrections)
-    withdrawn: list[str] = field(default_factory=list)
+    withdrawn: list[str] = []
     outcome: Outcome | None = None
     error: Exception | None = None
     """A fault in the rules, which the replies own up to."""

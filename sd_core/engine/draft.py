@@ -1,11 +1,10 @@
 """The step itself: it works on a campaign, and collects what is to be told and kept."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
 import msgspec
-from msgspec import structs
+from msgspec import Struct, structs
 
 from sd_core.api import Ask, Audience, Campaign, Choice, Entry, Event, Report, Setting, Slot, Step
 from sd_core.api.events import Notice, kind_of
@@ -33,8 +32,7 @@ def restore(saved: bytes, countdown: Countdown) -> Campaign:
     return campaign
 
 
-@dataclass
-class Told:
+class Told(Struct):
     audience: Audience | None
     """None for an answer, which goes where the command came from."""
     report: Report | None
@@ -44,14 +42,13 @@ class Told:
     tally: Tally | None = None
 
 
-@dataclass
-class Corrections:
+class Corrections(Struct):
     """What `/undo` and `/amend` do to earlier steps, which are given by number."""
 
-    voided: list[int] = field(default_factory=list)
-    restored: list[int] = field(default_factory=list)
-    forgotten: list[int] = field(default_factory=list)
-    rewritten: list[Moment] = field(default_factory=list)
+    voided: list[int] = []
+    restored: list[int] = []
+    forgotten: list[int] = []
+    rewritten: list[Moment] = []
     amendment: Amendment | None = None
 
 

@@ -1,10 +1,9 @@
 """Gathers all that a step told into one reply for each place that may hear it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from sd_core.api import Audience, Choice, Report, Use, Words, lines, phrase
 from sd_core.api.words import clipped
@@ -31,8 +30,7 @@ class Option(Struct, frozen=True, omit_defaults=True):
         return self.use is Use.EACH and not self.owner
 
 
-@dataclass(eq=False)
-class Offer:
+class Offer(Struct, eq=False):
     """Choices that are used up together. Replies that share an offer share its fate."""
 
     options: list[Option]
@@ -40,23 +38,21 @@ class Offer:
     confirms: bool = False
 
 
-@dataclass
-class Reply:
+class Reply(Struct):
     text: Text
-    offers: list[Offer] = field(default_factory=list)
+    offers: list[Offer] = []
     completes: str = ""
     """The command that a reply to this message completes."""
     fleeting: bool = False
     """It holds choices and no news, so only the latest waits for someone out of reach."""
 
 
-@dataclass
-class Replies:
+class Replies(Struct):
     here: Reply | None = None
     """For the room or private chat that the command came from."""
     table: Reply | None = None
     """For the campaign's other rooms."""
-    private: dict[str, Reply] = field(default_factory=dict)
+    private: dict[str, Reply] = {}
     """By account."""
 
 
@@ -86,7 +82,7 @@ def compose(draft: Draft[Scene]) -> Replies:
             or _is_for(told.audience, reader, campaign.zm)
         ]
         differs = heard != public or any(t.report and t.report.elsewhere for t, _ in public)
-        same = replace(replies.table) if replies.table and not differs else None
+        same = structs.replace(replies.table) if replies.table and not differs else None
         replies.here = same or _reply(draft, heard, footer)
     return replies
 

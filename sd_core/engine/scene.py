@@ -1,7 +1,6 @@
 """What a step is handed: who asks and where, the time, the dice and the past."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Protocol
 
 from msgspec import Struct
@@ -60,8 +59,7 @@ class Past(Protocol):
         """Oldest first."""
 
 
-@dataclass(kw_only=True)
-class Scene:
+class Scene(Struct, kw_only=True):
     library: Library
     past: Past
     dice: Dice
@@ -69,7 +67,7 @@ class Scene:
     number: int = 0
     """Higher than that of any earlier step in the campaign."""
     sender: Person | None = None
-    mentions: Mapping[str, Person] = field(default_factory=dict)
+    mentions: Mapping[str, Person] = {}
     private: bool = False
     admin: bool = False
     """The sender has a room admin's rights over this campaign."""

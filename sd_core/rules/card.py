@@ -1,8 +1,9 @@
 """The card: a pool with its exact odds, and toggles that each stand for another `/odds`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
+
+from msgspec import structs
 
 from sd_core.api import (
     Choice,
@@ -128,8 +129,8 @@ def _toggle(step: Step, risk: Risk, pool: Pool, option: Applied) -> Choice:
             said.append((word, spent + 1))
     elif not on:
         said.append((word, value))
-    label = replace(risk, said=(option,)).modifiers
-    line = f"/odds {replace(risk, said=tuple(said)).modifiers or 'plain'}"
+    label = structs.replace(risk, said=(option,)).modifiers
+    line = f"/odds {structs.replace(risk, said=tuple(said)).modifiers or 'plain'}"
     return Choice(
         phrase("odds.on", label=label) if on else label,
         f"{line}: {risk.description}" if risk.description else line,

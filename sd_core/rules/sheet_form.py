@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from sd_core.api import Refusal
 from sd_core.spelling import UNSEEN, bare, fold, read_number, visible
@@ -27,8 +28,7 @@ _EMPHASIS = re.compile(r"\*\*|\[/?[biu]\]|^[*_]{1,3}|[*_]{1,3}$")
 _LONGEST_QUOTE = 40
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Struct, frozen=True):
     name: str
     archetype: str
     archetype_line: int

@@ -3,7 +3,7 @@
 Each stands for a line that could be typed, and is authorised as that line would be.
 """
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from sd_core.api import Call, Refusal, Use
 from sd_core.engine.dispatch import Result, perform
@@ -21,8 +21,7 @@ from sd_core.runtime.visit import Visit
 from sd_core.text import Span, Text
 
 
-@dataclass
-class Choosing:
+class Choosing(Struct):
     seating: Seating
     said: Message | Press
 

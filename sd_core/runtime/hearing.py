@@ -1,8 +1,6 @@
 """What a message is: a command, the answer to a choice, or talk."""
 
-from dataclasses import dataclass
-
-from msgspec import structs, to_builtins
+from msgspec import Struct, structs, to_builtins
 
 from sd_core.api import TABLE, Entry, Narrated, Phase, phrase
 from sd_core.engine.dispatch import Result, perform
@@ -19,8 +17,7 @@ from sd_core.spelling import read_number
 from sd_core.text import plain
 
 
-@dataclass
-class Hearing:
+class Hearing(Struct):
     seating: Seating
     said: Message
 

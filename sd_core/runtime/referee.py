@@ -4,9 +4,9 @@ import json
 import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 import msgspec
+from msgspec import Struct, field
 
 from sd_core.api import Outcome, Words, phrase
 from sd_core.engine.countdown import next_deadline
@@ -39,8 +39,7 @@ from sd_core.text import plain
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Handled:
+class Handled(Struct, frozen=True):
     receipt: Receipt = field(default_factory=Receipt)
     campaign: str = ""
     outcome: Outcome | None = None

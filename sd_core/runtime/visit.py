@@ -1,7 +1,8 @@
 """A scene as the runtime sets it, with what its own commands need beyond one campaign."""
 
 import secrets
-from dataclasses import dataclass, field
+
+from msgspec import field
 
 from sd_core.engine.scene import Scene
 from sd_core.ports import Message, Press
@@ -18,8 +19,7 @@ def address_of(said: Message | Press) -> str:
     return said.room.id if said.room else said.sender.id
 
 
-@dataclass(kw_only=True)
-class Visit(Scene):
+class Visit(Scene, kw_only=True):
     store: Store
     guesses: Guesses
     said: Message | Press | None = None

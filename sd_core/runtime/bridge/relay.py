@@ -1,6 +1,6 @@
 """Carries table talk between a campaign's rooms. It is only ever text, and pings nobody."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from sd_core.api import Campaign, Words, phrase
 from sd_core.api.settings import RELAY
@@ -17,8 +17,7 @@ LARGEST_FILE = 20_000_000
 _FILE_KINDS = ("image", "voice", "audio", "video", "file")
 
 
-@dataclass
-class Relay:
+class Relay(Struct):
     store: Store
     library: Library
     campaign: Campaign

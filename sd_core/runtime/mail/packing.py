@@ -4,9 +4,10 @@ The same letters always make the same parcel with the same id, so a second attem
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from random import Random
+
+from msgspec import Struct
 
 from sd_core.api import Use
 from sd_core.ports import Button, File, Limits, Parcel
@@ -24,8 +25,7 @@ class Action(Enum):
     NOTHING = auto()
 
 
-@dataclass
-class Delivery:
+class Delivery(Struct):
     action: Action
     batch: list[Waiting]
     parcel: Parcel
@@ -39,8 +39,7 @@ class Delivery:
         return self.batch[0].seal is None
 
 
-@dataclass
-class Packer:
+class Packer(Struct):
     store: Store
     address: str
     limits: Limits

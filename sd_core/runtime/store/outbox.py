@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
 import msgspec
@@ -88,8 +87,7 @@ class Letter(Struct, kw_only=True, omit_defaults=True):
         return self.purpose is Purpose.STORY or self.attachment is not None
 
 
-@dataclass
-class Waiting:
+class Waiting(Struct):
     id: int
     letter: Letter
     seal: int | None

@@ -1,10 +1,11 @@
 """All that a plugin can add, and what becomes of one that fails in play."""
 
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import SimpleNamespace
 
 import pytest
+from msgspec.structs import replace
 
 from sd_core.api import (
     TABLE,
