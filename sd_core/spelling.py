@@ -37,10 +37,10 @@ def visible(text: str) -> str:
 
 def fold(text: str) -> str:
     """What is left when case, accents, width, spacing and the kind of quote or dash are ignored."""
-    if not text.isascii():
-        decomposed = unicodedata.normalize("NFKD", text.translate(_LOOKALIKES)).casefold()
-        text = _ACCENTS.sub("", decomposed)
-    return visible(text.lower().translate(_LOOKALIKES))
+    if text.isascii():
+        return visible(text.lower().replace("`", "'"))
+    decomposed = unicodedata.normalize("NFKD", text.translate(_LOOKALIKES)).casefold()
+    return visible(_ACCENTS.sub("", decomposed).lower().translate(_LOOKALIKES))
 
 
 def bare(text: str) -> str:

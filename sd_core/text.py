@@ -4,7 +4,7 @@ A span's `text` is always literal. Only its styles, link and mention mean anythi
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 from msgspec import Struct, structs
@@ -25,11 +25,14 @@ class Style(StrEnum):
     """A line to type, written with `/`. Adapters show it as code, with their own prefix."""
 
 
+PLAIN: frozenset[Style] = frozenset()
+
+
 class Span(Struct, frozen=True, omit_defaults=True):
     """A run of literal text with one look."""
 
     text: str
-    styles: frozenset[Style] = frozenset()
+    styles: frozenset[Style] = PLAIN
     link: str = ""
     mention: str = ""
     """An account's id. In what the bot sends, these are the only people to be pinged."""
@@ -38,12 +41,36 @@ class Span(Struct, frozen=True, omit_defaults=True):
 Text = tuple[Span, ...]
 """Rich text."""
 
+_NEW_LINE = Span("\n")
 _SEAMS = (re.compile(r"\n\s*\n"), re.compile(r"\n"), re.compile(r"[.!?…]\s"), re.compile(r"\s"))
 
 
 def plain(text: Text) -> str:
     """The characters alone."""
-    return "".join(span.text for span in text)
+    return "".join([span.text for span in text])
+
+
+def merged(spans: Iterable[Span]) -> Text:
+    """The same text in as few spans as can be. Each mention stays one of its own."""
+    runs: list[Span] = []
+    run, look = "", Span("")
+    for span in spans:
+        if (
+            span.styles == look.styles
+            and span.link == look.link
+            and not span.mention + look.mention
+        ):
+            run += span.text
+        elif span.text:
+            if run:
+                runs.append(Span(run, look.styles, look.link, look.mention))
+            run, look = span.text, span
+    return (*runs, Span(run, look.styles, look.link, look.mention)) if run else ()
+
+
+def stacked(*texts: Text) -> Text:
+    """Those that are not empty, a line each."""
+    return merged([span for text in texts if text for span in (_NEW_LINE, *text)][1:])
 
 
 def utf16_length(text: str) -> int:

@@ -108,7 +108,7 @@ class Sanctuary(Struct):
 
 class Attack(Struct):
     zombies: int
-    caught: tuple[int, ...] = ()
+    caught: list[int] = []
     """If it is a breach, who was inside."""
 
 
@@ -189,7 +189,10 @@ class Campaign(Struct, kw_only=True):
         return self.survivors[number - 1]
 
     def player_with(self, account: str) -> Player | None:
-        return next((player for player in self.players if player.account == account), None)
+        for player in self.players:
+            if player.account == account:
+                return player
+        return None
 
     def enrol(self, person: Person) -> Player:
         """The person's place in the campaign, made if they had none."""

@@ -47,7 +47,7 @@ def try_the_walls(step: Step) -> bool:
         return False
     caught = tuple(survivor.id for survivor in campaign.living(MAIN_GROUP))
     campaign.sanctuary = None
-    campaign.attack = Attack(campaign.clock, caught)
+    campaign.attack = Attack(campaign.clock, list(caught))
     words = phrase(
         "clock.breach",
         place=sanctuary.name or phrase("shelter.unnamed"),
@@ -74,7 +74,7 @@ def end_attack(step: Step) -> None:
         if reset := step.setting(RESET_AFTER_ATTACK):
             campaign.clock = 0
         words = phrase("clock.attack_over_reset" if reset else "clock.attack_over")
-        step.emit(AttackEnded(attack.caught), Report(words), to=TABLE)
+        step.emit(AttackEnded(tuple(attack.caught)), Report(words), to=TABLE)
 
 
 def die(step: Step, survivor: Survivor, report: Report, how: str = "") -> None:

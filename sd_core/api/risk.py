@@ -54,7 +54,7 @@ class Risk(Struct, frozen=True):
     description: str = ""
 
     def has(self, word: str) -> bool:
-        return any(said == word for said, _ in self.said)
+        return word in dict(self.said)
 
     def named(self, word: str) -> list[Survivor]:
         return [v for said, v in self.said if said == word and isinstance(v, Survivor)]
@@ -122,7 +122,7 @@ class Pool(Struct):
 
     @property
     def best_gear(self) -> Gear | None:
-        return min(self.gear, key=lambda gear: (gear.hits_on, -gear.dice), default=None)
+        return min(self.gear, key=lambda gear: (gear.hits_on, -gear.dice)) if self.gear else None
 
     @property
     def size(self) -> int:

@@ -32,13 +32,18 @@ _NAMED = (Survivor, Player)
 
 def phrase(key: str, /, **values: Words | int | Survivor | Player) -> Phrase:
     """A template of the catalogue, filled in. A survivor or player stands for their name."""
-    return Phrase(key, {k: v.name if isinstance(v, _NAMED) else v for k, v in values.items()})
+    filled: dict[str, Words | int] = {}
+    for name, value in values.items():
+        filled[name] = value.name if isinstance(value, _NAMED) else value
+    return Phrase(key, filled)
 
 
 def joined(parts: Iterable[Words], separator: Words = " · ") -> Words:
     """The parts that are not empty, one after another."""
-    kept = tuple(part for part in parts if part)
-    return Series(kept, separator) if kept else ""
+    kept = tuple(filter(None, parts))
+    if len(kept) > 1:
+        return Series(kept, separator)
+    return kept[0] if kept else ""
 
 
 def lines(*parts: Words) -> Words:
@@ -74,7 +79,7 @@ def show_faces(faces: Sequence[int], *, hits_on: int = 6, fear: int = 0) -> Word
 
 def percent(chance: Fraction) -> str:
     """Rounded half up, but never to a certainty that is not one."""
-    rounded = int(chance * 100 + Fraction(1, 2))
+    rounded = (200 * chance.numerator + chance.denominator) // (2 * chance.denominator)
     if rounded == 0 < chance:
         return "<1%"
     return ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"

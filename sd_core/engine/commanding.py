@@ -23,13 +23,8 @@ def find(rules: Rulebook, call: Call, *, addressed: bool) -> tuple[Command, str]
     if len(call.name) + len(call.text) + 2 > LONGEST_MESSAGE:
         raise Refusal("limit.message", most=f"{LONGEST_MESSAGE:,}")
     text = call.text
-    reader = Reader(text[:100])
-    longer = f"{command.name} {reader.take().key}"
-    extension, its_rule = rules.resting_commands.get(longer, (rules.commands.get(longer), ""))
-    if extension and (extension.usage or not reader):
-        word = reader.words[0]
-        command, rule = extension, its_rule
-        text = text[word.start + len(word.typed) :].lstrip(" ,:").strip()
+    if command.name in rules.extended and (extension := _extension(rules, command, text)):
+        command, rule, text = extension
     elif call.colon and "MODIFIERS" in command.usage:
         text = f": {text}"
     if rule:
@@ -38,6 +33,17 @@ def find(rules: Rulebook, call: Call, *, addressed: bool) -> tuple[Command, str]
     if not command.usage and read_number(text) is not None:
         raise Refusal("command.no_number", command=command.name)
     return command, text
+
+
+def _extension(rules: Rulebook, command: Command, text: str) -> tuple[Command, str, str] | None:
+    """The command that the text's first word makes of this one, its rule if off, and its text."""
+    reader = Reader(text[:100])
+    word = reader.take()
+    longer = f"{command.name} {word.key}"
+    extension, rule = rules.resting_commands.get(longer, (rules.commands.get(longer), ""))
+    if not extension or (reader and not extension.usage):
+        return None
+    return extension, rule, text[word.start + len(word.typed) :].lstrip(" ,:").strip()
 
 
 def _near_miss(rules: Rulebook, name: str) -> str | None:

@@ -118,14 +118,14 @@ def _conclude(draft: Draft[Scene], call: Call | None) -> Result:
 
 
 def _entries(draft: Draft[Scene]) -> list[Entry]:
-    present, actor = draft.scene.library.present, draft.player
+    actor = draft.player
     return [
         Entry(
             kind=kind_of(type(told.event)),
             fields=msgspec.to_builtins(told.event),
             audience=told.audience,
-            result=present(told.report.result),
-            detail=present(told.report.detail),
+            result=told.report.result,
+            detail=told.report.detail,
             dice=told.dice,
             actor=actor.id if actor else None,
             at=draft.now,

@@ -13,6 +13,7 @@ from sd_core.api.reading import Names
 from sd_core.api.words import Words
 from sd_core.engine.rulebook import Rulebook
 from sd_core.engine.scene import Amendment, Moment, Scene
+from sd_core.text import Text
 
 DEEPEST_REACTION = 5
 
@@ -32,10 +33,19 @@ def restore(saved: bytes, countdown: Countdown) -> Campaign:
     return campaign
 
 
+class Worded(Struct, frozen=True):
+    """A report as text, made once however many replies and entries hold it."""
+
+    result: Text
+    detail: Text = ()
+    next: Text = ()
+    elsewhere: Text = ()
+
+
 class Told(Struct):
     audience: Audience | None
     """None for an answer, which goes where the command came from."""
-    report: Report | None
+    report: Worded | None
     choices: list[Choice]
     event: Event | None = None
     dice: tuple[int, ...] = ()
@@ -129,9 +139,10 @@ class Draft(Step, Generic[S]):
     def emit(
         self, event: Event, report: Report | None, *, to: Audience, choices: Iterable[Choice] = ()
     ) -> None:
-        told = Told(to, report, list(choices), event, tally=self.campaign.tally)
+        told = Told(to, None, list(choices), event, tally=self.campaign.tally)
         self.told.append(told)
         if report:
+            told.report = Worded(*map(self.scene.library.present, structs.astuple(report)))
             told.dice, self._untold_dice = tuple(self._untold_dice), []
         if to.public:
             self.events.append(event)
@@ -147,7 +158,7 @@ class Draft(Step, Generic[S]):
     def answer(
         self, words: Words, choices: Iterable[Choice] = (), *, to: Audience | None = None
     ) -> None:
-        self.told.append(Told(to, Report(words), list(choices)))
+        self.told.append(Told(to, Worded(self.scene.library.present(words)), list(choices)))
 
     def withdraw(self, topic: str) -> None:
         self.withdrawn.append(topic)

@@ -94,9 +94,11 @@ class Library:
 
     def template(self, key: str, names: Sequence[str]) -> str:
         """Where two rules explain the same word, the one among `names` is heard."""
-        own = (self.installed[name].wording for name in names if name in self.installed)
-        catalogues = (self._translation, *own, self.present.catalogue)
-        return next((each[key] for each in catalogues if key in each), "")
+        if key not in self._translation:
+            for name in names:
+                if name in self.installed and key in self.installed[name].wording:
+                    return self.installed[name].wording[key]
+        return self.present.catalogue.get(key, "")
 
     def _is_base(self, name: str) -> bool:
         return name in self.installed and self.installed[name].base

@@ -1,15 +1,15 @@
 """Gathers all that a step told into one reply for each place that may hear it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from msgspec import Struct, structs
 
-from sd_core.api import Audience, Choice, Report, Use, Words, lines, phrase
+from sd_core.api import Audience, Choice, Use, Words, lines, phrase
 from sd_core.api.words import clipped
-from sd_core.engine.draft import Draft, Told
+from sd_core.engine.draft import Draft, Told, Worded
 from sd_core.engine.scene import Scene
-from sd_core.text import Span, Text, plain
+from sd_core.text import Text, plain, stacked
 
 MOST_CHOICES = 20
 _LONGEST_LABEL = 48
@@ -60,45 +60,51 @@ _Part = tuple[Told, list[Offer]]
 
 
 def compose(draft: Draft[Scene]) -> Replies:
-    campaign, sender = draft.campaign, draft.sender
     parts = [(told, _offers(draft, told.choices)) for told in _with_secret_offers(draft)]
     public = [part for part in parts if part[0].audience and part[0].audience.public]
-    footer = _footer(draft) if public or not draft.private else None
-    replies = Replies(table=_reply(draft, public, footer, elsewhere=True))
-    for player in campaign.players:
-        if sender and draft.private and player.account == sender.account:
-            continue
-        own = [part for part in parts if _is_for(part[0].audience, player.id, campaign.zm)]
-        if own and (reply := _reply(draft, own, None)):
-            reply.fleeting = not any(told.event for told, _ in own) and bool(reply.offers)
-            replies.private[player.account] = reply
-    if sender:
-        reader = draft.player.id if draft.player and draft.private else 0
-        heard = [
-            (told, offers)
-            for told, offers in parts
-            if not told.audience
-            or told.audience.public
-            or _is_for(told.audience, reader, campaign.zm)
-        ]
-        differs = heard != public or any(t.report and t.report.elsewhere for t, _ in public)
-        same = structs.replace(replies.table) if replies.table and not differs else None
-        replies.here = same or _reply(draft, heard, footer)
+    footer = _footer(draft) if public or not draft.private else ()
+    replies = Replies(table=_reply(public, footer, elsewhere=True))
+    if len(public) < len(parts):
+        replies.private = dict(_asides(draft, parts))
+    if not draft.sender:
+        return replies
+    reader = draft.player.id if draft.private and draft.player else 0
+    heard = [
+        (told, offers)
+        for told, offers in parts
+        if not told.audience
+        or told.audience.public
+        or _is_for(told.audience, reader, draft.campaign.zm)
+    ]
+    differs = heard != public or any(t.report and t.report.elsewhere for t, _ in public)
+    same = structs.replace(replies.table) if replies.table and not differs else None
+    replies.here = same or _reply(heard, footer)
     return replies
 
 
 def with_footer(draft: Draft[Scene], text: Text) -> Text:
     """For an answer that is sent without being composed."""
-    footer = None if draft.private else _footer(draft)
-    return (*text, Span("\n"), *draft.scene.library.present(footer)) if footer else text
+    return text if draft.private else stacked(text, _footer(draft))
 
 
-def _footer(draft: Draft[Scene]) -> Words | None:
-    footer: Words | None = draft.rules.hook.footer(step=draft) if draft.campaign.id else None
-    if missing := draft.rules.missing:
-        notice = phrase("rules.missing", rule=missing[0], rules=", ".join(missing))
-        return lines(notice, footer or "")
-    return footer
+def _footer(draft: Draft[Scene]) -> Text:
+    rules = draft.rules
+    footer: Words = (draft.campaign.id and rules.hook.footer(step=draft)) or ""
+    if missing := rules.missing:
+        footer = lines(phrase("rules.missing", rule=missing[0], rules=", ".join(missing)), footer)
+    return draft.scene.library.present(footer)
+
+
+def _asides(draft: Draft[Scene], parts: Sequence[_Part]) -> Iterator[tuple[str, Reply]]:
+    """What each account hears in private, unless that is where the command came from."""
+    campaign, sender = draft.campaign, draft.sender
+    for player in campaign.players:
+        if sender and draft.private and player.account == sender.account:
+            continue
+        own = [part for part in parts if _is_for(part[0].audience, player.id, campaign.zm)]
+        if own and (reply := _reply(own, ())):
+            reply.fleeting = not any(told.event for told, _ in own) and bool(reply.offers)
+            yield player.account, reply
 
 
 def _is_for(audience: Audience | None, player: int, zm: int) -> bool:
@@ -108,17 +114,18 @@ def _is_for(audience: Audience | None, player: int, zm: int) -> bool:
 def _with_secret_offers(draft: Draft[Scene]) -> list[Told]:
     """Moves each set of choices that has a secret one to the ZM's private chat."""
     told: list[Told] = []
-    headline: Words = ""
+    headline: Text = ()
     for each in draft.told:
         if any(choice.secret for choice in each.choices):
-            ask = Report(lines(headline if not draft.private else "", phrase("offer.your_call")))
+            your_call = draft.scene.library.present(phrase("offer.your_call"))
+            ask = Worded(stacked(() if draft.private else headline, your_call))
             told += [
                 Told(each.audience, each.report, [], each.event),
                 Told(Audience(), ask, each.choices),
             ]
         else:
             told.append(each)
-        headline = headline or (each.report.result if each.event and each.report else "")
+        headline = headline or (each.report.result if each.event and each.report else ())
     return told
 
 
@@ -142,24 +149,25 @@ def _offers(draft: Draft[Scene], choices: Sequence[Choice]) -> list[Offer]:
     ]
 
 
-def _reply(
-    draft: Draft[Scene], parts: Sequence[_Part], footer: Words | None, *, elsewhere: bool = False
-) -> Reply | None:
+def _reply(parts: Sequence[_Part], footer: Text, *, elsewhere: bool = False) -> Reply | None:
     """The results in order, then who acts next, then the footer."""
-    reports = [told.report for told, _ in parts if told.report]
-    results = [lines(r.result, r.elsewhere if elsewhere else "", r.detail) for r in reports]
+    results: list[Text] = []
+    prompts: list[Text] = []
+    for told, _ in parts:
+        if report := told.report:
+            results += report.result, report.elsewhere if elsewhere else (), report.detail
+            if report.next not in prompts:
+                prompts.append(report.next)
     if not any(results):
         return None
-    prompts: list[Words] = []
-    for report in reports:
-        if report.next not in prompts:
-            prompts.append(report.next)
-    text = draft.scene.library.present(lines(*results, *prompts, footer or ""))
-    return Reply(text, _arranged([offer for _, offers in parts for offer in offers]))
+    offered = [offer for _, offers in parts for offer in offers]
+    return Reply(stacked(*results, *prompts, footer), _arranged(offered))
 
 
 def _arranged(offers: Sequence[Offer]) -> list[Offer]:
     """No offer twice, those open to all last, and no more choices than a message holds."""
+    if len(offers) < 2:
+        return list(offers)
     kept: list[Offer] = []
     for offer in sorted(offers, key=lambda offer: offer.options[0].is_for_all):
         room = MOST_CHOICES - sum(len(each.options) for each in kept)

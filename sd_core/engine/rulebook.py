@@ -82,6 +82,12 @@ class Rulebook:
             for word, command in by_word(variant.commands).items()
             if word not in self.commands
         }
+        self.extended = {
+            word.partition(" ")[0]
+            for word in (*self.commands, *self.resting_commands)
+            if " " in word
+        }
+        """The commands that another extends, as `fix gear` does `fix`."""
         self.resting_modifiers: Mapping[str, tuple[Modifier, str]] = {
             word: (modifier, variant.name)
             for variant in off

@@ -40,7 +40,7 @@ from sd_core.rules.pools import pool_for, spell_out
 )
 def take_risk(step: Step, text: str) -> None:
     risk = read_risk(step, text)
-    if Reader(text):
+    if risk.description or risk.said or Reader(text):
         _resolve(step, risk)
     else:
         show_card(step, risk)
