@@ -11,6 +11,7 @@ from sd_core.runtime.chance import FairDice, SteadyClock
 from sd_core.runtime.config import make_config
 from sd_core.runtime.referee import Referee
 from sd_core.runtime.store import Store
+from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.visit import new_key
 
 RISK = "/risk climb the fence"
@@ -55,12 +56,13 @@ class Game:
     def copy_to(self, rooms, *, due=None):
         """The same game in each of these rooms, with its next tick at `due` if that is given."""
         store, now = self.store, self.referee.clock.now()
-        campaign, steps = store.campaigns.load(self.id)
+        stored = store.campaigns.load(self.id)
+        campaign = stored.campaign
         campaign.countdown.due = due = due or campaign.countdown.due
         with store.transaction():
             for room in rooms:
                 copy = replace(campaign, id=new_key()[:10])
-                store.campaigns.save(copy, steps=steps, due=due, now=now)
+                store.campaigns.save(StoredCampaign(copy, stored.steps), due=due, now=now)
                 store.rooms.attach(Room(room, "A table"), copy.id)
 
     def lengthen(self, events):
@@ -71,11 +73,11 @@ class Game:
         self.say(self.zm, "/narrate Something drags a trolley down the street.")
         self.say(self.zm, "/tick")
         store = self.store
-        campaign, steps = store.campaigns.load(self.id)
+        stored = store.campaigns.load(self.id)
         played = [entry for _, entry in store.history.everything(self.id) if entry.audience.public]
         with store.transaction():
-            for step, entry in enumerate(islice(cycle(played[-12:]), events), steps + 1):
-                store.history.add(self.id, step, [entry])
-            due, now = campaign.countdown.due, self.referee.clock.now()
-            store.campaigns.save(campaign, steps=steps + events, due=due, now=now)
+            for entry in islice(cycle(played[-12:]), events):
+                stored.steps += 1
+                store.history.add(self.id, stored.steps, [entry])
+            store.campaigns.save(stored, due=stored.due, now=self.referee.clock.now(), stepped=True)
         self.forget_replies()

@@ -46,7 +46,9 @@ async def measure(folder):
                 busy.append(await reply_time(ann, group, pause=0.4))
             took, cpu = time.time() - due, cpu_seconds(bot) - cpu
     with closing(Store(folder / "data")) as store:
-        days = [store.campaigns.load(store.rooms.campaign_at(r))[0].day for r in rooms(ticking)]
+        days = [
+            store.campaigns.load(store.rooms.campaign_at(r)).campaign.day for r in rooms(ticking)
+        ]
     once = sum(day == 2 and len(group.sent) == 1 for day, group in zip(days, ticking, strict=True))
     return [
         Row(

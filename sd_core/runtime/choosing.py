@@ -4,6 +4,7 @@ Each stands for a line that could be typed, and is authorised as that line would
 """
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sd_core.api import Call, Refusal, Use
 from sd_core.engine.dispatch import Result, perform
@@ -68,6 +69,7 @@ class Choosing(Struct):
         card = result.replies.here
         if option.use is Use.TOGGLE and result.accepted and card and card.offers:
             self._redraw(visit, offer, card)
+            steps.post(visit, replace(result, replies=replace(result.replies, here=None)))
             result.redrawn = True
         elif result.accepted or not self._is_acknowledged:
             steps.post(visit, result)

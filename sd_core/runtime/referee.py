@@ -50,7 +50,7 @@ class Referee(Seating):
     def start(self) -> None:
         """Puts right what a system clock that was set back has done to the deadlines."""
         with self.store.transaction():
-            for campaign in self.store.campaigns.saved_after(self.clock.now()):
+            for campaign in self.store.campaigns.set_after(self.clock.now()):
                 self._rewind(campaign)
             self.store.prune(self.clock.now())
 
@@ -89,7 +89,7 @@ class Referee(Seating):
                 raise
             log_fault(f"The clock of campaign {soonest[1]} is stopped", error)
             with self.store.transaction():
-                self.store.campaigns.clear_deadline(soonest[1])
+                self.store.campaigns.set_deadline(soonest[1], None, self.clock.now())
             return Handled(error=error)
 
     def close(self, address: str) -> None:
@@ -157,10 +157,6 @@ class Referee(Seating):
 
     def _handled(self, said: Message | Press | None, result: Result) -> Handled:
         here, campaign = result.replies.here, result.campaign
-        if result.replies.table:
-            self.store.outbox.stale_boards.update(
-                room.id for room in self.store.rooms.of(campaign.id)
-            )
         notice = plain(here.text) if here and isinstance(said, Press) else ""
         if result.accepted and not result.redrawn:
             notice = ""

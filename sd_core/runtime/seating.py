@@ -13,11 +13,12 @@ from sd_core.runtime.chance import Clock
 from sd_core.runtime.config import Config
 from sd_core.runtime.steps import LoadedCampaign
 from sd_core.runtime.store import Store
+from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.visit import Visit, new_key
 from sd_core.text import plain
 
-_HANDLE = re.compile(r"(?<!\w)@[\w.=+/-]*\w(?::[\w.-]*\w(?::\d+)?)?")
+_HANDLE = re.compile(r"@(?<!\w@)[\w.=+/-]*\w(?::[\w.-]*\w(?::\d+)?)?")
 _MOST_MENTIONS = 50
 
 
@@ -32,10 +33,9 @@ class Seating:
     def load(self, campaign: str | None, room: str = "") -> LoadedCampaign:
         """Where there is no campaign, a stand-in with the rules that `/new` would start with."""
         if campaign and (stored := self.store.campaigns.load(campaign)):
-            return LoadedCampaign(*stored)
-        return LoadedCampaign(
-            Campaign(id="", rules=self.store.rooms.last_rules(room) or self.config.default_rules)
-        )
+            return LoadedCampaign(stored)
+        rules = self.store.rooms.last_rules(room) or self.config.default_rules
+        return LoadedCampaign(StoredCampaign(Campaign(id="", rules=rules)))
 
     def load_in(self, room: Room) -> LoadedCampaign:
         return self.load(self.store.rooms.campaign_in(room), room.id)

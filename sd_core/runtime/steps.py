@@ -1,9 +1,6 @@
 """Stores all that came of one step. The caller holds the transaction."""
 
 import sqlite3
-from dataclasses import dataclass
-
-import msgspec
 
 from sd_core.api import Campaign, Joined, RiskTaken, ShelterSought
 from sd_core.api.events import CampaignStarted
@@ -13,33 +10,28 @@ from sd_core.engine.library import Library
 from sd_core.runtime.logs import log_fault
 from sd_core.runtime.mail.posting import Posting, tidy_away
 from sd_core.runtime.store import Store
+from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.visit import Visit
 
 _ROLLS = (RiskTaken.__name__, ShelterSought.__name__)
 _ARRIVALS = (Joined.__name__, CampaignStarted.__name__)
 
 
-@dataclass
 class LoadedCampaign:
-    """A campaign as it was loaded, so that it is saved only if it has changed."""
+    """A campaign, with the id and the accounts that it had before the step."""
 
-    campaign: Campaign
-    steps: int = 0
-
-    def __post_init__(self) -> None:
-        self.id = self.campaign.id
+    def __init__(self, stored: StoredCampaign) -> None:
+        self._stored = stored
+        self.campaign, self.steps, self.id = stored.campaign, stored.steps, stored.campaign.id
         self.accounts = {player.account for player in self.campaign.players}
-        self._as_loaded = msgspec.json.encode(self.campaign)
 
     def save(self, store: Store, library: Library, now: float, *, stepped: bool = False) -> None:
-        campaign = self.campaign
+        self._stored.campaign = campaign = self.campaign
         rules = library.rulebook(campaign.rules)
-        watched = any(not store.rooms.is_closed(room.id) for room in store.rooms.of(campaign.id))
-        wind(campaign, rules, now, watched=watched)
-        if stepped or msgspec.json.encode(campaign) != self._as_loaded:
-            deadline = next_deadline(campaign, rules)
-            due = deadline[0] if deadline else None
-            store.campaigns.save(campaign, steps=self.steps + stepped, due=due, now=now)
+        wind(campaign, rules, now, watched=store.rooms.is_watched(campaign.id))
+        deadline = next_deadline(campaign, rules)
+        due = deadline[0] if deadline else None
+        store.campaigns.save(self._stored, due=due, now=now, stepped=stepped)
 
 
 def record(visit: Visit, loaded: LoadedCampaign, result: Result) -> None:
@@ -68,11 +60,11 @@ def _turn_to(visit: Visit, left: LoadedCampaign, campaign: Campaign) -> LoadedCa
     """The step has started a campaign, or moved to another."""
     store = visit.store
     if stored := store.campaigns.load(campaign.id):
-        return LoadedCampaign(*stored)
+        return LoadedCampaign(stored)
     assert visit.said
     assert visit.said.room
     store.rooms.attach(visit.said.room, campaign.id)
-    return LoadedCampaign(Campaign(id=campaign.id, rules=[]), left.steps)
+    return LoadedCampaign(StoredCampaign(Campaign(id=campaign.id, rules=[]), left.steps))
 
 
 def _keep(visit: Visit, loaded: LoadedCampaign, result: Result) -> None:

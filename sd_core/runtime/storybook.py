@@ -13,11 +13,11 @@ def story_file(data_dir: Path, library: Library, campaign_id: str, *, html: bool
     """As a room may read it: nothing undone, and no secret that is not out."""
     with closing(Store(data_dir)) as store:
         store.sql("BEGIN")
-        if not (loaded := store.campaigns.load(campaign_id)):
+        if not (stored := store.campaigns.load(campaign_id)):
             raise Problem(
                 f'There is no campaign "{campaign_id}". `shotgun-diaries campaigns` lists them.'
             )
-        campaign = loaded[0]
+        campaign = stored.campaign
         entries = [
             entry
             for _, entry in store.history.everything(campaign_id)

@@ -50,7 +50,7 @@ class Room:
         )
         risks = [e for _, e in store.history.everything(campaign) if e.kind == "RiskTaken"]
         rolls = [(int(e.fields["description"].removeprefix("job-")), e.dice) for e in risks]
-        return rolls, store.campaigns.load(campaign)[0].survivors[0].entries
+        return rolls, store.campaigns.load(campaign).campaign.survivors[0].entries
 
 
 @pytest.mark.parametrize("kills", [3, pytest.param(200, marks=pytest.mark.slow)])

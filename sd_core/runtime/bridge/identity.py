@@ -119,8 +119,8 @@ def game(step: Draft[Visit], text: str) -> None:
 def _campaigns(store: Store, home: str) -> Iterator[Campaign]:
     for campaign in store.people.campaigns_of(home):
         with suppress(DamagedCampaign):
-            if loaded := store.campaigns.load(campaign):
-                yield loaded[0]
+            if stored := store.campaigns.load(campaign):
+                yield stored.campaign
 
 
 def _label(store: Store, campaign: Campaign) -> Words:

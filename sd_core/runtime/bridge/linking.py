@@ -44,10 +44,10 @@ def _join(step: Draft[Visit], code: str) -> None:
     if step.campaign.id and step.campaign.phase is not Phase.OVER:
         raise Refusal("link.has_campaign")
     subject = visit.guesses.redeem(store.codes, "link", code, step.sender.account, step.now)
-    loaded = store.campaigns.load(subject)
-    if not loaded or loaded[0].phase is Phase.OVER:
+    stored = store.campaigns.load(subject)
+    if not stored or stored.campaign.phase is Phase.OVER:
         raise Refusal("code.wrong", command="link")
-    campaign = loaded[0]
+    campaign = stored.campaign
     if not visit.said.admin and campaign.zombie_master.account != step.sender.account:
         raise Refusal("link.not_admin")
     store.codes.void("link", code)

@@ -37,6 +37,7 @@ class Posting:
             self._add(visit.address, letter)
         if replies.table:
             for room in self._store.rooms.of(campaign.id):
+                self._store.outbox.stale_boards.add(room.id)
                 if room.id != visit.address:
                     letter = self._letter(room.id, replies.table, private=False)
                     letter.campaign = roll_in
@@ -84,9 +85,13 @@ class Posting:
 def with_local_mentions(store: Store, text: Text, address: str) -> Text:
     """Each mention names the person's account on that platform, or else is plain text."""
 
+    platform = platform_of(address)
+
     def local(home: str) -> str:
+        if platform_of(home) == platform:
+            return home
         accounts = (account.id for account in store.people.accounts_of(home))
-        return next((each for each in accounts if platform_of(each) == platform_of(address)), "")
+        return next((each for each in accounts if platform_of(each) == platform), "")
 
     return tuple(Span(s.text, s.styles, mention=local(s.mention)) if s.mention else s for s in text)
 

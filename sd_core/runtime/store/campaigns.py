@@ -1,82 +1,71 @@
 """Each campaign is a TinyDB database, kept in one row so that it commits with all the rest."""
 
-from typing import Any
-
 import msgspec
+from msgspec import Struct, field
 from tinydb import TinyDB
-from tinydb.storages import Storage
 
 from sd_core.api import Campaign
 from sd_core.runtime.store.database import Database
-
-Tables = dict[str, dict[str, Any]]
-_LISTS = ("players", "survivors", "truths")
+from sd_core.runtime.store.tables import CampaignTables, RowStorage
 
 
 class DamagedCampaign(Exception):
     """Its argument is the campaign's id."""
 
 
-class RowStorage(Storage):
-    """TinyDB writes after every change; the row is written once, from what is left here."""
-
-    def __init__(self, tables: Tables) -> None:
-        self.tables = tables
-
-    def read(self) -> Tables:
-        return self.tables
-
-    def write(self, data: Tables) -> None:
-        self.tables = data
+def _blank() -> CampaignTables:
+    return CampaignTables(TinyDB({}, storage=RowStorage))
 
 
-def write_campaign(database: TinyDB, campaign: Campaign) -> None:
-    fields = msgspec.to_builtins(campaign)
-    for name in _LISTS:
-        database.table(name).insert_multiple(fields.pop(name))
-    slots = fields.pop("slots")
-    database.table("slots").insert_multiple({"name": name, **slot} for name, slot in slots.items())
-    database.table("campaign").insert(fields)
+class StoredCampaign(Struct):
+    """A campaign beside what its row holds, so that only what differs is written."""
 
-
-def read_campaign(database: TinyDB) -> Campaign:
-    """Raises ValueError, LookupError, TypeError or AttributeError if it is not one."""
-    fields = {
-        **database.table("campaign").all()[0],
-        **{name: database.table(name).all() for name in _LISTS},
-        "slots": {slot["name"]: slot for slot in database.table("slots")},
-    }
-    return msgspec.convert(fields, Campaign)
+    campaign: Campaign
+    steps: int = 0
+    """The number of its latest step."""
+    due: float | None = None
+    tables: CampaignTables = field(default_factory=_blank)
 
 
 class Campaigns:
     def __init__(self, sql: Database) -> None:
         self._sql = sql
 
-    def load(self, campaign: str) -> tuple[Campaign, int] | None:
-        """The campaign, decoded afresh, and the number of its latest step."""
-        row = self._sql("SELECT document, steps FROM campaigns WHERE id = ?", campaign).fetchone()
-        if not row:
+    def load(self, campaign: str) -> StoredCampaign | None:
+        """It is decoded afresh."""
+        query = "SELECT document, steps, due FROM campaigns WHERE id = ?"
+        if not (row := self._sql(query, campaign).fetchone()):
             return None
+        document, steps, due = row
         try:
-            return read_campaign(TinyDB(msgspec.json.decode(row[0]), storage=RowStorage)), row[1]
+            tables = CampaignTables(TinyDB(msgspec.json.decode(document), storage=RowStorage))
+            return StoredCampaign(tables.read(), steps, due, tables)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise DamagedCampaign(campaign) from error
 
-    def save(self, campaign: Campaign, *, steps: int, due: float | None, now: float) -> None:
-        database = TinyDB({}, storage=RowStorage)
-        write_campaign(database, campaign)
-        self._sql(
-            "INSERT INTO campaigns VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
-            " title = ?2, phase = ?3, steps = ?4, due = ?5, saved = ?6, document = ?7",
-            campaign.id,
-            campaign.title,
-            campaign.phase.value,
-            steps,
-            due,
-            now,
-            msgspec.json.encode(database.storage.read()),
-        )
+    def save(
+        self, stored: StoredCampaign, *, due: float | None, now: float, stepped: bool = False
+    ) -> None:
+        """Nothing is written, not even `due`, unless it has changed or taken a step."""
+        campaign = stored.campaign
+        stored.steps += stepped
+        if stored.tables.write(campaign):
+            self._sql(
+                "INSERT INTO campaigns VALUES (?, ?, ?, ?, NULL, NULL, ?) ON CONFLICT DO UPDATE"
+                " SET title = ?2, phase = ?3, steps = ?4, document = ?5",
+                campaign.id,
+                campaign.title,
+                campaign.phase.value,
+                stored.steps,
+                msgspec.json.encode(stored.tables.database.storage.read()),
+            )
+        elif stepped:
+            self._sql("UPDATE campaigns SET steps = ? WHERE id = ?", stored.steps, campaign.id)
+        else:
+            return
+        if due != stored.due:
+            stored.due = due
+            self.set_deadline(campaign.id, due, now)
 
     def has(self, campaign: str) -> bool:
         return bool(self._sql.one("SELECT 1 FROM campaigns WHERE id = ?", campaign))
@@ -91,9 +80,10 @@ class Campaigns:
         ).fetchone()
         return row
 
-    def saved_after(self, now: float) -> list[str]:
+    def set_after(self, now: float) -> list[str]:
         """Those with a deadline that was set by a clock ahead of this one."""
-        return self._sql.column("SELECT id FROM campaigns WHERE due IS NOT NULL AND saved > ?", now)
+        query = "SELECT id FROM campaigns WHERE due IS NOT NULL AND due_set > ?"
+        return self._sql.column(query, now)
 
-    def clear_deadline(self, campaign: str) -> None:
-        self._sql("UPDATE campaigns SET due = NULL WHERE id = ?", campaign)
+    def set_deadline(self, campaign: str, due: float | None, now: float) -> None:
+        self._sql("UPDATE campaigns SET due = ?, due_set = ? WHERE id = ?", due, now, campaign)

@@ -11,6 +11,8 @@ from sd_core.problem import Problem
 FORMAT = 1
 FILE_NAME = "games.sqlite3"
 _APPLICATION = int.from_bytes(b"SGDs")
+_PAGE_SIZE = 2048
+"""A step touches about fifteen pages, each written whole, and most rows fit in one of this size."""
 _QUICK_TO_VERIFY = 8 * 2**20
 """A larger file is not read through at each start: its damage shows when it is met."""
 
@@ -41,7 +43,7 @@ class Database:
     def _create(self) -> None:
         schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
         self._connection.executescript(
-            f"PRAGMA journal_mode = WAL; BEGIN; {schema}"
+            f"PRAGMA page_size = {_PAGE_SIZE}; PRAGMA journal_mode = WAL; BEGIN; {schema}"
             f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {FORMAT}; COMMIT;"
         )
 

@@ -11,7 +11,17 @@ from sd_core.engine.draft import Corrections
 from sd_core.engine.scene import Moment
 from sd_core.runtime.store.database import Database
 
-_MOST_SECRET_MOMENTS = 200
+_DEPTHS = {"step": DEEPEST_UNDO, "secret": 200}
+"""Secret steps are counted apart, or the depth of `/undo` would give them away."""
+_FORGET_THE_DEEPEST = """
+    DELETE FROM moments WHERE campaign = ?1 AND number < (
+        SELECT number FROM moments WHERE campaign = ?1 AND kind = ?2
+        ORDER BY number DESC LIMIT 1 OFFSET ?3 - 1)"""
+_FORGET_THE_RISK_BEFORE = """
+    DELETE FROM moments WHERE campaign = ?1 AND kind = 'no-roll' AND number < ?2 AND number > (
+        SELECT coalesce(max(number), 0) FROM moments
+        WHERE campaign = ?1 AND kind = 'step' AND number < ?2)"""
+"""Of several risks with no roll in a row, only the last can be amended."""
 _read_entry = msgspec.json.Decoder(Entry).decode
 _read_moment = msgspec.msgpack.Decoder(Moment).decode
 
@@ -64,7 +74,10 @@ class History:
             kind,
             msgspec.msgpack.encode(moment),
         )
-        self._forget(campaign, self._surplus(campaign))
+        if kind == "no-roll":
+            self._sql(_FORGET_THE_RISK_BEFORE, campaign, moment.number)
+        else:
+            self._sql(_FORGET_THE_DEEPEST, campaign, kind, _DEPTHS[kind])
 
     def correct(self, campaign: str, corrections: Corrections) -> None:
         for void, steps in ((True, corrections.voided), (False, corrections.restored)):
@@ -75,28 +88,10 @@ class History:
                     campaign,
                     step,
                 )
-        self._forget(campaign, corrections.forgotten)
+        for number in corrections.forgotten:
+            self._sql("DELETE FROM moments WHERE campaign = ? AND number = ?", campaign, number)
         for moment in corrections.rewritten:
             self.keep(campaign, moment)
-
-    def _surplus(self, campaign: str) -> Iterator[int]:
-        """Secret steps do not count toward the depth, or the depth would give them away."""
-        rows = self._sql(
-            "SELECT number, kind FROM moments WHERE campaign = ? ORDER BY number DESC", campaign
-        ).fetchall()
-        steps = secrets = 0
-        after = ""
-        for number, kind in rows:
-            too_deep = steps >= DEEPEST_UNDO or secrets >= _MOST_SECRET_MOMENTS
-            if too_deep or kind == after == "no-roll":
-                yield number
-            steps += kind == "step"
-            secrets += kind == "secret"
-            after = after if kind == "secret" else kind
-
-    def _forget(self, campaign: str, numbers: Iterable[int]) -> None:
-        for number in numbers:
-            self._sql("DELETE FROM moments WHERE campaign = ? AND number = ?", campaign, number)
 
 
 def _entry(stored: bytes, void: int) -> Entry:

@@ -90,10 +90,10 @@ class Offers:
 
     def withdraw(self, campaign: str, topic: str) -> list[StoredOffer]:
         numbers = self._sql.column(
-            "UPDATE offers SET topic = NULL WHERE campaign = ? AND topic = ? RETURNING number",
-            campaign,
-            topic,
+            "SELECT number FROM offers WHERE campaign = ? AND topic = ?", campaign, topic
         )
+        for number in numbers:
+            self._sql("UPDATE offers SET topic = NULL WHERE number = ?", number)
         standing = [offer for offer in map(self._load, numbers) if offer and not offer.spent]
         for offer in standing:
             offer.spent = True

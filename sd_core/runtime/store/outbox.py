@@ -109,7 +109,7 @@ class Outbox:
 
     def add(self, address: str, letter: Letter) -> None:
         letter.stamp = secrets.token_hex(8)
-        self._sql(
+        row = self._sql(
             "INSERT INTO outbox (address, rank, key, letter) VALUES (?, ?, ?, ?)",
             address,
             int(letter.rank),
@@ -117,7 +117,8 @@ class Outbox:
             msgspec.json.encode(letter),
         )
         self.stirred.add(address)
-        if self.count(address) > MOST_WAITING:
+        # No queue is longer than the highest id, which spares the count.
+        if (row.lastrowid or 0) > MOST_WAITING and self.count(address) > MOST_WAITING:
             self._sql(
                 "DELETE FROM outbox WHERE id = (SELECT id FROM outbox"
                 " WHERE address = ? AND seal IS NULL ORDER BY rank DESC, id LIMIT 1)",

@@ -7,6 +7,10 @@ from sd_core.runtime.store.database import Database
 
 _WITH_CHILDREN = "({0} = ?1 OR ({0} > ?1 || '/' AND {0} < ?1 || '0'))"
 """A room and those under it: "0" is the character after "/"."""
+_IS_CLOSED = """(
+    EXISTS (SELECT 1 FROM closed WHERE address = id) OR instr(id, '/') AND
+    EXISTS (SELECT 1 FROM closed WHERE address = rtrim(rtrim(id, replace(id, '/', '')), '/')))"""
+"""It is, or the room above it is: all of its id before the last "/"."""
 
 
 def platform_of(address: str) -> str:
@@ -85,8 +89,12 @@ class Rooms:
         self.open(old)
 
     def is_closed(self, address: str) -> bool:
-        parent = address.rpartition("/")[0]
-        return bool(self._sql.one("SELECT 1 FROM closed WHERE address IN (?, ?)", address, parent))
+        return bool(self._sql.one(f"SELECT {_IS_CLOSED} FROM (SELECT ? AS id)", address))
+
+    def is_watched(self, campaign: str) -> bool:
+        """Whether any of its rooms is open."""
+        query = f"SELECT 1 FROM rooms WHERE campaign = ? AND NOT {_IS_CLOSED}"
+        return bool(self._sql.one(query, campaign))
 
     def close(self, address: str) -> None:
         self._sql("INSERT OR IGNORE INTO closed VALUES (?)", address)

@@ -1,16 +1,16 @@
 -- Format 1. A change to these tables, or to the JSON in them, needs a new format and a migration.
 
--- `document` is the campaign's TinyDB database. The other columns are derived from it.
+-- `document` is the campaign's TinyDB database. `due` is its soonest deadline, set at `due_set`.
 CREATE TABLE campaigns (
     id TEXT PRIMARY KEY,
     title TEXT NOT NULL,
     phase TEXT NOT NULL,
     steps INTEGER NOT NULL,
     due REAL,
-    saved REAL NOT NULL,
+    due_set REAL,
     document BLOB NOT NULL
 );
-CREATE INDEX campaigns_by_deadline ON campaigns (due, saved) WHERE due IS NOT NULL;
+CREATE INDEX campaigns_by_deadline ON campaigns (due, due_set) WHERE due IS NOT NULL;
 
 CREATE TABLE history (
     id INTEGER PRIMARY KEY,
@@ -30,7 +30,7 @@ CREATE TABLE moments (
     number INTEGER NOT NULL,
     kind TEXT NOT NULL,
     moment BLOB NOT NULL,
-    PRIMARY KEY (campaign, number)
+    PRIMARY KEY (campaign, kind, number)
 );
 
 -- Of a campaign's rooms, the one with the lowest `linked` is where it began.

@@ -5,7 +5,7 @@ from sd_core.problem import Problem
 from sd_core.runtime.seating import Seating
 from sd_core.runtime.steps import LoadedCampaign
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.campaigns import DamagedCampaign
+from sd_core.runtime.store.campaigns import DamagedCampaign, StoredCampaign
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.upkeep.exports import Export, Logged
 from sd_core.runtime.upkeep.reading import no_such, state_of
@@ -18,7 +18,7 @@ def take_out(store: Store, campaign: str) -> Export:
         raise no_such(campaign)
     try:
         history = [Logged(*each) for each in store.history.everything(campaign)]
-        return Export(*stored, history, store.history.moments(campaign))
+        return Export(stored.campaign, stored.steps, history, store.history.moments(campaign))
     except ValueError as error:
         raise DamagedCampaign(campaign) from error
 
@@ -26,14 +26,14 @@ def take_out(store: Store, campaign: str) -> Export:
 def bring_in(seating: Seating, export: Export) -> str:
     """It arrives with no room, so its clock stands. Returns a code that links a room to it."""
     store, campaign, now = seating.store, export.campaign, seating.clock.now()
-    loaded = LoadedCampaign(campaign, export.steps)
+    loaded = LoadedCampaign(stored := StoredCampaign(campaign, export.steps))
     with store.transaction():
         if store.campaigns.has(campaign.id):
             raise Problem(
                 f"Campaign {campaign.id} is already here, and was left as it is. "
                 f"To replace it, first run `shotgun-diaries forget {campaign.id}`."
             )
-        store.campaigns.save(campaign, steps=export.steps, due=None, now=now)
+        store.campaigns.save(stored, due=None, now=now)
         for logged in export.history:
             store.history.add(campaign.id, logged.step, [logged.entry])
         for moment in export.moments:

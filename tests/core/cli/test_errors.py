@@ -2,7 +2,9 @@
 
 import os
 import signal
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -32,8 +34,14 @@ def test_what_the_system_refuses_is_one_line(admin):
 
 def test_damage_that_is_met_late_is_one_line(admin, played, campaign):
     played.close()
-    whole = Path("data/games.sqlite3").read_bytes()
-    Path("data/games.sqlite3").write_bytes(whole[:4096] + b"\xff" * 4096 + whole[8192:])
+    with closing(sqlite3.connect("data/games.sqlite3")) as sql:
+        size, page = sql.execute(
+            "SELECT page_size, rootpage FROM pragma_page_size, sqlite_master"
+            " WHERE name = 'campaigns'"
+        ).fetchone()
+    with Path("data/games.sqlite3").open("r+b") as file:
+        file.seek(size * (page - 1))
+        file.write(b"\xff" * size)
     for command in ("campaigns", f"export {campaign} x", f"story {campaign}", "backup b"):
         assert "restore" in admin.fails(*command.split())
 
