@@ -1,6 +1,7 @@
 """`/undo` and `/amend`. In a room they act as if secret steps had not happened, and keep them."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec import Struct, structs
 
@@ -83,8 +84,9 @@ class _SameDice(Struct):
     faces: Iterator[int]
     more: Dice
 
-    def roll(self, sides: int) -> int:
-        return next(self.faces, None) or self.more.roll(sides)
+    def roll(self, dice: int, sides: int) -> list[int]:
+        same = list(islice(self.faces, dice))
+        return same + self.more.roll(dice - len(same), sides)
 
 
 def _again(step: Draft[Scene], secret: Replay, state: bytes) -> bytes | None:

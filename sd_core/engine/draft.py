@@ -116,7 +116,7 @@ class Draft(Step, Generic[S]):
         return Names(campaign.survivors, meant, self.named)
 
     def roll(self, dice: int, sides: int = 6) -> list[int]:
-        faces = [self.scene.dice.roll(sides) for _ in range(dice)]
+        faces = self.scene.dice.roll(dice, sides) if dice > 0 else []
         self.faces += faces
         self._untold_dice += faces if sides == 6 else []
         return faces

@@ -12,7 +12,7 @@ from sd_core.text import Text
 
 
 class Dice(Protocol):
-    def roll(self, sides: int) -> int: ...
+    def roll(self, dice: int, sides: int) -> list[int]: ...
 
 
 class Replay(Struct):

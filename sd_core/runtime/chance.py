@@ -8,8 +8,10 @@ from typing import Protocol
 
 
 class FairDice:
-    def roll(self, sides: int) -> int:
-        return secrets.randbelow(sides) + 1
+    def roll(self, dice: int, sides: int) -> list[int]:
+        """One draw among all possible throws, read as a digit for each die."""
+        throw = secrets.randbelow(sides**dice)
+        return [throw // sides**die % sides + 1 for die in range(dice)]
 
 
 class LoadedDice(FairDice):
@@ -22,9 +24,13 @@ class LoadedDice(FairDice):
     def load(self, faces: Iterable[int]) -> None:
         self.coming = deque(faces)
 
-    def roll(self, sides: int) -> int:
-        self.drawn.append(min(self.coming.popleft(), sides) if self.coming else super().roll(sides))
-        return self.drawn[-1]
+    def roll(self, dice: int, sides: int) -> list[int]:
+        faces = [
+            min(self.coming.popleft(), sides) if self.coming else fair
+            for fair in super().roll(dice, sides)
+        ]
+        self.drawn += faces
+        return faces
 
 
 class Clock(Protocol):

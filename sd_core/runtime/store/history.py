@@ -13,7 +13,12 @@ from sd_core.runtime.store.database import Database
 
 _DEPTHS = {"step": DEEPEST_UNDO, "secret": 200}
 """Secret steps are counted apart, or the depth of `/undo` would give them away."""
-_FORGET_THE_DEEPEST = """
+_OVERWRITE_THE_DEEPEST = """
+    UPDATE moments SET number = ?2, moment = ?4 WHERE rowid = (
+        SELECT rowid FROM moments WHERE campaign = ?1 AND kind = ?3 AND number < ?2
+        ORDER BY number DESC LIMIT 1 OFFSET ?5 - 1)"""
+"""Using its row again writes two pages, where deleting one and adding another writes six."""
+_FORGET_BEYOND_THE_DEPTH = """
     DELETE FROM moments WHERE campaign = ?1 AND number < (
         SELECT number FROM moments WHERE campaign = ?1 AND kind = ?2
         ORDER BY number DESC LIMIT 1 OFFSET ?3 - 1)"""
@@ -67,17 +72,14 @@ class History:
 
     def keep(self, campaign: str, moment: Moment) -> None:
         kind = "secret" if moment.secret else "step" if moment.is_step else "no-roll"
-        self._sql(
-            "REPLACE INTO moments VALUES (?, ?, ?, ?)",
-            campaign,
-            moment.number,
-            kind,
-            msgspec.msgpack.encode(moment),
-        )
-        if kind == "no-roll":
-            self._sql(_FORGET_THE_RISK_BEFORE, campaign, moment.number)
+        row = campaign, moment.number, kind, msgspec.msgpack.encode(moment)
+        depth = _DEPTHS.get(kind)
+        if not (depth and self._sql(_OVERWRITE_THE_DEEPEST, *row, depth).rowcount):
+            self._sql("REPLACE INTO moments VALUES (?, ?, ?, ?)", *row)
+        if depth:
+            self._sql(_FORGET_BEYOND_THE_DEPTH, campaign, kind, depth)
         else:
-            self._sql(_FORGET_THE_DEEPEST, campaign, kind, _DEPTHS[kind])
+            self._sql(_FORGET_THE_RISK_BEFORE, campaign, moment.number)
 
     def correct(self, campaign: str, corrections: Corrections) -> None:
         for void, steps in ((True, corrections.voided), (False, corrections.restored)):

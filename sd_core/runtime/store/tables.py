@@ -33,8 +33,11 @@ class CampaignTables:
 
     def read(self) -> Campaign:
         """Raises ValueError, LookupError, TypeError or AttributeError if it is not one."""
-        table = self.database.table
-        self._known = rows = {name: table(name).all() for name in (*_LISTS, "slots", "campaign")}
+        table, stored = self.database.table, self.database.storage.read() or {}
+        self._known = rows = {
+            name: table(name).all() if stored.get(name) else []
+            for name in (*_LISTS, "slots", "campaign")
+        }
         slots = {slot["name"]: slot for slot in rows["slots"]}
         return msgspec.convert({**rows["campaign"][0], **rows, "slots": slots}, Campaign)
 

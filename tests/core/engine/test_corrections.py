@@ -13,6 +13,23 @@ def test_undo_goes_twenty_steps_deep_across_a_restart(party):
     assert party.campaign.supplies == 4
 
 
+def test_each_of_the_twenty_steps_is_undone_in_turn_however_long_the_game(party):
+    play(party, *(f"zed: /fix supplies {number}" for number in range(10, 60)))
+    for supplies in range(58, 38, -1):
+        play(party, "zed: /undo")
+        assert party.campaign.supplies == supplies
+    refused(party, "zed: /undo")
+
+
+def test_secret_steps_and_risks_with_no_roll_do_not_use_up_the_depth(party):
+    for number in range(10, 35):
+        play(party, f"zed: /fix supplies {number}", *["ann: /risk off-type alone"] * 2)
+        play(party, "zed: /infect Rex", "zed: /cure Rex", room="dm")
+    play(party, *["zed: /undo"] * 20)
+    refused(party, "zed: /undo")
+    assert party.campaign.supplies == 14
+
+
 def test_undo_never_takes_back_new(party):
     play(party, "zed: /finish", "zed: /new")
     refused(party, "zed: /undo")

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sd_core.api import (
     TABLE,
     Call,
+    Choice,
     Event,
     Gear,
     Modifier,
@@ -19,6 +20,7 @@ from sd_core.api import (
     Slot,
     SurvivorType,
     Takes,
+    Use,
     Variant,
     command,
     hookimpl,
@@ -62,6 +64,18 @@ def test_a_modifier_word_changes_the_roll_the_odds_and_the_help(playing):
     assert "aim N: a die for each breath" in table.say("ann", "/help risk").text
     table.say("zed", "/rules off radio")
     assert "belongs to the rule radio" in table.say("ann", "/risk aim 2").text
+
+
+def test_a_toggle_redraws_its_card_and_still_tells_the_others(playing):
+    def tune(step, text):
+        if text:
+            step.announce("Static.", to=privately(step.campaign.player_with("test:bob")))
+        step.answer("The dial.", [Choice("Up", "/tune up", use=Use.TOGGLE)])
+
+    table = playing(rule(run=tune))
+    table.say("ann", "/tune")
+    heard = table.press("ann", "/tune up")
+    assert (heard.to("bob"), heard.to("#table").count("The dial.")) == ("Static.", 1)
 
 
 def test_a_setting_is_listed_set_and_kept_in_range(playing):

@@ -3,9 +3,10 @@ from contextlib import closing
 
 import pytest
 
+from sd_core.ports import Closed
 from sd_core.problem import Problem
 from sd_core.runtime import store as stores
-from sd_core.runtime.store import Store, offers, outbox
+from sd_core.runtime.store import Store, history, offers, outbox
 from sd_core.runtime.store.outbox import Letter
 from sd_core.testing import Table
 
@@ -78,6 +79,37 @@ def test_undo_offers_and_inputs_seen_are_bounded(table, store, monkeypatch):
         return [store.sql.one(f"SELECT count(*) FROM {n}") for n in ("moments", "offers", "seen")]
 
     assert sizes_after(30) == sizes_after(30)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [("ann", "/risk off-type alone", "table")],
+        [("ann", "/risk off-type alone", "table"), ("zed", "/fix supplies +1", "table")],
+        [("zed", "/infect Nadia", "dm"), ("zed", "/cure Nadia", "dm")],
+    ],
+    ids=["no roll", "mixed", "secret"],
+)
+def test_what_is_kept_for_undo_and_amend_is_bounded(table, store, monkeypatch, lines):
+    monkeypatch.setitem(history._DEPTHS, "secret", 10)
+
+    def kept_after(rounds):
+        for who, line, room in lines * rounds:
+            assert table.say(who, line, room=room).ok
+        return store.sql.one("SELECT count(*) FROM moments")
+
+    assert kept_after(25) == kept_after(5)
+
+
+@pytest.mark.parametrize(
+    ("closed", "ticks"),
+    [("test:#hall/7", False), ("test:#hall", False), ("test:#hall/", True), ("test:#hal", True)],
+)
+def test_the_clock_stands_while_its_room_or_the_one_above_is_closed(table, closed, ticks):
+    for who, line in (("zed", "/new"), ("ann", "/join fast June"), ("zed", "/begin")):
+        table.say(who, line, room="hall/7")
+    table.receive(Closed(id="out", room=closed))
+    assert bool(table.wait("10m").to("#hall/7")) is ticks
 
 
 def test_a_full_queue_drops_its_oldest_letters(store, monkeypatch):
