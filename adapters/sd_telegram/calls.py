@@ -1,7 +1,7 @@
 """Every call that changes a chat passes here, to be counted and to have its faults named."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
@@ -29,10 +29,9 @@ class Calls:
     @asynccontextmanager
     async def to(self, chat: int, *, counted: bool = True) -> AsyncIterator[None]:
         """Surrounds one call, and raises the core's word for what went wrong with it."""
-        if counted:
-            self._pacer.spend(chat)
         try:
-            yield
+            with self._pacer.counting(chat) if counted else nullcontext():
+                yield
         except RetryAfter as error:
             self._pacer.pause(chat, pause_asked(error))
             raise RateLimited from None

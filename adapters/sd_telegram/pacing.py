@@ -5,11 +5,13 @@ if one more could follow every `GAP` seconds: nine may go in a burst, and all 20
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from time import monotonic
 
 from sd_telegram.address import is_group
 
+OVERALL_MESSAGES = 30
 GROUP_MESSAGES = 20
 # A little over a minute, since the network delays some messages more than others.
 GROUP_WINDOW = 60.5
@@ -53,10 +55,26 @@ class Minute:
         self._sent.appendleft(now)
 
 
+class Second:
+    """The calls that Telegram may still count: one can arrive as late as when it is answered."""
+
+    def __init__(self, pace: float) -> None:
+        self._pace = pace
+        self.under_way = 0
+        self.answered: deque[float] = deque(maxlen=OVERALL_MESSAGES)
+
+    def free_at(self, now: float) -> float:
+        room = OVERALL_MESSAGES - self.under_way
+        if room <= 0:
+            return now + self._pace
+        return self.answered[-room] + self._pace if len(self.answered) >= room else now
+
+
 class Pacer:
     def __init__(self, pace: float, clock: Callable[[], float] = monotonic) -> None:
         self._clock = clock
         self._overall = Bucket(burst=6, interval=pace / 24)
+        self._second = Second(pace)
         self._chats: dict[int, Bucket] = defaultdict(lambda: Bucket(burst=3, interval=pace))
         self._groups: dict[int, Minute] = defaultdict(lambda: Minute(pace))
         self._paused_until: dict[int, float] = {}
@@ -72,14 +90,23 @@ class Pacer:
         return free_at - now
 
     def shared_delay(self, *, spare: bool) -> float:
-        return max(self._overall.free_at(OVERALL_RESERVE if spare else 0) - self._clock(), 0)
+        now, reserve = self._clock(), OVERALL_RESERVE if spare else 0
+        return max(now, self._overall.free_at(reserve), self._second.free_at(now)) - now
 
-    def spend(self, chat: int) -> None:
+    @contextmanager
+    def counting(self, chat: int) -> Iterator[None]:
+        """Surrounds one call."""
         now = self._clock()
         self._overall.spend(now)
         self._chats[chat].spend(now)
         if is_group(chat):
             self._groups[chat].spend(now)
+        self._second.under_way += 1
+        try:
+            yield
+        finally:
+            self._second.under_way -= 1
+            self._second.answered.append(self._clock())
 
     def pause(self, chat: int, seconds: float) -> None:
         self._paused_until[chat] = self._clock() + seconds

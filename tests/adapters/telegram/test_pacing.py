@@ -1,5 +1,7 @@
 """The pacer against the server's real limits, on a clock that the test moves."""
 
+from contextlib import ExitStack
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -19,8 +21,8 @@ class Sender:
         """Returns how long the message waited, and raises if Telegram would refuse it."""
         wait = max(self.pacer.delay(chat, spare=spare), self.pacer.shared_delay(spare=spare))
         self.now += wait + 1e-6
-        self.pacer.spend(chat)
-        self.limits.admit(chat)
+        with self.pacer.counting(chat):
+            self.limits.admit(chat)
         return wait
 
 
@@ -50,6 +52,25 @@ def test_many_chats_together_keep_within_thirty_a_second():
     for chat in range(1, 241):
         sender.send(chat)
     assert 8 < sender.now < 10
+
+
+@settings(deadline=None, max_examples=40)
+@given(st.lists(st.sampled_from([0, 0, 0.05, 0.3, 2]), min_size=40, max_size=90))
+def test_calls_that_are_slow_on_their_way_do_not_crowd_into_one_second(journeys):
+    sender, under_way, arrived = Sender(), {}, 0
+    waiting = list(enumerate(journeys, 1))
+    while waiting or under_way:
+        if waiting and not sender.pacer.shared_delay(spare=False):
+            chat, journey = waiting.pop(0)
+            under_way[chat] = sender.now + journey, (call := ExitStack())
+            call.enter_context(sender.pacer.counting(chat))
+        for chat in [chat for chat, (arrival, _) in under_way.items() if arrival <= sender.now]:
+            with under_way.pop(chat)[1]:
+                sender.limits.admit(chat)
+                arrived += 1
+        sender.now += 0.007
+    assert arrived == len(journeys)
+    assert sender.now < len(journeys) / 10 + 3
 
 
 def test_spare_work_never_makes_a_reply_wait():
