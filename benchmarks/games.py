@@ -35,6 +35,7 @@ class Game:
             self.say(player, f"/join {survivor}")
         self.say(self.zm, "/begin")
         self.forget_replies()
+        self._supplies = 0
 
     def say(self, sender, line):
         ref, room = new_key(), Room("bench:#table", "The table")
@@ -43,11 +44,19 @@ class Game:
         assert handled.receipt.accepted, f"{line} was refused"
         return handled
 
-    def risk(self):
+    def risk(self, line=RISK):
         """The seconds from the message to the end of its durable commit."""
-        seconds = timed(lambda: self.say(self.players[0], RISK))
+        seconds = timed(lambda: self.say(self.players[0], line))
         self.forget_replies()
         return seconds
+
+    def costly_risk(self):
+        """It spends a supply, where a plain one adds to the history alone."""
+        if not self._supplies:
+            self._supplies = 900
+            self.say(self.zm, f"/fix supplies {self._supplies}")
+        self._supplies -= 1
+        return self.risk("/risk supplies 1 climb the fence")
 
     def forget_replies(self):
         with self.store.transaction(durable=False):
