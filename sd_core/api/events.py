@@ -166,6 +166,8 @@ class Said(Event, frozen=True):
     """A survivor spoke, with `/say`."""
 
     survivor: int
+    name: str
+    """Speech stays in the history when `/undo` takes its survivor away."""
     text: str
 
 

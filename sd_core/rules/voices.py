@@ -9,7 +9,7 @@ def say(step: Step, text: str) -> None:
     if not text:
         raise Ask(phrase("voice.say_what", name=survivor), completes="/say")
     words = phrase("voice.said", name=survivor, text=text)
-    step.emit(Said(survivor.id, text), Report(words), to=TABLE)
+    step.emit(Said(survivor.id, survivor.name, text), Report(words), to=TABLE)
 
 
 @command("narrate", "TEXT", who=Who.ZM, examples=["/narrate The shutter groans."])

@@ -131,7 +131,7 @@ class Editor:
                 return Passage("narration", (Span(told.text),), told.narrator)
             case "Said":
                 said = entry.event(Said)
-                return Passage("speech", (Span(said.text),), self._name(said.survivor))
+                return Passage("speech", (Span(said.text),), said.name)
             case "DiaryWritten":
                 page = entry.event(DiaryWritten)
                 heading = self._word("diary", name=self._name(page.survivor))
@@ -149,7 +149,7 @@ class Editor:
 
     def _rolls(self, risk: RiskTaken) -> list[Roll]:
         rolls = [Roll(risk.faces, risk.hits_on, risk.fear, self._terms(risk.hits_on, risk.used))]
-        if risk.opponent:
+        if risk.opponent and risk.against:
             rolls.append(Roll(risk.against, 6, 0, self._name(risk.opponent)))
         return [roll for roll in rolls if roll.faces]
 
@@ -202,7 +202,7 @@ class Editor:
 
 
 def _is_told(entry: Entry) -> bool:
-    is_aside = entry.kind == "Notice" and entry.fields["aside"]
+    is_aside = entry.kind == "Notice" and entry.fields.get("aside")
     return not is_aside and entry.kind not in _IN_THE_HEADINGS
 
 

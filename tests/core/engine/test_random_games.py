@@ -1,5 +1,6 @@
 """What holds after any move, under every combination of a base ruleset and the add-ons."""
 
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -8,6 +9,10 @@ from msgspec import structs
 from sd_core.engine.commanding import find
 from sd_core.rules.parser import parse
 from sd_core.runtime.config import make_config
+from sd_core.runtime.store import Store
+from sd_core.runtime.upkeep.exports import read_export, write_export
+from sd_core.runtime.upkeep.moving import take_out
+from sd_core.testing import Table
 from sd_core.text import Span
 from tests.support.lines import game_of
 from tests.support.random_games import RULE_SETS, next_move, start
@@ -55,6 +60,23 @@ def test_the_invariants_hold(table, rules, seed):
             stored = table.campaign, table.state
             table.restart()
             assert (table.campaign, table.state) == stored
+
+
+def test_a_game_full_of_undoing_can_be_told_and_moved(rules, seed, tmp_path):
+    rng = Random(f"told {rules} {seed}")
+    with closing(Table(tmp_path)) as table, closing(Store(tmp_path)) as store:
+        start(table, rules, seed)
+        for _ in range(MOVES):
+            next_move(rng, table).make(table)
+            # The move may have come in private from someone who no longer plays.
+            table.say("zed", "/status")
+            if rng.random() < 0.15:
+                table.say(table.campaign.zombie_master.name, "/undo")
+        for line in ("/story md", "/recap", "/stats"):
+            assert table.say(table.campaign.zombie_master.name, line).ok
+        export = take_out(store, table.campaign.id)
+    write_export(export, tmp_path / "export.json")
+    assert read_export(tmp_path / "export.json") == export
 
 
 def restorable(table):

@@ -18,6 +18,7 @@ from sd_core.story.chart import draw_chart
 from sd_core.testing import Table
 from tests.support.bot import running_bot
 from tests.support.bot_api import BotApi
+from tests.support.lines import play
 from tests.support.story import play_the_ferry, story
 from tests.support.telegram import telegram_section, welcomed
 
@@ -102,6 +103,15 @@ def test_table_talk_bookkeeping_and_what_was_undone_leave_no_trace(table, form):
     table.say("zed", "/tick")
     table.say("zed", "/undo")
     assert story(table, form) == before
+
+
+@both_forms
+def test_what_a_survivor_said_stays_theirs_when_their_arrival_is_undone(party, form):
+    play(party, "zed: /kill Rex", "bob: /rise", "dan: /join fast Dot", "dan: /say Wait for me!")
+    play(party, "dan: /risk off-type alone vs Rex", "zed: /undo")
+    assert re.search(r"Dot\W*Wait for me!", read(party, form).text)
+    play(party, "eve: /join clever Eve")
+    assert re.search(r"Dot\W*Wait for me!", read(party, form).text)
 
 
 @both_forms
