@@ -10,7 +10,8 @@ import msgspec
 from msgspec import Meta, Struct
 from tinydb import TinyDB
 
-from sd_core.api import Campaign, Entry
+from sd_core.api import Campaign, DiaryWritten, Entry, Event, RiskTaken
+from sd_core.api.events import kind_of
 from sd_core.api.model import Countdown, Player, StoredSlot, Survivor, Truth
 from sd_core.engine.draft import restore
 from sd_core.engine.scene import Moment
@@ -22,6 +23,8 @@ from sd_core.sections import read_section, require_known
 
 FORMAT = 1
 _APPLICATION = "shotgun-diaries"
+_EVENTS = {each.__name__: each for each in Event.__subclasses__() if kind_of(each) == each.__name__}
+"""The core's. A plugin's own may be of another version of it."""
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 
@@ -122,11 +125,25 @@ def _flaws(export: Export) -> Iterator[str]:
     for index, logged in enumerate(export.history):
         if logged.step > export.steps:
             yield f"history[{index}] is of step {logged.step}, after the last"
+        yield from (f"in history[{index}], {flaw}" for flaw in _flaws_of(logged.entry, campaign))
     for index, moment in enumerate(export.moments):
         if not 0 < moment.number <= export.steps:
             yield f"moments[{index}] is of step {moment.number}, which was never taken"
         for state in (moment.before, *([moment.amendment.basis] if moment.amendment else [])):
             yield from (f"in moments[{index}], {flaw}" for flaw in _flaws_then(state, campaign.id))
+
+
+def _flaws_of(entry: Entry, campaign: Campaign) -> Iterator[str]:
+    """Only the survivors of steps in force must be there: `/undo` may have taken others away."""
+    try:
+        event = entry.event(_EVENTS.get(entry.kind, Event))
+    except msgspec.ValidationError as error:
+        yield f"the fields are not those of {entry.kind} ({error})"
+        return
+    match event:
+        case DiaryWritten(survivor=named) | RiskTaken(opponent=int(named), against=[_, *_]):
+            if not entry.void and not 1 <= named <= len(campaign.survivors):
+                yield f"there is no survivor {named}"
 
 
 def _flaws_then(state: bytes, campaign_id: str) -> Iterator[str]:

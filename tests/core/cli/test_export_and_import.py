@@ -116,6 +116,19 @@ def test_a_fault_anywhere_is_named_before_anything_is_written(
     assert not Path("new").exists()
 
 
+@pytest.mark.parametrize(
+    ("kind", "fields", "cause"),
+    [
+        ("Joined", {"survivor": 1}, "not those of Joined"),
+        ("DiaryWritten", {"survivor": 9, "text": "Hm.", "truth": None}, "no survivor 9"),
+    ],
+)
+def test_the_events_that_the_story_will_read_are_checked_too(admin, exported, kind, fields, cause):
+    exported["history"]["1"]["entry"] |= {"kind": kind, "fields": fields}
+    FILE.write_text(json.dumps(exported))
+    assert cause in admin.fails("import", FILE, "--data", "new")
+
+
 def test_the_states_that_undo_goes_back_to_are_checked_too(admin, exported):
     moment = exported["moments"]["1"]
     earlier = json.loads(b64decode(moment["before"])) | {"zm": 9}
