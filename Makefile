@@ -40,7 +40,7 @@ docs: $(READY)  ## Write docs/reference.md from the tables of commands and setti
 	$(BIN)/python docs/write_reference.py
 
 .PHONY: test-faults
-test-faults: $(READY)  ## The long fault tests: 200 kills under load
+test-faults: $(READY)  ## The long fault tests: 200 kills under load, and outages of ten minutes
 	$(BIN)/pytest -m slow -s tests/faults
 
 .PHONY: bench
