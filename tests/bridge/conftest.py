@@ -1,14 +1,7 @@
 import pytest
 
 from tests.support.bot import running_bot
-from tests.support.bot_api import BotApi
 from tests.support.process import section
-
-
-@pytest.fixture
-async def api():
-    async with BotApi() as api:
-        yield api
 
 
 @pytest.fixture

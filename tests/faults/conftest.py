@@ -1,13 +1,6 @@
 import pytest
 
-from tests.support.bot_api import BotApi
 from tests.support.process import BotProcess, section
-
-
-@pytest.fixture
-async def api():
-    async with BotApi() as api:
-        yield api
 
 
 @pytest.fixture

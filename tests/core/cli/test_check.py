@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from sd_core.runtime import plugins
-from tests.support.bot_api import BotApi
 from tests.support.process import section
 
 
@@ -29,12 +28,6 @@ def check(admin):
         return faults
 
     return run
-
-
-@pytest.fixture
-async def api():
-    async with BotApi() as api:
-        yield api
 
 
 async def test_a_sound_set_up_passes_and_gets_no_database(check, api, synapse):
