@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -111,14 +111,25 @@ class Names:
     ) -> None:
         """Whom each name was found to mean is written in `log`."""
         self._survivors = survivors
+        self._mentions = mentions
         self._log = log
-        named = [*((survivor.name, survivor) for survivor in survivors), *mentions.items()]
-        self._whole = {name_key(name): (name, survivor) for name, survivor in named}
-        self._by_word: dict[str, list[Survivor]] = {}
-        for survivor in survivors:
+
+    @cached_property
+    def _whole(self) -> dict[tuple[str, ...], tuple[str, Survivor]]:
+        named = [*((each.name, each) for each in self._survivors), *self._mentions.items()]
+        return {name_key(name): (name, survivor) for name, survivor in named}
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Survivor]]:
+        by_word: dict[str, list[Survivor]] = {}
+        for survivor in self._survivors:
             for word in set(chain(*_spellings(survivor.name))):
-                self._by_word.setdefault(word, []).append(survivor)
-        self._most_words = max(map(len, self._whole), default=0)
+                by_word.setdefault(word, []).append(survivor)
+        return by_word
+
+    @cached_property
+    def _most_words(self) -> int:
+        return max(map(len, self._whole), default=0)
 
     def take(self, reader: Reader) -> Survivor | None:
         """Reads the longest name at the cursor, if there is one. Refuses one that fits several."""
