@@ -97,6 +97,8 @@ class Draft(Step, Generic[S]):
         """Writes the slots that changed into the campaign, and returns its snapshot."""
         for name, (slot, value, was) in self._slots.items():
             if (data := msgspec.to_builtins(value, str_keys=True)) != was:
+                # By way of JSON, so that it reads the same before a restart as after one.
+                data = msgspec.json.decode(msgspec.json.encode(data))
                 self.campaign.slots[name] = StoredSlot(slot.version, data)
         return snapshot(self.campaign)
 

@@ -1,20 +1,16 @@
 """Each campaign is a TinyDB database, kept in one row so that it commits with all the rest."""
 
-import msgspec
 from msgspec import Struct, field
-from tinydb import TinyDB
 
 from sd_core.api import Campaign
 from sd_core.runtime.store.database import Database
-from sd_core.runtime.store.tables import CampaignTables, RowStorage
+from sd_core.runtime.store.tables import Document, campaign_of
+
+_MOST_KEPT_DECODED = 64
 
 
 class DamagedCampaign(Exception):
     """Its argument is the campaign's id."""
-
-
-def _blank() -> CampaignTables:
-    return CampaignTables(TinyDB({}, storage=RowStorage))
 
 
 class StoredCampaign(Struct):
@@ -24,22 +20,26 @@ class StoredCampaign(Struct):
     steps: int = 0
     """The number of its latest step."""
     due: float | None = None
-    tables: CampaignTables = field(default_factory=_blank)
+    document: Document = field(default_factory=Document)
 
 
 class Campaigns:
     def __init__(self, sql: Database) -> None:
         self._sql = sql
+        self._recent: dict[str, Document] = {}
+        """It spares the decoding alone: each is used only while its row holds the same bytes."""
 
     def load(self, campaign: str) -> StoredCampaign | None:
-        """It is decoded afresh."""
+        """The row is read every time, and the campaign is the caller's own."""
         query = "SELECT document, steps, due FROM campaigns WHERE id = ?"
         if not (row := self._sql(query, campaign).fetchone()):
             return None
-        document, steps, due = row
+        encoded, steps, due = row
+        document = self._recent.get(campaign)
         try:
-            tables = CampaignTables(TinyDB(msgspec.json.decode(document), storage=RowStorage))
-            return StoredCampaign(tables.read(), steps, due, tables)
+            if not document or document.encoded != encoded:
+                document = Document.decode(encoded)
+            return StoredCampaign(campaign_of(document.rows), steps, due, document)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise DamagedCampaign(campaign) from error
 
@@ -49,7 +49,10 @@ class Campaigns:
         """Nothing is written, not even `due`, unless it has changed or taken a step."""
         campaign = stored.campaign
         stored.steps += stepped
-        if stored.tables.write(campaign):
+        revised = stored.document.revised(campaign)
+        stored.document = revised or stored.document
+        self._keep_decoded(campaign.id, stored.document)
+        if revised:
             self._sql(
                 "INSERT INTO campaigns VALUES (?, ?, ?, ?, NULL, NULL, ?) ON CONFLICT DO UPDATE"
                 " SET title = ?2, phase = ?3, steps = ?4, document = ?5",
@@ -57,7 +60,7 @@ class Campaigns:
                 campaign.title,
                 campaign.phase.value,
                 stored.steps,
-                msgspec.json.encode(stored.tables.database.storage.read()),
+                revised.encoded,
             )
         elif stepped:
             self._sql("UPDATE campaigns SET steps = ? WHERE id = ?", stored.steps, campaign.id)
@@ -87,3 +90,9 @@ class Campaigns:
 
     def set_deadline(self, campaign: str, due: float | None, now: float) -> None:
         self._sql("UPDATE campaigns SET due = ?, due_set = ? WHERE id = ?", due, now, campaign)
+
+    def _keep_decoded(self, campaign: str, document: Document) -> None:
+        self._recent.pop(campaign, None)
+        self._recent[campaign] = document
+        if len(self._recent) > _MOST_KEPT_DECODED:
+            del self._recent[next(iter(self._recent))]

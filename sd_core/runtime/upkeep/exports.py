@@ -17,7 +17,7 @@ from sd_core.engine.draft import restore
 from sd_core.engine.scene import Moment
 from sd_core.problem import Problem
 from sd_core.runtime.files import read_text, replacing
-from sd_core.runtime.store.tables import CampaignTables, RowStorage
+from sd_core.runtime.store.tables import campaign_of, insert_rows, read_rows, rows_of
 from sd_core.runtime.upkeep.reading import flaws
 from sd_core.sections import read_section, require_known
 
@@ -68,7 +68,7 @@ def write_export(export: Export, path: Path) -> None:
     header = _Header(_APPLICATION, FORMAT, export.steps)
     with replacing(path) as draft, TinyDB(draft, indent=1) as database:
         database.table("export").insert(msgspec.to_builtins(header))
-        CampaignTables(database).write(export.campaign)
+        insert_rows(database, rows_of(export.campaign))
         database.table("moments").insert_multiple(msgspec.to_builtins(export.moments))
         database.table("history").insert_multiple(msgspec.to_builtins(export.history))
 
@@ -113,7 +113,7 @@ def _read(tables: dict[str, dict[str, Any]]) -> Export:
         name: read_section(list(tables[name].values()), shape, name)
         for name, shape in _SHAPES.items()
     }
-    campaign = CampaignTables(TinyDB(tables, storage=RowStorage)).read()
+    campaign = campaign_of(read_rows(tables))
     return Export(campaign, rows["export"][0].steps, rows["history"], rows["moments"])
 
 

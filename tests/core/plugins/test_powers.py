@@ -150,6 +150,25 @@ def test_a_secret_reaches_its_player_and_the_zm_and_the_table_once_revealed(play
 
 
 @dataclass
+class Untyped:
+    dial: object = None
+
+
+def test_a_slot_reads_the_same_before_and_after_a_restart(playing):
+    def tune(step, text):
+        slot = step.slot(Slot("radio", Untyped))
+        step.answer(repr(slot.dial))
+        slot.dial = (88, 104)
+
+    table = playing(rule(run=tune))
+    table.say("ann", "/tune")
+    before = table.say("ann", "/tune").text
+    table.restart()
+    assert before == table.say("ann", "/tune").text
+    assert "[88, 104]" in before
+
+
+@dataclass
 class Old:
     tries: int = 0
 

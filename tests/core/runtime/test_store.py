@@ -3,10 +3,12 @@ from contextlib import closing
 
 import pytest
 
+from sd_core.api import Campaign
 from sd_core.ports import Closed
 from sd_core.problem import Problem
 from sd_core.runtime import store as stores
-from sd_core.runtime.store import Store, history, offers, outbox
+from sd_core.runtime.store import Store, campaigns, history, offers, outbox
+from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.store.outbox import Letter
 from sd_core.testing import Table
 
@@ -66,6 +68,30 @@ def test_a_campaign_that_cannot_be_read_is_left_as_it_is_and_stops_no_other(tabl
     assert table.say("zed", "/status", room="attic").ok
     assert table.campaign.day == 2
     assert store.sql.one("SELECT document FROM campaigns WHERE id = ?", spoilt) == '{"campaign": 3}'
+
+
+def test_a_step_that_fails_after_its_campaign_was_written_changes_nothing(table, store):
+    table.forgiving = True
+    store.sql("CREATE TRIGGER jam BEFORE INSERT ON history BEGIN SELECT raise(ABORT, 'jam'); END")
+    assert not table.say("zed", "/fix supplies 7").ok
+    store.sql("DROP TRIGGER jam")
+    table.say("zed", "/fix supplies +1")
+    assert table.campaign.supplies == 1
+
+
+def test_what_another_process_writes_is_read_at_the_next_step(table, store):
+    stored = store.campaigns.load(table.campaign.id)
+    stored.campaign.supplies = 7
+    store.campaigns.save(stored, due=stored.due, now=0)
+    table.say("zed", "/fix supplies +1")
+    assert table.campaign.supplies == 8
+
+
+def test_only_the_latest_campaigns_are_kept_decoded(store, monkeypatch):
+    monkeypatch.setattr(campaigns, "_MOST_KEPT_DECODED", 2)
+    for name in "abac":
+        store.campaigns.save(StoredCampaign(Campaign(id=name, rules=[])), due=None, now=0)
+    assert list(store.campaigns._recent) == ["a", "c"]
 
 
 def test_undo_offers_and_inputs_seen_are_bounded(table, store, monkeypatch):
