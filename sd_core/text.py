@@ -28,7 +28,7 @@ class Style(StrEnum):
 PLAIN: frozenset[Style] = frozenset()
 
 
-class Span(Struct, frozen=True, omit_defaults=True):
+class Span(Struct, frozen=True, omit_defaults=True, gc=False):
     """A run of literal text with one look."""
 
     text: str

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from sd_core.api.model import Survivor
 from sd_core.api.words import Refusal, listed
@@ -14,7 +15,7 @@ from sd_core.spelling import bare, fold, is_unseen, nearest
 ARTICLES = frozenset({"a", "an", "the"})
 LONGEST_NAME = 60
 # Long dashes part words, unless they are a number's sign; so do commas, unless inside a number.
-_WORD = re.compile(r"(?:[^\s,:;，：；、،—–-]|(?<!-)-(?!-)|(?<!\S)[—–](?=\d)|(?<=\d),(?=\d))+")
+_WORD = re.compile(r"(?:[^\s,:;，：；、،—–-]+|(?<!-)-(?!-)|(?<!\S)[—–](?=\d)|(?<=\d),(?=\d))+")
 _SETTING_OFF = re.compile(r"\s*(?:[,:;，：；]|[—–](?!\d)|-+(?=\s))?")
 _ABBREVIATION = re.compile(r"(?:^|[\s.])(?:\w|jr|sr|dr|mr|mrs|ms|st|esq)\.$", re.IGNORECASE)
 # Joiners shape emoji and some scripts; between plain letters they only hide.
@@ -23,7 +24,7 @@ _SHAPING = re.compile(
 )
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True):
     key: str
     """Folded, and bare of punctuation."""
     typed: str
@@ -69,6 +70,11 @@ class Reader:
         taken = self.words[: self.at]
         start = taken[-1].start + len(taken[-1].typed) if taken else 0
         return _SETTING_OFF.sub("", self.text[start:], count=1).strip()
+
+
+def keys_in(text: str) -> set[str]:
+    """The keys of its words, for when their order does not matter."""
+    return set(map(bare, _WORD.findall(text)))
 
 
 def tidy_name(text: str) -> str:

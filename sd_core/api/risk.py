@@ -143,23 +143,39 @@ class Pool(Struct):
         ordinary, fear = sum(hits[self.fear :]), sum(hits[: self.fear])
         return self.contest.judge(Hits(ordinary, fear, against.count(6)))
 
-    def odds(self) -> dict[Outcome, Fraction]:
+    def chance(self, *outcomes: Outcome) -> Fraction:
+        """That the roll ends in one of these."""
         size, contest = self.size, self.contest
-        return dict(_odds(size, min(self.fear, size), self.hits_on, contest.dice, contest.judge))
+        throw = _Throw(size, min(self.fear, size), self.hits_on, contest.dice, contest.judge)
+        return _chance(throw, outcomes)
+
+
+class _Throw(Struct, frozen=True):
+    """All of a pool that its odds depend on."""
+
+    size: int
+    fear: int
+    hits_on: int
+    opposed: int
+    judge: Callable[[Hits], Outcome]
 
 
 @lru_cache(maxsize=512)
-def _odds(
-    size: int, fear: int, hits_on: int, opposed: int, judge: Callable[[Hits], Outcome]
-) -> dict[Outcome, Fraction]:
+def _chance(throw: _Throw, outcomes: tuple[Outcome, ...]) -> Fraction:
+    ways = _ways(throw)
+    return Fraction(sum(ways[outcome] for outcome in outcomes), ways.total())
+
+
+@lru_cache(maxsize=512)
+def _ways(throw: _Throw) -> Counter[Outcome]:
     ways: Counter[Outcome] = Counter()
     for (own, a), (afraid, b), (theirs, c) in product(
-        enumerate(ways_to_hit(size - fear, hits_on)),
-        enumerate(ways_to_hit(fear, hits_on)),
-        enumerate(ways_to_hit(opposed, 6)),
+        enumerate(ways_to_hit(throw.size - throw.fear, throw.hits_on)),
+        enumerate(ways_to_hit(throw.fear, throw.hits_on)),
+        enumerate(ways_to_hit(throw.opposed, 6)),
     ):
-        ways[judge(Hits(own, afraid, theirs))] += a * b * c
-    return {outcome: Fraction(ways[outcome], 6 ** (size + opposed)) for outcome in Outcome}
+        ways[throw.judge(Hits(own, afraid, theirs))] += a * b * c
+    return ways
 
 
 def ways_to_hit(dice: int, hits_on: int) -> list[int]:

@@ -80,8 +80,12 @@ def require_unfinished(step: Draft[Scene]) -> None:
 def _check_when(step: Draft[Scene], when: When) -> None:
     if when is When.ALWAYS:
         return
-    new = [] if step.private else [Choice(phrase("new.offer"), "/new")]
     if not step.campaign.id:
-        raise Refusal("when.no_campaign_dm" if step.private else "when.no_campaign").offering(*new)
+        raise _start_anew(step, "when.no_campaign_dm" if step.private else "when.no_campaign")
     if when is not When.CAMPAIGN and step.campaign.phase is Phase.OVER:
-        raise Refusal("when.over").offering(*new)
+        raise _start_anew(step, "when.over")
+
+
+def _start_anew(step: Draft[Scene], why: str) -> Refusal:
+    refusal = Refusal(why)
+    return refusal if step.private else refusal.offering(Choice(phrase("new.offer"), "/new"))

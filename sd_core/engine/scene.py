@@ -1,6 +1,6 @@
 """What a step is handed: who asks and where, the time, the dice and the past."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -64,6 +64,8 @@ class Scene(Struct, kw_only=True):
     past: Past
     dice: Dice
     now: float
+    new_id: Callable[[], str]
+    """For the campaign that `/new` starts."""
     number: int = 0
     """Higher than that of any earlier step in the campaign."""
     sender: Person | None = None
@@ -74,5 +76,3 @@ class Scene(Struct, kw_only=True):
     hasty: bool = False
     """One stray tap could have sent the command."""
     may_start: bool = True
-    fresh_id: str = ""
-    """For the campaign that `/new` would start."""

@@ -53,7 +53,7 @@ def new(step: Draft[Scene], text: str) -> None:
     title = " ".join(reader.prose().split())
     if len(title) > _LONGEST_TITLE:
         raise Refusal("limit.title", most=_LONGEST_TITLE)
-    campaign = Campaign(id=step.scene.fresh_id, title=title, rules=list(rules))
+    campaign = Campaign(id=step.scene.new_id(), title=title, rules=list(rules))
     campaign.zm = campaign.enrol(step.sender).id
     step.turn_to(campaign)
     step.undoable = False

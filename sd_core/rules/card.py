@@ -1,7 +1,6 @@
 """The card: a pool with its exact odds, and toggles that each stand for another `/odds`."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
@@ -43,8 +42,8 @@ def shelter_odds(step: Step, text: str) -> None:
     step.answer(phrase("odds.shelter", terms=search.terms))
 
 
-def chance_of_a_hit(chances: Mapping[Outcome, Fraction]) -> Fraction:
-    return chances[Outcome.SUCCESS] + chances[Outcome.FEAR]
+def chance_of_a_hit(pool: Pool) -> str:
+    return percent(pool.chance(Outcome.SUCCESS, Outcome.FEAR))
 
 
 def show_card(step: Step, risk: Risk) -> None:
@@ -70,15 +69,14 @@ def show_card(step: Step, risk: Risk) -> None:
 def _headline(risk: Risk, pool: Pool) -> Words:
     if not pool.size:
         return phrase("odds.no_dice", name=risk.survivor)
-    chances = pool.odds()
     return phrase(
         "odds.duel" if pool.contest.opponent else "odds.risk" if pool.fear else "odds.fearless",
         name=risk.survivor,
         dice=pool.size,
-        chance=percent(chance_of_a_hit(chances)),
-        fear=percent(chances[Outcome.FEAR]),
-        tie=percent(chances[Outcome.TIE]),
-        loss=percent(chances[Outcome.FAILURE]),
+        chance=chance_of_a_hit(pool),
+        fear=percent(pool.chance(Outcome.FEAR)),
+        tie=percent(pool.chance(Outcome.TIE)),
+        loss=percent(pool.chance(Outcome.FAILURE)),
         opponent=pool.contest.opponent or "",
     )
 

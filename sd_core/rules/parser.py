@@ -23,7 +23,7 @@ def parse(text: Text) -> Call | None:
     return Call(
         name,
         rest if visible(rest) else "",
-        _first_emphasis(excerpt(text, found.end())),
+        _first_emphasis(excerpt(text, found.end())) if any(s.styles for s in text) else "",
         colon=":" in fold(found["stop"]),
     )
 

@@ -25,7 +25,7 @@ from sd_core.api import (
     phrase,
     show_faces,
 )
-from sd_core.api.words import percent
+from sd_core.api.reading import keys_in
 from sd_core.rules.card import chance_of_a_hit, show_card
 from sd_core.rules.modifiers import read_risk
 from sd_core.rules.pools import pool_for, spell_out
@@ -105,7 +105,7 @@ def _report(step: Step, risk: Risk, pool: Pool, taken: RiskTaken) -> Report:
     detail: Words = "" if pool.needless else spell_out(risk, pool)
     if taken.faces:
         faces = show_faces(taken.faces, hits_on=taken.hits_on, fear=taken.fear)
-        detail = joined([faces, detail, percent(chance_of_a_hit(pool.odds()))])
+        detail = joined([faces, detail, chance_of_a_hit(pool)])
     if opponent and taken.against:
         detail = lines(detail, phrase("dice.of", name=opponent, faces=show_faces(taken.against)))
     return Report(
@@ -122,12 +122,13 @@ def offers(step: Step, event: Event) -> Iterator[Choice]:
         return
     if not step.campaign.survivor(event.survivor).alive:
         return
-    words = {word.key for word in Reader(event.description).words}
+    words = keys_in(event.description)
     for word, gear in step.rules.gear.items():
         if word != gear.word or word in event.gear:
             continue
         better = gear.hits_on < event.hits_on or gear.dice > 0
-        if better and words & {word, *gear.aliases, *step.wording(f"gear_words.{word}").split()}:
+        names = word, *gear.aliases, *step.wording(f"gear_words.{word}").split()
+        if better and not words.isdisjoint(names):
             yield Choice(
                 phrase("amend.offer", gear=word),
                 f"/amend {', '.join(filter(None, [event.modifiers, word]))}",

@@ -54,6 +54,7 @@ class Seating:
             dice=self.dice,
             now=self.clock.now(),
             number=loaded.steps + 1,
+            new_id=_campaign_id,
             store=self.store,
             guesses=self.guesses,
         )
@@ -69,18 +70,23 @@ class Seating:
             unfinished = campaign.id and campaign.phase is not Phase.OVER
             visit.admin = not unfinished or self.store.rooms.of(campaign.id)[0].id == said.room.id
         visit.may_start = self.config.anyone_may_start or said.admin
-        visit.fresh_id = new_key()[:10]
         if isinstance(said, Message):
             visit.mentions = self._mentions(said)
         return visit
 
     def _mentions(self, said: Message) -> dict[str, Person]:
         """Only accounts that have sent the bot a command are known."""
-        people, platform = self.store.people, platform_of(said.sender.id)
-        typed = islice(_HANDLE.finditer(plain(said.text)), _MOST_MENTIONS)
-        found = {handle[0]: people.with_handle(handle[0], platform) for handle in typed}
-        marked = islice((span for span in said.text if span.mention), _MOST_MENTIONS)
-        found |= {span.text: people.known(span.mention) or found.get(span.text) for span in marked}
-        if said.reply_to_sender:
-            found[""] = people.known(said.reply_to_sender.id)
-        return {text: person for text, person in found.items() if person}
+        people, found = self.store.people, {}
+        for handle in islice(_HANDLE.finditer(plain(said.text)), _MOST_MENTIONS):
+            if person := people.with_handle(handle[0], platform_of(said.sender.id)):
+                found[handle[0]] = person
+        for span in [span for span in said.text if span.mention][:_MOST_MENTIONS]:
+            if person := people.known(span.mention):
+                found[span.text] = person
+        if said.reply_to_sender and (person := people.known(said.reply_to_sender.id)):
+            found[""] = person
+        return found
+
+
+def _campaign_id() -> str:
+    return new_key()[:10]

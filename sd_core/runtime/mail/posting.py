@@ -36,12 +36,12 @@ class Posting:
                 letter.text = (presser, Span(": "), *letter.text)
             self._add(visit.address, letter)
         if replies.table:
-            for room in self._store.rooms.of(campaign.id):
-                self._store.outbox.stale_boards.add(room.id)
-                if room.id != visit.address:
-                    letter = self._letter(room.id, replies.table, private=False)
+            for room in self._store.rooms.addresses_of(campaign.id):
+                self._store.outbox.stale_boards.add(room)
+                if room != visit.address:
+                    letter = self._letter(room, replies.table, private=False)
                     letter.campaign = roll_in
-                    self._add(room.id, letter)
+                    self._add(room, letter)
         for home, reply in replies.private.items():
             for account in self._store.people.accounts_of(home):
                 letter = self._letter(account.id, reply, private=True)
@@ -84,16 +84,13 @@ class Posting:
 
 def with_local_mentions(store: Store, text: Text, address: str) -> Text:
     """Each mention names the person's account on that platform, or else is plain text."""
-
-    platform = platform_of(address)
-
-    def local(home: str) -> str:
-        if platform_of(home) == platform:
-            return home
-        accounts = (account.id for account in store.people.accounts_of(home))
-        return next((each for each in accounts if platform_of(each) == platform), "")
-
-    return tuple(Span(s.text, s.styles, mention=local(s.mention)) if s.mention else s for s in text)
+    platform, spans = platform_of(address), list(text)
+    for index, span in enumerate(text):
+        if span.mention and platform_of(span.mention) != platform:
+            accounts = (account.id for account in store.people.accounts_of(span.mention))
+            local = next((each for each in accounts if platform_of(each) == platform), "")
+            spans[index] = Span(span.text, span.styles, mention=local)
+    return tuple(spans)
 
 
 def tidy_away(store: Store, offer: StoredOffer) -> None:

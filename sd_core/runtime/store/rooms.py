@@ -7,10 +7,6 @@ from sd_core.runtime.store.database import Database
 
 _WITH_CHILDREN = "({0} = ?1 OR ({0} > ?1 || '/' AND {0} < ?1 || '0'))"
 """A room and those under it: "0" is the character after "/"."""
-_IS_CLOSED = """(
-    EXISTS (SELECT 1 FROM closed WHERE address = id) OR instr(id, '/') AND
-    EXISTS (SELECT 1 FROM closed WHERE address = rtrim(rtrim(id, replace(id, '/', '')), '/')))"""
-"""It is, or the room above it is: all of its id before the last "/"."""
 
 
 def platform_of(address: str) -> str:
@@ -59,6 +55,9 @@ class Rooms:
         )
         return [Room(room, name, bool(encrypted)) for room, name, encrypted in rows]
 
+    def addresses_of(self, campaign: str) -> list[str]:
+        return self._sql.column("SELECT id FROM rooms WHERE campaign = ? ORDER BY linked", campaign)
+
     def attach(self, room: Room, campaign: str) -> None:
         self._sql(
             "REPLACE INTO rooms SELECT ?, ?, ?, ?4, coalesce(max(linked), 0) + 1, NULL"
@@ -89,12 +88,13 @@ class Rooms:
         self.open(old)
 
     def is_closed(self, address: str) -> bool:
-        return bool(self._sql.one(f"SELECT {_IS_CLOSED} FROM (SELECT ? AS id)", address))
+        """It is, or the room above it is."""
+        query, above = "SELECT 1 FROM closed WHERE address = ?", address.rpartition("/")[0]
+        return bool(self._sql.one(query, address) or (above and self._sql.one(query, above)))
 
     def is_watched(self, campaign: str) -> bool:
         """Whether any of its rooms is open."""
-        query = f"SELECT 1 FROM rooms WHERE campaign = ? AND NOT {_IS_CLOSED}"
-        return bool(self._sql.one(query, campaign))
+        return not all(map(self.is_closed, self.addresses_of(campaign)))
 
     def close(self, address: str) -> None:
         self._sql("INSERT OR IGNORE INTO closed VALUES (?)", address)

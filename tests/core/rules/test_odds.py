@@ -42,14 +42,14 @@ def assert_risk_odds(table, line, *, dice, fear, hits_on):
 
 @pytest.mark.parametrize(("hits_on", "chance"), [(6, "671/1296"), (5, "65/81"), (4, "15/16")])
 def test_four_dice_hit_as_often_as_published(hits_on, chance):
-    assert 1 - four_dice(hits_on=hits_on).odds()[Outcome.FAILURE] == Fraction(chance)
+    assert 1 - four_dice(hits_on=hits_on).chance(Outcome.FAILURE) == Fraction(chance)
 
 
 @pytest.mark.parametrize(("fear", "ways"), [(1, 125), (2, 275), (3, 455)])
 def test_the_fear_outcome_is_as_common_as_published_and_as_rolled(fear, ways):
     pool = four_dice(fear=fear)
     rolled = [pool.read(faces, ()) for faces in product(range(1, 7), repeat=4)]
-    assert rolled.count(Outcome.FEAR) == ways == pool.odds()[Outcome.FEAR] * 1296
+    assert rolled.count(Outcome.FEAR) == ways == pool.chance(Outcome.FEAR) * 1296
 
 
 @pytest.mark.parametrize("fear", range(1, 7))
