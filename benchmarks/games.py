@@ -18,6 +18,11 @@ RISK = "/risk climb the fence"
 SURVIVORS = ("fast Nadia", "strong Rex", "clever June", "sneaky Mo", "dangerous Vic")
 
 
+def _message(sender, line):
+    ref, room = new_key(), Room("bench:#table", "The table")
+    return Message(id=ref, ref=ref, sender=sender, room=room, text=(Span(line),))
+
+
 class Game:
     """The first account is the ZM's, and each other has a survivor."""
 
@@ -38,15 +43,17 @@ class Game:
         self._supplies = 0
 
     def say(self, sender, line):
-        ref, room = new_key(), Room("bench:#table", "The table")
-        said = Message(id=ref, ref=ref, sender=sender, room=room, text=(Span(line),))
+        return self._hear(_message(sender, line))
+
+    def _hear(self, said):
         handled = self.referee.receive(said)
-        assert handled.receipt.accepted, f"{line} was refused"
+        assert handled.receipt.accepted, f"{said.text} was refused"
         return handled
 
     def risk(self, line=RISK):
         """The seconds from the message to the end of its durable commit."""
-        seconds = timed(lambda: self.say(self.players[0], line))
+        said = _message(self.players[0], line)
+        seconds = timed(lambda: self._hear(said))
         self.forget_replies()
         return seconds
 

@@ -9,7 +9,7 @@ from benchmarks.figures import Row, ratio, show
 from benchmarks.processes import cpu_seconds, echo_bot, memory, real_bot
 from tests.support.synapse import Player, Synapse
 
-ROUNDS, WARMING = 40, 2
+ROUNDS, WARMING = 200, 5
 
 
 async def reply_time(player, room, process):
