@@ -1,4 +1,7 @@
-"""A campaign's state: all that a step may read or change, and nothing that grows without bound."""
+"""A campaign's state: all that a step may read or change, and nothing that grows without bound.
+
+A field at its default is not stored, so the defaults here are part of the format.
+"""
 
 from enum import StrEnum
 from typing import Any
@@ -55,7 +58,7 @@ class Person(Struct, frozen=True):
     handle: str = ""
 
 
-class Player(Struct, kw_only=True):
+class Player(Struct, kw_only=True, omit_defaults=True):
     """A person in a campaign. The ZM is one too."""
 
     id: int
@@ -67,7 +70,7 @@ class Player(Struct, kw_only=True):
     kicked: bool = False
 
 
-class Survivor(Struct, kw_only=True):
+class Survivor(Struct, kw_only=True, omit_defaults=True):
     """A character, living or not. Its id never changes, and its name may."""
 
     id: int
@@ -141,7 +144,7 @@ class Tally(Struct, frozen=True):
     security: int | None
 
 
-class Campaign(Struct, kw_only=True):
+class Campaign(Struct, kw_only=True, omit_defaults=True):
     """One game. docs/plugins.md says which members a plugin may rely on."""
 
     id: str

@@ -18,8 +18,8 @@ _LISTS = ("players", "survivors", "truths")
 
 def rows_of(campaign: Campaign) -> Rows:
     fields = msgspec.to_builtins(campaign)
-    rows = {name: fields.pop(name) for name in _LISTS}
-    slots = [{"name": name, **slot} for name, slot in fields.pop("slots").items()]
+    rows = {name: fields.pop(name, []) for name in _LISTS}
+    slots = [{"name": name, **slot} for name, slot in fields.pop("slots", {}).items()]
     return {**rows, "slots": slots, "campaign": [fields]}
 
 
