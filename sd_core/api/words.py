@@ -6,7 +6,7 @@ A plain `str` is always shown as it is, so that what people type can never becom
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
@@ -32,9 +32,10 @@ _NAMED = (Survivor, Player)
 
 def phrase(key: str, /, **values: Words | int | Survivor | Player) -> Phrase:
     """A template of the catalogue, filled in. A survivor or player stands for their name."""
-    filled: dict[str, Words | int] = {}
-    for name, value in values.items():
-        filled[name] = value.name if isinstance(value, _NAMED) else value
+    filled: dict[str, Any] = values
+    for name, value in filled.items():
+        if type(value) in _NAMED:
+            filled[name] = value.name
     return Phrase(key, filled)
 
 
