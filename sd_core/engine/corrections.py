@@ -9,7 +9,7 @@ from sd_core.api import TABLE, Ask, Audience, Choice, Reader, Refusal, When, Who
 from sd_core.api.model import Countdown
 from sd_core.api.words import clipped
 from sd_core.engine.commanding import find
-from sd_core.engine.draft import Draft, restore
+from sd_core.engine.draft import Draft, restore, snapshot
 from sd_core.engine.scene import Amendment, Dice, Replay, Scene
 from sd_core.text import Text, plain
 
@@ -63,7 +63,7 @@ def amend(step: Draft[Scene], text: str) -> None:
     step.answer(phrase("amend.done"), to=TABLE)
     _go_on_from(step, basis)
     step.rules.hook.retake(step=step, taken=latest.risk, modifiers=text)
-    state, carried = step.settle(), []
+    state, carried = snapshot(step.settle()), []
     for secret in (*earlier.carried, *since):
         if after := _again(step, secret, state):
             state = after
@@ -102,7 +102,7 @@ def _again(step: Draft[Scene], secret: Replay, state: bytes) -> bytes | None:
     again = Draft(scene, restore(state, Countdown()))
     again.named, again.emphasis = dict(secret.named), secret.call.emphasis
     if _fits(again, secret):
-        return again.settle()
+        return snapshot(again.settle())
     step.answer(phrase("undo.secret_lost", what=_quoted(secret.headline)), to=Audience())
     step.corrections.voided.append(secret.number)
     step.corrections.forgotten.append(secret.number)

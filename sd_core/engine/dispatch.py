@@ -102,7 +102,7 @@ def _run(draft: Draft[Scene], call: Call, *, addressed: bool, anonymous: bool) -
 
 
 def _conclude(draft: Draft[Scene], call: Call | None) -> Result:
-    changed = draft.settle() != draft.before
+    draft.settle()
     entries = _entries(draft)
     outcomes = [getattr(event, "outcome", None) for event in draft.events]
     return Result(
@@ -110,7 +110,7 @@ def _conclude(draft: Draft[Scene], call: Call | None) -> Result:
         campaign=draft.campaign,
         replies=compose(draft),
         entries=entries,
-        moment=_moment(draft, call, entries, changed=changed) if draft.undoable else None,
+        moment=_moment(draft, call, entries) if draft.undoable else None,
         corrections=draft.corrections,
         withdrawn=draft.withdrawn,
         outcome=next((each for each in reversed(outcomes) if isinstance(each, Outcome)), None),
@@ -136,12 +136,11 @@ def _entries(draft: Draft[Scene]) -> list[Entry]:
     ]
 
 
-def _moment(
-    draft: Draft[Scene], call: Call | None, entries: list[Entry], *, changed: bool
-) -> Moment | None:
+def _moment(draft: Draft[Scene], call: Call | None, entries: list[Entry]) -> Moment | None:
     risk = next((event for event in draft.events if isinstance(event, RiskTaken)), None)
     amendment = draft.corrections.amendment
-    is_step = changed or bool(amendment) or any(entry.dice for entry in entries)
+    rolled = any(entry.dice for entry in entries)
+    is_step = rolled or bool(amendment) or snapshot(draft.campaign) != draft.before
     if not draft.campaign.id or not (is_step or risk):
         return None
     seen: dict[Audience, Text] = {}

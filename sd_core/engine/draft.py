@@ -82,6 +82,7 @@ class Draft(Step, Generic[S]):
         self.undoable = True
         self._untold_dice: list[int] = []
         self._depth = 0
+        self._rules = scene.library.rulebook(campaign.rules)
         self.turn_to(campaign)
 
     def turn_to(self, campaign: Campaign) -> None:
@@ -93,18 +94,20 @@ class Draft(Step, Generic[S]):
         self.campaign = campaign
         self._slots: dict[str, tuple[Slot[Any], Any, Any]] = {}
 
-    def settle(self) -> bytes:
-        """Writes the slots that changed into the campaign, and returns its snapshot."""
+    def settle(self) -> Campaign:
+        """Writes the slots that changed into the campaign."""
         for name, (slot, value, was) in self._slots.items():
             if (data := msgspec.to_builtins(value, str_keys=True)) != was:
                 # By way of JSON, so that it reads the same before a restart as after one.
                 data = msgspec.json.decode(msgspec.json.encode(data))
                 self.campaign.slots[name] = StoredSlot(slot.version, data)
-        return snapshot(self.campaign)
+        return self.campaign
 
     @property
     def rules(self) -> Rulebook:
-        return self.scene.library.rulebook(self.campaign.rules)
+        if self._rules.chosen != self.campaign.rules:
+            self._rules = self.scene.library.rulebook(self.campaign.rules)
+        return self._rules
 
     @property
     def names(self) -> Names:

@@ -60,6 +60,7 @@ class Rulebook:
     def __init__(
         self, always: Sequence[Variant], installed: Mapping[str, Variant], names: Sequence[str]
     ) -> None:
+        self.chosen = list(names)
         self.names = [name for name in names if name in installed]
         self.missing = [name for name in names if name not in installed]
         self.variants = on = [*always, *(installed[name] for name in self.names)]

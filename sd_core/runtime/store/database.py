@@ -21,6 +21,7 @@ class Database:
     def __init__(self, folder: Path, *, create: bool) -> None:
         """Raises `Problem`, and touches nothing, if the file is damaged, foreign or newer."""
         self.path = folder / FILE_NAME
+        self._durable: bool | None = None
         try:
             fresh = not holds_games(self.path)
             if fresh and not create:
@@ -61,7 +62,7 @@ class Database:
     @contextmanager
     def transaction(self, *, durable: bool = True) -> Iterator[None]:
         """One that is not `durable` survives a kill, but perhaps not a power cut."""
-        self(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        self._be_durable(durable)
         self("BEGIN IMMEDIATE")
         try:
             yield
@@ -69,6 +70,13 @@ class Database:
         except BaseException:
             self._connection.rollback()
             raise
+        # Now, rather than while the next command waits.
+        self._be_durable(True)
+
+    def _be_durable(self, durable: bool) -> None:
+        if durable != self._durable:
+            self(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            self._durable = durable
 
     def prune(self, table: str, number: str, time: str, *, before: float, keep: int) -> None:
         """Rows are numbered in order of time, so only those that go are read."""

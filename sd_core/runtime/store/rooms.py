@@ -94,7 +94,9 @@ class Rooms:
 
     def is_watched(self, campaign: str) -> bool:
         """Whether any of its rooms is open."""
-        return not all(map(self.is_closed, self.addresses_of(campaign)))
+        query = "SELECT id FROM rooms WHERE campaign = ? AND id NOT IN closed"
+        rooms = self._sql.column(query, campaign)
+        return any("/" not in room or not self.is_closed(room) for room in rooms)
 
     def close(self, address: str) -> None:
         self._sql("INSERT OR IGNORE INTO closed VALUES (?)", address)

@@ -1,5 +1,5 @@
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -77,6 +77,17 @@ def test_a_step_that_fails_after_its_campaign_was_written_changes_nothing(table,
     store.sql("DROP TRIGGER jam")
     table.say("zed", "/fix supplies +1")
     assert table.campaign.supplies == 1
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_transaction_waits_for_the_disk_after_one_that_did_not(store, fails):
+    normal, full = 1, 2
+    with suppress(ZeroDivisionError), store.transaction(durable=False):
+        assert store.sql.one("PRAGMA synchronous") == normal
+        if fails:
+            raise ZeroDivisionError
+    with store.transaction():
+        assert store.sql.one("PRAGMA synchronous") == full
 
 
 def test_what_another_process_writes_is_read_at_the_next_step(table, store):
