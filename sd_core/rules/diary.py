@@ -29,7 +29,8 @@ _PAGES_SHOWN = 5
 _LABEL = re.compile(r"(?P<label>[^:：]{5,20})[:：][*_]*(?P<text>.*)")
 # Chinese and Japanese put no spaces between words, so each of their characters counts as one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}][^\s{_UNSPACED}]*")
+_WORD = rf"[{_UNSPACED}]|[^\W{_UNSPACED}][^\s{_UNSPACED}]*"
+"""Its ranges are slow to compile, so start-up leaves that to the first entry."""
 
 
 @command(
@@ -66,7 +67,7 @@ def _missing(step: Step, survivor: Survivor, text: str) -> list[Words]:
     missing: list[Words] = []
     if not survivor.credits:
         missing += [phrase("diary.no_credit", name=survivor)]
-    if (words := len(_WORD.findall(text))) < (needed := step.setting(DIARY_WORDS)):
+    if (words := len(re.findall(_WORD, text))) < (needed := step.setting(DIARY_WORDS)):
         missing += [phrase("diary.too_short", words=words, needed=needed)]
     return missing
 
