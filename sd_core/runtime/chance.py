@@ -10,8 +10,11 @@ from typing import Protocol
 class FairDice:
     def roll(self, dice: int, sides: int) -> list[int]:
         """One draw among all possible throws, read as a digit for each die."""
-        throw = secrets.randbelow(sides**dice)
-        return [throw // sides**die % sides + 1 for die in range(dice)]
+        throw, faces = secrets.randbelow(sides**dice), []
+        for _ in range(dice):
+            throw, digit = divmod(throw, sides)
+            faces.append(digit + 1)
+        return faces
 
 
 class LoadedDice(FairDice):
