@@ -127,8 +127,7 @@ def offers(step: Step, event: Event) -> Iterator[Choice]:
         if word != gear.word or word in event.gear:
             continue
         better = gear.hits_on < event.hits_on or gear.dice > 0
-        names = word, *gear.aliases, *step.wording(f"gear_words.{word}").split()
-        if better and not words.isdisjoint(names):
+        if better and words & {word, *gear.aliases, *step.wording(f"gear_words.{word}").split()}:
             yield Choice(
                 phrase("amend.offer", gear=word),
                 f"/amend {', '.join(filter(None, [event.modifiers, word]))}",
