@@ -40,7 +40,7 @@ def _record(seating: Seating, campaign: str, title: str) -> dict[str, Any]:
     except DamagedCampaign as error:
         click.echo(explain(error), err=True)
         state = None
-    rooms = [room.id for room in seating.store.rooms.of(campaign)]
+    rooms = seating.store.rooms.addresses_of(campaign)
     return {"id": campaign, "title": title, "rooms": rooms, "state": state}
 
 

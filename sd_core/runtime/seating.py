@@ -67,8 +67,8 @@ class Seating:
             player.name, player.handle = sender.name, sender.handle
         if said.room and said.admin:
             # An admin's rights over a campaign hold only in the room where it began.
-            unfinished = campaign.id and campaign.phase is not Phase.OVER
-            visit.admin = not unfinished or self.store.rooms.of(campaign.id)[0].id == said.room.id
+            unfinished, rooms = campaign.id and campaign.phase is not Phase.OVER, self.store.rooms
+            visit.admin = not unfinished or rooms.addresses_of(campaign.id)[0] == said.room.id
         visit.may_start = self.config.anyone_may_start or said.admin
         if isinstance(said, Message):
             visit.mentions = self._mentions(said)

@@ -52,7 +52,7 @@ class Relay(Struct):
                 attachment=attachment,
                 origin=platform_of(self.room.id),
             )
-            self.store.outbox.add(room.id, letter)
+            self.store.outbox.add(room, letter)
 
     def edit(self, said: Edit) -> None:
         original = self._original(said.ref)
@@ -66,7 +66,7 @@ class Relay(Struct):
                 fallback=self._line("relay.correction", said.sender, said.text),
                 answers=original.key,
             )
-            self.store.outbox.add(room.id, letter)
+            self.store.outbox.add(room, letter)
 
     def delete(self, said: Deletion) -> None:
         if not (original := self._original(said.ref)):
@@ -74,11 +74,11 @@ class Relay(Struct):
         self.store.messages.forget(self.room.id, said.ref)
         note = self.library.present(phrase("relay.deleted", room=self.room.name))
         for room in self._others():
-            self.store.outbox.recall(room.id, Rank.TALK, original.key)
+            self.store.outbox.recall(room, Rank.TALK, original.key)
             letter = Letter(
                 purpose=Purpose.DELETION, key=original.key, fallback=note, answers=original.key
             )
-            self.store.outbox.add(room.id, letter)
+            self.store.outbox.add(room, letter)
 
     def _original(self, ref: str) -> Copy | None:
         copy = self.store.messages.at(self.room.id, ref)
@@ -87,10 +87,11 @@ class Relay(Struct):
     def _author_of(self, copy: Copy) -> str:
         return "".join(each.author_name for each in self.store.messages.copies(copy.key))
 
-    def _others(self) -> list[Room]:
-        return [room for room in self.store.rooms.of(self.campaign.id) if room.id != self.room.id]
+    def _others(self) -> list[str]:
+        rooms = self.store.rooms.addresses_of(self.campaign.id)
+        return [room for room in rooms if room != self.room.id]
 
-    def _listeners(self, author: Account) -> list[Room]:
+    def _listeners(self, author: Account) -> list[str]:
         campaign = self.campaign
         player = campaign.player_with(self.store.people.home_of(author.id))
         is_on = self.library.rulebook(campaign.rules).value(RELAY, campaign.settings)

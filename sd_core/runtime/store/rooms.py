@@ -94,9 +94,7 @@ class Rooms:
 
     def is_watched(self, campaign: str) -> bool:
         """Whether any of its rooms is open."""
-        query = "SELECT id FROM rooms WHERE campaign = ? AND id NOT IN closed"
-        rooms = self._sql.column(query, campaign)
-        return any("/" not in room or not self.is_closed(room) for room in rooms)
+        return not all(map(self.is_closed, self.addresses_of(campaign)))
 
     def close(self, address: str) -> None:
         self._sql("INSERT OR IGNORE INTO closed VALUES (?)", address)
