@@ -12,7 +12,7 @@ FORMAT = 1
 FILE_NAME = "games.sqlite3"
 _APPLICATION = int.from_bytes(b"SGDs")
 _PAGE_SIZE = 2048
-"""A step touches about fifteen pages, each written whole, and most rows fit in one of this size."""
+"""A step touches about twelve pages, each written whole, and most rows fit in one of this size."""
 _QUICK_TO_VERIFY = 8 * 2**20
 """A larger file is not read through at each start: its damage shows when it is met."""
 

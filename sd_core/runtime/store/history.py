@@ -20,8 +20,7 @@ _OVERWRITE_THE_DEEPEST = """
 """Using its row again writes two pages, where deleting one and adding another writes six."""
 _FORGET_BEYOND_THE_DEPTH = """
     DELETE FROM moments WHERE campaign = ?1 AND number < (
-        SELECT number FROM moments WHERE campaign = ?1 AND kind = ?2
-        ORDER BY number DESC LIMIT 1 OFFSET ?3 - 1)"""
+        SELECT min(number) FROM moments WHERE campaign = ?1 AND kind = ?2)"""
 _FORGET_THE_RISK_BEFORE = """
     DELETE FROM moments WHERE campaign = ?1 AND kind = 'no-roll' AND number < ?2 AND number > (
         SELECT coalesce(max(number), 0) FROM moments
@@ -49,6 +48,9 @@ class History:
 
     def entries(self, campaign: str, kinds: Sequence[str], *, rolled: bool) -> Iterator[Entry]:
         of_kind = f"AND kind IN ({', '.join('?' * len(kinds))})" if kinds else ""
+        if kinds and RiskTaken.__name__ not in kinds:
+            # SQLite uses a partial index only for a query that repeats its condition.
+            of_kind += " AND kind != 'RiskTaken'"
         rows = self._sql(
             f"SELECT entry, void FROM history WHERE campaign = ? {of_kind}"
             f" AND {'rolled' if rolled else 'NOT void'} ORDER BY step DESC, id DESC",
@@ -74,11 +76,11 @@ class History:
         kind = "secret" if moment.secret else "step" if moment.is_step else "no-roll"
         row = campaign, moment.number, kind, msgspec.msgpack.encode(moment)
         depth = _DEPTHS.get(kind)
-        if not (depth and self._sql(_OVERWRITE_THE_DEEPEST, *row, depth).rowcount):
-            self._sql("REPLACE INTO moments VALUES (?, ?, ?, ?)", *row)
-        if depth:
-            self._sql(_FORGET_BEYOND_THE_DEPTH, campaign, kind, depth)
-        else:
+        if depth and self._sql(_OVERWRITE_THE_DEEPEST, *row, depth).rowcount:
+            self._sql(_FORGET_BEYOND_THE_DEPTH, campaign, kind)
+            return
+        self._sql("REPLACE INTO moments VALUES (?, ?, ?, ?)", *row)
+        if not depth:
             self._sql(_FORGET_THE_RISK_BEFORE, campaign, moment.number)
 
     def correct(self, campaign: str, corrections: Corrections) -> None:

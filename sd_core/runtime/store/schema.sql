@@ -22,7 +22,8 @@ CREATE TABLE history (
     entry BLOB NOT NULL
 );
 CREATE INDEX history_by_step ON history (campaign, step);
-CREATE INDEX history_by_kind ON history (campaign, kind, step);
+-- Risks are so common that they are as soon found by step.
+CREATE INDEX history_by_kind ON history (campaign, kind, step) WHERE kind != 'RiskTaken';
 
 -- What /undo and /amend go back to.
 CREATE TABLE moments (

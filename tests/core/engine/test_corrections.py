@@ -30,6 +30,15 @@ def test_secret_steps_and_risks_with_no_roll_do_not_use_up_the_depth(party):
     assert party.campaign.supplies == 14
 
 
+def test_undo_in_private_never_jumps_over_a_forgotten_step_to_an_older_secret(party):
+    play(party, "zed: /infect Rex", room="dm")
+    play(party, *["zed: /fix supplies +1"] * 21)
+    play(party, *["zed: /undo"] * 20, room="dm")
+    assert party.say("zed", "/undo", room="dm").ok is False
+    assert party.campaign.supplies == 4
+    assert is_infected(party, "Rex")
+
+
 def test_undo_never_takes_back_new(party):
     play(party, "zed: /finish", "zed: /new")
     refused(party, "zed: /undo")

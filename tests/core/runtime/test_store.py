@@ -149,6 +149,26 @@ def test_the_clock_stands_while_its_room_or_the_one_above_is_closed(table, close
     assert bool(table.wait("10m").to("#hall/7")) is ticks
 
 
+@pytest.mark.parametrize("kinds", [["Joined"], ["RiskTaken"], ["RiskTaken", "Joined"]])
+def test_the_history_finds_risks_and_rarer_events_alike(table, store, kinds):
+    table.say("ann", "/risk run", dice=[6] * 4)
+    found = store.history.entries(table.campaign.id, kinds, rolled=False)
+    assert [entry.kind for entry in found] == kinds
+
+
+def test_a_rare_event_is_found_without_reading_through_the_risks(table, store):
+    def work_after(risks):
+        for _ in range(risks):
+            table.say("ann", "/risk run", dice=[6] * 4)
+        instructions = []
+        store.sql._connection.set_progress_handler(lambda: instructions.append(1), 1)
+        assert list(store.history.entries(table.campaign.id, ["Joined"], rolled=False))
+        return len(instructions)
+
+    work_after(1)  # The first query also reads the schema.
+    assert work_after(1) == work_after(30)
+
+
 def test_a_full_queue_drops_its_oldest_letters(store, monkeypatch):
     monkeypatch.setattr(outbox, "MOST_WAITING", 3)
     for number in range(10):
