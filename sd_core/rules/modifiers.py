@@ -3,7 +3,6 @@
 import re
 
 from sd_core.api import Gear, Modifier, Reader, Refusal, Risk, Step, Survivor, Takes
-from sd_core.api.reading import Names
 from sd_core.api.risk import Applied
 from sd_core.spelling import fold, read_number
 
@@ -28,9 +27,9 @@ _NUMERIC = re.compile(r"[#(+-]?\d[\d.,e]*[.!?)]*")
 
 def read_risk(step: Step, text: str, default: Survivor | None = None) -> Risk:
     """The risk is for `default`, else the sender's active survivor, unless it says `as NAME`."""
-    reader, names = Reader(text), step.names
+    reader = Reader(text)
     said: list[Applied] = []
-    while reader and ":" not in reader.peek().gap and (more := _take(step, reader, names)):
+    while reader and ":" not in reader.peek().gap and (more := _take(step, reader)):
         said += [each for each in more if each[0] == "supplies" or each not in said]
     actors = [value for word, value in said if word == "as" and isinstance(value, Survivor)]
     if len(actors) > 1:
@@ -44,7 +43,7 @@ def read_risk(step: Step, text: str, default: Survivor | None = None) -> Risk:
     )
 
 
-def _take(step: Step, reader: Reader, names: Names) -> list[Applied]:
+def _take(step: Step, reader: Reader) -> list[Applied]:
     """Reads one modifier, or reads nothing and returns nothing."""
     rules, start = step.rules, reader.at
     word = reader.take()
@@ -62,7 +61,7 @@ def _take(step: Step, reader: Reader, names: Names) -> list[Applied]:
     modifier, resting = rules.resting_modifiers.get(word.key, (rules.modifiers.get(word.key), ""))
     if modifier and modifier.takes is Takes.NOTHING and not resting:
         return [(modifier.word, None)]
-    if modifier and following.key and (values := _values(step, reader, names, modifier)):
+    if modifier and following.key and (values := _values(step, reader, modifier)):
         if resting:
             raise Refusal("rules.word_is_off", word=modifier.word, rule=resting)
         return [(modifier.word, value) for value in values]
@@ -70,16 +69,14 @@ def _take(step: Step, reader: Reader, names: Names) -> list[Applied]:
     return []
 
 
-def _values(
-    step: Step, reader: Reader, names: Names, modifier: Modifier
-) -> list[Survivor] | list[int]:
+def _values(step: Step, reader: Reader, modifier: Modifier) -> list[Survivor] | list[int]:
     match modifier.takes:
         case Takes.NUMBER if _is_numeric(reader.peek().typed):
             return [_count(reader.take().typed, modifier.word)]
-        case Takes.NAME if survivor := names.take(reader):
+        case Takes.NAME if survivor := step.names.take(reader):
             return [survivor]
         case Takes.NAMES:
-            return names.take_list(reader, until=[*step.rules.gear, *step.rules.modifiers])
+            return step.names.take_list(reader, until=[*step.rules.gear, *step.rules.modifiers])
     return []
 
 

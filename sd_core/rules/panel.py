@@ -40,6 +40,10 @@ _PLAY_GOES_ON = (
     Died,
     FearChecked,
 )
+_RISK, _MORE, _JOIN, _BEGIN = (
+    Choice(phrase(f"panel.{name}"), f"/{name}", use=Use.EACH)
+    for name in ("risk", "panel", "join", "begin")
+)
 
 
 @command("panel", who=Who.ANYONE, when=When.CAMPAIGN, aliases=["menu"])
@@ -49,12 +53,9 @@ def show_panel(step: Step, text: str) -> None:
 
 
 def next_moves(step: Step) -> list[Choice]:
-    more = Choice(phrase("panel.panel"), "/panel", use=Use.EACH)
     if step.campaign.in_session:
-        return [Choice(phrase("panel.risk"), "/risk", use=Use.EACH), more]
-    if step.campaign.phase is Phase.OVER:
-        return [more]
-    return [Choice(phrase(f"panel.{name}"), f"/{name}", use=Use.EACH) for name in ("join", "begin")]
+        return [_RISK, _MORE]
+    return [_MORE] if step.campaign.phase is Phase.OVER else [_JOIN, _BEGIN]
 
 
 @hookimpl

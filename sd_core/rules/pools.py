@@ -59,7 +59,7 @@ def pool_for(step: Step, risk: Risk) -> Pool:
 
 def spell_out(risk: Risk, pool: Pool) -> Words:
     """`4 Fast + 2 companions · gun · hits on 4+`, so that a misreading shows."""
-    gear = pool.best_gear
+    gear, size = pool.best_gear, pool.size
     parts = [reason for dice, reason in pool.parts if dice > 0]
     losses = [reason for dice, reason in pool.parts if dice < 0]
     if gear and gear.dice:
@@ -69,9 +69,9 @@ def spell_out(risk: Risk, pool: Pool) -> Words:
         [
             phrase("pool.off_type") if risk.has("off-type") and risk.survivor.alive else "",
             pool.barred or joined([joined(parts, " + ") or phrase("pool.none"), *losses], " − "),
-            gear.word if gear and pool.size and not gear.dice else "",
-            *(pool.notes if pool.size else ()),
-            show_hits_on(pool.hits_on) if pool.size else "",
+            gear.word if gear and size and not gear.dice else "",
+            *(pool.notes if size else ()),
+            show_hits_on(pool.hits_on) if size else "",
         ]
     )
 

@@ -6,6 +6,7 @@ from sd_core.api import (
     TABLE,
     Choice,
     Event,
+    Gear,
     Imperilled,
     Outcome,
     Pool,
@@ -60,10 +61,10 @@ def _resolve(step: Step, risk: Risk, kept: Sequence[int] = (), theirs: Sequence[
     against: tuple[int, ...] = ()
     if pool.needless:
         outcome = Outcome.NO_ROLL
-    elif not pool.size:
+    elif not (size := pool.size):
         outcome = Outcome.NO_DICE
     else:
-        faces = _roll_up_to(step, pool.size, kept)
+        faces = _roll_up_to(step, size, kept)
         against = _roll_up_to(step, pool.contest.dice, theirs)
         outcome = pool.read(faces, against)
         step.campaign.supplies -= pool.total_cost
@@ -127,9 +128,13 @@ def offers(step: Step, event: Event) -> Iterator[Choice]:
         if word != gear.word or word in event.gear:
             continue
         better = gear.hits_on < event.hits_on or gear.dice > 0
-        if better and words & {word, *gear.aliases, *step.wording(f"gear_words.{word}").split()}:
+        if better and not words.isdisjoint(_words_for(step, gear)):
             yield Choice(
                 phrase("amend.offer", gear=word),
                 f"/amend {', '.join(filter(None, [event.modifiers, word]))}",
                 topic="amend",
             )
+
+
+def _words_for(step: Step, gear: Gear) -> list[str]:
+    return [gear.word, *gear.aliases, *step.wording(f"gear_words.{gear.word}").split()]
