@@ -9,10 +9,10 @@ from benchmarks.figures import timed
 from sd_core.ports import Account, Message, Room, Span
 from sd_core.runtime.chance import FairDice, SteadyClock
 from sd_core.runtime.config import make_config
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.referee import Referee
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import StoredCampaign
-from sd_core.runtime.visit import new_key
 
 RISK = "/risk climb the fence"
 SURVIVORS = ("fast Nadia", "strong Rex", "clever June", "sneaky Mo", "dangerous Vic")

@@ -7,8 +7,9 @@ from sd_core.engine.draft import Draft
 from sd_core.engine.replies import with_footer
 from sd_core.rules import SHARED_RULES
 from sd_core.runtime.bridge import identity, linking
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.store.outbox import Letter, Purpose
-from sd_core.runtime.visit import Visit, new_key
+from sd_core.runtime.visit import Visit
 from sd_core.story import WORDING as BOOK_WORDING
 
 _IS_MARKDOWN = {"md": True, "markdown": True, "html": False, "": False}

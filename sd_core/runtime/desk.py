@@ -12,12 +12,13 @@ from sd_core.ports import Adapter, Button, Input, MenuEntry, Message, Parcel, Pr
 from sd_core.runtime import logs, views
 from sd_core.runtime.flood import meter
 from sd_core.runtime.flood.gate import Floodgate
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.patience import until_written
 from sd_core.runtime.referee import Referee
 from sd_core.runtime.store import RESTORED
 from sd_core.runtime.store.outbox import Letter
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.runtime.visit import address_of, new_key
+from sd_core.runtime.visit import address_of
 from sd_core.text import plain
 
 

@@ -10,6 +10,7 @@ from sd_core.ports import Input, Limits, MenuEntry, Played, Sent, Text
 from sd_core.runtime import views
 from sd_core.runtime.chance import LoadedDice, StillClock
 from sd_core.runtime.config import Config
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.mail.office import PostOffice
 from sd_core.runtime.mail.packing import Action
 from sd_core.runtime.referee import Handled, Referee
@@ -17,7 +18,6 @@ from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox import Purpose
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.storybook import story_file
-from sd_core.runtime.visit import new_key
 
 _NO_LIMITS = Limits(size=10**9, marks=10**9)
 

@@ -26,13 +26,14 @@ from sd_core.runtime import steps
 from sd_core.runtime.bridge.relay import Relay
 from sd_core.runtime.choosing import Choosing
 from sd_core.runtime.hearing import Hearing
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.logs import log_fault
 from sd_core.runtime.seating import Seating
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.database import is_store_fault
 from sd_core.runtime.store.outbox import Letter
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.runtime.visit import address_of, new_key
+from sd_core.runtime.visit import address_of
 from sd_core.runtime.welcome import welcome
 from sd_core.text import plain
 

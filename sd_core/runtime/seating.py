@@ -11,11 +11,12 @@ from sd_core.ports import Message, Press, Room
 from sd_core.runtime.bridge.guesses import Guesses
 from sd_core.runtime.chance import Clock
 from sd_core.runtime.config import Config
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.steps import LoadedCampaign
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.runtime.visit import Visit, new_key
+from sd_core.runtime.visit import Visit
 from sd_core.text import plain
 
 _HANDLE = re.compile(r"@(?<!\w@)[\w.=+/-]*\w(?::[\w.-]*\w(?::\d+)?)?")

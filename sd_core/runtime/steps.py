@@ -25,10 +25,19 @@ class LoadedCampaign:
         self.campaign, self.steps, self.id = stored.campaign, stored.steps, stored.campaign.id
         self.accounts = {player.account for player in self.campaign.players}
 
-    def save(self, store: Store, library: Library, now: float, *, stepped: bool = False) -> None:
+    def save(
+        self,
+        store: Store,
+        library: Library,
+        now: float,
+        *,
+        stepped: bool = False,
+        watched: bool = False,
+    ) -> None:
+        """`watched` if one of its rooms has just been heard from, which spares asking."""
         self._stored.campaign = campaign = self.campaign
         rules = library.rulebook(campaign.rules)
-        wind(campaign, rules, now, watched=store.rooms.is_watched(campaign.id))
+        wind(campaign, rules, now, watched=watched or store.rooms.is_watched(campaign.id))
         deadline = next_deadline(campaign, rules)
         due = deadline[0] if deadline else None
         store.campaigns.save(self._stored, due=due, now=now, stepped=stepped)
@@ -73,7 +82,9 @@ def _keep(visit: Visit, loaded: LoadedCampaign, result: Result) -> None:
     if heard:
         campaign.countdown.silent_ticks = 0
     stepped = bool(result.entries or result.moment)
-    loaded.save(store, visit.library, visit.now, stepped=stepped)
+    visit.rooms = store.rooms.addresses_of(campaign.id)
+    watched = visit.address in visit.rooms
+    loaded.save(store, visit.library, visit.now, stepped=stepped, watched=watched)
     store.history.add(campaign.id, visit.number, result.entries)
     store.history.correct(campaign.id, result.corrections)
     if result.moment:

@@ -1,6 +1,6 @@
 """A scene as the runtime sets it, with what its own commands need beyond one campaign."""
 
-import secrets
+from collections.abc import Sequence
 
 from msgspec import field
 
@@ -9,10 +9,6 @@ from sd_core.ports import Message, Press
 from sd_core.runtime.bridge.guesses import Guesses
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox import Letter
-
-
-def new_key() -> str:
-    return secrets.token_hex(8)
 
 
 def address_of(said: Message | Press) -> str:
@@ -24,6 +20,8 @@ class Visit(Scene, kw_only=True):
     guesses: Guesses
     said: Message | Press | None = None
     """None at a deadline."""
+    rooms: Sequence[str] = ()
+    """The campaign's, once the step has been recorded."""
     letters: list[tuple[str, Letter]] = field(default_factory=list)
     """For addresses that the step's replies do not cover. They go only if it is accepted."""
 

@@ -3,9 +3,9 @@
 from sd_core.api import Phase, phrase
 from sd_core.engine.replies import Offer, Option
 from sd_core.ports import Opened, Room
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.seating import Seating
 from sd_core.runtime.store.outbox import Letter
-from sd_core.runtime.visit import new_key
 from sd_core.text import Span, plain
 
 

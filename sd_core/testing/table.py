@@ -12,9 +12,9 @@ from sd_core.api import Campaign, Survivor, Variant
 from sd_core.durations import read_duration
 from sd_core.ports import Account, Button, Input, Message, Played, Press, Room, Sent, Span, plain
 from sd_core.runtime.config import make_config
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.local import LocalReferee
 from sd_core.runtime.lock import sole_use_of
-from sd_core.runtime.visit import new_key
 
 _PLATFORM = "test"
 

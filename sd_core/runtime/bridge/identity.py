@@ -20,11 +20,12 @@ from sd_core.api import (
 from sd_core.api.reading import name_key
 from sd_core.engine.draft import Draft
 from sd_core.ports import Account
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.outbox import Letter
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.runtime.visit import Visit, new_key
+from sd_core.runtime.visit import Visit
 
 _MOST_LISTED = 20
 

@@ -20,8 +20,9 @@ from sd_core.api.reading import name_key
 from sd_core.engine.commanding import check_who, require_unfinished
 from sd_core.engine.draft import Draft
 from sd_core.ports import Room
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.store.outbox import Letter
-from sd_core.runtime.visit import Visit, new_key
+from sd_core.runtime.visit import Visit
 
 
 @command("link", "[CODE]", who=Who.ANYONE, when=When.ALWAYS, examples=["/link"])

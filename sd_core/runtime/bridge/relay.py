@@ -6,11 +6,11 @@ from sd_core.api import Campaign, Words, phrase
 from sd_core.api.settings import RELAY
 from sd_core.engine.library import Library
 from sd_core.ports import Account, Attachment, Deletion, Edit, Message, Room
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import Copy, Form
 from sd_core.runtime.store.outbox import Letter, Purpose, Rank
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.runtime.visit import new_key
 from sd_core.text import Span, Style, Text
 
 LARGEST_FILE = 20_000_000

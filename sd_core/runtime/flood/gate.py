@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from sd_core.api import phrase
 from sd_core.ports import Input, Message, Press, Receipt, plain
 from sd_core.runtime.flood.meter import Meter
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.parsing import parse
 from sd_core.runtime.referee import Handled, Referee
 from sd_core.runtime.store.outbox import Letter
-from sd_core.runtime.visit import address_of, new_key
+from sd_core.runtime.visit import address_of
 
 MOST_FROM_A_PERSON, MOST_IN_A_ROOM = 500, 2000
 _SAME_FLOOD = 60

@@ -5,12 +5,12 @@ import logging
 from sd_core.api import phrase
 from sd_core.ports import File, Limits
 from sd_core.runtime.bridge.relay import left_behind
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.mail.packing import Action, Delivery, Packer
 from sd_core.runtime.mail.turnstile import Urgency
 from sd_core.runtime.referee import Referee
 from sd_core.runtime.store.messages import Copy, Form
 from sd_core.runtime.store.outbox import MOST_WAITING, Letter, Purpose, Rank, Waiting
-from sd_core.runtime.visit import new_key
 
 log = logging.getLogger(__name__)
 

@@ -3,11 +3,12 @@
 from sd_core.api import Campaign
 from sd_core.engine.replies import Offer, Option, Replies, Reply
 from sd_core.ports import Button, Press
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.offers import StoredOffer
 from sd_core.runtime.store.outbox import Letter, Purpose, Rank
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.runtime.visit import Visit, new_key
+from sd_core.runtime.visit import Visit
 from sd_core.text import Span, Text
 
 
@@ -36,7 +37,7 @@ class Posting:
                 letter.text = (presser, Span(": "), *letter.text)
             self._add(visit.address, letter)
         if replies.table:
-            for room in self._store.rooms.addresses_of(campaign.id):
+            for room in visit.rooms:
                 self._store.outbox.stale_boards.add(room)
                 if room != visit.address:
                     letter = self._letter(room, replies.table, private=False)

@@ -1,13 +1,12 @@
 """Choices that have been offered. They are outside the campaign, so `/undo` never revives one."""
 
-import secrets
-
 import msgspec
 from msgspec import Struct
 
 from sd_core.api import Use
 from sd_core.engine.replies import Offer, Option
 from sd_core.ports import Button
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.store.database import Database
 
 LIFETIME = 30 * 86_400
@@ -55,7 +54,7 @@ class Offers:
 
     def make(self, offer: Offer, *, campaign: str, message: str, now: float) -> StoredOffer:
         stored = StoredOffer(
-            secret=secrets.token_hex(8),
+            secret=new_key(),
             message=message,
             options=offer.options,
             expires=now + (_CONFIRMATION_LIFETIME if offer.confirms else LIFETIME),

@@ -1,13 +1,13 @@
 """What is waiting to be sent, in one queue for each room or person."""
 
 import logging
-import secrets
 from enum import IntEnum, StrEnum
 
 import msgspec
 from msgspec import Struct
 
 from sd_core.ports import Attachment, Button
+from sd_core.runtime.keys import new_key
 from sd_core.runtime.store.database import Database
 from sd_core.text import Text
 
@@ -108,7 +108,7 @@ class Outbox:
         self._overflowing: set[str] = set()
 
     def add(self, address: str, letter: Letter) -> None:
-        letter.stamp = secrets.token_hex(8)
+        letter.stamp = new_key()
         row = self._sql(
             "INSERT INTO outbox (address, rank, key, letter) VALUES (?, ?, ?, ?)",
             address,

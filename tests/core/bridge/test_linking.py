@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from sd_core.ports import Closed
+
 
 @pytest.fixture
 def table(table):
@@ -148,6 +150,14 @@ def test_the_zm_unlinks_a_room_from_anywhere_and_it_is_told_once(table, where):
     heard = table.say("zed", "/unlink Attic", room=where)
     assert heard.to("#attic").count("attic is unlinked") == 1
     assert rooms_that_hear(table) == {"table", "cellar"}
+
+
+@pytest.mark.parametrize(("unlinked", "ticks"), [("attic", True), ("table", False)])
+def test_the_clock_stands_once_its_last_open_room_is_unlinked(table, unlinked, ticks):
+    link(table, "attic")
+    table.receive(Closed(id="out", room="test:#attic"))
+    assert table.say("zed", f"/unlink {unlinked}").ok
+    assert (table.campaign.countdown.due is not None) is ticks
 
 
 def test_an_unknown_room_is_refused_with_the_rooms_to_choose_from(table):
