@@ -41,6 +41,9 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
 Text = tuple[Span, ...]
 """Rich text."""
 
+LONGEST_MESSAGE = 20_000
+"""Characters. A longer command is refused, and longer talk is cut."""
+
 _NEW_LINE = Span("\n")
 _SEAMS = (re.compile(r"\n\s*\n"), re.compile(r"\n"), re.compile(r"[.!?…]\s"), re.compile(r"\s"))
 

@@ -7,8 +7,7 @@ from sd_core.engine.draft import Draft
 from sd_core.engine.rulebook import Rulebook
 from sd_core.engine.scene import Scene
 from sd_core.spelling import read_number
-
-LONGEST_MESSAGE = 20_000
+from sd_core.text import LONGEST_MESSAGE
 
 
 def find(rules: Rulebook, call: Call, *, addressed: bool) -> tuple[Command, str] | None:

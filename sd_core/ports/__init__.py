@@ -1,5 +1,6 @@
 """All that an adapter imports."""
 
+from sd_core.backoff import Backoff
 from sd_core.catalogue import load_wording
 from sd_core.durations import read_duration
 from sd_core.ports.adapter import Adapter, Desk, Finding, Platform, Question
@@ -29,16 +30,28 @@ from sd_core.ports.outputs import (
     RateLimited,
     RetryLater,
     TooLarge,
+    TopicClosed,
     Undeliverable,
     Unreachable,
 )
 from sd_core.problem import Problem
-from sd_core.text import Span, Style, Text, excerpt, plain, utf16_length
+from sd_core.text import (
+    LONGEST_MESSAGE,
+    Span,
+    Style,
+    Text,
+    excerpt,
+    merged,
+    plain,
+    stacked,
+    utf16_length,
+)
 
 __all__ = [
-    "Account", "Adapter", "Attachment", "Board", "Button", "Closed", "Deletion", "Desk", "Edit",
-    "File", "Finding", "Input", "Limits", "LocalGame", "MenuEntry", "Message", "Moved", "Opened",
-    "Parcel", "Platform", "Played", "Press", "Problem", "Question", "RateLimited", "Receipt",
-    "RetryLater", "Room", "Sent", "Span", "Style", "Terminal", "Text", "TooLarge", "Undeliverable",
-    "Unreachable", "excerpt", "hookimpl", "load_wording", "plain", "read_duration", "utf16_length",
+    "LONGEST_MESSAGE", "Account", "Adapter", "Attachment", "Backoff", "Board", "Button", "Closed",
+    "Deletion", "Desk", "Edit", "File", "Finding", "Input", "Limits", "LocalGame", "MenuEntry",
+    "Message", "Moved", "Opened", "Parcel", "Platform", "Played", "Press", "Problem", "Question",
+    "RateLimited", "Receipt", "RetryLater", "Room", "Sent", "Span", "Style", "Terminal", "Text",
+    "TooLarge", "TopicClosed", "Undeliverable", "Unreachable", "excerpt", "hookimpl",
+    "load_wording", "merged", "plain", "read_duration", "stacked", "utf16_length",
 ]  # fmt: skip

@@ -37,11 +37,23 @@ class Desk(Protocol):
     def listening(self) -> None:
         """Call once logged in and through with whatever was said while the bot was down."""
 
+    def connected(self) -> None:
+        """Call after each answer from the platform. It is cheap."""
+
+    def disconnected(self, cause: str) -> None:
+        """Call when the platform does not answer. `cause` holds no name, text or credential."""
+
+    def is_command(self, text: Text) -> bool:
+        """Whether the text is written as a command, be it one of this bot's or not."""
+
     async def post(self, to: str, text: Text, *, private: bool = False) -> None:
         """Queues a notice of the adapter's own."""
 
     def words(self, key: str, **values: str | int) -> Text:
         """A phrase from `Platform.wording`, or the admin's translation of it."""
+
+    def words_for(self, address: str, key: str, /, **values: str | int) -> Text:
+        """The same, in the language of that room or person."""
 
     def buttons(self, to: str, ref: str) -> Sequence[Button]:
         """The buttons of a message that the bot sent, as they were numbered; else none."""
@@ -50,7 +62,7 @@ class Desk(Protocol):
         """The commands for a private chat, or for a room with the default rules."""
 
     def plays(self, account: str, said: Text = ()) -> bool:
-        """Whether this account has a campaign, or has just `said` a code that gives it one."""
+        """Whether this account is an operator, has a campaign, or `said` a code that gives one."""
 
     def conceal(self, secret: str) -> None:
         """Keeps a credential out of the logs. Those in `Platform.secrets` already are."""
@@ -96,6 +108,18 @@ class Adapter(ABC):
         """Takes a message's other buttons away, since they are used."""
         return
 
+    async def mark(self, to: str, ref: str) -> None:
+        """Reacts to a person's message, to show that its words are kept in the story."""
+        return
+
+    async def leave(self, room: str) -> None:
+        """Leaves a room, because an operator asked."""
+        raise Undeliverable("this platform cannot leave a room")
+
+    def reconfigure(self, settings: Any) -> None:
+        """Takes the keys in `Platform.reloadable` from these new settings."""
+        return
+
     async def show_board(self, to: str, board: Board) -> None:
         """Called when a room's game has moved, and the room is quiet."""
         return
@@ -132,5 +156,8 @@ class Platform(Struct, frozen=True, kw_only=True):
     """Given the settings and `Desk.folder`. It must not disturb a bot that is running."""
     secrets: tuple[str, ...] = ()
     """Keys that are never logged, and may come from `SHOTGUN_DIARIES_<PLATFORM>_<KEY>`."""
+    reloadable: tuple[str, ...] = ()
+    """Keys that `Adapter.reconfigure` applies without a restart."""
     questions: tuple[Question, ...] = ()
     wording: Mapping[str, str] = {}
+    """Its phrase `NAME.secret_waits`, if there is one, replaces `secret.waits` for its accounts."""

@@ -18,6 +18,8 @@ class Account(Struct, frozen=True):
     """For display only."""
     handle: str = ""
     """What others type to mention it, with the `@`."""
+    language: str = ""
+    """The language tag of the person's client, if the platform tells it."""
 
 
 class Room(Struct, frozen=True):
@@ -26,6 +28,8 @@ class Room(Struct, frozen=True):
     id: str
     name: str
     encrypted: bool = False
+    hears_talk: bool = True
+    """False if the platform shows the bot only commands, and replies to its own messages."""
 
 
 class Attachment(Struct, frozen=True):
@@ -38,6 +42,11 @@ class Attachment(Struct, frozen=True):
     """Whatever `Adapter.download` needs. Empty if there is nothing to download."""
     media_type: str = "application/octet-stream"
     size: int | None = None
+    spoiler: bool = False
+    """Its sender covered it."""
+    seconds: float | None = None
+    width: int | None = None
+    height: int | None = None
 
 
 class Message(Struct, frozen=True, kw_only=True, tag=True):
@@ -63,6 +72,12 @@ class Message(Struct, frozen=True, kw_only=True, tag=True):
     reply_to: str = ""
     reply_to_sender: Account | None = None
     """Who wrote the message replied to, unless it was the bot."""
+    replied_text: Text = ()
+    """The whole text of the message replied to. It is needed only when this one is a command."""
+    quotation: Text = ()
+    """The part of the message replied to that the sender chose to quote."""
+    forwarded_from: str = ""
+    """The name of a forward's author."""
     thread: str = ""
     attachment: Attachment | None = None
     sent_at: float | None = None
@@ -85,21 +100,23 @@ class Press(Struct, frozen=True, kw_only=True, tag=True):
 
 
 class Edit(Struct, frozen=True, kw_only=True, tag=True):
-    """The author changed a message. It is relayed, and never acts."""
+    """The author changed a message. Its copies and its kept words follow. It never acts."""
 
     id: str
     ref: str
     sender: Account
-    room: Room
+    room: Room | None
+    """None in a private chat."""
     text: Text
 
 
 class Deletion(Struct, frozen=True, kw_only=True, tag=True):
-    """A message was deleted, and its relayed copies should be too."""
+    """A message was deleted. Its copies and its kept words are deleted too."""
 
     id: str
     ref: str
-    room: Room
+    room: Room | Account
+    """The account, for a private chat."""
 
 
 class Opened(Struct, frozen=True, kw_only=True, tag=True):
@@ -109,6 +126,8 @@ class Opened(Struct, frozen=True, kw_only=True, tag=True):
     place: Room | Account
     notes: Text = ()
     """Follows the welcome: what missing rights will prevent, for instance."""
+    quiet: bool = False
+    """Only something about the room has changed, so there is no hello. The board is shown anew."""
 
 
 class Closed(Struct, frozen=True, kw_only=True, tag=True):
@@ -116,6 +135,8 @@ class Closed(Struct, frozen=True, kw_only=True, tag=True):
 
     id: str
     room: str
+    alone: bool = False
+    """The rooms under it stay open."""
 
 
 class Moved(Struct, frozen=True, kw_only=True, tag=True):

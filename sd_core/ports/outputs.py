@@ -23,6 +23,11 @@ class File(Struct, frozen=True):
     name: str
     media_type: str
     content: bytes
+    spoiler: bool = False
+    """It must arrive covered, or after a warning."""
+    seconds: float | None = None
+    width: int | None = None
+    height: int | None = None
 
 
 class Parcel(Struct, frozen=True, kw_only=True):
@@ -43,6 +48,10 @@ class Parcel(Struct, frozen=True, kw_only=True):
     """It asks whomever it mentions or answers for a reply."""
     invite: str = ""
     """An account that should be shown how to open a private chat, where that takes a step."""
+    secret: bool = False
+    """It holds a secret of the game, which the platform should protect if it can."""
+    session: str = ""
+    """It changes with each session of a game, so that something can be explained once in each."""
     file: File | None = None
     """With a file, `text` is its caption and fits `Limits.caption`."""
 
@@ -73,6 +82,16 @@ class Limits(Struct, frozen=True):
     caption: int = 1000
     shuffle_private: bool = False
     """Others can see which button was taken, so private choices come in a random order."""
+    choices: int = 20
+    """A reply with more choices shows some, and a last one that leads to the rest."""
+    numbered: bool = False
+    """Choices are shown as a numbered list, so a bare number can take one."""
+    costly_buttons: bool = False
+    """Each button or edit counts as a message. Routine choices and toggles are then left out."""
+    reactions: bool = False
+    """`Adapter.mark` works, so words that a room has just read need not be repeated."""
+    board_every: float = 0
+    """The fewest seconds between two changes of a board, but for a death or a new sanctuary."""
 
 
 class RetryLater(Exception):
@@ -85,6 +104,10 @@ class RateLimited(Exception):
 
 class Unreachable(Exception):
     """This person or room cannot be written to until they get in touch. Their queue waits."""
+
+
+class TopicClosed(Unreachable):
+    """Only this one address cannot be written to. The rooms above and under it are not affected."""
 
 
 class Undeliverable(Exception):

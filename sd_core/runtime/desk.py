@@ -13,6 +13,7 @@ from sd_core.runtime import logs, views
 from sd_core.runtime.flood import meter
 from sd_core.runtime.flood.gate import Floodgate
 from sd_core.runtime.keys import new_key
+from sd_core.runtime.parsing import parse
 from sd_core.runtime.patience import until_written
 from sd_core.runtime.referee import Referee
 from sd_core.runtime.store import RESTORED
@@ -37,6 +38,7 @@ class PlatformDesk:
         self._platform, self._referee, self._settled = platform, referee, settled
         self._store = referee.store
         self.caught_up = asyncio.Event()
+        self.last_contact, self.outage = 0.0, ""
         self.gate = Floodgate(referee)
         self._restored = int(self._store.recall("", RESTORED) or 0)
 
@@ -81,6 +83,16 @@ class PlatformDesk:
     def listening(self) -> None:
         self.caught_up.set()
 
+    def connected(self) -> None:
+        self.last_contact, self.outage = self._referee.clock.now(), ""
+
+    def disconnected(self, cause: str) -> None:
+        self.outage = cause
+
+    def is_command(self, text: Text) -> bool:
+        config = self._referee.config
+        return parse(config.library, config.default_rules, text) is not None
+
     async def post(self, to: str, text: Text, *, private: bool = False) -> None:
         await self._write(
             lambda: self._store.outbox.add(to, Letter(key=new_key(), text=text, private=private))
@@ -89,6 +101,9 @@ class PlatformDesk:
 
     def words(self, key: str, **values: str | int) -> Text:
         return self._referee.config.library.present(phrase(key, **values))
+
+    def words_for(self, address: str, key: str, /, **values: str | int) -> Text:
+        return self.words(key, **values)
 
     def buttons(self, to: str, ref: str) -> Sequence[Button]:
         return copy.buttons if (copy := self._store.messages.at(to, ref)) else ()

@@ -5,6 +5,7 @@ import logging
 from contextlib import closing, suppress
 from time import monotonic
 
+from sd_core.backoff import Backoff
 from sd_core.engine.scene import Dice
 from sd_core.ports import File, Problem, RateLimited, RetryLater, Undeliverable
 from sd_core.runtime import logs, views
@@ -16,7 +17,7 @@ from sd_core.runtime.desk import PlatformDesk
 from sd_core.runtime.lock import sole_use_of
 from sd_core.runtime.mail.courier import Courier
 from sd_core.runtime.mail.office import PostOffice
-from sd_core.runtime.patience import Backoff, until_written
+from sd_core.runtime.patience import until_written
 from sd_core.runtime.referee import Referee
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.database import damaged, is_damage

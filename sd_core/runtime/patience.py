@@ -1,31 +1,15 @@
 """Waiting out what will pass: a platform that is down, or a disk that is full."""
 
-import asyncio
 import logging
 import sqlite3
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from sd_core.backoff import Backoff
+
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
-
-
-class Backoff:
-    def __init__(self, first: float = 0.5, longest: float = 15) -> None:
-        self._first, self._longest = first, longest
-        self._delay = 0.0
-
-    @property
-    def is_fresh(self) -> bool:
-        return not self._delay
-
-    def next(self) -> float:
-        self._delay = min(self._delay * 2 or self._first, self._longest)
-        return self._delay
-
-    async def wait(self) -> None:
-        await asyncio.sleep(self.next())
 
 
 async def until_written(

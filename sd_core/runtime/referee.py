@@ -21,6 +21,7 @@ from sd_core.ports import (
     Opened,
     Press,
     Receipt,
+    Room,
 )
 from sd_core.runtime import steps
 from sd_core.runtime.bridge.relay import Relay
@@ -125,7 +126,10 @@ class Referee(Seating):
                 self._revise(said)
             case Opened():
                 self._open(said.place.id, surely=True)
-                welcome(self, said)
+                if said.quiet:
+                    self.store.outbox.stale_boards.add(said.place.id)
+                else:
+                    welcome(self, said)
             case Closed():
                 self.close(said.room)
             case Moved() if said.old != said.new:
@@ -136,7 +140,7 @@ class Referee(Seating):
     def _revise(self, said: Edit | Deletion) -> None:
         if isinstance(said, Edit):
             self.store.codes.void("iam", plain(said.text))
-        if (loaded := self.load_in(said.room)).id:
+        if isinstance(said.room, Room) and (loaded := self.load_in(said.room)).id:
             relay = Relay(self.store, self.config.library, loaded.campaign, said.room)
             if isinstance(said, Edit):
                 relay.edit(said)
@@ -200,7 +204,9 @@ def _place_of(said: Input) -> str:
     match said:
         case Message() | Press():
             return address_of(said)
-        case Edit() | Deletion():
+        case Edit():
+            return (said.room or said.sender).id
+        case Deletion():
             return said.room.id
         case Opened():
             return said.place.id

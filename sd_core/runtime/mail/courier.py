@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
 
+from sd_core.backoff import Backoff
 from sd_core.ports import (
     Adapter,
     Board,
@@ -21,7 +22,7 @@ from sd_core.runtime.logs import log_fault
 from sd_core.runtime.mail.office import PostOffice
 from sd_core.runtime.mail.packing import Action, Delivery
 from sd_core.runtime.mail.turnstile import Turnstile, Urgency
-from sd_core.runtime.patience import Backoff, until_written
+from sd_core.runtime.patience import until_written
 from sd_core.runtime.store.outbox import Letter, Waiting
 
 QUIET = 1.0
