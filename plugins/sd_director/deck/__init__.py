@@ -1,0 +1,1 @@
+"""Decks: what they may hold, how they are checked, and when they are read."""

@@ -1,0 +1,192 @@
+"""Reads a deck's file, and finds its mistakes. Nothing in a deck is ever evaluated."""
+
+import re
+import tomllib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sd_core.api import HELPLESS, Problem, read_section, require_known
+from sd_director.deck.form import ANY, TYPES, Card, Cost, Deck, Finale, Scene, Stranger
+from sd_director.deck.texts import VALUES, flatten, has_stray_brace, texts_of, values_in
+
+MOST_WORDS = 60
+LONGEST_LABEL = 48
+MOST_IN_A_PARTY = 3
+
+_KEY = re.compile(r"[a-z0-9_-]+")
+_TABLES = ("scenes", "complications", "strangers", "epilogues", "parties")
+
+
+class Mistakes(list[str]):
+    """What is wrong with a file. Each line starts with the dotted key that it concerns."""
+
+    @contextmanager
+    def noted(self) -> Iterator[None]:
+        try:
+            yield
+        except Problem as problem:
+            self.append(str(problem))
+
+    def require_known(self, word: str, known: Collection[str], what: str, where: str) -> None:
+        if word not in known:
+            with self.noted():
+                require_known(word, sorted(known), what, where)
+
+
+def read_deck(path: Path, shared_tags: Collection[str] = ()) -> tuple[Deck, list[str]]:
+    """The deck and its mistakes. A deck with a mistake is not fit to play."""
+    deck, mistakes = Deck(), Mistakes()
+    with mistakes.noted():
+        deck = _shape(read_toml(path), mistakes)
+        _check(deck, {*shared_tags, *deck.tags}, mistakes)
+    return deck, [f"{path}: {mistake}" for mistake in mistakes]
+
+
+def check_translation(deck: Deck, path: Path) -> list[str]:
+    """What a translation lacks or gets wrong."""
+    mistakes, originals = Mistakes(), texts_of(deck)
+    with mistakes.noted():
+        texts = dict(flatten(read_toml(path)))
+        mistakes += (f"{key}: missing." for key in originals if key not in texts)
+        for key, text in texts.items():
+            if key not in originals:
+                mistakes.append(f"{key}: the deck has no such text.")
+            elif fault := fault_in_translation(text, originals[key]):
+                mistakes.append(f"{key}: {fault}")
+    return [f"{path}: {mistake}" for mistake in mistakes]
+
+
+def fault_in_translation(text: object, original: str) -> str:
+    if not isinstance(text, str) or not text.strip():
+        return "write the text between quotation marks."
+    if has_stray_brace(text) or values_in(text) != values_in(original):
+        wanted = ", ".join(f"{{{value}}}" for value in sorted(values_in(original))) or "none"
+        return f"it must have the values of the original: {wanted}."
+    return ""
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise Problem(f"cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise Problem("is not UTF-8. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise Problem(f"is not valid TOML: {error}.") from None
+
+
+def _shape(tables: dict[str, Any], mistakes: Mistakes) -> Deck:
+    """Reads each card alone first, so that one mistake does not hide the next."""
+    for name in _TABLES:
+        if isinstance(cards := tables.get(name), dict):
+            tables[name] = {}
+            for key, card in cards.items():
+                with mistakes.noted():
+                    read_section({name: {key: card}}, Deck, "")
+                    tables[name][key] = card
+    return read_section(tables, Deck, "")
+
+
+def _check(deck: Deck, tags: Collection[str], mistakes: Mistakes) -> None:
+    cards = deck.cards()
+    ends = {"scenario": deck.scenario, "opening": deck.opening, "finale": deck.finale}
+    if any(ends.values()):
+        mistakes += (f"{key}: a scenario needs this table." for key in ends if not ends[key])
+    for name in (*_TABLES, "prompts", "tags"):
+        _check_keys(getattr(deck, name), name, mistakes)
+    remembered = {
+        approach.remember
+        for card in cards.values()
+        for approach in (*card.roll.values(), *card.choose.values())
+    }
+    for where, card in cards.items():
+        mistakes += (f"{where}.{fault}" for fault in _faults_in(card))
+        _check_keys(card.choose, f"{where}.choose", mistakes)
+        for kind in card.roll:
+            mistakes.require_known(kind, (*TYPES, ANY, *deck.types), "type", f"{where}.roll")
+        for tag in card.tags:
+            mistakes.require_known(tag, tags, "tag", f"{where}.tags")
+        if card.needs:
+            mistakes.require_known(card.needs, remembered - {""}, "memory", f"{where}.needs")
+    _check_extras(deck, tags, mistakes)
+    _check_texts(deck, mistakes)
+
+
+def _check_keys(keys: Collection[str], where: str, mistakes: Mistakes) -> None:
+    hint = "a key may hold only a to z, digits, - and _."
+    mistakes += (f'{where}."{key}": {hint}' for key in keys if not _KEY.fullmatch(key))
+
+
+def _faults_in(card: Card) -> Iterator[str]:
+    when = card.when if isinstance(card, Scene) else ""
+    approaches = {f"roll.{key}": each for key, each in card.roll.items()} | {
+        f"choose.{key}": each for key, each in card.choose.items()
+    }
+    if (words := len(card.text.split())) > MOST_WORDS:
+        yield f"text: it has {words} words, and {MOST_WORDS} is the most."
+    if isinstance(card, Finale):
+        if ANY not in card.roll:
+            yield "roll.any: a finale needs a roll that anyone can make."
+    elif not card.choose:
+        yield "choose: a card needs an approach with no roll."
+    elif len(card.choose) + (ANY in card.roll) < 2:
+        yield "roll.any: add it, or a second `choose`, so that every survivor has a choice."
+    if len(card.choose) > 3:
+        yield "choose: three is the most."
+    if isinstance(card, Stranger) and not any(each.helps for each in approaches.values()):
+        yield "roll: one approach must have `helps = true`."
+    for key, approach in approaches.items():
+        if not 0 < len(approach.do.strip()) <= LONGEST_LABEL:
+            yield f"{key}.do: write 1 to {LONGEST_LABEL} characters."
+    yield from _faults_in_rolls(card, for_a_zombie=when == "zombie")
+
+
+def _faults_in_rolls(card: Card, *, for_a_zombie: bool) -> Iterator[str]:
+    for key, roll in card.roll.items():
+        if for_a_zombie and roll.stake:
+            yield f"roll.{key}.stake: a Zombie has nothing to lose."
+        if not for_a_zombie and roll.harm != Cost():
+            yield f"roll.{key}.harm: only a Zombie does harm."
+        if not (for_a_zombie or roll.stake or isinstance(card, Finale)):
+            yield f"roll.{key}.stake: say what a failure costs."
+
+
+def _check_extras(deck: Deck, tags: Collection[str], mistakes: Mistakes) -> None:
+    types = (*TYPES, HELPLESS, *deck.types)
+    for tag in deck.scenario.tags if deck.scenario else ():
+        mistakes.require_known(tag, tags, "tag", "scenario.tags")
+    for key, epilogue in deck.epilogues.items():
+        mistakes.require_known(epilogue.type or HELPLESS, types, "type", f"epilogues.{key}.type")
+        for tag in epilogue.tags:
+            mistakes.require_known(tag, tags, "tag", f"epilogues.{key}.tags")
+    for key, party in deck.parties.items():
+        if not 0 < len(party.members) <= MOST_IN_A_PARTY:
+            mistakes.append(f"parties.{key}.members: name 1 to {MOST_IN_A_PARTY} survivors.")
+        for name, kind in party.members.items():
+            mistakes.require_known(kind, types, "type", f"parties.{key}.members.{name}")
+
+
+def _check_texts(deck: Deck, mistakes: Mistakes) -> None:
+    texts = texts_of(deck)
+    used: dict[str, set[str]] = {}
+    for key, text in texts.items():
+        if has_stray_brace(text):
+            mistakes.append(f"{key}: a brace is not part of a value such as {{name}}.")
+        for value in values_in(text):
+            mistakes.require_known(value, _values_for(key), "value", key)
+        used.setdefault(".".join(key.split(".")[:2]), set()).update(values_in(text))
+    for where, values in used.items():
+        if "token" in values and len(values & {"helped", "left"}) != 1:
+            mistakes.append(f"{where}: {{token}} needs either {{helped}} or {{left}} beside it.")
+    mistakes += (f"{key}.text: it is empty." for key in deck.cards() if f"{key}.text" not in texts)
+
+
+def _values_for(key: str) -> Collection[str]:
+    table, *_, field = key.split(".")
+    if table in ("scenario", "tags", "parties") or field in ("place", "name", "token"):
+        return ()
+    # These two are played whatever has happened, so they cannot ask for a memory.
+    return ("name",) if table in ("opening", "finale") else VALUES
