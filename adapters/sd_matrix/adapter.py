@@ -18,9 +18,16 @@ from sd_core.ports import (
     Unreachable,
 )
 from sd_matrix import media
-from sd_matrix.budget import Budget
-from sd_matrix.client import Client, Fault, LoggedOut, Refused, Throttled, until_answered
-from sd_matrix.login import log_in
+from sd_matrix.client.http import (
+    Client,
+    LoggedOut,
+    Refused,
+    RequestError,
+    Throttled,
+    until_answered,
+)
+from sd_matrix.client.login import log_in
+from sd_matrix.client.rate_limit import RateLimit
 from sd_matrix.session import Session
 from sd_matrix.settings import Settings
 
@@ -32,7 +39,7 @@ class MatrixAdapter(Adapter):
     def __init__(self, settings: Settings, desk: Desk) -> None:
         self._settings = settings
         self._desk = desk
-        self._budget = Budget(lifted=settings.rate_limit_lifted)
+        self._rate_limit = RateLimit(lifted=settings.rate_limit_lifted)
         self._session: Session | None = None
 
     async def listen(self) -> None:
@@ -50,7 +57,7 @@ class MatrixAdapter(Adapter):
         async with Client(settings.homeserver, settings.user, desk.folder) as client:
             await until_answered(lambda: log_in(client, settings, desk.folder))
             desk.conceal(client.access_token)
-            session = Session(client, settings, desk, self._budget)
+            session = Session(client, settings, desk, self._rate_limit)
             await session.start()
             self._session = session
             try:
@@ -60,7 +67,7 @@ class MatrixAdapter(Adapter):
                 self._session = None
 
     def shared_delay(self, *, spare: bool) -> float:
-        return self._budget.delay(spare=spare)
+        return self._rate_limit.delay(spare=spare)
 
     async def send(self, parcel: Parcel) -> str:
         with self._online() as session:
@@ -77,7 +84,7 @@ class MatrixAdapter(Adapter):
     async def keep_buttons(self, to: str, ref: str, buttons: Sequence[Button]) -> None:
         """The numbers stay in the text, since an edit would cost a reply its turn."""
         if self._session and not buttons:
-            self._session.seeds.drop(ref)
+            self._session.reactions.drop(ref)
 
     async def show_board(self, to: str, board: Board) -> None:
         with self._online(forbidden=Undeliverable) as session:
@@ -98,7 +105,7 @@ class MatrixAdapter(Adapter):
             # A locked account's messages wait: the sync meets the same 401, and tells the admin.
             kinds: dict[int, type[Exception]] = {401: RetryLater, 403: forbidden}
             raise kinds.get(refusal.status, Undeliverable)(str(refusal)) from None
-        except Fault as fault:
-            if isinstance(fault, Throttled) and self._budget.delay(spare=False):
+        except RequestError as fault:
+            if isinstance(fault, Throttled) and self._rate_limit.delay(spare=False):
                 raise RateLimited(str(fault)) from None
             raise RetryLater(str(fault)) from None

@@ -7,13 +7,14 @@ from pathlib import Path
 from msgspec import convert
 
 from sd_core.ports import Finding, Problem
-from sd_matrix import cross_signing, login
-from sd_matrix.client import KEY_STORE, Client, Fault, Throttled
-from sd_matrix.events import Event
-from sd_matrix.rooms import RoomState
+from sd_matrix.client import login
+from sd_matrix.client.events import Event
+from sd_matrix.client.http import KEY_STORE, Client, RequestError, Throttled
+from sd_matrix.encryption import cross_signing
+from sd_matrix.rooms.state import RoomState
 from sd_matrix.settings import Settings, server_of
 
-PATIENCE = 20
+TIMEOUT = 20
 
 
 async def check(settings: Settings, folder: Path) -> AsyncIterator[Finding]:
@@ -31,17 +32,17 @@ async def check(settings: Settings, folder: Path) -> AsyncIterator[Finding]:
             yield Finding(
                 False, f"The homeserver asks for a pause: check again in {wait.seconds:.0f} s."
             )
-        except Fault as fault:
+        except RequestError as fault:
             yield Finding(False, f"The homeserver failed while it was being checked ({fault}).")
 
 
 async def _address(client: Client) -> Finding:
     try:
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT):
             if "versions" in await client.exchange("GET", "/_matrix/client/versions"):
                 return Finding(True, f"{client.homeserver} is a Matrix homeserver.")
         cause = "its answer is not Matrix"
-    except (Fault, TimeoutError) as fault:
+    except (RequestError, TimeoutError) as fault:
         cause = str(fault) or "no answer"
     return Finding(
         False,
@@ -62,17 +63,17 @@ async def _account(client: Client, settings: Settings, folder: Path) -> AsyncIte
             failure = str(unusable)
     if device:
         yield Finding(True, f"{settings.user} is logged in as the device {device}.")
-        async for finding in _standing(client, settings, folder, device):
+        async for finding in _details(client, settings, folder, device):
             yield finding
     elif not settings.password:
-        yield Finding(False, f"{failure} {login.WAY_BACK}" if failure else login.NO_LOGIN)
+        yield Finding(False, f"{failure} {login.ADVICE}" if failure else login.NO_LOGIN)
     if settings.password:
         await login.by_password(client, settings.password)
         try:
             again = f" {failure} The bot will log in again." if failure and not device else ""
             yield Finding(True, f"The password of {settings.user} is right.{again}")
             if not device:
-                async for finding in _standing(client, settings, folder, device):
+                async for finding in _details(client, settings, folder, device):
                     yield finding
         finally:
             await client.call("POST", "logout", body={})
@@ -86,7 +87,7 @@ async def _device(client: Client, token: str, stored: login.Login | None, folder
     return device
 
 
-async def _standing(
+async def _details(
     client: Client, settings: Settings, folder: Path, device: str
 ) -> AsyncIterator[Finding]:
     published = await cross_signing.look_up(client, device)

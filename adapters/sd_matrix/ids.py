@@ -1,7 +1,7 @@
-"""Matrix ids, as the core knows them.
+"""Converts between Matrix ids and the core's ids.
 
-A ref names the room as well as the event: a person's direct chat may be replaced and a room
-upgraded, and a homeserver refuses a relation that reaches into another room.
+A ref names the room as well as the event: a direct chat may be replaced or a room upgraded, and
+a homeserver refuses a reply or an edit that points to an event in another room.
 """
 
 _PREFIX = "matrix:"

@@ -10,8 +10,8 @@ from nio import EncryptionError
 from nio.crypto import decrypt_attachment, encrypt_attachment
 
 from sd_core.ports import Attachment, File, TooLarge, Undeliverable
-from sd_matrix.client import Client, outages
-from sd_matrix.events import Json, shaped
+from sd_matrix.client.events import Json, parse_as
+from sd_matrix.client.http import Client, outages
 
 _MSGTYPES = {"image": "m.image", "audio": "m.audio", "video": "m.video", "file": "m.file"}
 KINDS = {msgtype: kind for kind, msgtype in _MSGTYPES.items()} | {"m.sticker": "image"}
@@ -34,14 +34,14 @@ class _Source(msgspec.Struct):
 
 def attachment(msgtype: str, name: str, content: Json) -> Attachment:
     kind = "voice" if msgtype == "m.audio" and _VOICE in content else KINDS[msgtype]
-    info = shaped(content.get("info"), _Info)
-    source = shaped(content.get("file") or {"url": content.get("url")}, _Source)
+    info = parse_as(content.get("info"), _Info)
+    source = parse_as(content.get("file") or {"url": content.get("url")}, _Source)
     found = json.dumps(msgspec.to_builtins(source)) if _MXC.fullmatch(source.url) else ""
     return Attachment(kind, name, found, info.mimetype, info.size)
 
 
 async def download(client: Client, attachment: Attachment, limit: int) -> bytes:
-    source = shaped(json.loads(attachment.source), _Source)
+    source = parse_as(json.loads(attachment.source), _Source)
     path = f"/_matrix/client/v1/media/download/{source.url.removeprefix('mxc://')}"
     data = bytearray()
     with outages():

@@ -3,37 +3,39 @@
 import asyncio
 
 from sd_core.ports import Desk
-from sd_matrix.board import Boards
-from sd_matrix.budget import Budget
-from sd_matrix.client import Client, until_answered
-from sd_matrix.comings import Comings
-from sd_matrix.cross_signing import cross_sign
-from sd_matrix.direct import DirectChats
-from sd_matrix.door import Door
-from sd_matrix.encryption import Encryption
-from sd_matrix.late_keys import LateKeys
-from sd_matrix.listener import Listener
-from sd_matrix.reader import Reader
-from sd_matrix.rooms import Rooms
-from sd_matrix.seeds import Seeds
-from sd_matrix.sender import Sender
+from sd_matrix.client.http import Client, until_answered
+from sd_matrix.client.rate_limit import RateLimit
+from sd_matrix.encryption.cross_signing import cross_sign
+from sd_matrix.encryption.late_keys import LateKeys
+from sd_matrix.encryption.machine import Encryption
+from sd_matrix.inbound.listener import Listener
+from sd_matrix.inbound.membership import Membership
+from sd_matrix.inbound.reader import Reader
+from sd_matrix.inbound.sync import Sync
+from sd_matrix.outbound.board import Boards
+from sd_matrix.outbound.reactions import Reactions
+from sd_matrix.outbound.sender import Sender
+from sd_matrix.outbound.writer import Writer
+from sd_matrix.rooms.direct import DirectChats
+from sd_matrix.rooms.invites import Invites
+from sd_matrix.rooms.state import Rooms
 from sd_matrix.settings import Settings
-from sd_matrix.sync import Sync
-from sd_matrix.wire import Wire
 
 
 class Session:
-    def __init__(self, client: Client, settings: Settings, desk: Desk, budget: Budget) -> None:
+    def __init__(
+        self, client: Client, settings: Settings, desk: Desk, rate_limit: RateLimit
+    ) -> None:
         rooms: Rooms = {}
         chats = DirectChats(client, rooms, desk)
         self.client = client
         self._desk = desk
         self._encryption = Encryption(client)
-        wire = Wire(client, self._encryption, budget)
-        self.boards = Boards(wire, desk)
-        self.seeds = Seeds(wire, budget)
-        self.sender = Sender(client, desk, rooms, chats, wire, self.seeds)
-        self._door = Door(client, settings, desk, rooms, chats, budget)
+        writer = Writer(client, self._encryption, rate_limit)
+        self.boards = Boards(writer, desk)
+        self.reactions = Reactions(writer, rate_limit)
+        self.sender = Sender(client, desk, rooms, chats, writer, self.reactions)
+        self._invites = Invites(client, settings, desk, rooms, chats, rate_limit)
         self._listener = Listener(
             bot=settings.user,
             desk=desk,
@@ -42,8 +44,8 @@ class Session:
             encryption=self._encryption,
             late=LateKeys(desk),
             chats=chats,
-            door=self._door,
-            comings=Comings(settings, desk, rooms, chats, self._door),
+            invites=self._invites,
+            membership=Membership(settings, desk, rooms, chats, self._invites),
             reader=Reader(client, desk, chats),
             boards=self.boards,
         )
@@ -56,7 +58,7 @@ class Session:
 
     async def run(self) -> None:
         """Until cancelled, or until one of its tasks raises."""
-        jobs = (self._listener.follow(), self._door.attend(), self.seeds.sow())
+        jobs = (self._listener.follow(), self._invites.run(), self.reactions.run())
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
             await asyncio.gather(*tasks)

@@ -6,7 +6,7 @@ import logging
 import pytest
 from nio import ToDeviceMessage
 
-from sd_matrix import sync
+from sd_matrix.inbound import sync
 from tests.support.synapse import Proxy
 
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sd_core.ports import Span, Style, plain
-from sd_matrix import render
 from sd_matrix.adapter import MatrixAdapter
-from sd_matrix.markup import read_html
-from sd_matrix.words import Body
+from sd_matrix.inbound.body import Body
+from sd_matrix.inbound.markup import read_html
+from sd_matrix.outbound import render
 
 
 def styled(text, *styles):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sd_matrix import late_keys
+from sd_matrix.encryption import late_keys
 from tests.support.synapse import until
 
 
@@ -97,7 +97,7 @@ async def test_a_message_is_read_when_its_key_comes_late_even_after_a_restart(re
 
 
 async def test_a_message_that_stays_unreadable_is_owned_up_to_once(referee, zed, monkeypatch):
-    monkeypatch.setattr(late_keys, "PATIENCE", 0.2)
+    monkeypatch.setattr(late_keys, "TIMEOUT", 0.2)
     room = await zed.create_room(referee.user)
     async with zed.keys_withheld(room):
         await zed.ask(room, "!roll d11", "could not read")

@@ -4,8 +4,8 @@ A room is direct if it was opened as such and has never had a third member, even
 """
 
 from sd_core.ports import Desk, Unreachable
-from sd_matrix.client import Client
-from sd_matrix.rooms import Rooms, RoomState
+from sd_matrix.client.http import Client
+from sd_matrix.rooms.state import Rooms, RoomState
 
 _NEW_CHAT = {
     "preset": "private_chat",

@@ -20,12 +20,12 @@ from sd_core.ports import (
 )
 from sd_matrix import ids, media
 from sd_matrix.choices import chosen
-from sd_matrix.client import Client, Outage, Refused
-from sd_matrix.comings import place
-from sd_matrix.direct import DirectChats
-from sd_matrix.events import Event, shaped
-from sd_matrix.rooms import RoomState
-from sd_matrix.words import Body, is_quoted, without_address
+from sd_matrix.client.events import Event, parse_as
+from sd_matrix.client.http import Client, Outage, Refused
+from sd_matrix.inbound.body import Body, is_quoted, without_address
+from sd_matrix.inbound.membership import place
+from sd_matrix.rooms.direct import DirectChats
+from sd_matrix.rooms.state import RoomState
 
 _POLLS = ("m.poll.start", "org.matrix.msc3381.poll.start")
 # Wider than the core's parser, which forgives invisible marks and full-width prefixes.
@@ -56,7 +56,7 @@ class Reader:
         return said
 
     async def _message(self, room: RoomState, event: Event, direct: bool) -> Message | None:
-        body, relation = shaped(event.content, Body), event.relation
+        body, relation = parse_as(event.content, Body), event.relation
         attachment = _attachment(event, body)
         text: Text = ()
         if not attachment or body.filename not in (None, body.body):
@@ -116,7 +116,7 @@ class Reader:
 
 
 def _edit(room: RoomState, event: Event) -> Edit | None:
-    body = shaped(event.content.get("m.new_content"), Body)
+    body = parse_as(event.content.get("m.new_content"), Body)
     if not body.body:
         return None
     return Edit(

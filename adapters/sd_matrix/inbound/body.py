@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from sd_core.ports import Span, Style, Text, excerpt, plain
 from sd_matrix import ids
-from sd_matrix.markup import read_html
+from sd_matrix.inbound.markup import read_html
 
 _REPLY_FALLBACK = re.compile(r"> (\* )?<@.*\n(>.*\n)*\n?")
 _USER_ID = re.compile(r"(@[^\s:@]+:[\w.-]*\w(?::\d+)?)")

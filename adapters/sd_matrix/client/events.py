@@ -1,7 +1,7 @@
 """What a homeserver sends, in as much detail as the bot reads.
 
-The server vouches for an event's envelope. Its content is whatever the sender liked, so it is
-read through `shaped`, and a malformed one spoils nothing but itself.
+The server checks an event's outer fields, but the sender can put anything in its content. So
+content is read through `parse_as`, and a malformed event affects no other.
 """
 
 from typing import Any, TypeVar
@@ -13,11 +13,11 @@ T = TypeVar("T", bound=Struct)
 MALFORMED = (
     AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError,
 )  # fmt: skip
-"""What nio, vodozemac and Python's own parsers raise on content that was made to confuse them."""
+"""What nio, vodozemac and Python's own parsers raise on malformed content."""
 
 
-def shaped(content: object, shape: type[T]) -> T:
-    """The content in that shape, or else the shape's defaults."""
+def parse_as(content: object, shape: type[T]) -> T:
+    """The content as that struct. If it does not fit, the struct's defaults."""
     try:
         return convert(content, shape, strict=False)
     except ValidationError:
@@ -34,6 +34,8 @@ class Target(Struct):
 
 
 class Relation(Struct):
+    """How an event refers to another: as a reply, an edit, a reaction or part of a thread."""
+
     rel_type: str = ""
     event_id: str = ""
     key: str = ""
@@ -46,11 +48,13 @@ class Relation(Struct):
 
     @property
     def reply_to(self) -> str:
-        """In a thread, a message that answers nothing still points at the one before it."""
+        """In a thread, a message that is not a reply still points at the message before it."""
         return "" if self.thread and self.is_falling_back else self.in_reply_to.event_id
 
 
 class Event(Struct):
+    """An event in a room."""
+
     type: str
     sender: str
     content: Json = {}
@@ -62,7 +66,7 @@ class Event(Struct):
 
     @property
     def relation(self) -> Relation:
-        return shaped(self.content.get("m.relates_to", {}), Relation)
+        return parse_as(self.content.get("m.relates_to", {}), Relation)
 
     @property
     def redacted(self) -> str:
@@ -71,7 +75,7 @@ class Event(Struct):
         return target if self.type == "m.room.redaction" and isinstance(target, str) else ""
 
     def joins(self, user: str) -> bool:
-        """A change of name is a join as well, but from `join`."""
+        """Whether the user enters the room. A change of name, also sent as a join, is not that."""
         return self._inside(user) == (False, True)
 
     def removes(self, user: str) -> bool:
@@ -80,7 +84,7 @@ class Event(Struct):
     def _inside(self, user: str) -> tuple[bool, bool] | None:
         if (self.type, self.state_key) != ("m.room.member", user):
             return None
-        before = shaped(self.unsigned.get("prev_content"), Member)
+        before = parse_as(self.unsigned.get("prev_content"), Member)
         return before.membership == "join", self.content.get("membership") == "join"
 
 
@@ -90,13 +94,13 @@ class Events(Struct):
     prev_batch: str = ""
 
 
-class RoomNews(Struct):
+class RoomUpdate(Struct):
     state: Events = field(default_factory=Events)
     timeline: Events = field(default_factory=Events)
 
 
 class Unchecked(Struct):
-    """Events that may have come from another server just as it wrote them."""
+    """Events from another server, which the bot's homeserver may not have checked."""
 
     events: list[Any] = []
 
@@ -105,9 +109,9 @@ class Invited(Struct):
     invite_state: Unchecked = field(default_factory=Unchecked)
 
 
-class RoomsNews(Struct):
-    join: dict[str, RoomNews] = {}
-    leave: dict[str, RoomNews] = {}
+class RoomUpdates(Struct):
+    join: dict[str, RoomUpdate] = {}
+    leave: dict[str, RoomUpdate] = {}
     invite: dict[str, Invited] = {}
 
 
@@ -120,11 +124,13 @@ class Batch(Struct):
     """The answer to one sync."""
 
     next_batch: str
-    rooms: RoomsNews = field(default_factory=RoomsNews)
+    rooms: RoomUpdates = field(default_factory=RoomUpdates)
     to_device: Unchecked = field(default_factory=Unchecked)
     device_lists: DeviceLists = field(default_factory=DeviceLists)
     device_one_time_keys_count: dict[str, int] = {}
     """A server may leave out a count of zero."""
+    device_unused_fallback_key_types: list[str] | None = None
+    """None if the server has no fallback keys."""
 
 
 class Page(Struct):

@@ -11,17 +11,17 @@ from dataclasses import dataclass
 
 from sd_core.ports import Desk, Input
 from sd_matrix import ids
-from sd_matrix.board import Boards
-from sd_matrix.client import Outage, Refused
-from sd_matrix.comings import Comings
-from sd_matrix.direct import DirectChats
-from sd_matrix.door import Door
-from sd_matrix.encryption import ENCRYPTED, Encryption
-from sd_matrix.events import MALFORMED, Batch, Event, Events
-from sd_matrix.late_keys import Held, LateKeys
-from sd_matrix.reader import Reader
-from sd_matrix.rooms import Rooms, RoomState
-from sd_matrix.sync import TO_DEVICE_PAGE, Sync
+from sd_matrix.client.events import MALFORMED, Batch, Event, Events
+from sd_matrix.client.http import Outage, Refused
+from sd_matrix.encryption.late_keys import Held, LateKeys
+from sd_matrix.encryption.machine import ENCRYPTED, Encryption
+from sd_matrix.inbound.membership import Membership
+from sd_matrix.inbound.reader import Reader
+from sd_matrix.inbound.sync import TO_DEVICE_PAGE, Sync
+from sd_matrix.outbound.board import Boards
+from sd_matrix.rooms.direct import DirectChats
+from sd_matrix.rooms.invites import Invites
+from sd_matrix.rooms.state import Rooms, RoomState
 
 log = logging.getLogger(__name__)
 
@@ -35,8 +35,8 @@ class Listener:
     encryption: Encryption
     late: LateKeys
     chats: DirectChats
-    door: Door
-    comings: Comings
+    invites: Invites
+    membership: Membership
     reader: Reader
     boards: Boards
 
@@ -69,7 +69,7 @@ class Listener:
         for said in inputs[:-1]:
             await self.desk.receive(said)
         for held in self.late.give_up():
-            await self._own_up(held)
+            await self._report_unreadable(held)
         state = self.late.changes()
         if batch.next_batch != since:
             state[self._token_key] = batch.next_batch
@@ -82,17 +82,17 @@ class Listener:
         touched = self._update_rooms(batch)
         for held in self.late:
             if room := self.rooms.get(held.room):
-                for said in await self._meaning(room, held.event):
+                for said in await self._inputs_for(room, held.event):
                     yield said
         # With no token this is the first start, and all that was said is history.
         if since:
             for room, timeline in touched:
                 left = room.id not in self.rooms
                 for event in await self.sync.events(room.id, timeline, since, left=left):
-                    for said in await self._meaning(room, event):
+                    for said in await self._inputs_for(room, event):
                         yield said
         for room_id, invited in batch.rooms.invite.items():
-            await self.door.invited(room_id, invited)
+            await self.invites.invited(room_id, invited)
 
     def _update_rooms(self, batch: Batch) -> list[tuple[RoomState, Events]]:
         """State comes first, so that every reply is encrypted for whoever is there by now."""
@@ -106,11 +106,11 @@ class Listener:
             touched.append((room, news.timeline))
         return touched
 
-    async def _meaning(self, room: RoomState, event: Event) -> list[Input]:
+    async def _inputs_for(self, room: RoomState, event: Event) -> list[Input]:
         """An event that raised would come again with every sync, and stop all rooms for good."""
         try:
             if event.state_key is not None:
-                return await self.comings.read(room, event)
+                return await self.membership.read(room, event)
             said = None if event.sender == self.bot else await self._read(room, event)
         except MALFORMED as error:
             log.warning(
@@ -132,7 +132,7 @@ class Listener:
             await self.boards.redacted(room, event.redacted)
         return await self.reader.read(room, event)
 
-    async def _own_up(self, held: Held) -> None:
+    async def _report_unreadable(self, held: Held) -> None:
         if room := self.rooms.get(held.room):
             person = self.chats.partner(room)
             name = room.account(held.event.sender).name

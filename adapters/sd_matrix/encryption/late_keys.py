@@ -7,9 +7,9 @@ from collections.abc import Iterator
 import msgspec
 
 from sd_core.ports import Desk
-from sd_matrix.events import Event
+from sd_matrix.client.events import Event
 
-PATIENCE = 30.0
+TIMEOUT = 30.0
 MOST_KEPT = 100
 _KEY = "late"
 
@@ -31,7 +31,7 @@ class LateKeys:
         return iter([held for held, _ in self._held.values()])
 
     def hold(self, held: Held) -> None:
-        self._held.setdefault(held.event.event_id, (held, time.monotonic() + PATIENCE))
+        self._held.setdefault(held.event.event_id, (held, time.monotonic() + TIMEOUT))
 
     def release(self, event_id: str) -> None:
         self._held.pop(event_id, None)

@@ -1,4 +1,4 @@
-"""nio's client, made to raise its errors and never to wait or retry by itself."""
+"""Requests to the homeserver, and the ways in which they fail."""
 
 import asyncio
 import json
@@ -14,12 +14,12 @@ from aiohttp import ClientError, ClientResponse, ClientTimeout
 from msgspec import Struct
 from nio.store import SqliteStore
 
-from sd_matrix.events import Json, shaped
+from sd_core.ports import Backoff
+from sd_matrix.client.events import Json, parse_as
 
 T = TypeVar("T")
 KEY_STORE = "keys.db"
 TIMEOUT = ClientTimeout(sock_connect=15, sock_read=120)
-LONGEST_WAIT = 30
 
 log = logging.getLogger(__name__)
 # nio's warnings quote decrypted events, and peewee's debug lines quote keys.
@@ -27,28 +27,34 @@ for library in ("nio", "peewee"):
     logging.getLogger(library).setLevel(logging.CRITICAL)
 
 
-class Fault(Exception):
+class RequestError(Exception):
     """A request failed."""
 
 
-class Outage(Fault):
+class Outage(RequestError):
     """The same request may work later."""
 
 
 class Throttled(Outage):
+    """The homeserver asks for a pause."""
+
     def __init__(self, seconds: float) -> None:
         super().__init__("too many requests")
         self.seconds = seconds
 
 
-class LoggedOut(Fault):
+class LoggedOut(RequestError):
+    """The homeserver does not know the access token."""
+
     def __init__(self, *, soft: bool) -> None:
         super().__init__("the access token is not valid")
         self.soft = soft
         """The device still exists, and may log in again."""
 
 
-class Refused(Fault):
+class Refused(RequestError):
+    """The homeserver refused the request, and would refuse it again."""
+
     def __init__(self, status: int, reason: str) -> None:
         super().__init__(reason)
         self.status = status
@@ -63,6 +69,8 @@ class _Error(Struct):
 
 
 class Client(nio.AsyncClient):
+    """nio's client, changed to raise its errors and never to wait or retry by itself."""
+
     def __init__(self, homeserver: str, user: str, folder: Path | None = None) -> None:
         """Without a folder it has no keys, and touches no file."""
         config = nio.AsyncClientConfig(store=SqliteStore, store_name=KEY_STORE)
@@ -81,7 +89,7 @@ class Client(nio.AsyncClient):
         self.store = self.olm = None
 
     async def call(self, method: str, *path: str, body: Json | None = None, **query: Any) -> Any:
-        """A request to the client-server API whose answer nio has no need to see."""
+        """A request to the client-server API that does not go through nio's parsers."""
         url = "/_matrix/client/v3/" + "/".join(quote(part, safe="") for part in path)
         if query := {key: value for key, value in query.items() if value is not None}:
             url += f"?{urlencode(query)}"
@@ -115,7 +123,7 @@ class Client(nio.AsyncClient):
                 method, path, data, token | (headers or {}), timeout=TIMEOUT
             )
             if not response.ok:
-                raise _fault(response, shaped(_parse(await response.read()), _Error))
+                raise _error_for(response, parse_as(_parse(await response.read()), _Error))
         return response
 
     async def receive_response(self, response: nio.Response) -> None:
@@ -134,25 +142,24 @@ def outages() -> Iterator[None]:
 
 async def until_answered(request: Callable[[], Awaitable[T]]) -> T:
     """Waits out an outage, with one line in the log at each end."""
-    failures = 0
+    backoff = Backoff()
     while True:
         try:
             answer = await request()
         except Outage as outage:
-            if not failures:
+            if backoff.is_fresh:
                 log.warning("The Matrix homeserver is not answering (%s). Waiting for it.", outage)
-            await asyncio.sleep(pause_after(outage, failures))
-            failures += 1
+            await asyncio.sleep(pause_after(outage, backoff))
         else:
-            if failures:
+            if not backoff.is_fresh:
                 log.info("The Matrix homeserver answers again.")
             return answer
 
 
-def pause_after(outage: Outage, failures: int) -> float:
-    if isinstance(outage, Throttled):
-        return outage.seconds
-    return min(0.25 * 2.0 ** min(failures, 10), LONGEST_WAIT)
+def pause_after(outage: Outage, backoff: Backoff) -> float:
+    """The pause that the homeserver asked for, or else the next one of the backoff."""
+    pause = backoff.next()
+    return outage.seconds if isinstance(outage, Throttled) else pause
 
 
 def _parse(body: bytes) -> Any:
@@ -162,7 +169,7 @@ def _parse(body: bytes) -> Any:
         return None
 
 
-def _fault(response: ClientResponse, error: _Error) -> Fault:
+def _error_for(response: ClientResponse, error: _Error) -> RequestError:
     status = response.status
     if status == 429:
         # The header is the standard, but whole seconds; the older field is exact.
@@ -171,7 +178,7 @@ def _fault(response: ClientResponse, error: _Error) -> Fault:
         return Throttled(max(seconds, 0.05))
     if error.errcode == "M_UNKNOWN_TOKEN":
         return LoggedOut(soft=error.soft_logout)
-    # A reverse proxy whose homeserver is down may say anything, 404 included, but not in Matrix.
+    # If its homeserver is down, a reverse proxy may answer even 404, but with no Matrix error.
     if status < 500 and (error.errcode or error.flows or status == 413):
         return Refused(status, f"{error.errcode or status} {error.error}".strip())
     return Outage(f"HTTP {status}")

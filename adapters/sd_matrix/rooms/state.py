@@ -1,7 +1,7 @@
 """The state of the rooms that the bot is in.
 
-nio's own model will not do: it keeps rooms that were left and power that was taken away, knows
-nothing of creators, and believes state that it finds inside an encrypted message.
+nio's own model is not used. It keeps rooms that were left and power that was taken away, does not
+know about room creators, and trusts state events that it finds inside an encrypted message.
 """
 
 import math
@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from sd_core.ports import Account
 from sd_matrix import ids
-from sd_matrix.events import Event, Json, Member, shaped
+from sd_matrix.client.events import Event, Json, Member, parse_as
 
 MODERATOR = 50
 PINS = "m.room.pinned_events"
@@ -38,6 +38,8 @@ class _Pins(Struct):
 
 
 class RoomState:
+    """One room: its members, their power and its settings."""
+
     def __init__(self, room_id: str, bot: str) -> None:
         self.id = room_id
         self.bot = bot
@@ -49,7 +51,7 @@ class RoomState:
     def update(self, events: Iterable[Event]) -> None:
         for event in events:
             if event.type == "m.room.member" and event.state_key:
-                self.members[event.state_key] = shaped(event.content, Member)
+                self.members[event.state_key] = parse_as(event.content, Member)
             elif event.state_key == "":
                 self._state[event.type] = event.content
                 if event.type == "m.room.create":
@@ -58,11 +60,11 @@ class RoomState:
     @property
     def name(self) -> str:
         alias = self._text("m.room.canonical_alias", "alias")
-        return self._text("m.room.name", "name") or alias or self._company()
+        return self._text("m.room.name", "name") or alias or self._member_names()
 
     @property
     def encrypted(self) -> bool:
-        """For good: emptying or redacting the event does not switch encryption off."""
+        """Encryption stays on, even if the event that turned it on is emptied or redacted."""
         return "m.room.encryption" in self._state
 
     @property
@@ -75,7 +77,7 @@ class RoomState:
 
     @property
     def pins(self) -> list[str]:
-        return shaped(self._state.get(PINS), _Pins).pinned
+        return parse_as(self._state.get(PINS), _Pins).pinned
 
     @property
     def readers(self) -> set[str]:
@@ -104,8 +106,8 @@ class RoomState:
     def may_pin(self) -> bool:
         return self._power(self.bot) >= self._levels.events.get(PINS, self._levels.state_default)
 
-    def _company(self) -> str:
-        """A room with no name goes by its first few members."""
+    def _member_names(self) -> str:
+        """The name for a room that has none."""
         others = (user for user in self.members if user != self.bot)
         return ", ".join(self.account(user).name for user in islice(others, 3)) or self.id
 
@@ -120,11 +122,11 @@ class RoomState:
 
     @property
     def _creation(self) -> _Creation:
-        return shaped(self._state.get("m.room.create"), _Creation)
+        return parse_as(self._state.get("m.room.create"), _Creation)
 
     @property
     def _levels(self) -> _Levels:
-        return shaped(self._state.get("m.room.power_levels"), _Levels)
+        return parse_as(self._state.get("m.room.power_levels"), _Levels)
 
     def _text(self, kind: str, key: str) -> str:
         value = self._state.get(kind, {}).get(key)

@@ -1,6 +1,6 @@
 """Signs the bot's device with its account's identity, which nio cannot do.
 
-Clients that trust signed devices only would otherwise shut the bot out. An identity that the
+Without this, clients that trust only signed devices send the bot no keys. An identity that the
 account already has is never replaced.
 """
 
@@ -13,9 +13,9 @@ from msgspec import Struct, field
 from nio import Api
 from unpaddedbase64 import encode_base64
 
-from sd_matrix import vault
-from sd_matrix.client import Client, Refused
-from sd_matrix.events import Json
+from sd_matrix.client import credentials
+from sd_matrix.client.events import Json
+from sd_matrix.client.http import Client, Refused
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +73,7 @@ async def look_up(client: Client, device: str) -> Published:
 
 
 def can_sign(user: str, published: Published, folder: Path) -> bool:
-    seeds = vault.load(folder / IDENTITY, _Secrets) or _Secrets()
+    seeds = credentials.load(folder / IDENTITY, _Secrets) or _Secrets()
     return _Key(user, "self_signing", seeds.self_signing).id in published.signers
 
 
@@ -90,11 +90,11 @@ async def cross_sign(client: Client, folder: Path) -> None:
 
 
 async def _sign(client: Client, published: Published, path: Path) -> str:
-    """Returns what stood in the way, if anything."""
-    seeds = vault.load(path, _Secrets) or _Secrets()
+    """Returns why the device could not be signed, or an empty string."""
+    seeds = credentials.load(path, _Secrets) or _Secrets()
     signer = _Key(client.user, "self_signing", seeds.self_signing)
     if not published.has_identity:
-        vault.save(path, seeds)
+        credentials.save(path, seeds)
         master = _Key(client.user, "master", seeds.master)
         keys = {"master_key": master.published, "self_signing_key": master.sign(signer.published)}
         await client.call("POST", "keys", "device_signing", "upload", body=keys)

@@ -2,18 +2,18 @@
 
 from uuid import uuid4
 
-from sd_matrix.budget import Budget
-from sd_matrix.client import Client, Outage, Throttled
-from sd_matrix.encryption import ENCRYPTED, Encryption
-from sd_matrix.events import Json
-from sd_matrix.rooms import PINS, RoomState
+from sd_matrix.client.events import Json
+from sd_matrix.client.http import Client, Outage, Throttled
+from sd_matrix.client.rate_limit import RateLimit
+from sd_matrix.encryption.machine import ENCRYPTED, Encryption
+from sd_matrix.rooms.state import PINS, RoomState
 
 
-class Wire:
-    def __init__(self, client: Client, encryption: Encryption, budget: Budget) -> None:
+class Writer:
+    def __init__(self, client: Client, encryption: Encryption, rate_limit: RateLimit) -> None:
         self._client = client
         self._encryption = encryption
-        self._budget = budget
+        self._rate_limit = rate_limit
 
     async def say(self, room: RoomState, content: Json, txn: str, *, only_for: str = "") -> str:
         """Sending the same `txn` again gives the same event. A secret is `only_for` one user."""
@@ -40,7 +40,7 @@ class Wire:
         try:
             answer = await self._client.call("PUT", "rooms", room_id, *path, body=body)
         except Throttled as throttled:
-            self._budget.pause(throttled.seconds)
+            self._rate_limit.pause(throttled.seconds)
             raise
-        self._budget.spend()
+        self._rate_limit.spend()
         return str(answer["event_id"])

@@ -1,11 +1,11 @@
-"""What a room's comings and goings mean: a welcome, a kick, an upgrade, a chat that has ended."""
+"""Turns changes of a room into inputs: a welcome, a kick, an upgrade, a promotion."""
 
 from sd_core.ports import Closed, Desk, Input, Moved, Opened, Room
 from sd_matrix import ids
-from sd_matrix.direct import DirectChats
-from sd_matrix.door import Door
-from sd_matrix.events import Event
-from sd_matrix.rooms import Rooms, RoomState
+from sd_matrix.client.events import Event
+from sd_matrix.rooms.direct import DirectChats
+from sd_matrix.rooms.invites import Invites
+from sd_matrix.rooms.state import Rooms, RoomState
 from sd_matrix.settings import Settings, server_of
 
 
@@ -13,15 +13,15 @@ def place(room: RoomState) -> Room:
     return Room(ids.to_core(room.id), room.name, room.encrypted)
 
 
-class Comings:
+class Membership:
     def __init__(
-        self, settings: Settings, desk: Desk, rooms: Rooms, chats: DirectChats, door: Door
+        self, settings: Settings, desk: Desk, rooms: Rooms, chats: DirectChats, invites: Invites
     ) -> None:
         self._settings = settings
         self._desk = desk
         self._rooms = rooms
         self._chats = chats
-        self._door = door
+        self._invites = invites
 
     async def read(self, room: RoomState, event: Event) -> list[Input]:
         """For a state event."""
@@ -30,7 +30,7 @@ class Comings:
         opener = self._chats.opener(room)
         if opener and opener != room.bot and not self._settings.welcomes(opener):
             # Any player may open a direct chat, but may not make a table of it.
-            await self._door.leave(room.id)
+            await self._invites.leave(room.id)
             return []
         if event.joins(room.bot) and room.creator != room.bot:
             return self._arrival(room, event)
@@ -44,7 +44,7 @@ class Comings:
         if room.id not in self._rooms:
             await self._chats.mark(room.id, None)
         elif room.membership(person) in ("leave", "ban"):
-            await self._door.leave(room.id)
+            await self._invites.leave(room.id)
         elif event.joins(person) or (event.joins(room.bot) and room.creator != room.bot):
             if room.encrypted:
                 return [Opened(id=event.event_id, place=room.account(person))]
@@ -64,7 +64,7 @@ class Comings:
         new = self._rooms.get(room.successor)
         if new and new.predecessor == room.id:
             return [_moved(new)]
-        await self._door.join(room.successor, via=server_of(event.sender))
+        await self._invites.join(room.successor, via=server_of(event.sender))
         return [Closed(id=event.event_id, room=ids.to_core(room.id))]
 
 

@@ -14,8 +14,8 @@ from uuid import uuid4
 import nio
 from msgspec import Struct, structs
 
-from sd_matrix.client import Client, Outage, Refused
-from sd_matrix.events import MALFORMED, Batch, Event, Json, shaped
+from sd_matrix.client.events import MALFORMED, Batch, Event, Json, parse_as
+from sd_matrix.client.http import Client, Outage, Refused
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ class Encryption:
 
         nio's `decrypt_megolm_event` spends 4 ms on schemas, and does not check the room.
         """
-        sealed = shaped(event.content, _Sealed)
+        sealed = parse_as(event.content, _Sealed)
         # nio files keys by `sender_key`, which the specification no longer lets a reader rely on.
         by_sender = self._olm.inbound_group_store[room_id].values()
         key = next(filter(None, (keys.get(sealed.session_id) for keys in by_sender)), None)
@@ -72,7 +72,7 @@ class Encryption:
             return None
         try:
             plaintext, index = key.decrypt(sealed.ciphertext)
-            payload = shaped(json.loads(plaintext), _Payload)
+            payload = parse_as(json.loads(plaintext), _Payload)
         except MALFORMED:
             return None
         first_use = self._olm.message_index_store.setdefault((key.id, index), event.event_id)

@@ -1,7 +1,7 @@
 """Joining and leaving rooms.
 
-An invitation is delivered once, so it is stored until it is answered. Answers are given beside the
-sync loop, since joining a room on another server can take minutes.
+An invitation is delivered once, so it is stored until it is answered. Answers are sent by a task
+of their own, since joining a room on another server can take minutes.
 """
 
 import asyncio
@@ -10,13 +10,13 @@ from contextlib import suppress
 
 import msgspec
 
-from sd_core.ports import Desk
+from sd_core.ports import Backoff, Desk
 from sd_matrix import ids
-from sd_matrix.budget import Budget
-from sd_matrix.client import Client, Outage, Refused, pause_after
-from sd_matrix.direct import DirectChats
-from sd_matrix.events import Invited, Json, shaped
-from sd_matrix.rooms import Rooms
+from sd_matrix.client.events import Invited, Json, parse_as
+from sd_matrix.client.http import Client, Outage, Refused, pause_after
+from sd_matrix.client.rate_limit import RateLimit
+from sd_matrix.rooms.direct import DirectChats
+from sd_matrix.rooms.state import Rooms
 from sd_matrix.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -32,12 +32,16 @@ class _Stripped(msgspec.Struct):
     content: Json = {}
 
 
-class Errand(msgspec.Struct):
+class Job(msgspec.Struct):
+    """A room to join or to leave."""
+
     join: bool
     via: str | None = None
 
 
-class Door:
+class Invites:
+    """Accepts or declines invitations, and joins and leaves rooms."""
+
     def __init__(
         self,
         client: Client,
@@ -45,19 +49,19 @@ class Door:
         desk: Desk,
         rooms: Rooms,
         chats: DirectChats,
-        budget: Budget,
+        rate_limit: RateLimit,
     ) -> None:
         self._client = client
         self._settings = settings
         self._desk = desk
         self._rooms = rooms
         self._chats = chats
-        self._budget = budget
-        self._errands = msgspec.json.decode(desk.recall(_KEY) or "{}", type=dict[str, Errand])
-        self._knock = asyncio.Event()
+        self._rate_limit = rate_limit
+        self._jobs = msgspec.json.decode(desk.recall(_KEY) or "{}", type=dict[str, Job])
+        self._changed = asyncio.Event()
 
     async def invited(self, room_id: str, invited: Invited) -> None:
-        events = (shaped(event, _Stripped) for event in invited.invite_state.events)
+        events = (parse_as(event, _Stripped) for event in invited.invite_state.events)
         ours = [e for e in events if (e.type, e.state_key) == ("m.room.member", self._client.user)]
         if not ours:
             return
@@ -74,53 +78,53 @@ class Door:
             await self._chats.mark(room_id, inviter if direct else None)
         else:
             log.info("Declined an invitation from %s, who is not in invites_from.", inviter)
-        await self._plan(room_id, Errand(join=welcome))
+        await self._plan(room_id, Job(join=welcome))
 
     async def join(self, room_id: str, via: str) -> None:
-        if room_id not in self._errands:
-            await self._plan(room_id, Errand(join=True, via=via))
+        if room_id not in self._jobs:
+            await self._plan(room_id, Job(join=True, via=via))
 
     async def leave(self, room_id: str) -> None:
-        await self._plan(room_id, Errand(join=False))
+        await self._plan(room_id, Job(join=False))
 
-    async def attend(self) -> None:
-        """Runs the errands until cancelled. One that keeps failing holds up no other."""
-        failures: dict[str, int] = {}
+    async def run(self) -> None:
+        """Runs the jobs until cancelled. One that keeps failing does not delay the others."""
+        failures: dict[str, tuple[int, Backoff]] = {}
         while True:
-            self._knock.clear()
+            self._changed.clear()
             pauses = []
-            for room_id, errand in list(self._errands.items()):
-                tries = failures.pop(room_id, 0)
+            for room_id, job in list(self._jobs.items()):
+                tries, backoff = failures.pop(room_id, (0, Backoff(longest=30)))
                 try:
-                    await self._run(room_id, errand)
+                    await self._do(room_id, job)
                 except Outage as outage:
                     if tries < MOST_TRIES:
-                        failures[room_id] = tries + 1
-                        pauses.append(pause_after(outage, tries))
+                        failures[room_id] = tries + 1, backoff
+                        pauses.append(pause_after(outage, backoff))
                         continue
                     log.warning("Gave up on the room %s (%s).", room_id, outage)
-                if self._errands[room_id] is errand:
-                    del self._errands[room_id]
+                if self._jobs[room_id] is job:
+                    del self._jobs[room_id]
                     await self._store()
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(pauses, default=None)):
-                    await self._knock.wait()
+                    await self._changed.wait()
 
-    async def _run(self, room_id: str, errand: Errand) -> None:
+    async def _do(self, room_id: str, job: Job) -> None:
         try:
-            if errand.join:
-                await self._client.call("POST", "join", room_id, body={}, via=errand.via)
+            if job.join:
+                await self._client.call("POST", "join", room_id, body={}, via=job.via)
             else:
                 await self._client.call("POST", "rooms", room_id, "leave", body={})
         except Refused as refusal:
-            log.info("Could not %s %s (%s).", "join" if errand.join else "leave", room_id, refusal)
+            log.info("Could not %s %s (%s).", "join" if job.join else "leave", room_id, refusal)
         else:
-            self._budget.spend()
+            self._rate_limit.spend()
 
-    async def _plan(self, room_id: str, errand: Errand) -> None:
-        self._errands[room_id] = errand
+    async def _plan(self, room_id: str, job: Job) -> None:
+        self._jobs[room_id] = job
         await self._store()
-        self._knock.set()
+        self._changed.set()
 
     async def _store(self) -> None:
-        await self._desk.remember({_KEY: msgspec.json.encode(self._errands).decode()})
+        await self._desk.remember({_KEY: msgspec.json.encode(self._jobs).decode()})

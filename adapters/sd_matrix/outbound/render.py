@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from sd_core.ports import Span, Style, Text
 from sd_matrix import ids
-from sd_matrix.events import Json
+from sd_matrix.client.events import Json
 
 PREFIX = "!"
 # An event holds 65,536 bytes, and encryption adds a third.

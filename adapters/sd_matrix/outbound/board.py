@@ -6,9 +6,9 @@ from uuid import uuid4
 import msgspec
 
 from sd_core.ports import Desk, Text
-from sd_matrix import render
-from sd_matrix.rooms import RoomState
-from sd_matrix.wire import Wire
+from sd_matrix.outbound import render
+from sd_matrix.outbound.writer import Writer
+from sd_matrix.rooms.state import RoomState
 
 
 class _Posted(msgspec.Struct):
@@ -19,8 +19,8 @@ class _Posted(msgspec.Struct):
 
 
 class Boards:
-    def __init__(self, wire: Wire, desk: Desk) -> None:
-        self._wire = wire
+    def __init__(self, writer: Writer, desk: Desk) -> None:
+        self._writer = writer
         self._desk = desk
         self._attempts: dict[str, tuple[str, str]] = {}
         """By room: the digest and transaction id of a board that may have arrived unconfirmed."""
@@ -35,12 +35,12 @@ class Boards:
         if digest != posted.digest:
             if posted.event_id:
                 content = render.replacement(posted.event_id, content)
-            event_id = await self._wire.say(room, content, self._transaction(room, digest))
+            event_id = await self._writer.say(room, content, self._transaction(room, digest))
             del self._attempts[room.id]
             posted.event_id, posted.digest = posted.event_id or event_id, digest
             await self._remember(room, posted)
         if not posted.pinned:
-            await self._wire.pin(room.id, [*room.pins, posted.event_id])
+            await self._writer.pin(room.id, [*room.pins, posted.event_id])
             posted.pinned = True
             await self._remember(room, posted)
 

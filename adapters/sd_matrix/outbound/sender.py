@@ -1,26 +1,33 @@
 """Turns the core's parcels into messages, in the right room."""
 
 from sd_core.ports import Desk, File, Parcel, Undeliverable, Unreachable
-from sd_matrix import ids, media, render
+from sd_matrix import ids, media
 from sd_matrix.choices import with_choices
-from sd_matrix.client import Client
-from sd_matrix.direct import DirectChats
-from sd_matrix.events import Json
-from sd_matrix.rooms import Rooms, RoomState
-from sd_matrix.seeds import Seeds
-from sd_matrix.wire import Wire
+from sd_matrix.client.events import Json
+from sd_matrix.client.http import Client
+from sd_matrix.outbound import render
+from sd_matrix.outbound.reactions import Reactions
+from sd_matrix.outbound.writer import Writer
+from sd_matrix.rooms.direct import DirectChats
+from sd_matrix.rooms.state import Rooms, RoomState
 
 
 class Sender:
     def __init__(
-        self, client: Client, desk: Desk, rooms: Rooms, chats: DirectChats, wire: Wire, seeds: Seeds
+        self,
+        client: Client,
+        desk: Desk,
+        rooms: Rooms,
+        chats: DirectChats,
+        writer: Writer,
+        reactions: Reactions,
     ) -> None:
         self._client = client
         self._desk = desk
         self._rooms = rooms
         self._chats = chats
-        self._wire = wire
-        self._seeds = seeds
+        self._writer = writer
+        self._reactions = reactions
         self._uploads: dict[tuple[str, bool], tuple[str, Json]] = {}
         """For each room, a file that is uploaded while its message waits for the rate limit."""
 
@@ -36,7 +43,7 @@ class Sender:
         )
         event_id = await self._say(room, content, parcel)
         self._uploads.pop((room.id, room.encrypted), None)
-        self._seeds.sent(room.id, event_id, len(parcel.buttons))
+        self._reactions.sent(room.id, event_id, len(parcel.buttons))
         return ids.ref(room.id, event_id)
 
     async def edit(self, ref: str, parcel: Parcel) -> None:
@@ -50,7 +57,7 @@ class Sender:
         room = await self.room(to)
         if not (event_id := ids.event_in(room.id, ref)):
             raise Undeliverable("the message is in a room that was replaced")
-        await self._wire.redact(room.id, event_id)
+        await self._writer.redact(room.id, event_id)
 
     async def room(self, to: str) -> RoomState:
         if (address := ids.to_matrix(to)).startswith("@"):
@@ -66,7 +73,7 @@ class Sender:
 
     async def _say(self, room: RoomState, content: Json, parcel: Parcel) -> str:
         only_for = ids.to_matrix(parcel.to) if parcel.private else ""
-        return await self._wire.say(room, content, parcel.id, only_for=only_for)
+        return await self._writer.say(room, content, parcel.id, only_for=only_for)
 
     async def _upload(self, room: RoomState, parcel_id: str, file: File) -> Json:
         key = room.id, room.encrypted

@@ -1,7 +1,7 @@
 """Logging in: by the stored token, else by the configured one, else by password.
 
-A token is of use only with the keys that its device has published, since other clients refuse a
-device whose keys change. Without them it takes a new device.
+Other clients refuse a device whose keys change. So a token is used only if the keys of its device
+are in the key store. If they are not, the bot logs in as a new device.
 """
 
 import logging
@@ -9,18 +9,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
-from peewee import DatabaseError
 
 from sd_core.ports import Problem
-from sd_matrix import vault
-from sd_matrix.client import KEY_STORE, Client, Fault, LoggedOut, Refused
+from sd_matrix.client import credentials
+from sd_matrix.client.http import KEY_STORE, Client, LoggedOut, Refused, RequestError
 from sd_matrix.settings import Settings
 
 log = logging.getLogger(__name__)
 
 LOGIN = "login.json"
 DEVICE_NAME = "Shotgun Diaries"
-WAY_BACK = "Put the account's password, or a new access_token, in [matrix]. No game is lost."
+ADVICE = "Put the account's password, or a new access_token, in [matrix]. No game is lost."
 NO_LOGIN = "Matrix needs a password or an access_token in [matrix] for the first login."
 REVOKED = "The Matrix access token is wrong or was revoked."
 KEYS_LOST = (
@@ -30,6 +29,8 @@ KEYS_LOST = (
 
 
 class Login(Struct, frozen=True):
+    """The contents of `login.json`."""
+
     user: str
     device: str
     token: str
@@ -38,7 +39,7 @@ class Login(Struct, frozen=True):
 
 
 class Unusable(Exception):
-    """Why a token cannot serve."""
+    """An access token cannot be used. The message says why."""
 
     def __init__(self, reason: str, *, device_remains: bool = False) -> None:
         super().__init__(reason)
@@ -46,7 +47,7 @@ class Unusable(Exception):
 
 
 def stored_login(settings: Settings, folder: Path) -> Login | None:
-    stored = vault.load(folder / LOGIN, Login)
+    stored = credentials.load(folder / LOGIN, Login)
     return stored if stored and stored.user == settings.user else None
 
 
@@ -72,7 +73,7 @@ async def log_in(client: Client, settings: Settings, folder: Path) -> None:
             failure = unusable
     else:
         if not settings.password:
-            raise Problem(f"{failure} {WAY_BACK}" if failure else NO_LOGIN)
+            raise Problem(f"{failure} {ADVICE}" if failure else NO_LOGIN)
         if failure:
             log.warning("%s Logging in again by password.", failure)
         device = stored.device if stored and failure and failure.device_remains else ""
@@ -81,9 +82,9 @@ async def log_in(client: Client, settings: Settings, folder: Path) -> None:
     identity = client.olm.account.identity_keys["ed25519"]
     login = Login(settings.user, str(client.device_id), client.access_token, identity)
     if login != stored:
-        vault.save(folder / LOGIN, login)
+        credentials.save(folder / LOGIN, login)
     if stored and stored.device != login.device:
-        await _retire(settings, stored)
+        await _log_out(settings, stored)
 
 
 async def identify(client: Client, token: str) -> tuple[str, str]:
@@ -104,7 +105,7 @@ async def identify(client: Client, token: str) -> tuple[str, str]:
 
 
 async def by_password(client: Client, password: str, device: str = "") -> tuple[str, str]:
-    """A device, new unless one is named, and its token."""
+    """Returns a device and its token. The device is new, unless one is named."""
     client.access_token = ""
     request = {
         "type": "m.login.password",
@@ -133,7 +134,7 @@ def _open_keys(client: Client, device: str, token: str) -> str:
     client.close_keys()
     try:
         client.restore_login(client.user, device, token)
-    except (DatabaseError, ValueError) as error:
+    except Exception as error:  # nio passes on the errors of its database and of vodozemac.
         raise Problem(
             f"The Matrix key store {Path(client.store_path or '', KEY_STORE)} cannot be used "
             f"({error}). If it is damaged, delete it: no game is in it."
@@ -142,9 +143,9 @@ def _open_keys(client: Client, device: str, token: str) -> str:
     return client.olm.account.identity_keys["ed25519"]
 
 
-async def _retire(settings: Settings, old: Login) -> None:
-    """Players' clients would otherwise go on encrypting for a device that nobody runs."""
+async def _log_out(settings: Settings, old: Login) -> None:
+    """Removes the old device, so that players' clients stop encrypting for it."""
     async with Client(settings.homeserver, settings.user) as client:
         client.access_token = old.token
-        with suppress(Fault):
+        with suppress(RequestError):
             await client.call("POST", "logout", body={})

@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec import convert
 
-from sd_matrix.client import Client, Refused, until_answered
-from sd_matrix.events import Batch, Event, Events, Page
+from sd_matrix.client.events import Batch, Event, Events, Page
+from sd_matrix.client.http import Client, Refused, until_answered
 
 log = logging.getLogger(__name__)
 

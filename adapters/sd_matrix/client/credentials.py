@@ -1,4 +1,4 @@
-"""Small files of credentials, written whole or not at all, and for the owner's eyes only."""
+"""Small files of credentials. They are written atomically, and only their owner can read them."""
 
 import os
 from pathlib import Path

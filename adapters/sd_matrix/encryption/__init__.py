@@ -1,0 +1,1 @@
+"""End-to-end encryption: the keys of devices and of rooms."""

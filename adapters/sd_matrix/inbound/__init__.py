@@ -1,0 +1,1 @@
+"""What comes in: `sync` fetches events, and `listener` hands them to the core as inputs."""

@@ -1,0 +1,66 @@
+"""Puts number reactions under a message with choices, so that choosing is one tap.
+
+Players can choose without them. So they are sent in the background, only when the rate limit has
+room, and only for each room's latest choices.
+"""
+
+import asyncio
+import time
+
+from sd_matrix import ids
+from sd_matrix.choices import KEYCAPS
+from sd_matrix.client.http import RequestError, Throttled
+from sd_matrix.client.rate_limit import RateLimit
+from sd_matrix.outbound.writer import Writer
+
+# A homeserver takes a room's events one at a time, so a reaction could delay the next reply.
+PAUSE = 1.0
+
+
+class Reactions:
+    """The number reactions that are still to be sent."""
+
+    def __init__(self, writer: Writer, rate_limit: RateLimit) -> None:
+        self._writer = writer
+        self._rate_limit = rate_limit
+        self._wanted: dict[str, tuple[str, list[str]]] = {}
+        self._changed = asyncio.Event()
+        self._resume_at = 0.0
+
+    def sent(self, room_id: str, event_id: str, choices: int) -> None:
+        self._resume_at = time.monotonic() + PAUSE
+        if choices:
+            self._wanted.pop(room_id, None)
+            self._wanted[room_id] = event_id, list(KEYCAPS[:choices])
+            self._changed.set()
+
+    def drop(self, ref: str) -> None:
+        self._wanted = {
+            room_id: wanted
+            for room_id, wanted in self._wanted.items()
+            if ids.ref(room_id, wanted[0]) != ref
+        }
+
+    async def run(self) -> None:
+        while True:
+            if not self._wanted:
+                self._changed.clear()
+                await self._changed.wait()
+            elif wait := max(
+                self._rate_limit.delay(spare=True), self._resume_at - time.monotonic()
+            ):
+                await asyncio.sleep(wait)
+            else:
+                await self._send_one()
+
+    async def _send_one(self) -> None:
+        room_id, (event_id, keys) = next(reversed(self._wanted.items()))
+        try:
+            await self._writer.react(room_id, event_id, keys[0])
+            del keys[0]
+        except Throttled:
+            return
+        except RequestError:
+            keys.clear()
+        if not keys:
+            self.drop(ids.ref(room_id, event_id))

@@ -1,0 +1,1 @@
+"""The rooms that the bot is in: their state, invitations and direct chats."""
