@@ -1,7 +1,7 @@
 """Telegram groups, forum topics and private chats, on python-telegram-bot.
 
-Updates come in through `polling`, `reception` and `inbound`; messages go out through `adapter`,
-`markup` and `calls`. The library is imported only once Telegram is configured.
+`inbound` reads updates, `outbound` sends, and `chats` holds what both need to know about a chat.
+The library is imported only when Telegram is configured.
 """
 
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ def platform() -> Platform:
         connect=_connect,
         check=_check,
         secrets=("token",),
+        reloadable=("allowed_chats",),
         questions=(
             Question("token", "The bot's token, from @BotFather"),
             Question(

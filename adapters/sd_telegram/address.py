@@ -1,12 +1,13 @@
-"""Telegram's numbers as the core's ids, and back."""
+"""Converts between Telegram's numbers and the core's ids."""
 
 from typing import NamedTuple, Self
 
 PREFIX = "telegram:"
+_SUPERGROUP_IDS_BELOW = -(10**12)
 
 
 class Address(NamedTuple):
-    """A group, a forum topic, or a person: a private chat has its person's id."""
+    """A group, a forum topic, or a person. A private chat has the same id as its person."""
 
     chat: int
     topic: int | None = None
@@ -27,9 +28,13 @@ class Address(NamedTuple):
 
 
 def ref_of(chat: int, message: int) -> str:
-    """A ref names its chat, since a group that becomes a supergroup numbers its messages anew."""
+    """A ref includes its chat, because message numbers restart when a group is migrated."""
     return f"{message}@{chat}"
 
 
 def is_group(chat: int) -> bool:
     return chat < 0
+
+
+def is_basic_group(chat: int) -> bool:
+    return _SUPERGROUP_IDS_BELOW < chat < 0

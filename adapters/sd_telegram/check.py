@@ -1,4 +1,4 @@
-"""What `check` reports. It never polls, since that would cut a running bot off."""
+"""What `check` reports. It never polls, because that would disconnect a running bot."""
 
 from collections.abc import AsyncIterator
 
@@ -42,15 +42,15 @@ async def _findings(bot: Bot, settings: Settings) -> AsyncIterator[Finding]:
     if settings.allowed_chats is None:
         yield Finding(True, "Any group may use the bot. To limit that, set allowed_chats.")
     for chat in sorted(settings.allowed_chats or ()):
-        yield await _standing(bot, chat)
+        yield await _rights_in(bot, chat)
 
 
-async def _standing(bot: Bot, chat: int) -> Finding:
-    absent = Finding(False, f"The bot is not in group {chat}. Add it, or mend allowed_chats.")
+async def _rights_in(bot: Bot, chat: int) -> Finding:
+    absent = Finding(False, f"The bot is not in group {chat}. Add it, or correct allowed_chats.")
     try:
         member = await bot.get_chat_member(chat, bot.id)
     except ChatMigrated as error:
-        return await _standing(bot, error.new_chat_id)
+        return await _rights_in(bot, error.new_chat_id)
     except (BadRequest, Forbidden):
         return absent
     match member:

@@ -1,4 +1,4 @@
-"""The library's `Bot`, and the two calls that it does not make as we need them."""
+"""Creates the library's `Bot`, replaces two of its calls, and reads its errors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,16 +6,21 @@ from datetime import timedelta
 from typing import Any
 
 import httpx
-from telegram import Bot, Update
-from telegram.error import BadRequest, RetryAfter, TelegramError
+from telegram import Bot, LinkPreviewOptions, Update
+from telegram.error import BadRequest, RetryAfter, TelegramError, TimedOut
 from telegram.request import HTTPXRequest
 
 from sd_core.ports import RetryLater, TooLarge, Undeliverable
 from sd_telegram.settings import Settings
 
 BATCH = 100
-# Generous, since a message that timed out may have arrived, and is sent again.
+# Long, because a message that timed out is sent again, although it may have arrived.
 TIMEOUT = 15
+# Seconds that the answer to a poll may be late.
+POLL_TIMEOUT = 5
+# Short, because the updates of all chats wait during a lookup.
+LOOKUP_TIMEOUT = 3
+NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 UPDATES = (
     Update.MESSAGE,
     Update.EDITED_MESSAGE,
@@ -39,18 +44,18 @@ SECOND_POLLER = (
 
 
 def make_bot(settings: Settings) -> Bot:
-    """It needs no `initialize`, whose error would quote the token. Shut its `request` down."""
+    """Do not call its `initialize`, whose error quotes the token. Close its `request` after use."""
     server = settings.api_url.rstrip("/")
     request = HTTPXRequest(read_timeout=TIMEOUT, write_timeout=TIMEOUT, media_write_timeout=120)
     return Bot(settings.token, f"{server}/bot", f"{server}/file/bot", request, request)
 
 
 async def fetch_updates(bot: Bot, offset: int | None, wait: int) -> list[dict[str, Any]]:
-    """Updates as they came, since `Bot.get_updates` loses a batch to one that it cannot read."""
+    """Raw updates, because `Bot.get_updates` loses a whole batch if one cannot be read."""
     updates: list[dict[str, Any]] = await bot.do_api_request(
-        "getupdates",  # Telegram ignores the case, and the library warns of names that it wraps.
+        "getupdates",  # In lower case, or the library warns that it has a method for this.
         {"offset": offset, "limit": BATCH, "timeout": wait, "allowed_updates": UPDATES},
-        read_timeout=wait + TIMEOUT,
+        read_timeout=wait + POLL_TIMEOUT,
     )
     return updates
 
@@ -76,7 +81,7 @@ async def fetch_file(bot: Bot, file_id: str, limit: int) -> bytes:
 
 @contextmanager
 def _download_faults() -> Iterator[None]:
-    """Leaves httpx's own words out, as they quote the file's URL, which holds the token."""
+    """Drops httpx's messages, because they quote the file's URL, which holds the token."""
     try:
         yield
     except BadRequest as error:
@@ -95,6 +100,15 @@ def _download_faults() -> Iterator[None]:
 def says(error: Exception, *phrases: str) -> bool:
     """Telegram tells most faults apart only by their description."""
     return any(phrase in str(error).lower() for phrase in phrases)
+
+
+def outage_cause(error: TelegramError) -> str:
+    """A fixed text, because the error's own may quote a URL or a proxy's page."""
+    if isinstance(error, TimedOut):
+        return "the Bot API server does not answer"
+    if isinstance(error.__cause__, httpx.HTTPError):
+        return "the connection to the Bot API server failed"
+    return "the Bot API server answers with an error"
 
 
 def pause_asked(error: RetryAfter) -> float:

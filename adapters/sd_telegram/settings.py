@@ -7,12 +7,18 @@ from msgspec import Meta, Struct
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """The keys of `[telegram]`."""
+
     token: str
     api_url: str = "https://api.telegram.org"
     allowed_chats: frozenset[int] | None = None
     """None lets any group in."""
     pace: Annotated[float, Meta(ge=0, le=100)] = 1
     """Multiplies the waits that keep within the rate limits. At 0 only a 429 slows the bot."""
+    description: Annotated[str, Meta(max_length=512)] | None = None
+    """Shown in an empty private chat. None uses ours, unless the bot already has one."""
+    short_description: Annotated[str, Meta(max_length=120)] | None = None
+    """The same for the bot's profile page."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\d+:[\w-]+", self.token, re.ASCII):

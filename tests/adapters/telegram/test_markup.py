@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sd_core.ports import Span, Style, plain, utf16_length
-from sd_telegram.markup import shorten, to_html
+from sd_telegram.outbound.markup import shorten, to_html
 from tests.support.bot_api.entities import covered, parse_html, with_found
 
 FRAGMENTS = ["/", "@", "kill", "ann", " ", "\n", "<b>", "&amp;", "&", "_*[x](y)", "🧟", "é", '"']

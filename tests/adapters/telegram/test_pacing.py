@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sd_telegram.pacing import Pacer
+from sd_telegram.outbound.pacing import Pacer
 from tests.support.bot_api.limits import RateLimits
 
 GROUP, OTHER_GROUP, PERSON = -1, -2, 1

@@ -44,7 +44,7 @@ async def test_replies_and_edits_find_their_copies(api, game, linked, ann, bob):
 @pytest.mark.parametrize(
     ("kind", "details", "sent_as"),
     [
-        ("photo", {}, "document"),
+        ("document", {"mime_type": "image/png"}, "document"),
         ("voice", {"mime_type": "audio/ogg"}, "voice"),
         ("audio", {"mime_type": "audio/mpeg"}, "audio"),
         ("audio", {"mime_type": "audio/flac"}, "document"),

@@ -21,6 +21,7 @@ MEMBER_RIGHTS = """can_send_messages can_send_audios can_send_documents can_send
     can_send_videos can_send_video_notes can_send_voice_notes can_send_polls can_edit_tag
     can_send_other_messages can_add_web_page_previews can_react_to_messages can_change_info
     can_invite_users can_pin_messages can_manage_topics"""
+SERVICE_FIELDS = ("migrate_", "forum_topic_", "general_forum_topic_")
 
 
 def now() -> int:
@@ -39,6 +40,9 @@ class Message:
     """The rest of the Bot API's Message: a file, `forward_origin`, `sender_chat`."""
     content: bytes | None = field(default=None, repr=False)
     silent: bool = False
+    previews_links: bool = False
+    reaction: str = ""
+    """The bot's."""
     id: int = 0
     date: int = field(default_factory=lambda: now(), repr=False)
     arrived: float = field(default_factory=time.perf_counter, repr=False)
@@ -84,6 +88,8 @@ class Place:
         self.sent: list[Message] = []
         """What the bot has said here, in its present wording, but for silent messages."""
         self.silent: list[Message] = []
+        self.closed = False
+        """Of a forum's topic. The chat itself stands for the General topic."""
         self._read = 0
 
     @property
@@ -102,6 +108,18 @@ class Place:
     def mark_read(self) -> None:
         self._read = len(self.sent)
 
+    def announce(self, event: str, content: object) -> Message:
+        """Posts a service message, such as `forum_topic_closed`."""
+        return self.add(Message(self, self.chat.owner, "", fields={event: content}))
+
+    def close(self) -> None:
+        self.closed = True
+        self.announce("forum_topic_closed", {})
+
+    def reopen(self) -> None:
+        self.closed = False
+        self.announce("forum_topic_reopened", {})
+
     def add(self, message: Message) -> Message:
         chat = self.chat
         message.id = next(chat.numbers)
@@ -119,10 +137,14 @@ class Topic(Place):
     def __init__(self, chat: Chat, name: str) -> None:
         super().__init__()
         self.chat = chat
-        self.closed = False
         created = {"forum_topic_created": {"name": name, "icon_color": 0x6FB9F0}}
         self.id = next(chat.numbers)
         self.opening = Message(self, chat.owner, "", fields=created, id=self.id)
+
+    def delete(self) -> None:
+        """Telegram tells a bot nothing of this."""
+        del self.chat.topics[self.id]
+        self.chat.messages = {n: m for n, m in self.chat.messages.items() if m.place is not self}
 
 
 class Chat(Place):
@@ -132,6 +154,11 @@ class Chat(Place):
         self.id, self.type, self.title, self.owner = id, type, title, owner
         self.statuses = {owner: "creator", api.bot: "left"}
         self.bot_may_pin = True
+        self.bot_manages_topics = False
+        self.writable = True
+        """False when the bot has lost access in a way that no update reports."""
+        self.forbidden: set[str] = set()
+        """Kinds of file that members may not send, or `reaction`."""
         self.messages: dict[int, Message] = {}
         self.numbers = count(1)
         self.topics: dict[int, Topic] = {}
@@ -154,7 +181,7 @@ class Chat(Place):
         rights = {
             "creator": {"is_anonymous": False},
             "administrator": dict.fromkeys(ADMIN_RIGHTS.split(), False)
-            | {"can_pin_messages": self.bot_may_pin},
+            | {"can_pin_messages": self.bot_may_pin, "can_manage_topics": self.bot_manages_topics},
             "restricted": dict.fromkeys(MEMBER_RIGHTS.split(), False)
             | {"is_member": True, "until_date": 0},
             "kicked": {"until_date": 0},
@@ -177,21 +204,28 @@ class Chat(Place):
         self.topics[topic.id] = topic
         return topic
 
+    def hide_general(self) -> None:
+        self.closed = True
+        self.announce("general_forum_topic_hidden", {})
+
     def upgrade(self, *signals: str) -> Chat:
         """Becomes a supergroup, and tells the bot by these signals: `to`, `from`, `member`."""
         new = Chat(self.api, self.id - 10**12, "supergroup", self.title, self.owner)
         new.statuses = dict(self.statuses)
         self.moved_to = new
+        self.report_upgrade(*signals)
+        return new
+
+    def report_upgrade(self, *signals: str) -> None:
+        """Telegram flushes updates within 2 ms, so each signal may come in a poll of its own."""
+        new = self.moved_to
         for signal in signals:
             if signal == "member":
                 new.statuses[self.api.bot] = "left"
                 new.set_status(self.api.bot, self.bot_status)
             else:
                 here, there = (self, new) if signal == "to" else (new, self)
-                here.add(
-                    Message(here, self.owner, "", fields={f"migrate_{signal}_chat_id": there.id})
-                )
-        return new
+                here.announce(f"migrate_{signal}_chat_id", there.id)
 
     def bot_hears(self, message: Message) -> bool:
         """Privacy mode lets through service messages, replies to the bot and some commands."""
@@ -201,10 +235,10 @@ class Chat(Place):
             return False
         if self.type == "private" or self.bot_status == "administrator" or not self.api.privacy:
             return True
-        if command := re.match(r"/\w+(?:@(\w+))?", message.text):
+        if command := re.match(r"/\w+(?:@(\w+))?", message.text, re.ASCII):
             if command[1]:
                 return command[1].lower() == bot.username.lower()
             if self.last_bot is bot:
                 return True
-        service = any(name.startswith("migrate_") for name in message.fields)
+        service = any(name.startswith(SERVICE_FIELDS) for name in message.fields)
         return service or (message.reply_to is not None and message.reply_to.sender is bot)

@@ -8,17 +8,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tests.support.bot_api.chats import Chat, Message, Place
 from tests.support.bot_api.entities import parse_html, units, with_found
-from tests.support.bot_api.people import file_fields
+from tests.support.bot_api.people import FILE_FIELDS, file_fields
 from tests.support.bot_api.refusal import Refusal, bad_request
 
 if TYPE_CHECKING:
     from tests.support.bot_api.server import BotApi
 
-MAX_UPLOAD, MAX_DOWNLOAD = 50 * 2**20, 20 * 2**20
+MAX_UPLOAD, MAX_DOWNLOAD, MAX_PHOTO = 50 * 2**20, 20 * 2**20, 10 * 2**20
+# A few of the emoji that a reaction may be.
+REACTIONS = {"👍", "👀", "✍"}
 PLAYABLE = {
     "voice": ("audio/ogg", "audio/mpeg", "audio/mp4"),
     "audio": ("audio/mpeg", "audio/mp4"),
     "video": ("video/mp4",),
+    "animation": ("video/mp4", "image/gif"),
+    "photo": ("image/jpeg", "image/png", "image/webp"),
 }
 
 
@@ -61,7 +65,9 @@ class Methods:
         return True
 
     def send_message(self, text, parse_mode=None, link_preview_options=None, **envelope):
-        return self._send(*_body(text, parse_mode, 4096), {}, None, **envelope)
+        message = self._send(*_body(text, parse_mode, 4096), {}, None, **envelope)
+        message.previews_links = not (link_preview_options or {}).get("is_disabled")
+        return message.json()
 
     def _send_file(self, kind, caption="", parse_mode=None, **envelope):
         if kind == "document":
@@ -73,17 +79,26 @@ class Methods:
             raise Refusal(413, "Request Entity Too Large")
         if kind in PLAYABLE and not upload.media_type.startswith(PLAYABLE[kind]):
             raise bad_request(f"{upload.media_type} cannot be sent as {kind}")
+        if kind == "photo" and len(upload.content) > MAX_PHOTO:
+            raise bad_request("file is too big for a photo")
+        if kind in self._chat(envelope["chat_id"]).forbidden:
+            raise bad_request(f"not enough rights to send {kind}s to the chat")
         content = b"recompressed" if kind == "photo" else upload.content
         details = {"file_name": upload.name, "mime_type": upload.media_type}
+        if kind != "photo":
+            details |= {name: envelope.pop(name) for name in FILE_FIELDS[kind] if name in envelope}
         fields = file_fields(self._api, kind, content, **details)
+        if kind in ("photo", "video", "animation") and envelope.pop("has_spoiler", False):
+            fields["has_media_spoiler"] = True
         body = _body(caption, parse_mode, 1024) if caption else ("", [])
-        return self._send(*body, fields, content, **envelope)
+        return self._send(*body, fields, content, **envelope).json()
 
     send_photo = partialmethod(_send_file, "photo")
     send_document = partialmethod(_send_file, "document")
     send_voice = partialmethod(_send_file, "voice")
     send_audio = partialmethod(_send_file, "audio")
     send_video = partialmethod(_send_file, "video")
+    send_animation = partialmethod(_send_file, "animation")
 
     def edit_message_text(
         self,
@@ -138,6 +153,42 @@ class Methods:
         if units(text) > 200:
             raise bad_request("MESSAGE_TOO_LONG")
         self._api.answers[callback_query_id] = text
+        if show_alert:
+            self._api.alerts.add(callback_query_id)
+        return True
+
+    def set_message_reaction(self, chat_id, message_id, reaction):
+        chat = self._chat(chat_id)
+        if message_id not in chat.messages:
+            raise bad_request("message to react not found")
+        if (
+            len(reaction) != 1
+            or reaction[0]["emoji"] not in REACTIONS
+            or "reaction" in chat.forbidden
+        ):
+            raise bad_request("REACTION_INVALID")
+        self._api.limits.admit(chat.id)
+        chat.messages[message_id].reaction = reaction[0]["emoji"]
+        return True
+
+    def leave_chat(self, chat_id):
+        self._chat(chat_id).set_status(self._api.bot, "left")
+        return True
+
+    def get_my_description(self):
+        return {"description": self._api.profile["description"]}
+
+    def get_my_short_description(self):
+        return {"short_description": self._api.profile["short_description"]}
+
+    def set_my_description(self, description=""):
+        return self._describe("description", description, 512)
+
+    def set_my_short_description(self, short_description=""):
+        return self._describe("short_description", short_description, 120)
+
+    def set_my_default_administrator_rights(self, rights):
+        self._api.suggested_rights = {name for name, granted in rights.items() if granted}
         return True
 
     def set_my_commands(self, commands, scope=None):
@@ -173,6 +224,12 @@ class Methods:
         ids = {"file_id": file_id, "file_unique_id": file_id}
         return ids | size | {"file_path": f"documents/{file_id}"}
 
+    def _describe(self, key, text, limit):
+        if len(text) > limit:
+            raise bad_request("BOT_DESC_INVALID")
+        self._api.profile[key] = text
+        return True
+
     def _send(
         self,
         text,
@@ -185,7 +242,8 @@ class Methods:
         reply_parameters=None,
         reply_markup=None,
         disable_notification=False,
-    ):
+        protect_content=False,
+    ) -> Message:
         place = self._place(chat_id, message_thread_id)
         quoted = (
             place.chat.messages.get(reply_parameters["message_id"]) if reply_parameters else None
@@ -201,11 +259,11 @@ class Methods:
             entities,
             quoted,
             markup,
-            fields,
+            fields | ({"has_protected_content": True} if protect_content else {}),
             content,
             disable_notification,
         )
-        return place.add(message).json()
+        return place.add(message)
 
     def _edit(self, message: Message, text, entities, reply_markup):
         markup = _markup(reply_markup)
@@ -237,13 +295,14 @@ class Methods:
         chat = self._chat(chat_id)
         if chat.bot_status == "restricted":
             raise bad_request("not enough rights to send text messages to the chat")
-        if topic_id is None:
-            return chat
-        if topic_id not in chat.topics:
+        if not chat.writable:
+            raise bad_request("have no write access to the chat")
+        place = chat if topic_id is None else chat.topics.get(topic_id)
+        if place is None:
             raise bad_request("message thread not found")
-        if chat.topics[topic_id].closed:
+        if place.closed and not (chat.bot_status == "administrator" and chat.bot_manages_topics):
             raise bad_request("TOPIC_CLOSED")
-        return chat.topics[topic_id]
+        return place
 
     def _own_message(self, chat_id, message_id) -> Message:
         message = self._chat(chat_id).messages.get(message_id)

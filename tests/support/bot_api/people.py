@@ -18,16 +18,21 @@ FILE_FIELDS = {
     "voice": {"duration": 1},
     "audio": {"duration": 1},
     "document": {},
+    "animation": {"width": 800, "height": 600, "duration": 1},
+    "sticker": {"type": "regular", "width": 512, "height": 512}
+    | {"is_animated": False, "is_video": False},
 }
 
 
 class User:
     def __init__(self, api: BotApi, id: int, name: str, username: str, *, is_bot: bool) -> None:
         self.api, self.id, self.name, self.username, self.is_bot = api, id, name, username, is_bot
+        self.language = ""
 
     def json(self) -> dict:
         username = {"username": self.username} if self.username else {}
-        return {"id": self.id, "is_bot": self.is_bot, "first_name": self.name, **username}
+        language = {"language_code": self.language} if self.language else {}
+        return {"id": self.id, "is_bot": self.is_bot, "first_name": self.name} | username | language
 
     @cached_property
     def dm(self) -> Chat:
@@ -76,10 +81,18 @@ class User:
         return stand_in.say(place, text, sender_chat=place.chat.json())
 
     def send_file(
-        self, place: Place, kind: str, content: bytes, caption: str = "", **details: object
+        self,
+        place: Place,
+        kind: str,
+        content: bytes,
+        caption: str = "",
+        *,
+        spoiler: bool = False,
+        **details: object,
     ) -> Message:
         """`kind` is a key of `FILE_FIELDS`; `details` are such as `file_name` and `mime_type`."""
         fields = file_fields(self.api, kind, content, **details)
+        fields |= {"has_media_spoiler": True} if spoiler else {}
         return self.say(place, caption, content=content, **fields)
 
     def edit(self, message: Message, text: str) -> None:
@@ -88,11 +101,18 @@ class User:
         if message.place.chat.bot_hears(message):
             self.api.updates.push("edited_message", message.json())
 
-    def tap(self, message: Message, data: str) -> str:
+    def react(self, message: Message) -> None:
+        """A reaction can reach the bot as an edit that changes nothing."""
+        self.api.updates.push("edited_message", message.json() | {"edit_date": int(time.time())})
+
+    def tap(self, message: Message, data: str, *, inaccessible: bool = False) -> str:
         """Sends any callback data, as a client may. Returns the query's id."""
+        about = message.json()
+        if inaccessible:
+            about = {"chat": about["chat"], "message_id": message.id, "date": 0}
         query = {"id": str(next(self.api.ids)), "from": self.json(), "chat_instance": "1"}
         self.api.answers[query["id"]] = None
-        self.api.updates.push("callback_query", query | {"message": message.json(), "data": data})
+        self.api.updates.push("callback_query", query | {"message": about, "data": data})
         return query["id"]
 
     async def press(self, message: Message, label: str) -> str:

@@ -20,9 +20,10 @@ from tests.support.bot_api.updates import Updates
 
 T = TypeVar("T")
 
-PATIENCE = 20
+TIMEOUT = 20
 # The parameters that are strings. The form spells every other as JSON.
 STRINGS = {"text", "caption", "parse_mode", "callback_query_id", "file_id"}
+STRINGS |= {"description", "short_description"}
 METHODS = {name.replace("_", ""): name for name in vars(Methods) if not name.startswith("_")}
 
 
@@ -59,6 +60,10 @@ class BotApi:
         self.chats: dict[int, Chat] = {}
         self.files: dict[str, bytes] = {}
         self.answers: dict[str, str | None] = {}
+        self.alerts: set[str] = set()
+        """The presses whose answer was shown as an alert."""
+        self.profile = {"description": "", "short_description": ""}
+        self.suggested_rights: set[str] = set()
         self.menus: dict[str | int, dict[str, str]] = {}
         """By the scope's type, or by chat id."""
         self.calls: list[Call] = []
@@ -126,7 +131,7 @@ class BotApi:
 
     async def until(self, condition: Callable[[], T], what: str = "a condition") -> T:
         """Waits for a true value. It looks after every call, and now and then between them."""
-        deadline = asyncio.get_running_loop().time() + PATIENCE
+        deadline = asyncio.get_running_loop().time() + TIMEOUT
         while not (value := condition()):
             if asyncio.get_running_loop().time() > deadline:
                 latest = "\n".join(f"{call!r:.600}" for call in self.calls[-8:])
@@ -148,9 +153,9 @@ class BotApi:
         name = request.match_info["method"]
         call = Call(METHODS.get(name.lower(), name), await _parameters(request))
         self.calls.append(call)
-        asyncio.get_running_loop().call_soon(self._announce)
+        asyncio.get_running_loop().call_soon(self._notify_waiters)
         try:
-            await self._sabotage(request, call)
+            await self._inject_fault(request, call)
             if request.match_info["token"] != self.token:
                 raise Refusal(401, "Unauthorized")
             return web.json_response({"ok": True, "result": await self._run(call)})
@@ -170,7 +175,7 @@ class BotApi:
     async def _download(self, request: web.Request) -> web.Response:
         self.calls.append(call := Call("download", {"file_id": request.match_info["file"]}))
         try:
-            await self._sabotage(request, call)
+            await self._inject_fault(request, call)
         except Refusal as refusal:
             return web.json_response(refusal.body, status=refusal.status)
         content = self.files.get(request.match_info["file"])
@@ -178,7 +183,7 @@ class BotApi:
             raise web.HTTPNotFound
         return web.Response(body=content)
 
-    async def _sabotage(self, request: web.Request, call: Call) -> None:
+    async def _inject_fault(self, request: web.Request, call: Call) -> None:
         for fault in self.faults:
             in_chat = fault.chat is None or fault.chat.id == call.parameters.get("chat_id")
             if fault.times > 0 and fault.method in (None, call.method) and in_chat:
@@ -195,7 +200,7 @@ class BotApi:
                         raise Refusal(status, f"Fault {status}")
                 raise fault.how
 
-    def _announce(self) -> None:
+    def _notify_waiters(self) -> None:
         self._changed.set()
         self._changed.clear()
 

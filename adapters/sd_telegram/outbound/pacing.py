@@ -1,7 +1,7 @@
 """Telegram's rate limits: about 1 message a second in a chat, 20 a minute in a group, 30 in all.
 
-A group that spent its 20 at once would hear nothing for most of a minute. So a message leaves only
-if one more could follow every `GAP` seconds: nine may go in a burst, and all 20 can be used.
+A group that got all 20 at once would then get nothing for most of a minute. So a message is sent
+only if another could follow it every `GAP` seconds. That allows a burst of nine, and 20 in all.
 """
 
 from collections import defaultdict, deque
@@ -16,7 +16,7 @@ GROUP_MESSAGES = 20
 # A little over a minute, since the network delays some messages more than others.
 GROUP_WINDOW = 60.5
 GAP = 5.05
-# Work that nobody awaits leaves room for this many replies to go at once.
+# A spare call (one that nobody is waiting for) leaves room for this many replies.
 CHAT_RESERVE, GROUP_RESERVE, OVERALL_RESERVE = 2, 2, 3
 
 
@@ -35,15 +35,15 @@ class Bucket:
         self._full_at = max(self._full_at, now) + self._interval
 
 
-class Minute:
-    """A group's latest messages, newest first."""
+class GroupWindow:
+    """The limit of 20 a minute, from the times of a group's latest messages, newest first."""
 
     def __init__(self, pace: float) -> None:
         self._pace = pace
         self._sent: deque[float] = deque(maxlen=GROUP_MESSAGES)
 
     def free_at(self, reserve: int) -> float:
-        """Each must be out of the window by the time that those after it have filled it."""
+        """Each message must leave the window before later ones, `GAP` apart, would fill it."""
         moments = (
             sent + wait * self._pace
             for count, sent in enumerate(self._sent, start=1 + reserve)
@@ -55,28 +55,30 @@ class Minute:
         self._sent.appendleft(now)
 
 
-class Second:
-    """The calls that Telegram may still count: one can arrive as late as when it is answered."""
+class OverallWindow:
+    """The limit of 30 a second. A call counts from its answer, since it may arrive that late."""
 
     def __init__(self, pace: float) -> None:
         self._pace = pace
-        self.under_way = 0
+        self.in_flight = 0
         self.answered: deque[float] = deque(maxlen=OVERALL_MESSAGES)
 
     def free_at(self, now: float) -> float:
-        room = OVERALL_MESSAGES - self.under_way
+        room = OVERALL_MESSAGES - self.in_flight
         if room <= 0:
             return now + self._pace
         return self.answered[-room] + self._pace if len(self.answered) >= room else now
 
 
 class Pacer:
+    """Says how long a call must wait to stay within all the limits."""
+
     def __init__(self, pace: float, clock: Callable[[], float] = monotonic) -> None:
         self._clock = clock
         self._overall = Bucket(burst=6, interval=pace / 24)
-        self._second = Second(pace)
+        self._second = OverallWindow(pace)
         self._chats: dict[int, Bucket] = defaultdict(lambda: Bucket(burst=3, interval=pace))
-        self._groups: dict[int, Minute] = defaultdict(lambda: Minute(pace))
+        self._groups: dict[int, GroupWindow] = defaultdict(lambda: GroupWindow(pace))
         self._paused_until: dict[int, float] = {}
 
     def delay(self, chat: int, *, spare: bool) -> float:
@@ -95,17 +97,17 @@ class Pacer:
 
     @contextmanager
     def counting(self, chat: int) -> Iterator[None]:
-        """Surrounds one call."""
+        """Wraps one call."""
         now = self._clock()
         self._overall.spend(now)
         self._chats[chat].spend(now)
         if is_group(chat):
             self._groups[chat].spend(now)
-        self._second.under_way += 1
+        self._second.in_flight += 1
         try:
             yield
         finally:
-            self._second.under_way -= 1
+            self._second.in_flight -= 1
             self._second.answered.append(self._clock())
 
     def pause(self, chat: int, seconds: float) -> None:

@@ -1,29 +1,33 @@
 """Each room's status board: one silent message, pinned if the bot may, and edited in place."""
 
-from contextlib import suppress
+import logging
 
 from msgspec import Struct, json
 from msgspec.structs import replace
-from telegram import Bot, LinkPreviewOptions
-from telegram.constants import ParseMode
+from telegram import Bot
+from telegram.constants import MessageLimit, ParseMode
 
-from sd_core.ports import Desk, Text, Undeliverable
+from sd_core.ports import Desk, Text, Undeliverable, excerpt, plain, stacked, utf16_length
 from sd_telegram.address import Address
-from sd_telegram.admins import Admins
-from sd_telegram.calls import Calls
-from sd_telegram.client import says
-from sd_telegram.markup import to_html
+from sd_telegram.chats.admins import Admins
+from sd_telegram.client import NO_PREVIEW, says
+from sd_telegram.outbound.calls import Calls
+from sd_telegram.outbound.markup import shorten, to_html, without_mentions
 
-NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+log = logging.getLogger(__name__)
 
 
 class Posted(Struct, frozen=True):
+    """What is stored about a room's board."""
+
     message: int
     html: str
     pinned: bool = False
 
 
 class Boards:
+    """Posts, edits and pins the boards."""
+
     def __init__(self, bot: Bot, desk: Desk, calls: Calls, admins: Admins) -> None:
         self._bot = bot
         self._desk = desk
@@ -31,7 +35,21 @@ class Boards:
         self._admins = admins
 
     async def show(self, place: Address, text: Text) -> None:
-        html = to_html(tuple(replace(span, mention="") for span in text))
+        try:
+            await self._show(place, to_html(without_mentions(self._clipped(place, text))))
+        except Undeliverable as error:
+            log.warning("Telegram refused the board of %s: %s", place.id, error)
+
+    def _clipped(self, place: Address, text: Text) -> Text:
+        """A board that is too long keeps the lines that fit, and says where to find the rest."""
+        whole = plain(text)
+        if utf16_length(whole) <= MessageLimit.MAX_TEXT_LENGTH:
+            return text
+        note = self._desk.words_for(place.id, "telegram.board_continues")
+        fitting = shorten(whole, MessageLimit.MAX_TEXT_LENGTH - utf16_length(plain(note)) - 1)
+        return stacked(excerpt(text, 0, len(fitting.rpartition("\n")[0] or fitting[:-1])), note)
+
+    async def _show(self, place: Address, html: str) -> None:
         posted = json.decode(self._desk.recall(_key(place)) or "null", type=Posted | None)
         if posted and posted.html != html:
             posted = await self._edit(place, replace(posted, html=html))
@@ -40,7 +58,7 @@ class Boards:
             await self._pin(place, posted)
 
     async def _post(self, place: Address, html: str) -> Posted:
-        async with self._calls.to(place.chat):
+        async with self._calls.to(place):
             message = await self._bot.send_message(
                 place.chat,
                 html,
@@ -49,12 +67,12 @@ class Boards:
                 link_preview_options=NO_PREVIEW,
                 disable_notification=True,
             )
-        return await self._keep(place, Posted(message.id, html))
+        return await self._store(place, Posted(message.id, html))
 
     async def _edit(self, place: Address, posted: Posted) -> Posted | None:
         """None if someone has deleted the board."""
         try:
-            async with self._calls.to(place.chat):
+            async with self._calls.to(place):
                 await self._bot.edit_message_text(
                     posted.html,
                     place.chat,
@@ -67,19 +85,18 @@ class Boards:
                 return None
             if not says(error, "not modified"):
                 raise
-        return await self._keep(place, posted)
+        return await self._store(place, posted)
 
     async def _pin(self, place: Address, posted: Posted) -> None:
         rights = await self._admins.own_rights(place.chat)
         if rights and rights.can_pin_messages:
-            with suppress(Undeliverable):  # The right or the board has just gone.
-                async with self._calls.to(place.chat):
-                    await self._bot.pin_chat_message(
-                        place.chat, posted.message, disable_notification=True
-                    )
-                await self._keep(place, replace(posted, pinned=True))
+            async with self._calls.to(place):
+                await self._bot.pin_chat_message(
+                    place.chat, posted.message, disable_notification=True
+                )
+            await self._store(place, replace(posted, pinned=True))
 
-    async def _keep(self, place: Address, posted: Posted) -> Posted:
+    async def _store(self, place: Address, posted: Posted) -> Posted:
         await self._desk.remember({_key(place): json.encode(posted).decode()})
         return posted
 

@@ -1,9 +1,10 @@
-"""The command menus: one for private chats, one for groups, and one a group with other rules."""
+"""The command menus: a default for private chats and for groups, and one for each playing group."""
 
 import logging
 import re
 from collections.abc import Iterable
 from functools import partial
+from itertools import chain, zip_longest
 
 from msgspec import json
 from telegram import (
@@ -19,17 +20,20 @@ from telegram.error import BadRequest
 
 from sd_core.ports import Desk, MenuEntry
 from sd_telegram.address import Address
-from sd_telegram.calls import Calls
-from sd_telegram.markup import shorten
-from sd_telegram.retrying import until_answered
+from sd_telegram.outbound.calls import Calls
+from sd_telegram.outbound.markup import shorten
+from sd_telegram.retry import until_answered
 
 log = logging.getLogger(__name__)
 
-_MENU_SIZE = 100
+MENU_SIZE = 12
+# The only names that Telegram accepts in a menu.
 _NAME = re.compile(r"[a-z0-9_]{1,32}")
 
 
 class Menus:
+    """Publishes the most useful commands, which the core lists first."""
+
     def __init__(self, bot: Bot, desk: Desk, calls: Calls) -> None:
         self._bot = bot
         self._desk = desk
@@ -40,26 +44,32 @@ class Menus:
         for private, scope in scopes.items():
             await until_answered(partial(self._publish, self._desk.menu(private=private), scope))
 
-    async def follow(self, place: Address, menu: tuple[MenuEntry, ...]) -> None:
-        """Topics cannot have a menu each, so a chat's holds the commands of all its rooms."""
+    async def update(self, place: Address, menu: tuple[MenuEntry, ...]) -> None:
+        """A forum has one menu for all its topics, so they take turns to fill it."""
+        menu = _shortlist(menu)
         key = f"menus:{place.chat}"
         rooms = json.decode(self._desk.recall(key) or "{}", type=dict[str, tuple[MenuEntry, ...]])
         if rooms.get(place.id) == menu:
             return
         rooms[place.id] = menu
-        entries = [entry for room in rooms.values() for entry in room]
-        async with self._calls.to(place.chat, counted=False):
+        entries = filter(None, chain.from_iterable(zip_longest(*rooms.values())))
+        async with self._calls.to(place, counted=False):
             await self._publish(entries, BotCommandScopeChat(place.chat))
         await self._desk.remember({key: json.encode(rooms).decode()})
 
     async def _publish(self, entries: Iterable[MenuEntry], scope: BotCommandScope) -> None:
-        about = {entry.command.removeprefix("/"): entry.about for entry in entries}
-        commands = [
-            BotCommand(name, shorten(text or name, BotCommandLimit.MAX_DESCRIPTION))
-            for name, text in about.items()
-            if _NAME.fullmatch(name)
-        ]
+        commands = [BotCommand(entry.command, entry.about) for entry in _shortlist(entries)]
         try:
-            await self._bot.set_my_commands(commands[:_MENU_SIZE], scope)
+            await self._bot.set_my_commands(commands, scope)
         except BadRequest as error:
             log.warning("Telegram refused a command menu: %s", error)
+
+
+def _shortlist(entries: Iterable[MenuEntry]) -> tuple[MenuEntry, ...]:
+    """The first entries that Telegram accepts, each once."""
+    chosen: dict[str, MenuEntry] = {}
+    for entry in entries:
+        if len(chosen) < MENU_SIZE and _NAME.fullmatch(name := entry.command.removeprefix("/")):
+            about = shorten(entry.about or name, BotCommandLimit.MAX_DESCRIPTION)
+            chosen.setdefault(name, MenuEntry(name, about))
+    return tuple(chosen.values())

@@ -1,4 +1,4 @@
-"""Waits out Telegram's faults for the calls that no queue of the core's will make again."""
+"""Retries the calls that are not in the core's outbox, such as polls and answers to presses."""
 
 import asyncio
 import logging
@@ -7,18 +7,24 @@ from typing import TypeVar
 
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
-from sd_core.ports import Problem
+from sd_core.ports import Backoff, Problem
 from sd_telegram import client
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-FIRST_RETRY, LAST_RETRY = 0.5, 15.0
+# Short enough that the end of an outage is noticed within 20 seconds.
+LONGEST_PAUSE = 8
 
 
-async def until_answered(call: Callable[[], Awaitable[T]]) -> T:
-    """Tries until it works, with one log line an outage, or raises what only the admin can mend."""
-    backoff = 0.0
+async def until_answered(
+    call: Callable[[], Awaitable[T]], failed: Callable[[str], None] = lambda cause: None
+) -> T:
+    """Repeats a call until it works, and tells `failed` the cause of each failure.
+
+    Logs one line for each outage. Raises `Problem` for a fault that only the admin can fix.
+    """
+    backoff = Backoff(longest=LONGEST_PAUSE)
     while True:
         try:
             result = await call()
@@ -31,11 +37,11 @@ async def until_answered(call: Callable[[], Awaitable[T]]) -> T:
             log.info("Telegram asks for a pause of %g s", client.pause_asked(error))
             await asyncio.sleep(client.pause_asked(error))
         except TelegramError as error:
-            if not backoff:
+            if backoff.is_fresh:
                 log.warning("Telegram cannot be reached, and will be tried again: %.200s", error)
-            backoff = min(backoff * 2 or FIRST_RETRY, LAST_RETRY)
-            await asyncio.sleep(backoff)
+            failed(client.outage_cause(error))
+            await backoff.wait()
         else:
-            if backoff:
+            if not backoff.is_fresh:
                 log.info("Telegram is back")
             return result

@@ -1,0 +1,1 @@
+"""Turns the core's parcels and boards into Bot API calls."""

@@ -1,0 +1,64 @@
+"""Counts each call to a chat against the rate limits, and turns its errors into the core's."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+
+from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
+
+from sd_core.ports import RateLimited, RetryLater, TopicClosed, Undeliverable, Unreachable
+from sd_telegram.address import Address
+from sd_telegram.chats.migrations import Migrations
+from sd_telegram.client import pause_asked, says
+from sd_telegram.outbound.pacing import Pacer
+
+log = logging.getLogger(__name__)
+
+_TOPIC_IS_CLOSED = ("topic_closed", "topic_deleted", "message thread not found")
+# These last only until someone opens the chat or lets the bot write.
+_CANNOT_WRITE = (
+    "chat not found",
+    "peer_id_invalid",
+    "chat_write_forbidden",
+    "chat_restricted",
+    "rights to send text messages",
+    "no rights to send a message",
+    "no write access",
+)
+
+
+class Calls:
+    """The wrapper around every call that changes a chat."""
+
+    def __init__(self, pacer: Pacer, migrations: Migrations) -> None:
+        self._pacer = pacer
+        self._migrations = migrations
+
+    @asynccontextmanager
+    async def to(self, place: Address, *, counted: bool = True) -> AsyncIterator[None]:
+        """Wraps one call."""
+        try:
+            with self._pacer.counting(place.chat) if counted else nullcontext():
+                yield
+        except RetryAfter as error:
+            self._pacer.pause(place.chat, pause_asked(error))
+            raise RateLimited from None
+        except ChatMigrated as error:
+            await self._migrations.record(place.chat, error.new_chat_id)
+            raise RetryLater("the group became a supergroup") from None
+        except TelegramError as error:
+            fault = _fault(error)(error.message)
+            if isinstance(fault, Unreachable):
+                log.info("Cannot write to %s, so its messages wait: %s", place.id, fault)
+            raise fault from None
+
+
+def _fault(error: TelegramError) -> type[Exception]:
+    if says(error, *_TOPIC_IS_CLOSED):
+        return TopicClosed
+    if isinstance(error, Forbidden) or says(error, *_CANNOT_WRITE):
+        return Unreachable
+    if isinstance(error, BadRequest) or says(error, "too large"):
+        return Undeliverable
+    # This includes a revoked token. The poll gets the same error, and reports it to the admin.
+    return RetryLater
