@@ -53,7 +53,7 @@ class PressHandler:
 
     def _topic(self, message: telegram.MaybeInaccessibleMessage) -> int | None:
         """An inaccessible message does not name its topic, so each known topic is searched."""
-        if isinstance(message, telegram.Message):
+        if isinstance(message, telegram.Message) and message.is_accessible:
             return reading.topic_of(message)
         ref = ref_of(message.chat.id, message.message_id)
         topics = self._chats.topics.of(message.chat.id)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.bot import running_bot
 from tests.support.bot_api import BotApi
+from tests.support.bot_api.desk import adapter_on
 from tests.support.telegram import begin, telegram_section, welcomed
 
 
@@ -56,3 +57,18 @@ async def group(api, bot, zed):
 async def game(group, zed, ann, bob):
     """The group, in its first session: Zed is the ZM, Ann plays Nadia, and Bob plays Rex."""
     return await begin(group, zed, {ann: "fast Nadia", bob: "strong Rex"})
+
+
+@pytest.fixture
+async def desk(api):
+    """The adapter alone, for what it tells the core and what it makes of a parcel."""
+    async with adapter_on(api) as desk:
+        yield desk
+
+
+@pytest.fixture
+async def room(api, desk, zed):
+    """A group of the adapter alone."""
+    room = api.group("Bunker", owner=zed)
+    await desk.received()
+    return room

@@ -105,3 +105,11 @@ async def test_an_unreadable_update_does_not_block_the_next(api, group, ann, cap
     api.updates.push("message", {"message_id": 1, **broken})
     await ann.ask(group, "/roll")
     assert "cannot be read" in caplog.text
+
+
+async def test_a_command_inside_a_quotation_never_acts(group, zed, ann):
+    for quoted in ("/roll", "/start", "/roll@referee_bot"):
+        ann.say(group, f"<blockquote>{quoted}</blockquote>\nIs that how?", html=True)
+    ann.say(group, "\u200e<blockquote><b>!roll</b></blockquote>", html=True)
+    assert await answers(group, zed) == []
+    await ann.ask(group, "/roll <blockquote>2d6</blockquote>", html=True)

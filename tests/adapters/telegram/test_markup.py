@@ -9,6 +9,8 @@ from sd_telegram.outbound.markup import shorten, to_html
 from tests.support.bot_api.entities import covered, parse_html, with_found
 
 FRAGMENTS = ["/", "@", "kill", "ann", " ", "\n", "<b>", "&amp;", "&", "_*[x](y)", "🧟", "é", '"']
+SPOILER = frozenset({Style.SPOILER})
+AS_TYPED = str.maketrans("／＠", "/@", "\u2060")
 SPANS = st.builds(
     Span,
     text=st.lists(st.sampled_from(FRAGMENTS), max_size=12).map("".join),
@@ -28,7 +30,15 @@ def shown(*spans):
 def test_any_text_shows_as_typed_and_nothing_in_it_comes_alive(text):
     seen, entities = parse_html(to_html(text))
     entities = with_found(seen, entities)
-    assert seen == plain(text)
+    assert seen.translate(AS_TYPED) == plain(text)
+    assert seen == plain(text) or any(
+        Style.SPOILER in span.styles or span.link or span.mention for span in text
+    )
+    hidden = "".join(covered(seen, entity) for entity in entities if entity["type"] == "spoiler")
+    letters = iter(hidden.translate(AS_TYPED))
+    assert all(
+        letter in letters for span in text if Style.SPOILER in span.styles for letter in span.text
+    )
     assert not [entity for entity in entities if entity["type"] in ("bot_command", "mention")]
     assert {entity["user"]["id"] for entity in entities if "user" in entity} <= {7}
 
@@ -81,3 +91,18 @@ def test_a_quotation_with_a_bold_word_is_one_quotation():
 def test_a_long_notice_is_shortened_between_characters():
     notice = shorten("🧟" * 150, 200)
     assert (notice[-2:], utf16_length(notice)) == ("🧟…", 199)
+
+
+@pytest.mark.parametrize("style", [Style.CODE, Style.PRE, Style.COMMAND])
+def test_code_inside_a_spoiler_stays_covered(style):
+    assert shown(Span("bitten", SPOILER | {style}))[1] == [("spoiler", "bitten")]
+
+
+def test_a_full_message_of_names_in_a_spoiler_still_fits():
+    text, entities = shown(Span("@ab " * 1024, SPOILER))
+    assert (utf16_length(text), entities) == (4096, [("spoiler", text)])
+
+
+def test_a_crowd_of_names_takes_no_entity_from_a_mention_or_a_spoiler():
+    _, entities = shown(Span("@ab " * 300), Span("Ann", mention="telegram:7"), Span("!", SPOILER))
+    assert entities == [("text_mention", "Ann"), ("spoiler", "!")]

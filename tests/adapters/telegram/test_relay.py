@@ -44,6 +44,7 @@ async def test_replies_and_edits_find_their_copies(api, game, linked, ann, bob):
 @pytest.mark.parametrize(
     ("kind", "details", "sent_as"),
     [
+        ("photo", {}, "photo"),
         ("document", {"mime_type": "image/png"}, "document"),
         ("voice", {"mime_type": "audio/ogg"}, "voice"),
         ("audio", {"mime_type": "audio/mpeg"}, "audio"),
@@ -76,3 +77,20 @@ async def test_what_cannot_cross_is_named(api, game, linked, ann):
     ann.say(game, location={"latitude": 0, "longitude": 0})
     await linked.next_message("location")
     assert not api.called("download")
+
+
+async def test_a_reaction_corrects_no_line(game, linked, ann, bob):
+    said = ann.say(game, "run & hide " * 372)
+    bob.react(said)
+    ann.say(game, "The end")
+    await linked.next_message("The end")
+    assert "corrects" not in linked.transcript
+
+
+async def test_names_commands_and_code_stay_inside_a_relayed_spoiler(game, linked, ann):
+    ann.say(game, "So <tg-spoiler>@zed will /kill Rex</tg-spoiler>", html=True)
+    copy = await linked.next_message("So ")
+    assert [text.replace("\u2060", "") for text in copy.marked("spoiler")] == [
+        "@zed will /kill Rex"
+    ]
+    assert copy.marked("bot_command", "mention", "code") == []

@@ -115,3 +115,12 @@ async def test_toggles_that_must_wait_become_one_edit_after_the_result(api, game
         c.method for c in api.calls[before:] if c.parameters.get("message_id", card.id) == card.id
     ]
     assert [m for m in made if "message" in m] == ["send_message", "edit_message_text"]
+
+
+async def test_only_a_refused_press_is_an_alert(api, game, ann, bob):
+    card = await ann.ask(game, "/risk")
+    data = card.buttons["gun"]["callback_data"]
+    refused, accepted = bob.tap(card, data), ann.tap(card, data)
+    assert await api.answer_to(refused)
+    assert await api.answer_to(accepted)
+    assert api.alerts == {refused}

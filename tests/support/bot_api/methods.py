@@ -83,15 +83,15 @@ class Methods:
             raise bad_request("file is too big for a photo")
         if kind in self._chat(envelope["chat_id"]).forbidden:
             raise bad_request(f"not enough rights to send {kind}s to the chat")
-        content = b"recompressed" if kind == "photo" else upload.content
+        stored = b"recompressed" if kind == "photo" else upload.content
         details = {"file_name": upload.name, "mime_type": upload.media_type}
         if kind != "photo":
             details |= {name: envelope.pop(name) for name in FILE_FIELDS[kind] if name in envelope}
-        fields = file_fields(self._api, kind, content, **details)
+        fields = file_fields(self._api, kind, stored, **details)
         if kind in ("photo", "video", "animation") and envelope.pop("has_spoiler", False):
             fields["has_media_spoiler"] = True
         body = _body(caption, parse_mode, 1024) if caption else ("", [])
-        return self._send(*body, fields, content, **envelope).json()
+        return self._send(*body, fields, upload.content, **envelope).json()
 
     send_photo = partialmethod(_send_file, "photo")
     send_document = partialmethod(_send_file, "document")
