@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from benchmarks.figures import timed
 from sd_core.ports import Account, Message, Room, Span
-from sd_core.runtime.chance import FairDice, SteadyClock
-from sd_core.runtime.config import make_config
-from sd_core.runtime.keys import new_key
-from sd_core.runtime.referee import Referee
+from sd_core.runtime.app.config import make_config
+from sd_core.runtime.inbound.pipeline import Referee
+from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import StoredCampaign
+from sd_core.runtime.system.dice import FairDice
+from sd_core.runtime.system.keys import new_key
 
 RISK = "/risk climb the fence"
 SURVIVORS = ("fast Nadia", "strong Rex", "clever June", "sneaky Mo", "dangerous Vic")
@@ -30,7 +31,7 @@ class Game:
         data_dir.mkdir(parents=True)
         self.store = Store(data_dir, create=True)
         settings = make_config(tomllib.loads(config), None)
-        self.referee = Referee(self.store, settings, FairDice(), SteadyClock())
+        self.referee = Referee(self.store, StepRunner(self.store, settings.games, FairDice()))
         accounts = accounts or [f"bench:{number}" for number in range(6)]
         self.zm, *self.players = (Account(each, "Someone") for each in accounts)
         self.id = self.say(self.zm, "/new").campaign
@@ -71,7 +72,7 @@ class Game:
 
     def copy_to(self, rooms, *, due=None):
         """The same game in each of these rooms, with its next tick at `due` if that is given."""
-        store, now = self.store, self.referee.clock.now()
+        store, now = self.store, self.store.clock.now()
         stored = store.campaigns.load(self.id)
         campaign = stored.campaign
         campaign.countdown.due = due = due or campaign.countdown.due
@@ -95,5 +96,5 @@ class Game:
             for entry in islice(cycle(played[-12:]), events):
                 stored.steps += 1
                 store.history.add(self.id, stored.steps, [entry])
-            store.campaigns.save(stored, due=stored.due, now=self.referee.clock.now(), stepped=True)
+            store.campaigns.save(stored, due=stored.due, now=self.store.clock.now(), stepped=True)
         self.forget_replies()

@@ -6,8 +6,7 @@ from time import perf_counter
 
 from benchmarks.figures import Row, show, spread, timed, verdict
 from benchmarks.games import Game
-from sd_core.runtime.aside import aside
-from sd_core.runtime.storybook import story_file
+from sd_core.runtime.outbound.documents import make_file
 
 
 async def measure(folder):
@@ -15,7 +14,7 @@ async def measure(folder):
     long.lengthen(10_000)
 
     def write():
-        return timed(lambda: story_file(folder / "long", long.referee.config.library, long.id))
+        return timed(lambda: make_file(folder / "long", long.referee.registry, long.id, "story"))
 
     async def step():
         """With the time that the event loop is late in getting to it."""
@@ -25,7 +24,7 @@ async def measure(folder):
 
     books, during, alone = [], [], []
     for _ in range(3):
-        book = asyncio.ensure_future(aside(write))
+        book = asyncio.ensure_future(asyncio.to_thread(write))
         while not book.done():
             during.append(await step())
         books.append(await book)

@@ -4,10 +4,10 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from sd_core.api import Takes, When, Who
-from sd_core.engine.library import Library
+from sd_core.engine.registry import Registry
 from sd_core.engine.rulebook import manager_for
-from sd_core.runtime.commands import ALWAYS_ON
-from sd_core.runtime.plugins import VARIANTS
+from sd_core.runtime.app.commands import ALWAYS_ON
+from sd_core.runtime.app.plugins import VARIANTS
 from sd_core.text import plain
 
 PAGE = Path(__file__).with_name("reference.md")
@@ -62,11 +62,13 @@ default, the base ruleset, the other rules, then `/set`. Times are written `90s`
 """
 
 
-def shipped_library():
+def shipped_registry():
     """Whatever else is installed here stays out of the manual."""
     points = distribution("shotgun-diaries").entry_points.select(group=VARIANTS)
     hooks = (manager_for([point.load()]).hook for point in sorted(points, key=lambda p: p.name))
-    return Library(ALWAYS_ON, [each for hook in hooks for each in hook.variants(config={})])
+    return Registry(
+        ALWAYS_ON, [each for hook in hooks for each in hook.variants(config={}, folder=Path())]
+    )
 
 
 def table(headings, rows):
@@ -80,7 +82,7 @@ def code(*words):
 
 
 def reference():
-    library = shipped_library()
+    library = shipped_registry()
     installed, catalogue = library.installed.values(), library.present.catalogue
 
     def say(words):

@@ -34,7 +34,7 @@ def _check_words(value: Any, shape: inspect.Type, where: str) -> None:
     match shape, value:
         case inspect.StructType(fields=fields) | inspect.DataclassType(fields=fields), dict():
             known = {field.encode_name: field.type for field in fields}
-            for key, each in value.items():
+            for key, each in value.items() if _is_by_hand(shape) else ():
                 require_known(key, known, "key", where)
                 _check_words(each, known[key], f"{where}.{key}")
         case inspect.DictType(value_type=inner), dict():
@@ -50,8 +50,13 @@ def _check_words(value: Any, shape: inspect.Type, where: str) -> None:
             require_known(value, [str(word) for word in words], "word", where)
 
 
+def _is_by_hand(shape: inspect.Type) -> bool:
+    """Tagged records are written by the bot itself, so msgspec's own message is enough."""
+    return not getattr(shape, "tag_field", None)
+
+
 def _check_entry(value: Any, shape: inspect.Type, where: str) -> None:
-    """A table in a table is read alone, or msgspec would not name its key in a mistake."""
+    """A nested table is read on its own, because msgspec's errors do not name a dict's key."""
     if isinstance(shape, inspect.StructType | inspect.DataclassType):
         read_section(value, shape.cls, where)
     else:

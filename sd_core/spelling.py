@@ -1,4 +1,4 @@
-"""The one place where typing is forgiven. Prose never passes through here on its way to storage."""
+"""Compares words however they were typed. Prose is stored as typed."""
 
 import re
 import unicodedata
@@ -51,6 +51,13 @@ def bare(text: str) -> str:
 @lru_cache(maxsize=2048)
 def _bare_word(text: str) -> str:
     return fold(text).strip(_EDGES)
+
+
+def isolated(name: str) -> str:
+    """A name with right-to-left letters gets marks around it, so it cannot reorder its line."""
+    if name.isascii() or not any(unicodedata.bidirectional(c) in ("R", "AL") for c in name):
+        return name
+    return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def read_number(text: str) -> int | None:

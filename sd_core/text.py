@@ -1,4 +1,4 @@
-"""Rich text as a flat run of spans, which every platform can render and any point can split.
+"""Rich text as a flat list of spans. Every platform can show it, and it can be split anywhere.
 
 A span's `text` is always literal. Only its styles, link and mention mean anything to an adapter.
 """
@@ -28,7 +28,7 @@ class Style(StrEnum):
 PLAIN: frozenset[Style] = frozenset()
 
 
-class Span(Struct, frozen=True, omit_defaults=True, gc=False):
+class Span(Struct, frozen=True, omit_defaults=True, gc=False, tag_field="is", tag=True):
     """A run of literal text with one look."""
 
     text: str
@@ -45,7 +45,7 @@ LONGEST_MESSAGE = 20_000
 """Characters. A longer command is refused, and longer talk is cut."""
 
 _NEW_LINE = Span("\n")
-_SEAMS = (re.compile(r"\n\s*\n"), re.compile(r"\n"), re.compile(r"[.!?…]\s"), re.compile(r"\s"))
+_BREAKS = (re.compile(r"\n\s*\n"), re.compile(r"\n"), re.compile(r"[.!?…]\s"), re.compile(r"\s"))
 
 
 def plain(text: Text) -> str:
@@ -94,10 +94,13 @@ def excerpt(text: Text, start: int, end: int | None = None) -> Text:
 def split(text: Text, *, size: int, marks: int) -> Iterator[Text]:
     """Pieces of at most `size` UTF-16 units and `marks` styles, links and mentions.
 
-    Nothing is dropped, and each piece ends at the widest seam in its second half.
+    Nothing is dropped, and each piece ends at the best break in its second half: a paragraph, a
+    line, a sentence or a word.
     """
     while (room := _room_for(text, size, marks)) < len(whole := plain(text)):
-        ends = ([found.end() for found in seam.finditer(whole, room // 2, room)] for seam in _SEAMS)
+        ends = (
+            [found.end() for found in each.finditer(whole, room // 2, room)] for each in _BREAKS
+        )
         end = next((found[-1] for found in ends if found), room)
         yield excerpt(text, 0, end)
         text = excerpt(text, end)

@@ -89,7 +89,9 @@ class ScriptedTable:
                 word, *rest = line.text.split(maxsplit=1)
                 return self.note(self._direct(word.lower(), "".join(rest)))
             if not self.take_seat(line.text):
-                raise ValueError("write it as NAME: TEXT, or as @admin, @dice, @wait or @restart")
+                raise ValueError(
+                    "write it as NAME: TEXT, or as @admin, @dice, @seed, @wait or @restart"
+                )
         except ValueError as error:
             raise Problem(f"Line {line.number}: {error}.", status=_BAD_LINE) from None
         return self.say(spoken(line.text))
@@ -146,12 +148,16 @@ class ScriptedTable:
                 self._admins.add(self._known(rest.removeprefix("@")))
             case "@dice":
                 self.game.load_dice([_face(face) for face in rest.replace(",", " ").split()])
+            case "@seed" if rest.isdecimal() and len(rest) < 30:
+                self.game.seed(int(rest))
             case "@wait":
                 return self.game.wait(_seconds(rest))
             case "@restart":
                 return self.game.restart(_seconds(rest) if rest else 0)
             case _:
-                raise ValueError("the directions are @admin NAME, @dice FACES, @wait and @restart")
+                raise ValueError(
+                    "the directions are @admin NAME, @dice FACES, @seed N, @wait and @restart"
+                )
         return Played(accepted=True, outcome=None, dice=[], sent=[])
 
 

@@ -36,11 +36,16 @@ def _as_json(parcel: Parcel) -> dict[str, Any]:
     message: dict[str, Any] = {
         "to": audience(parcel),
         "text": plain(parcel.text),
-        "choices": [{"label": each.label, "command": each.command} for each in parcel.buttons],
+        "choices": [_choice_as_json(each) for each in parcel.buttons],
     }
     if parcel.file:
         message["file"] = {"name": parcel.file.name, "text": parcel.file.content.decode()}
     return message
+
+
+def _choice_as_json(button: Button) -> dict[str, Any]:
+    owner = button.owner.partition(":")[2] or None
+    return {"label": button.label, "command": button.command, "for": owner, "asks": button.asks}
 
 
 def show_text(line: str, played: Played) -> None:

@@ -10,6 +10,7 @@ def variants() -> list[Variant]:
         Variant(
             name="forum",
             about=phrase("forum.about"),
+            shipped=True,
             base=True,
             values={
                 "clock_every": "7d",

@@ -20,7 +20,10 @@ from sd_core.api import (
     Words,
     command,
     hookimpl,
+    joined,
+    named,
     phrase,
+    term,
 )
 
 KINDS = ("tool", "melee", "gun")
@@ -59,7 +62,9 @@ def react(step: Step, event: Event) -> None:
             owned.append(event.used)
             survivor = step.campaign.survivor(event.survivor)
             step.announce(
-                phrase("forum.keeps", name=survivor, gear=event.used), to=TABLE, aside=True
+                phrase("forum.keeps", name=survivor, gear=term("gear", event.used)),
+                to=TABLE,
+                aside=True,
             )
 
 
@@ -68,13 +73,16 @@ def fix_gear(step: Step, text: str) -> None:
     survivor, value = step.survivor_and_value(text, "/fix gear", step.campaign.living())
     words = [word.key for word in Reader(value).words if word.key != "and"]
     if not words:
-        choices = [Choice(kind, f"/fix gear {survivor.name}: {kind}") for kind in (*KINDS, "none")]
+        choices = [
+            Choice(term("gear", kind), "/fix gear", arguments=joined([named(survivor), kind], ": "))
+            for kind in (*KINDS, "none")
+        ]
         raise Ask(phrase("forum.which_gear", name=survivor), choices)
-    named = [step.rules.gear[word].word if word in step.rules.gear else word for word in words]
-    if named != ["none"] and not set(named) <= set(KINDS):
+    typed = [step.rules.gear[word].word if word in step.rules.gear else word for word in words]
+    if typed != ["none"] and not set(typed) <= set(KINDS):
         raise Refusal("forum.unknown_gear", typed=value[:40], name=survivor)
-    kinds = [kind for kind in KINDS if kind in named]
-    result = phrase("forum.gear_is", name=survivor, gear=", ".join(kinds) or "none")
+    kinds = [kind for kind in KINDS if kind in typed]
+    result = phrase("forum.gear_is", name=survivor, gear=_in_words(kinds or ["none"]))
     if set(kinds) == set(gear_of(step, survivor)):
         step.answer(result)
         return
@@ -85,9 +93,13 @@ def fix_gear(step: Step, text: str) -> None:
 @hookimpl
 def sheet_notes(step: Step, survivor: Survivor) -> Words | None:
     owned = gear_of(step, survivor)
-    return phrase("forum.gear", gear=", ".join(owned)) if owned else None
+    return phrase("forum.gear", gear=_in_words(owned)) if owned else None
 
 
 @hookimpl
 def survivor_state(step: Step, survivor: Survivor) -> dict[str, list[str]]:
     return {"gear": gear_of(step, survivor)}
+
+
+def _in_words(kinds: list[str]) -> Words:
+    return joined((term("gear", kind) for kind in kinds), ", ")

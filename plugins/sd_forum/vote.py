@@ -19,12 +19,12 @@ from sd_core.api import (
     Who,
     Words,
     command,
+    duration,
     hookimpl,
     listed,
     mention,
     phrase,
     seeking_group,
-    show_duration,
     tidy_name,
 )
 
@@ -111,7 +111,7 @@ def deadline(step: Step, timer: str) -> None:
 def status_lines(step: Step) -> Words | None:
     if not (vote := _open_vote(step)):
         return None
-    awaited = [player.name for player in _awaited(step, vote)]
+    awaited = _awaited(step, vote)
     return phrase("vote.status", place=_place(vote), players=listed(awaited) or phrase("vote.zm"))
 
 
@@ -154,7 +154,7 @@ def _answer(step: Step, *, willing: bool) -> None:
         raise Refusal("vote.not_a_voter")
     vote.answers[player.id] = willing
     if awaited := _awaited(step, vote):
-        waiting = phrase("vote.waiting", players=listed(each.name for each in awaited))
+        waiting = phrase("vote.waiting", players=listed(awaited))
         step.announce(Report(words, next=waiting), to=TABLE, aside=True)
     else:
         step.announce(words, to=TABLE, aside=True)
@@ -170,7 +170,7 @@ def _call_for_answers(step: Step, vote: Vote) -> Words:
     return phrase(
         "vote.call",
         players=listed(map(mention, _awaited(step, vote))),
-        time=show_duration(_time_left(step)),
+        time=duration(_time_left(step)),
     )
 
 

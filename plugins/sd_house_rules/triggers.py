@@ -54,9 +54,9 @@ class Triggers:
             wanted = trigger.condition.type
             concerned = [s for s in _concerned(step.campaign, event) if wanted in (None, s.type)]
             if concerned or not wanted:
-                self._pull(step, trigger, concerned)
+                self._run(step, trigger, concerned)
 
-    def _pull(self, step: Step, trigger: Trigger, concerned: Sequence[Survivor]) -> None:
+    def _run(self, step: Step, trigger: Trigger, concerned: Sequence[Survivor]) -> None:
         before = step.campaign.tally
         changes = _apply(step.campaign, trigger.then, concerned)
         said = trigger.say.replace("{name}", ", ".join(survivor.name for survivor in concerned))

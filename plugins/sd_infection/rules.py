@@ -24,7 +24,6 @@ from sd_core.api import (
     die,
     hookimpl,
     listed,
-    mention,
     phrase,
     privately,
     require_alive,
@@ -85,7 +84,7 @@ def cure(step: Step, text: str) -> None:
 def turn(step: Step, text: str) -> None:
     survivor, _ = step.survivor(text, "/turn", _known_cases(step))
     require_alive(survivor)
-    # The cost and the question come first: neither may show whether there is a secret.
+    # The cost and the question come before the check, so that they do not give a secret away.
     spend_rank(step)
     step.confirm(
         phrase("infection.turn_question", name=survivor),
@@ -98,7 +97,7 @@ def turn(step: Step, text: str) -> None:
     step.campaign.complication = True
     report = Report(
         phrase("infection.turned", name=survivor),
-        next=phrase("infection.turned_next", zm=mention(step.campaign.zombie_master)),
+        next=step.for_zm("infection.turned_next"),
     )
     die(step, survivor, report, step.wording("infection.fate"))
 
@@ -114,7 +113,7 @@ def offers(step: Step, event: Event) -> Iterator[Choice]:
     if isinstance(event, Imperilled):
         survivor = step.campaign.survivor(event.survivor)
         label = phrase("infection.offer", name=survivor)
-        yield Choice(label, f"/infect {survivor.name}", secret=True)
+        yield Choice(label, "/infect", secret=True, arguments=survivor)
 
 
 @hookimpl

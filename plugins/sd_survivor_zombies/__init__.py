@@ -1,7 +1,7 @@
 """A dead survivor may rise, and be played as a Zombie."""
 
 from sd_core.api import Modifier, Takes, Variant, hookimpl, load_wording, phrase
-from sd_survivor_zombies import duels, powers, rising
+from sd_survivor_zombies import duels, intruders, powers, rising
 
 
 @hookimpl
@@ -10,9 +10,10 @@ def variants() -> list[Variant]:
         Variant(
             name="survivor-zombies",
             about=phrase("zombies.about"),
+            shipped=True,
             commands=[rising.rise, powers.power, duels.bite],
             modifiers=[Modifier("vs", Takes.NAME, aliases=("versus",))],
             wording=load_wording(__file__),
-            hooks=[rising, duels],
+            hooks=[rising, duels, intruders],
         )
     ]

@@ -55,7 +55,7 @@ def bite(step: Step, text: str) -> None:
         phrase("duel.bite", zombie=zombie, name=victim),
         next=phrase("duel.bite_next", player=mention(owner), name=victim),
     )
-    fight = Choice(phrase("duel.fight"), f"/odds as {victim.name}", owner, Use.EACH)
+    fight = Choice(phrase("duel.fight"), "/odds as", owner, Use.EACH, arguments=victim)
     step.announce(report, to=TABLE, choices=[fight])
 
 

@@ -15,6 +15,7 @@ from sd_core.api import (
     phrase,
     privately,
     spend_rank,
+    term,
     within_ranks,
 )
 from sd_survivor_zombies.horde import HORDE, active_zombie, waiting_power
@@ -24,7 +25,7 @@ from sd_survivor_zombies.horde import HORDE, active_zombie, waiting_power
 def power(step: Step, text: str) -> None:
     zombie = active_zombie(step)
     if zombie.type not in POWERS:
-        raise Refusal("power.none", name=zombie, type=zombie.type.title())
+        raise Refusal("power.none", name=zombie, type=term("type", zombie.type, capital=True))
     living = step.campaign.living()
     at_will = sum(survivor.fear for survivor in living) > len(living)
     if not at_will:
@@ -43,9 +44,9 @@ def _prepare(step: Step, zombie: Survivor) -> Words:
 def _slip_in(step: Step, zombie: Survivor) -> Words:
     if not (sanctuary := step.campaign.sanctuary):
         raise Refusal("power.no_sanctuary")
-    if zombie.id in sanctuary.intruders:
+    if step.campaign.is_inside(zombie):
         raise Refusal("power.already_in", name=zombie)
-    sanctuary.intruders.append(zombie.id)
+    sanctuary.fallen.append(zombie.id)
     inside = phrase("power.sneaky", name=zombie)
     if not step.private:
         return inside

@@ -40,11 +40,7 @@ def rise(step: Step, text: str) -> None:
     dead.status = Status.ZOMBIE
     owner = campaign.owner(dead)
     owner.active = dead.id
-    inside = (
-        campaign.sanctuary if campaign.sanctuary and dead.id in campaign.sanctuary.fallen else None
-    )
-    if inside:
-        inside.intruders.append(dead.id)
+    inside = campaign.is_inside(dead)
     report = Report(
         phrase("zombies.rose_inside" if inside else "zombies.rose", name=dead),
         phrase(f"power.about.{dead.type}") if dead.type in POWERS else "",
@@ -59,9 +55,10 @@ def offers(step: Step, event: Event) -> Iterator[Choice]:
         dead = step.campaign.survivor(event.survivor)
         yield Choice(
             phrase("zombies.rise", name=dead),
-            f"/rise {dead.name}",
+            "/rise",
             step.campaign.owner(dead),
             Use.EACH,
+            arguments=dead,
         )
 
 

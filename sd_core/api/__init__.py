@@ -8,21 +8,30 @@ from sd_core.api.events import (
     Audience,
     Bitten,
     Breached,
+    CampaignEnded,
+    CampaignStarted,
     DiaryWritten,
     Died,
     Entry,
     Event,
     FearChecked,
+    Halted,
     Imperilled,
     Joined,
     Narrated,
+    NarratorNamed,
+    Paused,
+    Resumed,
     RiskTaken,
+    RuleSwitched,
     Said,
     SessionBegan,
     ShelterSought,
     Ticked,
+    Undone,
     privately,
 )
+from sd_core.api.files import Chronicle, Document
 from sd_core.api.hooks import hookimpl
 from sd_core.api.model import (
     HELPLESS,
@@ -57,28 +66,37 @@ from sd_core.api.words import (
     Report,
     Use,
     Words,
+    brief,
+    duration,
     joined,
     lines,
     listed,
     mention,
+    named,
+    percent,
     phrase,
     show_faces,
+    term,
 )
 from sd_core.catalogue import load_wording
 from sd_core.durations import show_duration
 from sd_core.problem import Problem
 from sd_core.sections import read_section, require_known
 from sd_core.spelling import bare as as_word
+from sd_core.text import Text, plain
 
 __all__ = [
     "API_VERSION", "HELPLESS", "MOST_FEAR", "TABLE", "Ask", "AttackBegan", "AttackEnded",
-    "Audience", "Bitten", "Breached", "Call", "Campaign", "Choice", "Command", "Contest",
-    "DiaryWritten", "Died", "Entry", "Event", "FearChecked", "Gear", "Hits", "Imperilled", "Joined",
-    "Modifier", "Narrated", "Outcome", "Phase", "Player", "Pool", "Problem", "Reader", "Refusal",
-    "Report", "Risk", "RiskTaken", "Said", "Search", "SessionBegan", "Setting", "ShelterSought",
-    "Slot", "Status", "Step", "Survivor", "SurvivorType", "Takes", "Ticked", "Use", "Variant",
-    "When", "Who", "Words", "as_word", "command", "die", "gather_supplies", "hookimpl", "joined",
-    "lines", "listed", "load_wording", "make_room_in_play", "mention", "phrase", "privately",
-    "read_section", "require_alive", "require_known", "require_present", "seeking_group",
-    "show_duration", "show_faces", "spend_rank", "tidy_name", "try_the_walls", "within_ranks",
+    "Audience", "Bitten", "Breached", "Call", "Campaign", "CampaignEnded", "CampaignStarted",
+    "Choice", "Chronicle", "Command", "Contest", "DiaryWritten", "Died", "Document", "Entry",
+    "Event", "FearChecked", "Gear", "Halted", "Hits", "Imperilled", "Joined", "Modifier",
+    "Narrated", "NarratorNamed", "Outcome", "Paused", "Phase", "Player", "Pool", "Problem",
+    "Reader", "Refusal", "Report", "Resumed", "Risk", "RiskTaken", "RuleSwitched", "Said", "Search",
+    "SessionBegan", "Setting", "ShelterSought", "Slot", "Status", "Step", "Survivor",
+    "SurvivorType", "Takes", "Text", "Ticked", "Undone", "Use", "Variant", "When", "Who", "Words",
+    "as_word", "brief", "command", "die", "duration", "gather_supplies", "hookimpl", "joined",
+    "lines", "listed", "load_wording", "make_room_in_play", "mention", "named", "percent", "phrase",
+    "plain", "privately", "read_section", "require_alive", "require_known", "require_present",
+    "seeking_group", "show_duration", "show_faces", "spend_rank", "term", "tidy_name",
+    "try_the_walls", "within_ranks",
 ]  # fmt: skip

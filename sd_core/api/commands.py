@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 
+from sd_core.text import Text
+
 if TYPE_CHECKING:
     from sd_core.api.step import Step
 
@@ -43,6 +45,8 @@ class Call(Struct, frozen=True):
     """The first underlined or bold passage of the text."""
     colon: bool = False
     """A colon stood right after the name."""
+    formatted: Text = ()
+    """The text with its styles, if it has any."""
 
 
 class Command(Struct, frozen=True):
@@ -56,6 +60,9 @@ class Command(Struct, frozen=True):
     aliases: Sequence[str]
     examples: Sequence[str]
     run: Callable[[Any, str], None]
+    host: bool = False
+    modifiers: bool = False
+    asks_which: bool = False
 
     @property
     def help_key(self) -> str:
@@ -71,15 +78,25 @@ def command(
     private: bool | None = None,
     aliases: Sequence[str] = (),
     examples: Sequence[str] = (),
+    host: bool = False,
+    modifiers: bool | None = None,
+    asks_which: bool = False,
 ) -> Callable[[Callable[[S, str], None]], Command]:
     """Makes a command of a function that takes the step and the text after the command's name.
 
     A name of two words, such as `fix gear`, extends another command. The help is the phrase
     `commands.NAME`, with `_` for the space. `private` allows it only by direct message, or
-    if False only in a room.
+    if False only in a room. `host` opens a ZM's command to the host of a campaign with no ZM.
+    `modifiers` says that its text starts with a risk's modifiers. With `asks_which`, someone who
+    sends it in private and has several campaigns is asked which one they mean.
     """
     examples = examples or [f"/{name}"]
-    return lambda run: Command(name, usage, who, when, private, aliases, examples, run)
+    if modifiers is None:
+        # Plugins of release 1 had no other way to say it.
+        modifiers = "MODIFIERS" in usage
+    return lambda run: Command(
+        name, usage, who, when, private, aliases, examples, run, host, modifiers, asks_which
+    )
 
 
 def commands_in(*modules: object) -> list[Command]:

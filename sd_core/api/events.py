@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 from msgspec import Struct, convert
 
 from sd_core.api.model import Campaign, Outcome, Phase, Player, Tally
+from sd_core.api.words import Retold, Words, formatted
 from sd_core.text import Text
 
 
@@ -14,12 +15,19 @@ class Audience(Struct, frozen=True, omit_defaults=True):
     public: bool = False
     players: tuple[int, ...] = ()
     secret: str = ""
+    strict: bool = False
+    """Only these players may ever know: not the ZM, and not the table at the end."""
+
+    def is_for(self, reader: Player | None, campaign: Campaign) -> bool:
+        """Whether this player is one of those who are told in private."""
+        if reader is None or self.public:
+            return False
+        return reader.id in self.players or (reader.id == campaign.zm and not self.strict)
 
     def admits(self, reader: Player | None, campaign: Campaign) -> bool:
-        """The one test of who may know. `reader` is None for what is read in a room."""
-        if self.public or campaign.phase is Phase.OVER or self.secret in campaign.revealed:
-            return True
-        return reader is not None and reader.id in (campaign.zm, *self.players)
+        """Whether the reader may know by now. `reader` is None for what is read in a room."""
+        is_out = campaign.phase is Phase.OVER or self.secret in campaign.revealed
+        return self.public or (is_out and not self.strict) or self.is_for(reader, campaign)
 
 
 TABLE = Audience(public=True)
@@ -29,6 +37,11 @@ TABLE = Audience(public=True)
 def privately(*players: Player, secret: str = "") -> Audience:
     """The ZM and these players, until `Step.reveal` is called with `secret` or the game is over."""
     return Audience(players=tuple(player.id for player in players), secret=secret)
+
+
+def only(player: Player) -> Audience:
+    """This one player, for ever."""
+    return Audience(players=(player.id,), strict=True)
 
 
 class Event(Struct, frozen=True):
@@ -49,7 +62,44 @@ class Notice(Event, frozen=True):
 
 
 class CampaignStarted(Event, frozen=True):
-    pass
+    """Someone sent `/new`."""
+
+
+class CampaignEnded(Event, frozen=True):
+    """The campaign is over, by rescue or by `/finish`."""
+
+
+class RuleSwitched(Event, frozen=True):
+    """A rule has just been turned on, or is about to be turned off."""
+
+    rule: str
+    on: bool
+
+
+class SettingChanged(Event, frozen=True):
+    key: str
+
+
+class Paused(Event, frozen=True):
+    """The clock was stopped in a session."""
+
+
+class Resumed(Event, frozen=True):
+    """The clock runs again."""
+
+
+class Halted(Event, frozen=True):
+    """Someone asked with `/x` to move on from this scene."""
+
+
+class Undone(Event, frozen=True):
+    """`/undo` has turned the campaign back."""
+
+
+class NarratorNamed(Event, frozen=True):
+    """It is this player's turn to say what happens."""
+
+    player: int
 
 
 class Joined(Event, frozen=True):
@@ -153,13 +203,15 @@ class DiaryWritten(Event, frozen=True):
     text: str
     truth: str | None
     """The truth that it recorded."""
+    formatted: Text = ()
 
 
 class Narrated(Event, frozen=True):
-    """The ZM's narration, or a player's reply to a roll."""
+    """The ZM's narration, or talk that the story keeps."""
 
     narrator: str
     text: str
+    formatted: Text = ()
 
 
 class Said(Event, frozen=True):
@@ -169,6 +221,7 @@ class Said(Event, frozen=True):
     name: str
     """Speech stays in the history when `/undo` takes its survivor away."""
     text: str
+    formatted: Text = ()
 
 
 E = TypeVar("E", bound=Event)
@@ -181,6 +234,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     fields: dict[str, Any]
     audience: Audience
     result: Text
+    """As it was told at the time, in English."""
     detail: Text
     dice: tuple[int, ...]
     """The six-sided dice newly rolled for it."""
@@ -189,6 +243,26 @@ class Entry(Struct, frozen=True, kw_only=True):
     tally: Tally
     void: bool = False
     """It was undone or amended."""
+    words: tuple[Words, Words] | None = None
+    """The result and the detail, to be told again. Entries of release 1 have none."""
+    lasting: bool = False
+    """It stays when its step is undone."""
+    source: str = ""
+    """The message that it came from."""
+    spoilers: tuple[str, ...] = ()
+    """The passages of that message that its sender covered."""
+    id: int = 0
+
+    @property
+    def retold(self) -> Words:
+        """The result, in the reader's language and with today's names."""
+        return Retold(self.words[0], self.result) if self.words else formatted(self.result)
+
+    @property
+    def retold_detail(self) -> Words:
+        if not (self.words and self.detail):
+            return formatted(self.detail)
+        return Retold(self.words[1], self.detail)
 
     def event(self, kind: type[E]) -> E:
         return convert(self.fields, kind)

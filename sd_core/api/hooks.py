@@ -4,14 +4,15 @@
 called for the latest add-on first, then for the base ruleset, and last for the shared rules.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import pluggy
 
 from sd_core.api.commands import Call
 from sd_core.api.events import Event, RiskTaken
-from sd_core.api.model import Survivor
+from sd_core.api.model import Player, Survivor
 from sd_core.api.risk import Pool, Risk
 from sd_core.api.step import Step
 from sd_core.api.variant import Variant
@@ -24,8 +25,8 @@ hookimpl = pluggy.HookimplMarker("shotgun_diaries")
 
 
 @hookspec(firstresult=True)
-def variants(config: Mapping[str, Any]) -> Iterable[Variant] | None:
-    """Declares rules, given the section of the configuration that is named as the entry point."""
+def variants(config: Mapping[str, Any], folder: Path) -> Iterable[Variant] | None:
+    """Declares rules, given the entry point's section of the configuration, and its folder."""
 
 
 @hookspec(firstresult=True)
@@ -63,9 +64,44 @@ def offers(step: Step, event: Event) -> Iterable[Choice] | None:
     """The choices that an event calls for."""
 
 
+@hookspec(firstresult=True)
+def decide(step: Step, event: Event, choices: Sequence[Choice]) -> bool | None:
+    """These choices would be put to the ZM. A rule that decides in their place returns True."""
+
+
+@hookspec
+def after(step: Step) -> None:
+    """An accepted command, talk or deadline has run, and every rule has reacted to it."""
+
+
+@hookspec
+def talk(step: Step, text: Text) -> None:
+    """A player or the ZM said something in a room that is not a command."""
+
+
+@hookspec
+def edited(step: Step, text: Text | None) -> None:
+    """The message behind `step.entries_from(step.source)` was changed, or with None deleted."""
+
+
 @hookspec
 def deadline(step: Step, timer: str) -> None:
     """A timer has run out."""
+
+
+@hookspec
+def threats(step: Step) -> Words | None:
+    """What makes the sanctuary unsafe, as a line for `/status`. Those inside must then roll."""
+
+
+@hookspec
+def clear_threats(step: Step) -> None:
+    """The ZM has sent `/clear`."""
+
+
+@hookspec
+def awaited(step: Step) -> Iterable[Player] | None:
+    """The players that this rule is waiting for."""
 
 
 @hookspec
@@ -91,3 +127,8 @@ def footer(step: Step) -> Words | None:
 @hookspec
 def survivor_state(step: Step, survivor: Survivor) -> Mapping[str, Any] | None:
     """More fields for a survivor in `play --json`, as the ZM would see them."""
+
+
+@hookspec
+def campaign_state(step: Step) -> Mapping[str, Any] | None:
+    """More fields for the `state` of `play --json`."""

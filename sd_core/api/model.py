@@ -1,4 +1,4 @@
-"""A campaign's state: all that a step may read or change, and nothing that grows without bound.
+"""A campaign's state: all that a step may read or change. Nothing in it grows without limit.
 
 A field at its default is not stored, so the defaults here are part of the format.
 """
@@ -70,6 +70,10 @@ class Player(Struct, kw_only=True, omit_defaults=True):
     kicked: bool = False
 
 
+def new_stand_in() -> Player:
+    return Player(id=0, account="", name="")
+
+
 class Survivor(Struct, kw_only=True, omit_defaults=True):
     """A character, living or not. Its id never changes, and its name may."""
 
@@ -84,6 +88,8 @@ class Survivor(Struct, kw_only=True, omit_defaults=True):
     entries: int = 0
     credits: int = 0
     has_rolled: bool = False
+    first_name: str = ""
+    """The name that they joined with, if they have been renamed since."""
 
     @property
     def alive(self) -> bool:
@@ -94,19 +100,19 @@ class Survivor(Struct, kw_only=True, omit_defaults=True):
         return self.status in (Status.ALIVE, Status.ZOMBIE)
 
 
-class Truth(Struct):
+class Truth(Struct, omit_defaults=True):
     number: int
     text: str
     author: int
+    spoiler: bool = False
+    """Its writer covered it."""
 
 
 class Sanctuary(Struct):
     name: str
     security: int
-    intruders: list[int] = []
-    """The Zombies that got in."""
     fallen: list[int] = []
-    """The survivors who died in it."""
+    """The dead who are in it."""
 
 
 class Attack(Struct):
@@ -115,13 +121,17 @@ class Attack(Struct):
     """If it is a breach, who was inside."""
 
 
-class Timer(Struct):
+class Timer(Struct, omit_defaults=True):
     due: float
     length: float
+    lasting: bool = False
+    """`/undo` leaves it as it is."""
+    refused: bool = False
+    """Its last deadline was refused, and the table has been told."""
 
 
 class Countdown(Struct):
-    """The way to the next tick. It has a `due` time while it runs, and else what is `left`."""
+    """The time to the next tick. `due` is set while it runs, and `left` while it is stopped."""
 
     every: int | None = None
     due: float | None = None
@@ -132,9 +142,11 @@ class Countdown(Struct):
         self.due, self.left = None, self.every or 0
 
 
-class StoredSlot(Struct):
+class StoredSlot(Struct, omit_defaults=True):
     version: int
     data: Any
+    lasting: bool = False
+    inherited: bool = False
 
 
 class Tally(Struct, frozen=True):
@@ -148,13 +160,21 @@ class Campaign(Struct, kw_only=True, omit_defaults=True):
     """One game. docs/plugins.md says which members a plugin may rely on."""
 
     id: str
-    """Empty in the stand-in that commands get where there is no campaign."""
+    """Empty in the placeholder that commands get where there is no campaign."""
     title: str = ""
     rules: list[str]
     """The base ruleset, then the others in the order they were turned on."""
-    settings: dict[str, int | bool | None] = {}
+    settings: dict[str, int | bool | str | None] = {}
     phase: Phase = Phase.SETUP
     zm: int = 0
+    """The ZM's id among the players, or 0 if there is no ZM."""
+    host: int = 0
+    """While there is no ZM, the id of the player who begins and ends sessions."""
+    stand_in: Player | None = None
+    """While there is no ZM, it takes their place. It has no account."""
+    solo: bool = False
+    """It was started in a private chat, which is its room."""
+    from_release_1: bool = False
     session: int = 0
     day: int = 1
     clock: int = 1
@@ -182,11 +202,15 @@ class Campaign(Struct, kw_only=True, omit_defaults=True):
         return Tally(self.day, self.clock, self.supplies, security)
 
     @property
+    def has_zm(self) -> bool:
+        return bool(self.zm)
+
+    @property
     def zombie_master(self) -> Player:
         return self.player(self.zm)
 
     def player(self, number: int) -> Player:
-        return self.players[number - 1]
+        return self.players[number - 1] if number else self.stand_in or new_stand_in()
 
     def survivor(self, number: int) -> Survivor:
         return self.survivors[number - 1]
@@ -230,7 +254,7 @@ class Campaign(Struct, kw_only=True, omit_defaults=True):
             return False
         if survivor.alive:
             return survivor.group == MAIN_GROUP
-        return survivor.id in self.sanctuary.intruders
+        return survivor.in_play and survivor.id in self.sanctuary.fallen
 
     def new_group(self) -> int:
         return max(survivor.group for survivor in self.survivors) + 1

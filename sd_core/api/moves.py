@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sd_core.api.events import TABLE, AttackBegan, AttackEnded, Breached, Died
+from sd_core.api.events import TABLE, AttackBegan, AttackEnded, Breached, Died, NarratorNamed
 from sd_core.api.model import MAIN_GROUP, MOST_RANKS, Attack, Campaign, Player, Status, Survivor
 from sd_core.api.settings import RESET_AFTER_ATTACK
 from sd_core.api.step import Step
-from sd_core.api.words import Refusal, Report, Words, joined, mention, phrase, show_faces
+from sd_core.api.words import Choice, Refusal, Report, Use, Words, joined, phrase, show_faces
 
 MOST_IN_PLAY = 50
 
@@ -62,7 +62,7 @@ def try_the_walls(step: Step) -> bool:
 def announce_attack(step: Step, attack: Attack) -> None:
     report = Report(
         phrase("clock.attack", zombies=attack.zombies),
-        next=phrase("clock.attack_next", zm=mention(step.campaign.zombie_master)),
+        next=step.for_zm("clock.attack_next"),
     )
     step.emit(AttackBegan(attack.zombies), report, to=TABLE)
 
@@ -87,6 +87,16 @@ def die(step: Step, survivor: Survivor, report: Report, how: str = "") -> None:
     step.emit(Died(survivor.id, how), report, to=TABLE)
 
 
+def begin_choice(campaign: Campaign, use: Use = Use.ONCE) -> Choice:
+    return Choice(phrase("panel.begin" if campaign.has_zm else "panel.start"), "/begin", use=use)
+
+
+def name_narrator(step: Step, player: Player) -> None:
+    """Lets the rules know that it is this player's turn to narrate."""
+    if player.account:
+        step.emit(NarratorNamed(player.id), None, to=TABLE)
+
+
 def make_room_in_play(campaign: Campaign) -> None:
     """Refuses if there is no room for one more survivor or Zombie."""
     if sum(survivor.in_play for survivor in campaign.survivors) >= MOST_IN_PLAY:
@@ -95,8 +105,6 @@ def make_room_in_play(campaign: Campaign) -> None:
 
 def leave_play(campaign: Campaign, survivor: Survivor, status: Status) -> None:
     survivor.status = status
-    if campaign.sanctuary and survivor.id in campaign.sanctuary.intruders:
-        campaign.sanctuary.intruders.remove(survivor.id)
     owner = campaign.owner(survivor)
     if owner.active == survivor.id:
         owner.active = latest_living(campaign, owner) or survivor.id

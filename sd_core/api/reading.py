@@ -72,6 +72,12 @@ class Reader:
         return _SETTING_OFF.sub("", self.text[start:], count=1).strip()
 
 
+def is_out_of_character(text: str) -> bool:
+    """Whether it starts with `((`, `//` or the word `ooc`."""
+    start = fold(text[:40])
+    return start.startswith(("((", "//")) or bool(re.match(r"[(\[*_]*ooc\b", start))
+
+
 def keys_in(text: str) -> set[str]:
     """The keys of its words, for when their order does not matter."""
     return set(map(bare, _WORD.findall(text)))

@@ -11,7 +11,7 @@ from math import comb
 from msgspec import Struct, field
 
 from sd_core.api.model import Outcome, Survivor
-from sd_core.api.words import Words
+from sd_core.api.words import Words, as_words, joined
 
 
 class Takes(Enum):
@@ -63,6 +63,12 @@ class Risk(Struct, frozen=True):
         return [v for said, v in self.said if said == word and isinstance(v, int)]
 
     @property
+    def arguments(self) -> Words:
+        """The modifiers, for a choice."""
+        said = (joined([word, "" if v is None else as_words(v)], " ") for word, v in self.said)
+        return joined(said, ", ") or "plain"
+
+    @property
     def modifiers(self) -> str:
         """As they could be typed again."""
         return ", ".join(
@@ -109,7 +115,7 @@ class Pool(Struct):
     needless: bool = False
     """No zombies are near, so nothing is rolled."""
     barred: Words = ""
-    """Why there are no dice, whatever is added."""
+    """Why there are no dice at all. Bonuses do not count then."""
     contest: Contest = field(default_factory=Contest)
     notes: list[Words] = []
     """What else the reply should say of the pool."""

@@ -4,11 +4,11 @@ from typing import Any, Generic, Literal, TypeVar, cast
 
 from msgspec import Struct
 
-from sd_core.api.words import Refusal, Words, phrase
+from sd_core.api.words import Refusal, Words, duration, joined, phrase, term
 from sd_core.durations import read_duration, show_duration
 from sd_core.spelling import bare, read_number
 
-T = TypeVar("T", bound=int | None)
+T = TypeVar("T", bound=int | str | None)
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}
 
 
@@ -17,11 +17,15 @@ class Setting(Struct, Generic[T], frozen=True):
 
     key: str
     default: T
-    kind: Literal["switch", "number", "duration"] = "switch"
+    kind: Literal["switch", "number", "duration", "word"] = "switch"
     least: int = 0
     most: int = 0
     can_be_off: bool = False
     """Whether a number or duration may be None."""
+    words: tuple[str, ...] = ()
+    """The values that a setting of the kind `word` can have."""
+    in_release_1: T | None = None
+    """If given, a campaign from release 1 has this value until someone sets another."""
 
     def read(self, text: str) -> T:
         switch = _SWITCH.get(bare(text))
@@ -29,24 +33,34 @@ class Setting(Struct, Generic[T], frozen=True):
             return cast(T, switch)
         if self.can_be_off and switch is False:
             return cast(T, None)
+        if bare(text) in self.words:
+            return cast(T, bare(text))
         value = read_duration(text) if self.kind == "duration" else read_number(text)
-        if self.kind == "switch" or value is None or not self.least <= value <= self.most:
+        if self.kind in ("switch", "word") or value is None or not self.least <= value <= self.most:
             raise Refusal(
                 "set.out_of_range",
-                setting=self.key,
+                setting=term("setting", self.key),
                 range=self.range,
-                example=self.show(self.least if self.default is None else self.default),
+                example=self.in_words(self.least if self.default is None else self.default),
             )
         return cast(T, value)
 
-    def show(self, value: int | None) -> str:
+    def show(self, value: int | str | None) -> str:
         if value is None or self.kind == "switch":
             return "on" if value else "off"
-        return show_duration(value) if self.kind == "duration" else str(value)
+        return show_duration(int(value)) if self.kind == "duration" else str(value)
+
+    def in_words(self, value: int | str | None) -> Words:
+        if value is None or self.kind in ("switch", "word"):
+            return term("value", self.show(value))
+        return duration(int(value)) if self.kind == "duration" else str(value)
 
     @property
     def range(self) -> Words:
-        words = phrase(f"set.{self.kind}", least=self.show(self.least), most=self.show(self.most))
+        if self.kind == "word":
+            return phrase("set.word", words=joined(map(self.in_words, self.words), ", "))
+        least, most = self.in_words(self.least), self.in_words(self.most)
+        words = phrase(f"set.{self.kind}", least=least, most=most)
         return phrase("set.or_off", range=words) if self.can_be_off else words
 
 

@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from sd_core.api.events import TABLE, ShelterSought
 from sd_core.api.model import HELPLESS, MAIN_GROUP, Outcome, Sanctuary, Survivor
-from sd_core.api.moves import require_present, show_rolls, within_ranks
+from sd_core.api.moves import name_narrator, require_present, show_rolls, within_ranks
 from sd_core.api.risk import ways_to_hit
 from sd_core.api.settings import COUNT_HELPLESS, SHELTER_TARGET
 from sd_core.api.step import Step
-from sd_core.api.words import Refusal, Report, Words, lines, mention, percent, phrase
+from sd_core.api.words import Refusal, Report, Words, lines, percent, phrase
 
 _DICE_EACH = 4
 
@@ -80,9 +80,7 @@ class Search(Struct, frozen=True):
                 hits=hits,
             ),
             lines(show_rolls(rolls, hits_on), self.terms),
-            phrase("shelter.safe")
-            if found
-            else phrase("shelter.narrate", zm=mention(campaign.zombie_master)),
+            phrase("shelter.safe") if found else step.for_zm("shelter.narrate"),
         )
         event = ShelterSought(
             name=name,
@@ -92,6 +90,8 @@ class Search(Struct, frozen=True):
             hits_on=hits_on,
         )
         step.emit(event, report, to=TABLE)
+        if not found:
+            name_narrator(step, campaign.zombie_master)
 
     def _move_in(self, name: str, hits: int) -> None:
         campaign = self.step.campaign

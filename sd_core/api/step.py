@@ -1,26 +1,28 @@
-"""A step is one command or deadline, and all that follows from it.
+"""A step is one command, message or deadline, and all that follows from it.
 
 It works on its own copy of the campaign, with dice and time handed in. If anything raises, the
 copy is thrown away, so a rule may change things first and refuse later.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Protocol, TypeVar
 
 import pluggy
+from msgspec import Struct
 
 from sd_core.api.commands import Command
 from sd_core.api.events import Audience, Entry, Event, Notice
 from sd_core.api.model import Campaign, Person, Player, Survivor, Tally, Timer
 from sd_core.api.reading import Names, Reader, sets_off
-from sd_core.api.risk import Gear, Modifier
+from sd_core.api.risk import Gear, Modifier, Pool, Risk
 from sd_core.api.settings import Setting
 from sd_core.api.variant import Slot, SurvivorType
-from sd_core.api.words import Ask, Choice, Refusal, Report, Words, phrase
+from sd_core.api.words import Ask, Choice, Refusal, Report, Value, Words, mention, named, phrase
+from sd_core.text import Text
 
 T = TypeVar("T")
-V = TypeVar("V", bound=int | None)
+V = TypeVar("V", bound=int | str | None)
 
 
 class Rules(Protocol):
@@ -30,7 +32,7 @@ class Rules(Protocol):
     types: Mapping[str, SurvivorType]
     gear: Mapping[str, Gear]
     modifiers: Mapping[str, Modifier]
-    resting_modifiers: Mapping[str, tuple[Modifier, str]]
+    disabled_modifiers: Mapping[str, tuple[Modifier, str]]
     """Those of rules that are off, with the rule's name."""
     timers: Set[str]
 
@@ -39,6 +41,19 @@ class Rules(Protocol):
 
     def would_set(self, setting: Setting[int]) -> Mapping[str, int]:
         """The add-ons that are off and would change it, each with its value."""
+
+
+class Replied(Struct, frozen=True, kw_only=True):
+    """The message that the sender replied to."""
+
+    source: str
+    """As in `Entry.source`. For a relayed copy or the bot's answer, it is that of the original."""
+    author: Person | None = None
+    """None for a message of the bot's own."""
+    text: Text = ()
+    is_roll: bool = False
+    roller: int | None = None
+    """The survivor whose risk it tells."""
 
 
 class Step(ABC):
@@ -57,7 +72,16 @@ class Step(ABC):
     emphasis: str
     """The command's first underlined or bold passage."""
     private: bool
-    """The command came by direct message."""
+    """The command came by direct message. A solo game's chat counts as a room."""
+    by_rule: bool
+    """A rule is acting: at a deadline, or in `perform`."""
+    source: str
+    """The message that this step came from, or "" for a button or a deadline."""
+    replied: Replied | None
+    costly_buttons: bool
+    """Where the command was sent, each button or edit counts as a message."""
+    hears_talk: bool
+    """False if the platform hides that room's talk from the bot."""
 
     @property
     @abstractmethod
@@ -65,6 +89,19 @@ class Step(ABC):
 
     @abstractmethod
     def roll(self, dice: int, sides: int = 6) -> list[int]: ...
+
+    @abstractmethod
+    def draw(self, options: Sequence[T], weights: Sequence[float] | None = None) -> T:
+        """One of the options, at random. It is not a roll, so nobody sees or counts it."""
+
+    @abstractmethod
+    def perform(
+        self, command: str, text: str = "", *, private: bool = False, as_zm: bool = True
+    ) -> None:
+        """Runs a command as the ZM would, or else as the sender would. Its answers are dropped.
+
+        After a `Refusal`, all is as it was before the call.
+        """
 
     @abstractmethod
     def history(self, *kinds: type[Event], rolled: bool = False) -> Iterator[Entry]:
@@ -83,18 +120,63 @@ class Step(ABC):
 
     @abstractmethod
     def emit(
-        self, event: Event, report: Report | None, *, to: Audience, choices: Iterable[Choice] = ()
+        self,
+        event: Event,
+        report: Report | None,
+        *,
+        to: Audience,
+        choices: Iterable[Choice] = (),
+        lasting: bool = False,
     ) -> None:
         """Tells an event, keeps it in the history, and lets the rules offer and react.
 
-        With no report it is neither told nor kept.
+        With no report it is neither told nor kept. A `lasting` one stays if the step is undone.
         """
+
+    @abstractmethod
+    def keep(self, event: Event, report: Report, *, to: Audience, lasting: bool = True) -> None:
+        """Emits an event without telling it, since its audience has already read it."""
 
     @abstractmethod
     def answer(
         self, words: Words, choices: Iterable[Choice] = (), *, to: Audience | None = None
     ) -> None:
-        """Says something that the history does not keep: by default, where the command was sent."""
+        """Says something that the history does not keep.
+
+        By default it goes where the command was sent, and at a deadline to the table.
+        """
+
+    @abstractmethod
+    def acknowledge(self) -> None:
+        """Reacts to the sender's message, where the platform has reactions."""
+
+    @abstractmethod
+    def send_file(self, name: str, caption: Words, options: Sequence[str] = ()) -> None:
+        """Answers with a file from `Variant.files`. If a rule is acting, every room gets it."""
+
+    @abstractmethod
+    def as_typed(self, text: str) -> Text:
+        """A part of the command's text, with the styles that its sender gave it."""
+
+    @abstractmethod
+    def entries_from(self, source: str) -> list[Entry]:
+        """All that the history keeps of one message, secret and undone entries too."""
+
+    @abstractmethod
+    def rewrite(self, entry: Entry, event: Event, report: Report) -> None:
+        """Replaces an entry's event and words. The old words are erased."""
+
+    @abstractmethod
+    def erase(self, entry: Entry) -> None:
+        """Takes an entry out of the history for good."""
+
+    @abstractmethod
+    def unsend(self, source: str) -> None:
+        """Drops the letters that repeat that message and are still waiting to be sent."""
+
+    @abstractmethod
+    def skip_undo(self) -> None:
+        """`/undo` passes over this step, whatever it changes."""
 
     @abstractmethod
     def withdraw(self, topic: str) -> None:
@@ -125,11 +207,11 @@ class Step(ABC):
         if secret not in self.campaign.revealed:
             self.campaign.revealed.append(secret)
 
-    def set_timer(self, name: str, seconds: float) -> None:
+    def set_timer(self, name: str, seconds: float, *, lasting: bool = False) -> None:
         """`deadline` is called that much later, in session or not. A timer has one deadline."""
         if name not in self.rules.timers:
             raise ValueError(f"the timer {name} is in no Variant's timers, and would never run out")
-        self.campaign.timers[name] = Timer(self.now + seconds, seconds)
+        self.campaign.timers[name] = Timer(self.now + seconds, seconds, lasting)
 
     def cancel_timer(self, name: str) -> None:
         self.campaign.timers.pop(name, None)
@@ -142,6 +224,20 @@ class Step(ABC):
     @property
     def is_zm(self) -> bool:
         return (player := self.player) is not None and player.id == self.campaign.zm
+
+    @property
+    def is_host(self) -> bool:
+        return (player := self.player) is not None and 0 < player.id == self.campaign.host
+
+    def for_zm(self, key: str, /, **values: Value) -> Words:
+        """A phrase that calls on the `{zm}`, or nothing in a campaign that has none."""
+        campaign = self.campaign
+        return phrase(key, zm=mention(campaign.zombie_master), **values) if campaign.has_zm else ""
+
+    def pool(self, risk: Risk) -> Pool:
+        """The dice that this risk would have. It changes nothing."""
+        pool: Pool = self.rules.hook.make_pool(step=self, risk=risk)
+        return pool
 
     def owns(self, survivor: Survivor) -> bool:
         return self.campaign.owner(survivor) is self.player
@@ -176,7 +272,7 @@ class Step(ABC):
         if len(found) > 1:
             raise Refusal("names.one_at_a_time", line=f"{command} {found[0].name}")
         if not found:
-            choices = [Choice(each.name, f"{command} {each.name}", self.player) for each in among]
+            choices = [Choice(named(each), command, self.player, arguments=each) for each in among]
             raise Ask(phrase("names.which" if choices else "names.nobody", line=command), choices)
         return found[0], prose
 

@@ -1,16 +1,17 @@
 """A variant is a rule that a room turns on by name: a declaration, with hooks for the rest."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
 from sd_core.api.commands import Command
+from sd_core.api.files import Chronicle, Document
 from sd_core.api.risk import Gear, Modifier
 from sd_core.api.settings import Setting
 from sd_core.api.words import Words
 
-API_VERSION = 1
+API_VERSION = 2
 """Rises when something is added. Nothing is ever taken away."""
 
 T = TypeVar("T")
@@ -30,11 +31,16 @@ class Slot(Struct, Generic[T], frozen=True):
 
     `shape` is a dataclass or msgspec Struct whose fields all have defaults. Each of the
     `migrations` takes the stored JSON of one version to the next, starting from version 1.
+
+    `/undo` leaves a `lasting` slot as it is, and changing one is not a step. An `inherited` slot
+    is copied into the room's next campaign.
     """
 
     name: str
     shape: type[T]
     migrations: Sequence[Callable[[Any], Any]] = ()
+    lasting: bool = False
+    inherited: bool = False
 
     @property
     def version(self) -> int:
@@ -64,9 +70,19 @@ class Variant(Struct, frozen=True, kw_only=True):
     gear: Sequence[Gear] = ()
     types: Sequence[SurvivorType] = ()
     timers: Sequence[str] = ()
-    """The names that it gives to `Step.set_timer`. They rest while it is off."""
+    """The names that it gives to `Step.set_timer`. They do not run out while it is off."""
     wording: Mapping[str, str] = {}
     hooks: Sequence[object] = ()
     """Modules or objects whose hooks are called while it is on."""
     check: Callable[[Sequence["Variant"]], None] | None = None
     """Given all that is installed, at start-up. Raises `Problem` for what the admin must mend."""
+    inspect: Callable[[], Iterable[str]] | None = None
+    """Slower checks, which only `shotgun-diaries check` makes. It returns a line for each fault."""
+    replaces_zm: bool = False
+    """While it is on, the campaign has no ZM, and the former ZM is its host."""
+    find_phrase: Callable[[str, str], str | None] | None = None
+    """Given a key that is in no `wording` and a language, it returns the template if it has one."""
+    files: Mapping[str, Callable[[Chronicle], Document]] = {}
+    """What makes each file that it asks for with `Step.send_file`."""
+    shipped: bool = False
+    """It comes with the bot. Its names that are newer than release 1 give way to other rules."""

@@ -1,47 +1,134 @@
-"""What rules say. They name phrases of the catalogue, and the presenter makes the text.
+"""What rules say. They name phrases, and the text is made last, for each room or person.
 
-A plain `str` is always shown as it is, so that what people type can never become markup.
+Words are plain data, so the history can keep them. A plain `str` is always shown as it is, so
+what people type can never become markup.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from msgspec import Struct
 
 from sd_core.api.model import Player, Survivor
-from sd_core.text import Span, Style
+from sd_core.spelling import isolated
+from sd_core.text import Span, Style, Text
 
 
-class Phrase(Struct, frozen=True):
+class _Words(Struct, frozen=True, omit_defaults=True, tag_field="is", tag=True):
+    pass
+
+
+class Phrase(_Words, frozen=True):
+    """A template of the catalogue, with its values."""
+
     key: str
-    values: Mapping[str, "Words | int"]
+    values: Mapping[str, "Words | int"] = {}
 
 
-class Series(Struct, frozen=True):
+class Series(_Words, frozen=True):
+    """Words one after another."""
+
     parts: tuple["Words", ...]
-    separator: "Words"
+    separator: "Words" = ""
 
 
-Words: TypeAlias = str | Span | Phrase | Series
+class Listing(_Words, frozen=True):
+    """A list in a sentence, as in `A, B and C`."""
+
+    parts: tuple["Words", ...]
+
+
+class Name(_Words, frozen=True):
+    """A survivor, shown by the name that they have when the text is made."""
+
+    survivor: int
+    name: str
+    first_name: str = ""
+    """It tells this survivor from a later one who got the same id after an `/undo`."""
+
+
+class Term(_Words, frozen=True):
+    """A word that rules declare and people type, such as a type or a kind of gear."""
+
+    kind: str
+    word: str
+    capital: bool = False
+
+
+class Duration(_Words, frozen=True):
+    seconds: float
+
+
+class Brief(_Words, frozen=True):
+    """Words cut to one short line."""
+
+    words: "Words"
+    most: int
+
+
+class Retold(_Words, frozen=True):
+    """Words from the history, with the text to use if their plugin is no longer installed."""
+
+    words: "Words"
+    as_told: Text
+
+
+Words: TypeAlias = str | Span | Phrase | Series | Listing | Name | Term | Duration | Brief | Retold
 """Anything that can be said: a `str`, or what `phrase`, `joined` and their like return."""
+Value: TypeAlias = Words | int | Survivor | Player
 
-_NAMED = (Survivor, Player)
 
-
-def phrase(key: str, /, **values: Words | int | Survivor | Player) -> Phrase:
+def phrase(key: str, /, **values: Value) -> Phrase:
     """A template of the catalogue, filled in. A survivor or player stands for their name."""
-    filled: dict[str, Any] = values
-    for name, value in filled.items():
-        if type(value) in _NAMED:
-            filled[name] = value.name
-    return Phrase(key, filled)
+    return Phrase(key, {name: _value(value) for name, value in values.items()})
+
+
+def _value(value: object) -> Words | int:
+    return value if isinstance(value, int) and not isinstance(value, bool) else as_words(value)
+
+
+def as_words(value: object) -> Words:
+    if isinstance(value, Survivor):
+        return named(value)
+    if isinstance(value, Player):
+        return isolated(value.name) if value.account else Phrase("who.nobody")
+    return value if isinstance(value, Words) else str(value)
+
+
+def named(survivor: Survivor) -> Words:
+    """A survivor's name, which follows a later rename."""
+    return Name(survivor.id, survivor.name, survivor.first_name)
+
+
+def term(kind: str, word: str, *, capital: bool = False) -> Words:
+    """A `type`, `gear`, `modifier`, `rule` or `setting`, in the reader's language."""
+    return Term(kind, word, capital)
+
+
+def type_name(word: str) -> Words:
+    return term("type", word, capital=True)
+
+
+def duration(seconds: float) -> Words:
+    """A length of time, in the reader's language."""
+    return Duration(seconds)
+
+
+def brief(words: Words, most: int) -> Words:
+    """The words on one line of at most that many characters."""
+    return Brief(words, most)
+
+
+def formatted(text: Text) -> Words:
+    """Rich text, as it is."""
+    return joined(text, "")
 
 
 def joined(parts: Iterable[Words], separator: Words = " · ") -> Words:
     """The parts that are not empty, one after another."""
-    kept = tuple(filter(None, parts))
+    kept = tuple(as_words(part) for part in parts if part)
     if len(kept) > 1:
         return Series(kept, separator)
     return kept[0] if kept else ""
@@ -52,15 +139,17 @@ def lines(*parts: Words) -> Words:
     return joined(parts, "\n")
 
 
-def listed(parts: Iterable[Words | Survivor]) -> Words:
+def listed(parts: Iterable[Words | Survivor | Player]) -> Words:
     """`Nadia, Rex and June`."""
-    *most, last = [part.name if isinstance(part, Survivor) else part for part in parts] or [""]
-    return phrase("and", most=joined(most, ", "), last=last) if most else last
+    items = tuple(map(as_words, parts))
+    if len(items) > 1:
+        return Listing(items)
+    return items[0] if items else ""
 
 
 def mention(player: Player) -> Span:
     """A player's name that pings them: for whoever must act next."""
-    return Span(player.name, mention=player.account)
+    return Span(isolated(player.name), mention=player.account)
 
 
 def to_type(line: str) -> Span:
@@ -79,7 +168,7 @@ def show_faces(faces: Sequence[int], *, hits_on: int = 6, fear: int = 0) -> Word
 
 
 def percent(chance: Fraction) -> str:
-    """Rounded half up, but never to a certainty that is not one."""
+    """Rounded half up. It shows 0% or 100% only when that is exact."""
     rounded = (200 * chance.numerator + chance.denominator) // (2 * chance.denominator)
     if rounded == 0 < chance:
         return "<1%"
@@ -98,10 +187,11 @@ class Use(StrEnum):
 
 
 class Choice(Struct, frozen=True):
-    """A line that its reader could type. It is authorised again when taken."""
+    """A button. It stands for a command, which is authorised again when it is taken."""
 
     label: Words
     command: str
+    """Such as `/kill`. It may also be a whole line, such as `/kill Rex`."""
     owner: Player | None = None
     """If given, nobody else may take it."""
     use: Use = Use.ONCE
@@ -111,6 +201,12 @@ class Choice(Struct, frozen=True):
     """It goes to the ZM in private, along with the choices that it is offered with."""
     topic: str = ""
     """For `Step.withdraw`."""
+    arguments: Words | Survivor = ""
+    """What follows the command. A survivor here is still found after a rename."""
+    routine: bool = False
+    """Nothing waits for it, so it is left out where buttons are costly."""
+    for_zm: bool = False
+    """It is the ZM's decision, although its command is open to others too."""
 
 
 class Report(Struct, frozen=True):
@@ -122,12 +218,14 @@ class Report(Struct, frozen=True):
     """Who acts now. It follows all of the step's results."""
     elsewhere: Words = ""
     """What the command itself showed, for the rooms that did not see it."""
+    echo: bool = False
+    """It only repeats what was typed, so the room that has just read that may be spared it."""
 
 
 class Refusal(Exception):
     """Ends a step, which changes nothing. The phrase names the cause and the way on."""
 
-    def __init__(self, key: str, /, **values: Words | int | Survivor | Player) -> None:
+    def __init__(self, key: str, /, **values: Value) -> None:
         super().__init__(key)
         self.words = phrase(key, **values)
         self.choices: Sequence[Choice] = ()

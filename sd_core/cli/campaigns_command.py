@@ -6,10 +6,9 @@ import click
 
 from sd_core.cli.explaining import explain
 from sd_core.cli.options import config_option, data_option, rules_and_data
-from sd_core.runtime.seating import Seating
+from sd_core.runtime.admin.inspection import StoredGames, state_of, stored_games
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.database import FILE_NAME
-from sd_core.runtime.upkeep.reading import state_of, stored_games
 
 _NONE = "No campaigns yet."
 
@@ -25,27 +24,27 @@ def command(as_json: bool, config_path: Path | None, data_dir: Path | None) -> N
     if not mistyped and not (config.data_dir / FILE_NAME).exists():
         click.echo("[]" if as_json else _NONE)
         return
-    with stored_games(config) as seating:
-        seating.store.sql("BEGIN")
-        listing = seating.store.campaigns.listing()
+    with stored_games(config.data_dir, config.games) as games:
+        games.store.sql("BEGIN")
+        listing = games.store.campaigns.listing()
         if as_json:
-            click.echo(json.dumps([_record(seating, *each[:2]) for each in listing]))
+            click.echo(json.dumps([_record(games, *each[:2]) for each in listing]))
         else:
-            click.echo("\n".join(_line(seating, *each) for each in listing) or _NONE)
+            click.echo("\n".join(_line(games, *each) for each in listing) or _NONE)
 
 
-def _record(seating: Seating, campaign: str, title: str) -> dict[str, Any]:
+def _record(games: StoredGames, campaign: str, title: str) -> dict[str, Any]:
     try:
-        state = state_of(seating, seating.load(campaign))
+        state = state_of(games.runner, games.runner.load(campaign))
     except DamagedCampaign as error:
         click.echo(explain(error), err=True)
         state = None
-    rooms = seating.store.rooms.addresses_of(campaign)
+    rooms = games.store.rooms.addresses_of(campaign)
     return {"id": campaign, "title": title, "rooms": rooms, "state": state}
 
 
-def _line(seating: Seating, campaign: str, title: str, phase: str) -> str:
-    rooms = ", ".join(f"{room.name} ({room.id})" for room in seating.store.rooms.of(campaign))
+def _line(games: StoredGames, campaign: str, title: str, phase: str) -> str:
+    rooms = ", ".join(f"{room.name} ({room.id})" for room in games.store.rooms.of(campaign))
     line = f"{campaign}  {phase:8} {title or '(no title)'}  in {rooms or 'no room'}"
     # Players choose titles and names, and must not steer the admin's terminal with them.
     return "".join(each if each.isprintable() else " " for each in line)

@@ -12,13 +12,12 @@ from sd_core.api import Phase
 from sd_core.cli.explaining import explain
 from sd_core.cli.options import config_option, required_config
 from sd_core.ports import Finding, Platform, Problem
-from sd_core.runtime import logs
-from sd_core.runtime.config import Config
-from sd_core.runtime.desk import adapter_folder
-from sd_core.runtime.seating import Seating
+from sd_core.runtime.admin.inspection import StoredGames, flaws, state_of, stored_games
+from sd_core.runtime.app.config import Config
+from sd_core.runtime.app.desk import adapter_folder
 from sd_core.runtime.store.campaigns import DamagedCampaign
-from sd_core.runtime.store.database import FILE_NAME, holds_games, verify
-from sd_core.runtime.upkeep.reading import flaws, state_of, stored_games
+from sd_core.runtime.store.database import FILE_NAME, format_of, verify
+from sd_core.runtime.system import logs
 
 
 @click.command("check")
@@ -60,8 +59,11 @@ def _configuration(config: Config) -> Iterator[Finding]:
 
 
 def _plugins(config: Config) -> Iterator[Finding]:
-    yield Finding(True, f"Rules on offer: {', '.join(config.library.installed)}.")
+    yield Finding(True, f"Rules on offer: {', '.join(config.registry.installed)}.")
     yield from (Finding(False, f"{fault} Upgrade or uninstall it.") for fault in config.faults)
+    yield from (Finding(True, line) for line in config.registry.overrides())
+    for variant in config.registry.installed.values():
+        yield from (Finding(False, fault) for fault in (variant.inspect or list)())
 
 
 def _data(config: Config) -> Iterator[Finding]:
@@ -72,31 +74,31 @@ def _data(config: Config) -> Iterator[Finding]:
         yield Finding(False, f"{nearest} is not a folder. Change data_dir.")
     elif not os.access(nearest, os.W_OK) or (nearest == path and not os.access(folder, os.W_OK)):
         yield Finding(False, f"This user may not write to {nearest}. Run as the bot's user.")
-    elif not holds_games(path):
+    elif not format_of(path):
         yield Finding(True, f"No games yet. They will be kept in {folder}.")
     else:
         verify(path)
-        with stored_games(config) as seating:
-            seating.store.sql("BEGIN")
-            listing = seating.store.campaigns.listing()
+        with stored_games(config.data_dir, config.games) as games:
+            games.store.sql("BEGIN")
+            listing = games.store.campaigns.listing()
             yield Finding(True, f"{path} is intact. Campaigns: {len(listing)}.")
             for campaign, *_ in listing:
-                yield from _campaign(seating, campaign)
+                yield from _campaign(games, campaign)
 
 
-def _campaign(seating: Seating, campaign: str) -> Iterator[Finding]:
-    history = seating.store.history
+def _campaign(games: StoredGames, campaign: str) -> Iterator[Finding]:
+    history = games.store.history
     try:
-        loaded = seating.load(campaign)
-        state_of(seating, loaded)
-        for _ in chain(history.moments(campaign), history.everything(campaign)):
+        loaded = games.runner.load(campaign)
+        state_of(games.runner, loaded)
+        for _ in chain(history.undo_points(campaign), history.everything(campaign)):
             pass
     except (DamagedCampaign, ValueError):
         yield Finding(False, explain(DamagedCampaign(campaign)))
         return
     for flaw in flaws(loaded.campaign):
         yield Finding(False, f"In campaign {campaign}, {flaw}. Restore a backup.")
-    if missing := seating.config.library.rulebook(loaded.campaign.rules).missing:
+    if missing := games.runner.options.registry.rulebook(loaded.campaign.rules).missing:
         yield Finding(
             loaded.campaign.phase is Phase.OVER,
             f"Campaign {campaign} has rules that are not installed: {', '.join(missing)}. "

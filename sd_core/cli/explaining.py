@@ -5,9 +5,9 @@ import traceback
 from pathlib import Path
 
 from sd_core.problem import Problem
-from sd_core.runtime.logs import redact
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.database import FILE_NAME, damaged, is_damage
+from sd_core.runtime.system.logs import redact
 
 
 def explain(error: Exception) -> str:

@@ -4,10 +4,10 @@ from pathlib import Path
 import click
 
 from sd_core.cli.options import PATH, config_option, data_folder, data_option
+from sd_core.runtime.admin.backups import require_elsewhere
+from sd_core.runtime.admin.exports import write_export
+from sd_core.runtime.admin.transfer import take_out
 from sd_core.runtime.store import Store
-from sd_core.runtime.upkeep.backups import require_elsewhere
-from sd_core.runtime.upkeep.exports import write_export
-from sd_core.runtime.upkeep.moving import take_out
 
 
 @click.command("export")

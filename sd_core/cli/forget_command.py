@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from sd_core.cli.options import config_option, data_folder, data_option
-from sd_core.runtime.lock import sole_use_of
+from sd_core.runtime.admin.inspection import no_such
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.forgetting import forget
-from sd_core.runtime.upkeep.reading import no_such
+from sd_core.runtime.system.lock import sole_use_of
 
 
 @click.command("forget")
@@ -19,7 +19,8 @@ from sd_core.runtime.upkeep.reading import no_such
 def command(campaign: str, yes: bool, config_path: Path | None, data_dir: Path | None) -> None:
     """Delete a campaign for good. Stop the bot first."""
     folder = data_folder(config_path, data_dir)
-    with closing(Store(folder)) as store, sole_use_of(folder):
+    Store(folder).close()
+    with sole_use_of(folder), closing(Store(folder, migrate=True)) as store:
         if not store.campaigns.has(campaign):
             raise no_such(campaign)
         if sys.stdin.isatty() and not yes:

@@ -4,10 +4,14 @@ import click
 
 from sd_core.api import Phase
 from sd_core.cli.options import PATH, config_option, data_option, rules_and_data
+from sd_core.runtime.admin.exports import read_export
+from sd_core.runtime.admin.inspection import stored_games
+from sd_core.runtime.admin.transfer import bring_in
+from sd_core.runtime.store import Store
 from sd_core.runtime.store.codes import LIFETIME
-from sd_core.runtime.upkeep.exports import read_export
-from sd_core.runtime.upkeep.moving import bring_in
-from sd_core.runtime.upkeep.reading import stored_games
+from sd_core.runtime.store.database import FILE_NAME, format_of
+from sd_core.runtime.store.migrations import FORMAT
+from sd_core.runtime.system.lock import sole_use_of
 
 
 @click.command("import")
@@ -19,10 +23,13 @@ def command(file: Path, config_path: Path | None, data_dir: Path | None) -> None
     config, export = rules_and_data(config_path, data_dir), read_export(file)
     campaign = export.campaign
     config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with stored_games(config, create=True) as seating:
-        code = bring_in(seating, export)
+    if 0 < format_of(config.data_dir / FILE_NAME) < FORMAT:
+        with sole_use_of(config.data_dir):
+            Store(config.data_dir, migrate=True).close()
+    with stored_games(config.data_dir, config.games, create=True) as games:
+        code = bring_in(games, export)
     click.echo(f"Imported {campaign.id}.")
-    if missing := config.library.rulebook(campaign.rules).missing:
+    if missing := config.registry.rulebook(campaign.rules).missing:
         click.echo(
             f"These rules of its own are not installed here, and rest: {', '.join(missing)}."
         )

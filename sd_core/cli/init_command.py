@@ -10,9 +10,9 @@ from msgspec import inspect
 
 from sd_core.cli.options import config_option
 from sd_core.ports import Platform, Problem, Question
-from sd_core.runtime import plugins
-from sd_core.runtime.config import FILE_NAME, Games, read_settings, variable_for
-from sd_core.runtime.files import replacing
+from sd_core.runtime.app import plugins
+from sd_core.runtime.app.config import FILE_NAME, Games, read_settings, variable_for
+from sd_core.runtime.system.files import replacing
 
 _HEADING = "# Shotgun Diaries. The project's config.example.toml explains every key.\n\n"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from sd_core.problem import Problem
-from sd_core.runtime.config import Config, find_config, load_config, user_config_path
+from sd_core.runtime.app.config import Config, find_config, load_config, user_config_path
 
 PATH = click.Path(path_type=Path)
 config_option = click.option(

@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 import click
 
 from sd_core.cli.options import config_option, data_option
-from sd_core.runtime.config import find_config, load_config
-from sd_core.runtime.local import LocalReferee
-from sd_core.runtime.plugins import load_terminal
+from sd_core.runtime.app.config import find_config, load_config
+from sd_core.runtime.app.local import LocalReferee
+from sd_core.runtime.app.plugins import load_terminal
 
 
 @click.command("play")
@@ -31,7 +31,7 @@ def command(
     with ExitStack() as stack:
         if folder := data_dir:
             # A game that is thrown away needs no lock, and starts sooner without its library.
-            from sd_core.runtime.lock import sole_use_of
+            from sd_core.runtime.system.lock import sole_use_of
 
             stack.enter_context(sole_use_of(folder))
         else:

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from sd_core.cli.options import PATH, config_option, data_folder, data_option
-from sd_core.runtime.upkeep.backups import restore
+from sd_core.runtime.admin.backups import restore
 
 
 @click.command("restore")

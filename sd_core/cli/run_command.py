@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 
 from sd_core.cli.options import config_option, required_config
-from sd_core.runtime.config import Config
-from sd_core.runtime.host import Host
-from sd_core.runtime.logs import start_logging
-from sd_core.runtime.plugins import packages
+from sd_core.runtime.app.config import Config
+from sd_core.runtime.app.host import Host
+from sd_core.runtime.app.plugins import packages
+from sd_core.runtime.system.logs import start_logging
 
 log = logging.getLogger(__name__)
 

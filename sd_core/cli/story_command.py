@@ -4,7 +4,7 @@ import click
 
 from sd_core.cli.options import PATH, config_option, data_option, rules_and_data
 from sd_core.problem import Problem
-from sd_core.runtime.storybook import story_file
+from sd_core.runtime.outbound.documents import make_file
 
 
 @click.command("story")
@@ -28,7 +28,7 @@ def command(
     """Write a campaign's story, also while the bot runs."""
     config = rules_and_data(config_path, data_dir)
     markdown = form == "md" if form else bool(output and output.suffix.lower() == ".md")
-    story = story_file(config.data_dir, config.library, campaign_id, html=not markdown)
+    story = make_file(config.data_dir, config.registry, campaign_id, "story", ["md"] * markdown)
     if not output:
         click.echo(story.content, nl=False)
         return

@@ -1,1 +1,1 @@
-"""Runs one step, purely: state, dice and time are handed in, and a result is handed back."""
+"""Runs one step with no side effects: state, dice and time go in, and a result comes out."""

@@ -1,18 +1,56 @@
-"""Finds the command that a call means, and decides whether its sender may use it now."""
+"""Finds the command that a call means, checks that its sender may use it now, and runs it."""
 
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
 
-from sd_core.api import Call, Choice, Command, Phase, Reader, Refusal, Use, When, Who, phrase
-from sd_core.engine.draft import Draft
+from sd_core.api import (
+    Call,
+    Choice,
+    Command,
+    Phase,
+    Reader,
+    Refusal,
+    Use,
+    When,
+    Who,
+    phrase,
+    term,
+)
+from sd_core.api.moves import begin_choice
+from sd_core.engine.context import StepContext
 from sd_core.engine.rulebook import Rulebook
-from sd_core.engine.scene import Scene
 from sd_core.spelling import read_number
 from sd_core.text import LONGEST_MESSAGE
 
+if TYPE_CHECKING:
+    from sd_core.engine.draft import Draft
+
+
+def run(
+    step: "Draft[StepContext]", call: Call, *, addressed: bool, anonymous: bool = False
+) -> Command | None:
+    """Returns the command that ran, or None if the call is to be ignored."""
+    kicked = bool(step.player and step.player.kicked) and step.campaign.phase is not Phase.OVER
+    if kicked and not step.context.admin:
+        return None
+    if not (found := find(step.rules, call, addressed=addressed)):
+        return None
+    command, text = found
+    if kicked and command.who is not Who.ZM_OR_ADMIN:
+        return None
+    if anonymous:
+        raise Refusal("who.anonymous")
+    authorise(step, command)
+    # No rule may take over the command that turns it off.
+    take_over = step.rules.hook.take_over
+    if command.name == "rules off" or not take_over(step=step, command=command.name, text=text):
+        command.run(step, text)
+    return command
+
 
 def find(rules: Rulebook, call: Call, *, addressed: bool) -> tuple[Command, str] | None:
-    """The command and its text. None if it is some other bot's, as far as one can tell."""
-    command, rule = rules.resting_commands.get(call.name, (rules.commands.get(call.name), ""))
+    """The command and its text. None if the call seems to be for another bot."""
+    command, rule = rules.disabled_commands.get(call.name, (rules.commands.get(call.name), ""))
     if not command:
         guess = _near_miss(rules, call.name)
         if guess or addressed:
@@ -24,59 +62,72 @@ def find(rules: Rulebook, call: Call, *, addressed: bool) -> tuple[Command, str]
     text = call.text
     if command.name in rules.extended and (extension := _extension(rules, command, text)):
         command, rule, text = extension
-    elif call.colon and "MODIFIERS" in command.usage:
+    elif call.colon and command.modifiers:
         text = f": {text}"
     if rule:
-        switch = Choice(phrase("rules.turn_on", rule=rule), f"/rules on {rule}")
-        raise Refusal("rules.command_is_off", command=command.name, rule=rule).offering(switch)
+        switch = Choice(
+            phrase("rules.turn_on", rule=term("rule", rule)), "/rules on", arguments=rule
+        )
+        refusal = Refusal("rules.command_is_off", command=command.name, rule=term("rule", rule))
+        raise refusal.offering(switch)
     if not command.usage and read_number(text) is not None:
         raise Refusal("command.no_number", command=command.name)
     return command, text
 
 
 def _extension(rules: Rulebook, command: Command, text: str) -> tuple[Command, str, str] | None:
-    """The command that the text's first word makes of this one, its rule if off, and its text."""
+    """A two-word command such as `fix gear`, with its rule if that is off, and its text."""
     reader = Reader(text[:100])
     word = reader.take()
     longer = f"{command.name} {word.key}"
-    extension, rule = rules.resting_commands.get(longer, (rules.commands.get(longer), ""))
+    extension, rule = rules.disabled_commands.get(longer, (rules.commands.get(longer), ""))
     if not extension or (reader and not extension.usage):
         return None
     return extension, rule, text[word.start + len(word.typed) :].lstrip(" ,:").strip()
 
 
 def _near_miss(rules: Rulebook, name: str) -> str | None:
-    known = [word for word in (*rules.commands, *rules.resting_commands) if " " not in word]
+    known = [word for word in (*rules.commands, *rules.disabled_commands) if " " not in word]
     alike = [word for word in known if abs(len(word) - len(name)) <= 1 and len(word) > 2]
     swapped = [word for word in alike if sorted(word) == sorted(name)]
     return next(iter(swapped or get_close_matches(name[:40], alike, n=1, cutoff=0.75)), None)
 
 
-def authorise(step: Draft[Scene], command: Command) -> None:
-    if command.private not in (None, step.private):
-        raise Refusal("where.room" if step.private else "where.private", command=command.name)
+def authorise(step: "Draft[StepContext]", command: Command) -> None:
+    if command.private and not (step.private or step.context.direct):
+        raise Refusal("where.private", command=command.name)
+    if command.private is False and step.private:
+        raise Refusal("where.room", command=command.name)
     _check_when(step, command.when)
-    check_who(step, command.who, command.name)
+    if not (command.host and step.is_host):
+        check_who(step, command.who, command.name, host=command.host)
     if command.when is When.SESSION and not step.campaign.in_session:
-        begin = Choice(phrase("panel.begin"), "/begin")
-        raise Refusal("when.no_session").offering(begin)
+        raise Refusal("when.no_session").offering(begin_choice(step.campaign))
 
 
-def check_who(step: Draft[Scene], who: Who, name: str) -> None:
-    if who is Who.ANYONE or step.is_zm or (who is Who.ZM_OR_ADMIN and step.scene.admin):
+def check_who(step: "Draft[StepContext]", who: Who, name: str, *, host: bool = False) -> None:
+    campaign = step.campaign
+    if who is Who.ANYONE or step.is_zm:
         return
-    if who is not Who.PLAYER:
-        raise Refusal(f"who.{who}", command=name, zm=step.campaign.zombie_master)
-    if not step.player:
-        join = Choice(phrase("panel.join"), "/join", use=Use.EACH)
-        raise Refusal("who.no_survivor").offering(join)
+    if who is Who.ZM_OR_ADMIN and (step.context.admin or step.is_host):
+        return
+    if who is Who.PLAYER:
+        if not step.player:
+            join = Choice(phrase("panel.join"), "/join", use=Use.EACH)
+            raise Refusal("who.no_survivor").offering(join)
+    elif campaign.has_zm:
+        raise Refusal(f"who.{who}", command=name, zm=campaign.zombie_master)
+    elif host or who is Who.ZM_OR_ADMIN:
+        raise Refusal("who.host", command=name, host=campaign.player(campaign.host))
+    else:
+        raise Refusal("who.no_zm", command=name)
 
 
-def require_unfinished(step: Draft[Scene]) -> None:
+def require_unfinished(step: "Draft[StepContext]") -> None:
     _check_when(step, When.UNFINISHED)
 
 
-def _check_when(step: Draft[Scene], when: When) -> None:
+def _check_when(step: "Draft[StepContext]", when: When) -> None:
     if when is When.ALWAYS:
         return
     if not step.campaign.id:
@@ -85,6 +136,14 @@ def _check_when(step: Draft[Scene], when: When) -> None:
         raise _start_anew(step, "when.over")
 
 
-def _start_anew(step: Draft[Scene], why: str) -> Refusal:
+def _start_anew(step: "Draft[StepContext]", why: str) -> Refusal:
     refusal = Refusal(why)
-    return refusal if step.private else refusal.offering(Choice(phrase("new.offer"), "/new"))
+    return refusal.offering(*new_choices(step.context))
+
+
+def new_choices(context: StepContext) -> list[Choice]:
+    """The offer to start a game here, if one can be started."""
+    if not context.direct:
+        return [Choice(phrase("new.offer"), "/new")]
+    can_start = context.may_play_solo and not context.has_solo_game
+    return [Choice(phrase("new.offer_solo"), "/new")] if can_start else []

@@ -1,4 +1,4 @@
-"""Keeps a campaign's deadlines in step with its state, whatever changed that state."""
+"""Starts and stops a campaign's countdown to match its state, and finds its next deadline."""
 
 from sd_core.api import Campaign, Phase
 from sd_core.api.model import CLOCK_TIMER
@@ -6,10 +6,10 @@ from sd_core.api.settings import CLOCK_EVERY
 from sd_core.engine.rulebook import Rulebook
 
 
-def wind(campaign: Campaign, rules: Rulebook, now: float, *, watched: bool) -> None:
+def update_deadlines(campaign: Campaign, rules: Rulebook, now: float, *, watched: bool) -> None:
     """The countdown runs during play, while the bot is in one of the campaign's rooms."""
     countdown = campaign.countdown
-    every: int | None = rules.value(CLOCK_EVERY, campaign.settings)
+    every: int | None = rules.value(CLOCK_EVERY, campaign)
     if countdown.every != every:
         countdown.every = every
         countdown.start_afresh()
@@ -18,7 +18,7 @@ def wind(campaign: Campaign, rules: Rulebook, now: float, *, watched: bool) -> N
         countdown.due = now + countdown.left
     elif not running and countdown.due is not None:
         countdown.left, countdown.due = max(countdown.due - now, 0), None
-    # Only a system clock that was set back puts a deadline further off than its own length.
+    # A deadline is further away than its own length only if the system clock was set back.
     if every and countdown.due is not None:
         countdown.due = min(countdown.due, now + every)
     for timer in campaign.timers.values():

@@ -1,190 +1,170 @@
-"""The engine's two doors: `perform` for a command, and `fire` for a deadline."""
+"""The ways into the engine: a command, talk, an edited message and a deadline.
+
+Each takes a campaign and returns a `Result`. After a refusal or a fault, the result holds the
+campaign as it was before.
+"""
+
+from collections.abc import Callable
 
 import msgspec
-from msgspec import Struct, field, structs
+from msgspec import Struct, field
 
-from sd_core.api import (
-    Ask,
-    Audience,
-    Call,
-    Campaign,
-    Entry,
-    Outcome,
-    Phase,
-    Refusal,
-    RiskTaken,
-    Who,
-    phrase,
-)
-from sd_core.api.events import TABLE, kind_of
-from sd_core.api.model import CLOCK_TIMER
-from sd_core.engine.commanding import authorise, find
-from sd_core.engine.draft import Corrections, Draft, NeedsConfirming, restore, snapshot
-from sd_core.engine.replies import Offer, Option, Replies, Reply, compose
-from sd_core.engine.scene import Moment, Replay, Scene
-from sd_core.text import Text, plain
+from sd_core.api import Ask, Call, Campaign, Entry, Outcome, Refusal, phrase, term
+from sd_core.api.model import CLOCK_TIMER, Timer
+from sd_core.engine import commanding, recording
+from sd_core.engine.context import StepContext
+from sd_core.engine.draft import Draft, Effects, NeedsConfirming
+from sd_core.engine.replies import Offer, Option, Replies, Reply, compose, with_footer
+from sd_core.engine.undo_points import Corrections, UndoPoint, snapshot
+from sd_core.text import Text
+
+_SOONEST_RETRY = 60
+"""Seconds before a deadline that was refused is tried again."""
 
 
 class Result(Struct):
+    """All that came of one step, for the runtime to store and send."""
+
     accepted: bool | None
+    """None if the input was not a command for this bot."""
     campaign: Campaign
     replies: Replies = field(default_factory=Replies)
+    command: str = ""
+    """The name of the command that ran."""
     asked: bool = False
     """It only put a question."""
-    redrawn: bool = False
-    """Its reply replaced a card, which the rate limit may hold up."""
     entries: list[Entry] = []
-    moment: Moment | None = None
+    rewritten: list[Entry] = []
+    undo_point: UndoPoint | None = None
     corrections: Corrections = field(default_factory=Corrections)
-    withdrawn: list[str] = []
+    effects: Effects = field(default_factory=Effects)
     outcome: Outcome | None = None
-    error: Exception | None = None
-    """A fault in the rules, which the replies own up to."""
+    error: BaseException | None = None
+    """A fault in the rules. The replies apologise for it."""
 
 
 def perform(
-    scene: Scene, campaign: Campaign, call: Call, *, addressed: bool, anonymous: bool
+    context: StepContext, campaign: Campaign, call: Call, *, addressed: bool, anonymous: bool
 ) -> Result:
-    draft = Draft(scene, campaign)
-    before, countdown = draft.before, structs.replace(campaign.countdown)
-    draft.emphasis = call.emphasis
+    draft, untouched = Draft(context, campaign), _copier(campaign)
+    draft.read(call)
     try:
         try:
-            ran = _run(draft, call, addressed=addressed, anonymous=anonymous)
+            command = commanding.run(draft, call, addressed=addressed, anonymous=anonymous)
         except (Refusal, Ask) as stop:
-            return _stopped(Draft(scene, restore(before, countdown)), stop, call)
-        return _conclude(draft, call) if ran else Result(None, campaign)
-    except Exception as error:
-        result, reply = _failed(draft, error, restore(before, countdown))
-        result.replies.here = reply
+            return _stopped(Draft(context, untouched()), stop, call)
+        if not command:
+            return Result(None, campaign)
+        # No rule may stand in the way of a command that turns a rule off.
+        if draft.campaign.id and command.name != "rules off":
+            draft.rules.hook.after(step=draft)
+        result = _conclude(draft, call)
+        result.command = command.name
         return result
+    except Exception as error:
+        return Result(False, untouched(), Replies(here=_apology(draft, error)), error=error)
 
 
-def fire(scene: Scene, campaign: Campaign, timer: str) -> Result:
+def hear(context: StepContext, campaign: Campaign, text: Text) -> Result:
+    """Lets the rules hear talk."""
+    return _unasked(context, campaign, lambda draft: draft.rules.hook.talk(step=draft, text=text))
+
+
+def revise(context: StepContext, campaign: Campaign, text: Text | None) -> Result:
+    """Tells the rules that the message at `context.source` was edited, or with None deleted."""
+    return _unasked(context, campaign, lambda draft: draft.rules.hook.edited(step=draft, text=text))
+
+
+def fire(context: StepContext, campaign: Campaign, timer: str) -> Result:
     """The timer is used up even if a rule fails, or it would fail again at once."""
-    waiting = snapshot(campaign)
+    waiting, ran_out = snapshot(campaign), campaign.timers.pop(timer, None)
     if timer == CLOCK_TIMER:
         campaign.countdown.start_afresh()
-    else:
-        del campaign.timers[timer]
-    draft = Draft(scene, campaign)
-    before, countdown = draft.before, structs.replace(campaign.countdown)
+    draft, untouched = Draft(context, campaign), _copier(campaign)
     try:
-        draft.rules.hook.deadline(step=draft, timer=timer)
-        result = _conclude(draft, None)
+        try:
+            draft.rules.hook.deadline(step=draft, timer=timer)
+            draft.rules.hook.after(step=draft)
+            result = _conclude(draft, None)
+        except (Refusal, Ask) as stop:
+            return _postponed(Draft(context, untouched()), stop, timer, ran_out)
     except Exception as error:
-        result, reply = _failed(draft, error, restore(before, countdown))
-        result.replies.table = reply
-    if result.moment:
+        return Result(False, untouched(), Replies(table=_apology(draft, error)), error=error)
+    if result.undo_point:
         # Undoing the step brings its timer back.
-        result.moment.before = waiting
+        result.undo_point.before = waiting
     return result
 
 
-def _run(draft: Draft[Scene], call: Call, *, addressed: bool, anonymous: bool) -> bool:
-    """False if the call is to be left alone."""
-    kicked = bool(draft.player and draft.player.kicked) and draft.campaign.phase is not Phase.OVER
-    if kicked and not draft.scene.admin:
-        return False
-    if not (found := find(draft.rules, call, addressed=addressed)):
-        return False
-    command, text = found
-    if kicked and command.who is not Who.ZM_OR_ADMIN:
-        return False
-    if anonymous:
-        raise Refusal("who.anonymous")
-    authorise(draft, command)
-    # No rule may stand in the way of being turned off.
-    take_over = draft.rules.hook.take_over
-    if command.name == "rules off" or not take_over(step=draft, command=command.name, text=text):
-        command.run(draft, text)
-    return True
+def _copier(campaign: Campaign) -> Callable[[], Campaign]:
+    """The function that it returns makes a copy of the campaign as it is now."""
+    saved = msgspec.json.encode(campaign)
+    return lambda: msgspec.json.decode(saved, type=Campaign)
 
 
-def _conclude(draft: Draft[Scene], call: Call | None) -> Result:
+def _unasked(
+    context: StepContext, campaign: Campaign, act: Callable[[Draft[StepContext]], object]
+) -> Result:
+    """Nobody waits for an answer, so a refusal or a fault is not told in the room."""
+    draft, untouched = Draft(context, campaign), _copier(campaign)
+    try:
+        act(draft)
+        draft.rules.hook.after(step=draft)
+        result = _conclude(draft, None)
+    except (Refusal, Ask):
+        return Result(None, untouched())
+    except Exception as error:
+        return Result(None, untouched(), error=error)
+    result.accepted = None
+    return result
+
+
+def _conclude(draft: Draft[StepContext], call: Call | None) -> Result:
     draft.settle()
-    entries = _entries(draft)
+    entries = recording.entries(draft)
     outcomes = [getattr(event, "outcome", None) for event in draft.events]
     return Result(
         accepted=True,
         campaign=draft.campaign,
         replies=compose(draft),
         entries=entries,
-        moment=_moment(draft, call, entries) if draft.undoable else None,
+        rewritten=recording.rewritten(draft),
+        undo_point=recording.undo_point(draft, call, entries) if draft.undoable else None,
         corrections=draft.corrections,
-        withdrawn=draft.withdrawn,
+        effects=draft.effects,
         outcome=next((each for each in reversed(outcomes) if isinstance(each, Outcome)), None),
     )
 
 
-def _entries(draft: Draft[Scene]) -> list[Entry]:
-    actor = draft.player
-    return [
-        Entry(
-            kind=kind_of(type(told.event)),
-            fields=msgspec.to_builtins(told.event),
-            audience=told.audience,
-            result=told.report.result,
-            detail=told.report.detail,
-            dice=told.dice,
-            actor=actor.id if actor else None,
-            at=draft.now,
-            tally=told.tally,
-        )
-        for told in draft.told
-        if told.event and told.report and told.audience and told.tally
-    ]
-
-
-def _moment(draft: Draft[Scene], call: Call | None, entries: list[Entry]) -> Moment | None:
-    risk = next((event for event in draft.events if isinstance(event, RiskTaken)), None)
-    amendment = draft.corrections.amendment
-    rolled = any(entry.dice for entry in entries)
-    is_step = rolled or bool(amendment) or snapshot(draft.campaign) != draft.before
-    if not draft.campaign.id or not (is_step or risk):
-        return None
-    seen: dict[Audience, Text] = {}
-    for entry in entries:
-        seen.setdefault(entry.audience, entry.result)
-    moment = Moment(
-        number=draft.scene.number,
-        before=draft.before,
-        seen=list(seen.items()),
-        is_step=is_step,
-        risk=risk,
-        amendment=amendment,
-    )
-    if call and draft.sender and TABLE not in seen and (seen or draft.private):
-        moment.secret = Replay(
-            moment.number,
-            call,
-            draft.sender,
-            dict(draft.mentions),
-            draft.private,
-            draft.named,
-            draft.faces,
-            next(iter(seen.values()), ()),
-        )
-    return moment
-
-
-def _stopped(draft: Draft[Scene], stop: Refusal | Ask, call: Call) -> Result:
+def _stopped(draft: Draft[StepContext], stop: Refusal | Ask, call: Call) -> Result:
+    draft.read(call)
     draft.answer(stop.words, stop.choices)
     replies = compose(draft)
     assert replies.here
     if isinstance(stop, Ask):
         replies.here.completes = stop.completes
     if isinstance(stop, NeedsConfirming) and draft.sender:
-        present, owner = draft.scene.library.present, draft.sender.account
-        yes = Option(plain(present(stop.yes)), f"/{call.name} {call.text}".strip(), owner)
-        no = Option(plain(present(phrase("offer.no"))), "/status", owner)
+        owner = draft.sender.account
+        yes = Option(draft.checked(stop.yes), f"/{call.name}", owner, arguments=call.text)
+        no = Option(phrase("offer.no"), "/status", owner)
         replies.here.offers = [Offer([yes, no], confirms=True)]
     return Result(isinstance(stop, Ask), draft.campaign, replies, asked=isinstance(stop, Ask))
 
 
-def _failed(draft: Draft[Scene], error: Exception, untouched: Campaign) -> tuple[Result, Reply]:
-    """Owns up with no help from the hooks, since one of them may be what failed."""
-    library = draft.scene.library
-    rule = library.culprit(error, draft.campaign.rules)
-    reply = Reply(library.present(phrase("fault.rule" if rule else "fault.bot", rule=rule or "")))
-    return Result(False, untouched, error=error), reply
+def _postponed(
+    draft: Draft[StepContext], stop: Refusal | Ask, name: str, timer: Timer | None
+) -> Result:
+    """A refused deadline comes again after the same time. The table is told why, but only once."""
+    result = Result(False, draft.campaign)
+    if timer:
+        length = max(timer.length, _SOONEST_RETRY)
+        draft.campaign.timers[name] = Timer(draft.now + length, length, timer.lasting, refused=True)
+    if not (timer and timer.refused):
+        result.replies.table = Reply(with_footer(draft, draft.checked(stop.words)))
+    return result
+
+
+def _apology(draft: Draft[StepContext], error: BaseException) -> Reply:
+    """It calls no hook, since a hook may be what failed."""
+    rule = draft.context.registry.culprit(error, draft.campaign.rules)
+    return Reply(phrase("fault.rule", rule=term("rule", rule)) if rule else phrase("fault.bot"))

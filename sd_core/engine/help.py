@@ -18,10 +18,10 @@ from sd_core.api import (
 )
 from sd_core.api.shelter import show_hits_on
 from sd_core.api.words import to_type
-from sd_core.engine.commanding import find
+from sd_core.engine.commanding import find, new_choices
+from sd_core.engine.context import StepContext
 from sd_core.engine.draft import Draft
 from sd_core.engine.rulebook import Rulebook
-from sd_core.engine.scene import Scene
 
 _ARGUMENT = {Takes.NOTHING: "", Takes.NAME: " NAME", Takes.NAMES: " NAMES", Takes.NUMBER: " N"}
 
@@ -39,7 +39,7 @@ def listed_commands(rules: Rulebook) -> list[Command]:
     aliases=["start"],
     examples=["/help risk"],
 )
-def show_help(step: Draft[Scene], text: str) -> None:
+def show_help(step: Draft[StepContext], text: str) -> None:
     reader = Reader(text[:100].lstrip("/! "))
     if not reader:
         _overview(step)
@@ -54,21 +54,20 @@ def show_help(step: Draft[Scene], text: str) -> None:
         lines(
             *(_usage(step, each) for each in (wanted, *extensions)),
             phrase("help.aliases", names=_names(wanted.aliases)) if wanted.aliases else "",
-            _modifiers(step) if "MODIFIERS" in wanted.usage else "",
+            _modifiers(step) if wanted.modifiers else "",
             phrase("help.examples"),
             *map(to_type, wanted.examples),
         )
     )
 
 
-def _overview(step: Draft[Scene]) -> None:
+def _overview(step: Draft[StepContext]) -> None:
     commands = listed_commands(step.rules)
     players = [each.name for each in commands if each.who in (Who.ANYONE, Who.PLAYER)]
     masters = [each.name for each in commands if each.name not in players]
-    if step.campaign.id:
-        choices = [Choice(phrase("help.panel"), "/panel")]
-    else:
-        choices = [] if step.private else [Choice(phrase("new.offer"), "/new")]
+    choices = [Choice(phrase("help.panel"), "/panel")] if step.campaign.id else []
+    if step.context.direct or not step.campaign.id:
+        choices += new_choices(step.context)
     step.answer(phrase("help.overview", players=_names(players), zm=_names(masters)), choices)
 
 
@@ -76,13 +75,13 @@ def _names(names: Iterable[str]) -> Words:
     return joined((to_type(f"/{name}") for name in names), " ")
 
 
-def _usage(step: Draft[Scene], each: Command) -> Words:
+def _usage(step: Draft[StepContext], each: Command) -> Words:
     line = f"/{each.name} {each.usage}".strip()
-    about, who = step.scene.library.about(each), phrase(f"help.who_{each.who}")
+    about, who = step.context.registry.about(each), phrase(f"help.who_{each.who}")
     return phrase("help.usage", line=line, about=about, who=who)
 
 
-def _modifiers(step: Draft[Scene]) -> Words:
+def _modifiers(step: Draft[StepContext]) -> Words:
     rules = step.rules
     words = (
         phrase(

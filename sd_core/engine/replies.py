@@ -5,25 +5,39 @@ from itertools import groupby
 
 from msgspec import Struct, structs
 
-from sd_core.api import Audience, Choice, Use, Words, lines, phrase
-from sd_core.api.words import clipped
-from sd_core.engine.draft import Draft, Told, Worded
-from sd_core.engine.scene import Scene
-from sd_core.text import Text, plain, stacked
+from sd_core.api import (
+    Audience,
+    Choice,
+    Imperilled,
+    RiskTaken,
+    ShelterSought,
+    Use,
+    Words,
+    joined,
+    lines,
+    phrase,
+    term,
+)
+from sd_core.api.words import Report, as_words
+from sd_core.engine.context import StepContext
+from sd_core.engine.draft import Draft, Emission
 
 MOST_CHOICES = 20
-_LONGEST_LABEL = 48
 
 
 class Option(Struct, frozen=True, omit_defaults=True):
-    """A choice in words, fit to be stored."""
+    """A choice as it is stored."""
 
-    label: str
+    label: Words
     command: str
     owner: str = ""
     """An account."""
     use: Use = Use.ONCE
-    asks: Text = ()
+    asks: Words = ""
+    arguments: Words = ""
+    routine: bool = False
+    optional: bool = False
+    """It follows a roll, and the game goes on without it."""
 
     @property
     def is_for_all(self) -> bool:
@@ -31,7 +45,7 @@ class Option(Struct, frozen=True, omit_defaults=True):
 
 
 class Offer(Struct, eq=False):
-    """Choices that are used up together. Replies that share an offer share its fate."""
+    """Choices that are used up together, in every reply that carries them."""
 
     options: list[Option]
     topic: str = ""
@@ -39,15 +53,20 @@ class Offer(Struct, eq=False):
 
 
 class Reply(Struct):
-    text: Text
+    """All that one step says in one place."""
+
+    words: Words
     offers: list[Offer] = []
     completes: str = ""
-    """The command that a reply to this message completes."""
-    fleeting: bool = False
-    """It holds choices and no news, so only the latest waits for someone out of reach."""
+    """The command that an answer to this message completes."""
+    only_choices: bool = False
+    """It holds no news. For someone who cannot be reached, only the latest such reply waits."""
+    secret: bool = False
 
 
 class Replies(Struct):
+    """One step's replies."""
+
     here: Reply | None = None
     """For the room or private chat that the command came from."""
     table: Reply | None = None
@@ -56,121 +75,147 @@ class Replies(Struct):
     """By account."""
 
 
-_Part = tuple[Told, list[Offer]]
+_Part = tuple[Emission, list[Offer]]
 
 
-def compose(draft: Draft[Scene]) -> Replies:
-    parts = [(told, _offers(draft, told.choices)) for told in _with_secret_offers(draft)]
-    public = [part for part in parts if part[0].audience and part[0].audience.public]
-    footer = _footer(draft) if public or not draft.private else ()
+def compose(draft: Draft[StepContext]) -> Replies:
+    parts = [(each, _offers(draft, each)) for each in _with_secret_offers(draft)]
+    public = [part for part in parts if _is_public(part[0])]
+    shows_footer = any(each.report for each, _ in (public if draft.private else parts))
+    footer = _footer(draft) if shows_footer else ""
     replies = Replies(table=_reply(public, footer, elsewhere=True))
-    if len(public) < len(parts):
-        replies.private = dict(_asides(draft, parts))
+    if draft.effects.files and not draft.by_rule:
+        last = draft.effects.files[-1]
+        draft.effects.files[-1] = structs.replace(last, caption=with_footer(draft, last.caption))
+    replies.private = dict(_private_replies(draft, parts))
     if not draft.sender:
         return replies
-    reader = draft.player.id if draft.private and draft.player else 0
+    reader = draft.player if draft.private else None
     heard = [
-        (told, offers)
-        for told, offers in parts
-        if not told.audience
-        or told.audience.public
-        or _is_for(told.audience, reader, draft.campaign.zm)
+        (each, offers)
+        for each, offers in parts
+        if not each.audience or _is_public(each) or each.audience.is_for(reader, draft.campaign)
     ]
-    differs = heard != public or any(t.report and t.report.elsewhere for t, _ in public)
-    same = structs.replace(replies.table) if replies.table and not differs else None
-    replies.here = same or _reply(heard, footer)
+    if draft.context.reactions and not draft.private and any(_is_echo(each) for each, _ in heard):
+        rest = _reply([part for part in heard if not _is_echo(part[0])], footer)
+        replies.here = rest or (Reply(footer) if footer else None)
+        draft.effects.acknowledged = not replies.here
+    else:
+        replies.here = _reply(heard, footer)
     return replies
 
 
-def with_footer(draft: Draft[Scene], text: Text) -> Text:
+def with_footer(draft: Draft[StepContext], words: Words) -> Words:
     """For an answer that is sent without being composed."""
-    return text if draft.private else stacked(text, _footer(draft))
+    return words if draft.private else lines(words, _footer(draft))
 
 
-def _footer(draft: Draft[Scene]) -> Text:
+def _is_public(emission: Emission) -> bool:
+    return bool(emission.audience and emission.audience.public)
+
+
+def _is_echo(emission: Emission) -> bool:
+    return bool(emission.report and emission.report.echo)
+
+
+def _footer(draft: Draft[StepContext]) -> Words:
     rules = draft.rules
     footer: Words = (draft.campaign.id and rules.hook.footer(step=draft)) or ""
-    if missing := rules.missing:
-        footer = lines(phrase("rules.missing", rule=missing[0], rules=", ".join(missing)), footer)
-    return draft.scene.library.present(footer)
+    if missing := [term("rule", name) for name in rules.missing]:
+        notice = phrase("rules.missing", rule=missing[0], rules=joined(missing, ", "))
+        footer = lines(notice, footer)
+    return draft.checked(footer)
 
 
-def _asides(draft: Draft[Scene], parts: Sequence[_Part]) -> Iterator[tuple[str, Reply]]:
+def _private_replies(
+    draft: Draft[StepContext], parts: Sequence[_Part]
+) -> Iterator[tuple[str, Reply]]:
     """What each account hears in private, unless that is where the command came from."""
     campaign, sender = draft.campaign, draft.sender
-    for player in campaign.players:
+    secrets = [(part, to) for part in parts if (to := part[0].audience) and not to.public]
+    for player in campaign.players if secrets else ():
         if sender and draft.private and player.account == sender.account:
             continue
-        own = [part for part in parts if _is_for(part[0].audience, player.id, campaign.zm)]
-        if own and (reply := _reply(own, ())):
-            reply.fleeting = not any(told.event for told, _ in own) and bool(reply.offers)
+        own = [part for part, audience in secrets if audience.is_for(player, campaign)]
+        if reply := _reply(own, ""):
+            reply.only_choices = not any(each.event for each, _ in own) and bool(reply.offers)
             yield player.account, reply
 
 
-def _is_for(audience: Audience | None, player: int, zm: int) -> bool:
-    return bool(audience and player and not audience.public and player in (zm, *audience.players))
-
-
-def _with_secret_offers(draft: Draft[Scene]) -> list[Told]:
+def _with_secret_offers(draft: Draft[StepContext]) -> list[Emission]:
     """Moves each set of choices that has a secret one to the ZM's private chat."""
-    told: list[Told] = []
-    headline: Text = ()
-    for each in draft.told:
-        if any(choice.secret for choice in each.choices):
-            your_call = draft.scene.library.present(phrase("offer.your_call"))
-            ask = Worded(stacked(() if draft.private else headline, your_call))
-            told += [
-                Told(each.audience, each.report, [], each.event),
-                Told(Audience(), ask, each.choices),
+    emissions: list[Emission] = []
+    headline: Words = ""
+    for each in draft.emissions:
+        if each.silent:
+            continue
+        if draft.campaign.has_zm and any(choice.secret for choice in each.choices):
+            ask = Report(lines("" if draft.private else headline, phrase("offer.your_call")))
+            emissions += [
+                structs.replace(each, choices=[]),
+                Emission(Audience(), ask, each.choices),
             ]
         else:
-            told.append(each)
-        headline = headline or (each.report.result if each.event and each.report else ())
-    return told
+            emissions.append(each)
+        headline = headline or (each.report.result if each.event and each.report else "")
+    return emissions
 
 
-def _offers(draft: Draft[Scene], choices: Sequence[Choice]) -> list[Offer]:
-    present = draft.scene.library.present
+def _offers(draft: Draft[StepContext], emission: Emission) -> list[Offer]:
+    choices = [choice for choice in emission.choices if _has_a_taker(draft, choice)]
+    optional = isinstance(emission.event, RiskTaken | ShelterSought | Imperilled)
     return [
-        Offer(
-            [
-                Option(
-                    clipped(plain(present(choice.label)), _LONGEST_LABEL),
-                    choice.command,
-                    choice.owner.account if choice.owner else "",
-                    choice.use,
-                    present(choice.asks),
-                )
-                for choice in group
-            ][:MOST_CHOICES],
-            topic,
-        )
+        Offer([_option(choice, optional=optional) for choice in group][:MOST_CHOICES], topic)
         for (topic, _), group in groupby(choices, lambda c: (c.topic, c.use is Use.EACH))
     ]
 
 
-def _reply(parts: Sequence[_Part], footer: Text, *, elsewhere: bool = False) -> Reply | None:
+def _has_a_taker(draft: Draft[StepContext], choice: Choice) -> bool:
+    if draft.campaign.has_zm or not draft.campaign.id:
+        return True
+    return not draft.is_for_zm(choice) and (not choice.owner or bool(choice.owner.account))
+
+
+def _option(choice: Choice, *, optional: bool) -> Option:
+    return Option(
+        choice.label,
+        choice.command,
+        choice.owner.account if choice.owner else "",
+        choice.use,
+        choice.asks,
+        as_words(choice.arguments),
+        choice.routine,
+        optional,
+    )
+
+
+def _reply(parts: Sequence[_Part], footer: Words, *, elsewhere: bool = False) -> Reply | None:
     """The results in order, then who acts next, then the footer."""
-    results: list[Text] = []
-    prompts: list[Text] = []
-    for told, _ in parts:
-        if report := told.report:
-            results += report.result, report.elsewhere if elsewhere else (), report.detail
+    results: list[Words] = []
+    prompts: list[Words] = []
+    for emission, _ in parts:
+        if report := emission.report:
+            results += report.result, report.elsewhere if elsewhere else "", report.detail
             if report.next not in prompts:
                 prompts.append(report.next)
     if not any(results):
         return None
-    offered = [offer for _, offers in parts for offer in offers]
-    return Reply(stacked(*results, *prompts, footer), _arranged(offered))
+    return Reply(
+        lines(*results, *prompts, footer),
+        _arranged([offer for _, offers in parts for offer in offers]),
+        secret=any(each.event and not _is_public(each) for each, _ in parts),
+    )
 
 
 def _arranged(offers: Sequence[Offer]) -> list[Offer]:
     """No offer twice, those open to all last, and no more choices than a message holds."""
-    if len(offers) < 2:
-        return list(offers)
     kept: list[Offer] = []
     for offer in sorted(offers, key=lambda offer: offer.options[0].is_for_all):
         room = MOST_CHOICES - sum(len(each.options) for each in kept)
-        if len(offer.options) <= room and all(offer.options != each.options for each in kept):
+        if len(offer.options) <= room and all(_lines(offer) != _lines(each) for each in kept):
             kept.append(offer)
     return kept
+
+
+def _lines(offer: Offer) -> list[tuple[str, Words, str]]:
+    return [(option.command, option.arguments, option.owner) for option in offer.options]

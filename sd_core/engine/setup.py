@@ -6,12 +6,15 @@ from sd_core.api import (
     TABLE,
     Ask,
     Campaign,
+    CampaignStarted,
     Choice,
     Phase,
     Reader,
     Refusal,
     Report,
+    RuleSwitched,
     Setting,
+    Step,
     Use,
     When,
     Who,
@@ -20,15 +23,21 @@ from sd_core.api import (
     joined,
     lines,
     phrase,
+    term,
 )
-from sd_core.api.events import CampaignStarted
+from sd_core.api.events import SettingChanged
+from sd_core.api.model import new_stand_in
+from sd_core.api.moves import latest_living
+from sd_core.api.settings import SURVIVORS_EACH
+from sd_core.engine.checkpoint import Checkpoint
 from sd_core.engine.commanding import check_who, require_unfinished
+from sd_core.engine.context import StepContext
 from sd_core.engine.draft import Draft
 from sd_core.engine.rulebook import Rulebook, rule_name
-from sd_core.engine.scene import Scene
 from sd_core.spelling import bare, nearest
 
 _LONGEST_TITLE = 200
+_SOLO_PARTY = 3
 
 
 @command(
@@ -36,44 +45,102 @@ _LONGEST_TITLE = 200
     "[RULESET] [title]",
     who=Who.ANYONE,
     when=When.ALWAYS,
-    private=False,
     examples=["/new", "/new The Long Winter"],
 )
-def new(step: Draft[Scene], text: str) -> None:
+def new(step: Draft[StepContext], text: str) -> None:
     assert step.sender
-    old, library = step.campaign, step.scene.library
-    if old.id and old.phase is not Phase.OVER:
-        raise Refusal("new.unfinished", zm=old.zombie_master)
-    if not step.scene.may_start:
-        raise Refusal("new.admins_only")
-    reader, rules = Reader(text), step.rules.names
-    if (base := library.installed.get(reader.peek().key)) and base.base:
+    context, old = step.context, step.campaign
+    registry = context.registry
+    _require_room_for_a_campaign(step)
+    reader = Reader(text)
+    rules = list(context.solo_rules if context.direct else step.rules.names)
+    if (base := registry.installed.get(reader.peek().key)) and base.base:
         reader.take()
-        rules = [base.name, *(name for name in base.brings if name in library.installed)]
+        rules = [base.name, *(name for name in base.brings if name in registry.installed)]
+    if context.direct and registry.zm_rule and not _replaces_zm(registry.rulebook(rules)):
+        rules = registry.switched_on(rules, registry.zm_rule)
     title = " ".join(reader.prose().split())
     if len(title) > _LONGEST_TITLE:
         raise Refusal("limit.title", most=_LONGEST_TITLE)
-    campaign = Campaign(id=step.scene.new_id(), title=title, rules=list(rules))
+    campaign = Campaign(id=context.new_id(), title=title, rules=rules, solo=context.direct)
     campaign.zm = campaign.enrol(step.sender).id
+    if campaign.solo:
+        campaign.settings[SURVIVORS_EACH.key] = _SOLO_PARTY
+    if not step.private:
+        campaign.slots = {name: slot for name, slot in old.slots.items() if slot.inherited}
     step.turn_to(campaign)
-    step.undoable = False
-    report = Report(
-        phrase("new.titled" if title else "new.started", title=title, zm=step.sender.name),
-        phrase("new.rules", rules=joined(rules, ", ")),
-        phrase("new.next"),
+    step.skip_undo()
+    step.private = False
+    _seat_the_zm(step)
+    step.emit(CampaignStarted(), _opening(step), to=TABLE)
+    if campaign.has_zm and registry.zm_rule:
+        offer = Choice(phrase("new.let_the_bot"), "/rules on", arguments=registry.zm_rule)
+        step.answer("", [offer], to=TABLE)
+
+
+def _require_room_for_a_campaign(step: Draft[StepContext]) -> None:
+    context, old = step.context, step.campaign
+    if context.direct:
+        if not context.may_play_solo:
+            raise Refusal("where.room", command="new")
+        if context.has_solo_game:
+            raise Refusal("new.unfinished_solo")
+    elif old.id and old.phase is not Phase.OVER:
+        key = "new.unfinished" if old.has_zm else "new.unfinished_hosted"
+        raise Refusal(key, zm=old.zombie_master)
+    elif not context.may_start:
+        raise Refusal("new.admins_only")
+
+
+def _opening(step: Step) -> Report:
+    campaign, title = step.campaign, step.campaign.title
+    if campaign.has_zm:
+        key = "new.titled" if title else "new.started"
+    else:
+        key = "new.hosted_titled" if title else "new.hosted"
+    return Report(
+        phrase(key, title=title, zm=campaign.zombie_master),
+        phrase("new.rules", rules=joined(map(_rule_term, campaign.rules), ", ")),
+        phrase("new.next" if campaign.has_zm else "new.next_solo"),
     )
-    step.emit(CampaignStarted(), report, to=TABLE)
+
+
+def _rule_term(name: str) -> Words:
+    return term("rule", name)
+
+
+def _replaces_zm(rules: Rulebook) -> bool:
+    return any(variant.replaces_zm for variant in rules.variants)
+
+
+def _seat_the_zm(step: Draft[StepContext]) -> Words:
+    """Makes the ZM the host, or the host the ZM, if the rules now in force call for that."""
+    campaign = step.campaign
+    if campaign.has_zm and _replaces_zm(step.rules):
+        host = campaign.zombie_master
+        campaign.zm, campaign.host, campaign.stand_in = 0, host.id, new_stand_in()
+        if host.active and not campaign.survivor(host.active).player:
+            host.active = latest_living(campaign, host)
+        return phrase("rules.zm_leaves", host=host)
+    if not campaign.has_zm and not _replaces_zm(step.rules):
+        campaign.zm, campaign.host, campaign.stand_in = campaign.host, 0, None
+        return phrase("rules.zm_returns", zm=campaign.zombie_master)
+    return ""
 
 
 @command("rules", who=Who.ANYONE, when=When.ALWAYS)
-def list_rules(step: Draft[Scene], text: str) -> None:
+def list_rules(step: Draft[StepContext], text: str) -> None:
     if Reader(text):
-        name = nearest(rule_name(text), step.scene.library.installed)
+        name = nearest(rule_name(text), step.context.registry.installed)
         raise Refusal("rules.on_or_off", rule=name or "NAME")
     on = step.rules.names
-    installed = step.scene.library.installed.values()
+    installed = step.context.registry.installed.values()
     rows = [
-        phrase("rules.is_on" if v.name in on else "rules.is_off", rule=v.name, about=v.about)
+        phrase(
+            "rules.is_on" if v.name in on else "rules.is_off",
+            rule=_rule_term(v.name),
+            about=v.about,
+        )
         for v in installed
     ]
     choices = []
@@ -83,37 +150,54 @@ def list_rules(step: Draft[Scene], text: str) -> None:
 
 
 @command("rules on", "NAME", who=Who.ZM_OR_ADMIN)
-def rules_on(step: Draft[Scene], text: str) -> None:
-    name, library = _rule(step, text, "on"), step.scene.library
+def rules_on(step: Draft[StepContext], text: str) -> None:
+    name, registry = _rule(step, text, "on"), step.context.registry
     if name in step.campaign.rules:
-        step.answer(phrase("rules.already_on", rule=name))
+        step.answer(phrase("rules.already_on", rule=_rule_term(name)))
         return
-    rules = library.switched_on(step.campaign.rules, name)
-    replaced = joined((each for each in step.campaign.rules if each not in rules), ", ")
+    rules = registry.switched_on(step.campaign.rules, name)
+    replaced = joined((_rule_term(each) for each in step.campaign.rules if each not in rules), ", ")
     key = "rules.replaced" if replaced else "rules.now_on"
-    _switch(step, rules, phrase(key, rule=name, old=replaced, about=library.installed[name].about))
+    _switch(
+        step,
+        rules,
+        phrase(key, rule=_rule_term(name), old=replaced, about=registry.installed[name].about),
+    )
+    step.emit(RuleSwitched(name, on=True), None, to=TABLE)
 
 
 @command("rules off", "NAME", who=Who.ZM_OR_ADMIN)
-def rules_off(step: Draft[Scene], text: str) -> None:
-    name, library = _rule(step, text, "off"), step.scene.library
+def rules_off(step: Draft[StepContext], text: str) -> None:
+    name, registry = _rule(step, text, "off"), step.context.registry
     if name not in step.campaign.rules:
-        step.answer(phrase("rules.already_off", rule=name))
+        step.answer(phrase("rules.already_off", rule=_rule_term(name)))
         return
-    if name in library.installed and library.installed[name].base:
+    if name in registry.installed and registry.installed[name].base:
         others = [
-            each.name for each in library.installed.values() if each.base and each.name != name
+            each.name for each in registry.installed.values() if each.base and each.name != name
         ]
-        raise Refusal("rules.base", rule=name, other=others[0] if others else "NAME")
+        raise Refusal("rules.base", rule=_rule_term(name), other=others[0] if others else "NAME")
     rules = [each for each in step.campaign.rules if each != name]
-    library.require_all(rules)
-    _switch(step, rules, phrase("rules.now_off", rule=name))
+    registry.require_all(rules)
+    if step.campaign.solo and name in registry.installed and registry.installed[name].replaces_zm:
+        raise Refusal("rules.solo_needs_zm", rule=_rule_term(name))
+    _warn_of_switching_off(step, name)
+    _switch(step, rules, phrase("rules.now_off", rule=_rule_term(name)))
 
 
-def _rule(step: Draft[Scene], text: str, switch: str) -> str:
+def _warn_of_switching_off(step: Draft[StepContext], name: str) -> None:
+    """The rule may tidy up first. If it fails or refuses, it is turned off all the same."""
+    checkpoint = Checkpoint(vars(step))
+    try:
+        step.emit(RuleSwitched(name, on=False), None, to=TABLE)
+    except Exception:
+        checkpoint.roll_back()
+
+
+def _rule(step: Draft[StepContext], text: str, switch: str) -> str:
     if not (name := rule_name(text)):
         raise Ask(phrase("rules.which", switch=switch), _switches(step, switch))
-    known = [*step.scene.library.installed, *(step.rules.missing if switch == "off" else [])]
+    known = [*step.context.registry.installed, *(step.rules.missing if switch == "off" else [])]
     if name not in known:
         guess = nearest(name, known)
         key = "rules.guess" if guess else "rules.unknown"
@@ -121,29 +205,33 @@ def _rule(step: Draft[Scene], text: str, switch: str) -> str:
     return name
 
 
-def _switches(step: Draft[Scene], switch: str) -> list[Choice]:
+def _switches(step: Draft[StepContext], switch: str) -> list[Choice]:
     on = step.rules.names
     return [
         Choice(
-            phrase(f"rules.turn_{switch}", rule=v.name), f"/rules {switch} {v.name}", use=Use.EACH
+            phrase(f"rules.turn_{switch}", rule=_rule_term(v.name)),
+            f"/rules {switch}",
+            use=Use.EACH,
+            arguments=v.name,
         )
-        for v in step.scene.library.installed.values()
+        for v in step.context.registry.installed.values()
         if (v.name not in on if switch == "on" else v.name in on and not v.base)
     ]
 
 
-def _switch(step: Draft[Scene], rules: list[str], result: Words) -> None:
+def _switch(step: Draft[StepContext], rules: list[str], result: Words) -> None:
     """Says what changes: settings, and the commands that come and go."""
-    old, overrides = step.rules, step.campaign.settings
-    step.campaign.rules = rules
+    old, campaign = step.rules, step.campaign
+    campaign.rules = rules
     new = step.rules
     changes = [
-        phrase("rules.setting", setting=key, value=setting.show(value))
+        phrase("rules.setting", setting=term("setting", key), value=setting.in_words(value))
         for key, setting in new.settings.items()
-        if (value := new.value(setting, overrides)) != old.value(setting, overrides)
+        if (value := new.value(setting, campaign)) != old.value(setting, campaign)
     ]
     gained, lost = _commands_only_in(new, old), _commands_only_in(old, new)
     detail = lines(
+        _seat_the_zm(step),
         joined(changes),
         phrase("rules.gained", commands=gained) if gained else "",
         phrase("rules.lost", commands=lost) if lost else "",
@@ -163,17 +251,20 @@ def _commands_only_in(rules: Rulebook, other: Rulebook) -> Words:
     when=When.ALWAYS,
     examples=["/set", "/set clock_every 15m", "/set clock_every default"],
 )
-def set_value(step: Draft[Scene], text: str) -> None:
+def set_value(step: Draft[StepContext], text: str) -> None:
     if not Reader(text):
         rows = (_describe(step, setting) for setting in step.rules.settings.values())
         step.answer(lines(phrase("set.heading"), *rows))
         return
     setting, typed = _setting(step, text)
     if not typed:
-        options = ["on", "off", "default"] if setting.kind == "switch" else []
+        options = ["on", "off"] if setting.kind == "switch" else setting.words
         raise Ask(
             lines(_describe(step, setting), phrase("set.takes", range=setting.range)),
-            [Choice(option, f"/set {setting.key} {option}") for option in options],
+            [
+                Choice(term("value", option), "/set", arguments=f"{setting.key} {option}")
+                for option in ([*options, "default"] if options else [])
+            ],
             completes="" if options else f"/set {setting.key}",
         )
     require_unfinished(step)
@@ -184,14 +275,19 @@ def set_value(step: Draft[Scene], text: str) -> None:
         overrides.pop(setting.key, None)
     else:
         overrides[setting.key] = setting.read(typed)
-    words = phrase("set.now", setting=setting.key, value=setting.show(step.setting(setting)))
+    words = phrase(
+        "set.now",
+        setting=term("setting", setting.key),
+        value=setting.in_words(step.setting(setting)),
+    )
     if overrides == before:
         step.answer(words)
     else:
         step.announce(words, to=TABLE, aside=True)
+        step.emit(SettingChanged(setting.key), None, to=TABLE)
 
 
-def _setting(step: Draft[Scene], text: str) -> tuple[Setting[Any], str]:
+def _setting(step: Draft[StepContext], text: str) -> tuple[Setting[Any], str]:
     """Reads the key, also when it is typed with spaces or hyphens, and returns the rest."""
     reader, rules = Reader(text.replace("=", " ", 1)), step.rules
     typed = reader.peek().typed
@@ -200,16 +296,16 @@ def _setting(step: Draft[Scene], text: str) -> tuple[Setting[Any], str]:
         key = "_".join(filter(None, [key, reader.take().key.replace("-", "_")]))
         if key in rules.settings:
             return rules.settings[key], reader.prose()
-        if key in rules.resting_settings:
-            raise Refusal("rules.word_is_off", word=key, rule=rules.resting_settings[key])
+        if key in rules.disabled_settings:
+            raise Refusal("rules.word_is_off", word=key, rule=rules.disabled_settings[key])
     guess = nearest(typed, rules.settings)
     raise Refusal("set.guess" if guess else "set.unknown", typed=typed[:40], setting=guess or "")
 
 
-def _describe(step: Draft[Scene], setting: Setting[Any]) -> Words:
+def _describe(step: Draft[StepContext], setting: Setting[Any]) -> Words:
     return phrase(
         "set.changed" if setting.key in step.campaign.settings else "set.row",
-        setting=setting.key,
-        value=setting.show(step.setting(setting)),
+        setting=term("setting", setting.key),
+        value=setting.in_words(step.setting(setting)),
         about=step.wording(f"settings.{setting.key}"),
     )

@@ -1,11 +1,12 @@
-"""What a rule must be like before it may stand beside the others. Each fault is a `ValueError`."""
+"""Checks a rule's declaration when it is loaded. Each fault is a `ValueError`."""
 
 from collections.abc import Iterable
 
 from sd_core.api import API_VERSION, Variant
 from sd_core.api.model import CLOCK_TIMER
-from sd_core.engine.library import WORDING
 from sd_core.engine.presenter import Presenter
+from sd_core.engine.registry import WORDING
+from sd_core.engine.reserved import is_reserved
 from sd_core.engine.rulebook import by_word, manager_for, rule_name
 from sd_core.spelling import bare
 
@@ -27,29 +28,28 @@ def vet(variant: Variant, others: Iterable[Variant]) -> None:
 
 def _vet_wording(variant: Variant, others: Iterable[Variant]) -> None:
     """Phrases share one catalogue, so no key may mean two things."""
-    catalogues = {"referee": dict(WORDING)}
-    for other in others:
-        catalogues.setdefault(other.name, {}).update(other.wording)
+    known = dict(WORDING)
     own = variant.wording.keys() - _help_keys(variant)
-    for rule, catalogue in catalogues.items():
-        for key in sorted(own & catalogue.keys()):
-            if catalogue[key] != variant.wording[key]:
+    for other in (Variant(name="referee", about="", wording=WORDING, shipped=True), *others):
+        known.update(other.wording)
+        for key in sorted(own & other.wording.keys()):
+            if other.wording[key] == variant.wording[key]:
+                continue
+            if other.shipped == variant.shipped or is_reserved("phrase", key):
                 raise ValueError(
-                    f'its phrase "{key}" would change the words of "{rule}". '
+                    f'its phrase "{key}" would change the words of "{other.name}". '
                     f'Start its keys with "{variant.name}."'
                 )
-    known = {
-        key: text for each in (*catalogues.values(), variant.wording) for key, text in each.items()
-    }
+    present = Presenter(known | dict(variant.wording), strict=True)
     try:
         for about in (variant.about, *(kind.about for kind in variant.types)):
-            Presenter(known)(about)
+            present.check(about)
     except KeyError as key:
         raise ValueError(f'the wording of "{variant.name}" has no phrase {key}') from None
 
 
 def _help_keys(variant: Variant) -> set[str]:
-    """These are read from the rule in force, and two that claim one word are never both on."""
+    """Two rules may share these keys, because rules that claim one word are never both on."""
     return {
         *(command.help_key for command in variant.commands),
         *(f"modifiers.{modifier.word}" for modifier in variant.modifiers),

@@ -2,21 +2,20 @@
 
 from typing import Any
 
-from sd_core.api import Campaign, lines
+from sd_core.api import Campaign, Words, lines
+from sd_core.engine.context import StepContext
 from sd_core.engine.draft import Draft
-from sd_core.engine.scene import Scene
-from sd_core.text import Text
 
 
-def board(scene: Scene, campaign: Campaign) -> Text:
+def board(context: StepContext, campaign: Campaign) -> Words:
     """How the game stands, as anyone may see it."""
-    draft = Draft(scene, campaign)
-    return scene.library.present(lines(*draft.rules.hook.status_lines(step=draft)))
+    draft = Draft(context, campaign)
+    return draft.checked(lines(*draft.rules.hook.status_lines(step=draft)))
 
 
-def zm_view(scene: Scene, campaign: Campaign) -> dict[str, Any]:
-    """The `state` of `play --json`, secrets and all."""
-    draft = Draft(scene, campaign)
+def zm_view(context: StepContext, campaign: Campaign) -> dict[str, Any]:
+    """The `state` of `play --json`, secrets included."""
+    draft = Draft(context, campaign)
     survivors = {}
     for survivor in campaign.survivors:
         fields = survivors[survivor.name] = {
@@ -29,10 +28,10 @@ def zm_view(scene: Scene, campaign: Campaign) -> dict[str, Any]:
         }
         for more in draft.rules.hook.survivor_state(step=draft, survivor=survivor):
             fields.update(more)
-    return {
+    state = {
         "phase": campaign.phase,
         "rules": draft.rules.names,
-        "zm": campaign.zombie_master.name,
+        "zm": campaign.zombie_master.name if campaign.has_zm else None,
         "session": campaign.session,
         "day": campaign.day,
         "clock": campaign.clock,
@@ -42,3 +41,6 @@ def zm_view(scene: Scene, campaign: Campaign) -> dict[str, Any]:
         "truths": [truth.text for truth in campaign.truths],
         "survivors": survivors,
     }
+    for more in draft.rules.hook.campaign_state(step=draft):
+        state = {**more, **state}
+    return state

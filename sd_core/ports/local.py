@@ -34,6 +34,9 @@ class LocalGame(Protocol):
     def load_dice(self, faces: Sequence[int]) -> None:
         """Replaces the queue of coming faces. When it is empty the dice are real."""
 
+    def seed(self, seed: int) -> None:
+        """From now on, the dice that are not loaded and all draws follow from this number."""
+
     def wait(self, seconds: float) -> Played:
         """That much time passes, and each deadline in it fires at its own moment."""
 

@@ -13,6 +13,12 @@ class Button(Struct, frozen=True):
     """The line that it stands for, written with `/`."""
     token: str
     """At most 32 ASCII characters, to be handed back in a `Press`."""
+    owner: str = ""
+    """The one account that may take it, if only one may."""
+    asks: bool = False
+    """Taking it puts a question, whose answer completes the command."""
+    optional: bool = False
+    """The game does not wait for it, so it is not worth a message of its own."""
 
 
 class File(Struct, frozen=True):

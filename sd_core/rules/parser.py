@@ -20,11 +20,13 @@ def parse(text: Text) -> Call | None:
     if not found or not (name := fold(found["name"])):
         return None
     rest = whole[found.end() :].strip()
+    styled = excerpt(text, found.end()) if any(span.styles for span in text) else ()
     return Call(
         name,
         rest if visible(rest) else "",
-        _first_emphasis(excerpt(text, found.end())) if any(s.styles for s in text) else "",
+        _first_emphasis(styled),
         colon=":" in fold(found["stop"]),
+        formatted=styled,
     )
 
 

@@ -26,7 +26,6 @@ from sd_core.api import (
 )
 from sd_core.api.model import Tally
 from sd_core.api.shelter import show_hits_on
-from sd_core.engine.presenter import Presenter
 from sd_core.text import Span, Style, Text, plain
 
 Kind = Literal["note", "session", "danger", "death", "roll", "narration", "speech", "diary"]
@@ -94,7 +93,7 @@ class Book:
 
 
 class Editor:
-    def __init__(self, campaign: Campaign, present: Presenter) -> None:
+    def __init__(self, campaign: Campaign, present: Callable[[Words], Text]) -> None:
         self._campaign, self._present = campaign, present
         # A long campaign says the same few things of thousands of rolls.
         self._terms, self._faces = cache(self._show_terms), cache(self._show_faces)
@@ -125,6 +124,7 @@ class Editor:
         )
 
     def _passage(self, entry: Entry) -> Passage:
+        result = self._present(entry.retold)
         match entry.kind:
             case "Narrated":
                 told = entry.event(Narrated)
@@ -137,15 +137,17 @@ class Editor:
                 heading = self._word("diary", name=self._name(page.survivor))
                 return Passage("diary", _underlined(page.text, page.truth), heading)
             case "RiskTaken":
-                return Passage("roll", entry.result, rolls=self._rolls(entry.event(RiskTaken)))
+                return Passage("roll", result, rolls=self._rolls(entry.event(RiskTaken)))
             case "ShelterSought":
                 search = entry.event(ShelterSought)
                 roll = Roll(search.faces, search.hits_on, 0, self._terms(search.hits_on))
-                return Passage("roll", entry.result, rolls=[roll] if search.faces else [])
+                return Passage("roll", result, rolls=[roll] if search.faces else [])
             case "Joined":
-                return Passage("note", entry.result)
+                return Passage("note", result)
         rolls = [Roll(entry.dice)] if entry.dice else []
-        return Passage(_KINDS.get(entry.kind, "note"), entry.result, "", entry.detail, rolls)
+        return Passage(
+            _KINDS.get(entry.kind, "note"), result, "", self._present(entry.retold_detail), rolls
+        )
 
     def _rolls(self, risk: RiskTaken) -> list[Roll]:
         rolls = [Roll(risk.faces, risk.hits_on, risk.fear, self._terms(risk.hits_on, risk.used))]

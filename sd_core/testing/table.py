@@ -11,10 +11,10 @@ from typing import Any
 from sd_core.api import Campaign, Survivor, Variant
 from sd_core.durations import read_duration
 from sd_core.ports import Account, Button, Input, Message, Played, Press, Room, Sent, Span, plain
-from sd_core.runtime.config import make_config
-from sd_core.runtime.keys import new_key
-from sd_core.runtime.local import LocalReferee
-from sd_core.runtime.lock import sole_use_of
+from sd_core.runtime.app.config import make_config
+from sd_core.runtime.app.local import LocalReferee
+from sd_core.runtime.system.keys import new_key
+from sd_core.runtime.system.lock import sole_use_of
 
 _PLATFORM = "test"
 
@@ -53,7 +53,7 @@ class Table:
     """
 
     def __init__(self, folder: Path, config: str = "", *, rules: Sequence[Variant] = ()) -> None:
-        settings = make_config(tomllib.loads(config), None, more_rules=rules)
+        settings = make_config(tomllib.loads(config), None, more_rules=rules, strict=True)
         with ExitStack() as stack:
             stack.enter_context(sole_use_of(folder))
             self._game = stack.enter_context(closing(LocalReferee(settings, folder, [_PLATFORM])))
@@ -115,6 +115,10 @@ class Table:
         self._game.load_dice(dice)
         return self._heard(self._game.receive(said))
 
+    def seed(self, seed: int) -> None:
+        """From now on, draws and the dice that are not loaded follow from this number."""
+        self._game.seed(seed)
+
     def wait(self, duration: str, *, dice: Sequence[int] = ()) -> Heard:
         self._game.load_dice(dice)
         return self._heard(self._game.wait(_seconds(duration)))
@@ -151,7 +155,7 @@ class Table:
     @property
     def campaign(self) -> Campaign:
         """The campaign that the latest line concerned, as it is stored."""
-        return self._game.referee.load(self._game.concerned).campaign
+        return self._game.runner.load(self._game.concerned).campaign
 
     @property
     def state(self) -> dict[str, Any] | None:

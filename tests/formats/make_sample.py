@@ -10,14 +10,16 @@ from contextlib import closing
 from pathlib import Path
 
 from sd_core.ports import Account, Limits, Message, Room, Span
-from sd_core.runtime.chance import LoadedDice, StillClock
-from sd_core.runtime.config import load_config
-from sd_core.runtime.mail.office import PostOffice
-from sd_core.runtime.referee import Referee
+from sd_core.runtime.admin.exports import write_export
+from sd_core.runtime.admin.transfer import take_out
+from sd_core.runtime.app.config import load_config
+from sd_core.runtime.inbound.pipeline import Referee
+from sd_core.runtime.outbound.results import Results
+from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.database import FILE_NAME, FORMAT
-from sd_core.runtime.upkeep.exports import write_export
-from sd_core.runtime.upkeep.moving import take_out
+from sd_core.runtime.system.clock import StillClock
+from sd_core.runtime.system.dice import LoadedDice
 
 TIME = 1_790_000_000.0
 GAME = [
@@ -53,10 +55,11 @@ GAME = [
 
 def play(store):
     """As the people and rooms of the test table. Cat's last letter is left waiting."""
-    referee = Referee(store, load_config(None), LoadedDice(), StillClock(TIME))
-    office = PostOffice(referee)
+    config, dice = load_config(None), LoadedDice()
+    referee = Referee(store, StepRunner(store, config.games, dice))
+    results = Results(store, config.registry)
     for number, (who, place, line, *faces) in enumerate(GAME):
-        referee.dice.load(faces)
+        dice.load(faces)
         said = Message(
             id=f"sample-{number}",
             ref=f"sample-{number}",
@@ -66,16 +69,16 @@ def play(store):
         )
         assert referee.receive(said).receipt.accepted, line
         for address in set(store.outbox.addresses()) - {"test:cat"}:
-            while waiting := office.first(address):
-                delivery = office.seal(address, waiting.letter.rank, Limits(), None)
-                office.delivered(delivery, f"sent-{number}-{waiting.id}")
+            while waiting := results.first(address):
+                delivery = results.seal(address, waiting.letter.rank, Limits(), None)
+                results.delivered(delivery, f"sent-{number}-{waiting.id}")
 
 
 def make(sample):
     shutil.rmtree(sample, ignore_errors=True)
     (sample / "data").mkdir(parents=True)
     with tempfile.TemporaryDirectory() as folder:
-        with closing(Store(Path(folder), create=True)) as store:
+        with closing(Store(Path(folder), create=True, clock=StillClock(TIME))) as store:
             play(store)
             store.sql("VACUUM")
             [(campaign, *_)] = store.campaigns.listing()

@@ -21,8 +21,8 @@ import pytest
 
 from sd_console.script import Line, ScriptedTable, read_lines
 from sd_console.showing import show_json
-from sd_core.runtime.config import load_config
-from sd_core.runtime.local import LocalReferee
+from sd_core.runtime.app.config import load_config
+from sd_core.runtime.app.local import LocalReferee
 
 HERE = Path(__file__).parent
 

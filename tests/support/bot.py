@@ -12,9 +12,10 @@ from contextlib import asynccontextmanager, suppress
 
 from sd_core.durations import read_duration
 from sd_core.engine.views import zm_view
-from sd_core.runtime.chance import LoadedDice, SteadyClock
-from sd_core.runtime.config import load_config
-from sd_core.runtime.host import Host
+from sd_core.runtime.app.config import load_config
+from sd_core.runtime.app.host import Host
+from sd_core.runtime.system.clock import SteadyClock
+from sd_core.runtime.system.dice import LoadedDice
 
 
 class Bot:
@@ -72,9 +73,9 @@ class Bot:
 
     def state(self, room):
         """The `state` of `play --json` for a room's id, such as `telegram:-100`; or None."""
-        referee = self.host.referee
-        loaded = referee.load(self.store.rooms.campaign_at(room))
-        return zm_view(referee.scene(loaded), loaded.campaign) if loaded.id else None
+        runner = self.host.referee.runner
+        loaded = runner.load(self.store.rooms.campaign_at(room))
+        return zm_view(runner.context(loaded), loaded.campaign) if loaded.id else None
 
 
 @asynccontextmanager

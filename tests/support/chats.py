@@ -23,9 +23,9 @@ from sd_core.ports import (
     TooLarge,
     plain,
 )
-from sd_core.runtime.config import load_config
-from sd_core.runtime.host import Host
-from sd_core.runtime.store.outbox import Rank
+from sd_core.runtime.app.config import load_config
+from sd_core.runtime.app.host import Host
+from sd_core.runtime.store.letters import Rank
 from tests.support.bot import Bot, eventually
 
 _MOMENT = 0.005

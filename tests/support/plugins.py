@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sd_core.runtime import plugins
+from sd_core.runtime.app import plugins
 
 ROOT = Path(__file__).parents[2]
 

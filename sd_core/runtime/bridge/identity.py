@@ -1,8 +1,5 @@
 """`/iam` makes two accounts one person, and `/game` picks what their direct messages act on."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-
 from sd_core.api import (
     Campaign,
     Choice,
@@ -20,114 +17,117 @@ from sd_core.api import (
 from sd_core.api.reading import name_key
 from sd_core.engine.draft import Draft
 from sd_core.ports import Account
-from sd_core.runtime.keys import new_key
+from sd_core.runtime.step.context import RequestContext, write_later
+from sd_core.runtime.step.directory import Directory
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.campaigns import DamagedCampaign
-from sd_core.runtime.store.outbox import Letter
+from sd_core.runtime.store.codes import new_code
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.runtime.visit import Visit
 
 _MOST_LISTED = 20
 
 
 @command("iam", "[CODE|off]", who=Who.ANYONE, when=When.ALWAYS, private=True, examples=["/iam"])
-def iam(step: Draft[Visit], text: str) -> None:
+def iam(step: Draft[RequestContext], text: str) -> None:
     assert step.sender
+    home = step.sender.account
     match Reader(text).peek().key:
         case "":
-            line = f"/iam {step.scene.store.codes.issue('iam', step.sender.account, step.now)}"
+            code = new_code()
+            write_later(step, lambda store: store.codes.add("iam", code, home, step.now))
+            line = f"/iam {code}"
             step.answer(phrase("iam.code", line=line), [Choice(phrase("iam.choice"), line)])
         case "off":
-            _drop_added(step, step.sender.account)
+            _drop_added(step, home)
         case _:
-            _add_account(step, step.sender.account, text)
+            _add_account(step, home, text)
 
 
-def _add_account(step: Draft[Visit], current_home: str, code: str) -> None:
-    visit, store = step.scene, step.scene.store
-    assert visit.said
-    account = visit.said.sender
-    home = visit.guesses.redeem(store.codes, "iam", code, account.id, step.now)
-    theirs = store.people.accounts_of(home)
+def _add_account(step: Draft[RequestContext], current_home: str, code: str) -> None:
+    context, directory = step.context, step.context.directory
+    assert context.said
+    account = context.said.sender
+    home = context.code_attempts.redeem(directory, "iam", code, account.id, step.now)
+    theirs = directory.accounts_of(home)
     if any(platform_of(each.id) == platform_of(account.id) for each in theirs):
         raise Refusal("iam.same_platform")
-    if len(store.people.accounts_of(current_home)) > 1:
+    if len(directory.accounts_of(current_home)) > 1:
         raise Refusal("iam.already")
-    if any(_has_a_stake(campaign, account.id) for campaign in _campaigns(store, account.id)):
+    if any(_has_a_role(campaign, account.id) for campaign in directory.campaigns_of(account.id)):
         raise Refusal("iam.has_own")
-    store.codes.void("iam", code)
-    store.codes.withdraw("iam", account.id)
-    store.people.set_home(account.id, home)
+
+    def pair(store: Store) -> None:
+        store.codes.void("iam", code)
+        store.codes.withdraw("iam", account.id)
+        store.people.set_home(account.id, home)
+
+    write_later(step, pair)
     _tell_all(step, [*theirs, account], "iam.joined")
 
 
-def _drop_added(step: Draft[Visit], home: str) -> None:
-    people = step.scene.store.people
-    # A code in hand would let the dropped account straight back in.
-    step.scene.store.codes.withdraw("iam", home)
-    first, *added = people.accounts_of(home)
-    if not added:
+def _drop_added(step: Draft[RequestContext], home: str) -> None:
+    first, *added = step.context.directory.accounts_of(home)
+
+    def part(store: Store) -> None:
+        # An unused code would let the dropped account back in.
+        store.codes.withdraw("iam", home)
+        for account in added:
+            store.people.set_home(account.id, account.id)
+
+    write_later(step, part)
+    if added:
+        _tell_all(step, [first, *added], "iam.parted")
+    else:
         step.answer(phrase("iam.only_one"))
-        return
-    for account in added:
-        people.set_home(account.id, account.id)
-    _tell_all(step, [first, *added], "iam.parted")
 
 
-def _tell_all(step: Draft[Visit], accounts: list[Account], key: str) -> None:
+def _tell_all(step: Draft[RequestContext], accounts: list[Account], key: str) -> None:
     names = [
         f"{each.handle or each.id.partition(':')[2]} ({platform_of(each.id)})" for each in accounts
     ]
     words = phrase(key, accounts=listed(names), first=names[0])
     step.answer(words)
-    text = step.scene.library.present(words)
-    for account in accounts:
-        if account.id != step.scene.address:
-            step.scene.letters.append((account.id, Letter(key=new_key(), text=text, private=True)))
+    step.effects.notices += [
+        (each.id, words) for each in accounts if each.id != step.context.address
+    ]
 
 
-def _has_a_stake(campaign: Campaign, account: str) -> bool:
+def _has_a_role(campaign: Campaign, account: str) -> bool:
     player = campaign.player_with(account)
     if not player or campaign.phase is Phase.OVER:
         return False
-    return player.id == campaign.zm or player.kicked or bool(campaign.survivors_of(player))
+    return (
+        player.id in (campaign.zm, campaign.host)
+        or player.kicked
+        or bool(campaign.survivors_of(player))
+    )
 
 
 @command("game", "[CAMPAIGN]", who=Who.ANYONE, when=When.ALWAYS, private=True, examples=["/game"])
-def game(step: Draft[Visit], text: str) -> None:
+def game(step: Draft[RequestContext], text: str) -> None:
     assert step.sender
-    store, home = step.scene.store, step.sender.account
-    campaigns = list(_campaigns(store, home))
+    directory, home = step.context.directory, step.sender.account
+    campaigns = list(directory.campaigns_of(home))
     if not campaigns:
         raise Refusal("when.no_campaign_dm")
     if key := name_key(text[:300]):
         fitting = [each for each in campaigns if key in ((each.id,), name_key(each.title))]
         if len(fitting) != 1:
             raise Refusal("game.unknown", typed=text[:60])
-        store.people.played(home, fitting[0].id)
+        write_later(step, lambda store: store.people.played(home, fitting[0].id))
         step.turn_to(fitting[0])
-        step.answer(phrase("game.picked", game=_label(store, fitting[0])))
+        step.answer(phrase("game.picked", game=game_label(directory, fitting[0])))
         return
     shown = campaigns[:_MOST_LISTED]
     rows = (
-        phrase("game.current" if each is shown[0] else "game.other", game=_label(store, each))
+        phrase(
+            "game.current" if each is shown[0] else "game.other", game=game_label(directory, each)
+        )
         for each in shown
     )
-    choices = [Choice(_label(store, each), f"/game {each.id}") for each in shown]
+    choices = [Choice(game_label(directory, each), "/game", arguments=each.id) for each in shown]
     step.answer(lines(phrase("game.heading"), *rows), choices)
 
 
-def _campaigns(store: Store, home: str) -> Iterator[Campaign]:
-    for campaign in store.people.campaigns_of(home):
-        with suppress(DamagedCampaign):
-            if stored := store.campaigns.load(campaign):
-                yield stored.campaign
-
-
-def _label(store: Store, campaign: Campaign) -> Words:
-    rooms = store.rooms.of(campaign.id)
-    return phrase(
-        "game.label",
-        name=campaign.title or (rooms[0].name if rooms else campaign.id),
-        phase=phrase(f"phase.{campaign.phase}", session=campaign.session),
-    )
+def game_label(directory: Directory, campaign: Campaign) -> Words:
+    phase = phrase(f"phase.{campaign.phase}", session=campaign.session)
+    return phrase("game.label", name=directory.title_of(campaign), phase=phase)

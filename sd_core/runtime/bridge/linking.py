@@ -20,41 +20,46 @@ from sd_core.api.reading import name_key
 from sd_core.engine.commanding import check_who, require_unfinished
 from sd_core.engine.draft import Draft
 from sd_core.ports import Room
-from sd_core.runtime.keys import new_key
-from sd_core.runtime.store.outbox import Letter
-from sd_core.runtime.visit import Visit
+from sd_core.runtime.step.context import RequestContext, write_later
+from sd_core.runtime.store.codes import new_code
+
+MOST_ROOMS = 10
 
 
 @command("link", "[CODE]", who=Who.ANYONE, when=When.ALWAYS, examples=["/link"])
-def link(step: Draft[Visit], text: str) -> None:
+def link(step: Draft[RequestContext], text: str) -> None:
     if Reader(text):
         _join(step, text)
         return
     require_unfinished(step)
     check_who(step, Who.ZM_OR_ADMIN, "link")
-    line = f"/link {step.scene.store.codes.issue('link', step.campaign.id, step.now)}"
+    _require_room_for_one_more(step.context.directory.rooms_of(step.campaign.id))
+    code, campaign = new_code(), step.campaign.id
+    write_later(step, lambda store: store.codes.add("link", code, campaign, step.now))
+    line = f"/link {code}"
     step.answer(phrase("link.code", line=line), [Choice(phrase("link.choice"), line)])
 
 
-def _join(step: Draft[Visit], code: str) -> None:
-    visit, store = step.scene, step.scene.store
-    assert visit.said
+def _join(step: Draft[RequestContext], code: str) -> None:
+    context, directory = step.context, step.context.directory
+    assert context.said
     assert step.sender
-    if not (room := visit.said.room):
+    if not (room := context.said.room):
         raise Refusal("where.room", command="link")
     if step.campaign.id and step.campaign.phase is not Phase.OVER:
         raise Refusal("link.has_campaign")
-    subject = visit.guesses.redeem(store.codes, "link", code, step.sender.account, step.now)
-    stored = store.campaigns.load(subject)
-    if not stored or stored.campaign.phase is Phase.OVER:
+    subject = context.code_attempts.redeem(directory, "link", code, step.sender.account, step.now)
+    campaign = directory.campaign(subject)
+    if not campaign or campaign.phase is Phase.OVER:
         raise Refusal("code.wrong", command="link")
-    campaign = stored.campaign
-    if not visit.said.admin and campaign.zombie_master.account != step.sender.account:
+    in_charge = campaign.player(campaign.zm or campaign.host)
+    if not context.said.admin and in_charge.account != step.sender.account:
         raise Refusal("link.not_admin")
-    store.codes.void("link", code)
-    store.rooms.attach(room, campaign.id)
+    _require_room_for_one_more(directory.rooms_of(subject))
+    write_later(step, lambda store: store.codes.void("link", code))
+    write_later(step, lambda store: store.rooms.attach(room, subject))
     step.turn_to(campaign)
-    rooms = store.rooms.of(campaign.id)
+    rooms = [*directory.rooms_of(subject), room]
     secure = [each.name for each in rooms if each.encrypted]
     leaks = secure and len(rooms) > 1
     step.answer(
@@ -66,27 +71,33 @@ def _join(step: Draft[Visit], code: str) -> None:
     )
 
 
+def _require_room_for_one_more(rooms: Sequence[Room]) -> None:
+    if len(rooms) >= MOST_ROOMS:
+        raise Refusal("link.too_many", most=MOST_ROOMS)
+
+
 @command("unlink", "[ROOM]", who=Who.ANYONE, when=When.CAMPAIGN, examples=["/unlink"])
-def unlink(step: Draft[Visit], text: str) -> None:
-    visit, store = step.scene, step.scene.store
-    assert visit.said
-    rooms, here = store.rooms.of(step.campaign.id), visit.said.room
-    if not (step.is_zm or visit.said.admin):
+def unlink(step: Draft[RequestContext], text: str) -> None:
+    context, directory = step.context, step.context.directory
+    assert context.said
+    rooms, here = directory.rooms_of(step.campaign.id), context.said.room
+    in_charge = step.is_zm or step.is_host
+    if not (in_charge or context.said.admin):
         raise Refusal("link.unlink_not_yours")
     if len(rooms) < 2:
         raise Refusal("link.last_room")
     room = _named(step, rooms, text) if Reader(text) or not here else here
-    if not step.is_zm and not (here and room.id == here.id):
+    if not in_charge and not (here and room.id == here.id):
         raise Refusal("link.unlink_not_yours")
     step.confirm(phrase("link.unlink_question", room=room.name), phrase("link.unlink_yes"))
-    store.rooms.detach(room.id, step.campaign.rules)
+    write_later(step, lambda store: store.rooms.detach(room.id, step.campaign.rules))
     words = phrase("link.unlinked", room=room.name)
     step.answer(words, to=TABLE)
-    if room.id != visit.address:
-        visit.letters.append((room.id, Letter(key=new_key(), text=visit.library.present(words))))
+    if room.id != context.address:
+        step.effects.notices.append((room.id, words))
 
 
-def _named(step: Draft[Visit], rooms: Sequence[Room], text: str) -> Room:
+def _named(step: Draft[RequestContext], rooms: Sequence[Room], text: str) -> Room:
     """By name or, since two rooms may share one, by its place in the list."""
     key = name_key(text[:200])
     fitting = [room for room in rooms if name_key(room.name) == key]

@@ -2,52 +2,47 @@
 
 from msgspec import Struct
 
-from sd_core.api import Campaign, Words, phrase
+from sd_core.api import Campaign, Words, joined, phrase
 from sd_core.api.settings import RELAY
-from sd_core.engine.library import Library
-from sd_core.ports import Account, Attachment, Deletion, Edit, Message, Room
-from sd_core.runtime.keys import new_key
+from sd_core.api.words import formatted
+from sd_core.engine.registry import Registry
+from sd_core.ports import Account, Deletion, Edit, Message, Room
+from sd_core.runtime.outbound.attachments import left_behind, why_it_stays
+from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.messages import Copy, Form
-from sd_core.runtime.store.outbox import Letter, Purpose, Rank
+from sd_core.runtime.store.letters import DeletionLetter, EditLetter, Rank, TalkLetter
+from sd_core.runtime.store.messages import Copy, Form, source_at
 from sd_core.runtime.store.rooms import platform_of
+from sd_core.runtime.system.keys import new_key
+from sd_core.spelling import isolated
 from sd_core.text import Span, Style, Text
-
-LARGEST_FILE = 20_000_000
-_FILE_KINDS = ("image", "voice", "audio", "video", "file")
 
 
 class Relay(Struct):
+    """Queues what is said in one room for the campaign's other rooms."""
+
     store: Store
-    library: Library
+    registry: Registry
     campaign: Campaign
     room: Room
 
-    def talk(self, said: Message, now: float) -> None:
+    def talk(self, said: Message) -> None:
         if not (others := self._listeners(said.sender)) or not (said.text or said.attachment):
             return
-        key, attachment = new_key(), said.attachment
-        original = Copy(
-            address=self.room.id,
-            ref=said.ref,
-            key=key,
-            form=Form.ORIGINAL,
-            author=said.sender.id,
-            author_name=said.sender.name,
-        )
-        self.store.messages.add(original, now)
+        key, attachment = self._record_original(said), said.attachment
         answered = self.store.messages.at(self.room.id, said.reply_to) if said.reply_to else None
-        text = self._line("relay.line", said.sender, said.text)
-        if attachment and (why := _why_not(attachment)):
-            text, attachment = text + self.library.present(left_behind(attachment, why)), None
+        line = self._line("relay.forward" if said.forwarded_from else "relay.line", said)
+        if attachment and (why := why_it_stays(attachment)):
+            line, attachment = joined([line, left_behind(attachment, why)], ""), None
         whom = self._author_of(answered) if answered and not said.attachment else ""
-        fallback = self._line("relay.reply", said.sender, said.text, to=whom) if whom else ()
+        fallback = self._line("relay.reply", said, to=whom) if whom else ""
         for room in others:
-            letter = Letter(
-                purpose=Purpose.TALK,
+            letter = TalkLetter(
                 key=key,
-                text=text,
-                fallback=fallback,
+                text=self._text(room, line),
+                private=self.store.people.is_account(room),
+                source=source_at(self.room.id, said.ref),
+                fallback=() if said.forwarded_from else self._text(room, fallback),
                 answers=answered.key if answered else "",
                 attachment=attachment,
                 origin=platform_of(self.room.id),
@@ -59,12 +54,12 @@ class Relay(Struct):
         if not original or original.author != said.sender.id:
             return
         for room in self._listeners(said.sender):
-            letter = Letter(
-                purpose=Purpose.REVISION,
+            letter = EditLetter(
                 key=original.key,
-                text=self._line("relay.line", said.sender, said.text),
-                fallback=self._line("relay.correction", said.sender, said.text),
-                answers=original.key,
+                text=self._text(room, self._line("relay.line", said)),
+                private=self.store.people.is_account(room),
+                source=source_at(self.room.id, said.ref),
+                fallback=self._text(room, self._line("relay.correction", said)),
             )
             self.store.outbox.add(room, letter)
 
@@ -72,20 +67,34 @@ class Relay(Struct):
         if not (original := self._original(said.ref)):
             return
         self.store.messages.forget(self.room.id, said.ref)
-        note = self.library.present(phrase("relay.deleted", room=self.room.name))
         for room in self._others():
             self.store.outbox.recall(room, Rank.TALK, original.key)
-            letter = Letter(
-                purpose=Purpose.DELETION, key=original.key, fallback=note, answers=original.key
+            letter = DeletionLetter(
+                key=original.key,
+                text=self._text(room, phrase("relay.deleted", room=self.room.name)),
+                private=self.store.people.is_account(room),
             )
             self.store.outbox.add(room, letter)
+
+    def _record_original(self, said: Message) -> str:
+        """Returns the key that its copies share."""
+        original = Copy(
+            address=self.room.id,
+            ref=said.ref,
+            key=new_key(),
+            form=Form.ORIGINAL,
+            author=said.sender.id,
+            author_name=said.sender.name,
+        )
+        self.store.messages.add(original, self.store.clock.now())
+        return original.key
 
     def _original(self, ref: str) -> Copy | None:
         copy = self.store.messages.at(self.room.id, ref)
         return copy if copy and copy.form is Form.ORIGINAL else None
 
     def _author_of(self, copy: Copy) -> str:
-        return "".join(each.author_name for each in self.store.messages.copies(copy.key))
+        return isolated("".join(each.author_name for each in self.store.messages.copies(copy.key)))
 
     def _others(self) -> list[str]:
         rooms = self.store.rooms.addresses_of(self.campaign.id)
@@ -94,28 +103,30 @@ class Relay(Struct):
     def _listeners(self, author: Account) -> list[str]:
         campaign = self.campaign
         player = campaign.player_with(self.store.people.home_of(author.id))
-        is_on = self.library.rulebook(campaign.rules).value(RELAY, campaign.settings)
+        is_on = self.registry.rulebook(campaign.rules).value(RELAY, campaign)
         return self._others() if is_on and not (player and player.kicked) else []
 
-    def _line(self, key: str, author: Account, text: Text, **values: str) -> Text:
-        campaign = self.campaign
+    def _line(self, key: str, said: Message | Edit, **values: str) -> Words:
+        campaign, author = self.campaign, said.sender
         player = campaign.player_with(self.store.people.home_of(author.id))
         survivor = campaign.survivor(player.active) if player and player.active else None
-        name: Words = author.name
+        name: Words = isolated(author.name)
         if survivor and survivor.player and survivor.name != author.name:
-            name = phrase("relay.author", name=author.name, survivor=survivor)
-        inert = tuple(Span(span.text, span.styles - {Style.COMMAND}, span.link) for span in text)
-        return self.library.present(phrase(key, author=name, **values)) + inert
+            name = phrase("relay.author", name=name, survivor=survivor)
+        body = _inert(said.text)
+        if isinstance(said, Message):
+            values["origin"] = isolated(said.forwarded_from)
+            if said.quotation:
+                body = joined(["\n", _inert(said.quotation, Style.QUOTE), "\n", body], "")
+        return joined([phrase(key, author=name, **values), body], "")
+
+    def _text(self, room: str, words: Words) -> Text:
+        return Renderer(self.store, self.registry, room, self.campaign).text(words)
 
 
-def _why_not(attachment: Attachment) -> str | None:
-    if attachment.kind not in _FILE_KINDS or not attachment.source:
-        return "cannot_cross"
-    return "too_large" if (attachment.size or 0) > LARGEST_FILE else None
-
-
-def left_behind(attachment: Attachment, why: str) -> Words:
-    """Names what does not cross."""
-    name = attachment.name if attachment.name != attachment.kind else ""
-    what = f"{attachment.kind} “{name}”" if name else attachment.kind
-    return phrase(f"relay.{why}", what=what, most=LARGEST_FILE // 1_000_000)
+def _inert(text: Text, *more: Style) -> Words:
+    """Without its mentions, and with nothing marked as a command."""
+    spans = (
+        Span(each.text, (each.styles - {Style.COMMAND}) | set(more), each.link) for each in text
+    )
+    return formatted(tuple(spans))

@@ -12,19 +12,31 @@ from sd_core.runtime.store.messages import Messages
 from sd_core.runtime.store.offers import Offers
 from sd_core.runtime.store.outbox import Outbox
 from sd_core.runtime.store.people import People
+from sd_core.runtime.store.questions import Questions
 from sd_core.runtime.store.rooms import Rooms
+from sd_core.runtime.system.clock import Clock, SteadyClock
 
 RESTORED = "restored"
-"""Under no platform's name: when a backup was last put back."""
+"""The key, under no platform, of the time when a backup was last restored."""
 INPUTS_REMEMBERED = 100_000
 _PRUNE_EVERY_INPUTS = 1000
 _PRUNE_EVERY_SECONDS = 3600
 
 
 class Store:
-    def __init__(self, folder: Path, *, create: bool = False) -> None:
-        self.folder = folder
-        self.sql = sql = Database(folder, create=create)
+    """All the tables, on one connection."""
+
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        create: bool = False,
+        migrate: bool = False,
+        clock: Clock | None = None,
+    ) -> None:
+        """`migrate` is only for the process that holds the folder's lock. See `Database`."""
+        self.folder, self.clock = folder, clock or SteadyClock()
+        self.sql = sql = Database(folder, create=create, migrate=migrate)
         self.transaction = sql.transaction
         self.close = sql.close
         self.campaigns = Campaigns(sql)
@@ -33,7 +45,8 @@ class Store:
         self.people = People(sql)
         self.offers = Offers(sql)
         self.codes = Codes(sql)
-        self.outbox = Outbox(sql)
+        self.outbox = Outbox(sql, self.clock)
+        self.questions = Questions(sql)
         self.held = Held(sql)
         self.messages = Messages(sql)
         self._inputs, self._pruned = 0, 0.0
@@ -67,4 +80,5 @@ class Store:
             "DELETE FROM seen WHERE number <= (SELECT max(number) FROM seen) - ?", INPUTS_REMEMBERED
         )
         self.offers.prune(now)
+        self.questions.prune(now)
         self.messages.prune(now)

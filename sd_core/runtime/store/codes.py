@@ -14,15 +14,19 @@ _CODE = re.compile("-".join([f"[{_ALPHABET}]{{4}}"] * 4))
 Kind = Literal["link", "iam"]
 
 
+def new_code() -> str:
+    return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
+
+
 class Codes:
+    """The codes that have not been used or expired."""
+
     def __init__(self, sql: Database) -> None:
         self._sql = sql
 
-    def issue(self, kind: Kind, subject: str, now: float) -> str:
+    def add(self, kind: Kind, code: str, subject: str, now: float) -> None:
         self._sql("DELETE FROM codes WHERE expires <= ?", now)
-        code = "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
         self._sql("INSERT INTO codes VALUES (?, ?, ?, ?)", code, kind, subject, now + LIFETIME)
-        return code
 
     def subject(self, kind: Kind, typed: str, now: float) -> str | None:
         subject: str | None = self._sql.one(

@@ -4,33 +4,48 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from sd_core.problem import Problem
+from sd_core.runtime.store.migrations import FORMAT, migrate_copy, migrate_file
 
-FORMAT = 1
 FILE_NAME = "games.sqlite3"
 _APPLICATION = int.from_bytes(b"SGDs")
 _PAGE_SIZE = 2048
 """A step touches about twelve pages, each written whole, and most rows fit in one of this size."""
 _QUICK_TO_VERIFY = 8 * 2**20
-"""A larger file is not read through at each start: its damage shows when it is met."""
+"""A larger file takes too long to verify at each start. `check` and `backup` verify it."""
 
 
 class Database:
-    def __init__(self, folder: Path, *, create: bool) -> None:
-        """Raises `Problem`, and touches nothing, if the file is damaged, foreign or newer."""
-        self.path = folder / FILE_NAME
+    """One connection to the file."""
+
+    def __init__(self, folder: Path, *, create: bool, migrate: bool) -> None:
+        """Raises `Problem`, and touches nothing, if the file is damaged, foreign or newer.
+
+        A file of an older format is changed only with `migrate`. Without it, a temporary copy is
+        migrated and opened, because an older bot may be running on the file.
+        """
+        self.path = opened = folder / FILE_NAME
+        self.copy: TemporaryDirectory[str] | None = None
         self._durable: bool | None = None
         try:
-            fresh = not holds_games(self.path)
+            found = format_of(self.path)
+            fresh = not found
             if fresh and not create:
                 raise Problem(f"There are no games in {folder}. Is that the right data folder?")
             if create and not fresh and self.path.stat().st_size < _QUICK_TO_VERIFY:
                 verify(self.path)
             if fresh:
                 self.path.touch(mode=0o600)
-            self._connection = sqlite3.connect(self.path, isolation_level=None, timeout=5)
+            elif found < FORMAT and migrate:
+                migrate_file(self.path, found)
+            elif found < FORMAT:
+                self.copy = TemporaryDirectory(prefix="shotgun-diaries-")
+                opened = Path(self.copy.name, FILE_NAME)
+                migrate_copy(self.path, opened, found)
+            self._connection = sqlite3.connect(opened, isolation_level=None, timeout=5)
             self._connection.execute("PRAGMA secure_delete = ON")
             if fresh:
                 self._create()
@@ -70,8 +85,6 @@ class Database:
         except BaseException:
             self._connection.rollback()
             raise
-        # Now, rather than while the next command waits.
-        self._be_durable(True)
 
     def _be_durable(self, durable: bool) -> None:
         if durable != self._durable:
@@ -79,7 +92,7 @@ class Database:
             self._durable = durable
 
     def prune(self, table: str, number: str, time: str, *, before: float, keep: int) -> None:
-        """Rows are numbered in order of time, so only those that go are read."""
+        """Deletes old rows. They are numbered in order of time, so the newer ones are not read."""
         first_kept = self.one(
             f"SELECT {number} FROM {table} WHERE {time} >= ? ORDER BY {number}", before
         )
@@ -88,6 +101,8 @@ class Database:
 
     def close(self) -> None:
         self._connection.close()
+        if self.copy:
+            self.copy.cleanup()
 
 
 def damaged(path: Path, cause: object) -> Problem:
@@ -98,12 +113,12 @@ def damaged(path: Path, cause: object) -> Problem:
 
 
 def is_damage(error: BaseException | None) -> bool:
-    """SQLite has subclasses for every fault but a malformed file."""
+    """A malformed file raises `DatabaseError` itself. Every other fault raises a subclass."""
     return type(error) is sqlite3.DatabaseError
 
 
 def is_store_fault(error: BaseException) -> bool:
-    """The disk or the file has failed, rather than the step that met it."""
+    """Whether the disk or the file has failed, and not the step."""
     return isinstance(error, sqlite3.OperationalError) or is_damage(error)
 
 
@@ -118,10 +133,10 @@ def verify(path: Path) -> None:
             raise sqlite3.DatabaseError("it fails SQLite's integrity check")
 
 
-def holds_games(path: Path) -> bool:
-    """Reads the file without writing to it, and refuses any format but ours."""
+def format_of(path: Path) -> int:
+    """0 if there are no games. Refuses a newer format or another program's file. Only reads."""
     if not path.exists():
-        return False
+        return 0
     with read_only(path) as peek:
         application, version, tables = peek.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master)"
@@ -134,4 +149,4 @@ def holds_games(path: Path) -> bool:
             f"{path} has format {version}, and this release reads up to {FORMAT}. "
             "It was left untouched: upgrade shotgun-diaries."
         )
-    return bool(tables)
+    return max(version, 1) if tables else 0

@@ -12,29 +12,31 @@ _ADDRESSED = f"address IN {_ROOMS} OR address IN {_LEAVING}"
 
 
 def _field(column: str, name: str) -> str:
-    """Null in a damaged row, which is often the very reason for forgetting."""
+    """It gives null for a damaged row, so that a damaged campaign can be forgotten too."""
     text = f"CAST({column} AS TEXT)"
     return f"iif(json_valid({text}), json_extract({text}, '$.{name}'), NULL)"
 
 
 _TRACES = {
-    "outbox": f"{_ADDRESSED}"
-    f" OR ?1 IN ({_field('letter', 'about')}, {_field('letter', 'campaign')})",
+    "outbox": f"{_ADDRESSED} OR {_field('letter', 'campaign')} = ?1",
     "messages": f"{_ADDRESSED} OR {_field('copy', 'roll_in')} = ?1"
     f" OR key IN (SELECT {_field('offer', 'message')} FROM offers WHERE campaign = ?1)",
     "held": _ADDRESSED,
     "closed": _ADDRESSED,
+    "questions": _ADDRESSED,
+    "latest_choices": _ADDRESSED,
+    "languages": _ADDRESSED,
     "adapter_state": f"EXISTS (SELECT 1 FROM {_ROOMS} WHERE substr(key, -length(id)) = id)",
     "accounts": f"id IN {_LEAVING}",
     "codes": "subject = ?1",
     "offers": "campaign = ?1",
     "members": "campaign = ?1",
     "rooms": "campaign = ?1",
-    "moments": "campaign = ?1",
+    "undo_points": "campaign = ?1",
     "history": "campaign = ?1",
     "campaigns": "id = ?1",
 }
-"""In this order, since the first are found through the last."""
+"""The order matters: the earlier conditions read the later tables."""
 
 
 def forget(sql: Database, campaign: str) -> None:

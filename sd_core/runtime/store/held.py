@@ -10,6 +10,8 @@ _read = msgspec.json.Decoder(Message | Press).decode
 
 
 class Held:
+    """The queue of commands that wait, for each address."""
+
     def __init__(self, sql: Database) -> None:
         self._sql = sql
 

@@ -5,11 +5,25 @@ from enum import StrEnum
 import msgspec
 from msgspec import Struct
 
-from sd_core.ports import Button
+from sd_core.ports import Button, Message, Press
 from sd_core.runtime.store.database import Database
 
 LIFETIME = 30 * 86_400
 _MOST_MESSAGES = 1_000_000
+
+
+def address_of(said: Message | Press) -> str:
+    """Where an answer goes."""
+    return said.room.id if said.room else said.sender.id
+
+
+def source_at(address: str, ref: str) -> str:
+    """Names one message among those of all rooms. See `Entry.source`."""
+    return f"{address} {ref}"
+
+
+def source_of(said: Message | Press | None) -> str:
+    return source_at(address_of(said), said.ref) if isinstance(said, Message) else ""
 
 
 class Form(StrEnum):
@@ -22,6 +36,8 @@ class Form(StrEnum):
 
 
 class Copy(Struct, kw_only=True, omit_defaults=True):
+    """One message at one address."""
+
     address: str
     ref: str
     key: str
@@ -31,6 +47,9 @@ class Copy(Struct, kw_only=True, omit_defaults=True):
     prompt: str = ""
     roll_in: str = ""
     """The campaign, if the message tells of a roll."""
+    roller: int | None = None
+    source: str = ""
+    """The message that it relays or answers."""
     author: str = ""
     """The account behind an original."""
     author_name: str = ""
@@ -40,6 +59,8 @@ _read_copy = msgspec.json.Decoder(Copy).decode
 
 
 class Messages:
+    """Where each message went. It holds no text."""
+
     def __init__(self, sql: Database) -> None:
         self._sql = sql
 
@@ -54,7 +75,7 @@ class Messages:
         )
 
     def at(self, address: str, ref: str) -> Copy | None:
-        """Of a merged message, its last line."""
+        """For a merged message, the copy of its last part."""
         row = self._sql.one(
             "SELECT copy FROM messages WHERE address = ? AND ref = ? ORDER BY id DESC", address, ref
         )

@@ -1,13 +1,14 @@
 """Choices that have been offered. They are outside the campaign, so `/undo` never revives one."""
 
+from collections.abc import Sequence
+
 import msgspec
 from msgspec import Struct
 
 from sd_core.api import Use
 from sd_core.engine.replies import Offer, Option
-from sd_core.ports import Button
-from sd_core.runtime.keys import new_key
 from sd_core.runtime.store.database import Database
+from sd_core.runtime.system.keys import new_key
 
 LIFETIME = 30 * 86_400
 _CONFIRMATION_LIFETIME = 600
@@ -15,6 +16,8 @@ _MOST_OFFERS = 200_000
 
 
 class StoredOffer(Struct, kw_only=True, omit_defaults=True):
+    """An offer, and what has been taken of it."""
+
     secret: str
     """Part of each token, so that none can be guessed."""
     message: str
@@ -25,15 +28,13 @@ class StoredOffer(Struct, kw_only=True, omit_defaults=True):
     spent: bool = False
     taken: list[tuple[int, str]] = []
     """Each option that a person may take once, with who has."""
+    rest: list[str] = []
+    """For "More choices": the tokens of the choices that did not fit in the message."""
     number: int = 0
     campaign: str = ""
 
-    @property
-    def buttons(self) -> list[Button]:
-        return [
-            Button(option.label, option.command, f"{self.number:x}.{self.secret}.{index}")
-            for index, option in enumerate(self.options)
-        ]
+    def token(self, index: int) -> str:
+        return f"{self.number:x}.{self.secret}.{index}"
 
     def stands(self, index: int) -> bool:
         """Whether anyone could still take this option."""
@@ -49,11 +50,16 @@ class StoredOffer(Struct, kw_only=True, omit_defaults=True):
 
 
 class Offers:
+    """The choices behind every button that is still valid."""
+
     def __init__(self, sql: Database) -> None:
         self._sql = sql
 
-    def make(self, offer: Offer, *, campaign: str, message: str, now: float) -> StoredOffer:
+    def make(
+        self, offer: Offer, *, campaign: str, message: str, now: float, rest: Sequence[str] = ()
+    ) -> StoredOffer:
         stored = StoredOffer(
+            rest=list(rest),
             secret=new_key(),
             message=message,
             options=offer.options,

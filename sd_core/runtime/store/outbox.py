@@ -1,15 +1,14 @@
 """What is waiting to be sent, in one queue for each room or person."""
 
 import logging
-from enum import IntEnum, StrEnum
 
 import msgspec
 from msgspec import Struct
 
-from sd_core.ports import Attachment, Button
-from sd_core.runtime.keys import new_key
 from sd_core.runtime.store.database import Database
-from sd_core.text import Text
+from sd_core.runtime.store.letters import Letter, Rank
+from sd_core.runtime.store.rooms import WITH_CHILDREN
+from sd_core.runtime.system.clock import Clock
 
 MOST_WAITING = 5000
 _MOST_MERGED = 100
@@ -17,77 +16,9 @@ _MOST_MERGED = 100
 log = logging.getLogger(__name__)
 
 
-class Rank(IntEnum):
-    """Within a queue, the lowest goes first."""
-
-    REPLY = 0
-    CARD = 1
-    TALK = 2
-    SPARE = 3
-
-
-class Purpose(StrEnum):
-    REPLY = "reply"
-    CARD = "card"
-    """New text and buttons for the message at `ref`."""
-    TALK = "talk"
-    REVISION = "revision"
-    """New text for the talk with this `key`."""
-    DELETION = "deletion"
-    STORY = "story"
-    TIDY = "tidy"
-    """The message at `ref` has buttons that are used."""
-
-
-_RANKS = {Purpose.REPLY: Rank.REPLY, Purpose.CARD: Rank.CARD, Purpose.TIDY: Rank.SPARE}
-
-
-class Letter(Struct, kw_only=True, omit_defaults=True):
-    purpose: Purpose = Purpose.REPLY
-    key: str
-    """Shared by the copies of one message in different rooms."""
-    stamp: str = ""
-    """This letter's own, at random."""
-    text: Text = ()
-    fallback: Text = ()
-    """Says in words what could not be done: a revision, a deletion, or replying to a message."""
-    private: bool = False
-    buttons: list[Button] = []
-    common: int = 0
-    """How many of the last buttons are anyone's, so that a merged message needs them only once."""
-    ref: str = ""
-    """The message that it answers or changes."""
-    answers: str = ""
-    """The key of the message that relayed talk replies to."""
-    thread: str = ""
-    prompt: str = ""
-    """The token of the choice that a reply to it completes."""
-    invite: str = ""
-    campaign: str = ""
-    """The campaign whose roll it tells, or whose story it is."""
-    markdown: bool = False
-    """The story is wanted as Markdown, not as a page."""
-    about: str = ""
-    """The campaign whose step wrote it, so that it is forgotten along with that."""
-    attachment: Attachment | None = None
-    origin: str = ""
-    """The platform that has the attachment."""
-    unasked: bool = False
-    """Its reader is not waiting for it: a tick's news, or an aside on another's move."""
-    fleeting: bool = False
-    warn: str = ""
-    """The ZM's account, to be told if this secret has to wait."""
-
-    @property
-    def rank(self) -> Rank:
-        return _RANKS.get(self.purpose, Rank.TALK)
-
-    @property
-    def has_file(self) -> bool:
-        return self.purpose is Purpose.STORY or self.attachment is not None
-
-
 class Waiting(Struct):
+    """A letter in its queue."""
+
     id: int
     letter: Letter
     seal: int | None
@@ -99,25 +30,32 @@ _read_letter = msgspec.json.Decoder(Letter).decode
 
 
 class Outbox:
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
-        self.stirred: set[str] = set()
-        """The addresses with new letters, until a sender has taken note."""
-        self.stale_boards: set[str] = set()
-        """The rooms whose game has moved, likewise."""
+    """The queues. A letter stays here until the platform has taken it."""
+
+    def __init__(self, sql: Database, clock: Clock) -> None:
+        self._sql, self._clock = sql, clock
+        self.dirty: set[str] = set()
+        """The addresses with new letters. The host clears it when it wakes their couriers."""
+        self.stale_boards: dict[str, bool] = {}
+        """The rooms whose game has changed, each with whether the change is urgent."""
         self._overflowing: set[str] = set()
 
+    def refresh_board(self, room: str, *, urgent: bool = False) -> None:
+        self.stale_boards[room] = urgent or self.stale_boards.get(room, False)
+
     def add(self, address: str, letter: Letter) -> None:
-        letter.stamp = new_key()
         row = self._sql(
-            "INSERT INTO outbox (address, rank, key, letter) VALUES (?, ?, ?, ?)",
+            "INSERT INTO outbox (address, rank, key, letter, made, source)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
             address,
             int(letter.rank),
             letter.key,
             msgspec.json.encode(letter),
+            self._clock.now(),
+            letter.source or None,
         )
-        self.stirred.add(address)
-        # No queue is longer than the highest id, which spares the count.
+        self.dirty.add(address)
+        # No queue is longer than the highest id, so most letters need no count.
         if (row.lastrowid or 0) > MOST_WAITING and self.count(address) > MOST_WAITING:
             self._sql(
                 "DELETE FROM outbox WHERE id = (SELECT id FROM outbox"
@@ -133,6 +71,11 @@ class Outbox:
 
     def addresses(self) -> list[str]:
         return self._sql.column("SELECT address FROM outbox GROUP BY address ORDER BY min(id)")
+
+    def addresses_under(self, address: str) -> list[str]:
+        """That address and the rooms under it, if they have letters."""
+        query = f"SELECT DISTINCT address FROM outbox WHERE {WITH_CHILDREN.format('address')}"
+        return self._sql.column(query, address)
 
     def first(self, address: str, worst: Rank = Rank.SPARE) -> Waiting | None:
         return next(iter(self._select(address, Rank.REPLY, worst, 1)), None)
@@ -167,6 +110,10 @@ class Outbox:
             int(rank),
             key,
         )
+
+    def erase(self, source: str) -> None:
+        """Deletes the letters that repeat that message, unless their sending has begun."""
+        self._sql("DELETE FROM outbox WHERE source = ? AND seal IS NULL", source)
 
     def _select(self, address: str, best: Rank, worst: Rank, most: int) -> list[Waiting]:
         rows = self._sql(

@@ -7,6 +7,8 @@ from sd_core.runtime.store.rooms import platform_of
 
 
 class People:
+    """Everyone who has sent the bot a command. A person's `home` is their first account."""
+
     def __init__(self, sql: Database) -> None:
         self._sql = sql
 
@@ -36,6 +38,10 @@ class People:
         row = self._sql("SELECT home, name, handle FROM accounts WHERE id = ?", account).fetchone()
         return Person(*row) if row else None
 
+    def is_account(self, address: str) -> bool:
+        """Whether messages to this address go to a private chat."""
+        return self.known(address) is not None
+
     def home_of(self, account: str) -> str:
         return person.account if (person := self.known(account)) else account
 
@@ -50,7 +56,7 @@ class People:
         return Person(*row) if row else None
 
     def accounts_of(self, home: str) -> list[Account]:
-        """The first one first."""
+        """Their first account comes first."""
         rows = self._sql(
             "SELECT id, name, handle FROM accounts WHERE home = ? ORDER BY id != home", home
         )
@@ -63,6 +69,13 @@ class People:
         """The one that their direct messages act on comes first."""
         return self._sql.column(
             "SELECT campaign FROM members WHERE account = ? ORDER BY played DESC", home
+        )
+
+    def unfinished_campaigns_of(self, home: str) -> list[str]:
+        return self._sql.column(
+            "SELECT campaign FROM members JOIN campaigns ON campaigns.id = campaign"
+            " WHERE account = ? AND phase != 'over' ORDER BY played DESC",
+            home,
         )
 
     def enrol(self, home: str, campaign: str) -> None:

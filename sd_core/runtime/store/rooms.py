@@ -5,7 +5,7 @@ import json
 from sd_core.ports import Room
 from sd_core.runtime.store.database import Database
 
-_WITH_CHILDREN = "({0} = ?1 OR ({0} > ?1 || '/' AND {0} < ?1 || '0'))"
+WITH_CHILDREN = "({0} = ?1 OR ({0} > ?1 || '/' AND {0} < ?1 || '0'))"
 """A room and those under it: "0" is the character after "/"."""
 
 
@@ -14,6 +14,8 @@ def platform_of(address: str) -> str:
 
 
 class Rooms:
+    """The rooms that have, or have had, a campaign."""
+
     def __init__(self, sql: Database) -> None:
         self._sql = sql
 
@@ -34,7 +36,7 @@ class Rooms:
     def campaigns_under(self, room: str) -> list[str]:
         return self._sql.column(
             "SELECT DISTINCT campaign FROM rooms"
-            f" WHERE {_WITH_CHILDREN.format('id')} AND campaign NOT NULL",
+            f" WHERE {WITH_CHILDREN.format('id')} AND campaign NOT NULL",
             room,
         )
 
@@ -75,33 +77,37 @@ class Rooms:
 
     def move(self, old: str, new: str) -> None:
         """A campaign that has already begun under the new id stays."""
-        self._sql(
-            f"DELETE FROM rooms WHERE {_WITH_CHILDREN.format('id')} AND campaign IS NULL", new
-        )
-        for table, column in (("rooms", "id"), ("outbox", "address"), ("held", "address")):
+        self._sql(f"DELETE FROM rooms WHERE {WITH_CHILDREN.format('id')} AND campaign IS NULL", new)
+        columns = {"rooms": "id", "outbox": "address", "held": "address", "languages": "address"}
+        for table, column in columns.items():
             self._sql(
                 f"UPDATE OR IGNORE {table} SET {column} = ?2 || substr({column}, length(?1) + 1)"
-                f" WHERE {_WITH_CHILDREN.format(column)}",
+                f" WHERE {WITH_CHILDREN.format(column)}",
                 old,
                 new,
             )
         self.open(old)
 
     def is_closed(self, address: str) -> bool:
-        """It is, or the room above it is."""
-        query, above = "SELECT 1 FROM closed WHERE address = ?", address.rpartition("/")[0]
-        return bool(self._sql.one(query, address) or (above and self._sql.one(query, above)))
+        """Whether it is closed, or the room above it is closed with all that is under it."""
+        query = "SELECT 1 FROM closed WHERE address = ? OR (address = ? AND NOT alone)"
+        return bool(self._sql.one(query, address, address.rpartition("/")[0]))
+
+    def is_encrypted(self, room: str) -> bool:
+        return bool(self._sql.one("SELECT encrypted FROM rooms WHERE id = ?", room))
 
     def is_watched(self, campaign: str) -> bool:
         """Whether any of its rooms is open."""
         return not all(map(self.is_closed, self.addresses_of(campaign)))
 
-    def close(self, address: str) -> None:
-        self._sql("INSERT OR IGNORE INTO closed VALUES (?)", address)
+    def close(self, address: str, *, alone: bool = False) -> None:
+        self._sql("REPLACE INTO closed VALUES (?, ?)", address, alone)
 
     def open(self, address: str) -> None:
+        """Also opens the rooms above and under it, but not those that were closed alone."""
         self._sql(
-            f"DELETE FROM closed WHERE {_WITH_CHILDREN.format('address')} OR address = ?2",
+            "DELETE FROM closed WHERE address = ?1"
+            f" OR (NOT alone AND ({WITH_CHILDREN.format('address')} OR address = ?2))",
             address,
             address.rpartition("/")[0],
         )

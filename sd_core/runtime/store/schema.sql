@@ -1,4 +1,4 @@
--- Format 1. A change to these tables, or to the JSON in them, needs a new format and a migration.
+-- Format 2. A change to these tables, or to the JSON in them, needs a new format and a migration.
 
 -- `document` is the campaign's TinyDB database. `due` is its soonest deadline, set at `due_set`.
 CREATE TABLE campaigns (
@@ -12,6 +12,7 @@ CREATE TABLE campaigns (
 );
 CREATE INDEX campaigns_by_deadline ON campaigns (due, due_set) WHERE due IS NOT NULL;
 
+-- `source` is the message that an entry came from. A `lasting` entry is never made void.
 CREATE TABLE history (
     id INTEGER PRIMARY KEY,
     campaign TEXT NOT NULL,
@@ -19,18 +20,21 @@ CREATE TABLE history (
     kind TEXT NOT NULL,
     rolled INTEGER NOT NULL,
     void INTEGER NOT NULL,
-    entry BLOB NOT NULL
+    entry BLOB NOT NULL,
+    source TEXT,
+    lasting INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX history_by_step ON history (campaign, step);
--- Risks are so common that they are as soon found by step.
+CREATE INDEX history_by_source ON history (source) WHERE source IS NOT NULL;
+-- Most rows are risks, so an index would not narrow a search for them.
 CREATE INDEX history_by_kind ON history (campaign, kind, step) WHERE kind != 'RiskTaken';
 
 -- What /undo and /amend go back to.
-CREATE TABLE moments (
+CREATE TABLE undo_points (
     campaign TEXT NOT NULL,
     number INTEGER NOT NULL,
     kind TEXT NOT NULL,
-    moment BLOB NOT NULL,
+    point BLOB NOT NULL,
     PRIMARY KEY (campaign, kind, number)
 );
 
@@ -45,8 +49,9 @@ CREATE TABLE rooms (
 ) WITHOUT ROWID;
 CREATE INDEX rooms_by_campaign ON rooms (campaign, linked);
 
--- Rooms and people that cannot be written to just now.
-CREATE TABLE closed (address TEXT PRIMARY KEY) WITHOUT ROWID;
+-- Rooms and people that cannot be written to just now. Unless it is closed `alone`, the rooms
+-- under an address are closed with it.
+CREATE TABLE closed (address TEXT PRIMARY KEY, alone INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
 
 -- `home` is the account that stands for the person: this one, unless /iam added it.
 CREATE TABLE accounts (
@@ -66,7 +71,7 @@ CREATE TABLE members (
     PRIMARY KEY (account, campaign)
 ) WITHOUT ROWID;
 
--- Ids begin with their row's number, so that a press needs no other index.
+-- A button's token begins with its offer's number, so no other index is needed to find it.
 CREATE TABLE offers (
     number INTEGER PRIMARY KEY,
     campaign TEXT NOT NULL,
@@ -84,7 +89,9 @@ CREATE TABLE outbox (
     key TEXT NOT NULL,
     seal INTEGER,
     part INTEGER NOT NULL DEFAULT 0,
-    letter BLOB NOT NULL
+    letter BLOB NOT NULL,
+    made REAL NOT NULL DEFAULT 0,
+    source TEXT
 );
 CREATE INDEX outbox_by_address ON outbox (address, rank, id);
 
@@ -126,3 +133,24 @@ CREATE TABLE adapter_state (
     value TEXT NOT NULL,
     PRIMARY KEY (platform, key)
 ) WITHOUT ROWID;
+
+-- The language that a room or person has chosen, and that of a person's client.
+CREATE TABLE languages (
+    address TEXT PRIMARY KEY,
+    chosen TEXT NOT NULL DEFAULT '',
+    client TEXT NOT NULL DEFAULT ''
+) WITHOUT ROWID;
+
+-- What the bot has just asked someone: for the words of the choice `token`, or which campaign
+-- their `input` is for.
+CREATE TABLE questions (
+    address TEXT NOT NULL,
+    account TEXT NOT NULL,
+    expires REAL NOT NULL,
+    token TEXT,
+    input BLOB,
+    PRIMARY KEY (address, account)
+) WITHOUT ROWID;
+
+-- The bot's message with choices, while it is the latest message at that address.
+CREATE TABLE latest_choices (address TEXT PRIMARY KEY, ref TEXT NOT NULL) WITHOUT ROWID;

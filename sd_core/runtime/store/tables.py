@@ -1,70 +1,61 @@
-"""A campaign as the tables of a TinyDB database, and that database as one row's document."""
+"""What TinyDB does, and what SQLite does.
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Self
+TinyDB holds the documents. A campaign is a small TinyDB database, with tables for its players,
+survivors, truths and plugin slots. An export is the same database in a file, with two more tables
+for its past. Migrations change both through TinyDB's queries, so they are written once.
+
+SQLite holds each campaign's database in one row, and all that grows or is shared between
+campaigns. It makes a step one transaction, which TinyDB's own files cannot do.
+"""
+
+from typing import Any
 
 import msgspec
-from msgspec import Struct
 from tinydb import TinyDB
 from tinydb.storages import Storage
 
 from sd_core.api import Campaign
 
 Tables = dict[str, dict[str, Any]]
-Rows = Mapping[str, Sequence[Mapping[str, Any]]]
-"""By table."""
+"""A TinyDB database as JSON: each table's documents, by their ids."""
+
 _LISTS = ("players", "survivors", "truths")
 
 
-def rows_of(campaign: Campaign) -> Rows:
+def open_tables(tables: Tables) -> TinyDB:
+    """A database that reads and changes `tables` in place."""
+    return TinyDB(tables, storage=_InMemory)
+
+
+def write_campaign(database: TinyDB, campaign: Campaign) -> None:
+    """The database must be empty."""
     fields = msgspec.to_builtins(campaign)
-    rows = {name: fields.pop(name, []) for name in _LISTS}
-    slots = [{"name": name, **slot} for name, slot in fields.pop("slots", {}).items()]
-    return {**rows, "slots": slots, "campaign": [fields]}
+    for name in _LISTS:
+        database.table(name).insert_multiple(fields.pop(name, []))
+    slots = fields.pop("slots", {})
+    database.table("slots").insert_multiple({"name": name, **slot} for name, slot in slots.items())
+    database.table("campaign").insert(fields)
 
 
-def campaign_of(rows: Rows) -> Campaign:
-    """Raises ValueError, LookupError or TypeError if they are not one."""
-    slots = {slot["name"]: slot for slot in rows["slots"]}
-    return msgspec.convert({**rows["campaign"][0], **rows, "slots": slots}, Campaign)
+def read_campaign(database: TinyDB) -> Campaign:
+    """Raises ValueError, LookupError or TypeError if the database is not a campaign."""
+    [fields] = database.table("campaign").all()
+    lists = {name: database.table(name).all() for name in _LISTS}
+    slots = {slot["name"]: slot for slot in database.table("slots")}
+    return msgspec.convert({**fields, **lists, "slots": slots}, Campaign)
 
 
-def read_rows(tables: Tables) -> Rows:
-    database = TinyDB(tables, storage=_RowStorage)
-    return {name: database.table(name).all() for name in (*_LISTS, "slots", "campaign")}
-
-
-def insert_rows(database: TinyDB, rows: Rows) -> None:
-    for name, table in rows.items():
-        database.table(name).insert_multiple(table)
-
-
-class Document(Struct, frozen=True):
-    """One state of the database. Nothing in it is ever changed, so it can be shared and kept."""
-
-    encoded: bytes = b""
+def encode(campaign: Campaign) -> bytes:
     tables: Tables = {}
-    rows: Rows = {}
-
-    @classmethod
-    def decode(cls, encoded: bytes) -> Self:
-        tables = msgspec.json.decode(encoded)
-        return cls(encoded, tables, read_rows(tables))
-
-    def revised(self, campaign: Campaign) -> "Document | None":
-        """With the tables that differ written anew, or None if none does."""
-        rows = rows_of(campaign)
-        changed = {name: table for name, table in rows.items() if table != self.rows.get(name)}
-        if not changed:
-            return None
-        tables: Tables = self.tables | {name: {} for name in changed}
-        insert_rows(TinyDB(tables, storage=_RowStorage), changed)
-        return Document(msgspec.json.encode(tables), tables, rows)
+    write_campaign(open_tables(tables), campaign)
+    return msgspec.json.encode(tables)
 
 
-class _RowStorage(Storage):
-    """TinyDB writes after every change; the row is written once, from what is left in `tables`."""
+def decode(document: bytes) -> Campaign:
+    return read_campaign(open_tables(msgspec.json.decode(document, type=Tables)))
 
+
+class _InMemory(Storage):
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
 

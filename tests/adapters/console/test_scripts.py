@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from sd_console.script import ScriptedTable, read_lines
 from sd_core.ports import Problem
-from sd_core.runtime.config import load_config
-from sd_core.runtime.local import LocalReferee
+from sd_core.runtime.app.config import load_config
+from sd_core.runtime.app.local import LocalReferee
 
 COMMAND = Path(sys.executable).with_name("shotgun-diaries")
 GAME = """\

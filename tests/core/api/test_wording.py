@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from sd_core.api import Outcome, load_wording
-from sd_core.runtime.config import make_config
+from sd_core.runtime.app.config import make_config
 
 ROOT = Path(__file__).parents[3]
 PACKAGES = [ROOT / folder for folder in ("sd_core", "plugins", "adapters")]
@@ -64,7 +64,7 @@ def test_no_phrase_is_unused(path):
 
 
 def test_every_command_modifier_and_setting_is_described_and_no_other():
-    library = make_config({}, None).library
+    library = make_config({}, None).registry
     variants = [*library.always, *library.installed.values()]
     declared = {
         *(command.help_key for each in variants for command in each.commands),

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from sd_core.ports import Attachment, RetryLater, Undeliverable
-from sd_core.runtime.bridge.relay import LARGEST_FILE
+from sd_core.runtime.outbound.attachments import LARGEST_FILE
 from tests.support.bot import eventually
 
 pytestmark = pytest.mark.usefixtures("bridged")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from sd_core.runtime import plugins
+from sd_core.runtime.app import plugins
 from tests.support.process import section
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from sd_core.runtime.config import load_config
+from sd_core.runtime.app.config import load_config
 
 CONFIG = Path("config.toml")
 MATRIX = ["y", "http://127.0.0.1:8008", "@bot:localhost", 'pä"ss\\word', "@ann:localhost, *:x.org"]

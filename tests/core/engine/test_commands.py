@@ -1,9 +1,9 @@
 import pytest
 
-from sd_core.runtime.config import make_config
+from sd_core.runtime.app.config import make_config
 from tests.support.lines import answered, play, refused
 
-_LIBRARY = make_config({}, None).library
+_LIBRARY = make_config({}, None).registry
 EXAMPLES = [
     example
     for variant in (*_LIBRARY.always, *_LIBRARY.installed.values())

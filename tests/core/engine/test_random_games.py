@@ -8,10 +8,10 @@ from msgspec import structs
 
 from sd_core.engine.commanding import find
 from sd_core.rules.parser import parse
-from sd_core.runtime.config import make_config
+from sd_core.runtime.admin.exports import read_export, write_export
+from sd_core.runtime.admin.transfer import take_out
+from sd_core.runtime.app.config import make_config
 from sd_core.runtime.store import Store
-from sd_core.runtime.upkeep.exports import read_export, write_export
-from sd_core.runtime.upkeep.moving import take_out
 from sd_core.testing import Table
 from sd_core.text import Span
 from tests.support.lines import game_of
@@ -19,7 +19,7 @@ from tests.support.random_games import RULE_SETS, next_move, start
 
 MOVES = 80
 SEEDS = range(1)
-_LIBRARY = make_config({}, None).library
+_LIBRARY = make_config({}, None).registry
 
 pytestmark = [
     pytest.mark.parametrize("rules", RULE_SETS, ids="+".join),
@@ -31,7 +31,7 @@ def assert_sound(campaign):
     tally = campaign.tally
     assert all(0 <= rank <= 999 for rank in (tally.clock, tally.supplies, tally.security or 0))
     assert all(1 <= each.fear <= 6 and each.credits >= 0 for each in campaign.survivors)
-    for number in campaign.sanctuary.intruders if campaign.sanctuary else ():
+    for number in campaign.sanctuary.fallen if campaign.sanctuary else ():
         assert campaign.survivor(number).status == "zombie"
     for player in campaign.players:
         assert not player.active or campaign.owner(campaign.survivor(player.active)) is player

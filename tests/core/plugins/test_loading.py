@@ -3,8 +3,8 @@ import subprocess
 import pytest
 
 from sd_core.api import Problem
-from sd_core.runtime import plugins
-from sd_core.runtime.config import make_config
+from sd_core.runtime.app import plugins
+from sd_core.runtime.app.config import make_config
 from tests.support.process import COMMAND, environment
 
 
@@ -43,7 +43,7 @@ def test_a_broken_plugin_is_named_with_the_cause_and_skipped(plugin, why):
     [fault] = config.faults
     assert fault.startswith('The plugin "aerial" is skipped')
     assert why in fault
-    assert {"radio", "torch", "booklet"} & config.library.installed.keys() == {"torch", "booklet"}
+    assert {"radio", "torch", "booklet"} & config.registry.installed.keys() == {"torch", "booklet"}
 
 
 def test_the_real_commands_name_a_broken_plugin_and_play_a_sound_one(plugin, tmp_path):
@@ -65,7 +65,7 @@ def test_the_real_commands_name_a_broken_plugin_and_play_a_sound_one(plugin, tmp
 def test_a_newcomer_cannot_take_the_name_of_one_of_the_bots_rules(plugin):
     plugin("aerial", source("name='infection', about='Mine.'"))
     config = make_config({}, None)
-    assert config.library.installed["infection"].about != "Mine."
+    assert config.registry.installed["infection"].about != "Mine."
     assert config.faults == [
         '"infection" and "aerial" both have a rule named "infection". That of "aerial" is skipped.'
     ]
@@ -92,7 +92,7 @@ def test_a_plugin_reads_its_own_section_of_the_configuration(plugin):
         ),
     )
     config = make_config({"radio": {"station": "Harbour FM"}}, None)
-    assert config.library.installed["radio"].about == "Harbour FM"
+    assert config.registry.installed["radio"].about == "Harbour FM"
     with pytest.raises(Problem, match=r'radio: unknown key "staton". Did you mean "station"'):
         make_config({"radio": {"staton": "Harbour FM"}}, None)
 
@@ -109,10 +109,10 @@ def test_a_plugin_reads_its_own_section_of_the_configuration(plugin):
 )
 def test_a_plugin_cannot_change_anothers_words(plugin, key, owner):
     plugin("torch", source("name='torch', about='', wording={'done': 'Lit.'}"))
-    before = make_config({}, None).library.present.catalogue
+    before = make_config({}, None).registry.present.catalogue
     plugin("wireless", source(f"name='radio', about='', wording={{{key!r}: 'Mine.'}}"))
     config = make_config({}, None)
-    assert config.library.present.catalogue == before
+    assert config.registry.present.catalogue == before
     assert f'its phrase "{key}" would change the words of "{owner}"' in config.faults[0]
 
 

@@ -14,7 +14,7 @@ import pytest
 
 from sd_core import api, ports, testing
 from sd_core.api import hooks
-from sd_core.runtime import plugins
+from sd_core.runtime.app import plugins
 from tests.support.bot import running_bot
 from tests.support.plugins import ROOT, files_in, install
 from tests.support.process import environment

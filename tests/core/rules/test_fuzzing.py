@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from sd_core.api import Refusal, tidy_name
 from sd_core.durations import read_duration, show_duration
-from sd_core.rules.sheet_form import read_sheets
-from sd_core.runtime.config import make_config
+from sd_core.rules.survivors.sheet_form import read_sheets
+from sd_core.runtime.app.config import make_config
 from tests.support.lines import game_of, play
 
 fuzz = settings(
@@ -19,7 +19,7 @@ fuzz = settings(
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )
-_RULES = make_config({}, None).library.rulebook(["forum", "infection", "survivor-zombies"])
+_RULES = make_config({}, None).registry.rulebook(["forum", "infection", "survivor-zombies"])
 COMMANDS = [name for name, each in _RULES.commands.items() if "bridge" not in each.run.__module__]
 MARKS = list(' \n,:;.!-—–+#@*_="“’()/{}`\u200b\u200d\u00a0\u0301\ufe0f\x00')
 NUMBERS = ["0", "1", "2", "-1", "+2", "１", "٣", "²", "½", "1.5", "1,000", "1e9", "9" * 30]

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from sd_core.problem import Problem
-from sd_core.runtime.config import Games, find_config, load_config
+from sd_core.runtime.app.config import Games, find_config, load_config
 
 EXAMPLE = Path(__file__).parents[3] / "config.example.toml"
 pytestmark = pytest.mark.usefixtures("admin")
@@ -18,7 +18,7 @@ def load(content, name="config.toml"):
 
 
 def test_the_example_loads_also_with_every_optional_key_switched_on():
-    assert "loud-guns" in load_config(EXAMPLE).library.installed
+    assert "loud-guns" in load_config(EXAMPLE).registry.installed
     Path("deutsch.toml").touch()
     config = load(re.sub(r"^# (\w+ = )", r"\1", EXAMPLE.read_text(), flags=re.MULTILINE))
     assert config.platforms["matrix"][1].rate_limit_lifted

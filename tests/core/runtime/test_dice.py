@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from sd_core.runtime.chance import FairDice
+from sd_core.runtime.system.dice import FairDice
 
 
 @pytest.mark.parametrize(("dice", "sides"), [(1, 6), (4, 6), (2, 20), (0, 6)])

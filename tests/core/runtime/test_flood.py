@@ -5,8 +5,8 @@ import time
 import pytest
 
 from sd_core.ports import Moved
-from sd_core.runtime.flood import gate, meter
-from sd_core.runtime.flood.meter import PERSON_BURST, ROOM_BURST
+from sd_core.runtime.inbound.flood import gate, meter
+from sd_core.runtime.inbound.flood.meter import PERSON_BURST, ROOM_BURST
 from tests.support.bot import eventually
 
 ROOM, WARNING = "red:#table", "slowing them down"

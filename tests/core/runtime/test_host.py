@@ -5,8 +5,8 @@ import time
 import pytest
 
 from sd_core.ports import Problem
-from sd_core.runtime.chance import SteadyClock
-from sd_core.runtime.upkeep.backups import back_up, restore
+from sd_core.runtime.admin.backups import back_up, restore
+from sd_core.runtime.system.clock import SteadyClock
 from tests.support.bot import eventually
 
 ROOM, YEAR = "red:#table", 365 * 86_400

@@ -9,7 +9,7 @@ from sd_core.problem import Problem
 from sd_core.runtime import store as stores
 from sd_core.runtime.store import Store, campaigns, history, offers, outbox
 from sd_core.runtime.store.campaigns import StoredCampaign
-from sd_core.runtime.store.outbox import Letter
+from sd_core.runtime.store.letters import ReplyLetter
 from sd_core.testing import Table
 
 
@@ -172,6 +172,6 @@ def test_a_rare_event_is_found_without_reading_through_the_risks(table, store):
 def test_a_full_queue_drops_its_oldest_letters(store, monkeypatch):
     monkeypatch.setattr(outbox, "MOST_WAITING", 3)
     for number in range(10):
-        store.outbox.add("away:#room", Letter(key=str(number)))
+        store.outbox.add("away:#room", ReplyLetter(key=str(number)))
     waiting = store.outbox.queue("away:#room", outbox.Rank.REPLY)
     assert [each.letter.key for each in waiting] == ["7", "8", "9"]

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from sd_core.api import TABLE, Event, Report, Variant, command
 from sd_core.api.model import Tally
-from sd_core.runtime.config import load_config
+from sd_core.runtime.app.config import load_config
 from sd_core.runtime.store import Store
 from sd_core.story import write_story
 from sd_core.story.chart import draw_chart
@@ -158,7 +158,7 @@ def test_a_campaign_with_nothing_in_it_still_makes_a_book(table, form):
 @pytest.fixture(scope="module")
 def book_of(ferry, ferry_folder):
     """The ferry's story, with this text wherever a person could have typed one."""
-    store, present = Store(ferry_folder), load_config(None).library.present
+    store, present = Store(ferry_folder), load_config(None).registry.present
     entries = {entry.kind: entry for _, entry in store.history.everything(ferry.campaign.id)}
     store.close()
 

@@ -1,0 +1,29 @@
+"""Files that rules make, such as the story. They are made in a thread, so no room has to wait."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from sd_core.api.events import Entry
+from sd_core.api.model import Campaign
+from sd_core.api.words import Words
+from sd_core.text import Text
+
+
+class Chronicle(Struct, frozen=True):
+    """What a file is made from."""
+
+    campaign: Campaign
+    entries: Sequence[Entry]
+    """The history that a room may read, oldest first."""
+    present: Callable[[Words], Text]
+    """Makes text in the language of the place that asked."""
+    options: Sequence[str] = ()
+
+
+class Document(Struct, frozen=True):
+    """A finished file."""
+
+    name: str
+    media_type: str
+    content: bytes

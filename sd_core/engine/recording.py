@@ -1,0 +1,94 @@
+"""Makes the records of a finished step: its entries in the history, and its undo point."""
+
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from sd_core.api import TABLE, Audience, Call, Entry, Event, Report, RiskTaken, Words
+from sd_core.api.events import kind_of
+from sd_core.engine.context import StepContext
+from sd_core.engine.draft import Draft
+from sd_core.engine.undo_points import Replay, UndoPoint, snapshot
+
+
+def entries(draft: Draft[StepContext]) -> list[Entry]:
+    actor = draft.player
+    return [
+        Entry(
+            **_content(draft, each.event, each.report),
+            audience=each.audience,
+            dice=each.dice,
+            actor=actor.id if actor else None,
+            at=draft.now,
+            tally=each.tally,
+            lasting=each.lasting,
+            source=draft.source,
+        )
+        for each in draft.emissions
+        if each.event and each.report and each.audience and each.tally
+    ]
+
+
+def rewritten(draft: Draft[StepContext]) -> list[Entry]:
+    return [
+        structs.replace(entry, **_content(draft, event, report))
+        for entry, event, report in draft.effects.rewritten
+    ]
+
+
+def _content(draft: Draft[StepContext], event: Event, report: Report) -> dict[str, Any]:
+    present, campaign = draft.context.registry.present, draft.campaign
+    fields = msgspec.to_builtins(event)
+    return {
+        "kind": kind_of(type(event)),
+        "fields": fields,
+        "result": present(report.result, campaign),
+        "detail": present(report.detail, campaign),
+        "words": (report.result, report.detail),
+        # Text with its own styles needs none. A copy here would outlive `/strike`.
+        "spoilers": () if _is_prose(draft) else draft.spoilers,
+    }
+
+
+def _is_prose(draft: Draft[StepContext]) -> bool:
+    return any(hasattr(each.event, "formatted") for each in draft.emissions)
+
+
+def undo_point(
+    draft: Draft[StepContext], call: Call | None, entries: list[Entry]
+) -> UndoPoint | None:
+    """None if there is nothing to undo or amend."""
+    risk = next((event for event in draft.events if isinstance(event, RiskTaken)), None)
+    amendment = draft.corrections.amendment
+    rolled = any(entry.dice for entry in entries)
+    is_step = rolled or bool(amendment) or snapshot(draft.campaign) != draft.before
+    if not draft.campaign.id or not (is_step or risk):
+        return None
+    seen: dict[Audience, Words] = {}
+    for entry in entries:
+        if not entry.lasting:
+            seen.setdefault(entry.audience, entry.retold)
+    point = UndoPoint(
+        number=draft.context.number,
+        before=draft.before,
+        seen=list(seen.items()),
+        is_step=is_step,
+        risk=risk,
+        amendment=amendment,
+        spoilers=draft.spoilers if risk else (),
+    )
+    is_public = any(entry.audience == TABLE for entry in entries)
+    if call and draft.sender and not is_public and (seen or draft.private):
+        point.secret = Replay(
+            point.number,
+            call,
+            draft.sender,
+            dict(draft.mentions),
+            draft.private,
+            draft.named,
+            draft.faces,
+            next(iter(seen.values()), ""),
+            draft.draws,
+        )
+    return point

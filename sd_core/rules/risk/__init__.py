@@ -1,0 +1,1 @@
+"""Risks: their modifiers, their pools and their odds; and plain dice."""

@@ -1,0 +1,118 @@
+"""Taking a risk, and reading one again."""
+
+from collections.abc import Sequence
+
+from sd_core.api import (
+    TABLE,
+    Imperilled,
+    Outcome,
+    Pool,
+    Reader,
+    Refusal,
+    Report,
+    Risk,
+    RiskTaken,
+    Step,
+    When,
+    Words,
+    command,
+    hookimpl,
+    joined,
+    lines,
+    mention,
+    named,
+    phrase,
+    show_faces,
+)
+from sd_core.api.moves import name_narrator
+from sd_core.rules.risk.card import chance_of_a_hit, show_card
+from sd_core.rules.risk.modifiers import read_risk
+from sd_core.rules.risk.pools import spell_out
+
+
+@command(
+    "risk",
+    "[MODIFIERS] [what you do]",
+    when=When.SESSION,
+    aliases=["r"],
+    modifiers=True,
+    examples=["/risk sprint across the lot", "/risk gun, with Rex: hold the stairs"],
+)
+def take_risk(step: Step, text: str) -> None:
+    risk = read_risk(step, text)
+    if risk.description or risk.said or Reader(text):
+        resolve(step, risk)
+    else:
+        show_card(step, risk)
+
+
+@hookimpl
+def retake(step: Step, taken: RiskTaken, modifiers: str) -> None:
+    read = read_risk(step, modifiers.lstrip(":"), step.campaign.survivor(taken.survivor))
+    if read.description:
+        raise Refusal("amend.not_a_modifier", word=read.description.split()[0][:30])
+    resolve(step, Risk(read.survivor, read.said, taken.description), taken.faces, taken.against)
+
+
+def resolve(step: Step, risk: Risk, kept: Sequence[int] = (), theirs: Sequence[int] = ()) -> None:
+    pool, survivor = step.pool(risk), risk.survivor
+    faces: tuple[int, ...] = ()
+    against: tuple[int, ...] = ()
+    if pool.needless:
+        outcome = Outcome.NO_ROLL
+    elif not (size := pool.size):
+        outcome = Outcome.NO_DICE
+    else:
+        faces = _roll_up_to(step, size, kept)
+        against = _roll_up_to(step, pool.contest.dice, theirs)
+        outcome = pool.read(faces, against)
+        step.campaign.supplies -= pool.total_cost
+        survivor.has_rolled = True
+    event = RiskTaken(
+        survivor=survivor.id,
+        outcome=outcome,
+        description=risk.description,
+        modifiers=risk.modifiers,
+        gear=tuple(word for word, _ in risk.said if word in step.rules.gear and survivor.alive),
+        used=pool.best_gear.word if pool.best_gear and faces else None,
+        faces=faces,
+        fear=min(pool.fear, len(faces)),
+        hits_on=pool.hits_on,
+        opponent=pool.contest.opponent.id if pool.contest.opponent else None,
+        against=against,
+    )
+    step.withdraw("amend")
+    step.emit(event, _report(step, risk, pool, event), to=TABLE)
+    is_theirs = outcome in (Outcome.SUCCESS, Outcome.FEAR, Outcome.NO_ROLL)
+    name_narrator(step, step.campaign.owner(survivor) if is_theirs else step.campaign.zombie_master)
+    if outcome in (Outcome.FAILURE, Outcome.NO_DICE) and survivor.alive:
+        step.emit(Imperilled(survivor.id), None, to=TABLE)
+
+
+def _roll_up_to(step: Step, size: int, kept: Sequence[int]) -> tuple[int, ...]:
+    return (*kept[:size], *step.roll(max(size - len(kept), 0)))
+
+
+def _report(step: Step, risk: Risk, pool: Pool, taken: RiskTaken) -> Report:
+    campaign, opponent = step.campaign, pool.contest.opponent
+    wording = pool.contest.wording if taken.faces else "risk"
+    cast: dict[str, Words] = {
+        "name": named(risk.survivor),
+        "player": mention(campaign.owner(risk.survivor)),
+        "zm": mention(campaign.zombie_master),
+        "opponent": named(opponent) if opponent else "",
+        "opponent_player": mention(campaign.owner(opponent)) if opponent else "",
+    }
+    deed = phrase("risk.deed", text=risk.description) if risk.description else ""
+    detail: Words = "" if pool.needless else spell_out(risk, pool)
+    if taken.faces:
+        faces = show_faces(taken.faces, hits_on=taken.hits_on, fear=taken.fear)
+        if opponent and taken.against:
+            faces = lines(faces, phrase("dice.of", name=opponent, faces=show_faces(taken.against)))
+        detail = lines(faces, phrase("risk.sums", sums=joined([detail, chance_of_a_hit(pool)])))
+    return Report(
+        joined([phrase(f"{wording}.{taken.outcome}", **cast), deed], " "),
+        detail,
+        # With no ZM, the rule that runs the game says what comes next.
+        phrase(f"{wording}.next.{taken.outcome}", **cast) if campaign.has_zm else "",
+    )

@@ -1,0 +1,93 @@
+"""Fear checks, and the moments that call for one."""
+
+from collections.abc import Iterator
+
+from sd_core.api import (
+    TABLE,
+    Ask,
+    Breached,
+    Choice,
+    Died,
+    Event,
+    FearChecked,
+    Imperilled,
+    Outcome,
+    Reader,
+    Refusal,
+    Report,
+    RiskTaken,
+    Step,
+    Survivor,
+    When,
+    command,
+    hookimpl,
+    joined,
+    listed,
+    named,
+    phrase,
+    require_present,
+)
+from sd_core.api.reading import sets_off
+
+
+@command(
+    "fear",
+    "NAMES|all [: reason]",
+    when=When.SESSION,
+    examples=["/fear all: a face at the window", "/fear Nadia, Rex"],
+)
+def fear(step: Step, text: str) -> None:
+    campaign = step.campaign
+    checked, reason = _who(step, text)
+    if not checked:
+        own = [survivor for survivor in campaign.present() if step.is_zm or step.owns(survivor)]
+        choices = [Choice(phrase("fear.everyone"), "/fear all", step.player)] if step.is_zm else []
+        choices += [Choice(named(each), "/fear", step.player, arguments=each) for each in own]
+        raise Ask(phrase("fear.causes"), choices)
+    for survivor in checked:
+        if not (step.is_zm or step.owns(survivor)):
+            raise Refusal("fear.not_yours", name=survivor)
+        require_present(campaign, survivor)
+    for survivor in sorted(checked, key=lambda survivor: survivor.id):
+        [face] = step.roll(1)
+        rose = face > survivor.fear
+        survivor.fear += rose
+        words = phrase(
+            "fear.rose" if rose else "fear.held", name=survivor, face=face, fear=survivor.fear
+        )
+        step.emit(FearChecked(survivor.id, face, rose), Report(words), to=TABLE)
+    if reason:
+        step.announce(phrase("fear.reason", reason=reason), to=TABLE)
+
+
+def _who(step: Step, text: str) -> tuple[list[Survivor], str]:
+    reader = Reader(text)
+    if reader.take().key in ("all", "everyone") and (not reader or sets_off(reader.peek())):
+        if not step.campaign.present():
+            raise Refusal("fear.nobody")
+        return step.campaign.present(), reader.prose()
+    return step.survivors(text)
+
+
+@hookimpl
+def offers(step: Step, event: Event) -> Iterator[Choice]:
+    campaign = step.campaign
+    match event:
+        case Died(survivor=dead):
+            shaken = campaign.present(campaign.survivor(dead).group)
+        case Breached(caught=caught):
+            shaken = [survivor for survivor in campaign.present() if survivor.id in caught]
+        case RiskTaken(outcome=Outcome.FEAR, survivor=fled):
+            shaken = campaign.companions(campaign.survivor(fled))
+        case Imperilled(survivor=imperilled):
+            shaken = [campaign.survivor(imperilled)]
+        case _:
+            return
+    if shaken and campaign.in_session:
+        everyone = len(shaken) > 1 and shaken == campaign.present()
+        yield Choice(
+            phrase("fear.offer", names=phrase("fear.all") if everyone else listed(shaken)),
+            "/fear",
+            arguments="all" if everyone else joined(map(named, shaken), ", "),
+            for_zm=True,
+        )

@@ -1,0 +1,175 @@
+"""`/fix`: corrections, each of them announced."""
+
+import re
+
+from sd_core.api import (
+    MOST_FEAR,
+    TABLE,
+    Ask,
+    Choice,
+    Reader,
+    Refusal,
+    Step,
+    Survivor,
+    Who,
+    Words,
+    command,
+    lines,
+    phrase,
+    term,
+    try_the_walls,
+)
+from sd_core.api.model import MOST_RANKS
+from sd_core.api.words import to_type, type_name
+from sd_core.rules.survivors.joining import claim_name, read_type, type_choices, type_names
+from sd_core.spelling import bare, fold, read_number
+
+# The number is read from the end, since a name may end in one too: "Ann 2".
+_NAME_AND_NUMBER = re.compile(r"(.*?)(?:^|[\s:=,]|(?=\+))((?:[+-] ?)?\d[^\s:=]*)[\s.!]*")
+_LONGEST_FEAR_FIX = 200
+
+
+@command("fix", "WHAT VALUE", examples=["/fix"])
+def fix(step: Step, text: str) -> None:
+    kinds = [each for name, each in step.rules.commands.items() if name.startswith("fix ")]
+    usage = lines(*(to_type(f"/{each.name} {each.usage}") for each in kinds))
+    if reader := Reader(text):
+        raise Refusal("fix.unknown", typed=reader.peek().typed[:30], usage=usage)
+    campaign = step.campaign
+    subjects = {"fix security": campaign.sanctuary, "fix truth": campaign.truths}
+    choices = [
+        Choice(term("fix", each.name[4:], capital=True), f"/{each.name}", step.player)
+        for each in kinds
+        if subjects.get(each.name, True) and (step.is_zm or each.who is not Who.ZM)
+    ]
+    raise Ask(lines(phrase("fix.what"), usage), choices)
+
+
+@command("fix clock", "N", who=Who.ZM, examples=["/fix clock 3", "/fix clock +1"])
+def fix_clock(step: Step, text: str) -> None:
+    old = step.campaign.clock
+    step.campaign.clock = _new_value(step, text, "clock", old)
+    if _tell(step, phrase("fix.clock"), old, step.campaign.clock):
+        try_the_walls(step)
+
+
+@command("fix supplies", "N", who=Who.ZM, examples=["/fix supplies -1"])
+def fix_supplies(step: Step, text: str) -> None:
+    old = step.campaign.supplies
+    step.campaign.supplies = _new_value(step, text, "supplies", old)
+    _tell(step, phrase("fix.supplies"), old, step.campaign.supplies)
+
+
+@command("fix security", "N", who=Who.ZM, examples=["/fix security 5"])
+def fix_security(step: Step, text: str) -> None:
+    if not (sanctuary := step.campaign.sanctuary):
+        raise Refusal("shelter.none")
+    old = sanctuary.security
+    sanctuary.security = _new_value(step, text, "security", old)
+    if _tell(step, phrase("fix.security"), old, sanctuary.security):
+        try_the_walls(step)
+
+
+@command("fix fear", "NAME N", who=Who.ZM, examples=["/fix fear Nadia 2"])
+def fix_fear(step: Step, text: str) -> None:
+    found = _NAME_AND_NUMBER.fullmatch(fold(text)) if len(text) < _LONGEST_FEAR_FIX else None
+    name, number = found.groups() if found else (text, "")
+    if not Reader(name) and not step.replied_to:
+        choices = [
+            Choice(each.name, f"/fix fear {each.name}: {number}".strip(), step.player)
+            for each in step.campaign.living()
+        ]
+        raise Ask(phrase("names.which" if choices else "names.nobody", line="/fix fear"), choices)
+    survivor, rest = step.survivor_and_value(name, "/fix fear", ())
+    number = number if bare(rest) in ("", "to") else f"{rest} {number}"
+    old = survivor.fear
+    survivor.fear = _new_value(step, number, f"fear {survivor.name}", old, 1, MOST_FEAR)
+    _tell(step, phrase("fix.fear", name=survivor), old, survivor.fear)
+
+
+@command("fix name", "NAME NEW NAME", examples=["/fix name Rex: Rex Calloway"])
+def fix_name(step: Step, text: str) -> None:
+    survivor, value = _name_and_value(step, text, "/fix name")
+    if not value:
+        raise Ask(phrase("fix.new_name", name=survivor), completes=f"/fix name {survivor.name}:")
+    old, survivor.name = survivor.name, claim_name(step, value, survivor)
+    if old != survivor.name:
+        survivor.first_name = survivor.first_name or old
+    _tell(step, phrase("fix.name"), old, survivor.name)
+
+
+@command("fix type", "NAME TYPE", examples=["/fix type Rex sneaky"])
+def fix_type(step: Step, text: str) -> None:
+    survivor, value = _name_and_value(step, text, "/fix type")
+    if not value:
+        choices = type_choices(step, f"/fix type {survivor.name}:")
+        raise Ask(phrase("fix.new_type", name=survivor), choices)
+    if not (kind := read_type(step, value)):
+        raise Refusal("fix.no_type", typed=value[:30], types=type_names(step))
+    old, survivor.type = survivor.type, kind.name
+    _tell(step, phrase("fix.type", name=survivor), type_name(old), type_name(kind.name))
+
+
+@command(
+    "fix truth",
+    "N TEXT|none",
+    who=Who.ZM,
+    examples=["/fix truth 1 June can set a finger", "/fix truth 1 none"],
+)
+def fix_truth(step: Step, text: str) -> None:
+    truths, reader = step.campaign.truths, Reader(text)
+    if not reader:
+        choices = [
+            Choice(f"{t.number}. {t.text}", f"/fix truth {t.number}", step.player) for t in truths
+        ]
+        raise Ask(phrase("fix.which_truth" if truths else "diary.no_truths"), choices)
+    typed = reader.take().typed
+    number = read_number(typed.lstrip("#"))
+    if not (truth := next((each for each in truths if each.number == number), None)):
+        raise Refusal("risk.no_truth", number=typed[:20])
+    if not (value := reader.prose()):
+        raise Ask(phrase("fix.new_truth", text=truth.text), completes=f"/fix truth {truth.number}")
+    if bare(value) == "none":
+        truths.remove(truth)
+        step.announce(
+            phrase("fix.struck", number=truth.number, text=truth.text), to=TABLE, aside=True
+        )
+    else:
+        old, truth.text = truth.text, value
+        _tell(step, phrase("fix.truth", number=truth.number), old, value)
+
+
+def _name_and_value(step: Step, text: str, line: str) -> tuple[Survivor, str]:
+    """Reads `NAME VALUE`, for the ZM or for an owner whose survivor has yet to roll."""
+    own = (s for s in step.campaign.survivors if s.in_play and (step.is_zm or step.owns(s)))
+    survivor, value = step.survivor_and_value(text, line, own)
+    if not step.is_zm and not step.owns(survivor):
+        raise Refusal("who.not_yours", name=survivor)
+    if not step.is_zm and survivor.has_rolled:
+        raise Refusal("fix.has_rolled", name=survivor)
+    return survivor, value
+
+
+def _new_value(
+    step: Step, text: str, what: str, old: int, least: int = 0, most: int = MOST_RANKS
+) -> int:
+    """`N` sets, and `+N` and `-N` shift."""
+    typed = re.sub(r"^(?:to|[:=]) ?", "", fold(text))
+    if not typed:
+        choices = [Choice(shift, f"/fix {what} {shift}", step.player) for shift in ("+1", "-1")]
+        raise Ask(phrase("fix.to_what", what=what, now=old), choices)
+    number = read_number(typed)
+    if number is None:
+        raise Refusal("fix.not_a_number", typed=typed[:20], what=what, least=least, most=most)
+    new = old + number if typed[0] in "+-" else number
+    if not least <= new <= most:
+        raise Refusal("fix.out_of_range", new=new, what=what, least=least, most=most)
+    return new
+
+
+def _tell(step: Step, what: Words, old: int | Words, new: int | Words) -> bool:
+    if old == new:
+        step.answer(phrase("fix.already", what=what, new=new))
+    else:
+        step.announce(phrase("fix.fixed", what=what, old=old, new=new), to=TABLE, aside=True)
+    return old != new

@@ -1,0 +1,172 @@
+"""Making survivors: `/join` and `/npc`."""
+
+from itertools import count
+
+from sd_core.api import (
+    HELPLESS,
+    TABLE,
+    Ask,
+    Choice,
+    Joined,
+    Player,
+    Reader,
+    Refusal,
+    Report,
+    Step,
+    Survivor,
+    SurvivorType,
+    Use,
+    Who,
+    Words,
+    command,
+    joined,
+    lines,
+    make_room_in_play,
+    named,
+    phrase,
+    term,
+    tidy_name,
+)
+from sd_core.api.reading import ARTICLES, LONGEST_NAME, name_key
+from sd_core.api.settings import SURVIVORS_EACH
+from sd_core.api.words import type_name
+from sd_core.rules.survivors.sheet_form import read_sheets
+
+TYPES = (
+    SurvivorType("clever", phrase("types.clever"), aliases=("smart",)),
+    SurvivorType("dangerous", phrase("types.dangerous")),
+    SurvivorType("fast", phrase("types.fast")),
+    SurvivorType("sneaky", phrase("types.sneaky")),
+    SurvivorType("strong", phrase("types.strong")),
+    SurvivorType(HELPLESS, phrase("types.helpless"), dice=0),
+)
+
+
+@command(
+    "join", "TYPE [NAME]", who=Who.ANYONE, examples=["/join fast Dot Reyes", "/join Wes, clever"]
+)
+def join(step: Step, text: str) -> None:
+    assert step.sender
+    player = step.campaign.enrol(step.sender)
+    if sheets := read_sheets(text):
+        for sheet in sheets:
+            if not (kind := read_type(step, sheet.archetype)):
+                raise Refusal("sheet.bad_type", line=sheet.archetype_line, types=type_names(step))
+            _make(step, player, kind, sheet.name, sheet.journal)
+        return
+    kind, name = _type_and_name(step, text, "/join")
+    survivor = _make(step, player, kind, name or _free_name(step, player.name))
+    if not name:
+        rename = Choice(phrase("join.rename"), "/fix name", player, arguments=survivor)
+        step.answer("", [rename])
+
+
+@command("npc", "TYPE NAME", who=Who.ZM, examples=["/npc helpless Old Tom"])
+def npc(step: Step, text: str) -> None:
+    kind, name = _type_and_name(step, text, "/npc")
+    if not name:
+        raise Ask(phrase("join.npc_name", type=type_name(kind.name)), completes=f"/npc {kind.name}")
+    _make(step, None, kind, name)
+
+
+def type_choices(step: Step, line: str = "/join") -> list[Choice]:
+    return [
+        Choice(type_name(kind.name), f"{line} {kind.name}", use=Use.EACH) for kind in _types(step)
+    ]
+
+
+def type_names(step: Step) -> Words:
+    return joined((term("type", kind.name) for kind in _types(step)), ", ")
+
+
+def read_type(step: Step, text: str) -> SurvivorType | None:
+    """`Fast`, `fast survivor` or `The Fast Survivor`."""
+    words = [w.key for w in Reader(text).words if w.key not in (*ARTICLES, "survivor")]
+    return step.rules.types.get(" ".join(words))
+
+
+def claim_name(step: Step, text: str, holder: Survivor | None = None) -> str:
+    """A name that nobody but `holder` has had in this campaign."""
+    name = tidy_name(text)
+    if not name_key(name):
+        raise Refusal("join.no_name")
+    if (taken := _holder(step, name)) and taken is not holder:
+        raise Refusal("join.name_taken", name=taken)
+    return name
+
+
+def _types(step: Step) -> list[SurvivorType]:
+    return [kind for word, kind in step.rules.types.items() if word == kind.name]
+
+
+def _type_and_name(step: Step, text: str, line: str) -> tuple[SurvivorType, str]:
+    words = Reader(text).words
+    if not words:
+        about = (phrase("join.type", type=type_name(t.name), about=t.about) for t in _types(step))
+        raise Ask(lines(phrase("join.which_type", line=line), *about), type_choices(step, line))
+    if kind := read_type(step, text):
+        return kind, ""
+    head = 2 if words[1:] and words[1].key == "survivor" else 1
+    tail = len(words) - (2 if words[1:] and words[-1].key == "survivor" else 1)
+    first, last = step.rules.types.get(words[0].key), step.rules.types.get(words[tail].key)
+    if first and last and not words[tail].gap:
+        if words[0].typed.istitle() and words[tail].typed.islower():
+            raise Refusal("join.two_types", line=line, first=first.name, last=last.name)
+        last = None
+    if last:
+        while tail > 1 and words[tail - 1].key in ARTICLES:
+            tail -= 1
+        return last, tidy_name(text[: words[tail].start])
+    if first:
+        return first, tidy_name(text[words[head - 1].start + len(words[head - 1].typed) :])
+    refusal = Refusal("join.no_type", types=type_names(step), line=line)
+    raise refusal.offering(*type_choices(step, line))
+
+
+def _holder(step: Step, name: str) -> Survivor | None:
+    key = name_key(name)
+    return next((s for s in step.campaign.survivors if name_key(s.name) == key), None)
+
+
+def _free_name(step: Step, display_name: str) -> str:
+    name = tidy_name(display_name[: LONGEST_NAME - 5])
+    name = name if name_key(name) else step.wording("join.nameless")
+    numbered = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(each for each in numbered if not _holder(step, each))
+
+
+def _make(
+    step: Step, player: Player | None, kind: SurvivorType, name: str, journal: str = ""
+) -> Survivor:
+    campaign = step.campaign
+    if player:
+        own = [survivor for survivor in campaign.living() if survivor.player == player.id]
+        if len(own) >= (most := step.setting(SURVIVORS_EACH)):
+            names = joined(map(named, own), ", ")
+            raise Refusal("join.enough", most=most, names=names)
+    make_room_in_play(campaign)
+    survivor = Survivor(
+        id=len(campaign.survivors) + 1,
+        name=claim_name(step, name),
+        type=kind.name,
+        player=player.id if player else None,
+    )
+    campaign.survivors.append(survivor)
+    owner = campaign.owner(survivor)
+    playing = campaign.survivor(owner.active) if owner.active else None
+    # A new NPC does not take the place of the ZM's own survivor.
+    if player or not (playing and playing.player and playing.in_play):
+        owner.active = survivor.id
+    result = phrase(
+        "join.joined" if player else "join.npc",
+        name=survivor,
+        type=type_name(kind.name),
+        player=owner,
+    )
+    report = Report(
+        result,
+        kind.about,
+        "" if campaign.in_session else step.for_zm("join.next"),
+    )
+    step.emit(Joined(survivor.id, journal), report, to=TABLE)
+    return survivor

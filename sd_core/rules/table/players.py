@@ -1,0 +1,154 @@
+"""The people at the table: whom they play, whether they are here, and who is the ZM."""
+
+from collections.abc import Iterable
+
+from sd_core.api import (
+    TABLE,
+    Ask,
+    Choice,
+    Player,
+    Reader,
+    Refusal,
+    Status,
+    Step,
+    Who,
+    command,
+    mention,
+    phrase,
+)
+from sd_core.api.moves import latest_living, leave_play, require_alive
+from sd_core.api.reading import name_key
+
+
+@command("as", "NAME", examples=["/as Nadia"])
+def play_as(step: Step, text: str) -> None:
+    own = (
+        survivor for survivor in step.campaign.survivors if survivor.in_play and step.owns(survivor)
+    )
+    survivor, _ = step.survivor(text, "/as", own)
+    player = step.campaign.owner(survivor)
+    if player is not step.player:
+        raise Refusal("who.not_yours", name=survivor)
+    words = phrase("players.active", player=player, name=survivor)
+    if player.active == survivor.id:
+        step.answer(words)
+        return
+    if not survivor.in_play:
+        require_alive(survivor)
+    player.active = survivor.id
+    step.announce(words, to=TABLE, aside=True)
+
+
+@command("away", "[PLAYER]", examples=["/away", "/away @bob"])
+def away(step: Step, text: str) -> None:
+    _set_away(step, text, away=True)
+
+
+@command("back", "[PLAYER]", examples=["/back", "/back @bob"])
+def back(step: Step, text: str) -> None:
+    _set_away(step, text, away=False)
+
+
+def _set_away(step: Step, text: str, *, away: bool) -> None:
+    player = _named(step, text, newcomer=False) if Reader(text) else step.player
+    assert player
+    if player is not step.player and not step.is_zm:
+        raise Refusal("players.away_not_yours")
+    words = phrase("players.away" if away else "players.back", player=player)
+    if player.away == away:
+        step.answer(words)
+        return
+    player.away = away
+    come_back = Choice(phrase("panel.back"), "/back", player)
+    step.announce(words, to=TABLE, aside=True, choices=[come_back] if away else [])
+
+
+@command("zm", "PLAYER", who=Who.ZM_OR_ADMIN, examples=["/zm @ann"])
+def hand_over(step: Step, text: str) -> None:
+    campaign = step.campaign
+    if not campaign.has_zm:
+        raise Refusal("who.no_zm", command="zm")
+    old = campaign.zombie_master
+    new = _pick(step, text, "/zm", (p for p in campaign.players if p is not old and not p.kicked))
+    if new is old:
+        step.answer(phrase("players.already_zm", player=new))
+        return
+    if new.kicked:
+        raise Refusal("players.is_kicked", player=new)
+    campaign.zm = new.id
+    if old.active and not campaign.survivor(old.active).player:
+        own = campaign.survivors_of(old)
+        old.active = latest_living(campaign, old) or (own[-1].id if own else None)
+    new.active = new.active or latest_living(campaign, new)
+    step.announce(phrase("players.new_zm", player=mention(new)), to=TABLE, aside=True)
+
+
+@command("kick", "PLAYER", who=Who.ZM_OR_ADMIN, examples=["/kick @bob"])
+def kick(step: Step, text: str) -> None:
+    campaign = step.campaign
+    others = (
+        p for p in campaign.players if p.id not in (campaign.zm, campaign.host) and not p.kicked
+    )
+    player = _pick(step, text, "/kick", others)
+    if player.id == campaign.zm:
+        raise Refusal("players.kick_zm")
+    if player.id == campaign.host:
+        raise Refusal("players.kick_host")
+    words = phrase("players.kicked", player=player)
+    if player.kicked:
+        step.answer(words)
+        return
+    step.confirm(
+        phrase("players.kick_question", player=player), phrase("players.kick_yes", player=player)
+    )
+    player.kicked = True
+    for survivor in campaign.survivors_of(player):
+        if survivor.in_play:
+            leave_play(campaign, survivor, Status.RETIRED)
+    step.announce(words, to=TABLE, aside=True)
+
+
+@command("unkick", "PLAYER", who=Who.ZM_OR_ADMIN, examples=["/unkick @bob"])
+def unkick(step: Step, text: str) -> None:
+    kicked = (player for player in step.campaign.players if player.kicked)
+    player = _pick(step, text, "/unkick", kicked, newcomer=False)
+    words = phrase("players.unkicked", player=player)
+    if not player.kicked:
+        step.answer(words)
+        return
+    player.kicked = False
+    step.announce(words, to=TABLE, aside=True)
+
+
+def _pick(
+    step: Step, text: str, line: str, among: Iterable[Player], *, newcomer: bool = True
+) -> Player:
+    """A `newcomer` may be picked who has not joined, and so becomes a player."""
+    if Reader(text) or "" in step.mentions:
+        return _named(step, text, newcomer=newcomer)
+    choices = [
+        Choice(player.name, f"{line} {known_as}", step.player)
+        for player in among
+        if (
+            known_as := player.handle
+            or (player.active and step.campaign.survivor(player.active).name)
+        )
+    ]
+    raise Ask(phrase("players.which" if choices else "players.nobody", line=line), choices)
+
+
+def _named(step: Step, text: str, *, newcomer: bool) -> Player:
+    """By a mention, a handle or one of their survivors, since anyone can take a display name."""
+    campaign, key = step.campaign, name_key(text[:200])
+    for said, person in step.mentions.items():
+        if name_key(said) == key:
+            if not (newcomer or campaign.player_with(person.account)):
+                raise Refusal("players.not_playing", name=person.name)
+            return campaign.enrol(person)
+    for player in campaign.players:
+        if key in (name_key(player.handle), name_key(player.handle.removeprefix("@"))):
+            return player
+    reader = Reader(text)
+    if (survivor := step.names.take(reader)) and not reader:
+        return campaign.owner(survivor)
+    raise Refusal("players.unknown", typed=text[:60])

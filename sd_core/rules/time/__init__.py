@@ -1,0 +1,1 @@
+"""Sessions, the Zombie Clock and the sanctuary."""

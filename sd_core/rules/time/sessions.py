@@ -1,0 +1,103 @@
+"""A campaign's sessions, from the first `/begin` to the rescue."""
+
+from sd_core.api import (
+    TABLE,
+    CampaignEnded,
+    Choice,
+    Paused,
+    Phase,
+    Refusal,
+    Report,
+    Resumed,
+    SessionBegan,
+    Status,
+    Step,
+    Use,
+    Who,
+    command,
+    listed,
+    phrase,
+)
+from sd_core.api.moves import begin_choice
+from sd_core.api.settings import CLOCK_EVERY, RESCUE_AFTER
+from sd_core.rules.survivors.joining import type_choices
+
+RESUME = Choice(phrase("session.resume"), "/resume", use=Use.EACH)
+
+
+@command("begin", who=Who.ZM, host=True)
+def begin(step: Step, text: str) -> None:
+    campaign = step.campaign
+    if campaign.in_session:
+        choices = [RESUME] if campaign.phase is Phase.PAUSED else []
+        step.answer(phrase("session.already", session=campaign.session), choices)
+        return
+    if campaign.phase is Phase.SETUP and not campaign.living():
+        raise Refusal("session.no_survivor").offering(*type_choices(step))
+    campaign.phase = Phase.PLAYING
+    campaign.session += 1
+    every = step.setting(CLOCK_EVERY)
+    pace = phrase("session.pace" if every else "session.no_pace", every=CLOCK_EVERY.in_words(every))
+    report = Report(
+        phrase("session.began", session=campaign.session),
+        next=step.for_zm("session.first_next", pace=pace) if campaign.session == 1 else "",
+    )
+    step.emit(SessionBegan(campaign.session), report, to=TABLE)
+
+
+@command("end", who=Who.ZM, host=True)
+def end(step: Step, text: str) -> None:
+    campaign = step.campaign
+    if not campaign.in_session:
+        step.answer(phrase("session.none"))
+        return
+    rescue_after = step.setting(RESCUE_AFTER)
+    if not rescue_after or campaign.session < rescue_after:
+        campaign.phase = Phase.BETWEEN
+        words = phrase("session.ended", session=campaign.session)
+        again = begin_choice(campaign, Use.EACH)
+        step.announce(Report(words, next=phrase("session.ended_next")), to=TABLE, choices=[again])
+        return
+    step.confirm(phrase("session.rescue_question"), phrase("session.rescue_yes"))
+    rescued = campaign.living()
+    for survivor in rescued:
+        survivor.status = Status.RESCUED
+    key = "session.rescued" if rescued else "session.too_late"
+    step.announce(phrase(key, names=listed(rescued)), to=TABLE)
+    _close(step)
+
+
+@command("pause")
+def pause(step: Step, text: str) -> None:
+    if step.campaign.phase is not Phase.PLAYING:
+        step.answer(phrase("session.already_paused"))
+        return
+    step.campaign.phase = Phase.PAUSED
+    step.announce(phrase("session.paused"), to=TABLE, aside=True, choices=[RESUME])
+    step.emit(Paused(), None, to=TABLE)
+
+
+@command("resume")
+def resume(step: Step, text: str) -> None:
+    if not step.campaign.in_session:
+        step.answer(phrase("session.none"))
+        return
+    if step.campaign.phase is Phase.PLAYING:
+        step.answer(phrase("session.already_running"))
+        return
+    step.campaign.phase = Phase.PLAYING
+    step.announce(phrase("session.resumed"), to=TABLE, aside=True)
+    step.emit(Resumed(), None, to=TABLE)
+
+
+@command("finish", who=Who.ZM_OR_ADMIN)
+def finish(step: Step, text: str) -> None:
+    step.confirm(phrase("session.finish_question"), phrase("session.finish_yes"))
+    _close(step)
+
+
+def _close(step: Step) -> None:
+    step.campaign.phase = Phase.OVER
+    story = Choice(phrase("session.story"), "/story", use=Use.EACH)
+    report = Report(phrase("session.over"), next=phrase("session.over_next"))
+    step.emit(CampaignEnded(), report, to=TABLE, choices=[story])

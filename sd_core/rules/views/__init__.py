@@ -1,0 +1,1 @@
+"""What shows the game and changes nothing."""

@@ -1,0 +1,139 @@
+"""How the game stands: `/status`, the board, and the last line of a reply."""
+
+from itertools import groupby
+
+from sd_core.api import (
+    Campaign,
+    Phase,
+    RiskTaken,
+    Step,
+    Survivor,
+    When,
+    Who,
+    Words,
+    command,
+    duration,
+    hookimpl,
+    joined,
+    lines,
+    phrase,
+)
+from sd_core.api.model import MAIN_GROUP
+from sd_core.api.settings import EROSION, FOOTER
+from sd_core.api.words import type_name
+from sd_core.rules.views.panel import next_moves
+
+_FALLEN_SHOWN = 10
+_WIDEST_GAUGE = 8
+
+
+@command("status", who=Who.ANYONE, when=When.CAMPAIGN, aliases=["s"])
+def status(step: Step, text: str) -> None:
+    due = step.campaign.countdown.due
+    step.answer(
+        lines(
+            *step.rules.hook.status_lines(step=step),
+            phrase("overview.next_tick", time=duration(due - step.now)) if due else "",
+        ),
+        next_moves(step),
+    )
+
+
+@hookimpl(tryfirst=True)
+def status_lines(step: Step) -> Words:
+    campaign = step.campaign
+    cast = sorted((s for s in campaign.survivors if _is_listed(campaign, s)), key=lambda s: s.group)
+    others = [s for s in campaign.survivors if not _is_listed(campaign, s)]
+    others.sort(key=lambda survivor: survivor.in_play)
+    return lines(
+        phrase(
+            "overview.title" if campaign.has_zm else "overview.hosted",
+            title=campaign.title or phrase("overview.untitled"),
+            phase=phrase(f"phase.{campaign.phase}", session=campaign.session),
+            zm=campaign.zombie_master,
+        ),
+        "" if _footer_follows(step) else _tally(step),
+        phrase("overview.attack", zombies=campaign.attack.zombies) if campaign.attack else "",
+        phrase("overview.complication") if campaign.complication else "",
+        *step.rules.hook.threats(step=step),
+        "" if _footer_follows(step) else _warning(step),
+        *(
+            lines(_heading(campaign, group), *(_line(campaign, each) for each in members))
+            for group, members in groupby(cast, lambda survivor: survivor.group)
+        ),
+        joined(
+            phrase("overview.out", name=each, status=phrase(f"status.{each.status}"))
+            for each in others[-_FALLEN_SHOWN:]
+        ),
+    )
+
+
+@hookimpl
+def footer(step: Step) -> Words | None:
+    moved = step.campaign.tally != step.opening
+    if moved or step.setting(FOOTER):
+        return lines(_warning(step), _tally(step))
+    return _tally(step) if any(isinstance(each, RiskTaken) for each in step.events) else None
+
+
+def _footer_follows(step: Step) -> bool:
+    return step.setting(FOOTER) and step.sender is not None and not step.private
+
+
+def _is_listed(campaign: Campaign, survivor: Survivor) -> bool:
+    return survivor.alive and campaign.phase is not Phase.OVER
+
+
+def _tally(step: Step) -> Words:
+    tally = step.campaign.tally
+    if tally.security is not None:
+        return phrase(
+            "overview.gauged",
+            day=tally.day,
+            supplies=tally.supplies,
+            clock=tally.clock,
+            gauge=_gauge(tally.clock, tally.security),
+            security=tally.security,
+        )
+    key = "overview.no_security" if step.setting(FOOTER) else "overview.in_the_open"
+    return phrase(
+        "overview.tally",
+        day=tally.day,
+        clock=tally.clock,
+        supplies=tally.supplies,
+        security=phrase(key),
+    )
+
+
+def _gauge(clock: int, security: int) -> str:
+    """A cell for each rank of security, filled as far as the clock has come."""
+    cells = min(security, _WIDEST_GAUGE)
+    filled = cells if clock >= security else clock * cells // security
+    return "▰" * filled + "▱" * (cells - filled) or "·"
+
+
+def _warning(step: Step) -> Words:
+    campaign = step.campaign
+    if not campaign.sanctuary or campaign.phase is Phase.OVER:
+        return ""
+    holds = campaign.clock + 1 <= campaign.sanctuary.security - step.setting(EROSION)
+    return "" if holds else phrase("clock.warning")
+
+
+def _heading(campaign: Campaign, group: int) -> Words:
+    if group != MAIN_GROUP:
+        return phrase("overview.apart")
+    if campaign.sanctuary:
+        return phrase("overview.inside", place=campaign.sanctuary.name or phrase("shelter.unnamed"))
+    return phrase("overview.together")
+
+
+def _line(campaign: Campaign, survivor: Survivor) -> Words:
+    player = campaign.owner(survivor) if survivor.player else phrase("sheet.npc")
+    return phrase(
+        "overview.away" if campaign.is_away(survivor) else "overview.survivor",
+        name=survivor,
+        type=type_name(survivor.type),
+        fear=survivor.fear,
+        player=player,
+    )

@@ -1,0 +1,1 @@
+"""The process: configuration, plugins, the event loop, and what adapters are given."""

@@ -1,0 +1,26 @@
+"""The commands and phrases that every campaign has, whatever its rules."""
+
+from sd_core.api import Variant, load_wording
+from sd_core.api.commands import commands_in
+from sd_core.engine import corrections, help, setup
+from sd_core.rules.declaration import SHARED_RULES
+from sd_core.runtime import bridge, inbound, outbound
+from sd_core.runtime.bridge import identity, linking
+from sd_core.runtime.inbound import flood
+from sd_core.story import STORY
+
+ALWAYS_ON = (
+    *SHARED_RULES,
+    STORY,
+    Variant(
+        name="referee",
+        about="",
+        shipped=True,
+        commands=commands_in(setup, corrections, linking, identity, help),
+        wording={
+            key: text
+            for package in (bridge, inbound, flood, outbound)
+            for key, text in load_wording(str(package.__file__)).items()
+        },
+    ),
+)

@@ -1,0 +1,142 @@
+"""The runtime as one adapter sees it."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from math import inf
+from pathlib import Path
+
+from sd_core.api import phrase
+from sd_core.ports import Adapter, Button, Input, MenuEntry, Message, Parcel, Press, Receipt, Text
+from sd_core.runtime.inbound.flood import meter
+from sd_core.runtime.inbound.flood.gate import Floodgate
+from sd_core.runtime.inbound.pipeline import Referee
+from sd_core.runtime.outbound.render import Renderer
+from sd_core.runtime.step import views
+from sd_core.runtime.step.parsing import parse
+from sd_core.runtime.store import RESTORED
+from sd_core.runtime.store.letters import ReplyLetter
+from sd_core.runtime.store.messages import address_of
+from sd_core.runtime.store.rooms import platform_of
+from sd_core.runtime.system import logs
+from sd_core.runtime.system.keys import new_key
+from sd_core.runtime.system.retry import until_written
+from sd_core.text import plain
+
+
+def adapter_folder(data_dir: Path, platform: str) -> Path:
+    folder = data_dir / platform
+    data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+class PlatformDesk:
+    """Implements `Desk` for one platform."""
+
+    adapter: Adapter
+
+    def __init__(self, platform: str, referee: Referee, settled: Callable[[], None]) -> None:
+        """`settled` is called after each commit."""
+        self._platform, self._referee, self._settled = platform, referee, settled
+        self._store = referee.store
+        self.caught_up = asyncio.Event()
+        self.last_contact, self.outage = 0.0, ""
+        self.gate = Floodgate(referee)
+        self._restored = int(self._store.recall("", RESTORED) or 0)
+
+    @property
+    def folder(self) -> Path:
+        return adapter_folder(self._store.folder, self._platform)
+
+    async def receive(self, said: Input, remember: Mapping[str, str | None] = {}) -> Receipt:
+        if isinstance(said, Message | Press) and (said.sent_at or inf) < self._restored:
+            # After a restore the platform repeats old messages. Their dice must not roll again.
+            await self.remember(remember)
+            return Receipt()
+        backlog = not self.caught_up.is_set()
+        handled = await until_written(
+            lambda: self.gate.receive(said, remember, backlog=backlog),
+            stuck=lambda: self._apologise(said),
+        )
+        self._settled()
+        # A long backlog must not keep the senders and the other platforms waiting.
+        await asyncio.sleep(0)
+        return handled.receipt
+
+    async def release_held(self) -> None:
+        """Until cancelled: runs each flooded room's waiting commands, at a steady pace."""
+        while True:
+            self.gate.holding.clear()
+            rooms = [a for a in self._store.held.addresses() if platform_of(a) == self._platform]
+            for address in rooms:
+                await until_written(partial(self._referee.release, address))
+                self._settled()
+                await asyncio.sleep(0)
+            if not rooms:
+                await self.gate.holding.wait()
+            await asyncio.sleep(1 / meter.PACE)
+
+    async def remember(self, values: Mapping[str, str | None]) -> None:
+        await self._write(lambda: self._store.remember(self._platform, values))
+
+    def recall(self, key: str) -> str | None:
+        return self._store.recall(self._platform, key)
+
+    def listening(self) -> None:
+        self.caught_up.set()
+
+    def connected(self) -> None:
+        self.last_contact, self.outage = self._store.clock.now(), ""
+
+    def disconnected(self, cause: str) -> None:
+        self.outage = cause
+
+    def is_command(self, text: Text) -> bool:
+        options = self._referee.runner.options
+        return parse(options.registry, options.default_rules, text) is not None
+
+    async def post(self, to: str, text: Text, *, private: bool = False) -> None:
+        await self._write(
+            lambda: self._store.outbox.add(to, ReplyLetter(text=text, private=private))
+        )
+        self._settled()
+
+    def words(self, key: str, **values: str | int) -> Text:
+        return self._referee.registry.present(phrase(key, **values))
+
+    def words_for(self, address: str, key: str, /, **values: str | int) -> Text:
+        return Renderer(self._store, self._referee.registry, address).text(phrase(key, **values))
+
+    def buttons(self, to: str, ref: str) -> Sequence[Button]:
+        return copy.buttons if (copy := self._store.messages.at(to, ref)) else ()
+
+    def menu(self, *, private: bool) -> Sequence[MenuEntry]:
+        options = self._referee.runner.options
+        return views.menu(options.registry, options.default_rules, private=private)
+
+    def plays(self, account: str, said: Text = ()) -> bool:
+        people, now = self._store.people, self._store.clock.now()
+        if account in self._referee.runner.options.operators:
+            return True
+        vouched_by = self._store.codes.subject("iam", plain(said), now) if said else None
+        return bool(people.campaigns_of(vouched_by or people.home_of(account)))
+
+    def conceal(self, secret: str) -> None:
+        logs.conceal(secret)
+
+    async def _write(self, change: Callable[[], None]) -> None:
+        def commit() -> None:
+            with self._store.transaction():
+                change()
+
+        await until_written(commit)
+
+    async def _apologise(self, said: Input) -> None:
+        """It bypasses the outbox, because the disk takes no writes."""
+        if isinstance(said, Message | Press) and self.caught_up.is_set():
+            text = self.words("fault.disk")
+            parcel = Parcel(id=new_key(), to=address_of(said), private=not said.room, text=text)
+            with suppress(Exception):
+                await self.adapter.send(parcel)

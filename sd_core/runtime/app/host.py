@@ -1,0 +1,202 @@
+"""The running bot: every platform's listener and courier, and the timekeeper, in one event loop."""
+
+import asyncio
+import logging
+from contextlib import closing, suppress
+from time import monotonic
+
+from sd_core.backoff import Backoff
+from sd_core.engine.context import Dice
+from sd_core.ports import File, Problem, RateLimited, RetryLater, Undeliverable
+from sd_core.runtime.app.config import Config, load_config
+from sd_core.runtime.app.desk import PlatformDesk
+from sd_core.runtime.inbound.pipeline import Referee
+from sd_core.runtime.outbound.attachments import LARGEST_FILE, as_file
+from sd_core.runtime.outbound.courier import Courier
+from sd_core.runtime.outbound.documents import make_file
+from sd_core.runtime.outbound.results import Results
+from sd_core.runtime.step import views
+from sd_core.runtime.step.runner import StepRunner
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.database import damaged, is_damage
+from sd_core.runtime.store.letters import FileLetter, Letter, TalkLetter
+from sd_core.runtime.store.rooms import platform_of
+from sd_core.runtime.system import logs
+from sd_core.runtime.system.clock import Clock, SteadyClock
+from sd_core.runtime.system.dice import FairDice
+from sd_core.runtime.system.lock import sole_use_of
+from sd_core.runtime.system.retry import until_written
+
+_CATCHING_UP = 30
+"""Seconds that overdue deadlines wait for a platform to deliver what was said meanwhile."""
+_FETCHING = 600
+_LONGEST_REST = 0.02
+
+log = logging.getLogger(__name__)
+
+
+class Host:
+    """Starts and connects the parts of a running bot."""
+
+    referee: Referee
+    _results: Results
+
+    def __init__(
+        self, config: Config, *, dice: Dice | None = None, clock: Clock | None = None
+    ) -> None:
+        self._config, self._dice, self._clock = config, dice or FairDice(), clock or SteadyClock()
+        self._desks: dict[str, PlatformDesk] = {}
+        self._couriers: dict[str, Courier] = {}
+        self._deadlines_moved = asyncio.Event()
+        self._failed: set[str] = set()
+        self.ready = asyncio.Event()
+
+    async def run(self) -> None:
+        """Until cancelled. Raises `Problem` if a platform cannot start, or none is left."""
+        config = self._config
+        if not config.platforms:
+            raise Problem("No platform is configured. Run `shotgun-diaries init` to add one.")
+        for secret in config.secrets:
+            logs.conceal(secret)
+        folder = config.data_dir
+        with (
+            sole_use_of(folder),
+            closing(Store(folder, create=True, migrate=True, clock=self._clock)) as store,
+        ):
+            self.referee = Referee(store, StepRunner(store, config.games, self._dice))
+            self._results = Results(store, config.registry)
+            await until_written(self.referee.start)
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    self._start(tasks)
+            except ExceptionGroup as group:
+                cause = _first(group)
+                raise damaged(store.sql.path, cause) if is_damage(cause) else cause from None
+
+    def reload(self) -> None:
+        """Reads the rules again. A broken file leaves the old ones in force."""
+        try:
+            config = load_config(self._config.path)
+        except Problem as problem:
+            log.error("The rules stay as they were. %s", problem)
+        else:
+            self.referee.runner.options, self._results.registry = config.games, config.registry
+            for fault in config.faults:
+                log.warning("%s", fault)
+            log.info("The rules are reloaded.")
+
+    def settle(self) -> None:
+        """Wakes whoever has work after a commit."""
+        outbox = self.referee.store.outbox
+        boards = outbox.stale_boards
+        for address in outbox.dirty | boards.keys():
+            if courier := self._couriers.get(platform_of(address)):
+                courier.wake(address, board=address in boards, urgent=boards.get(address, False))
+        outbox.dirty.clear()
+        outbox.stale_boards.clear()
+        self._deadlines_moved.set()
+
+    def _start(self, tasks: asyncio.TaskGroup) -> None:
+        store, runner = self.referee.store, self.referee.runner
+        for name, (platform, settings) in self._config.platforms.items():
+            desk = self._desks[name] = PlatformDesk(name, self.referee, self.settle)
+            desk.adapter = platform.connect(settings, desk)
+            runner.limits[name] = desk.adapter.limits
+            self._couriers[name] = Courier(
+                desk.adapter,
+                self._results,
+                tasks,
+                online=desk.caught_up,
+                fetch=self._fetch,
+                board=lambda room: views.board(store, runner, room),
+                settled=self.settle,
+                sending=desk.gate.meter.answered,
+            )
+            tasks.create_task(self._listen(name, desk))
+            tasks.create_task(desk.release_held())
+        tasks.create_task(self._announce())
+        tasks.create_task(self._keep_time())
+        store.outbox.dirty.update(store.outbox.addresses())
+        self.settle()
+
+    async def _listen(self, name: str, desk: PlatformDesk) -> None:
+        """A platform that fails stops the bot only at start-up, or if it was the last one."""
+        starting_until = self._clock.now() + _CATCHING_UP
+        try:
+            await _keep_listening(name, desk)
+        except Problem as problem:
+            self._failed.add(name)
+            starting = not desk.caught_up.is_set() and self._clock.now() < starting_until
+            if starting or self._failed == set(self._desks):
+                raise
+            desk.caught_up.clear()
+            log.error("%s has stopped, and the other platforms play on. %s", name, problem)
+
+    async def _announce(self) -> None:
+        for desk in self._desks.values():
+            await desk.caught_up.wait()
+        self.ready.set()
+        log.info("ready: listening on %s", ", ".join(self._desks))
+
+    async def _keep_time(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_CATCHING_UP):
+                await self.ready.wait()
+        while True:
+            await self._fire_all_due()
+            self._deadlines_moved.clear()
+            soonest = self.referee.store.campaigns.soonest()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(soonest[0] - self._clock.now() if soonest else None):
+                    await self._deadlines_moved.wait()
+
+    async def _fire_all_due(self) -> None:
+        """It sleeps after each for as long as that took, so that commands get their turn."""
+        start = monotonic()
+        while await until_written(self.referee.fire_next):
+            self.settle()
+            await asyncio.sleep(min(monotonic() - start, _LONGEST_REST))
+            start = monotonic()
+
+    async def _fetch(self, letter: Letter) -> File:
+        if isinstance(letter, FileLetter):
+            folder, registry = self._config.data_dir, self.referee.registry
+            return await asyncio.to_thread(
+                make_file, folder, registry, letter.campaign, letter.name, letter.options
+            )
+        assert isinstance(letter, TalkLetter)
+        assert letter.attachment
+        attachment = letter.attachment
+        if not (desk := self._desks.get(letter.origin)):
+            raise Undeliverable("its platform is no longer configured")
+        backoff = Backoff()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_FETCHING):
+                await desk.caught_up.wait()
+                while True:
+                    with suppress(RetryLater, RateLimited):
+                        content = await desk.adapter.download(attachment, LARGEST_FILE)
+                        return as_file(attachment, content)
+                    await backoff.wait()
+        raise Undeliverable("its platform stayed down")
+
+
+async def _keep_listening(name: str, desk: PlatformDesk) -> None:
+    """Restarts an adapter that has crashed."""
+    backoff = Backoff()
+    while True:
+        try:
+            return await desk.adapter.listen()
+        except Exception as error:
+            if isinstance(cause := _first(error), Problem) or is_damage(cause):
+                raise cause from None
+            if desk.caught_up.is_set():
+                backoff = Backoff()
+            if backoff.is_fresh:
+                logs.log_fault(f"{name} has failed, and is started again until it works", cause)
+        desk.caught_up.clear()
+        await backoff.wait()
+
+
+def _first(error: Exception) -> Exception:
+    return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error

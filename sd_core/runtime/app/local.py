@@ -1,0 +1,128 @@
+"""The referee with no platform: one input at a time, with dice and time in the caller's hands."""
+
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from sd_core.engine.views import zm_view
+from sd_core.ports import Input, Limits, MenuEntry, Played, Sent, Text
+from sd_core.runtime.app.config import Config
+from sd_core.runtime.inbound.pipeline import Handled, Referee
+from sd_core.runtime.outbound.batching import Action
+from sd_core.runtime.outbound.documents import make_file
+from sd_core.runtime.outbound.results import Results
+from sd_core.runtime.step import views
+from sd_core.runtime.step.runner import StepRunner
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.letters import FileLetter, has_file
+from sd_core.runtime.store.rooms import platform_of
+from sd_core.runtime.system.clock import StillClock
+from sd_core.runtime.system.dice import LoadedDice
+from sd_core.runtime.system.keys import new_key
+
+TERMINAL_LIMITS = Limits(size=10**9, marks=10**9, numbered=True)
+
+
+class LocalReferee:
+    """Implements `LocalGame`. Letters for other platforms wait for the bot."""
+
+    def __init__(
+        self,
+        config: Config,
+        folder: Path,
+        platforms: Sequence[str],
+        limits: Limits = TERMINAL_LIMITS,
+    ) -> None:
+        """The caller makes sure that no other referee uses the folder."""
+        self.config, self._folder, self._platforms = config, folder, platforms
+        self._limits = limits
+        self.dice, self.clock = LoadedDice(), StillClock(float(int(time.time())))
+        self.concerned = ""
+        self.errors: list[BaseException] = []
+        self._start()
+
+    def _start(self) -> None:
+        store = Store(self._folder, create=True, migrate=True, clock=self.clock)
+        self.runner = StepRunner(store, self.config.games, self.dice)
+        self.runner.limits = dict.fromkeys(self._platforms, self._limits)
+        self.referee = Referee(store, self.runner)
+        self.referee.start()
+
+    def close(self) -> None:
+        self.referee.store.close()
+
+    def receive(self, said: Input) -> Played:
+        self.dice.drawn = []
+        handled = self.referee.receive(said)
+        self.concerned = handled.campaign
+        return self._played(handled, until=self.clock.time)
+
+    def load_dice(self, faces: Sequence[int]) -> None:
+        self.dice.load(faces)
+
+    def seed(self, seed: int) -> None:
+        self.dice.seed(seed)
+
+    def wait(self, seconds: float) -> Played:
+        self.dice.drawn = []
+        return self._played(None, until=self.clock.time + seconds)
+
+    def restart(self, seconds: float) -> Played:
+        self.close()
+        self.clock.time += seconds
+        self._start()
+        return self.wait(0)
+
+    def state(self) -> dict[str, Any] | None:
+        loaded = self.runner.load(self.concerned)
+        return zm_view(self.runner.context(loaded), loaded.campaign) if loaded.id else None
+
+    def next_deadline(self) -> float | None:
+        soonest = self.referee.store.campaigns.soonest()
+        return soonest[0] - self.clock.time if soonest else None
+
+    def board(self, room: str) -> Text:
+        return board.text if (board := views.board(self.referee.store, self.runner, room)) else ()
+
+    def menu(self, room: str) -> Sequence[MenuEntry]:
+        loaded = self.runner.load(self.referee.store.rooms.campaign_at(room), room)
+        return views.menu(self.config.registry, loaded.campaign.rules, private=False)
+
+    def vocabulary(self, room: str) -> Sequence[str]:
+        campaign = self.runner.load(self.referee.store.rooms.campaign_at(room), room).campaign
+        registry = self.config.registry
+        rules = registry.rulebook(campaign.rules)
+        words = [*rules.gear, *rules.modifiers, *rules.types, *rules.settings, *registry.installed]
+        return [*(survivor.name for survivor in campaign.survivors), *words]
+
+    def _played(self, first: Handled | None, *, until: float) -> Played:
+        """Fires each deadline up to `until` at its own moment, and delivers after every step."""
+        steps, sent = [first] if first else [], list(self._deliver())
+        while (soonest := self.referee.store.campaigns.soonest()) and soonest[0] <= until:
+            self.clock.time = max(self.clock.time, soonest[0])
+            steps += filter(None, [self.referee.fire_next()])
+            sent += self._deliver()
+        self.clock.time = until
+        self.errors += [step.error for step in steps if step.error]
+        outcome = next((step.outcome for step in reversed(steps) if step.outcome), None)
+        return Played(first.receipt.accepted if first else True, outcome, self.dice.drawn, sent)
+
+    def _deliver(self) -> Iterator[Sent]:
+        store, registry = self.referee.store, self.config.registry
+        results = Results(store, registry)
+        for address in store.outbox.addresses():
+            while platform_of(address) in self._platforms and (waiting := results.first(address)):
+                letter, file = waiting.letter, None
+                if isinstance(letter, FileLetter):
+                    file = make_file(
+                        self._folder, registry, letter.campaign, letter.name, letter.options
+                    )
+                elif has_file(letter):
+                    results.without_file(address, waiting, "cannot_cross")
+                    continue
+                delivery = results.seal(address, letter.rank, self._limits, file)
+                ref = delivery.ref or new_key()
+                results.delivered(delivery, ref)
+                if delivery.action in (Action.SEND, Action.EDIT):
+                    yield Sent(ref, delivery.parcel)

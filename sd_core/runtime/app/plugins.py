@@ -1,0 +1,113 @@
+"""Finds plugins by entry point, one by one, so that a broken one is named and skipped."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from typing import Any
+
+import pluggy
+
+from sd_core.api import Variant
+from sd_core.engine.reserved import is_reserved
+from sd_core.engine.rulebook import hook_functions, manager_for
+from sd_core.engine.vetting import vet
+from sd_core.ports import Platform, Problem, Terminal, hooks
+
+VARIANTS, ADAPTERS = "shotgun_diaries.variants", "shotgun_diaries.adapters"
+
+
+@cache
+def installed(group: str) -> dict[str, EntryPoint]:
+    """The bot's own come first, so that in a clash the other plugin is the one that is skipped."""
+    points = sorted(entry_points(group=group), key=lambda point: (_is_foreign(point), point.name))
+    return {point.name: point for point in points}
+
+
+def _is_foreign(point: EntryPoint) -> bool:
+    return not point.dist or point.dist.name != "shotgun-diaries"
+
+
+def load_variants(
+    sections: Mapping[str, Any], folder: Path, always: Sequence[Variant]
+) -> tuple[list[Variant], list[str]]:
+    """The rules, and a line about each plugin that was skipped. A wrong section is a `Problem`."""
+    variants: list[Variant] = []
+    owners: dict[str, str] = {}
+    faults = []
+    for name, point in installed(VARIANTS).items():
+        try:
+            declared = _declared_by(point.load(), sections.get(name, {}), folder)
+            for index, variant in enumerate(declared):
+                vet(variant, [*always, *variants, *declared[:index]])
+        except Problem:
+            raise
+        except (Exception, SystemExit) as error:
+            why = " ".join(str(error).split()).rstrip(".")
+            faults.append(f'The plugin "{name}" is skipped: {type(error).__name__}: {why}.')
+            continue
+        for variant in declared:
+            if not (owner := owners.get(variant.name)):
+                owners[variant.name] = name
+                variants.append(variant)
+                continue
+            earlier = next(each for each in variants if each.name == variant.name)
+            if earlier.shipped != variant.shipped and not is_reserved("rule", variant.name):
+                variants[variants.index(earlier)] = variant if earlier.shipped else earlier
+                continue
+            both = f'"{owner}" and "{name}" both have a rule named "{variant.name}".'
+            if owner in sections or name in sections:
+                raise Problem(f"{both} Rename the one in the configuration.")
+            faults.append(f'{both} That of "{name}" is skipped.')
+    return variants, faults
+
+
+def _declared_by(module: object, section: Mapping[str, Any], folder: Path) -> list[Variant]:
+    manager = manager_for([module])
+    if (found := manager.hook.variants(config=section, folder=folder)) is None:
+        raise ValueError("it declares no rules: it needs a function `variants` marked @hookimpl")
+    declared = list(found)
+    others = [each.__name__ for each in hook_functions(manager) if each.__name__ != "variants"]
+    if others and not any(module in variant.hooks for variant in declared):
+        raise ValueError(f"its hook {others[0]} would never be called: it is in no Variant's hooks")
+    return declared
+
+
+def load_platform(name: str) -> Platform:
+    if not isinstance(platform := _adapter_hooks(name).platform(), Platform):
+        raise Problem(f"[{name}] is not a chat platform. Take that section out.")
+    return platform
+
+
+def platform_names() -> list[str]:
+    """A broken adapter is not on offer. It is named once its section asks for it."""
+    names = []
+    for name in installed(ADAPTERS):
+        with suppress(Problem):
+            load_platform(name)
+            names.append(name)
+    return names
+
+
+def packages() -> set[str]:
+    return {p.module.partition(".")[0] for g in (VARIANTS, ADAPTERS) for p in installed(g).values()}
+
+
+def load_terminal() -> tuple[str, Terminal]:
+    for name in installed(ADAPTERS):
+        terminal: Terminal | None = _adapter_hooks(name).terminal()
+        if terminal:
+            return name, terminal
+    raise Problem("No terminal adapter is installed. Install shotgun-diaries again.")
+
+
+def _adapter_hooks(name: str) -> pluggy.HookRelay:
+    manager = pluggy.PluginManager("shotgun_diaries")
+    manager.add_hookspecs(hooks)
+    try:
+        manager.register(installed(ADAPTERS)[name].load())
+        manager.check_pending()
+    except Exception as error:
+        raise Problem(f'The adapter "{name}" cannot be loaded: {error}') from error
+    return manager.hook

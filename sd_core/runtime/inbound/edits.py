@@ -1,0 +1,40 @@
+"""An edited or deleted message: its relayed copies follow, and so do its kept words."""
+
+from sd_core.engine.dispatch import revise
+from sd_core.ports import Deletion, Edit, Room
+from sd_core.runtime.bridge.relay import Relay
+from sd_core.runtime.step.runner import StepRunner
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.messages import source_at
+from sd_core.text import plain
+
+
+def handle_edit(store: Store, runner: StepRunner, said: Edit | Deletion) -> None:
+    if isinstance(said, Edit) and said.room:
+        store.codes.void("iam", plain(said.text))
+    _update_history(store, runner, said)
+    if isinstance(said.room, Room) and (loaded := runner.load_in(said.room)).id:
+        relay = Relay(store, runner.options.registry, loaded.campaign, said.room)
+        if isinstance(said, Edit):
+            relay.edit(said)
+        else:
+            relay.delete(said)
+
+
+def address_of_edit(said: Edit | Deletion) -> str:
+    return (said.room or said.sender).id if isinstance(said, Edit) else said.room.id
+
+
+def _update_history(store: Store, runner: StepRunner, said: Edit | Deletion) -> None:
+    source = source_at(address_of_edit(said), said.ref)
+    if not (campaign := store.history.campaign_with(source)):
+        return
+    loaded = runner.load(campaign)
+    context = runner.context(loaded)
+    context.source = source
+    if isinstance(said, Edit):
+        context.sender = store.people.known(said.sender.id)
+        if not context.sender:
+            return
+    text = said.text if isinstance(said, Edit) else None
+    runner.finish(context, loaded, revise(context, loaded.campaign, text))

@@ -1,0 +1,219 @@
+"""Makes the next message out of a queue: letters that had to wait are merged, long ones split.
+
+The same letters always make the same parcel with the same id, so a second attempt is harmless.
+"""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from random import Random
+
+from msgspec import Struct
+
+from sd_core.api import Use
+from sd_core.ports import Button, File, Limits, Parcel
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.letters import (
+    CardLetter,
+    DeletionLetter,
+    EditLetter,
+    FileLetter,
+    Letter,
+    MarkLetter,
+    Rank,
+    ReplyLetter,
+    TalkLetter,
+    TidyLetter,
+    has_file,
+)
+from sd_core.runtime.store.messages import Form
+from sd_core.runtime.store.outbox import Waiting
+from sd_core.text import Span, Text, excerpt, fits, plain, split
+
+
+class Action(Enum):
+    SEND = auto()
+    EDIT = auto()
+    DELETE = auto()
+    KEEP_BUTTONS = auto()
+    MARK = auto()
+    NOTHING = auto()
+
+
+class Delivery(Struct):
+    """One call to an adapter, and the letters that it stands for."""
+
+    action: Action
+    batch: list[Waiting]
+    parcel: Parcel
+    ref: str = ""
+    """The message to change."""
+    more: bool = False
+    """The letter has further pieces."""
+
+    @property
+    def first_attempt(self) -> bool:
+        return self.batch[0].seal is None
+
+
+class Batcher(Struct):
+    """Makes the next delivery for one address."""
+
+    store: Store
+    address: str
+    limits: Limits
+
+    def next_delivery(self, rank: Rank, file: File | None) -> Delivery:
+        queue = self.store.outbox.queue(self.address, rank)
+        head = queue[0]
+        action, ref = self._action(head.letter)
+        if action is not Action.SEND:
+            letter = head.letter
+            buttons = self._standing(ref) if action is Action.KEEP_BUTTONS else _buttons(letter)
+            return Delivery(action, [head], self._parcel([head], letter.text, buttons), ref)
+        batch = (
+            [each for each in queue if each.seal == head.seal]
+            if head.seal
+            else self._mergeable(queue)
+        )
+        pieces = self._pieces(_merged_text(batch), captioned=has_file(head.letter))
+        part = min(head.part, len(pieces) - 1)
+        more = part + 1 < len(pieces)
+        buttons = [] if more else self._merged_buttons(batch)
+        parcel = self._parcel(batch, pieces[part], buttons, None if part else file, last=not more)
+        return Delivery(Action.SEND, batch, parcel, more=more)
+
+    def _action(self, letter: Letter) -> tuple[Action, str]:
+        if isinstance(letter, TidyLetter):
+            return Action.KEEP_BUTTONS, letter.ref
+        if isinstance(letter, MarkLetter):
+            return Action.MARK, letter.ref
+        if not isinstance(letter, CardLetter | EditLetter | DeletionLetter):
+            return Action.SEND, ""
+        copies = self.store.messages.copies(letter.key, self.address)
+        own = [copy for copy in copies if copy.form is not Form.MERGED]
+        if isinstance(letter, DeletionLetter):
+            if own:
+                return Action.DELETE, own[0].ref
+            return Action.SEND if copies else Action.NOTHING, ""
+        if own and own[-1].form is Form.WHOLE and self._fits(letter.text):
+            return Action.EDIT, own[-1].ref
+        return Action.SEND, ""
+
+    def _mergeable(self, queue: Sequence[Waiting]) -> list[Waiting]:
+        batch = [queue[0]]
+        if _goes_alone(queue[0].letter) or queue[0].part:
+            return batch
+        for waiting in queue[1:]:
+            letter, more = waiting.letter, [*batch, waiting]
+            if (
+                _goes_alone(letter)
+                or letter.thread != batch[0].letter.thread
+                or self._action(letter)[0] is not Action.SEND
+                or len(self._merged_buttons(more)) > min(self.limits.buttons, self.limits.choices)
+                or not self._fits(_merged_text(more))
+            ):
+                break
+            batch = more
+        return batch
+
+    def _fits(self, text: Text) -> bool:
+        return fits(text, size=self.limits.size, marks=self.limits.marks)
+
+    def _pieces(self, text: Text, *, captioned: bool) -> list[Text]:
+        limits = self.limits
+        pieces = [next(split(text, size=limits.caption, marks=limits.marks))] if captioned else []
+        rest = excerpt(text, len(plain(pieces[0]))) if captioned else text
+        others = split(rest, size=limits.size, marks=limits.marks)
+        return pieces + [piece for piece in others if plain(piece).strip()] or [text]
+
+    def _merged_buttons(self, batch: Sequence[Waiting]) -> list[Button]:
+        own: list[Button] = []
+        common: dict[str, Button] = {}
+        for waiting in batch:
+            letter = waiting.letter
+            every = _buttons(letter)
+            buttons = every[
+                : len(every) - (letter.common if isinstance(letter, ReplyLetter) else 0)
+            ]
+            if (
+                self.limits.shuffle_private
+                and letter.private
+                and not self._keeps_order(letter, buttons)
+            ):
+                # The seed is a token, which never leaves the bot on such a platform.
+                Random(buttons[0].token if buttons else 0).shuffle(buttons)
+            own += buttons
+            common.update((button.command, button) for button in every[len(buttons) :])
+        return [*own, *common.values()]
+
+    def _keeps_order(self, letter: Letter, buttons: Sequence[Button]) -> bool:
+        """Only a choice between secrets is shuffled. A card or a solo game's scene is no secret."""
+        found = self.store.offers.find(buttons[0].token) if buttons else None
+        if not found or self.store.rooms.campaign_at(self.address) == letter.campaign:
+            return True
+        return any(option.use is Use.TOGGLE or option.asks for option in found[0].options)
+
+    def _standing(self, ref: str) -> list[Button]:
+        copy = self.store.messages.at(self.address, ref)
+        return [
+            button
+            for button in (copy.buttons if copy else ())
+            if (found := self.store.offers.find(button.token)) and found[0].stands(found[1])
+        ]
+
+    def _parcel(
+        self,
+        batch: Sequence[Waiting],
+        text: Text,
+        buttons: Sequence[Button],
+        file: File | None = None,
+        *,
+        last: bool = True,
+    ) -> Parcel:
+        head, letter = batch[0], batch[0].letter
+        replies = [each.letter for each in batch if isinstance(each.letter, ReplyLetter)]
+        return Parcel(
+            id=f"{letter.stamp}.{len(batch)}.{head.part}",
+            to=self.address,
+            private=letter.private,
+            text=text,
+            buttons=tuple(buttons),
+            reply_to="" if head.part else self._reply_to(letter),
+            thread=letter.thread,
+            relayed=isinstance(letter, TalkLetter | EditLetter | DeletionLetter),
+            prompt=last and any(each.prompt for each in replies),
+            invite=next((each.invite for each in replies if each.invite and last), ""),
+            secret=any(each.secret for each in replies),
+            session=replies[-1].session if replies else "",
+            file=file,
+        )
+
+    def _reply_to(self, letter: Letter) -> str:
+        if isinstance(letter, ReplyLetter | FileLetter):
+            return letter.reply_to
+        if isinstance(letter, CardLetter | TidyLetter | MarkLetter):
+            return ""
+        key = letter.answers if isinstance(letter, TalkLetter) else letter.key
+        answered = self.store.messages.copies(key, self.address) if key else []
+        return answered[0].ref if answered else ""
+
+
+def _buttons(letter: Letter) -> list[Button]:
+    return letter.buttons if isinstance(letter, ReplyLetter | CardLetter) else []
+
+
+def _goes_alone(letter: Letter) -> bool:
+    asks = isinstance(letter, ReplyLetter) and bool(letter.prompt)
+    return asks or has_file(letter) or isinstance(letter, CardLetter)
+
+
+def _merged_text(batch: Sequence[Waiting]) -> Text:
+    first, *others = (waiting.letter for waiting in batch)
+    gap = (Span("\n" if first.rank is Rank.TALK else "\n\n"),)
+    # Only the first line of a message can be a real reply. The others say so in words.
+    start = first.text if isinstance(first, TalkLetter) else _in_words(first)
+    return sum((gap + _in_words(letter) for letter in others), start)
+
+
+def _in_words(letter: Letter) -> Text:
+    return (isinstance(letter, TalkLetter | EditLetter) and letter.fallback) or letter.text

@@ -1,0 +1,32 @@
+"""Makes a rule's file. It opens its own connection to the store, so that any thread may call it."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from sd_core.api import Chronicle
+from sd_core.engine.registry import Registry
+from sd_core.ports import File, Problem
+from sd_core.runtime.store import Store
+
+
+def make_file(
+    data_dir: Path, registry: Registry, campaign_id: str, name: str, options: Sequence[str] = ()
+) -> File:
+    """From what a room may read: nothing undone, and no secret that is not out."""
+    with closing(Store(data_dir)) as store:
+        store.sql("BEGIN")
+        if not (stored := store.campaigns.load(campaign_id)):
+            raise Problem(
+                f'There is no campaign "{campaign_id}". `shotgun-diaries campaigns` lists them.'
+            )
+        campaign = stored.campaign
+        entries = [
+            entry
+            for _, entry in store.history.everything(campaign_id)
+            if not entry.void and entry.audience.admits(None, campaign)
+        ]
+    present = registry.present
+    chronicle = Chronicle(campaign, entries, lambda words: present(words, campaign), options)
+    document = registry.files[name](chronicle)
+    return File("file", document.name, document.media_type, document.content)

@@ -1,0 +1,177 @@
+"""Turns a step's replies into letters in the outbox, one for each address."""
+
+from collections.abc import Mapping
+
+from sd_core.api import (
+    Campaign,
+    CampaignStarted,
+    Died,
+    Joined,
+    RiskTaken,
+    ShelterSought,
+    Words,
+    joined,
+    lines,
+    phrase,
+)
+from sd_core.engine.dispatch import Result
+from sd_core.engine.draft import FileOrder
+from sd_core.engine.registry import Registry
+from sd_core.engine.replies import Offer, Option, Reply
+from sd_core.ports import Limits, Message, Press
+from sd_core.runtime.outbound.buttons import ButtonMaker
+from sd_core.runtime.outbound.render import Renderer, notify
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.letters import FileLetter, MarkLetter, ReplyLetter
+from sd_core.runtime.store.messages import address_of, source_of
+from sd_core.runtime.store.rooms import platform_of
+from sd_core.runtime.system.keys import new_key
+from sd_core.spelling import isolated
+from sd_core.text import Span
+
+_ROLLS = {RiskTaken.__name__, ShelterSought.__name__}
+_ARRIVALS = {Joined.__name__, CampaignStarted.__name__}
+
+
+class Enqueuer:
+    """Queues the letters of one step. They share a key, since they are copies of one message."""
+
+    def __init__(
+        self,
+        store: Store,
+        registry: Registry,
+        limits: Mapping[str, Limits],
+        said: Message | Press | None,
+        result: Result,
+    ) -> None:
+        """`limits` are by platform. `said` is None at a deadline."""
+        self._store, self._registry, self._limits = store, registry, limits
+        self._said, self._result, self._campaign = said, result, result.campaign
+        self._here = address_of(said) if said else ""
+        self._rooms = store.rooms.addresses_of(result.campaign.id)
+        self._public = {each.kind: each for each in result.entries if each.audience.public}
+        self._key = new_key()
+        self._buttons = ButtonMaker(store, result.campaign, self._key)
+
+    def enqueue(self, *, board_is_urgent: bool = False) -> None:
+        replies, effects = self._result.replies, self._result.effects
+        for address, words in effects.notices:
+            notify(self._store, self._registry, address, words)
+        if replies.here and self._said:
+            self._answer(self._said, replies.here)
+        if replies.table:
+            urgent = board_is_urgent or Died.__name__ in self._public
+            for room in self._rooms:
+                self._store.outbox.refresh_board(room, urgent=urgent)
+                if room != self._here:
+                    self._add(room, self._table_letter(room, replies.table))
+        for home, reply in replies.private.items():
+            self._tell_in_private(home, reply)
+        for order in effects.files:
+            for address in self._rooms if order.everywhere else [self._here]:
+                self._order_file(address, order)
+        said = self._said
+        if (
+            effects.acknowledged
+            and isinstance(said, Message)
+            and self._limits_at(self._here).reactions
+        ):
+            self._store.outbox.add(self._here, MarkLetter(ref=said.ref, private=not said.room))
+
+    def _answer(self, said: Message | Press, reply: Reply) -> None:
+        words = reply.words
+        # A press has no message to quote, so an answer to it says whose it is.
+        is_own_message = isinstance(said, Press) and (reply.completes or not said.acknowledged)
+        if is_own_message and said.room and not self._result.replies.table:
+            presser = Span(isolated(said.sender.name), mention=said.sender.id)
+            words = joined([presser, words], ": ")
+        letter = self._table_letter(self._here, reply, words)
+        letter.private, letter.thread = not said.room, said.thread
+        letter.reply_to = said.ref if isinstance(said, Message) else ""
+        if said.room and not _ARRIVALS.isdisjoint(self._public):
+            letter.invite = said.sender.id
+        if reply.completes:
+            letter.prompt = self._ask(said, reply.completes)
+        self._add(self._here, letter)
+
+    def _ask(self, said: Message | Press, command: str) -> str:
+        """Returns the token of the choice that the sender's answer will complete."""
+        store = self._store
+        offer = Offer([Option("", command, store.people.home_of(said.sender.id))])
+        token = self._buttons.stored(offer).token(0)
+        store.questions.ask_for_words(self._here, said.sender.id, token, store.clock.now())
+        return token
+
+    def _tell_in_private(self, home: str, reply: Reply) -> None:
+        people, zm = self._store.people, self._campaign.zombie_master.account
+        is_sender = self._said is not None and home == people.home_of(self._said.sender.id)
+        for account in people.accounts_of(home):
+            letter = self._letter(account.id, reply, reply.words, private=True)
+            letter.unasked, letter.only_choices = not is_sender, reply.only_choices
+            letter.warn = "" if home == zm else zm
+            self._add(account.id, letter)
+
+    def _order_file(self, address: str, order: FileOrder) -> None:
+        said = self._said if address == self._here else None
+        letter = FileLetter(
+            name=order.name,
+            options=order.options,
+            text=self._renderer(address).text(order.caption),
+            private=self._store.people.is_account(address),
+            campaign=self._campaign.id,
+            thread=said.thread if said else "",
+            reply_to=said.ref if isinstance(said, Message) else "",
+        )
+        self._store.outbox.add(address, letter)
+
+    def _add(self, address: str, letter: ReplyLetter) -> None:
+        if letter.private:
+            # They may have opened the chat since. Trying is the only way to find out.
+            self._store.rooms.open(address)
+        self._store.outbox.add(address, letter)
+
+    def _table_letter(self, address: str, reply: Reply, words: Words = "") -> ReplyLetter:
+        private = self._store.people.is_account(address)
+        letter = self._letter(address, reply, words or reply.words, private=private)
+        letter.is_roll = not _ROLLS.isdisjoint(self._public)
+        if risk := self._public.get(RiskTaken.__name__):
+            letter.roller = risk.fields["survivor"]
+        return letter
+
+    def _letter(self, address: str, reply: Reply, words: Words, *, private: bool) -> ReplyLetter:
+        campaign, renderer = self._campaign, self._renderer(address)
+        buttons, common = self._buttons.make(reply.offers, renderer, self._limits_at(address))
+        return ReplyLetter(
+            key=self._key,
+            text=renderer.text(lines(self._heading(address) if private else "", words)),
+            private=private,
+            campaign=campaign.id,
+            source=source_of(self._said) if self._result.entries else "",
+            buttons=buttons,
+            common=common,
+            session=f"{campaign.id}.{campaign.session}",
+            secret=reply.secret,
+            unasked=not self._said,
+        )
+
+    def _heading(self, account: str) -> Words:
+        """Tells someone with several campaigns which one a private message is about."""
+        people, campaign = self._store.people, self._campaign
+        theirs = people.unfinished_campaigns_of(people.home_of(account))
+        if not campaign.id or len({*theirs, campaign.id}) < 2 or self._result.command == "game":
+            return ""
+        return phrase("private.about", game=title_of(self._store, campaign))
+
+    def _renderer(self, address: str) -> Renderer:
+        return Renderer(self._store, self._registry, address, self._campaign)
+
+    def _limits_at(self, address: str) -> Limits:
+        return self._limits.get(platform_of(address), Limits())
+
+
+def title_of(store: Store, campaign: Campaign) -> Words:
+    """Its title, or else the name of its first room."""
+    if campaign.title or campaign.solo:
+        return campaign.title or phrase("private.solo")
+    rooms = store.rooms.of(campaign.id)
+    return rooms[0].name if rooms else campaign.id

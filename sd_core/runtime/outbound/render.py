@@ -1,0 +1,62 @@
+"""Makes text out of words, for one address. This is the last thing that happens to a reply."""
+
+from sd_core.api import Campaign, Words, brief, joined
+from sd_core.engine.registry import Registry
+from sd_core.engine.replies import Option
+from sd_core.ports import Button
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.letters import ReplyLetter
+from sd_core.runtime.store.offers import StoredOffer
+from sd_core.runtime.store.rooms import platform_of
+from sd_core.text import Span, Text, plain
+
+_LONGEST_LABEL = 160
+_NO_ISOLATES = str.maketrans("", "", "\N{FIRST STRONG ISOLATE}\N{POP DIRECTIONAL ISOLATE}")
+
+
+class Renderer:
+    """Text and buttons as one room or person reads them."""
+
+    def __init__(
+        self, store: Store, registry: Registry, address: str, campaign: Campaign | None = None
+    ) -> None:
+        self._store, self._registry = store, registry
+        self._platform, self._campaign = platform_of(address), campaign
+        self._present = registry.present
+
+    def text(self, words: Words) -> Text:
+        return tuple(map(self._with_local_mention, self._present(words, self._campaign)))
+
+    def button(self, offer: StoredOffer, index: int) -> Button:
+        option = offer.options[index]
+        return Button(
+            plain(self.text(brief(option.label, _LONGEST_LABEL))),
+            command_line(self._registry, option, self._campaign),
+            offer.token(index),
+            option.owner,
+            asks=bool(option.asks),
+            optional=option.optional,
+        )
+
+    def buttons(self, offer: StoredOffer) -> list[Button]:
+        return [self.button(offer, index) for index in range(len(offer.options))]
+
+    def _with_local_mention(self, span: Span) -> Span:
+        """A mention names the person's account on this platform, or else becomes plain text."""
+        if not span.mention or platform_of(span.mention) == self._platform:
+            return span
+        accounts = (account.id for account in self._store.people.accounts_of(span.mention))
+        local = next((each for each in accounts if platform_of(each) == self._platform), "")
+        return Span(span.text, span.styles, mention=local)
+
+
+def command_line(registry: Registry, option: Option, campaign: Campaign | None) -> str:
+    """The choice as it could be typed now. It is in English, whatever the room's language."""
+    line = registry.present(joined([option.command, option.arguments], " "), campaign)
+    return plain(line).translate(_NO_ISOLATES)
+
+
+def notify(store: Store, registry: Registry, address: str, words: Words) -> None:
+    """Queues a message that belongs to no step."""
+    text = Renderer(store, registry, address).text(words)
+    store.outbox.add(address, ReplyLetter(text=text, private=store.people.is_account(address)))

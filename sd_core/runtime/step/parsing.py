@@ -1,0 +1,21 @@
+"""Reads a message as a command, by a campaign's rules."""
+
+from collections.abc import Sequence
+
+from sd_core.api import Call
+from sd_core.engine.registry import Registry
+from sd_core.runtime.system.logs import log_fault
+from sd_core.text import Text
+
+
+def parse(registry: Registry, rules: Sequence[str], text: Text) -> Call | None:
+    """The one place that decides whether a text is a command.
+
+    A plugin's parser that fails is skipped, or nobody could turn its rule off.
+    """
+    try:
+        call: Call | None = registry.rulebook(rules).hook.parse(text=text)
+    except Exception as error:
+        log_fault(f"The parser of the rule {registry.culprit(error, rules)} failed", error)
+        call = registry.rulebook(()).hook.parse(text=text)
+    return call

@@ -1,0 +1,90 @@
+"""Stores all that came of one step. The caller holds the transaction."""
+
+import sqlite3
+
+from sd_core.api import Campaign
+from sd_core.engine.dispatch import Result
+from sd_core.ports import Room
+from sd_core.runtime.outbound.buttons import remove_used_buttons
+from sd_core.runtime.step.context import RequestContext
+from sd_core.runtime.store import Store, deadlines
+from sd_core.runtime.store.campaigns import StoredCampaign
+from sd_core.runtime.system.logs import log_fault
+
+
+class Loaded:
+    """A stored campaign, with what is needed to tell how a step changed it."""
+
+    def __init__(self, stored: StoredCampaign) -> None:
+        campaign = stored.campaign
+        self.stored, self.campaign, self.id = stored, campaign, campaign.id
+        self.accounts = {player.account for player in campaign.players}
+        self.had_sanctuary = campaign.sanctuary is not None
+
+
+def persist(store: Store, context: RequestContext, loaded: Loaded, result: Result) -> None:
+    campaign = result.campaign
+    if isinstance(result.error, sqlite3.Error):
+        raise result.error
+    if result.error:
+        log_fault(f"A step in campaign {campaign.id or '(none)'} failed", result.error)
+    for write in result.effects.writes:
+        write(store)
+    if campaign.id != loaded.id:
+        loaded = _switch_campaign(store, context, loaded, campaign)
+    if campaign.id:
+        _save_campaign(store, context, loaded, result)
+        _save_history(store, context.number, result)
+        _save_members(store, context, loaded, result)
+    for topic in result.effects.withdrawn:
+        for offer in store.offers.withdraw(campaign.id, topic):
+            remove_used_buttons(store, offer)
+
+
+def _switch_campaign(
+    store: Store, context: RequestContext, left: Loaded, campaign: Campaign
+) -> Loaded:
+    """The step has started a campaign, or moved to another."""
+    if stored := store.campaigns.load(campaign.id):
+        return Loaded(stored)
+    said = context.said
+    assert said
+    store.rooms.attach(said.room or Room(said.sender.id, said.sender.name), campaign.id)
+    return Loaded(StoredCampaign(Campaign(id=campaign.id, rules=[]), left.stored.steps))
+
+
+def _is_step(result: Result) -> bool:
+    return bool(result.entries or result.undo_point)
+
+
+def _save_campaign(store: Store, context: RequestContext, loaded: Loaded, result: Result) -> None:
+    loaded.stored.campaign = campaign = result.campaign
+    if context.said and (not context.private or result.replies.table):
+        campaign.countdown.silent_ticks = 0
+    deadlines.save(store, context.registry, loaded.stored, stepped=_is_step(result))
+
+
+def _save_history(store: Store, number: int, result: Result) -> None:
+    history, campaign = store.history, result.campaign.id
+    history.add(campaign, number, result.entries)
+    history.correct(campaign, result.corrections)
+    if result.undo_point:
+        history.keep(campaign, result.undo_point)
+    for entry in result.rewritten:
+        history.rewrite(entry)
+    for entry in result.effects.erased:
+        history.erase(entry)
+    for source in result.effects.unsent:
+        store.outbox.erase(source)
+
+
+def _save_members(store: Store, context: RequestContext, loaded: Loaded, result: Result) -> None:
+    people, campaign, sender = store.people, result.campaign, context.sender
+    accounts = {player.account for player in campaign.players}
+    for account in accounts - loaded.accounts:
+        people.enrol(account, campaign.id)
+    for account in loaded.accounts - accounts:
+        people.leave(account, campaign.id)
+    in_a_room = not context.private or campaign.solo
+    if _is_step(result) and in_a_room and sender and sender.account in accounts:
+        people.played(sender.account, campaign.id)

@@ -1,0 +1,72 @@
+"""One step, from start to end: load the campaign, run the engine, store, and queue the replies."""
+
+from sd_core.api import Campaign
+from sd_core.engine.context import Dice
+from sd_core.engine.dispatch import Result
+from sd_core.ports import Limits, Message, Press, Room
+from sd_core.runtime.outbound.enqueue import Enqueuer
+from sd_core.runtime.step.code_attempts import CodeAttempts
+from sd_core.runtime.step.context import RequestContext, add_sender
+from sd_core.runtime.step.directory import Directory
+from sd_core.runtime.step.options import GameOptions
+from sd_core.runtime.step.persist import Loaded, persist
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.campaigns import StoredCampaign
+from sd_core.runtime.store.rooms import platform_of
+from sd_core.runtime.system.keys import new_key
+
+
+class StepRunner:
+    """Connects the pure engine to the store. Its caller holds the transaction."""
+
+    def __init__(self, store: Store, options: GameOptions, dice: Dice) -> None:
+        self._store, self.options, self._dice = store, options, dice
+        self._directory, self._code_attempts = Directory(store), CodeAttempts()
+        self.limits: dict[str, Limits] = {}
+        """Each running platform's."""
+
+    def load(self, campaign: str | None, room: str = "") -> Loaded:
+        """Where there is no campaign, a placeholder with the rules that `/new` would start with."""
+        if campaign and (stored := self._store.campaigns.load(campaign)):
+            return Loaded(stored)
+        rules = self._store.rooms.last_rules(room) or self.options.default_rules
+        return Loaded(StoredCampaign(Campaign(id="", rules=rules)))
+
+    def load_in(self, room: Room) -> Loaded:
+        return self.load(self._store.rooms.campaign_in(room), room.id)
+
+    def load_for(self, said: Message | Press) -> Loaded:
+        """A direct message acts on the campaign that its sender last played in."""
+        if said.room:
+            return self.load_in(said.room)
+        people = self._store.people
+        return self.load(next(iter(people.campaigns_of(people.home_of(said.sender.id))), None))
+
+    def limits_at(self, address: str) -> Limits:
+        return self.limits.get(platform_of(address), Limits())
+
+    def context(self, loaded: Loaded, said: Message | Press | None = None) -> RequestContext:
+        """With no input, it is for a deadline or a look at the game."""
+        store = self._store
+        context = RequestContext(
+            registry=self.options.registry,
+            past=store.history,
+            dice=self._dice,
+            now=store.clock.now(),
+            number=loaded.stored.steps + 1,
+            new_id=lambda: new_key()[:10],
+            options=self.options,
+            directory=self._directory,
+            code_attempts=self._code_attempts,
+        )
+        if said:
+            add_sender(context, store, said, loaded.campaign, self.limits_at(said.sender.id))
+        return context
+
+    def finish(self, context: RequestContext, loaded: Loaded, result: Result) -> Result:
+        """Stores the step, and queues its replies."""
+        persist(self._store, context, loaded, result)
+        enqueuer = Enqueuer(self._store, context.registry, self.limits, context.said, result)
+        has_sanctuary = result.campaign.sanctuary is not None
+        enqueuer.enqueue(board_is_urgent=has_sanctuary != loaded.had_sanctuary)
+        return result

@@ -1,0 +1,34 @@
+"""What adapters show beside the replies: a room's board and its menu."""
+
+from collections.abc import Sequence
+
+from sd_core.engine import views
+from sd_core.engine.help import listed_commands
+from sd_core.engine.registry import Registry
+from sd_core.ports import Board, MenuEntry
+from sd_core.runtime.outbound.render import Renderer
+from sd_core.runtime.step.runner import StepRunner
+from sd_core.runtime.store import Store
+from sd_core.runtime.system.logs import log_fault
+
+
+def menu(registry: Registry, rules: Sequence[str], *, private: bool) -> tuple[MenuEntry, ...]:
+    return tuple(
+        MenuEntry(command.name, registry.about(command))
+        for command in listed_commands(registry.rulebook(rules))
+        if command.private in (None, private)
+    )
+
+
+def board(store: Store, runner: StepRunner, room: str) -> Board | None:
+    """None for a solo game's chat too, where the latest message already shows the game."""
+    loaded, registry = runner.load(store.rooms.campaign_at(room)), runner.options.registry
+    if not loaded.id or store.rooms.is_closed(room) or store.people.is_account(room):
+        return None
+    try:
+        words = views.board(runner.context(loaded), loaded.campaign)
+    except Exception as error:
+        log_fault(f"The board of campaign {loaded.id} failed", error)
+        return None
+    text = Renderer(store, registry, room, loaded.campaign).text(words)
+    return Board(text, menu(registry, loaded.campaign.rules, private=False))

@@ -1,0 +1,52 @@
+"""What the bot has just asked, so that a plain answer or a bare number can be understood."""
+
+import msgspec
+
+from sd_core.ports import Message
+from sd_core.runtime.store.database import Database
+
+LIFETIME = 5 * 60
+
+
+class Questions:
+    """At most one open question for each person at each address."""
+
+    def __init__(self, sql: Database) -> None:
+        self._sql = sql
+
+    def ask_for_words(self, address: str, account: str, token: str, now: float) -> None:
+        query = "REPLACE INTO questions VALUES (?, ?, ?, ?, NULL)"
+        self._sql(query, address, account, now + LIFETIME, token)
+
+    def ask_which_campaign(self, said: Message, now: float) -> None:
+        query = "REPLACE INTO questions VALUES (?1, ?1, ?2, NULL, ?3)"
+        self._sql(query, said.sender.id, now + LIFETIME, msgspec.json.encode(said))
+
+    def awaited_words(self, address: str, account: str, now: float) -> str | None:
+        """The token of the choice that this person's next message completes."""
+        query = "SELECT token FROM questions WHERE address = ? AND account = ? AND expires > ?"
+        token: str | None = self._sql.one(query, address, account, now)
+        return token
+
+    def waiting_message(self, account: str, now: float) -> Message | None:
+        """The private command that waits for its sender to pick a campaign."""
+        query = "SELECT input FROM questions WHERE address = ?1 AND account = ?1 AND expires > ?2"
+        row = self._sql.one(query, account, now)
+        return msgspec.json.decode(row, type=Message) if row else None
+
+    def close(self, address: str, account: str) -> None:
+        self._sql("DELETE FROM questions WHERE address = ? AND account = ?", address, account)
+
+    def latest_choices(self, address: str) -> str | None:
+        """The ref of the bot's message with choices, if nothing has been said there since."""
+        ref: str | None = self._sql.one("SELECT ref FROM latest_choices WHERE address = ?", address)
+        return ref
+
+    def set_latest_choices(self, address: str, ref: str | None) -> None:
+        if ref:
+            self._sql("REPLACE INTO latest_choices VALUES (?, ?)", address, ref)
+        else:
+            self._sql("DELETE FROM latest_choices WHERE address = ?", address)
+
+    def prune(self, now: float) -> None:
+        self._sql("DELETE FROM questions WHERE expires <= ?", now)

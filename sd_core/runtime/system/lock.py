@@ -1,0 +1,26 @@
+"""Only one process may play on a data folder at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from sd_core.problem import Problem
+
+
+@contextmanager
+def sole_use_of(folder: Path) -> Iterator[None]:
+    """Makes the folder if need be. The system lets go of the lock however the process ends."""
+    lock = FileLock(folder / "lock", blocking=False)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise Problem(f"Another shotgun-diaries is using {folder}. Stop it first.") from None
+    except OSError as error:
+        raise Problem(f"Cannot write to the data folder {folder}: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
