@@ -57,7 +57,8 @@ class MessageHandler:
 
     async def edited(self, message: telegram.Message, place: Address, key: str) -> None:
         """Telegram can also report an edit when someone only reacts. That is not passed on."""
-        if not message.edit_date or not self._chats.access.allows(place.chat):
+        was_edited = message.edit_date and not message.forward_origin
+        if not was_edited or not self._chats.access.allows(place.chat):
             return
         room = await self._chats.room(message.chat, place)
         if (said := reading.read(message, key, room, self._bot.bot)) is None:

@@ -94,3 +94,52 @@ async def test_names_commands_and_code_stay_inside_a_relayed_spoiler(game, linke
         "@zed will /kill Rex"
     ]
     assert copy.marked("bot_command", "mention", "code") == []
+
+
+async def test_a_covered_photo_arrives_covered(game, linked, ann):
+    ann.send_file(game, "photo", BYTES, "Look", spoiler=True)
+    assert (await linked.next_message("Look")).fields["has_media_spoiler"]
+
+
+async def test_a_still_sticker_arrives_as_a_picture(api, game, linked, ann):
+    ann.send_file(game, "sticker", BYTES, emoji="🧟")
+    await api.until(lambda: "photo" in linked.sent[-1].fields)
+
+
+async def test_a_forward_names_its_author(game, linked, ann):
+    ann.forward(game, "Stay indoors")
+    assert "Someone" in (await linked.next_message("Stay indoors")).text
+
+
+async def test_a_quotation_crosses_with_its_spoiler_covered(game, linked, ann, bob):
+    said = ann.say(game, "I was <tg-spoiler>bitten</tg-spoiler> there", html=True)
+    await linked.next_message("there")
+    entities = [{"type": "spoiler", "offset": 4, "length": 6}]
+    bob.say(
+        game,
+        "What?",
+        reply_to=said,
+        quote={"text": "was bitten", "entities": entities, "position": 2},
+    )
+    copy = await linked.next_message("What?")
+    assert (copy.marked("blockquote"), copy.marked("spoiler")) == (["was bitten"], ["bitten"])
+
+
+@pytest.mark.parametrize("command", ["say", "narrate"])
+async def test_a_spoiler_in_a_command_stays_covered_in_both_rooms(game, linked, zed, ann, command):
+    speaker = ann if command == "say" else zed
+    speaker.say(game, f"/{command} Rex is <tg-spoiler>bitten</tg-spoiler>.", html=True)
+    copy = await linked.next_message("bitten")
+    await zed.ask(game, "/recap")
+    for message in (copy, *game.sent, *game.silent):
+        assert message.text.count("bitten") == message.marked("spoiler").count("bitten")
+
+
+async def test_a_right_to_left_name_is_isolated(api, game, linked):
+    api.user("שרה").say(game, "3 of them!")
+    assert "\u2068שרה\u2069" in (await linked.next_message("3 of them!")).text
+
+
+async def test_a_die_s_number_crosses(game, linked, ann):
+    ann.say(game, dice={"emoji": "🎲", "value": 4})
+    await linked.next_message("🎲 4")

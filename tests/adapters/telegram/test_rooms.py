@@ -197,3 +197,14 @@ async def test_a_reply_waits_while_the_bot_has_no_write_access(api, bot, group, 
     group.writable = True
     zed.say(group, "Try now")
     await group.next_message("rolls 7")
+
+
+async def test_the_board_of_fifty_survivors_with_long_names_keeps_up(api, game, zed):
+    for number in range(48):
+        name = f"Number{number}".ljust(45, "x")
+        await api.user(name).ask(game, f"/join fast {name}")
+    await zed.ask(game, "/fix clock 7")
+    await api.until(lambda: game.silent and "Clock 7" in game.silent[0].text)
+    assert "Number20" in game.silent[0].text
+    assert "does not fit" in game.silent[0].text
+    assert not [call for call in api.calls if call.refusal]

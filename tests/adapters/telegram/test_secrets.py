@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support.telegram import restart
+from sd_core.runtime.store.codes import new_code
+from tests.support.bot import running_bot
+from tests.support.telegram import restart, telegram_section
 
 LINK = "Open a private chat"
 
@@ -64,7 +66,21 @@ async def test_allowed_chats_lets_a_players_second_account_in_with_their_code(ap
     bot = await start(allowed_chats=[home.id])
     with bot.store.transaction():
         bot.store.people.enrol("elsewhere:ann", "some-campaign")
-        code = bot.store.codes.issue("iam", "elsewhere:ann", bot.clock.now())
+        bot.store.codes.add("iam", code := new_code(), "elsewhere:ann", bot.clock.now())
     ann.say(ann.dm, "/iam aaaa-bbbb-cccc-dddd")
     await ann.dm.next_message("Join one in your group")
     assert "One player now" in (await ann.ask(ann.dm, f"/iam {code}")).text
+
+
+async def test_a_secret_notifies_its_reader_and_cannot_be_forwarded(game, zed, ann):
+    assert not (await ann.ask(ann.dm, "/help")).fields
+    await zed.ask(zed.dm, "/infect Nadia")
+    secret = await ann.dm.next_message("infected")
+    assert (secret.silent, secret.fields) == (False, {"has_protected_content": True})
+
+
+@pytest.mark.xfail(reason="the core does not do its part yet", run=False)
+async def test_an_operator_is_let_in_despite_allowed_chats(api, tmp_path, zed):
+    config = f'operators = ["telegram:{zed.id}"]\n' + telegram_section(api, allowed_chats=[])
+    async with running_bot(tmp_path, config):
+        assert "rolls" in (await zed.ask(zed.dm, "/roll")).text

@@ -17,7 +17,6 @@ async def refused(api, cause):
     await api.until(lambda: any(cause in call.refusal for call in api.calls), cause)
 
 
-@pytest.mark.xfail(reason="the core does not do its part yet", run=False)
 @pytest.mark.parametrize("how", ["close", "hide_general", "unannounced"])
 async def test_a_closed_general_topic_stops_no_other_topic(api, bot, group, attic, zed, how):
     zed.say(group, "/roll 7d1")
