@@ -1,1 +1,56 @@
 """A game with no Zombie Master, and ideas for a game that has one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sd_core.api import Variant, hookimpl, load_wording, phrase, read_section
+from sd_director import gear
+from sd_director.commands import commands
+from sd_director.deck.shelf import Shelf
+from sd_director.director import Director
+from sd_director.flow import TIMER
+from sd_director.game import PATIENCE, RESCUE_DAY, SCENES_A_DAY
+from sd_director.ideas import Ideas
+
+
+@dataclass
+class Section:
+    """`[director]` in the configuration."""
+
+    decks: list[str] = field(default_factory=list)
+
+
+@hookimpl
+def variants(config: Mapping[str, Any], folder: Path) -> list[Variant]:
+    section = read_section(config, Section, "director")
+    shelf = Shelf([folder / Path(name).expanduser() for name in section.decks])
+    wording, ideas = load_wording(__file__), Ideas(shelf)
+    return [
+        Variant(
+            name="director",
+            about=phrase("director.about"),
+            api=2,
+            shipped=True,
+            replaces_zm=True,
+            values={"clock_every": "off", "shelter_target": "5"},
+            settings=[SCENES_A_DAY, RESCUE_DAY, PATIENCE],
+            commands=commands(shelf),
+            timers=[TIMER],
+            wording=wording,
+            hooks=[Director(shelf), gear],
+            find_phrase=shelf.find_phrase,
+            inspect=shelf.inspect,
+        ),
+        Variant(
+            name="ideas",
+            about=phrase("ideas.about"),
+            api=2,
+            shipped=True,
+            commands=[ideas.command],
+            wording=wording,
+            hooks=[ideas],
+            find_phrase=shelf.find_phrase,
+        ),
+    ]

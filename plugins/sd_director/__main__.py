@@ -4,15 +4,14 @@ import sys
 from pathlib import Path
 
 from sd_director.deck.reading import check_translation, read_deck
-
-COMMON = Path(__file__).with_name("decks") / "common.toml"
+from sd_director.deck.shelf import SHIPPED, translations_of
 
 
 def main(paths: list[Path]) -> int:
-    tags, found = read_deck(COMMON)[0].tags, []
-    for path in paths or sorted(COMMON.parent.glob("*.toml")):
+    tags, found = read_deck(SHIPPED / "common.toml")[0].tags, []
+    for path in paths or sorted(SHIPPED.glob("*.toml")):
         deck, mistakes = read_deck(path, tags)
-        for translation in () if mistakes else sorted(path.parent.glob(f"*/{path.name}")):
+        for translation in () if mistakes else translations_of(path):
             mistakes += check_translation(deck, translation)
         print("\n".join(mistakes) or f"{path}: {len(deck.cards())} cards, and no mistake.")
         found += mistakes

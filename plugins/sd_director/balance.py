@@ -1,0 +1,111 @@
+"""A card is written for any party. These rules fit its terms to the party that meets it.
+
+A large party rolls more dice and finds more, so it pays more and its attacks are worse.
+"""
+
+from msgspec import structs
+
+from sd_core.api import Survivor
+from sd_director.deck.form import Approach, Cost, Gain, Roll
+from sd_director.game import Game
+from sd_director.gear import carried
+
+DEADLY = ("bite", "life")
+_CROWD = 3
+"""A party of this many is too large to stay together in an attack."""
+_OVERRUN = 8
+"""When the zombies and the survivors add up to this, every roll in an attack is for a life."""
+_MOST_WAVES = 3
+_PLENTY = 4
+_PRICE_OF_GEAR = 2
+
+
+def heads(game: Game) -> int:
+    return len(game.campaign.present())
+
+
+def waves(game: Game, zombies: int) -> int:
+    """How many scenes an attack lasts."""
+    return max(1, min((zombies + heads(game)) // 3, _MOST_WAVES))
+
+
+def is_alone(game: Game, roll: Roll, *, in_attack: bool) -> bool:
+    return roll.alone or (in_attack and heads(game) >= _CROWD)
+
+
+def has_a_way_out(game: Game, cost: Cost) -> bool:
+    """Whether an attack can be met with no roll. A party cannot buy off the last wave."""
+    can_pay = cost.supplies <= game.campaign.supplies
+    return can_pay and (game.story.waves > 1 or heads(game) == 1)
+
+
+def stake_of(game: Game, roll: Roll, actor: Survivor, cost: Cost, *, in_attack: bool) -> str:
+    stake: str = roll.stake or ""
+    attack = game.campaign.attack
+    overrun = in_attack and attack is not None and attack.zombies + heads(game) >= _OVERRUN
+    if in_attack and heads(game) > 1:
+        stake = "life" if stake in DEADLY or overrun else "bite"
+    elif stake == "life" and heads(game) == 1 and not overrun:
+        # One bad roll should not end the whole game at once.
+        stake = "bite"
+    return _losable(game, stake, actor, cost)
+
+
+def supplies_at_stake(game: Game, paid: int = 0) -> int:
+    left = game.campaign.supplies - paid
+    return min(left, max(2, left // 2))
+
+
+def gain_of(game: Game, gain: Gain, actor: Survivor, *, daring: bool = False) -> Gain:
+    """Risking a life brings more, and a party with plenty finds less. Spare gear is a supply."""
+    supplies = gain.supplies
+    if daring:
+        supplies += bool(supplies or gain.gear)
+    if supplies > 1:
+        supplies = max(1, supplies - game.campaign.supplies // _PLENTY)
+    gear = gain.gear
+    if gear and gear in carried(game.step, actor):
+        gear, supplies = None, supplies + 1
+    security = gain.security if game.campaign.sanctuary else 0
+    return structs.replace(gain, supplies=supplies, gear=gear, security=security)
+
+
+def cost_of(game: Game, cost: Cost, actor: Survivor) -> Cost:
+    """Gear that the survivor lacks is paid for in supplies."""
+    supplies = cost.supplies + (heads(game) // _CROWD if cost.supplies else 0)
+    if cost.gear and not carried(game.step, actor):
+        return structs.replace(cost, gear=False, supplies=supplies + 2)
+    return structs.replace(cost, supplies=supplies)
+
+
+def sure_terms(game: Game, approach: Approach, actor: Survivor) -> tuple[Gain, Cost]:
+    """Gear with no roll always has its price, and a party that cannot pay does not get it."""
+    gain, cost = gain_of(game, approach.gain, actor), cost_of(game, approach.cost, actor)
+    if gain.gear:
+        cost = structs.replace(cost, supplies=max(cost.supplies, _PRICE_OF_GEAR))
+        if cost.supplies > game.campaign.supplies:
+            return Gain(supplies=1), structs.replace(cost, supplies=0)
+    return gain, payable(game, cost)
+
+
+def payable(game: Game, cost: Cost) -> Cost:
+    """Supplies that the party lacks are paid for in noise and Fear."""
+    if (short := cost.supplies - game.campaign.supplies) > 0:
+        return Cost(game.campaign.supplies, cost.gear, cost.clock + 1, cost.fear or short > 1)
+    return cost
+
+
+def _losable(game: Game, stake: str, actor: Survivor, cost: Cost) -> str:
+    """The card's stake, or the nearest that this survivor has to lose."""
+    campaign = game.campaign
+    if stake == "bite" and not game.is_on("infection"):
+        return "life" if actor.id in game.story.bitten else "wound"
+    if stake == "bite" and not campaign.solo:
+        return "maybe_bite"
+    if stake == "cut_off" and not campaign.companions(actor):
+        stake = "gear"
+    if stake == "gear" and (cost.gear or not carried(game.step, actor)):
+        stake = "supplies"
+    if stake == "sanctuary" and not campaign.sanctuary:
+        stake = "supplies"
+    return "fear" if stake == "supplies" and campaign.supplies <= cost.supplies else stake

@@ -1,0 +1,163 @@
+"""The director's commands. Each is what one of its buttons stands for."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sd_core.api import (
+    Ask,
+    Choice,
+    Command,
+    Phase,
+    Reader,
+    Refusal,
+    Step,
+    When,
+    Who,
+    as_word,
+    command,
+    lines,
+    listed,
+    phrase,
+    term,
+)
+from sd_director import ending, flow
+from sd_director.deck.shelf import Shelf
+from sd_director.game import Game
+from sd_director.options import Extra, with_chance
+from sd_director.outcomes import take
+from sd_director.showing import choices_of, is_risk, scene_text, show_better_odds, turn_line
+from sd_director.state import OpenScene
+
+PARTIES = "director.parties"
+
+
+def commands(shelf: Shelf) -> list[Command]:
+    declared = {
+        _take: command(
+            "take", "SCENE N [MODIFIERS]", when=When.SESSION, examples=["/take"], modifiers=False
+        ),
+        _scene: command("scene", "[SCENE MODIFIERS]", when=When.SESSION, modifiers=False),
+        _scenario: command("scenario", "[NAME]", when=When.SESSION),
+        _party: command("party", "[NAME]", who=Who.ANYONE),
+    }
+    return [declare(partial(_run, run, shelf)) for run, declare in declared.items()]
+
+
+def _run(run: Callable[[Game, str], None], shelf: Shelf, step: Step, text: str) -> None:
+    run(Game(step, shelf), text)
+
+
+def _take(game: Game, text: str) -> None:
+    reader = Reader(text)
+    if not reader:
+        _show(game)
+        return
+    scene = _numbered(game, reader)
+    number = _number(reader)
+    if not 1 <= number <= len(scene.options):
+        raise Refusal("director.no.such_approach").offering(*choices_of(game, scene))
+    option = scene.options[number - 1]
+    actor = game.campaign.survivor(option.actor)
+    if not game.step.owns(actor):
+        raise Refusal("director.no.not_yours", player=game.campaign.owner(actor))
+    if (extra := _extra(game, reader)) and not is_risk(option):
+        raise Refusal("director.no.nothing_to_add")
+    if extra and not with_chance(game, option, extra):
+        raise Refusal("director.no.cannot_add", has=game.campaign.supplies)
+    take(game, scene, option, extra)
+
+
+def _scene(game: Game, text: str) -> None:
+    reader = Reader(text)
+    if reader.peek().key == "end":
+        if game.story.question != "end":
+            raise Refusal("director.no.passed")
+        ending.end(game)
+    elif reader.peek().key.isdecimal():
+        show_better_odds(game, _numbered(game, reader), _extra(game, reader))
+    elif reader and game.scene:
+        show_better_odds(game, game.scene, _extra(game, reader))
+    else:
+        _show(game)
+
+
+def _scenario(game: Game, text: str) -> None:
+    if game.story.question != "scenario":
+        raise Refusal("director.no.scenario_chosen")
+    for name in flow.scenarios(game):
+        title = game.step.wording(f"deck.{name}.scenario.title")
+        if as_word(text) in (as_word(name), as_word(title)):
+            if game.campaign.phase is Phase.PAUSED:
+                game.step.perform("resume")
+            flow.start_scenario(game, name)
+            return
+    words, choices = flow.question_of(game)
+    if text:
+        raise Refusal("director.no.such_scenario", typed=text[:40]).offering(*choices)
+    raise Ask(words, choices)
+
+
+def _party(game: Game, text: str) -> None:
+    if not game.campaign.solo:
+        raise Refusal("director.no.party_is_solo")
+    if game.campaign.survivors:
+        raise Refusal("director.no.party_made")
+    for party in game.shelf.stock().parties:
+        if as_word(text) == as_word(party.id.rpartition(".")[2]):
+            for name, kind in party.body.members.items():
+                game.act("join", f"{kind} {name}")
+            game.step.withdraw(PARTIES)
+            game.step.perform("begin")
+            return
+    raise Ask(phrase("director.start.which_party"), party_choices(game))
+
+
+def party_choices(game: Game) -> list[Choice]:
+    return [
+        Choice(
+            phrase(
+                "director.start.party",
+                title=party.words("title", {}),
+                types=listed(term("type", kind) for kind in party.body.members.values()),
+            ),
+            f"/party {party.id.rpartition('.')[2]}",
+            topic=PARTIES,
+        )
+        for party in game.shelf.stock().parties
+        if all(kind in game.step.rules.types for kind in party.body.members.values())
+    ]
+
+
+def _show(game: Game) -> None:
+    if scene := game.scene:
+        words = lines(scene_text(game, scene), turn_line(game, scene))
+        game.step.answer(words, choices_of(game, scene))
+    elif game.story.question:
+        game.step.answer(*flow.question_of(game))
+    else:
+        resume = Choice(phrase("session.resume"), "/resume")
+        game.step.answer(phrase("director.scene.none"), [resume])
+
+
+def _numbered(game: Game, reader: Reader) -> OpenScene:
+    if not (scene := game.scene) or _number(reader) != scene.number:
+        raise Refusal("director.no.passed")
+    return scene
+
+
+def _number(reader: Reader) -> int:
+    word = reader.take().key
+    return int(word) if word.isdecimal() and len(word) < 9 else 0
+
+
+def _extra(game: Game, reader: Reader) -> Extra:
+    """Reads `supplies 2 truth 1`, or `2 supplies`."""
+    extra = []
+    while reader and reader.peek().key != "plain":
+        number = _number(reader) if reader.peek().key.isdecimal() else 0
+        modifier = game.step.rules.modifiers.get(reader.take().key)
+        number = number or _number(reader)
+        if not (modifier and modifier.word in ("supplies", "truth") and number):
+            raise Refusal("director.no.only_supplies")
+        extra.append((modifier.word, number))
+    return list(dict.fromkeys(extra))

@@ -1,0 +1,47 @@
+"""Gear belongs to whoever found it. Any other costs a supply for each use."""
+
+from sd_core.api import Pool, Refusal, Risk, Step, Survivor, Words, hookimpl, listed, phrase, term
+from sd_director.game import Game
+from sd_director.state import STORY
+
+BEST_FIRST = ("gun", "melee", "tool")
+LOUD = "gun"
+_SET_GEAR = "fix gear"
+"""The command of a ruleset that keeps its own record of gear, and charges for it."""
+
+
+def carried(step: Step, survivor: Survivor) -> list[str]:
+    """The best first."""
+    if _SET_GEAR in step.rules.commands:
+        states = step.rules.hook.survivor_state(step=step, survivor=survivor)
+        kinds = [kind for state in states for kind in state.get("gear", ())]
+    else:
+        kinds = step.slot(STORY).gear.get(survivor.id, [])
+    return [kind for kind in BEST_FIRST if kind in kinds]
+
+
+def carry(game: Game, survivor: Survivor, kinds: list[str]) -> None:
+    if _SET_GEAR in game.step.rules.commands:
+        game.step.perform(_SET_GEAR, f"{survivor.name}: {', '.join(kinds) or 'none'}")
+    else:
+        game.story.gear[survivor.id] = kinds
+
+
+@hookimpl(trylast=True)
+def modify_pool(step: Step, risk: Risk, pool: Pool) -> None:
+    if not pool.gear or _SET_GEAR in step.rules.commands:
+        return
+    own = carried(step, risk.survivor)
+    pool.gear.sort(key=lambda gear: gear.word not in own)
+    if (best := pool.best_gear) and best.word not in own and not best.supplies:
+        if step.slot(STORY).finale:
+            raise Refusal("director.no.gear_now", name=risk.survivor)
+        pool.cost += 1
+        pool.notes.append(phrase("director.gear.bought"))
+
+
+@hookimpl
+def sheet_notes(step: Step, survivor: Survivor) -> Words | None:
+    if _SET_GEAR in step.rules.commands or not (kinds := carried(step, survivor)):
+        return None
+    return phrase("director.gear.carried", gear=listed(term("gear", kind) for kind in kinds))

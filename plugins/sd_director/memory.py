@@ -1,0 +1,87 @@
+"""What a card may say of this game: who was helped or left, who died, what was written."""
+
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+from sd_core.api import Status, Survivor, Words, as_word, brief, named, phrase
+from sd_director.deck.shelf import Listed
+from sd_director.game import Game
+
+_MOST_RETURNS = {"helped": 2, "left": 1, "dead": 2, "truth": 2}
+"""How many scenes one memory may come back in. Someone who was left may die in theirs."""
+_LONGEST_TRUTH = 100
+
+
+def memories(game: Game, survivor: Survivor | None, *, fresh: bool = True) -> dict[str, str]:
+    """The values that a card can use now, each with the id of what it would stand for.
+
+    With `fresh`, a memory that has come back often enough is left out.
+    """
+    campaign, story = game.campaign, game.story
+    known: dict[str, Iterable[object]] = {
+        **{
+            name: [card for card in cards if card in game.shelf.cards]
+            for name, cards in story.memories.items()
+        },
+        "dead": [
+            each
+            for each in campaign.deaths
+            if (dead := campaign.survivor(each)).status is Status.DEAD and dead is not survivor
+        ],
+        "truth": [truth.number for truth in campaign.truths if not truth.spoiler],
+        "bitten": [each for each in story.bitten if campaign.survivor(each).alive],
+    }
+    cast = {}
+    if survivor:
+        cast["name"] = str(survivor.id)
+        known["other"] = [each.id for each in campaign.companions(survivor)]
+    if campaign.sanctuary and (not survivor or campaign.is_inside(survivor)):
+        cast["sanctuary"] = campaign.sanctuary.name
+    for name, ids in known.items():
+        if uses := [(story.recalled.get(f"{name} {each}", 0), str(each)) for each in ids]:
+            count, chosen = min(uses, key=lambda use: use[0])
+            if not fresh or count < _MOST_RETURNS.get(name, count + 1):
+                cast[name] = chosen
+    return cast
+
+
+def can_fill(cast: Mapping[str, str]) -> set[str]:
+    return {*cast, "token"}
+
+
+def recall(game: Game, listed: Listed[Any], cast: Mapping[str, str]) -> dict[str, str]:
+    """The part of the cast that a card uses, which now counts as used."""
+    used = {name: each for name, each in cast.items() if name in listed.values and name != "name"}
+    for key in (f"{name} {each}" for name, each in used.items() if name != "sanctuary"):
+        game.story.recalled[key] = game.story.recalled.get(key, 0) + 1
+    return used
+
+
+def values_of(game: Game, cast: Mapping[str, str], survivor: Survivor | None) -> dict[str, Words]:
+    """A cast in words. `survivor` is the `{name}`."""
+    values: dict[str, Words] = {"name": named(survivor)} if survivor else {}
+    for name, each in cast.items():
+        if name in ("helped", "left"):
+            values[name] = phrase(f"deck.{each}.name")
+            values["token"] = phrase(f"deck.{each}.token")
+        elif name == "truth":
+            texts = (truth.text for truth in game.campaign.truths if truth.number == int(each))
+            values[name] = brief(next(texts, "…"), _LONGEST_TRUTH)
+        elif name == "sanctuary":
+            values[name] = each or phrase("shelter.unnamed")
+        else:
+            values[name] = game.named(int(each))
+    return values
+
+
+def barred_tags(game: Game) -> Set[str]:
+    """The tags that one of the table's `/lines` names, by the tag itself or by its label."""
+    lines: list[str] = []
+    if not (kept_out := [f" {as_word(line)} " for line in lines]):
+        return frozenset()
+    return {
+        tag
+        for tag, label in game.shelf.tags.items()
+        for word in (as_word(tag), as_word(game.step.wording(label)))
+        if any(f" {word} " in line for line in kept_out)
+    }

@@ -1,0 +1,149 @@
+"""Turns a card's approaches into options: who rolls, the exact chance, and terms that can be met.
+
+Nothing here draws at random or changes the game, so options can be worked out at any time.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import structs
+
+from sd_core.api import HELPLESS, Outcome, Refusal, Risk, Search, Survivor, percent
+from sd_director import balance
+from sd_director.deck.form import ANY, Card, Finale, Roll, Scene
+from sd_director.deck.shelf import Listed, kind_of
+from sd_director.game import Game
+from sd_director.gear import LOUD, carried
+from sd_director.spotlight import helpers_of
+from sd_director.state import HUNT, SHELTER, STAY, Option
+
+MOST_OPTIONS = 4
+_MOST_SPENT_IN_FINALE = 3
+
+Extra = Sequence[tuple[str, int]]
+"""Supplies and truths that a player adds to a roll."""
+
+
+def options_for(game: Game, card: Listed[Card], star: Survivor) -> list[Option]:
+    if game.story.finale:
+        return list(_finale(game, card.body, star))
+    if not star.alive:
+        return list(_zombie(game, card.body, star))[:MOST_OPTIONS]
+    in_attack = kind_of(card) == "attack"
+    sure = [*_shelter(game, card.body, star), *_sure(game, card.body, star)]
+    rolls = [
+        option
+        for key, actor in _rollers(game, card.body, star)[: max(MOST_OPTIONS - len(sure), 1)]
+        if (option := _rolled(game, key, card.body.roll[key], actor, star, in_attack=in_attack))
+    ]
+    if in_attack and len(rolls) > 1 and star.type != HELPLESS:
+        costs = (balance.cost_of(game, each.cost, star) for each in card.body.choose.values())
+        sure = sure if all(balance.has_a_way_out(game, cost) for cost in costs) else []
+    return [*rolls, *sure][:MOST_OPTIONS]
+
+
+def risk_of(game: Game, option: Option, extra: Extra = ()) -> Risk:
+    actor = game.campaign.survivor(option.actor)
+    said: list[tuple[str, Survivor | int | None]] = [(word, None) for word in option.modifiers]
+    if option.ward:
+        said.append(("protect", game.campaign.survivor(option.ward)))
+    if game.is_on("forum") and actor.alive and "alone" not in option.modifiers:
+        # By post, only the companions who are named give dice.
+        said += [("with", each) for each in game.campaign.companions(actor)]
+    said += [("supplies", option.spend)] if option.spend else []
+    return Risk(actor, (*said, *extra))
+
+
+def with_chance(game: Game, option: Option, extra: Extra = ()) -> Option | None:
+    """The option with its exact chance, or None if it cannot be rolled."""
+    try:
+        pool = game.step.pool(risk_of(game, option, extra))
+    except Refusal:
+        return None
+    if not pool.size or pool.total_cost + option.cost.supplies > game.campaign.supplies:
+        return None
+    chance = percent(pool.chance(Outcome.SUCCESS, Outcome.FEAR))
+    foe = pool.contest.opponent
+    return structs.replace(option, chance=chance, foe=foe.id if foe else 0)
+
+
+def _rollers(game: Game, card: Card, star: Survivor) -> list[tuple[str, Survivor]]:
+    """Each roll that is worth showing, and who would make it. The first matter most."""
+    helpers = helpers_of(game, star)
+    helping = [(each.type, each) for each in helpers if each.type != star.type]
+    helping = [(key, each) for key, each in helping if key in card.roll]
+    if star.type == HELPLESS:
+        return [*helping[:1], *((ANY, each) for each in helpers[-1:] if ANY in card.roll)]
+    own = [(key, star) for key in (star.type, ANY) if key in card.roll]
+    return [*own, *helping[:1]]
+
+
+def _rolled(
+    game: Game, key: str, roll: Roll, actor: Survivor, star: Survivor, *, in_attack: bool
+) -> Option | None:
+    gear = [kind for kind in carried(game.step, actor) if in_attack or kind == roll.gear][:1]
+    cost = balance.payable(game, balance.cost_of(game, roll.cost, actor))
+    alone = ["alone"] if balance.is_alone(game, roll, in_attack=in_attack) else []
+    daring = roll.stake in balance.DEADLY and not in_attack
+    option = Option(
+        key=f"roll.{key}",
+        actor=actor.id,
+        modifiers=(*alone, *([] if cost.gear else gear)),
+        ward=star.id if star.type == HELPLESS else 0,
+        gain=balance.gain_of(game, roll.gain, actor, daring=daring),
+        cost=cost,
+        stake=balance.stake_of(game, roll, actor, cost, in_attack=in_attack),
+    )
+    return with_chance(game, option)
+
+
+def _sure(game: Game, card: Card, actor: Survivor) -> Iterator[Option]:
+    for key, approach in card.choose.items():
+        gain, cost = balance.sure_terms(game, approach, actor)
+        yield Option(key=f"choose.{key}", actor=actor.id, gain=gain, cost=cost)
+
+
+def _shelter(game: Game, card: Card, star: Survivor) -> list[Option]:
+    if not (isinstance(card, Scene) and card.place) or game.campaign.sanctuary:
+        return []
+    chance = Search(game.step, game.campaign.present(star.group)).chance
+    option = Option(key=SHELTER, actor=star.id, chance=percent(chance), stake="clock")
+    return [option] if chance else []
+
+
+def _zombie(game: Game, card: Card, zombie: Survivor) -> Iterator[Option]:
+    for key in (zombie.type, ANY):
+        if roll := card.roll.get(key):
+            option = Option(key=f"roll.{key}", actor=zombie.id, gain=roll.gain)
+            yield from filter(None, [with_chance(game, option)])
+    campaign = game.campaign
+    in_reach = [
+        each
+        for each in campaign.present()
+        if each.player not in (None, zombie.player) or (each.player and campaign.solo)
+        if campaign.is_inside(zombie) or not campaign.is_inside(each)
+    ]
+    if in_reach:
+        prey = max(in_reach, key=lambda each: each.fear)
+        yield Option(key=HUNT, actor=zombie.id, foe=prey.id)
+    for key, approach in card.choose.items():
+        yield Option(key=f"choose.{key}", actor=zombie.id, gain=approach.gain)
+
+
+def _finale(game: Game, card: Card, star: Survivor) -> Iterator[Option]:
+    """Each goes alone. The second way uses supplies, which those who come later may need."""
+    ward = star.id if star.type == HELPLESS else 0
+    actor = helpers_of(game, star)[0] if ward else star
+    modifiers = ("alone", *carried(game.step, actor)[:1])
+    own = actor.type if actor.type in card.roll else ANY
+    spend = min(game.campaign.supplies, _MOST_SPENT_IN_FINALE)
+    for key, spent in dict.fromkeys([(own, 0), (ANY, spend)]):
+        option = Option(key=f"roll.{key}", actor=actor.id, modifiers=modifiers, spend=spent)
+        yield from filter(
+            None, [with_chance(game, structs.replace(option, ward=ward, stake="life"))]
+        )
+    if isinstance(card, Finale) and helpers_of(game, star) and not game.story.covered:
+        yield Option(key=STAY, actor=star.id)
+
+
+def is_loud(option: Option) -> bool:
+    return LOUD in option.modifiers

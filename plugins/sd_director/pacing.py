@@ -1,0 +1,146 @@
+"""Which card comes next. Pressure builds, peaks in an attack or a turning, and then it is quiet."""
+
+from collections.abc import Callable, Sequence
+
+from sd_core.api import Survivor, phrase, spend_rank
+from sd_director.balance import waves
+from sd_director.deck.form import Card
+from sd_director.deck.shelf import Listed, remembers
+from sd_director.game import PLAIN, SCENES_A_DAY, Game
+from sd_director.memory import barred_tags, can_fill, memories
+from sd_director.outcomes import turn
+
+_PEAK = 8
+"""The peak comes when the scenes since the last one and the clock add up to this."""
+_INCUBATION = 3
+"""Scenes between a bite and the earliest turning, in which a cure may be found."""
+_MEMORY_SHARE = 1 / 3
+_SCENES_A_STRANGER = 8
+
+Cards = Sequence[Listed[Card]]
+
+
+def pass_time(game: Game) -> None:
+    """Ends an attack that has been fought out, and a day that has had its scenes."""
+    campaign, story = game.campaign, game.story
+    if campaign.attack and story.rest_due and story.waves <= 0:
+        game.step.perform("clear")
+    if story.today >= game.step.setting(SCENES_A_DAY):
+        story.today, hungry = 0, not campaign.supplies
+        game.step.perform("tick")
+        if hungry and (present := campaign.present()):
+            game.tell(phrase("director.pace.hunger"))
+            game.order("fear", min(present, key=lambda each: each.fear))
+
+
+def reach_peak(game: Game) -> None:
+    """Spends the clock on a turning or an attack, if the time has come."""
+    campaign, story = game.campaign, game.story
+    if not (campaign.attack or story.rest_due) and _is_peak(game):
+        ripe = (
+            each
+            for each in campaign.present()
+            if story.played - story.bitten.get(each.id, -_INCUBATION) >= _INCUBATION
+        )
+        if doomed := next(filter(game.is_infected, ripe), None):
+            game.tell(phrase("director.pace.turning", name=doomed))
+            turn(game, doomed)
+            story.pressure, story.rest_due = 0, True
+        elif not campaign.sanctuary or campaign.clock > campaign.sanctuary.security:
+            game.step.perform("attack")
+    if campaign.attack and story.waves <= 0:
+        story.waves = waves(game, campaign.attack.zombies)
+        story.pressure, story.rest_due = 0, True
+
+
+def next_card(game: Game, star: Survivor) -> Listed[Card]:
+    draw, story = _Draw(game, star), game.story
+    if not star.alive:
+        return draw.one("zombie") or PLAIN["zombie"]
+    if not story.played:
+        card = draw.one("opening")
+    elif game.is_cut_off(star):
+        card = draw.one("cut_off")
+    elif game.campaign.attack:
+        card = draw.one("attack")
+        story.waves -= not card
+    elif story.rest_due:
+        card, story.rest_due = draw.one("quiet"), False
+    elif _is_peak(game):
+        # The walls hold, so the trouble has to start inside them.
+        card = _paid_for(game, draw.one("complications", lambda c: "sanctuary" in c.values))
+        story.pressure, story.rest_due = 0, True
+    else:
+        card = _build_up(game, draw)
+        story.pressure += 1
+    return card or draw.one("outside") or draw.one("strangers") or PLAIN["outside"]
+
+
+def _is_peak(game: Game) -> bool:
+    clock = game.campaign.clock
+    return clock > 0 and game.story.pressure >= 2 and game.story.pressure + clock >= _PEAK
+
+
+def _build_up(game: Game, draw: "_Draw") -> Listed[Card] | None:
+    """A cure, a memory or a stranger if one is due, and otherwise any scene or a complication."""
+    story = game.story
+    strangers = sum(map(len, story.memories.values()))
+    card = None
+    if "bitten" in draw.values and game.step.draw((True, False)):
+        card = draw.one("outside", lambda card: "bitten" in card.values)
+    if not card and draw.owes_a_memory:
+        # Meeting a stranger makes a memory, if there is none to draw on yet.
+        card = draw.one("outside", remembers) or draw.one("strangers")
+    if not card and strangers * _SCENES_A_STRANGER < story.played - 1:
+        card = draw.one("strangers")
+    if card:
+        return card
+    can_twist = game.campaign.clock >= 2
+    match game.step.draw(("scenario", "common", "complication"), (5, 3, 4 * can_twist)):
+        case "scenario":
+            return draw.one("outside", lambda card: card.deck == story.scenario)
+        case "complication":
+            return _paid_for(game, draw.one("complications"))
+    return draw.one("outside", lambda card: card.deck != story.scenario)
+
+
+def _paid_for(game: Game, complication: Listed[Card] | None) -> Listed[Card] | None:
+    if complication:
+        spend_rank(game.step)
+        game.campaign.complication = True
+        game.tell(phrase("director.pace.complication"), aside=True)
+    return complication
+
+
+class _Draw:
+    """Draws among the cards that fit this survivor and this game, and have not been seen."""
+
+    def __init__(self, game: Game, star: Survivor) -> None:
+        self._game, self._star = game, star
+        self._gone = {*game.story.seen, *game.ledger.thrown}
+        self._barred = barred_tags(game)
+        self.values = can_fill(memories(game, star))
+        self.owes_a_memory = game.story.remembered < int(_MEMORY_SHARE * (game.story.played + 1))
+
+    def one(
+        self, kind: str, wanted: Callable[[Listed[Card]], bool] | None = None
+    ) -> Listed[Card] | None:
+        game = self._game
+        # A card's `day` is one of seven, however long this game is.
+        day = game.campaign.day * 7 / game.rescue_day
+        cards = [
+            card
+            for card in filter(wanted, game.shelf.stock(game.story.scenario).cards.get(kind, ()))
+            if card.id not in self._gone
+            and card.values <= self.values
+            and card.body.day <= max(day, 1)
+            and self._barred.isdisjoint(card.body.tags)
+            and (not card.body.needs or f"{card.deck}.{card.body.needs}" in game.story.flags)
+        ]
+        return game.step.draw(cards, [self._weight(card) for card in cards]) if cards else None
+
+    def _weight(self, card: Listed[Card]) -> int:
+        weight = 4 if self._star.type in card.body.roll else 1
+        if card.deck == self._game.story.scenario:
+            weight *= 12 if card.body.needs else 3
+        return weight * (20 if self.owes_a_memory and remembers(card) else 1)

@@ -1,0 +1,1 @@
+"""Plays whole games with no people and no store, to show what a rule does to them."""

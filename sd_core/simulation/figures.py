@@ -1,0 +1,105 @@
+"""Sums games up. Each figure is a mean over games, with its 95% interval."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from math import sqrt
+from statistics import fmean, stdev
+
+from msgspec import Struct
+
+from sd_core.simulation.games import Plan, Record
+
+_Z = 1.96
+
+
+class Figure(Struct, frozen=True):
+    mean: float
+    low: float
+    high: float
+
+
+class Fault(Struct, frozen=True):
+    what: str
+    games: int
+    script: str
+    """For `shotgun-diaries play`: the shortest game in which it happened."""
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    """All the games of one plan. Shares run from 0 to 1."""
+
+    rules: tuple[str, ...]
+    player: str
+    party: int
+    games: int
+    rescued: Figure
+    rescued_by_type: dict[str, Figure]
+    deaths_by_day: dict[int, Figure]
+    """The share of the starting survivors who died on that day."""
+    clock_by_day: dict[int, Figure]
+    supplies_by_day: dict[int, Figure]
+    scenes: Figure
+    shared_scenes: Figure
+    """The share of a game's scenes that the next game with the same opening also has."""
+    stalled: int
+    failed: int
+    faults: list[Fault]
+
+
+def summarise(plan: Plan, records: Sequence[Record]) -> Summary:
+    whole = [each for each in records if not (each.fault or each.stalled)]
+    days = sorted({day for each in whole for day in each.clock})
+    fates = [fate for each in whole for fate in zip(each.types, each.rescued, strict=True)]
+    return Summary(
+        rules=plan.rules,
+        player=plan.player,
+        party=plan.party,
+        games=len(records),
+        rescued=_share(fmean(each.rescued) for each in whole),
+        rescued_by_type={
+            name: _share(rescued for kind, rescued in fates if kind == name)
+            for name in sorted({kind for kind, _ in fates})
+        },
+        deaths_by_day={
+            day: _share(each.death_days.count(day) / plan.party for each in whole) for day in days
+        },
+        clock_by_day={day: _mean(r.clock[day] for r in whole if day in r.clock) for day in days},
+        supplies_by_day={
+            day: _mean(each.supplies[day] for each in whole if day in each.supplies) for day in days
+        },
+        scenes=_mean(len(each.scenes) for each in whole),
+        shared_scenes=_share(_shared(whole)),
+        stalled=sum(each.stalled for each in records),
+        failed=sum(bool(each.fault) for each in records),
+        faults=_faults(records),
+    )
+
+
+def _mean(samples: Iterable[float]) -> Figure:
+    values = [float(each) for each in samples] or [0.0]
+    mean = fmean(values)
+    margin = _Z * stdev(values) / sqrt(len(values)) if len(values) > 1 else 0
+    return Figure(round(mean, 4), round(max(mean - margin, 0), 4), round(mean + margin, 4))
+
+
+def _share(samples: Iterable[float]) -> Figure:
+    figure = _mean(samples)
+    return Figure(figure.mean, figure.low, min(figure.high, 1))
+
+
+def _shared(records: Sequence[Record]) -> Iterable[float]:
+    games = sorted((each.scenes for each in records if each.scenes), key=lambda scenes: scenes[0])
+    for one, other in pairwise(games):
+        if one[0] == other[0]:
+            yield len(set(one) & set(other)) / len(set(one))
+
+
+def _faults(records: Sequence[Record]) -> list[Fault]:
+    broken = sorted((each for each in records if each.script), key=lambda each: -len(each.script))
+    causes = [each.fault or "the game stalled" for each in broken]
+    scripts = dict(zip(causes, (each.script for each in broken), strict=True))
+    return [
+        Fault(what, games, "\n".join(scripts[what]) + "\n")
+        for what, games in Counter(causes).most_common()
+    ]
