@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 MEASURES = (
     *("step", "variants", "house_rules", "large_store", "story", "first_line", "start_up"),
     *("on_telegram", "on_matrix", "idle", "ticks", "bridge", "capacity"),
+    *("migration", "quiet", "isolation", "director", "languages"),
 )
 
 

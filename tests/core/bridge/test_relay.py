@@ -77,7 +77,7 @@ async def test_formatting_crosses_but_no_mention_and_no_command(bridged, red, bl
     await red.say("ann", (Span("🧟 **"), bold, link, *live))
     await bridged.delivered()
     [post] = blue.posts["#table"]
-    assert post.parcel.text[-5:] == (Span("🧟 **"), bold, link, Span("Bob"), Span("/finish"))
+    assert post.parcel.text[1:] == (Span(" 🧟 **"), bold, link, Span("Bob/finish"))
 
 
 async def test_a_forwarded_command_crosses_as_text_and_runs_nowhere(bridged, red, blue):

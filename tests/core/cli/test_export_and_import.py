@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from tinydb import TinyDB, where
 
+from sd_core.runtime.store.migrations import FORMAT
 from sd_core.testing import Table
 
 FILE = Path("l'hiver à Zoë.json")
@@ -21,7 +22,7 @@ def exported(admin, campaign):
 def test_stock_tinydb_opens_an_export_that_only_its_owner_can_read(exported):
     with TinyDB(FILE, access_mode="r") as database:
         assert database.table("survivors").get(where("name") == "Rex")["type"] == "strong"
-        assert database.table("export").all()[0]["format"] == 1
+        assert database.table("export").all()[0]["format"] == FORMAT
     assert FILE.stat().st_mode & 0o777 == 0o600
 
 
@@ -86,7 +87,7 @@ def test_rules_that_are_not_installed_are_named(admin, exported):
 @pytest.mark.parametrize(
     ("table", "change", "cause"),
     [
-        ("export", {"format": 2}, "format 2"),
+        ("export", {"format": FORMAT + 1}, f"format {FORMAT + 1}"),
         ("export", {"application": "other"}, "not written by"),
         ("export", {"steps": 1}, "after the last"),
         ("campaign", {"zm": 9}, "the zm is 9"),

@@ -20,7 +20,7 @@ def test_the_answers_make_a_private_configuration_that_loads(admin):
     matrix, telegram = (config.platforms[name][1] for name in ("matrix", "telegram"))
     assert (matrix.password, matrix.invites_from) == ('pä"ss\\word', ["@ann:localhost", "*:x.org"])
     assert (telegram.token, telegram.allowed_chats) == ("123456:ABC", {-100123, -100456})
-    assert not config.anyone_may_start
+    assert not config.games.anyone_may_start
     assert CONFIG.stat().st_mode & 0o777 == 0o600
 
 

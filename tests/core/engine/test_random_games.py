@@ -32,7 +32,7 @@ def assert_sound(campaign):
     assert all(0 <= rank <= 999 for rank in (tally.clock, tally.supplies, tally.security or 0))
     assert all(1 <= each.fear <= 6 and each.credits >= 0 for each in campaign.survivors)
     for number in campaign.sanctuary.fallen if campaign.sanctuary else ():
-        assert campaign.survivor(number).status == "zombie"
+        assert not campaign.survivor(number).alive
     for player in campaign.players:
         assert not player.active or campaign.owner(campaign.survivor(player.active)) is player
 

@@ -33,7 +33,7 @@ def test_the_example_explains_every_key():
 def test_a_file_saved_on_windows_finds_its_data_beside_it():
     text = 'data_dir = "données"\r\n[games]\r\nwho_may_start = "admins"\r\n'
     config = load(text.encode("utf-8-sig"), "Zoë's bot/config.toml")
-    assert (config.data_dir, config.anyone_may_start) == (Path("Zoë's bot/données"), False)
+    assert (config.data_dir, config.games.anyone_may_start) == (Path("Zoë's bot/données"), False)
 
 
 def test_the_current_folder_comes_before_the_users_own(tmp_path):

@@ -3,13 +3,12 @@ from contextlib import closing, suppress
 
 import pytest
 
-from sd_core.api import Campaign
 from sd_core.ports import Closed
 from sd_core.problem import Problem
 from sd_core.runtime import store as stores
-from sd_core.runtime.store import Store, campaigns, history, offers, outbox
-from sd_core.runtime.store.campaigns import StoredCampaign
+from sd_core.runtime.store import Store, history, offers, outbox
 from sd_core.runtime.store.letters import ReplyLetter
+from sd_core.runtime.store.migrations import FORMAT
 from sd_core.testing import Table
 
 
@@ -44,7 +43,7 @@ def edit(change):
         (edit(lambda whole: b"garbage" * 1000), "restore"),
         (edit(lambda whole: whole[: len(whole) // 2]), "restore"),
         (edit(lambda whole: whole[:16384] + b"\xff" * 4096 + whole[20480:]), "restore"),
-        (run("PRAGMA user_version = 2"), "upgrade"),
+        (run(f"PRAGMA user_version = {FORMAT + 1}"), "upgrade"),
         (run("PRAGMA application_id = 7"), "another data folder"),
     ],
     ids=["overwritten", "cut short", "one page", "newer", "foreign"],
@@ -98,13 +97,6 @@ def test_what_another_process_writes_is_read_at_the_next_step(table, store):
     assert table.campaign.supplies == 8
 
 
-def test_only_the_latest_campaigns_are_kept_decoded(store, monkeypatch):
-    monkeypatch.setattr(campaigns, "_MOST_KEPT_DECODED", 2)
-    for name in "abac":
-        store.campaigns.save(StoredCampaign(Campaign(id=name, rules=[])), due=None, now=0)
-    assert list(store.campaigns._recent) == ["a", "c"]
-
-
 def test_undo_offers_and_inputs_seen_are_bounded(table, store, monkeypatch):
     monkeypatch.setattr(stores, "INPUTS_REMEMBERED", 10)
     monkeypatch.setattr(stores, "_PRUNE_EVERY_INPUTS", 5)
@@ -113,7 +105,9 @@ def test_undo_offers_and_inputs_seen_are_bounded(table, store, monkeypatch):
     def sizes_after(steps):
         for _ in range(steps):
             table.say("ann", "/risk run", dice=[1] * 4)
-        return [store.sql.one(f"SELECT count(*) FROM {n}") for n in ("moments", "offers", "seen")]
+        return [
+            store.sql.one(f"SELECT count(*) FROM {n}") for n in ("undo_points", "offers", "seen")
+        ]
 
     assert sizes_after(30) == sizes_after(30)
 
@@ -133,7 +127,7 @@ def test_what_is_kept_for_undo_and_amend_is_bounded(table, store, monkeypatch, l
     def kept_after(rounds):
         for who, line, room in lines * rounds:
             assert table.say(who, line, room=room).ok
-        return store.sql.one("SELECT count(*) FROM moments")
+        return store.sql.one("SELECT count(*) FROM undo_points")
 
     assert kept_after(25) == kept_after(5)
 

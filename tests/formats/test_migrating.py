@@ -1,0 +1,119 @@
+"""A migration leaves the old data or the new, whole, and never runs under another bot."""
+
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from sd_core.ports import Problem
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.migrations import FORMAT
+from sd_core.runtime.system.lock import sole_use_of
+from sd_core.testing import Table
+
+OLD = Path(__file__).with_name("format-1")
+KILLED_AT = """
+import os, sys
+from pathlib import Path
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.migrations import format_2
+setattr(format_2, sys.argv[2], lambda stored: os._exit(9))
+Store(Path(sys.argv[1]), migrate=True)
+"""
+
+
+@pytest.fixture
+def data(tmp_path):
+    return shutil.copytree(OLD / "data", tmp_path / "data")
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def contents(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return sql(path, "PRAGMA user_version"), list(connection.iterdump())
+
+
+def shape(path):
+    tables = sql(path, "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name")
+    columns = {name: sql(path, f"PRAGMA table_info({name})") for (name,) in tables}
+    return columns, sorted(
+        sql(path, "SELECT sql FROM sqlite_master WHERE type = 'index' AND sql NOT NULL")
+    )
+
+
+def test_a_migrated_file_has_the_tables_of_a_new_one(data, tmp_path):
+    Store(data, migrate=True).close()
+    Store(tmp_path, create=True).close()
+    assert shape(data / "games.sqlite3") == shape(tmp_path / "games.sqlite3")
+    assert sql(data / "games.sqlite3", "PRAGMA user_version") == [(FORMAT,)]
+
+
+def test_the_old_file_is_kept_and_the_log_says_where(data, caplog):
+    before = contents(data / "games.sqlite3")
+    caplog.set_level("INFO", "sd_core")
+    Table(data).close()
+    kept = data / "games.format-1.sqlite3"
+    assert contents(kept) == before
+    assert kept.stat().st_mode & 0o077 == 0
+    assert str(kept) in caplog.text
+    assert "campaigns: 1 of 1" in caplog.text
+
+
+@pytest.mark.parametrize("place", ["_document", "_stored_point", "_offer", "_letter"])
+def test_a_kill_leaves_the_old_data_and_the_next_start_migrates_it(data, place):
+    before = contents(data / "games.sqlite3")
+    assert subprocess.run([sys.executable, "-c", KILLED_AT, data, place]).returncode == 9
+    assert contents(data / "games.sqlite3") == before
+    with closing(Table(data)) as table:
+        assert "Le Long Hiver" in table.say("zed", "/status").text
+
+
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [("campaigns", "document"), ("moments", "moment"), ("offers", "offer"), ("outbox", "letter")],
+)
+def test_a_damaged_row_is_named_and_nothing_is_changed(data, table, column):
+    sql(data / "games.sqlite3", f"UPDATE {table} SET {column} = x'7b22'")
+    before = contents(data / "games.sqlite3")
+    with pytest.raises(Problem, match="is damaged. It is unchanged"):
+        Table(data)
+    assert contents(data / "games.sqlite3") == before
+
+
+def test_a_full_disk_gives_one_message_and_changes_nothing(data):
+    before = contents(data / "games.sqlite3")
+    limited = "trap '' XFSZ; ulimit -f 70; exec \"$@\""
+    command = [Path(sys.executable).with_name("shotgun-diaries"), "play", "--data", data]
+    ran = subprocess.run(
+        ["bash", "-c", limited, "-", *command], input="", capture_output=True, text=True
+    )
+    [message] = ran.stderr.splitlines()
+    assert ("Cannot migrate" in message, "disk space" in message, ran.returncode) == (True, True, 1)
+    assert contents(data / "games.sqlite3") == before
+
+
+def test_commands_that_only_read_leave_the_file_of_a_running_bot_as_it_is(data, admin):
+    before = contents(data / "games.sqlite3")
+    with sole_use_of(data):
+        campaign = admin.ok("campaigns", "--data", data).split()[0]
+        assert "Le Long Hiver" in admin.ok("story", campaign, "--data", data)
+        admin.ok("export", campaign, "export.json", "--data", data)
+        admin.ok("backup", "backup.sqlite3", "--data", data)
+        assert "Stop it first" in admin.fails("import", OLD / "export.json", "--data", data)
+    assert contents(data / "games.sqlite3") == before
+    assert sql("backup.sqlite3", "PRAGMA user_version") == [(1,)]
+
+
+def test_a_backup_of_format_1_is_restored_and_played_on(admin, tmp_path):
+    backup = shutil.copy(OLD / "data" / "games.sqlite3", tmp_path / "backup.sqlite3")
+    admin.ok("restore", backup, "--data", "new")
+    with closing(Table(tmp_path / "new")) as table:
+        assert "Le Long Hiver" in table.say("zed", "/status").text
