@@ -35,6 +35,7 @@ from sd_core.api.files import Chronicle, Document
 from sd_core.api.hooks import hookimpl
 from sd_core.api.model import (
     HELPLESS,
+    MAIN_GROUP,
     MOST_FEAR,
     Campaign,
     Outcome,
@@ -86,17 +87,17 @@ from sd_core.spelling import bare as as_word
 from sd_core.text import Text, plain
 
 __all__ = [
-    "API_VERSION", "HELPLESS", "MOST_FEAR", "TABLE", "Ask", "AttackBegan", "AttackEnded",
-    "Audience", "Bitten", "Breached", "Call", "Campaign", "CampaignEnded", "CampaignStarted",
-    "Choice", "Chronicle", "Command", "Contest", "DiaryWritten", "Died", "Document", "Entry",
-    "Event", "FearChecked", "Gear", "Halted", "Hits", "Imperilled", "Joined", "Modifier",
-    "Narrated", "NarratorNamed", "Outcome", "Paused", "Phase", "Player", "Pool", "Problem",
-    "Reader", "Refusal", "Report", "Resumed", "Risk", "RiskTaken", "RuleSwitched", "Said", "Search",
-    "SessionBegan", "Setting", "ShelterSought", "Slot", "Status", "Step", "Survivor",
-    "SurvivorType", "Takes", "Text", "Ticked", "Undone", "Use", "Variant", "When", "Who", "Words",
-    "as_word", "brief", "command", "die", "duration", "gather_supplies", "hookimpl", "joined",
-    "lines", "listed", "load_wording", "make_room_in_play", "mention", "named", "percent", "phrase",
-    "plain", "privately", "read_section", "require_alive", "require_known", "require_present",
-    "seeking_group", "show_duration", "show_faces", "spend_rank", "term", "tidy_name",
-    "try_the_walls", "within_ranks",
+    "API_VERSION", "HELPLESS", "MAIN_GROUP", "MOST_FEAR", "TABLE", "Ask", "AttackBegan",
+    "AttackEnded", "Audience", "Bitten", "Breached", "Call", "Campaign", "CampaignEnded",
+    "CampaignStarted", "Choice", "Chronicle", "Command", "Contest", "DiaryWritten", "Died",
+    "Document", "Entry", "Event", "FearChecked", "Gear", "Halted", "Hits", "Imperilled", "Joined",
+    "Modifier", "Narrated", "NarratorNamed", "Outcome", "Paused", "Phase", "Player", "Pool",
+    "Problem", "Reader", "Refusal", "Report", "Resumed", "Risk", "RiskTaken", "RuleSwitched",
+    "Said", "Search", "SessionBegan", "Setting", "ShelterSought", "Slot", "Status", "Step",
+    "Survivor", "SurvivorType", "Takes", "Text", "Ticked", "Undone", "Use", "Variant", "When",
+    "Who", "Words", "as_word", "brief", "command", "die", "duration", "gather_supplies", "hookimpl",
+    "joined", "lines", "listed", "load_wording", "make_room_in_play", "mention", "named", "percent",
+    "phrase", "plain", "privately", "read_section", "require_alive", "require_known",
+    "require_present", "seeking_group", "show_duration", "show_faces", "spend_rank", "term",
+    "tidy_name", "try_the_walls", "within_ranks",
 ]  # fmt: skip

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from sd_core.api.words import Brief, Listing, Phrase, Retold, Series, Words
+from sd_core.api.words import Brief, Listing, Phrase, Retold, Series, Words, joined
 from sd_core.text import Span, Style, Text, plain
 
 _SHORTEST_PART = 4
@@ -46,7 +46,7 @@ def _covered_text(text: str, passages: Sequence[str]) -> Words:
     passage, *others = passages
     if passage in text:
         around = [_covered_text(piece, others) for piece in text.split(passage)]
-        return Series(tuple(around), _spoiler(passage))
+        return joined([part for each in around for part in (_spoiler(passage), each)][1:], "")
     if _overlaps(text.rstrip("…"), passage):
         return _spoiler(text)
     return _covered_text(text, others)

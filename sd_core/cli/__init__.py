@@ -11,6 +11,7 @@ from sd_core.problem import Problem
 _COMMANDS = (
     "play",
     "run",
+    "simulate",
     "init",
     "check",
     "campaigns",

@@ -289,7 +289,12 @@ class Draft(Step, Generic[C]):
 
     def _checked_choices(self, choices: Iterable[Choice]) -> list[Choice]:
         return [
-            structs.replace(each, label=self.checked(each.label), asks=self.checked(each.asks))
+            structs.replace(
+                each,
+                label=self.checked(each.label),
+                asks=self.checked(each.asks),
+                arguments=self.checked(as_words(each.arguments)),
+            )
             for each in choices
         ]
 

@@ -83,7 +83,7 @@ def test_a_kill_leaves_the_old_data_and_the_next_start_migrates_it(data, place):
 def test_a_damaged_row_is_named_and_nothing_is_changed(data, table, column):
     sql(data / "games.sqlite3", f"UPDATE {table} SET {column} = x'7b22'")
     before = contents(data / "games.sqlite3")
-    with pytest.raises(Problem, match="is damaged. It is unchanged"):
+    with pytest.raises(Problem, match=r"is damaged\. It is unchanged"):
         Table(data)
     assert contents(data / "games.sqlite3") == before
 

@@ -16,8 +16,9 @@ def game(table):
 
 
 @pytest.fixture
-async def costly(chats):
+async def costly(two_chats):
     """Red is a platform like Matrix, and blue one like Telegram."""
+    chats = two_chats
     chats.red.limits = replace(chats.red.limits, choices=5, costly_buttons=True, board_every=60)
     await chats.restart()
     await chats.begin()
@@ -32,7 +33,7 @@ def test_an_input_that_comes_twice_runs_once(game):
     sender, room = Account("test:zed", "zed"), Room("test:#table", "table")
     said = Message(id="1", ref="1", sender=sender, room=room, text=(Span("/fix supplies +1"),))
     assert [game.receive(said).ok, game.restart().ok, game.receive(said).ok] == [True, True, None]
-    assert game.campaign.supplies == 1
+    assert "Supplies 1" in game.say("zed", "/status").text
 
 
 def test_a_button_is_its_owners_and_works_once(game):

@@ -54,7 +54,7 @@ def test_a_template_that_is_not_given_its_value_fails_the_test(make_table):
     rule = rule_saying(lambda step, text: step.answer(phrase("test.dawn")), dawn="Day {day} dawns")
     table = make_table(rules=[rule])
     table.begin("test", ann="fast Nadia")
-    with pytest.raises(ValueError, match="is not given its {day}"):
+    with pytest.raises(ValueError, match=r"is not given its \{day\}"):
         table.say("ann", "/try")
 
 
