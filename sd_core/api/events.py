@@ -204,6 +204,8 @@ class DiaryWritten(Event, frozen=True):
     truth: str | None
     """The truth that it recorded."""
     formatted: Text = ()
+    sealed: bool = False
+    """It was written in private, so `text` is empty. The page is a secret event of its own."""
 
 
 class Narrated(Event, frozen=True):
@@ -212,6 +214,8 @@ class Narrated(Event, frozen=True):
     narrator: str
     text: str
     formatted: Text = ()
+    player: int = 0
+    """Whose words they are, or 0 if they are a rule's."""
 
 
 class Said(Event, frozen=True):

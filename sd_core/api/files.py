@@ -1,6 +1,6 @@
 """Files that rules make, such as the story. They are made in a thread, so no room has to wait."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -19,6 +19,8 @@ class Chronicle(Struct, frozen=True):
     present: Callable[[Words], Text]
     """Makes text in the language of the place that asked."""
     options: Sequence[str] = ()
+    settings: Mapping[str, int | str | None] = {}
+    """The values in force, by key."""
 
 
 class Document(Struct, frozen=True):
