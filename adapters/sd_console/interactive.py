@@ -20,6 +20,8 @@ The table is yours. Type a command (/help, /panel), or the number of a choice.
 "ann: /join" speaks as ann from then on, and "ann (dm):" in private.
 Tab completes, and Ctrl-D leaves.
 """
+_SOLO = "solo"
+_SOLO_OFFER = f'To play a whole game alone, with the bot as Zombie Master, type "{_SOLO}".\n'
 _FIRST_SPEAKER = "you"
 
 
@@ -31,6 +33,7 @@ class InteractiveTable(Completer):
 
     def run(self) -> None:
         click.echo(_INTRODUCTION)
+        click.secho(_SOLO_OFFER, bold=True)
         asyncio.run(self._run())
 
     async def _run(self) -> None:
@@ -68,6 +71,8 @@ class InteractiveTable(Completer):
             except Problem as problem:
                 click.secho(str(problem).removeprefix("Line 1: ").capitalize(), fg="red")
             return
+        if line.lower() == _SOLO and table.room.lower() != PRIVATE:
+            line = f"{_FIRST_SPEAKER} ({PRIVATE}): /new"
         if self._names_a_speaker(line) and table.take_seat(line):
             line = spoken(line)
         if line:
@@ -102,7 +107,11 @@ class InteractiveTable(Completer):
         self._show(self._table.note(self._game.wait(self._last_tick - since)))
 
     def _room(self) -> str:
-        return room_of(MAIN_ROOM if self._table.room.lower() == PRIVATE else self._table.room).id
+        """In private it is the speaker's solo game if they have one, and else the main room."""
+        if self._table.room.lower() != PRIVATE:
+            return room_of(self._table.room).id
+        chat = account_of(self._table.speaker).id
+        return chat if self._game.board(chat) else room_of(MAIN_ROOM).id
 
     def _toolbar(self) -> str:
         board = harmless(plain(self._game.board(self._room()))).split("\n")

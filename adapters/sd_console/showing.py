@@ -13,6 +13,8 @@ from sd_core.ports import Button, Parcel, Played, Span, Style, Text, plain
 
 _BAR = "  │ "
 _GLUE = "\N{NO-BREAK SPACE}"
+_LONGEST_IN_A_ROW = 40
+"""If a label is longer, each choice gets a line of its own."""
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -61,8 +63,11 @@ def drawn(parcel: Parcel) -> str:
     if audience(parcel) != "#table":
         to = f"to {audience(parcel)}{', in private' if parcel.private else ''}"
         rows.insert(0, click.style(harmless(to), fg="magenta", italic=True))
-    if parcel.buttons:
-        rows.append("  ".join(starmap(_choice, enumerate(parcel.buttons, 1))))
+    choices = list(starmap(_choice, enumerate(parcel.buttons, 1)))
+    if any(len(button.label) > _LONGEST_IN_A_ROW for button in parcel.buttons):
+        rows += choices
+    elif choices:
+        rows.append("  ".join(choice.replace(" ", _GLUE) for choice in choices))
     if parcel.file:
         rows.append(f"({parcel.file.name})")
     if sys.stdout.isatty():
@@ -77,8 +82,7 @@ def drawn(parcel: Parcel) -> str:
 
 
 def _choice(number: int, button: Button) -> str:
-    choice = f"{click.style(f'[{number}]', fg='yellow')} {harmless(button.label)}"
-    return choice.replace(" ", _GLUE)
+    return f"{click.style(f'[{number}]', fg='yellow')} {harmless(button.label)}"
 
 
 def coloured(text: Text) -> str:

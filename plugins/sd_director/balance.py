@@ -36,7 +36,7 @@ def is_alone(game: Game, roll: Roll, *, in_attack: bool) -> bool:
 def has_a_way_out(game: Game, cost: Cost) -> bool:
     """Whether an attack can be met with no roll. A party cannot buy off the last wave."""
     can_pay = cost.supplies <= game.campaign.supplies
-    return can_pay and (game.story.waves > 1 or heads(game) == 1)
+    return can_pay and (game.story.waves != 1 or heads(game) == 1)
 
 
 def stake_of(game: Game, roll: Roll, actor: Survivor, cost: Cost, *, in_attack: bool) -> str:

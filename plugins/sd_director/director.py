@@ -157,10 +157,12 @@ def _risk_in_own_words(game: Game, scene: OpenScene, text: str) -> bool | None:
     model = rolls[0] if rolls else Option(key="roll.", actor=0)
     actor = model.actor if model in own else own[0].actor
     commit(game, scene, option := structs.replace(model, actor=actor, own_words=True))
-    game.act("risk", f"alone {text}" if game.story.finale else text)
+    game.act("risk", f"alone {text}" if "alone" in option.modifiers else text)
     taken = next((each for each in step.events if isinstance(each, RiskTaken)), None)
     if not taken:
         raise Refusal("director.no.no_roll")
+    if campaign.supplies < option.cost.supplies:
+        raise Refusal("director.no.cannot_add", has=step.opening.supplies)
     roller, planned = campaign.survivor(taken.survivor), campaign.survivor(actor)
     if roller is not planned:
         if game.story.finale or not planned.alive or roller not in campaign.companions(planned):

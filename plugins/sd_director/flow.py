@@ -1,9 +1,9 @@
 """Keeps the game going. After every step there is an open scene, a question, a pause or an end."""
 
 from sd_core.api import (
-    HELPLESS,
     MAIN_GROUP,
     TABLE,
+    Bitten,
     Choice,
     Phase,
     Resumed,
@@ -25,8 +25,8 @@ from sd_director.gear import LOUD
 from sd_director.memory import barred_tags, can_fill, memories, recall, values_of
 from sd_director.options import options_for
 from sd_director.outcomes import settle
-from sd_director.showing import TOPIC, show_scene
-from sd_director.spotlight import can_act, had_a_turn, helpers_of, in_line
+from sd_director.showing import TOPIC, is_risk, show_scene
+from sd_director.spotlight import can_act, had_a_turn, in_line
 from sd_director.state import OpenScene
 from sd_director.terms import charge
 
@@ -41,6 +41,8 @@ def go_on(game: Game) -> None:
     for event in events:
         if isinstance(event, RiskTaken) and event.used == LOUD:
             charge(game, Cost(clock=1), game.campaign.survivor(event.survivor))
+        elif isinstance(event, Bitten):
+            story.bitten.setdefault(event.survivor, story.played)
     if (scene := story.scene) and scene.taken:
         settle(game, scene, scene.taken)
     if game.campaign.phase is Phase.PLAYING:
@@ -125,7 +127,7 @@ def _lead(game: Game, *, afresh: bool) -> None:
 def _can_go_on(game: Game, scene: OpenScene) -> bool:
     star, card = game.campaign.survivor(scene.spotlight), game.card(scene)
     if game.story.finale:
-        return star in _to_board(game) and card is ending.finale_card(game)
+        return _can_board(game, star) and card is ending.finale_card(game)
     cast = [int(each) for name, each in scene.cast.items() if name in ("other", "bitten")]
     return (
         can_act(game, star)
@@ -152,16 +154,16 @@ def _refresh(game: Game, scene: OpenScene, *, afresh: bool) -> None:
 def _next_scene(game: Game, *, afresh: bool) -> None:
     campaign, story = game.campaign, game.story
     story.scene = None
-    if campaign.living() and not story.finale:
+    if any(each.player for each in campaign.present()) and not story.finale:
         _regroup_if_all_are_lost(game)
         pacing.pass_time(game)
-        if campaign.day >= game.rescue_day and campaign.present():
+        if campaign.day >= game.rescue_day:
             ending.begin_finale(game)
         else:
             pacing.reach_peak(game)
     if story.finale:
-        if waiting := _to_board(game):
-            _open(game, ending.finale_card(game), waiting[0])
+        if star := next((each for each in in_line(game) if _can_board(game, each)), None):
+            _open(game, ending.finale_card(game), star)
         else:
             ending.end(game)
     elif any(each.alive for each in in_line(game)):
@@ -182,15 +184,11 @@ def _regroup_if_all_are_lost(game: Game) -> None:
             survivor.group = MAIN_GROUP
 
 
-def _to_board(game: Game) -> list[Survivor]:
-    """The Helpless go first, while there is someone to roll for them."""
-    waiting = in_line(game)
-    wards = [each for each in waiting if each.type == HELPLESS and helpers_of(game, each)]
-    able = [each for each in waiting if each.type != HELPLESS]
-    order = (
-        [*wards, *able] if not game.story.silences else [e for e in waiting if e in wards + able]
+def _can_board(game: Game, survivor: Survivor) -> bool:
+    """Someone with no dice, and nobody to roll for them, is taken along at the end."""
+    return can_act(game, survivor) and any(
+        map(is_risk, options_for(game, ending.finale_card(game), survivor))
     )
-    return [each for each in order if options_for(game, ending.finale_card(game), each)]
 
 
 def _pass_on(game: Game, scene: OpenScene) -> None:

@@ -131,8 +131,8 @@ def _zombie(game: Game, card: Card, zombie: Survivor) -> Iterator[Option]:
 
 def _finale(game: Game, card: Card, star: Survivor) -> Iterator[Option]:
     """Each goes alone. The second way uses supplies, which those who come later may need."""
-    ward = star.id if star.type == HELPLESS else 0
-    actor = helpers_of(game, star)[0] if ward else star
+    helpers = helpers_of(game, star)
+    ward, actor = (star.id, helpers[0]) if star.type == HELPLESS and helpers else (0, star)
     modifiers = ("alone", *carried(game.step, actor)[:1])
     own = actor.type if actor.type in card.roll else ANY
     spend = min(game.campaign.supplies, _MOST_SPENT_IN_FINALE)
@@ -141,7 +141,7 @@ def _finale(game: Game, card: Card, star: Survivor) -> Iterator[Option]:
         yield from filter(
             None, [with_chance(game, structs.replace(option, ward=ward, stake="life"))]
         )
-    if isinstance(card, Finale) and helpers_of(game, star) and not game.story.covered:
+    if isinstance(card, Finale) and helpers and not game.story.covered:
         yield Option(key=STAY, actor=star.id)
 
 

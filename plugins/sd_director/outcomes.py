@@ -36,11 +36,12 @@ class ScenePlayed(Event, frozen=True):
 def take(game: Game, scene: OpenScene, option: Option, extra: Extra) -> None:
     """Acts on an option. A roll is settled at the end of the step, once every rule has reacted."""
     commit(game, scene, option)
+    actor = game.campaign.survivor(option.actor)
+    game.campaign.owner(actor).active = actor.id
     approach = approach_text(game, scene, option)
-    game.tell(phrase("director.result.chose", name=game.named(option.actor), approach=approach))
+    game.tell(phrase("director.result.chose", name=actor, approach=approach))
     if is_risk(option):
-        risk = risk_of(game, option, extra)
-        game.act("risk", f"{risk.modifiers} as {risk.survivor.name}".strip())
+        game.act("risk", risk_of(game, option, extra).modifiers or "plain")
     elif option.key == SHELTER:
         game.act("shelter", game.step.wording(game.card(scene).key("place")))
     elif option.key == HUNT:
@@ -51,8 +52,6 @@ def commit(game: Game, scene: OpenScene, option: Option) -> None:
     """The scene goes into the book only now, so that one which is thrown away never does."""
     if game.campaign.phase is Phase.PAUSED:
         game.step.perform("resume")
-    actor = game.campaign.survivor(option.actor)
-    game.campaign.owner(actor).active = actor.id
     report = Report(scene_text(game, scene))
     game.step.keep(ScenePlayed(scene.card), report, to=TABLE, lasting=False)
     scene.taken = option
@@ -75,7 +74,7 @@ def settle(game: Game, scene: OpenScene, option: Option) -> None:
         _settle_approach(game, scene, option, approach, outcome)
     elif outcome is Outcome.FAILURE:
         exact(game, option.stake, actor)
-    if kind_of(game.card(scene)) == "attack":
+    if kind_of(game.card(scene)) == "attack" and story.waves:
         story.waves -= 1
     if kind_of(game.card(scene)) == "complications":
         game.campaign.complication = False

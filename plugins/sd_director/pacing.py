@@ -23,8 +23,10 @@ Cards = Sequence[Listed[Card]]
 def pass_time(game: Game) -> None:
     """Ends an attack that has been fought out, and a day that has had its scenes."""
     campaign, story = game.campaign, game.story
-    if campaign.attack and story.rest_due and story.waves <= 0:
+    if campaign.attack and story.waves == 0:
         game.step.perform("clear")
+    if not campaign.attack:
+        story.waves = None
     if story.today >= game.step.setting(SCENES_A_DAY):
         story.today, hungry = 0, not campaign.supplies
         game.step.perform("tick")
@@ -48,7 +50,7 @@ def reach_peak(game: Game) -> None:
             story.pressure, story.rest_due = 0, True
         elif not campaign.sanctuary or campaign.clock > campaign.sanctuary.security:
             game.step.perform("attack")
-    if campaign.attack and story.waves <= 0:
+    if campaign.attack and story.waves is None:
         story.waves = waves(game, campaign.attack.zombies)
         story.pressure, story.rest_due = 0, True
 
@@ -63,7 +65,7 @@ def next_card(game: Game, star: Survivor) -> Listed[Card]:
         card = draw.one("cut_off")
     elif game.campaign.attack:
         card = draw.one("attack")
-        story.waves -= not card
+        story.waves = story.waves if card else 0
     elif story.rest_due:
         card, story.rest_due = draw.one("quiet"), False
     elif _is_peak(game):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from sd_core.api import TABLE, Choice, Use, Words, brief, joined, lines, mention, phrase
+from sd_core.api import TABLE, Choice, Use, Words, brief, joined, lines, listed, mention, phrase
 from sd_director.balance import supplies_at_stake
 from sd_director.game import Game
 from sd_director.memory import values_of
@@ -33,8 +33,11 @@ def show_scene(game: Game, scene: OpenScene, *, again: Words = "", diary: Words 
     )
     choices = choices_of(game, scene)
     if diary:
-        label = phrase("director.scene.write")
-        choices.append(Choice(label, "/diary", use=Use.EACH, asks=diary, topic=TOPIC))
+        label, asks = (
+            phrase("director.scene.write"),
+            lines(diary, phrase("director.scene.why_write")),
+        )
+        choices.append(Choice(label, "/diary", use=Use.EACH, asks=asks))
     game.step.answer(words, choices, to=TABLE)
 
 
@@ -42,7 +45,10 @@ def turn_line(game: Game, scene: OpenScene) -> Words:
     campaign = game.campaign
     star = campaign.survivor(scene.spotlight)
     days = game.rescue_day - campaign.day
-    turn = phrase("director.scene.turn", player=mention(campaign.owner(star)))
+    # The Helpless need someone else to roll, so that player is called too.
+    called = (star, *(campaign.survivor(option.actor) for option in scene.options[:1]))
+    players = {each.player: mention(campaign.owner(each)) for each in called}
+    turn = phrase("director.scene.turn", player=listed(players.values()))
     countdown = phrase("director.scene.countdown", days=days)
     is_morning = days > 0 and game.story.played and not game.story.today
     return joined(["" if campaign.solo else turn, countdown if is_morning else ""], " ")

@@ -63,8 +63,8 @@ class Story(Struct, omit_defaults=True):
     today: int = 0
     """How many of them since the last tick."""
     pressure: int = 0
-    waves: int = 0
-    """The scenes that are left of an attack."""
+    waves: int | None = None
+    """The scenes that are left of an attack, once the director has taken it up."""
     rest_due: bool = False
     turns: list[int] = []
     """Survivors, the one who had a turn longest ago first."""
