@@ -9,6 +9,7 @@ from sd_core.api import (
     Document,
     Reader,
     Refusal,
+    Setting,
     Step,
     Variant,
     When,
@@ -18,6 +19,7 @@ from sd_core.api import (
     phrase,
 )
 
+CHAPTERS = Setting[str]("chapters", "session", "word", words=("session", "day"))
 _IS_MARKDOWN = {"md": True, "markdown": True, "html": False, "": False}
 
 
@@ -49,6 +51,7 @@ STORY = Variant(
     about="",
     shipped=True,
     commands=[story],
+    settings=[CHAPTERS],
     files={"story": write_story},
     wording=load_wording(__file__),
 )

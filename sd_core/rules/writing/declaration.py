@@ -1,4 +1,6 @@
 from sd_core.rules.declaring import declare
-from sd_core.rules.writing import diary, recap, talk, voices
+from sd_core.rules.writing import diary, recap, sealed, striking, talk, truths, voices
 
-RULES = declare(__file__, [diary, voices, talk, recap])
+RULES = declare(
+    __file__, [diary, truths, sealed, voices, talk, striking, recap], settings=[talk.KEEP]
+)

@@ -1,7 +1,8 @@
-"""The diary. Every entry is kept; one that is earned lowers Fear and makes something true."""
+"""The diary. Every page is kept; one that is earned lowers Fear and makes something true."""
 
 import re
-from itertools import islice
+
+from msgspec import Struct
 
 from sd_core.api import (
     TABLE,
@@ -10,55 +11,99 @@ from sd_core.api import (
     Phase,
     Refusal,
     Report,
+    Slot,
+    Status,
     Step,
     Survivor,
+    Text,
     When,
     Words,
     command,
     joined,
     lines,
     phrase,
+    plain,
 )
 from sd_core.api.model import Truth
 from sd_core.api.settings import DIARY_WORDS
-from sd_core.api.words import clipped
-from sd_core.spelling import bare
+from sd_core.api.words import formatted
+from sd_core.rules.writing import browsing, truths
+from sd_core.rules.writing.marking import emphasised, labelled
+from sd_core.rules.writing.prose import if_styled, tidy
+from sd_core.rules.writing.sealed import seal, terms_of_the_seal
 
-MOST_TRUTHS = 200
-_PAGES_SHOWN = 5
-_LABEL = re.compile(r"(?P<label>[^:：]{5,20})[:：][*_]*(?P<text>.*)")
 # Chinese and Japanese put no spaces between words, so each of their characters counts as one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = rf"[{_UNSPACED}]|[^\W{_UNSPACED}][^\s{_UNSPACED}]*"
-"""Its ranges are slow to compile, so start-up leaves that to the first entry."""
+"""Its ranges are slow to compile, so start-up leaves that to the first page."""
+
+
+class LastPages(Struct, omit_defaults=True):
+    """The survivors who have written since the campaign ended."""
+
+    survivors: list[int] = []
+
+
+_LAST_PAGES = Slot("writing.last_pages", LastPages)
+
+
+class _Reward(Struct):
+    """What a page earned, and what only its writer needs to hear about that."""
+
+    earned: Words = ""
+    truth: Truth | None = None
+    advice: Words = ""
+    choices: list[Choice] = []
 
 
 @command(
     "diary",
-    "[TEXT]",
+    "[TEXT|NAME]",
     when=When.CAMPAIGN,
     aliases=["journal"],
+    asks_which=True,
     examples=["/diary", "/diary We found a pharmacy today.\ntruth: June can set a bone"],
 )
 def diary(step: Step, text: str) -> None:
     if not text:
-        _show_pages(step)
-        return
-    campaign, survivor = step.campaign, step.active()
-    if campaign.phase is Phase.OVER:
-        raise Refusal("when.over")
+        browsing.show_overview(step)
+    elif not browsing.show_if_named(step, text):
+        write = _write_last_page if step.campaign.phase is Phase.OVER else _write
+        write(step, tidy(step.as_typed(text)))
+
+
+def _write(step: Step, page: Text) -> None:
+    survivor = step.active()
     survivor.entries += 1
-    missing = _missing(step, survivor, text)
-    truth = None if missing else _truth_in(text) or step.emphasis or None
-    if missing:
-        detail = phrase("diary.earns_nothing", missing=joined(missing, "; "))
+    truths.forget_what_is_owed(step, survivor)
+    reward = _reward(step, survivor, page)
+    truth = reward.truth.text if reward.truth else None
+    if step.private:
+        seal(step, survivor, page, truth)
+        event = DiaryWritten(survivor.id, "", truth, sealed=True)
+        step.emit(event, Report(phrase("sealed.written", name=survivor), reward.earned), to=TABLE)
+        step.answer(lines(reward.advice, terms_of_the_seal(step, survivor)), reward.choices)
     else:
-        survivor.credits -= 1
-        eased = phrase("diary.eased" if survivor.fear > 1 else "diary.calm", fear=survivor.fear - 1)
-        survivor.fear = max(survivor.fear - 1, 1)
-        detail = phrase("diary.earns", fear=eased, truth=_record(step, survivor, truth))
-    report = Report(phrase("diary.written", name=survivor), detail, elsewhere=text)
-    step.emit(DiaryWritten(survivor.id, text, truth), report, to=TABLE)
+        event = DiaryWritten(survivor.id, plain(page), truth, if_styled(page))
+        written = phrase("diary.written", name=survivor)
+        report = Report(written, lines(reward.earned, reward.advice), elsewhere=formatted(page))
+        step.emit(event, report, to=TABLE, choices=reward.choices)
+    if reward.truth:
+        truths.keep_in_history(step, reward.truth)
+
+
+def _reward(step: Step, survivor: Survivor, page: Text) -> _Reward:
+    if missing := _missing(step, survivor, plain(page)):
+        return _Reward(advice=phrase("diary.earns_nothing", missing=joined(missing, "; ")))
+    survivor.credits -= 1
+    eased = phrase("diary.eased" if survivor.fear > 1 else "diary.calm", fear=survivor.fear - 1)
+    survivor.fear = max(survivor.fear - 1, 1)
+    # The table hears the truth, so in a sealed page no stress on a word may become one.
+    marked = labelled(step, page) or (() if step.private else emphasised(step, page))
+    if not marked:
+        return _Reward(eased, advice=phrase("truth.owed"), choices=[truths.owe(step, survivor)])
+    truth = truths.record(step, survivor, marked)
+    return _Reward(phrase("diary.earns", fear=eased, truth=truths.how_to_call_on(truth)), truth)
 
 
 def _missing(step: Step, survivor: Survivor, text: str) -> list[Words]:
@@ -72,48 +117,20 @@ def _missing(step: Step, survivor: Survivor, text: str) -> list[Words]:
     return missing
 
 
-def _truth_in(text: str) -> str:
-    labelled = filter(None, (_LABEL.match(line.strip()) for line in text.splitlines()))
-    return next(
-        (found["text"].strip() for found in labelled if bare(found["label"]) == "truth"), ""
-    )
-
-
-def _record(step: Step, author: Survivor, truth: str | None) -> Words:
-    campaign = step.campaign
-    if not truth:
-        return phrase("diary.no_truth")
-    if len(campaign.truths) >= MOST_TRUTHS:
-        raise Refusal("limit.truths", most=MOST_TRUTHS)
-    campaign.truths_written += 1
-    campaign.truths.append(Truth(campaign.truths_written, truth, author.id))
-    return phrase("diary.truth", number=campaign.truths_written, text=truth)
-
-
-def _show_pages(step: Step) -> None:
-    campaign = step.campaign
-    pages: Words = ""
-    choices = []
-    if step.player and step.player.active:
-        survivor = step.active()
-        entries = ((entry, entry.event(DiaryWritten)) for entry in step.history(DiaryWritten))
-        own = (
-            phrase("diary.page", day=entry.tally.day, text=clipped(page.text, 600))
-            for entry, page in entries
-            if page.survivor == survivor.id
-        )
-        pages = lines(
-            phrase("diary.pages", name=survivor, count=survivor.entries),
-            *reversed(list(islice(own, _PAGES_SHOWN))),
-            phrase("diary.more") if survivor.entries > _PAGES_SHOWN else "",
-        )
-        if campaign.phase is not Phase.OVER:
-            how = phrase("diary.how", needed=step.setting(DIARY_WORDS))
-            choices = [Choice(phrase("diary.write"), "/diary", step.player, asks=how)]
-    truths = [
-        phrase("diary.listed", number=t.number, text=t.text, name=campaign.survivor(t.author))
-        for t in campaign.truths
+def _write_last_page(step: Step, page: Text) -> None:
+    """It earns nothing, and is never sealed, since the end has opened every page."""
+    campaign, active, written = step.campaign, step.active(), step.slot(_LAST_PAGES).survivors
+    player = campaign.owner(active)
+    if player.kicked:
+        raise Refusal("when.over")
+    # `/as` no longer works, so a player's other survivors take their turns by themselves.
+    others = [
+        s for s in campaign.survivors_of(player) if s.status in (Status.ALIVE, Status.RESCUED)
     ]
-    step.answer(
-        lines(pages, phrase("diary.truths" if truths else "diary.no_truths"), *truths), choices
-    )
+    if not (survivor := next((s for s in (active, *others) if s.id not in written), None)):
+        raise Refusal("diary.last_is_written", name=active)
+    written.append(survivor.id)
+    survivor.entries += 1
+    report = Report(phrase("diary.last_page", name=survivor), elsewhere=formatted(page))
+    step.emit(DiaryWritten(survivor.id, plain(page), None, if_styled(page)), report, to=TABLE)
+    step.answer(phrase("diary.last_is_open" if step.private else "diary.last_is_kept"))

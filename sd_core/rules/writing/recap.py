@@ -1,33 +1,122 @@
-"""`/recap`: what happened while the asker was not looking, in one message."""
+"""`/recap`: what happened while the asker was not looking, in one message.
 
-from itertools import groupby, islice, takewhile
+To fit, it drops rolls first, and then the oldest of the other lines. It never drops a death, a
+breach, an arrival or a truth. If even those are too many, it lists them by kind.
+"""
 
-from sd_core.api import Entry, Step, Ticked, When, Who, Words, brief, command, joined, lines, phrase
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
 
-_MOST_LINES = 20
+from sd_core.api import (
+    Entry,
+    Step,
+    When,
+    Who,
+    Words,
+    brief,
+    command,
+    joined,
+    lines,
+    listed,
+    phrase,
+)
+from sd_core.api.spoilers import covered
+
+_VITAL = ("Died", "Breached", "Joined", "TruthRecorded")
+_MOST_LINES, _MOST_VITAL_LINES = 20, 36
 _LONGEST_LINE = 150
+_SIZE = 3000
+"""Characters for the lines. With the headings, that fits one message on every platform."""
 
 
 @command("recap", who=Who.ANYONE, when=When.CAMPAIGN)
 def recap(step: Step, text: str) -> None:
     asker = step.player.id if step.player else 0
-    latest = list(islice(step.history(), _MOST_LINES + 1))
-    missed = list(takewhile(lambda entry: entry.actor != asker, latest))
-    key = "recap.since" if missed else "recap.last_day"
-    shown = missed or [entry for entry in latest if entry.tally.day == step.campaign.day]
-    # Of the days on which nothing happened, only the latest gets a heading.
-    told = [e for e in shown[:_MOST_LINES] if e is shown[0] or e.kind != Ticked.__name__]
-    days = groupby(reversed(told), lambda entry: entry.tally.day)
-    step.answer(
-        lines(
-            phrase(key if shown else "recap.nothing"),
-            phrase("recap.earlier") if len(shown) > _MOST_LINES else "",
-            *(lines(phrase("recap.day", day=day), *map(_line, entries)) for day, entries in days),
-        )
+    missed = list(takewhile(lambda entry: not _is_act_of(asker, entry), _history(step)))
+    today = takewhile(lambda entry: entry.tally.day == step.campaign.day, _history(step))
+    if not (news := missed or list(today)):
+        step.answer(phrase("recap.nothing"))
+        return
+    vital = [entry for entry in news if _is_vital(entry)]
+    others = [entry for entry in news if not _is_vital(entry) and entry.kind != "Ticked"]
+    # The sort is stable, so among the rolls and among the rest the newest stay first.
+    others.sort(key=_is_roll)
+    room = max(_MOST_LINES - len(vital), 0)
+    if len(vital) > _MOST_VITAL_LINES:
+        body = _by_kind(step, vital[::-1])
+    else:
+        chosen = {entry.id for entry in (*vital, *others[:room])}
+        body = _by_day([entry for entry in news if entry.id in chosen][::-1], step.campaign.day)
+    heading = phrase("recap.since" if missed else "recap.last_day")
+    step.answer(lines(heading, body, _left_out(others[room:])))
+
+
+def _history(step: Step) -> Iterator[Entry]:
+    """Newest first. A sealed page has a public entry too, and a private note is not news."""
+    return (e for e in step.history() if e.kind != "SealedPage" and not e.audience.strict)
+
+
+def _is_act_of(player: int, entry: Entry) -> bool:
+    """Bookkeeping does not count, or `/back` would hide all that someone missed."""
+    author = entry.fields.get("player") if entry.kind == "Narrated" else None
+    return (author or entry.actor) == player and not entry.fields.get("aside")
+
+
+def _is_vital(entry: Entry) -> bool:
+    return entry.kind in _VITAL or bool(_truth_of_release_1(entry))
+
+
+def _truth_of_release_1(entry: Entry) -> str:
+    """Release 1 kept a truth in its page's entry."""
+    return (entry.kind == "DiaryWritten" and not entry.words and entry.fields["truth"]) or ""
+
+
+def _is_roll(entry: Entry) -> bool:
+    return bool(entry.dice) or entry.kind == "RiskTaken"
+
+
+def _by_day(entries: Sequence[Entry], today: int) -> Words:
+    """Of the days with no line, only today gets a heading."""
+    longest = min(_LONGEST_LINE, _SIZE // (len(entries) or 1))
+    days = [
+        lines(phrase("recap.day", day=day), *(_line(entry, longest) for entry in its))
+        for day, its in groupby(entries, lambda entry: entry.tally.day)
+    ]
+    has_today = entries and entries[-1].tally.day == today
+    return lines(*days, "" if has_today else phrase("recap.day", day=today))
+
+
+def _line(entry: Entry, longest: int) -> Words:
+    words = entry.retold
+    if _truth_of_release_1(entry):
+        words = joined([words, covered(_truth_of_release_1(entry), entry.spoilers)], " ")
+    return joined(["• ", brief(words, longest)], "")
+
+
+def _by_kind(step: Step, vital: Sequence[Entry]) -> Words:
+    campaign = step.campaign
+    kinds: dict[str, list[Entry]] = defaultdict(list)
+    for entry in vital:
+        kinds[entry.kind].append(entry)
+    arrived, died = (
+        [campaign.survivor(entry.fields["survivor"]) for entry in kinds[kind]]
+        for kind in ("Joined", "Died")
+    )
+    days = [str(day) for day in dict.fromkeys(entry.tally.day for entry in kinds["Breached"])]
+    truths = len(kinds["TruthRecorded"]) + len(kinds["DiaryWritten"])
+    return lines(
+        phrase("recap.arrived", names=listed(arrived)) if arrived else "",
+        phrase("recap.died", names=listed(died)) if died else "",
+        phrase("recap.breaches", days=listed(days)) if days else "",
+        phrase("recap.truths", count=truths) if truths else "",
     )
 
 
-def _line(entry: Entry) -> Words:
-    if entry.kind == Ticked.__name__:
+def _left_out(dropped: Sequence[Entry]) -> Words:
+    rolls = sum(map(_is_roll, dropped))
+    others = len(dropped) - rolls
+    if not dropped:
         return ""
-    return joined(["• ", brief(entry.retold, _LONGEST_LINE)], "")
+    key = "both" if rolls and others else "rolls" if rolls else "others"
+    return phrase(f"recap.left_out.{key}", rolls=rolls, others=others)

@@ -1,13 +1,145 @@
-"""Keeps talk for the story."""
+"""Keeps talk for the story: by the setting `keep`, or one message at a time with `/keep`."""
 
-from sd_core.api import TABLE, Narrated, Phase, Report, Step, Text, hookimpl, phrase, plain
+from msgspec import Struct
+
+from sd_core.api import (
+    TABLE,
+    CampaignStarted,
+    Event,
+    Narrated,
+    NarratorNamed,
+    Phase,
+    Player,
+    Refusal,
+    Report,
+    RiskTaken,
+    RuleSwitched,
+    Said,
+    Setting,
+    ShelterSought,
+    Slot,
+    Step,
+    Text,
+    Undone,
+    When,
+    command,
+    hookimpl,
+    joined,
+    phrase,
+    plain,
+)
+from sd_core.api.events import SettingChanged
+from sd_core.api.reading import is_out_of_character
+from sd_core.api.words import formatted
+from sd_core.rules.writing.prose import if_styled, tidy
+from sd_core.rules.writing.striking import command_in, writings_from
+from sd_core.spelling import visible
+
+KEEP = Setting[str](
+    "keep", "narration", "word", words=("replies", "narration", "all"), in_release_1="replies"
+)
+_TIME_TO_NARRATE = 600
+
+
+class Keeping(Struct, omit_defaults=True):
+    """Whose next message is a narration, and what the table believes is kept."""
+
+    narrators: list[tuple[int, float]] = []
+    """Each player who was named, with the time at which their turn ends."""
+    announced: str = ""
+    """The value of `keep` that the table was last told of."""
+
+
+_KEEPING = Slot("writing.keeping", Keeping, lasting=True)
 
 
 @hookimpl
 def talk(step: Step, text: Text) -> None:
-    """A player's reply to a roll is the story of that roll."""
-    words, player = plain(text).strip(), step.player
-    is_narration = step.replied and step.replied.is_roll and step.campaign.phase is not Phase.OVER
-    if is_narration and player and words:
-        report = Report(phrase("voice.said", name=player, text=words))
-        step.keep(Narrated(player.name, words), report, to=TABLE)
+    campaign, player, words = step.campaign, step.player, plain(text).strip()
+    if not player or campaign.phase is Phase.OVER:
+        return
+    if not visible(words) or is_out_of_character(words):
+        return
+    level = step.setting(KEEP) if campaign.in_session else "replies"
+    is_named = any(
+        narrator == player.id and step.now < until
+        for narrator, until in step.slot(_KEEPING).narrators
+    )
+    if (step.replied and step.replied.is_roll) or (is_named and level != "replies"):
+        _keep(step, player, text)
+        step.acknowledge()
+    elif level == "all":
+        _keep(step, player, text)
+
+
+@command("keep", when=When.CAMPAIGN, private=False)
+def keep(step: Step, text: str) -> None:
+    if not (replied := step.replied):
+        raise Refusal("keep.needs_reply")
+    if not replied.author:
+        raise Refusal("keep.bots_own")
+    author = step.campaign.player_with(replied.author.account)
+    if not author or author.kicked:
+        raise Refusal("keep.not_a_player", name=replied.author.name)
+    if author is not step.player and not step.is_zm:
+        raise Refusal("keep.not_yours", name=author)
+    if writings_from(step, replied.source):
+        step.answer(phrase("keep.already"))
+        return
+    words = plain(replied.text).strip()
+    if not visible(words):
+        raise Refusal("keep.no_words")
+    if is_out_of_character(words):
+        raise Refusal("keep.out_of_character")
+    if command_in(step, replied.text):
+        raise Refusal("keep.command")
+    # The entry belongs to the kept message, so that an edit or a `/strike` of that one finds it.
+    step.source = replied.source
+    _keep(step, author, replied.text)
+    if author is step.player:
+        step.answer(phrase("keep.kept"))
+    else:
+        step.answer(phrase("keep.kept_theirs", name=author), to=TABLE)
+
+
+def _keep(step: Step, author: Player, text: Text) -> None:
+    campaign, text = step.campaign, tidy(text)
+    if author.id == campaign.zm:
+        words = phrase("voice.narrated", text=formatted(text))
+    else:
+        voice = campaign.survivor(author.active) if author.active else author
+        words = phrase("voice.said", name=voice, text=formatted(text))
+    event = Narrated(author.name, plain(text), if_styled(text), player=author.id)
+    step.keep(event, Report(words), to=TABLE)
+
+
+@hookimpl
+def react(step: Step, event: Event) -> None:
+    match event:
+        case NarratorNamed(player=player):
+            _end_turn(step, player)
+            step.slot(_KEEPING).narrators.append((player, step.now + _TIME_TO_NARRATE))
+        case Narrated(player=player):
+            _end_turn(step, player)
+        case Said() if step.player:
+            _end_turn(step, step.player.id)
+        # A secret roll or `/undo` must not change what the table sees.
+        case RiskTaken() | ShelterSought() | Undone() if event in step.events:
+            step.slot(_KEEPING).narrators.clear()
+    if isinstance(event, CampaignStarted | SettingChanged | RuleSwitched | Undone):
+        _tell_what_is_kept(step, event)
+
+
+def _end_turn(step: Step, player: int) -> None:
+    keeping = step.slot(_KEEPING)
+    keeping.narrators = [each for each in keeping.narrators if each[0] != player]
+
+
+def _tell_what_is_kept(step: Step, event: Event) -> None:
+    keeping, level = step.slot(_KEEPING), step.setting(KEEP)
+    known = keeping.announced or (KEEP.in_release_1 if step.campaign.from_release_1 else "")
+    if level != known and event in step.events:
+        keeping.announced = level
+        is_hidden = level != "replies" and not step.hears_talk
+        words = joined([phrase(f"keep.{level}"), phrase("keep.hidden") if is_hidden else ""], " ")
+        step.answer(words, to=TABLE)

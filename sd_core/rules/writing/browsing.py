@@ -1,0 +1,159 @@
+"""Shows diaries and truths. Each answer fits one message, and offers the rest."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from sd_core.api import (
+    Choice,
+    DiaryWritten,
+    Phase,
+    Reader,
+    Refusal,
+    Step,
+    Survivor,
+    Text,
+    Words,
+    brief,
+    joined,
+    lines,
+    named,
+    phrase,
+    plain,
+)
+from sd_core.api.model import Truth
+from sd_core.api.reading import LONGEST_NAME
+from sd_core.api.settings import DIARY_WORDS
+from sd_core.api.words import formatted
+from sd_core.rules.writing import truths
+from sd_core.rules.writing.prose import means
+from sd_core.rules.writing.sealed import SealedPage
+from sd_core.spelling import read_number
+from sd_core.text import Span, split, utf16_length
+
+_PAGES_IN_OVERVIEW, _LONGEST_EXCERPT = 5, 300
+_TRUTHS_IN_A_LIST, _LONGEST_TRUTH = 12, 120
+_PART_SIZE, _PART_MARKS = 3200, 80
+"""Characters and styles. With its heading, a part fits one message on every platform."""
+_LABEL_SIZE = 60
+
+
+class _Page(Struct, frozen=True):
+    day: int
+    text: Text
+    """Empty if it is sealed to this reader."""
+    sealed: bool
+
+    def with_day(self, words: Words) -> Words:
+        if not self.text:
+            return phrase("sealed.closed", day=self.day)
+        return phrase("sealed.opened" if self.sealed else "diary.page", day=self.day, text=words)
+
+
+def show_overview(step: Step) -> None:
+    """The start of the sender's latest pages, and the latest truths."""
+    campaign = step.campaign
+    pages: Words = ""
+    choices = []
+    if step.player and step.player.active:
+        survivor = step.active()
+        own = list(_pages(step, survivor))
+        latest = own[:_PAGES_IN_OVERVIEW]
+        pages = lines(
+            phrase("diary.pages", name=survivor, count=len(own)),
+            *(
+                page.with_day(brief(formatted(page.text), _LONGEST_EXCERPT))
+                for page in latest[::-1]
+            ),
+        )
+        if campaign.phase is not Phase.OVER:
+            key = "sealed.how" if step.private else "diary.how"
+            how = phrase(key, needed=step.setting(DIARY_WORDS))
+            choices.append(Choice(phrase("diary.write"), "/diary", step.player, asks=how))
+        if own != latest or any(len(plain(page.text)) > _LONGEST_EXCERPT for page in own):
+            choices.append(Choice(phrase("diary.read_all"), "/diary", arguments=survivor))
+    listing, earlier = _truths(step, 1)
+    step.answer(lines(pages, listing), [*choices, *earlier])
+
+
+def show_if_named(step: Step, text: str) -> bool:
+    """Answers `NAME` or `truths`, with or without the number of a part. False for other text."""
+    if len(text) > LONGEST_NAME + 10:
+        return False
+    reader = Reader(text)
+    try:
+        survivor = step.names.take(reader)
+    except Refusal:
+        # A page may start with a word that fits several names.
+        if len(reader.words) == 1:
+            raise
+        return False
+    if not survivor and not means(step, reader.take().typed, "truths"):
+        return False
+    if not (part := read_number(reader.rest()) if reader else 1) or part < 1:
+        return False
+    step.answer(*(_diary(step, survivor, part) if survivor else _truths(step, part)))
+    return True
+
+
+def _diary(step: Step, survivor: Survivor, part: int) -> tuple[Words, list[Choice]]:
+    pages = list(_pages(step, survivor))[::-1]
+    heading = phrase("diary.pages", name=survivor, count=len(pages))
+    parts = list(_in_parts(pages))
+    if len(parts) == 1:
+        return joined([heading, *parts[0]], "\n\n"), []
+    part = min(part, len(parts))
+    following = joined([named(survivor), str(part + 1)], ", ")
+    read_on = Choice(phrase("diary.read_on"), "/diary", arguments=following)
+    place = phrase("diary.part", part=part, parts=len(parts))
+    words = joined([lines(heading, place), *parts[part - 1]], "\n\n")
+    return words, [read_on] if part < len(parts) else []
+
+
+def _pages(step: Step, survivor: Survivor) -> Iterator[_Page]:
+    """Newest first. A sealed page that this reader may see stands in for its public entry."""
+    closed: _Page | None = None
+    for entry in step.history(DiaryWritten, SealedPage):
+        if entry.fields["survivor"] != survivor.id:
+            continue
+        page, is_secret = entry.event(DiaryWritten), not entry.audience.public
+        if closed and not is_secret:
+            yield closed
+        closed = _Page(entry.tally.day, (), sealed=True) if page.sealed else None
+        if not closed:
+            yield _Page(entry.tally.day, page.formatted or (Span(page.text),), is_secret)
+    if closed:
+        yield closed
+
+
+def _in_parts(pages: Sequence[_Page]) -> Iterator[list[Words]]:
+    part: list[Words] = []
+    size = marks = 0
+    for page in pages:
+        for index, piece in enumerate(split(page.text, size=_PART_SIZE, marks=_PART_MARKS)):
+            more_size = utf16_length(plain(piece)) + _LABEL_SIZE
+            more_marks = sum(len(span.styles) for span in piece) + 2
+            if part and (size + more_size > _PART_SIZE or marks + more_marks > _PART_MARKS):
+                yield part
+                part, size, marks = [], 0, 0
+            part.append(formatted(piece) if index else page.with_day(formatted(piece)))
+            size, marks = size + more_size, marks + more_marks
+    yield part
+
+
+def _truths(step: Step, part: int) -> tuple[Words, list[Choice]]:
+    """The first part has the latest truths."""
+    everything = step.campaign.truths
+    if not everything:
+        return phrase("diary.no_truths"), []
+    part = min(part, -(-len(everything) // _TRUTHS_IN_A_LIST))
+    end = len(everything) - (part - 1) * _TRUTHS_IN_A_LIST
+    start = max(end - _TRUTHS_IN_A_LIST, 0)
+    words = lines(phrase("diary.truths"), *(_listed(step, each) for each in everything[start:end]))
+    earlier = Choice(phrase("diary.earlier_truths"), "/diary", arguments=f"truths {part + 1}")
+    return words, [earlier] if start else []
+
+
+def _listed(step: Step, truth: Truth) -> Words:
+    text, author = brief(truths.shown(truth), _LONGEST_TRUTH), step.campaign.survivor(truth.author)
+    return phrase("diary.listed", number=truth.number, text=text, name=author)

@@ -1,0 +1,22 @@
+"""What someone wrote, in the form that the history keeps."""
+
+from sd_core.api import Step, Text, plain
+from sd_core.spelling import bare
+from sd_core.text import Span, Style, excerpt, merged
+
+
+def tidy(text: Text) -> Text:
+    """Only the words and their styles. A link could be fetched, and a mention would ping again."""
+    whole = plain(text)
+    inner = excerpt(text, len(whole) - len(whole.lstrip()), len(whole.rstrip()))
+    return merged(Span(span.text, span.styles - {Style.COMMAND}) for span in inner)
+
+
+def if_styled(text: Text) -> Text:
+    """For an event's `formatted`, which plain words do not need."""
+    return text if any(span.styles for span in text) else ()
+
+
+def means(step: Step, typed: str, word: str) -> bool:
+    """Whether what was typed is one of the wording's ways to say that word."""
+    return bare(typed) in map(bare, (step.wording(f"typed.word.{word}") or word).split(","))
