@@ -6,6 +6,7 @@ A span's `text` is always literal. Only its styles, link and mention mean anythi
 import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from itertools import groupby
 
 from msgspec import Struct, structs
 
@@ -51,6 +52,12 @@ _BREAKS = (re.compile(r"\n\s*\n"), re.compile(r"\n"), re.compile(r"[.!?…]\s"),
 def plain(text: Text) -> str:
     """The characters alone."""
     return "".join([span.text for span in text])
+
+
+def masked(text: Text) -> str:
+    """The characters alone, with `▒▒▒` for each spoiler. For places that cannot cover one."""
+    runs = groupby(text, lambda span: Style.SPOILER in span.styles)
+    return "".join("▒▒▒" if is_covered else plain(tuple(spans)) for is_covered, spans in runs)
 
 
 def merged(spans: Iterable[Span]) -> Text:
