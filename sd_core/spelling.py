@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import groupby, islice
 
 UNSEEN = "\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\ufe00-\ufe0f\ufeff"
 """The invisible marks that phones and editors add, for a pattern's character class."""
@@ -18,6 +19,11 @@ _LOOKALIKES = str.maketrans(
 _ACCENTS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe00-\ufe0f]")
 # Letters and symbols by their category, but drawn as nothing.
 _FILLERS = "\u115f\u1160\u2800\u3164\uffa0"
+MOST_MARKS = 30
+"""Combining marks in a row. Unicode's stream-safe format has the same limit (UAX 15)."""
+# They are letters by their category, but become combining marks when they are normalised.
+_VOICING_MARKS = "\uff9e\uff9f"
+_PILE = re.compile(rf"(?:[^\w\s\x00-\u02ff]|[{_VOICING_MARKS}]){{{MOST_MARKS + 1},}}")
 _EDGES = " .,;:!?¡¿\"'()[]*_-"
 _NUMBER = re.compile(r"[+-]? ?\d{1,12}")
 
@@ -31,15 +37,30 @@ def is_unseen(character: str) -> bool:
 def visible(text: str) -> str:
     """The text without invisible marks, and with each run of white space as one space."""
     if not text.isascii() or not text.isprintable():
-        text = "".join(c for c in text if not is_unseen(c))
+        text = text.translate({ord(c): None for c in set(text) if is_unseen(c)})
     return " ".join(text.split())
+
+
+def without_piled_marks(text: str) -> str:
+    """Cuts each run of combining marks short, because normalising a run takes quadratic time."""
+    return text if text.isascii() else _PILE.sub(_thinned, text)
+
+
+def _thinned(found: re.Match[str]) -> str:
+    runs = groupby(found[0], _is_mark)
+    return "".join("".join(islice(run, MOST_MARKS if marks else None)) for marks, run in runs)
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character)[0] == "M" or character in _VOICING_MARKS
 
 
 def fold(text: str) -> str:
     """What is left when case, accents, width, spacing and the kind of quote or dash are ignored."""
     if text.isascii():
         return visible(text.lower().replace("`", "'"))
-    decomposed = unicodedata.normalize("NFKD", text.translate(_LOOKALIKES)).casefold()
+    text = without_piled_marks(text).translate(_LOOKALIKES)
+    decomposed = unicodedata.normalize("NFKD", text).casefold()
     return visible(_ACCENTS.sub("", decomposed).lower().translate(_LOOKALIKES))
 
 

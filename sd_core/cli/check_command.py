@@ -12,6 +12,7 @@ from sd_core.api import Phase
 from sd_core.cli.explaining import explain
 from sd_core.cli.options import config_option, required_config
 from sd_core.ports import Finding, Platform, Problem
+from sd_core.runtime.admin.damage import damaged_rows, describe
 from sd_core.runtime.admin.inspection import StoredGames, flaws, state_of, stored_games
 from sd_core.runtime.app.config import Config
 from sd_core.runtime.app.desk import adapter_folder
@@ -81,19 +82,21 @@ def _data(config: Config) -> Iterator[Finding]:
         with stored_games(config.data_dir, config.games) as games:
             games.store.sql("BEGIN")
             listing = games.store.campaigns.listing()
-            yield Finding(True, f"{path} is intact. Campaigns: {len(listing)}.")
+            damage = list(damaged_rows(games.store.sql))
+            if not damage:
+                yield Finding(True, f"{path} is intact. Campaigns: {len(listing)}.")
+            yield from (Finding(False, line) for line in describe(damage))
+            unreadable = {row.campaign for row in damage if row.table == "campaigns"}
             for campaign, *_ in listing:
-                yield from _campaign(games, campaign)
+                if campaign not in unreadable:
+                    yield from _campaign(games, campaign)
 
 
 def _campaign(games: StoredGames, campaign: str) -> Iterator[Finding]:
-    history = games.store.history
     try:
         loaded = games.runner.load(campaign)
         state_of(games.runner, loaded)
-        for _ in chain(history.undo_points(campaign), history.everything(campaign)):
-            pass
-    except (DamagedCampaign, ValueError):
+    except DamagedCampaign:
         yield Finding(False, explain(DamagedCampaign(campaign)))
         return
     for flaw in flaws(loaded.campaign):

@@ -1,23 +1,29 @@
 """The ways into the engine: a command, talk, an edited message and a deadline.
 
 Each takes a campaign and returns a `Result`. After a refusal or a fault, the result holds the
-campaign as it was before.
+campaign as it was before. Whatever a rule raises is a fault, `SystemExit` too.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
 
 import msgspec
 from msgspec import Struct, field
 
-from sd_core.api import Ask, Call, Campaign, Entry, Outcome, Refusal, phrase, term
+from sd_core.api import Ask, Call, Campaign, Entry, Outcome, Refusal, Words, phrase, term
 from sd_core.api.model import CLOCK_TIMER, Timer
 from sd_core.engine import commanding, recording
 from sd_core.engine.context import StepContext
 from sd_core.engine.draft import Draft, Effects, NeedsConfirming
+from sd_core.engine.registry import Registry
 from sd_core.engine.replies import Offer, Option, Replies, Reply, compose, with_footer
+from sd_core.engine.rulebook import Rulebook
+from sd_core.engine.soundness import BrokenRule, TooSlow, has_sound_ids, read_back
 from sd_core.engine.undo_points import Corrections, UndoPoint, snapshot
 from sd_core.text import Text
 
+MOST_FILES = 3
+"""That one step sends."""
 _SOONEST_RETRY = 60
 """Seconds before a deadline that was refused is tried again."""
 
@@ -41,18 +47,40 @@ class Result(Struct):
     outcome: Outcome | None = None
     error: BaseException | None = None
     """A fault in the rules. The replies apologise for it."""
+    rule: str = ""
+    """The rule whose fault it is, if that is known."""
+
+
+class _WithoutHooks(Draft[StepContext]):
+    """A step that no rule hears of, but for those that are always on."""
+
+    @property
+    def rules(self) -> Rulebook:
+        rules = copy(super().rules)
+        rules.hook = self.context.registry.rulebook(()).hook
+        return rules
 
 
 def perform(
     context: StepContext, campaign: Campaign, call: Call, *, addressed: bool, anonymous: bool
 ) -> Result:
-    draft, untouched = Draft(context, campaign), _copier(campaign)
-    draft.read(call)
+    """If any rule fails during `/rules off`, that command runs again without their hooks."""
+    result = _perform(Draft(context, campaign), call, addressed=addressed, anonymous=anonymous)
+    if result.error and _turns_a_rule_off(context, result.campaign, call):
+        draft = _WithoutHooks(context, result.campaign)
+        return _perform(draft, call, addressed=addressed, anonymous=anonymous)
+    return result
+
+
+def _perform(draft: Draft[StepContext], call: Call, *, addressed: bool, anonymous: bool) -> Result:
+    context, campaign = draft.context, draft.campaign
+    untouched = _copier(campaign)
     try:
+        draft.read(call)
         try:
             command = commanding.run(draft, call, addressed=addressed, anonymous=anonymous)
         except (Refusal, Ask) as stop:
-            return _stopped(Draft(context, untouched()), stop, call)
+            return _stopped(type(draft)(context, untouched()), stop, call)
         if not command:
             return Result(None, campaign)
         # No rule may stand in the way of a command that turns a rule off.
@@ -61,8 +89,18 @@ def perform(
         result = _conclude(draft, call)
         result.command = command.name
         return result
-    except Exception as error:
-        return Result(False, untouched(), Replies(here=_apology(draft, error)), error=error)
+    except BaseException as error:
+        result = _failed(context, untouched(), error)
+        result.replies.here = Reply(apology(error, result.rule))
+        return result
+
+
+def _turns_a_rule_off(context: StepContext, campaign: Campaign, call: Call) -> bool:
+    try:
+        found = commanding.find(context.registry.rulebook(campaign.rules), call, addressed=False)
+    except Refusal:
+        return False
+    return found is not None and found[0].name == "rules off"
 
 
 def hear(context: StepContext, campaign: Campaign, text: Text) -> Result:
@@ -77,9 +115,7 @@ def revise(context: StepContext, campaign: Campaign, text: Text | None) -> Resul
 
 def fire(context: StepContext, campaign: Campaign, timer: str) -> Result:
     """The timer is used up even if a rule fails, or it would fail again at once."""
-    waiting, ran_out = snapshot(campaign), campaign.timers.pop(timer, None)
-    if timer == CLOCK_TIMER:
-        campaign.countdown.start_afresh()
+    waiting, ran_out = snapshot(campaign), _use_up(campaign, timer)
     draft, untouched = Draft(context, campaign), _copier(campaign)
     try:
         try:
@@ -88,12 +124,26 @@ def fire(context: StepContext, campaign: Campaign, timer: str) -> Result:
             result = _conclude(draft, None)
         except (Refusal, Ask) as stop:
             return _postponed(Draft(context, untouched()), stop, timer, ran_out)
-    except Exception as error:
-        return Result(False, untouched(), Replies(table=_apology(draft, error)), error=error)
+    except BaseException as error:
+        result = _failed(context, untouched(), error)
+        result.replies.table = Reply(apology(error, result.rule))
+        return result
     if result.undo_point:
         # Undoing the step brings its timer back.
         result.undo_point.before = waiting
     return result
+
+
+def skip(campaign: Campaign, timer: str) -> Result:
+    """Uses a timer up, and calls no rule."""
+    _use_up(campaign, timer)
+    return Result(False, campaign, Replies(table=Reply(phrase("fault.deadline_set_aside"))))
+
+
+def _use_up(campaign: Campaign, timer: str) -> Timer | None:
+    if timer == CLOCK_TIMER:
+        campaign.countdown.start_afresh()
+    return campaign.timers.pop(timer, None)
 
 
 def _copier(campaign: Campaign) -> Callable[[], Campaign]:
@@ -113,17 +163,18 @@ def _unasked(
         result = _conclude(draft, None)
     except (Refusal, Ask):
         return Result(None, untouched())
-    except Exception as error:
-        return Result(None, untouched(), error=error)
+    except BaseException as error:
+        result = _failed(context, untouched(), error)
     result.accepted = None
     return result
 
 
 def _conclude(draft: Draft[StepContext], call: Call | None) -> Result:
-    draft.settle()
+    del draft.effects.files[MOST_FILES:]
+    _require_readable(draft, draft.settle(), Campaign)
     entries = recording.entries(draft)
     outcomes = [getattr(event, "outcome", None) for event in draft.events]
-    return Result(
+    result = Result(
         accepted=True,
         campaign=draft.campaign,
         replies=compose(draft),
@@ -134,6 +185,21 @@ def _conclude(draft: Draft[StepContext], call: Call | None) -> Result:
         effects=draft.effects,
         outcome=next((each for each in reversed(outcomes) if isinstance(each, Outcome)), None),
     )
+    _require_readable(draft, result.entries + result.rewritten, list[Entry])
+    return result
+
+
+def _require_readable(draft: Draft[StepContext], value: object, shape: object) -> None:
+    try:
+        read_back(value, shape)
+        if isinstance(value, Campaign) and not has_sound_ids(value):
+            raise ValueError("the campaign refers to a player or survivor who is not there")
+    except (ValueError, TypeError) as error:
+        # Nothing shows which rule did it, unless only one is not the bot's own.
+        before = msgspec.json.decode(draft.before, type=Campaign)
+        variants = draft.context.registry.rulebook(before.rules).variants
+        suspects = [variant.name for variant in variants if not variant.shipped]
+        raise BrokenRule(suspects[0] if len(suspects) == 1 else None) from error
 
 
 def _stopped(draft: Draft[StepContext], stop: Refusal | Ask, call: Call) -> Result:
@@ -164,7 +230,21 @@ def _postponed(
     return result
 
 
-def _apology(draft: Draft[StepContext], error: BaseException) -> Reply:
+def _failed(context: StepContext, untouched: Campaign, error: BaseException) -> Result:
+    if isinstance(error, KeyboardInterrupt):
+        raise error
+    rule = culprit(context.registry, error, untouched.rules)
+    return Result(False, untouched, error=error, rule=rule)
+
+
+def culprit(registry: Registry, error: BaseException, rules: Sequence[str]) -> str:
+    """The rule to blame, or else the empty string."""
+    return (error.rule if isinstance(error, BrokenRule) else registry.culprit(error, rules)) or ""
+
+
+def apology(error: BaseException, rule: str) -> Words:
     """It calls no hook, since a hook may be what failed."""
-    rule = draft.context.registry.culprit(error, draft.campaign.rules)
-    return Reply(phrase("fault.rule", rule=term("rule", rule)) if rule else phrase("fault.bot"))
+    if not rule:
+        return phrase("fault.bot")
+    was_slow = isinstance(error, TooSlow) or isinstance(error.__cause__, TooSlow)
+    return phrase("fault.too_slow" if was_slow else "fault.rule", rule=term("rule", rule))

@@ -3,22 +3,19 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
-from math import inf
 from pathlib import Path
 
 from sd_core.api import phrase
 from sd_core.ports import Adapter, Button, Input, MenuEntry, Message, Parcel, Press, Receipt, Text
-from sd_core.runtime.inbound.flood import meter
+from sd_core.runtime.inbound.cleaning import bounded
 from sd_core.runtime.inbound.flood.gate import Floodgate
 from sd_core.runtime.inbound.pipeline import Referee
+from sd_core.runtime.inbound.restored import Repeats
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.step import views
 from sd_core.runtime.step.parsing import parse
-from sd_core.runtime.store import RESTORED
 from sd_core.runtime.store.letters import ReplyLetter
 from sd_core.runtime.store.messages import address_of
-from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system import logs
 from sd_core.runtime.system.keys import new_key
 from sd_core.runtime.system.retry import until_written
@@ -44,15 +41,14 @@ class PlatformDesk:
         self.caught_up = asyncio.Event()
         self.last_contact, self.outage = 0.0, ""
         self.gate = Floodgate(referee)
-        self._restored = int(self._store.recall("", RESTORED) or 0)
+        self._repeats = Repeats(self._store, platform)
 
     @property
     def folder(self) -> Path:
         return adapter_folder(self._store.folder, self._platform)
 
     async def receive(self, said: Input, remember: Mapping[str, str | None] = {}) -> Receipt:
-        if isinstance(said, Message | Press) and (said.sent_at or inf) < self._restored:
-            # After a restore the platform repeats old messages. Their dice must not roll again.
+        if self._repeats.includes(said):
             await self.remember(remember)
             return Receipt()
         backlog = not self.caught_up.is_set()
@@ -66,17 +62,8 @@ class PlatformDesk:
         return handled.receipt
 
     async def release_held(self) -> None:
-        """Until cancelled: runs each flooded room's waiting commands, at a steady pace."""
-        while True:
-            self.gate.holding.clear()
-            rooms = [a for a in self._store.held.addresses() if platform_of(a) == self._platform]
-            for address in rooms:
-                await until_written(partial(self._referee.release, address))
-                self._settled()
-                await asyncio.sleep(0)
-            if not rooms:
-                await self.gate.holding.wait()
-            await asyncio.sleep(1 / meter.PACE)
+        """Until cancelled."""
+        await self.gate.release(self._platform, self._settled)
 
     async def remember(self, values: Mapping[str, str | None]) -> None:
         await self._write(lambda: self._store.remember(self._platform, values))
@@ -85,6 +72,7 @@ class PlatformDesk:
         return self._store.recall(self._platform, key)
 
     def listening(self) -> None:
+        self._repeats.end()
         self.caught_up.set()
 
     def connected(self) -> None:
@@ -95,7 +83,7 @@ class PlatformDesk:
 
     def is_command(self, text: Text) -> bool:
         options = self._referee.runner.options
-        return parse(options.registry, options.default_rules, text) is not None
+        return parse(options.registry, options.default_rules, bounded(text)) is not None
 
     async def post(self, to: str, text: Text, *, private: bool = False) -> None:
         await self._write(
@@ -120,7 +108,7 @@ class PlatformDesk:
         people, now = self._store.people, self._store.clock.now()
         if account in self._referee.runner.options.operators:
             return True
-        vouched_by = self._store.codes.subject("iam", plain(said), now) if said else None
+        vouched_by = self._store.codes.subject("iam", plain(bounded(said)), now) if said else None
         return bool(people.campaigns_of(vouched_by or people.home_of(account)))
 
     def conceal(self, secret: str) -> None:

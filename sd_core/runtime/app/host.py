@@ -7,19 +7,17 @@ from time import monotonic
 
 from sd_core.backoff import Backoff
 from sd_core.engine.context import Dice
-from sd_core.ports import File, Problem, RateLimited, RetryLater, Undeliverable
+from sd_core.ports import Adapter, Problem, Undeliverable
 from sd_core.runtime.app.config import Config, load_config
 from sd_core.runtime.app.desk import PlatformDesk
 from sd_core.runtime.inbound.pipeline import Referee
-from sd_core.runtime.outbound.attachments import LARGEST_FILE, as_file
 from sd_core.runtime.outbound.courier import Courier
-from sd_core.runtime.outbound.documents import make_file
+from sd_core.runtime.outbound.files import Files
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.step import views
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.database import damaged, is_damage
-from sd_core.runtime.store.letters import FileLetter, Letter, TalkLetter
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system import logs
 from sd_core.runtime.system.clock import Clock, SteadyClock
@@ -29,7 +27,6 @@ from sd_core.runtime.system.retry import until_written
 
 _CATCHING_UP = 30
 """Seconds that overdue deadlines wait for a platform to deliver what was said meanwhile."""
-_FETCHING = 600
 _LONGEST_REST = 0.02
 
 log = logging.getLogger(__name__)
@@ -98,6 +95,7 @@ class Host:
 
     def _start(self, tasks: asyncio.TaskGroup) -> None:
         store, runner = self.referee.store, self.referee.runner
+        files = Files(store, self._results, tasks, self._adapter_of)
         for name, (platform, settings) in self._config.platforms.items():
             desk = self._desks[name] = PlatformDesk(name, self.referee, self.settle)
             desk.adapter = platform.connect(settings, desk)
@@ -107,10 +105,10 @@ class Host:
                 self._results,
                 tasks,
                 online=desk.caught_up,
-                fetch=self._fetch,
+                files=files,
                 board=lambda room: views.board(store, runner, room),
                 settled=self.settle,
-                sending=desk.gate.meter.answered,
+                answered=desk.gate.meter.answered,
             )
             tasks.create_task(self._listen(name, desk))
             tasks.create_task(desk.release_held())
@@ -158,27 +156,11 @@ class Host:
             await asyncio.sleep(min(monotonic() - start, _LONGEST_REST))
             start = monotonic()
 
-    async def _fetch(self, letter: Letter) -> File:
-        if isinstance(letter, FileLetter):
-            folder, registry = self._config.data_dir, self.referee.registry
-            return await asyncio.to_thread(
-                make_file, folder, registry, letter.campaign, letter.name, letter.options
-            )
-        assert isinstance(letter, TalkLetter)
-        assert letter.attachment
-        attachment = letter.attachment
-        if not (desk := self._desks.get(letter.origin)):
+    async def _adapter_of(self, platform: str) -> Adapter:
+        if not (desk := self._desks.get(platform)):
             raise Undeliverable("its platform is no longer configured")
-        backoff = Backoff()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_FETCHING):
-                await desk.caught_up.wait()
-                while True:
-                    with suppress(RetryLater, RateLimited):
-                        content = await desk.adapter.download(attachment, LARGEST_FILE)
-                        return as_file(attachment, content)
-                    await backoff.wait()
-        raise Undeliverable("its platform stayed down")
+        await desk.caught_up.wait()
+        return desk.adapter
 
 
 async def _keep_listening(name: str, desk: PlatformDesk) -> None:

@@ -1,20 +1,63 @@
 """Makes an input safe to work on, whichever adapter it came from."""
 
 import json
+from typing import Any, TypeVar
 from zlib import crc32
 
 import msgspec
 from msgspec.structs import replace
 
-from sd_core.ports import Account, Edit, Input, Message, Press
-from sd_core.spelling import visible
+from sd_core.ports import Account, Attachment, Input, Room
+from sd_core.spelling import visible, without_piled_marks
+from sd_core.text import LONGEST_MESSAGE, Span, Style, Text, excerpt, plain
+
+MOST_SPANS = 500
+"""Changes of style in a message. Past them, its text is plain."""
+LONGEST_NAME = 200
+LONGEST_LINK = 2000
+_LONGEST_HANDLE = 255
+_MARGIN = 100
+
+I = TypeVar("I", bound=Input)  # noqa: E741
 
 
-def cleaned(said: Input) -> Input:
-    said = _encodable(said)
-    if isinstance(said, Message | Press | Edit):
-        return replace(said, sender=_with_visible_name(said.sender))
-    return said
+def cleaned(said: I) -> I:
+    changes = {name: _clean(name, getattr(said, name)) for name in said.__struct_fields__}
+    return _encodable(replace(said, **changes))
+
+
+def bounded(text: Text) -> Text:
+    """A text that is too long stays a little too long, so that a command is still refused."""
+    if sum(len(span.text) for span in text) > LONGEST_MESSAGE + _MARGIN:
+        text = (*excerpt(text, 0, LONGEST_MESSAGE + _MARGIN - 1), Span("…"))
+    if len(text) > MOST_SPANS:
+        rest = text[MOST_SPANS - 1 :]
+        # What its sender covered must stay covered.
+        covered = frozenset({Style.SPOILER}) & {style for span in rest for style in span.styles}
+        text = (*text[: MOST_SPANS - 1], Span(plain(rest), covered))
+    return tuple(map(_bounded_span, text))
+
+
+def _bounded_span(span: Span) -> Span:
+    link = span.link if len(span.link) <= LONGEST_LINK else ""
+    return replace(span, text=without_piled_marks(span.text), link=link)
+
+
+def _clean(field: str, value: Any) -> Any:
+    match value:
+        case tuple():
+            return bounded(value)
+        case Account():
+            return _with_visible_name(
+                replace(value, name=_name(value.name), handle=value.handle[:_LONGEST_HANDLE])
+            )
+        case Room() | Attachment():
+            return replace(value, name=_name(value.name))
+    return _name(value) if field == "forwarded_from" else value
+
+
+def _name(name: str) -> str:
+    return without_piled_marks(name[:LONGEST_NAME])
 
 
 def _with_visible_name(account: Account) -> Account:
@@ -24,7 +67,7 @@ def _with_visible_name(account: Account) -> Account:
     return replace(account, name=handle or f"#{crc32(account.id.encode()) % 10_000:04}")
 
 
-def _encodable(said: Input) -> Input:
+def _encodable(said: I) -> I:
     """Half a surrogate pair can arrive in any text, and could be neither stored nor sent."""
     try:
         msgspec.json.encode(said)

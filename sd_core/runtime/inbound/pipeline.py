@@ -1,13 +1,13 @@
 """Takes one input or deadline at a time, and stores all that follows from it in one transaction."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct, field
 
 from sd_core.api import Outcome, Words, phrase
 from sd_core.engine.countdown import next_deadline
-from sd_core.engine.dispatch import Result, fire
+from sd_core.engine.dispatch import Result, apology, culprit, fire, skip
 from sd_core.engine.registry import Registry
 from sd_core.ports import (
     Closed,
@@ -26,6 +26,8 @@ from sd_core.runtime.inbound.cleaning import cleaned
 from sd_core.runtime.inbound.edits import address_of_edit, handle_edit
 from sd_core.runtime.inbound.messages import handle_message, run_command
 from sd_core.runtime.inbound.presses import take_choice
+from sd_core.runtime.inbound.recovery import fall_back
+from sd_core.runtime.inbound.restored import tell_of_restore
 from sd_core.runtime.inbound.welcome import warn_of_new_encryption, welcome
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.step.parsing import parse
@@ -37,6 +39,7 @@ from sd_core.runtime.store.letters import ReplyLetter
 from sd_core.runtime.store.messages import address_of
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.logs import log_fault
+from sd_core.runtime.system.watchdog import time_limit
 from sd_core.text import plain
 
 log = logging.getLogger(__name__)
@@ -51,6 +54,10 @@ class Handled(Struct, frozen=True):
     error: BaseException | None = None
     command: str = ""
     """The name of the command that ran."""
+    rule: str = ""
+    """The rule that is to blame for the `error`, if that is known."""
+    rules: Sequence[str] = ()
+    """The rules that are on in the campaign."""
 
 
 class Referee:
@@ -58,6 +65,8 @@ class Referee:
 
     def __init__(self, store: Store, runner: StepRunner) -> None:
         self.store, self.runner = store, runner
+        self.observers: list[Callable[[Handled], None]] = []
+        """Each is told what came of every input and deadline, once that is stored."""
 
     @property
     def registry(self) -> Registry:
@@ -66,7 +75,9 @@ class Referee:
     def start(self) -> None:
         """Corrects the deadlines, in case the system clock was set back while the bot was down."""
         store, now = self.store, self.store.clock.now()
+        store.crashes.open(store.folder)
         with store.transaction():
+            tell_of_restore(store, self.registry)
             deadlines.refresh(store, self.registry, store.campaigns.set_after(now))
             store.prune(now)
 
@@ -77,54 +88,101 @@ class Referee:
         *,
         instead: Callable[[Input], Handled] | None = None,
     ) -> Handled:
-        """Raises `sqlite3.DatabaseError`, having changed nothing, if the disk or the file fails."""
+        """Raises `sqlite3.DatabaseError`, having changed nothing, if the disk or the file fails.
+
+        What is done `instead` does not wait for the disk: it survives a kill, but not a power cut.
+        """
+        said = cleaned(said)
         store, platform = self.store, platform_of(_place_of(said))
 
         def is_new() -> bool:
             store.remember(platform, remember)
             return store.note_seen(f"{platform}:{said.id}")
 
-        return self._once(said, is_new, instead or self._route)
+        return self._once(said, is_new, instead or self._route, durable=not instead)
 
     def release(self, address: str) -> None:
         """Runs the next held command of that address."""
-        if first := self.store.held.first(address):
-            number, said = first
+        if not (first := self.store.held.first(address)):
+            return
+        number, said = first
+        if said:
             self._once(said, lambda: self.store.held.remove(number), self._route)
+        else:
+            with self.store.transaction():
+                self.store.held.remove(number)
 
     def fire_next(self) -> Handled | None:
         """Fires the soonest deadline, if it has come."""
         store, soonest = self.store, self.store.campaigns.soonest()
         if not soonest or soonest[0] > store.clock.now():
             return None
-        try:
-            with store.transaction():
-                return self._fire(soonest[1])
-        except Exception as error:
-            if is_store_fault(error):
-                raise
-            log_fault(f"The clock of campaign {soonest[1]} is stopped", error)
-            with store.transaction():
-                store.campaigns.set_deadline(soonest[1], None, store.clock.now())
-            return Handled(error=error)
+        campaign, work = soonest[1], f"deadline {soonest}"
+
+        def stop_clock(error: Exception) -> Handled:
+            log_fault(f"The clock of campaign {campaign} is stopped", error)
+            store.campaigns.set_deadline(campaign, None, store.clock.now())
+            return Handled(error=error, rule=self._culprit(error))
+
+        is_fatal = store.crashes.is_fatal(work)
+        return self._commit(work, lambda: self._fire(campaign, is_fatal=is_fatal), stop_clock)
 
     def is_command(self, said: Message) -> bool:
         return parse(self.registry, self.runner.options.default_rules, said.text) is not None
 
     def _once(
-        self, said: Input, claim: Callable[[], bool], act: Callable[[Input], Handled]
+        self,
+        said: Input,
+        claim: Callable[[], bool],
+        act: Callable[[Input], Handled],
+        *,
+        durable: bool = True,
     ) -> Handled:
         """`claim` returns False for an input that was handled before. It commits with `act`."""
+        store, work = self.store, f"{platform_of(_place_of(said))}:{said.id}"
+        if store.crashes.is_fatal(work):
+            act = self._set_aside
+
+        def step() -> Handled:
+            store.prune_now_and_then(store.clock.now())
+            return act(said) if claim() else Handled()
+
+        def apologise(error: Exception) -> Handled:
+            return self._apologise(said, error) if claim() else Handled()
+
+        return self._commit(work, step, apologise, durable=durable)
+
+    def _commit(
+        self,
+        work: str,
+        step: Callable[[], Handled],
+        failed: Callable[[Exception], Handled],
+        *,
+        durable: bool = True,
+    ) -> Handled:
+        """Stores all of `step`, or else all of `failed`. `work` names it across restarts."""
+        store = self.store
+
+        def attempt() -> Handled:
+            with store.transaction(durable=durable), store.crashes.during(work), time_limit():
+                return step()
+
         try:
-            with self.store.transaction():
-                handled = act(cleaned(said)) if claim() else Handled()
-                self.store.prune_now_and_then(self.store.clock.now())
-                return handled
+            try:
+                handled = attempt()
+            except DamagedCampaign as damaged:
+                with store.transaction():
+                    if not fall_back(store, self.registry, str(damaged)):
+                        raise
+                handled = attempt()
         except Exception as error:
             if is_store_fault(error):
                 raise
-            with self.store.transaction():
-                return self._apologise(said, error) if claim() else Handled()
+            with store.transaction():
+                handled = failed(error)
+        for observer in self.observers:
+            observer(handled)
+        return handled
 
     def _route(self, said: Input) -> Handled:
         store, runner = self.store, self.runner
@@ -177,7 +235,7 @@ class Referee:
             log.info("Joined %s.", place.id)
         welcome(store, self.runner, opened)
 
-    def _fire(self, campaign: str) -> Handled:
+    def _fire(self, campaign: str, *, is_fatal: bool) -> Handled:
         loaded = self.runner.load(campaign)
         context = self.runner.context(loaded)
         deadline = next_deadline(loaded.campaign, self.registry.rulebook(loaded.campaign.rules))
@@ -185,26 +243,58 @@ class Referee:
             # Its rule has been uninstalled since the deadline was stored.
             deadlines.save(self.store, self.registry, loaded.stored, stepped=True)
             return Handled(campaign=campaign)
-        result = fire(context, loaded.campaign, deadline[1])
+        if is_fatal:
+            log.error("A deadline of campaign %s took the bot down twice: skipped.", campaign)
+            result = skip(loaded.campaign, deadline[1])
+        else:
+            result = fire(context, loaded.campaign, deadline[1])
         return _handled(self.runner.finish(context, loaded, result))
 
+    def _set_aside(self, said: Input) -> Handled:
+        """It calls no rule, not even a parser."""
+        log.error("An input from %s took the bot down twice, and is set aside.", _place_of(said))
+        if isinstance(said, Message | Press):
+            self._answer(said, phrase("fault.set_aside"))
+        return Handled(Receipt(accepted=False))
+
     def _apologise(self, said: Input, error: Exception) -> Handled:
-        words: Words = phrase("fault.bot")
+        rule = self._culprit(error)
+        words = apology(error, rule)
         if isinstance(error, DamagedCampaign):
             words = phrase("fault.damaged", campaign=str(error))
             log.error("Campaign %s cannot be read. Restore a backup, or forget it.", error)
         else:
-            log_fault(f"An input from {_place_of(said)} failed", error)
+            where = f" in the rule {rule}" if rule else ""
+            log_fault(f"An input from {_place_of(said)} failed{where}", error)
         if not (isinstance(said, Press) or (isinstance(said, Message) and self.is_command(said))):
-            return Handled(error=error)
-        text = Renderer(self.store, self.registry, address_of(said)).text(words)
-        self.store.outbox.add(address_of(said), ReplyLetter(text=text, private=not said.room))
-        return Handled(Receipt(accepted=False), error=error)
+            return Handled(error=error, rule=rule)
+        self._answer(said, words)
+        return Handled(Receipt(accepted=False), error=error, rule=rule)
+
+    def _answer(self, said: Message | Press, words: Words) -> None:
+        letter = ReplyLetter(
+            text=Renderer(self.store, self.registry, address_of(said)).text(words),
+            private=not said.room,
+            reply_to=said.ref if isinstance(said, Message) else "",
+            thread=said.thread,
+        )
+        self.store.outbox.add(address_of(said), letter)
+
+    def _culprit(self, error: Exception) -> str:
+        installed = self.registry.installed
+        return next(filter(None, (culprit(self.registry, error, [n]) for n in installed)), "")
 
 
 def _handled(result: Result, notice: str = "") -> Handled:
-    receipt = Receipt(result.accepted, notice)
-    return Handled(receipt, result.campaign.id, result.outcome, result.error, result.command)
+    return Handled(
+        Receipt(result.accepted, notice),
+        result.campaign.id,
+        result.outcome,
+        result.error,
+        result.command,
+        result.rule,
+        result.campaign.rules,
+    )
 
 
 def _place_of(said: Input) -> str:

@@ -2,16 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from math import inf
 
 from sd_core.backoff import Backoff
 from sd_core.ports import (
     Adapter,
     Board,
-    File,
     RateLimited,
     RetryLater,
     TooLarge,
@@ -20,9 +20,10 @@ from sd_core.ports import (
     Unreachable,
 )
 from sd_core.runtime.outbound.batching import Action, Delivery
+from sd_core.runtime.outbound.files import Fetching, Files, Spooled
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.outbound.scheduler import Scheduler, Urgency
-from sd_core.runtime.store.letters import Letter, has_file
+from sd_core.runtime.store.letters import has_file
 from sd_core.runtime.store.outbox import Waiting
 from sd_core.runtime.system.logs import log_fault
 from sd_core.runtime.system.retry import until_written
@@ -31,6 +32,7 @@ QUIET = 1.0
 """Boards and other low-priority work wait until a room has been quiet for this many seconds."""
 AFTER_ANSWERS = 0.25
 """Seconds that news waits, so that the answers of its step are on their way first."""
+_MEMORY_POLL = 0.05
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +48,7 @@ class _Worker:
     board_is_stale: bool = False
     board_at: float = 0
     """The board is not changed before this time, unless the change is urgent."""
-    fetching: tuple[str, asyncio.Task[File]] | None = None
+    fetching: tuple[str, Fetching] | None = None
     """A letter's stamp, and its file."""
 
 
@@ -60,16 +62,16 @@ class Courier:
         tasks: asyncio.TaskGroup,
         *,
         online: asyncio.Event,
-        fetch: Callable[[Letter], Awaitable[File]],
+        files: Files,
         board: Callable[[str], Board | None],
         settled: Callable[[], None],
-        sending: Callable[[str], None],
+        answered: Callable[[str], None],
     ) -> None:
         """`settled` is called when a failed delivery has changed other queues or deadlines."""
         self._adapter, self._results, self._tasks = adapter, results, tasks
-        self._fetch, self._board, self._settled = fetch, board, settled
+        self._files, self._board, self._settled = files, board, settled
         self._workers: dict[str, _Worker] = {}
-        self._online, self._sending = online, sending
+        self._online, self._answered = online, answered
         self._scheduler = Scheduler(adapter, lambda address: self._workers[address].dirty.set())
 
     def wake(self, address: str, *, board: bool = False, urgent: bool = False) -> None:
@@ -93,8 +95,6 @@ class Courier:
         finally:
             self._scheduler.leave(address)
             del self._workers[address]
-            if work.fetching:
-                work.fetching[1].cancel()
 
     async def _next(self, address: str, work: _Worker) -> bool:
         """Does one thing, or waits until it may. False when there is nothing left."""
@@ -117,14 +117,22 @@ class Courier:
             return True
         with self._scheduler.sending(address):
             if waiting:
-                rank, limits = waiting.letter.rank, self._adapter.limits
-                delivery = await until_written(
-                    lambda: self._results.seal(address, rank, limits, file)
-                )
-                await self._attempt(delivery, work)
+                await self._send(address, waiting, file, work)
             else:
                 await self._show_board(address, work)
         return True
+
+    async def _send(
+        self, address: str, waiting: Waiting, spooled: Spooled | None, work: _Worker
+    ) -> None:
+        rank, limits = waiting.letter.rank, self._adapter.limits
+        with self._files.in_memory(spooled) as file:
+            must_wait = await self._attempt(
+                await until_written(partial(self._results.seal, address, rank, limits, file)), work
+            )
+        del file
+        if must_wait:
+            await work.backoff.wait()
 
     def _delay(self, address: str, waiting: Waiting | None, work: _Worker) -> float:
         """An address joins the scheduler's queue only once its own rate limit allows a message."""
@@ -137,29 +145,26 @@ class Courier:
             return delay
         return self._scheduler.delay(address, urgency, waiting.id if waiting else 0)
 
-    async def _file_for(self, address: str, waiting: Waiting, work: _Worker) -> File | None:
-        """The file is fetched in another task, so that replies can be sent meanwhile."""
+    async def _file_for(self, address: str, waiting: Waiting, work: _Worker) -> Spooled | None:
+        """None if it is not ready. It is fetched in another task, so replies go on meanwhile."""
         letter = waiting.letter
         if not work.fetching or work.fetching[0] != letter.stamp:
-            if work.fetching:
-                work.fetching[1].cancel()
-            work.fetching = letter.stamp, asyncio.ensure_future(self._fetch(letter))
+            work.fetching = letter.stamp, self._files.fetch(letter)
             work.fetching[1].add_done_callback(lambda _: work.dirty.set())
-        if not (task := work.fetching[1]).done():
+        file = task.result() if (task := work.fetching[1]).done() else None
+        if isinstance(file, Undeliverable):
+            why = "too_large" if isinstance(file, TooLarge) else "not_fetched"
+            await until_written(lambda: self._results.without_file(address, waiting, why))
+        elif file and self._files.has_room_for(file):
+            return file
+        else:
             self._scheduler.leave(address)
-            await work.dirty.wait()
-            return None
-        if not (error := task.exception()):
-            return task.result()
-        if not isinstance(error, Undeliverable):
-            log_fault("A file could not be fetched", error)
-        why = "too_large" if isinstance(error, TooLarge) else "not_fetched"
-        await until_written(lambda: self._results.without_file(address, waiting, why))
+            await _woken(work, within=_MEMORY_POLL if file else inf)
         return None
 
-    async def _attempt(self, delivery: Delivery, work: _Worker) -> None:
+    async def _attempt(self, delivery: Delivery, work: _Worker) -> bool:
+        """True if the address must wait before it tries again."""
         results = self._results
-        self._sending(delivery.parcel.to)
         try:
             ref = await self._call_adapter(delivery)
         except RateLimited:
@@ -171,7 +176,7 @@ class Courier:
                     delivery.parcel.to,
                     error,
                 )
-            await work.backoff.wait()
+            return True
         except Unreachable as error:
             log.info("Cannot reach %s, so its messages wait: %s", delivery.parcel.to, error)
             alone = isinstance(error, TopicClosed)
@@ -182,12 +187,14 @@ class Courier:
                 log_fault("An adapter failed to send", error)
             await until_written(lambda: results.undeliverable(delivery, cause))
         else:
+            self._answered(delivery.parcel.to)
             await until_written(lambda: results.delivered(delivery, ref))
             work.backoff = Backoff()
             if delivery.parcel.file:
                 work.fetching = None
             if delivery.action not in (Action.KEEP_BUTTONS, Action.MARK):
                 work.quiet_at = asyncio.get_running_loop().time() + QUIET
+        return False
 
     async def _call_adapter(self, delivery: Delivery) -> str:
         parcel, ref = delivery.parcel, delivery.ref
@@ -215,6 +222,8 @@ class Courier:
             work.quiet_at = asyncio.get_running_loop().time() + work.backoff.next()
         except (Unreachable, Undeliverable) as error:
             log.debug("No board in %s: %s", address, error)
+        except Exception as error:
+            log_fault(f"The board in {address} failed", error)
 
 
 async def _woken(work: _Worker, *, within: float) -> None:

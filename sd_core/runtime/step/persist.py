@@ -1,7 +1,5 @@
 """Stores all that came of one step. The caller holds the transaction."""
 
-import sqlite3
-
 from sd_core.api import Campaign
 from sd_core.engine.dispatch import Result
 from sd_core.ports import Room
@@ -9,6 +7,7 @@ from sd_core.runtime.outbound.buttons import remove_used_buttons
 from sd_core.runtime.step.context import RequestContext
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.campaigns import StoredCampaign
+from sd_core.runtime.store.database import is_store_fault
 from sd_core.runtime.system.logs import log_fault
 
 
@@ -24,10 +23,11 @@ class Loaded:
 
 def persist(store: Store, context: RequestContext, loaded: Loaded, result: Result) -> None:
     campaign = result.campaign
-    if isinstance(result.error, sqlite3.Error):
+    if result.error and is_store_fault(result.error):
         raise result.error
     if result.error:
-        log_fault(f"A step in campaign {campaign.id or '(none)'} failed", result.error)
+        culprit = f"The rule {result.rule}" if result.rule else "A step"
+        log_fault(f"{culprit} in campaign {campaign.id or '(none)'} failed", result.error)
     for write in result.effects.writes:
         write(store)
     if campaign.id != loaded.id:

@@ -15,9 +15,14 @@ from sd_core.runtime.store.people import People
 from sd_core.runtime.store.questions import Questions
 from sd_core.runtime.store.rooms import Rooms
 from sd_core.runtime.system.clock import Clock, SteadyClock
+from sd_core.runtime.system.crashes import Crashes
 
 RESTORED = "restored"
 """The key, under no platform, of the time when a backup was last restored."""
+BACKED_UP = "backed up"
+"""In a backup, the key of the time when it was made."""
+GONE_BACK_TO = "gone back to"
+"""The key of the same time after a restore, until the rooms have been told."""
 INPUTS_REMEMBERED = 100_000
 _PRUNE_EVERY_INPUTS = 1000
 _PRUNE_EVERY_SECONDS = 3600
@@ -38,7 +43,7 @@ class Store:
         self.folder, self.clock = folder, clock or SteadyClock()
         self.sql = sql = Database(folder, create=create, migrate=migrate)
         self.transaction = sql.transaction
-        self.close = sql.close
+        self.crashes = Crashes()
         self.campaigns = Campaigns(sql)
         self.history = History(sql)
         self.rooms = Rooms(sql)
@@ -50,6 +55,10 @@ class Store:
         self.held = Held(sql)
         self.messages = Messages(sql)
         self._inputs, self._pruned = 0, 0.0
+
+    def close(self) -> None:
+        self.crashes.close()
+        self.sql.close()
 
     def note_seen(self, input_id: str) -> bool:
         """False if it had been seen before."""
@@ -79,6 +88,7 @@ class Store:
         self.sql(
             "DELETE FROM seen WHERE number <= (SELECT max(number) FROM seen) - ?", INPUTS_REMEMBERED
         )
+        self.outbox.prune(now)
         self.offers.prune(now)
         self.questions.prune(now)
         self.messages.prune(now)

@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from sd_core.api import Campaign
 from sd_core.runtime.store import tables
+from sd_core.runtime.store.damage import UNREADABLE, report
 from sd_core.runtime.store.database import Database
 
 
@@ -35,8 +36,10 @@ class Campaigns:
             return None
         document, steps, due = row
         try:
-            state = tables.decode(document)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            state = tables.decode_sound(campaign, document)
+            steps = msgspec.convert(steps, int)
+        except UNREADABLE as error:
+            report("campaigns", campaign)
             raise DamagedCampaign(campaign) from error
         return StoredCampaign(state, steps, due, msgspec.json.encode(state))
 
@@ -73,8 +76,9 @@ class Campaigns:
         return self._sql("SELECT id, title, phase FROM campaigns ORDER BY rowid").fetchall()
 
     def soonest(self) -> tuple[float, str] | None:
+        """A damaged deadline is no number, and SQLite sorts it after all numbers."""
         row: tuple[float, str] | None = self._sql(
-            "SELECT due, id FROM campaigns WHERE due IS NOT NULL ORDER BY due LIMIT 1"
+            "SELECT due, id FROM campaigns WHERE due < 1e300 ORDER BY due LIMIT 1"
         ).fetchone()
         return row
 

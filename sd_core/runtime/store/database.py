@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from traceback import walk_tb
 from typing import Any
 
 from sd_core.problem import Problem
@@ -30,6 +31,8 @@ class Database:
         self.path = opened = folder / FILE_NAME
         self.copy: TemporaryDirectory[str] | None = None
         self._durable: bool | None = None
+        self.refusal = ""
+        """Why the disk refuses writes, from a failed write until the next that succeeds."""
         try:
             found = format_of(self.path)
             fresh = not found
@@ -46,6 +49,8 @@ class Database:
                 opened = Path(self.copy.name, FILE_NAME)
                 migrate_copy(self.path, opened, found)
             self._connection = sqlite3.connect(opened, isolation_level=None, timeout=5)
+            # Otherwise one damaged byte in a text raises the same error as a full disk.
+            self._connection.text_factory = lambda text: text.decode(errors="replace")
             self._connection.execute("PRAGMA secure_delete = ON")
             if fresh:
                 self._create()
@@ -78,13 +83,18 @@ class Database:
     def transaction(self, *, durable: bool = True) -> Iterator[None]:
         """One that is not `durable` survives a kill, but perhaps not a power cut."""
         self._be_durable(durable)
-        self("BEGIN IMMEDIATE")
+        changes = self._connection.total_changes
         try:
+            self("BEGIN IMMEDIATE")
             yield
             self("COMMIT")
-        except BaseException:
+        except BaseException as error:
             self._connection.rollback()
+            if is_store_fault(error):
+                self.refusal = str(error)
             raise
+        if self._connection.total_changes != changes:
+            self.refusal = ""
 
     def _be_durable(self, durable: bool) -> None:
         if durable != self._durable:
@@ -118,8 +128,11 @@ def is_damage(error: BaseException | None) -> bool:
 
 
 def is_store_fault(error: BaseException) -> bool:
-    """Whether the disk or the file has failed, and not the step."""
-    return isinstance(error, sqlite3.OperationalError) or is_damage(error)
+    """Whether our disk or file has failed, and not the step. A plugin may use sqlite3 too."""
+    if not (isinstance(error, sqlite3.OperationalError) or is_damage(error)):
+        return False
+    *_, (raiser, _) = walk_tb(error.__traceback__)
+    return bool(raiser.f_globals.get("__name__", "").startswith("sd_core.runtime."))
 
 
 def read_only(path: Path) -> closing[sqlite3.Connection]:

@@ -1,13 +1,17 @@
 """A campaign's past: the log of its events, and the points that `/undo` can go back to."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import takewhile
 
 import msgspec
 from msgspec import structs
 
-from sd_core.api import Entry, RiskTaken
+from sd_core.api import Campaign, Entry, RiskTaken
 from sd_core.engine.corrections import DEEPEST_UNDO
 from sd_core.engine.undo_points import Corrections, UndoPoint
+from sd_core.runtime.store import tables
+from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Database
 
 _DEPTHS = {"step": DEEPEST_UNDO, "secret": 200}
@@ -24,6 +28,7 @@ _FORGET_THE_RISK_BEFORE = """
 """Of several risks with no roll in a row, only the last can be amended."""
 
 _read_entry = msgspec.json.Decoder(Entry).decode
+_read_campaign = msgspec.json.Decoder(Campaign).decode
 _read_point = msgspec.msgpack.Decoder(UndoPoint).decode
 
 
@@ -65,11 +70,11 @@ class History:
             campaign,
             *kinds,
         )
-        return (_entry(*row) for row in rows)
+        return filter(None, (_entry(*row) for row in rows))
 
     def entries_from(self, campaign: str, source: str) -> list[Entry]:
         query = "SELECT id, entry, void FROM history WHERE source = ? AND +campaign = ? ORDER BY id"
-        return [_entry(*row) for row in self._sql(query, source, campaign)]
+        return [entry for row in self._sql(query, source, campaign) if (entry := _entry(*row))]
 
     def campaign_with(self, source: str) -> str | None:
         """The campaign whose history keeps something of that message."""
@@ -81,11 +86,36 @@ class History:
     def everything(self, campaign: str) -> Iterator[tuple[int, Entry]]:
         """Oldest first, each with its step, void ones too."""
         query = "SELECT step, id, entry, void FROM history WHERE campaign = ? ORDER BY step, id"
-        return ((step, _entry(*row)) for step, *row in self._sql(query, campaign))
+        rows = self._sql(query, campaign)
+        return ((step, entry) for step, *row in rows if (entry := _entry(*row)))
 
     def undo_points(self, campaign: str) -> list[UndoPoint]:
-        query = "SELECT point FROM undo_points WHERE campaign = ? ORDER BY number"
-        return [_read_point(row) for row in self._sql.column(query, campaign)]
+        """Oldest first. They end at a damaged one: going past it would undo only half a step."""
+        return list(filter(None, takewhile(bool, self._newest_points(campaign))))[::-1]
+
+    def latest_sound_state(self, campaign: str) -> tuple[int, Campaign] | None:
+        """A step's number, and the campaign as it was before that step."""
+        point = next(filter(None, self._newest_points(campaign)), None)
+        return (point.number, _read_campaign(point.before)) if point else None
+
+    def last_step(self, campaign: str) -> int:
+        query = (
+            "SELECT max(n) FROM (SELECT step AS n FROM history WHERE campaign = ?1"
+            " UNION SELECT number FROM undo_points WHERE campaign = ?1) WHERE typeof(n) = 'integer'"
+        )
+        return int(self._sql.one(query, campaign) or 0)
+
+    def drop_from(self, campaign: str, step: int) -> None:
+        """Treats that step and all later ones as undone."""
+        query = "UPDATE history SET void = 1 WHERE campaign = ? AND step >= ? AND NOT lasting"
+        self._sql(query, campaign, step)
+        self._sql("DELETE FROM undo_points WHERE campaign = ? AND number >= ?", campaign, step)
+
+    def _newest_points(self, campaign: str) -> Iterator[UndoPoint | None]:
+        query = "SELECT number, point FROM undo_points WHERE campaign = ? ORDER BY number DESC"
+        read = partial(read_whole_point, campaign)
+        for number, point in self._sql(query, campaign).fetchall():
+            yield read_or_skip(read, point, "undo_points", f"{campaign} {number}")
 
     def keep(self, campaign: str, point: UndoPoint) -> None:
         kind = "secret" if point.secret else "step" if point.is_step else "no-roll"
@@ -107,5 +137,13 @@ class History:
             self.keep(campaign, point)
 
 
-def _entry(number: int, stored: bytes, void: int) -> Entry:
-    return structs.replace(_read_entry(stored), id=number, void=bool(void))
+def read_whole_point(campaign: str, stored: bytes) -> UndoPoint:
+    """Raises if the point, or the game that it holds, is damaged."""
+    point = _read_point(stored)
+    tables.sound(campaign, _read_campaign(point.before))
+    return point
+
+
+def _entry(number: int, stored: bytes, void: int) -> Entry | None:
+    entry = read_or_skip(_read_entry, stored, "history", number)
+    return entry and structs.replace(entry, id=number, void=bool(void))

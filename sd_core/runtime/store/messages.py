@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from sd_core.ports import Button, Message, Press
+from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Database
 
 LIFETIME = 30 * 86_400
@@ -76,14 +77,16 @@ class Messages:
 
     def at(self, address: str, ref: str) -> Copy | None:
         """For a merged message, the copy of its last part."""
-        row = self._sql.one(
-            "SELECT copy FROM messages WHERE address = ? AND ref = ? ORDER BY id DESC", address, ref
-        )
-        return _read_copy(row) if row else None
+        query = "SELECT id, copy FROM messages WHERE address = ? AND ref = ? ORDER BY id DESC"
+        return next(iter(self._select(f"{query} LIMIT 1", address, ref)), None)
 
     def copies(self, key: str, address: str | None = None) -> list[Copy]:
-        rows = self._sql.column("SELECT copy FROM messages WHERE key = ? ORDER BY id", key)
-        return [copy for copy in map(_read_copy, rows) if address in (None, copy.address)]
+        copies = self._select("SELECT id, copy FROM messages WHERE key = ? ORDER BY id", key)
+        return [copy for copy in copies if address in (None, copy.address)]
+
+    def _select(self, query: str, *values: str) -> list[Copy]:
+        rows = self._sql(query, *values)
+        return [copy for n, row in rows if (copy := read_or_skip(_read_copy, row, "messages", n))]
 
     def forget(self, address: str, ref: str) -> None:
         self._sql("DELETE FROM messages WHERE address = ? AND ref = ?", address, ref)

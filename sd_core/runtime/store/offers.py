@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from sd_core.api import Use
 from sd_core.engine.replies import Offer, Option
+from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Database
 from sd_core.runtime.system.keys import new_key
 
@@ -47,6 +48,9 @@ class StoredOffer(Struct, kw_only=True, omit_defaults=True):
             self.taken.append((index, account))
         else:
             self.spent = True
+
+
+_read_offer = msgspec.json.Decoder(StoredOffer).decode
 
 
 class Offers:
@@ -111,6 +115,6 @@ class Offers:
     def _load(self, number: int) -> StoredOffer | None:
         if not (row := self._sql.one("SELECT offer FROM offers WHERE number = ?", number)):
             return None
-        offer = msgspec.json.decode(row, type=StoredOffer)
-        offer.number = number
+        if offer := read_or_skip(_read_offer, row, "offers", number):
+            offer.number = number
         return offer

@@ -1,16 +1,26 @@
 """What is waiting to be sent, in one queue for each room or person."""
 
 import logging
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import islice
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Database
 from sd_core.runtime.store.letters import Letter, Rank
 from sd_core.runtime.store.rooms import WITH_CHILDREN
 from sd_core.runtime.system.clock import Clock
+from sd_core.text import excerpt
 
 MOST_WAITING = 5000
+LONGEST_WAIT = 14 * 86_400
+"""Seconds that a letter waits for someone who cannot be reached."""
+_LONGEST_TEXT = 200_000
+"""Characters. It is more than a chat is ever sent of one letter."""
 _MOST_MERGED = 100
 
 log = logging.getLogger(__name__)
@@ -29,6 +39,15 @@ class Waiting(Struct):
 _read_letter = msgspec.json.Decoder(Letter).decode
 
 
+def read_waiting(row: Sequence[Any]) -> Waiting:
+    """Raises if the row is damaged."""
+    number, stored, seal, part, rank = row
+    letter = _read_letter(stored)
+    if letter.rank != rank or not isinstance(part, int) or part < 0:
+        raise ValueError("the columns do not match the letter")
+    return Waiting(number, letter, seal, part)
+
+
 class Outbox:
     """The queues. A letter stays here until the platform has taken it."""
 
@@ -44,6 +63,8 @@ class Outbox:
         self.stale_boards[room] = urgent or self.stale_boards.get(room, False)
 
     def add(self, address: str, letter: Letter) -> None:
+        if sum(len(span.text) for span in letter.text) > _LONGEST_TEXT:
+            letter.text = excerpt(letter.text, 0, _LONGEST_TEXT)
         row = self._sql(
             "INSERT INTO outbox (address, rank, key, letter, made, source)"
             " VALUES (?, ?, ?, ?, ?, ?)",
@@ -70,7 +91,8 @@ class Outbox:
         return int(self._sql.one("SELECT count(*) FROM outbox WHERE address = ?", address))
 
     def addresses(self) -> list[str]:
-        return self._sql.column("SELECT address FROM outbox GROUP BY address ORDER BY min(id)")
+        query = "SELECT address FROM outbox GROUP BY address ORDER BY min(id)"
+        return [address for address in self._sql.column(query) if isinstance(address, str)]
 
     def addresses_under(self, address: str) -> list[str]:
         """That address and the rooms under it, if they have letters."""
@@ -115,13 +137,34 @@ class Outbox:
         """Deletes the letters that repeat that message, unless their sending has begun."""
         self._sql("DELETE FROM outbox WHERE source = ? AND seal IS NULL", source)
 
+    def prune(self, now: float) -> None:
+        """Deletes the old letters that are damaged, or whose address is closed."""
+        # The system clock may have been set back since.
+        self._sql("UPDATE outbox SET made = ?1 WHERE made > ?1", now)
+        old = self._sql(
+            "SELECT id, letter, seal, part, rank, EXISTS (SELECT 1 FROM closed"
+            "  WHERE closed.address = outbox.address OR (NOT alone AND closed.address ="
+            "   substr(outbox.address, 1, instr(outbox.address, '/') - 1)))"
+            " FROM outbox WHERE made < ?",
+            now - LONGEST_WAIT,
+        )
+        expired = [row[0] for *row, is_closed in old if is_closed or not _read(row)]
+        for number in expired:
+            self._sql("DELETE FROM outbox WHERE id = ?", number)
+        if expired:
+            log.info("%d messages could not be delivered in time, and are dropped.", len(expired))
+
     def _select(self, address: str, best: Rank, worst: Rank, most: int) -> list[Waiting]:
         rows = self._sql(
-            "SELECT id, letter, seal, part FROM outbox WHERE address = ? AND rank BETWEEN ? AND ?"
-            " ORDER BY rank, id LIMIT ?",
+            "SELECT id, letter, seal, part, rank FROM outbox"
+            " WHERE address = ? AND rank BETWEEN ? AND ? ORDER BY rank, id",
             address,
             int(best),
             int(worst),
-            most,
         )
-        return [Waiting(number, _read_letter(letter), *rest) for number, letter, *rest in rows]
+        with closing(rows):
+            return list(islice(filter(None, map(_read, rows)), most))
+
+
+def _read(row: Sequence[Any]) -> Waiting | None:
+    return read_or_skip(read_waiting, row, "outbox", row[0])

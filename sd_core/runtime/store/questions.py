@@ -3,9 +3,12 @@
 import msgspec
 
 from sd_core.ports import Message
+from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Database
 
 LIFETIME = 5 * 60
+
+_read_message = msgspec.json.Decoder(Message).decode
 
 
 class Questions:
@@ -32,7 +35,7 @@ class Questions:
         """The private command that waits for its sender to pick a campaign."""
         query = "SELECT input FROM questions WHERE address = ?1 AND account = ?1 AND expires > ?2"
         row = self._sql.one(query, account, now)
-        return msgspec.json.decode(row, type=Message) if row else None
+        return read_or_skip(_read_message, row, "questions", account) if row else None
 
     def close(self, address: str, account: str) -> None:
         self._sql("DELETE FROM questions WHERE address = ? AND account = ?", address, account)

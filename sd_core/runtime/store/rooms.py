@@ -2,11 +2,16 @@
 
 import json
 
+import msgspec
+
 from sd_core.ports import Room
+from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Database
 
 WITH_CHILDREN = "({0} = ?1 OR ({0} > ?1 || '/' AND {0} < ?1 || '0'))"
 """A room and those under it: "0" is the character after "/"."""
+
+_read_rules = msgspec.json.Decoder(list[str]).decode
 
 
 def platform_of(address: str) -> str:
@@ -45,10 +50,8 @@ class Rooms:
         return campaign
 
     def last_rules(self, room: str) -> list[str] | None:
-        rules: list[str] | None = json.loads(
-            self._sql.one("SELECT rules FROM rooms WHERE id = ?", room) or "null"
-        )
-        return rules
+        rules = self._sql.one("SELECT rules FROM rooms WHERE id = ?", room)
+        return read_or_skip(_read_rules, rules, "rooms", room) if rules else None
 
     def of(self, campaign: str) -> list[Room]:
         """The room where it began comes first."""

@@ -15,6 +15,7 @@ from tinydb import TinyDB
 from tinydb.storages import Storage
 
 from sd_core.api import Campaign
+from sd_core.engine.soundness import has_sound_ids
 
 Tables = dict[str, dict[str, Any]]
 """A TinyDB database as JSON: each table's documents, by their ids."""
@@ -53,6 +54,17 @@ def encode(campaign: Campaign) -> bytes:
 
 def decode(document: bytes) -> Campaign:
     return read_campaign(open_tables(msgspec.json.decode(document, type=Tables)))
+
+
+def decode_sound(campaign_id: str, document: bytes) -> Campaign:
+    return sound(campaign_id, decode(document))
+
+
+def sound(campaign_id: str, campaign: Campaign) -> Campaign:
+    """Raises ValueError for a campaign that has the right types, but could not be played."""
+    if campaign.id != campaign_id or not has_sound_ids(campaign):
+        raise ValueError("the ids are wrong")
+    return campaign
 
 
 class _InMemory(Storage):

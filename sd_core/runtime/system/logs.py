@@ -5,6 +5,8 @@ import traceback
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from sd_core.runtime.system.watchdog import Stopped
+
 _secrets: set[str] = set()
 
 
@@ -40,4 +42,5 @@ def start_logging(packages: Iterable[str], *, verbose: bool = False) -> None:
 def log_fault(what: str, error: BaseException) -> None:
     """With the traceback, but not the exception's message, which may quote a player."""
     frames = "".join(traceback.format_tb(error.__traceback__))
-    logging.getLogger("sd_core").error("%s: %s\n%s", what, type(error).__name__, frames.rstrip())
+    kind = error if isinstance(error, Stopped) else type(error).__name__
+    logging.getLogger("sd_core").error("%s: %s\n%s", what, kind, frames.rstrip())

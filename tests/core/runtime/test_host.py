@@ -104,7 +104,12 @@ async def test_after_a_restore_what_the_platform_repeats_is_not_played_again(
     back_up(bridged.data_dir, tmp_path / "backup")
     await bridged.stop()
     restore(tmp_path / "backup", bridged.data_dir)
+
+    async def listen():
+        await red.say("zed", "/fix clock +5", sent_at=time.time() - 60)
+        await type(red).listen(red)
+
+    red.listen = listen
     await bridged.start()
-    await red.say("zed", "/fix clock +5", sent_at=time.time() - 60)
     await red.say("zed", "/fix clock +1", sent_at=time.time())
     assert bridged.state(ROOM)["clock"] == 2

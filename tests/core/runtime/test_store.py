@@ -57,8 +57,9 @@ def test_a_database_that_is_not_sound_is_refused_untouched(table, tmp_path, spoi
     assert path.read_bytes() == before
 
 
-def test_a_campaign_that_cannot_be_read_is_left_as_it_is_and_stops_no_other(table, store):
+def test_a_campaign_with_nothing_readable_is_left_as_it_is_and_stops_no_other(table, store):
     spoilt, table.forgiving = table.campaign.id, True
+    store.sql("UPDATE undo_points SET point = x'00'")
     for who, line in (("zed", "/new"), ("ann", "/join fast June"), ("zed", "/begin")):
         table.say(who, line, room="attic")
     store.sql("UPDATE campaigns SET document = '{\"campaign\": 3}' WHERE id = ?", spoilt)

@@ -2,19 +2,30 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
+from time import monotonic
 
 from msgspec.structs import replace
 
 from sd_core.api import phrase
 from sd_core.ports import Input, Message, Press, Receipt, plain
-from sd_core.runtime.inbound.flood.meter import Meter
+from sd_core.runtime.inbound.cleaning import cleaned
+from sd_core.runtime.inbound.flood import meter
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.store.letters import ReplyLetter
 from sd_core.runtime.store.messages import address_of
+from sd_core.runtime.store.rooms import platform_of
+from sd_core.runtime.system.retry import until_written
 
 MOST_FROM_A_PERSON, MOST_IN_A_ROOM = 500, 2000
+ROOMS_IN_A_ROUND = 10
+"""Of the rooms that one person floods, this many get a turn in each round."""
+_NOTICEABLE = 10
+"""A room that waits only because the bot is busy is told so once this many commands wait."""
+_LONGEST_REST = 0.02
 _SAME_FLOOD = 60
 """Seconds of calm after which a room is warned anew."""
 
@@ -26,8 +37,8 @@ class Floodgate:
 
     def __init__(self, referee: Referee) -> None:
         self._referee, self._store = referee, referee.store
-        self.meter = Meter()
-        self.holding = asyncio.Event()
+        self.meter = meter.Meter()
+        self._holding = asyncio.Event()
         self._told: dict[tuple[str, str], float] = {}
 
     def receive(self, said: Input, remember: Mapping[str, str | None], *, backlog: bool) -> Handled:
@@ -36,8 +47,12 @@ class Floodgate:
             return referee.receive(said, remember)
         now = referee.store.clock.now()
         in_line = self._store.held.count_from(address_of(said), said.sender.id)
-        if (in_line or not (backlog or self.meter.admits(said, now))) and self._may_act(said):
-            return referee.receive(said, remember, instead=self._hold)
+        floods = not (backlog or self.meter.admits(said, now))
+        must_wait = in_line or floods or (not backlog and self.meter.must_yield(said, now))
+        if must_wait and self._may_act(said):
+            self.meter.note(said, now)
+            tell = floods or in_line >= _NOTICEABLE
+            return referee.receive(said, remember, instead=partial(self._hold, tell=tell))
         handled = referee.receive(said, remember)
         # A press that got only a notice adds nothing to the outbox, so it is not counted.
         answered = isinstance(said, Press) and said.acknowledged and handled.receipt.notice
@@ -45,13 +60,35 @@ class Floodgate:
             self.meter.charge(said, now)
         return handled
 
+    async def release(self, platform: str, settled: Callable[[], None]) -> None:
+        """Until cancelled: runs the held commands in rounds, one for each room in a round."""
+        held, queue = self._store.held, list[str]()
+        while True:
+            self._holding.clear()
+            waiting = {each for each in held.addresses() if platform_of(each) == platform}
+            queue = [each for each in queue if each in waiting] + sorted(waiting - set(queue))
+            turns = Counter[str]()
+            for address in list(queue):
+                turns[sender := held.next_sender(address)] += 1
+                if turns[sender] > ROOMS_IN_A_ROUND:
+                    continue
+                queue.append(queue.pop(queue.index(address)))
+                start = monotonic()
+                await until_written(partial(self._referee.release, address))
+                settled()
+                # It rests for as long as that took, so that new inputs have half of the time.
+                await asyncio.sleep(min(monotonic() - start, _LONGEST_REST))
+            if not queue:
+                await self._holding.wait()
+            await asyncio.sleep(1 / meter.PACE)
+
     def _may_act(self, said: Message | Press) -> bool:
         if isinstance(said, Press):
             return True
         answers_the_bot = said.reply_to and not said.reply_to_sender
-        return not said.inert and bool(answers_the_bot or self._referee.is_command(said))
+        return not said.inert and bool(answers_the_bot or self._referee.is_command(cleaned(said)))
 
-    def _hold(self, said: Input) -> Handled:
+    def _hold(self, said: Input, *, tell: bool) -> Handled:
         assert isinstance(said, Message | Press)
         held, address = self._store.held, address_of(said)
         if (
@@ -61,8 +98,8 @@ class Floodgate:
             return Handled(Receipt(False, self._tell_once(said, "flood.refused")))
         # When a held press runs it is too late for a notice, so a refusal must be a message.
         held.add(address, replace(said, acknowledged=False) if isinstance(said, Press) else said)
-        self.holding.set()
-        return Handled(Receipt(True, self._tell_once(said, "flood.slowed")))
+        self._holding.set()
+        return Handled(Receipt(True, self._tell_once(said, "flood.slowed") if tell else ""))
 
     def _tell_once(self, said: Message | Press, key: str) -> str:
         address, now = address_of(said), self._referee.store.clock.now()

@@ -3,8 +3,13 @@
 A command is free if the bot has spoken in that room since its sender's last one, or the room's.
 So whoever waits for each reply is never slowed. Any other draws on two allowances that refill at
 `PACE`: the sender's in that room, and the room's.
+
+A flood can also be spread thinly over many rooms. While the whole platform is that busy, rooms and
+people that have just had a turn yield to those that have not.
 """
 
+from collections import OrderedDict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from sd_core.ports import Message, Press
@@ -13,6 +18,12 @@ from sd_core.runtime.store.messages import address_of
 PACE = 5
 """Commands a second."""
 PERSON_BURST, ROOM_BURST = 60, 200
+_BUSY_PACE, _BUSY_BURST = 30, 60
+"""A platform is busy once this many commands more have come than its pace allows."""
+_RECENT = 2
+"""Seconds for which a turn counts as just had."""
+_CROWD, _PATIENT_CROWD = 3, 10
+"""How many rooms make a crowd: for a command that did not wait for a reply, and one that did."""
 _RESTED = 60
 """Seconds after which any allowance is full again, and need not be remembered."""
 
@@ -40,10 +51,30 @@ class _Room:
     people: dict[str, _Allowance] = field(default_factory=dict)
 
 
+class _Recent:
+    """Those who have sent a command in the last few seconds."""
+
+    def __init__(self) -> None:
+        self._times: OrderedDict[str, float] = OrderedDict()
+
+    def add(self, key: str, now: float) -> None:
+        self._times[key] = now
+        self._times.move_to_end(key)
+        self.at(now)
+
+    def at(self, now: float) -> Collection[str]:
+        while self._times and next(iter(self._times.values())) < now - _RECENT:
+            self._times.popitem(last=False)
+        return self._times
+
+
 class Meter:
+    """Counts one platform's commands."""
+
     def __init__(self) -> None:
         self._rooms: dict[str, _Room] = {}
-        self._swept = 0.0
+        self._swept = self._load = self._noted = 0.0
+        self._recent_rooms, self._recent_people = _Recent(), _Recent()
 
     def answered(self, address: str) -> None:
         if room := self._rooms.get(address):
@@ -53,7 +84,25 @@ class Meter:
         room = self._rooms.get(address_of(said))
         return not room or all(each.spent + 1 <= each.most for each in _drawn_on(room, said, now))
 
+    def must_yield(self, said: Message | Press, now: float) -> bool:
+        if self._load_at(now) < _BUSY_BURST:
+            return False
+        rooms, room = self._recent_rooms.at(now), self._rooms.get(address_of(said))
+        had_a_turn = address_of(said) in rooms or said.sender.id in self._recent_people.at(now)
+        waited = room and not _drawn_on(room, said, now)
+        return had_a_turn and len(rooms) >= (_PATIENT_CROWD if waited else _CROWD)
+
+    def note(self, said: Message | Press, now: float) -> None:
+        """Counts a command towards the platform's load, whether it runs or is held."""
+        self._load, self._noted = min(self._load_at(now) + 1, 2 * _BUSY_BURST), now
+        self._recent_rooms.add(address_of(said), now)
+        self._recent_people.add(said.sender.id, now)
+
+    def _load_at(self, now: float) -> float:
+        return max(self._load - (now - self._noted) * _BUSY_PACE, 0)
+
     def charge(self, said: Message | Press, now: float) -> None:
+        self.note(said, now)
         self._sweep(now)
         room = self._rooms.setdefault(address_of(said), _Room())
         person = room.people.setdefault(said.sender.id, _Allowance(PERSON_BURST, at=now))

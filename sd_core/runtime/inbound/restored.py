@@ -1,0 +1,57 @@
+"""What follows a restore: each room is told, and what a platform repeats is not played again."""
+
+import logging
+import sqlite3
+from contextlib import suppress
+from datetime import UTC, datetime
+from math import inf
+
+from sd_core.api import Phase, phrase
+from sd_core.engine.registry import Registry
+from sd_core.ports import Input, Message, Press
+from sd_core.runtime.outbound.render import notify
+from sd_core.runtime.store import GONE_BACK_TO, RESTORED, Store
+
+log = logging.getLogger(__name__)
+
+
+def tell_of_restore(store: Store, registry: Registry) -> None:
+    """Once after each restore. The caller holds the transaction."""
+    if not (moment := _time(store, GONE_BACK_TO)):
+        return
+    when = datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%d %H:%M UTC")
+    for campaign, _, phase in store.campaigns.listing():
+        for room in store.rooms.addresses_of(campaign) if phase != Phase.OVER else ():
+            notify(store, registry, room, phrase("restore.gone_back", when=when))
+            store.outbox.refresh_board(room)
+    store.remember("", {GONE_BACK_TO: None})
+
+
+class Repeats:
+    """Tells the old messages that one platform delivers again. Their dice must not roll twice.
+
+    They can only be in its first backlog. So a wrong system clock never silences the bot.
+    """
+
+    def __init__(self, store: Store, platform: str) -> None:
+        self._store, self._passed = store, f"{RESTORED} {platform}"
+        restored = _time(store, RESTORED)
+        self._until = 0 if restored == _time(store, self._passed) else restored
+        self._skipped = 0
+
+    def includes(self, said: Input) -> bool:
+        is_old = isinstance(said, Message | Press) and (said.sent_at or inf) < self._until
+        self._skipped += is_old
+        return is_old
+
+    def end(self) -> None:
+        if self._until:
+            log.info("Skipped %d messages from before the restore.", self._skipped)
+            with suppress(sqlite3.OperationalError), self._store.transaction():
+                self._store.remember("", {self._passed: str(self._until)})
+        self._until = 0
+
+
+def _time(store: Store, key: str) -> int:
+    value = store.recall("", key)
+    return int(value) if isinstance(value, str) and value.isdecimal() else 0

@@ -1,0 +1,131 @@
+"""Fetches each file once for all the rooms that get it, and keeps it on disk until it is sent."""
+
+import asyncio
+import weakref
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from tempfile import TemporaryFile
+
+from msgspec.structs import replace
+
+from sd_core.backoff import Backoff
+from sd_core.ports import Adapter, Attachment, File, RateLimited, RetryLater, Undeliverable
+from sd_core.runtime.outbound.attachments import LARGEST_FILE, as_file
+from sd_core.runtime.outbound.documents import make_file
+from sd_core.runtime.outbound.results import Results
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.letters import FileLetter, Letter, TalkLetter
+from sd_core.runtime.system import watchdog
+from sd_core.runtime.system.logs import log_fault
+
+MOST_IN_MEMORY = 25_000_000
+"""Bytes of files that are being sent at one time."""
+_SMALL = 1_000_000
+_SMALL_DOWNLOADS, _LARGE_DOWNLOADS = 4, 1
+_FETCHING = _KEPT = 600
+_MOST_KEPT = 50
+_LONGEST_STORY = 60
+"""Seconds to write a story, which grows with its campaign. Other files get the time of a step."""
+
+
+class Spooled:
+    """A file whose content waits in a nameless file, which goes when nobody needs it."""
+
+    def __init__(self, file: File, store: Store) -> None:
+        self._file, self.size = replace(file, content=b""), len(file.content)
+        self._content = TemporaryFile(dir=store.folder)  # noqa: SIM115
+        weakref.finalize(self, self._content.close)
+        self._content.write(file.content)
+        self._content.flush()
+
+    def read(self) -> File:
+        self._content.seek(0)
+        return replace(self._file, content=self._content.read())
+
+
+Fetching = asyncio.Task[Spooled | Undeliverable]
+
+
+class Files:
+    """The files that letters carry, shared by all couriers."""
+
+    def __init__(
+        self,
+        store: Store,
+        results: Results,
+        tasks: asyncio.TaskGroup,
+        adapter_of: Callable[[str], Awaitable[Adapter]],
+    ) -> None:
+        """`adapter_of` waits until that platform is listening."""
+        self._store, self._results, self._tasks = store, results, tasks
+        self._adapter_of = adapter_of
+        self._kept: dict[str, Fetching] = {}
+        self._in_memory = 0
+        self._small = asyncio.Semaphore(_SMALL_DOWNLOADS)
+        self._large = asyncio.Semaphore(_LARGE_DOWNLOADS)
+        self._making = asyncio.Semaphore(2)
+
+    def fetch(self, letter: Letter) -> Fetching:
+        """The copies of one message get the same task."""
+        if letter.key not in self._kept:
+            if len(self._kept) >= _MOST_KEPT:
+                del self._kept[next(iter(self._kept))]
+            self._kept[letter.key] = self._tasks.create_task(self._spool(letter))
+        return self._kept[letter.key]
+
+    def has_room_for(self, file: Spooled) -> bool:
+        return not self._in_memory or self._in_memory + file.size <= MOST_IN_MEMORY
+
+    @contextmanager
+    def in_memory(self, file: Spooled | None) -> Iterator[File | None]:
+        size = file.size if file else 0
+        self._in_memory += size
+        try:
+            yield file.read() if file else None
+        finally:
+            self._in_memory -= size
+
+    async def _spool(self, letter: Letter) -> Spooled | Undeliverable:
+        try:
+            if isinstance(letter, FileLetter):
+                return await self._make(letter)
+            assert isinstance(letter, TalkLetter)
+            assert letter.attachment
+            return await self._download(letter.origin, letter.attachment)
+        except Undeliverable as error:
+            return error.with_traceback(None)
+        except Exception as error:
+            log_fault("A file could not be fetched", error)
+            return Undeliverable()
+        finally:
+            asyncio.get_running_loop().call_later(_KEPT, self._kept.pop, letter.key, None)
+
+    async def _make(self, letter: FileLetter) -> Spooled:
+        store, registry, name = self._store, self._results.registry, letter.name
+        make = partial(make_file, store.folder, registry, letter.campaign, name, letter.options)
+        seconds = _LONGEST_STORY if name == "story" else watchdog.LONGEST_STEP
+        try:
+            if store.crashes.is_fatal(letter.stamp):
+                raise watchdog.Stopped("it has taken the bot down twice")
+            async with self._making:
+                with store.crashes.during(letter.stamp):
+                    return Spooled(await watchdog.in_thread(make, seconds), store)
+        except Exception as error:
+            owners = (each.name for each in registry.installed.values() if name in each.files)
+            log_fault(f"The file {name} of the rule {next(owners, 'core')} failed", error)
+            raise Undeliverable from None
+
+    async def _download(self, platform: str, attachment: Attachment) -> Spooled:
+        backoff = Backoff()
+        lane = self._small if (attachment.size or LARGEST_FILE) <= _SMALL else self._large
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_FETCHING):
+                while True:
+                    adapter = await self._adapter_of(platform)
+                    with suppress(RetryLater, RateLimited):
+                        async with lane:
+                            content = await adapter.download(attachment, LARGEST_FILE)
+                            return Spooled(as_file(attachment, content), self._store)
+                    await backoff.wait()
+        raise Undeliverable("its platform stayed down")
