@@ -15,12 +15,14 @@ from sd_core.runtime.outbound.documents import make_file
     type=click.Choice(["html", "md"], case_sensitive=False),
     help="By default html, unless the output's name ends in .md.",
 )
+@click.option("--prose", is_flag=True, help="Leave out the dice and the bookkeeping.")
 @click.option("--output", type=PATH, metavar="FILE", help="By default, standard output.")
 @config_option
 @data_option
 def command(
     campaign_id: str,
     form: str | None,
+    prose: bool,
     output: Path | None,
     config_path: Path | None,
     data_dir: Path | None,
@@ -28,7 +30,8 @@ def command(
     """Write a campaign's story, also while the bot runs."""
     config = rules_and_data(config_path, data_dir)
     markdown = form == "md" if form else bool(output and output.suffix.lower() == ".md")
-    story = make_file(config.data_dir, config.registry, campaign_id, "story", ["md"] * markdown)
+    options = ["md"] * markdown + ["prose"] * prose
+    story = make_file(config.data_dir, config.registry, campaign_id, "story", options)
     if not output:
         click.echo(story.content, nl=False)
         return

@@ -62,7 +62,7 @@ def edited(step: Step, text: Text | None) -> None:
     if text is None:
         _erase(step, entries)
         return
-    if not _is_senders(step, entries[0]):
+    if not step.player or step.player.kicked or not _is_senders(step, entries[0]):
         return
     if call := command_in(step, text):
         if step.rules.commands[call.name].name not in _WRITING_COMMANDS:

@@ -26,7 +26,10 @@ def make_file(
             for _, entry in store.history.everything(campaign_id)
             if not entry.void and entry.audience.admits(None, campaign)
         ]
-    present = registry.present
-    chronicle = Chronicle(campaign, entries, lambda words: present(words, campaign), options)
+    present, rules = registry.present, registry.rulebook(campaign.rules)
+    settings = {key: rules.value(setting, campaign) for key, setting in rules.settings.items()}
+    chronicle = Chronicle(
+        campaign, entries, lambda words: present(words, campaign), options, settings
+    )
     document = registry.files[name](chronicle)
     return File("file", document.name, document.media_type, document.content)
