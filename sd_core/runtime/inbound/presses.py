@@ -5,7 +5,7 @@ Each choice stands for a command, and is authorised as if that had been typed.
 
 from msgspec import Struct
 
-from sd_core.api import Call, Refusal, Use, Words, phrase
+from sd_core.api import Call, Campaign, Refusal, Use, Words, joined, phrase
 from sd_core.engine.dispatch import Result, perform
 from sd_core.engine.draft import Draft
 from sd_core.engine.replies import Option, Replies, Reply, with_footer
@@ -19,7 +19,9 @@ from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.letters import CardLetter, Rank, ReplyLetter
 from sd_core.runtime.store.offers import StoredOffer
-from sd_core.text import Span, Text
+from sd_core.text import Span, Text, plain
+
+_NO_ISOLATES = str.maketrans("", "", "\N{FIRST STRONG ISOLATE}\N{POP DIRECTIONAL ISOLATE}")
 
 
 class Taken(Struct):
@@ -50,7 +52,7 @@ def take_choice(
         _show_the_rest(store, runner, context, loaded, offer)
         return Taken(Result(True, loaded.campaign))
     if option.asks:
-        line = command_line(context.registry, option, loaded.campaign)
+        line = plain(_line(context, option, loaded.campaign))
         result = _only_say(context, loaded, option.asks, completes=line)
     else:
         result = _perform(context, loaded, offer, option, answer)
@@ -91,10 +93,16 @@ def _perform(
     context: RequestContext, loaded: Loaded, offer: StoredOffer, option: Option, answer: Text
 ) -> Result:
     campaign = loaded.campaign
-    line = command_line(context.registry, option, campaign)
-    call = parse(context.registry, campaign.rules, (Span(f"{line} "), *answer)) or Call(line)
+    line = _line(context, option, campaign)
+    call = parse(context.registry, campaign.rules, (*line, Span(" "), *answer)) or Call(plain(line))
     context.needs_confirmation = not offer.confirms
     return perform(context, campaign, call, addressed=True, anonymous=False)
+
+
+def _line(context: RequestContext, option: Option, campaign: Campaign) -> Text:
+    """The command as if it had been typed. It keeps its styles, so a spoiler stays covered."""
+    line = context.registry.present(joined([option.command, option.arguments], " "), campaign)
+    return tuple(Span(span.text.translate(_NO_ISOLATES), span.styles) for span in line)
 
 
 def _only_say(context: RequestContext, loaded: Loaded, words: Words, completes: str = "") -> Result:

@@ -115,14 +115,12 @@ async def test_a_command_inside_a_quotation_never_acts(group, zed, ann):
     await ann.ask(group, "/roll <blockquote>2d6</blockquote>", html=True)
 
 
-@pytest.mark.xfail(reason="the core does not do its part yet", run=False)
 async def test_words_that_the_room_has_just_read_get_a_reaction_and_no_echo(api, game, ann):
     said = ann.say(game, "/say We go at dawn.")
     await api.until(lambda: said.reaction)
     assert "at dawn" not in game.transcript
 
 
-@pytest.mark.xfail(reason="the core does not do its part yet", run=False)
 async def test_a_group_that_forbids_reactions_plays_on(api, game, ann, caplog):
     game.forbidden.add("reaction")
     ann.say(game, "/say We go at dawn.")

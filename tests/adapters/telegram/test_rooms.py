@@ -34,7 +34,6 @@ async def test_start_repeats_the_welcome_and_starts_no_game(group, ann):
     assert "no campaign" in (await ann.ask(group, "/status")).text
 
 
-@pytest.mark.xfail(reason="the core does not do its part yet", run=False)
 async def test_the_menus_follow_the_command_table_and_a_room_s_rules(api, game, zed):
     await api.until(lambda: {"all_group_chats", "all_private_chats"} <= api.menus.keys())
     assert {"new", "risk"} <= api.menus["all_group_chats"].keys()

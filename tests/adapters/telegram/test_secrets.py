@@ -79,7 +79,6 @@ async def test_a_secret_notifies_its_reader_and_cannot_be_forwarded(game, zed, a
     assert (secret.silent, secret.fields) == (False, {"has_protected_content": True})
 
 
-@pytest.mark.xfail(reason="the core does not do its part yet", run=False)
 async def test_an_operator_is_let_in_despite_allowed_chats(api, tmp_path, zed):
     config = f'operators = ["telegram:{zed.id}"]\n' + telegram_section(api, allowed_chats=[])
     async with running_bot(tmp_path, config):
