@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sd_core.ports import Adapter, Desk, Finding, Platform, Question, hookimpl, load_wording
-from sd_matrix.settings import Settings
+from sd_matrix.settings import RELOADABLE, Settings
 
 
 @hookimpl
@@ -15,6 +15,7 @@ def platform() -> Platform:
         connect=_connect,
         check=_check,
         secrets=("password", "access_token"),
+        reloadable=RELOADABLE,
         questions=(
             Question("homeserver", "The homeserver's address (https://matrix.example.org)"),
             Question("user", "The bot's account (@zombies:example.org)"),
@@ -22,6 +23,11 @@ def platform() -> Platform:
             Question(
                 "invites_from",
                 "Who may invite it (@ann:example.org, *:example.org; empty for its own server)",
+                required=False,
+            ),
+            Question(
+                "rate_limit_lifted",
+                "Is its rate limit lifted, as docs/matrix.md shows? (yes or no; empty for no)",
                 required=False,
             ),
         ),

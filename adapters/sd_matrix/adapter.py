@@ -1,7 +1,9 @@
-"""The adapter: keeps a session going, and tells the core of faults in the core's own terms."""
+"""What the core calls."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+
+from msgspec import structs
 
 from sd_core.ports import (
     Adapter,
@@ -17,29 +19,44 @@ from sd_core.ports import (
     Undeliverable,
     Unreachable,
 )
-from sd_matrix import media
+from sd_matrix import ids, media
+from sd_matrix.choices import KEYCAPS
+from sd_matrix.client.health import Health
 from sd_matrix.client.http import (
     Client,
     LoggedOut,
     Refused,
     RequestError,
     Throttled,
-    until_answered,
 )
 from sd_matrix.client.login import log_in
 from sd_matrix.client.rate_limit import RateLimit
+from sd_matrix.outbound import render
 from sd_matrix.session import Session
-from sd_matrix.settings import Settings
+from sd_matrix.settings import RELOADABLE, Settings
 
 
 class MatrixAdapter(Adapter):
-    # Escaped for JSON, a unit takes up to six of an encrypted event's 45,000 bytes.
-    limits = Limits(size=5000, marks=300, buttons=10, caption=5000, shuffle_private=True)
+    """Keeps the bot logged in, and turns the homeserver's errors into the core's."""
+
+    limits = Limits(
+        size=render.SIZE,
+        marks=300,
+        buttons=len(KEYCAPS),
+        caption=render.SIZE,
+        shuffle_private=True,
+        choices=len(KEYCAPS),
+        numbered=True,
+        costly_buttons=True,
+        reactions=True,
+        board_every=60,
+    )
 
     def __init__(self, settings: Settings, desk: Desk) -> None:
         self._settings = settings
         self._desk = desk
         self._rate_limit = RateLimit(lifted=settings.rate_limit_lifted)
+        self._health = Health(desk)
         self._session: Session | None = None
 
     async def listen(self) -> None:
@@ -55,16 +72,26 @@ class MatrixAdapter(Adapter):
     async def _serve(self) -> None:
         settings, desk = self._settings, self._desk
         async with Client(settings.homeserver, settings.user, desk.folder) as client:
-            await until_answered(lambda: log_in(client, settings, desk.folder))
+            await self._health.until_answered(client, lambda: log_in(client, settings, desk.folder))
             desk.conceal(client.access_token)
-            session = Session(client, settings, desk, self._rate_limit)
+            session = Session(client, settings, desk, self._rate_limit, self._health)
             await session.start()
             self._session = session
+            # The configuration may have been reloaded while the session started.
+            session.reconfigure(self._settings)
             try:
                 desk.listening()
                 await session.run()
             finally:
                 self._session = None
+
+    def reconfigure(self, settings: Settings) -> None:
+        if settings.rate_limit_lifted != self._settings.rate_limit_lifted:
+            self._rate_limit.lifted = settings.rate_limit_lifted
+        changes = {key: getattr(settings, key) for key in RELOADABLE}
+        self._settings = structs.replace(self._settings, **changes)
+        if self._session:
+            self._session.reconfigure(self._settings)
 
     def shared_delay(self, *, spare: bool) -> float:
         return self._rate_limit.delay(spare=spare)
@@ -82,9 +109,19 @@ class MatrixAdapter(Adapter):
             await session.sender.delete(to, ref)
 
     async def keep_buttons(self, to: str, ref: str, buttons: Sequence[Button]) -> None:
-        """The numbers stay in the text, since an edit would cost a reply its turn."""
+        """The numbers stay in the text, because an edit counts against the rate limit."""
         if self._session and not buttons:
             self._session.reactions.drop(ref)
+
+    async def mark(self, to: str, ref: str) -> None:
+        with self._online(forbidden=Undeliverable) as session:
+            await session.sender.mark(to, ref)
+
+    async def leave(self, room: str) -> None:
+        with self._online(forbidden=Undeliverable) as session:
+            if not session.invites.is_in(room_id := ids.to_matrix(room)):
+                raise Undeliverable("the bot is not in this room")
+            await session.invites.leave(room_id)
 
     async def show_board(self, to: str, board: Board) -> None:
         with self._online(forbidden=Undeliverable) as session:

@@ -2,19 +2,18 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from pathlib import Path
 
-from msgspec import convert
-
 from sd_core.ports import Finding, Problem
-from sd_matrix.client import login
-from sd_matrix.client.events import Event
-from sd_matrix.client.http import KEY_STORE, Client, RequestError, Throttled
+from sd_matrix.client import login, profile
+from sd_matrix.client.http import KEY_STORE, Client, Outage, Refused, RequestError, Throttled
 from sd_matrix.encryption import cross_signing
-from sd_matrix.rooms.state import RoomState
+from sd_matrix.rooms.state import fetch_state
 from sd_matrix.settings import Settings, server_of
 
 TIMEOUT = 20
+_HOW_TO_LIFT = "so a busy table may wait. docs/matrix.md shows how to lift it."
 
 
 async def check(settings: Settings, folder: Path) -> AsyncIterator[Finding]:
@@ -87,6 +86,33 @@ async def _device(client: Client, token: str, stored: login.Login | None, folder
     return device
 
 
+async def _rate_limit(client: Client, settings: Settings) -> Finding:
+    if await _is_rate_limited(client):
+        wrong = " Until then, remove rate_limit_lifted." if settings.rate_limit_lifted else ""
+        return Finding(True, f"The account's rate limit is still in force, {_HOW_TO_LIFT}{wrong}")
+    if settings.rate_limit_lifted:
+        return Finding(True, "The bot sends at full speed, since rate_limit_lifted is set.")
+    return Finding(
+        True,
+        "The bot assumes a rate limit, but the homeserver showed none. "
+        "If you have lifted it, set rate_limit_lifted = true in [matrix].",
+    )
+
+
+async def _is_rate_limited(client: Client) -> bool:
+    """Sends no message. Synapse lifts an account's limits together, and presence has the lowest."""
+    try:
+        for _ in range(3):
+            # An empty update changes nothing, but it is counted before it is refused.
+            with suppress(Refused):
+                await client.call("PUT", "presence", client.user, "status", body={})
+    except Throttled:
+        return True
+    except Outage:
+        pass
+    return False
+
+
 async def _details(
     client: Client, settings: Settings, folder: Path, device: str
 ) -> AsyncIterator[Finding]:
@@ -97,9 +123,11 @@ async def _details(
         cause = cross_signing.FOREIGN.format(path=folder / cross_signing.IDENTITY)
         yield Finding(False, cross_signing.UNSIGNED.format(cause=cause))
     yield Finding(True, f"Invitations are taken from: {', '.join(settings.inviters) or 'nobody'}.")
+    yield await _rate_limit(client, settings)
+    if (avatar := profile.avatar_file(settings, folder)) and not avatar.is_file():
+        yield Finding(False, f"There is no picture at {avatar}. Correct avatar in [matrix].")
     for room_id in (await client.call("GET", "joined_rooms"))["joined_rooms"]:
-        room = RoomState(room_id, settings.user)
-        room.update(convert(await client.call("GET", "rooms", room_id, "state"), list[Event]))
+        room = await fetch_state(client, room_id)
         if room.successor:
             continue
         if not room.may_speak:

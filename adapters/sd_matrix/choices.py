@@ -6,7 +6,7 @@ A reaction is not encrypted, so it never carries more than the number.
 import re
 from collections.abc import Sequence
 
-from sd_core.ports import Button, Desk, Parcel, Span, Style, Text
+from sd_core.ports import Button, Desk, Parcel, Span, Style, Text, stacked
 
 KEYCAPS = (
     *(f"{digit}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}" for digit in range(1, 10)),
@@ -17,15 +17,34 @@ _LONGEST_TYPED = 100
 _NUMBER = re.compile("([1-9][0-9]?)\N{VARIATION SELECTOR-16}?\N{COMBINING ENCLOSING KEYCAP}?")
 
 
-def with_choices(parcel: Parcel, desk: Desk) -> Text:
-    if not parcel.buttons:
-        return parcel.text
-    lines = [Span("\n")]
-    for number, button in enumerate(parcel.buttons, 1):
-        lines.append(Span(f"\n{number}. {button.label}"))
-        if 0 < len(button.command) <= _LONGEST_TYPED:
-            lines += Span(" · "), Span(button.command, frozenset({Style.COMMAND}))
-    return (*parcel.text, *lines, Span("\n"), *desk.words("matrix.how_to_choose"))
+class Choices:
+    """Writes a parcel's choices under its text, and explains them once in each session."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+
+    def listed(self, parcel: Parcel) -> Text:
+        if not parcel.buttons:
+            return parcel.text
+        lines = [_line(number, button) for number, button in enumerate(parcel.buttons, 1)]
+        if self._must_explain(parcel):
+            lines.append(self._desk.words_for(parcel.to, "matrix.how_to_choose"))
+        return (*parcel.text, Span("\n\n"), *stacked(*lines))
+
+    async def sent(self, parcel: Parcel) -> None:
+        if self._must_explain(parcel):
+            await self._desk.remember({f"explained:{parcel.to}": parcel.session})
+
+    def _must_explain(self, parcel: Parcel) -> bool:
+        key = f"explained:{parcel.to}"
+        return bool(parcel.buttons) and self._desk.recall(key) != parcel.session
+
+
+def _line(number: int, button: Button) -> Text:
+    label = Span(f"{number}. {button.label}")
+    if not 0 < len(button.command) <= _LONGEST_TYPED:
+        return (label,)
+    return label, Span(" · "), Span(button.command, frozenset({Style.COMMAND}))
 
 
 def chosen(buttons: Sequence[Button], key: str) -> Button | None:

@@ -4,6 +4,8 @@ A ref names the room as well as the event: a direct chat may be replaced or a ro
 a homeserver refuses a reply or an edit that points to an event in another room.
 """
 
+LONGEST = 255
+"""Characters in an id. The names of people, rooms and files are cut to the same length."""
 _PREFIX = "matrix:"
 
 

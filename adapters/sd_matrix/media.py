@@ -1,28 +1,35 @@
 """Files, in and out. Their bytes are never changed, only encrypted where the room is."""
 
-import io
 import json
 import re
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from nio import EncryptionError
 from nio.crypto import decrypt_attachment, encrypt_attachment
 
 from sd_core.ports import Attachment, File, TooLarge, Undeliverable
+from sd_matrix import ids
 from sd_matrix.client.events import Json, parse_as
-from sd_matrix.client.http import Client, outages
+from sd_matrix.client.http import UNKNOWN_TYPE, Client, outages
 
 _MSGTYPES = {"image": "m.image", "audio": "m.audio", "video": "m.video", "file": "m.file"}
 KINDS = {msgtype: kind for kind, msgtype in _MSGTYPES.items()} | {"m.sticker": "image"}
 _VOICE = "org.matrix.msc3245.voice"
-_OPAQUE = "application/octet-stream"
+_AUDIO = "org.matrix.msc1767.audio"
+_SPOILER = ("m.spoiler", "page.codeberg.everypizza.msc4193.spoiler")
+_PICTURES = {"image/png": ".png", "image/jpeg": ".jpg", "image/webp": ".webp", "image/gif": ".gif"}
 _MXC = re.compile(r"mxc://([\w\[][\w.:\[\]-]*/[\w-]+)", re.ASCII)
+_Count = Annotated[float, msgspec.Meta(ge=0, lt=2**53)]
 
 
 class _Info(msgspec.Struct):
-    mimetype: str = _OPAQUE
-    size: int | None = None
+    mimetype: str = UNKNOWN_TYPE
+    size: _Count | None = None
+    w: _Count | None = None
+    h: _Count | None = None
+    duration: _Count | None = None
+    """Milliseconds."""
 
 
 class _Source(msgspec.Struct):
@@ -37,7 +44,21 @@ def attachment(msgtype: str, name: str, content: Json) -> Attachment:
     info = parse_as(content.get("info"), _Info)
     source = parse_as(content.get("file") or {"url": content.get("url")}, _Source)
     found = json.dumps(msgspec.to_builtins(source)) if _MXC.fullmatch(source.url) else ""
-    return Attachment(kind, name, found, info.mimetype, info.size)
+    if msgtype == "m.sticker":
+        # A sticker has a description in place of a file name.
+        name += _PICTURES.get(info.mimetype, "")
+    size, width, height = (None if n is None else int(n) for n in (info.size, info.w, info.h))
+    return Attachment(
+        kind,
+        name,
+        found,
+        info.mimetype[: ids.LONGEST],
+        size,
+        spoiler=any(content.get(key) is True for key in _SPOILER),
+        seconds=info.duration / 1000 if info.duration else None,
+        width=width,
+        height=height,
+    )
 
 
 async def download(client: Client, attachment: Attachment, limit: int) -> bytes:
@@ -63,14 +84,26 @@ def _decrypt(data: bytes, source: _Source) -> bytes:
 async def upload(client: Client, file: File, *, encrypt: bool) -> Json:
     """Returns the content of a message that shows the file."""
     data, keys = encrypt_attachment(file.content) if encrypt else (file.content, None)
-    media_type = _OPAQUE if encrypt or not file.media_type.isprintable() else file.media_type
-    stored = await client.exchange("POST", "/_matrix/media/v3/upload", io.BytesIO(data), media_type)
-    url = {"url": stored["content_uri"]}
+    media_type = None if encrypt or not file.media_type.isprintable() else file.media_type
+    url = {"url": await client.upload(data, media_type)}
+    return _description(file) | ({"file": keys | url} if keys else url)
+
+
+def _description(file: File) -> Json:
+    duration = round(file.seconds * 1000) if file.seconds else None
+    sizes = {"w": file.width, "h": file.height, "duration": duration}
+    info = {"mimetype": file.media_type, "size": len(file.content)}
     content: Json = {
         "msgtype": _MSGTYPES.get(file.kind, "m.file"),
+        "body": file.name,
         "filename": file.name,
-        "info": {"mimetype": file.media_type, "size": len(file.content)},
+        "info": info | {key: value for key, value in sizes.items() if value},
+        "m.mentions": {},
     }
+    if file.spoiler:
+        # Not every client covers a picture. None shows a plain file before it is opened.
+        return content | {"msgtype": "m.file"} | dict.fromkeys(_SPOILER, True)
     if file.kind == "voice":
-        content |= {"msgtype": "m.audio", _VOICE: {}}
-    return content | ({"file": keys | url} if keys else url)
+        audio = {"duration": duration} if duration else {}
+        return content | {"msgtype": "m.audio", _VOICE: {}, _AUDIO: audio}
+    return content

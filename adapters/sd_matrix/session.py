@@ -1,18 +1,25 @@
-"""One login's worth of the adapter: its parts, put together."""
+"""Puts the adapter's parts together."""
 
 import asyncio
+from functools import partial
 
 from sd_core.ports import Desk
-from sd_matrix.client.http import Client, until_answered
+from sd_matrix.choices import Choices
+from sd_matrix.client.health import Health
+from sd_matrix.client.http import Client
+from sd_matrix.client.profile import Profile
 from sd_matrix.client.rate_limit import RateLimit
 from sd_matrix.encryption.cross_signing import cross_sign
+from sd_matrix.encryption.devices import Devices
+from sd_matrix.encryption.keyring import Keyring
 from sd_matrix.encryption.late_keys import LateKeys
-from sd_matrix.encryption.machine import Encryption
+from sd_matrix.encryption.room_keys import RoomKeys
 from sd_matrix.inbound.listener import Listener
 from sd_matrix.inbound.membership import Membership
 from sd_matrix.inbound.reader import Reader
 from sd_matrix.inbound.sync import Sync
 from sd_matrix.outbound.board import Boards
+from sd_matrix.outbound.captions import Captions
 from sd_matrix.outbound.reactions import Reactions
 from sd_matrix.outbound.sender import Sender
 from sd_matrix.outbound.writer import Writer
@@ -23,43 +30,63 @@ from sd_matrix.settings import Settings
 
 
 class Session:
+    """All that lasts as long as one login."""
+
     def __init__(
-        self, client: Client, settings: Settings, desk: Desk, rate_limit: RateLimit
+        self, client: Client, settings: Settings, desk: Desk, rate_limit: RateLimit, health: Health
     ) -> None:
-        rooms: Rooms = {}
-        chats = DirectChats(client, rooms, desk)
         self.client = client
         self._desk = desk
-        self._encryption = Encryption(client)
-        writer = Writer(client, self._encryption, rate_limit)
-        self.boards = Boards(writer, desk)
+        self._health = health
+        self._profile = Profile(client, settings, desk)
+
+        rooms: Rooms = {}
+        chats = DirectChats(client, rooms, desk)
+        self.invites = Invites(client, settings, desk, rooms, chats, rate_limit)
+
+        devices = Devices(client)
+        self._keyring = Keyring(client, devices)
+        self._room_keys = RoomKeys(client, devices)
+
+        writer = Writer(client, self._room_keys, rate_limit)
+        captions = Captions(desk)
+        self.boards = Boards(writer, self._room_keys, desk)
         self.reactions = Reactions(writer, rate_limit)
-        self.sender = Sender(client, desk, rooms, chats, writer, self.reactions)
-        self._invites = Invites(client, settings, desk, rooms, chats, rate_limit)
+        self.sender = Sender(
+            client, desk, rooms, chats, writer, Choices(desk), self.reactions, captions
+        )
+
         self._listener = Listener(
             bot=settings.user,
             desk=desk,
-            sync=Sync(client),
+            health=health,
+            sync=Sync(client, health),
             rooms=rooms,
-            encryption=self._encryption,
+            devices=devices,
+            keyring=self._keyring,
+            room_keys=self._room_keys,
             late=LateKeys(desk),
             chats=chats,
-            invites=self._invites,
-            membership=Membership(settings, desk, rooms, chats, self._invites),
-            reader=Reader(client, desk, chats),
+            invites=self.invites,
+            membership=Membership(desk, rooms, chats, self.invites, self.boards),
+            reader=Reader(client, health, desk, self._keyring, chats, captions),
             boards=self.boards,
         )
 
+    def reconfigure(self, settings: Settings) -> None:
+        self.invites.settings = settings
+        self._profile.reconfigure(settings)
+
     async def start(self) -> None:
         """The device is signed before any room is joined, so nobody sees it unsigned."""
-        await until_answered(self._encryption.publish)
-        await until_answered(lambda: cross_sign(self.client, self._desk.folder))
+        for step in self._keyring.publish, partial(cross_sign, self.client, self._desk.folder):
+            await self._health.until_answered(self.client, step)
         await self._listener.catch_up()
 
     async def run(self) -> None:
         """Until cancelled, or until one of its tasks raises."""
-        jobs = (self._listener.follow(), self._invites.run(), self.reactions.run())
-        tasks = [asyncio.create_task(job) for job in jobs]
+        parts = self._listener, self._profile, self.invites, self._room_keys, self.reactions
+        tasks = [asyncio.create_task(part.run()) for part in parts]
         try:
             await asyncio.gather(*tasks)
         finally:

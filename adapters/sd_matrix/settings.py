@@ -4,18 +4,23 @@ import re
 
 from msgspec import Struct
 
+RELOADABLE = ("invites_from", "rate_limit_lifted", "display_name", "avatar")
 _ADDRESS = re.compile(r"https?://[^\s/?#]+(/[^\s?#]*)?")
 _USER = re.compile(r"@[^\s:*]+:[^\s*]+")
 _INVITERS = re.compile(rf"\*|\*:[^\s*]+|{_USER.pattern}")
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """Its keys. docs/matrix.md explains them."""
+
     homeserver: str
     user: str
     password: str = ""
     access_token: str = ""
     invites_from: list[str] | None = None
     rate_limit_lifted: bool = False
+    display_name: str | None = None
+    avatar: str | None = None
 
     def __post_init__(self) -> None:
         if not _ADDRESS.fullmatch(self.homeserver):

@@ -10,6 +10,7 @@ from msgspec import Struct, ValidationError, convert, field
 
 Json = dict[str, Any]
 T = TypeVar("T", bound=Struct)
+ENCRYPTED = "m.room.encrypted"
 MALFORMED = (
     AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError,
 )  # fmt: skip
@@ -73,6 +74,15 @@ class Event(Struct):
         """The event that this redacts. Room version 11 moved it into the content."""
         target = self.redacts or self.content.get("redacts")
         return target if self.type == "m.room.redaction" and isinstance(target, str) else ""
+
+    @property
+    def latest_edit(self) -> "Event | None":
+        """The server adds it to an event that is fetched by its id."""
+        try:
+            edit = convert(self.unsigned["m.relations"]["m.replace"], Event)
+        except (*MALFORMED, ValidationError):
+            return None
+        return edit if edit.sender == self.sender else None
 
     def joins(self, user: str) -> bool:
         """Whether the user enters the room. A change of name, also sent as a join, is not that."""

@@ -1,12 +1,12 @@
 """Requests to the homeserver, and the ways in which they fail."""
 
-import asyncio
+import io
 import json
 import logging
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 from urllib.parse import quote, urlencode
 
 import nio
@@ -17,11 +17,10 @@ from nio.store import SqliteStore
 from sd_core.ports import Backoff
 from sd_matrix.client.events import Json, parse_as
 
-T = TypeVar("T")
 KEY_STORE = "keys.db"
+UNKNOWN_TYPE = "application/octet-stream"
 TIMEOUT = ClientTimeout(sock_connect=15, sock_read=120)
 
-log = logging.getLogger(__name__)
 # nio's warnings quote decrypted events, and peewee's debug lines quote keys.
 for library in ("nio", "peewee"):
     logging.getLogger(library).setLevel(logging.CRITICAL)
@@ -55,9 +54,10 @@ class LoggedOut(RequestError):
 class Refused(RequestError):
     """The homeserver refused the request, and would refuse it again."""
 
-    def __init__(self, status: int, reason: str) -> None:
-        super().__init__(reason)
+    def __init__(self, status: int, code: str, message: str) -> None:
+        super().__init__(f"{code or status} {message}".strip())
         self.status = status
+        self.code = code
 
 
 class _Error(Struct):
@@ -95,6 +95,12 @@ class Client(nio.AsyncClient):
             url += f"?{urlencode(query)}"
         data = None if body is None else json.dumps(body, separators=(",", ":"))
         return await self.exchange(method, url, data)
+
+    async def upload(self, data: bytes, media_type: str | None) -> str:
+        """Returns the file's `mxc://` address."""
+        path = "/_matrix/media/v3/upload"
+        stored = await self.exchange("POST", path, io.BytesIO(data), media_type or UNKNOWN_TYPE)
+        return str(stored["content_uri"])
 
     async def exchange(
         self, method: str, url: str, data: Any = None, media_type: str = "application/json"
@@ -140,22 +146,6 @@ def outages() -> Iterator[None]:
         raise Outage(str(error) or type(error).__name__) from error
 
 
-async def until_answered(request: Callable[[], Awaitable[T]]) -> T:
-    """Waits out an outage, with one line in the log at each end."""
-    backoff = Backoff()
-    while True:
-        try:
-            answer = await request()
-        except Outage as outage:
-            if backoff.is_fresh:
-                log.warning("The Matrix homeserver is not answering (%s). Waiting for it.", outage)
-            await asyncio.sleep(pause_after(outage, backoff))
-        else:
-            if not backoff.is_fresh:
-                log.info("The Matrix homeserver answers again.")
-            return answer
-
-
 def pause_after(outage: Outage, backoff: Backoff) -> float:
     """The pause that the homeserver asked for, or else the next one of the backoff."""
     pause = backoff.next()
@@ -180,5 +170,5 @@ def _error_for(response: ClientResponse, error: _Error) -> RequestError:
         return LoggedOut(soft=error.soft_logout)
     # If its homeserver is down, a reverse proxy may answer even 404, but with no Matrix error.
     if status < 500 and (error.errcode or error.flows or status == 413):
-        return Refused(status, f"{error.errcode or status} {error.error}".strip())
+        return Refused(status, error.errcode, error.error)
     return Outage(f"HTTP {status}")

@@ -1,7 +1,7 @@
 """The sync loop.
 
-The token is stored with or after the last input of its batch, never before. So a crash repeats a
-batch, whose inputs the core knows by their ids, and never skips one.
+The token is stored with or after the last input of its batch, never before. So a crash may repeat
+a batch, but never skips one. The core recognises repeated inputs by their ids.
 """
 
 import logging
@@ -11,10 +11,13 @@ from dataclasses import dataclass
 
 from sd_core.ports import Desk, Input
 from sd_matrix import ids
-from sd_matrix.client.events import MALFORMED, Batch, Event, Events
+from sd_matrix.client.events import ENCRYPTED, MALFORMED, Batch, Event, Events
+from sd_matrix.client.health import Health
 from sd_matrix.client.http import Outage, Refused
+from sd_matrix.encryption.devices import Devices
+from sd_matrix.encryption.keyring import Keyring
 from sd_matrix.encryption.late_keys import Held, LateKeys
-from sd_matrix.encryption.machine import ENCRYPTED, Encryption
+from sd_matrix.encryption.room_keys import RoomKeys
 from sd_matrix.inbound.membership import Membership
 from sd_matrix.inbound.reader import Reader
 from sd_matrix.inbound.sync import TO_DEVICE_PAGE, Sync
@@ -28,11 +31,16 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Listener:
+    """Hands each sync's events to the core, as inputs."""
+
     bot: str
     desk: Desk
+    health: Health
     sync: Sync
     rooms: Rooms
-    encryption: Encryption
+    devices: Devices
+    keyring: Keyring
+    room_keys: RoomKeys
     late: LateKeys
     chats: DirectChats
     invites: Invites
@@ -42,34 +50,40 @@ class Listener:
 
     async def catch_up(self) -> None:
         await self._advance(full_state=True)
-        # A server may answer a repeated request from its cache, which stops short of the present.
+        # A server may answer a repeated request from its cache, without the latest events.
         await self._advance()
 
-    async def follow(self) -> None:
+    async def run(self) -> None:
+        """Until cancelled."""
         while True:
             await self._advance(wait=self.late.seconds_left())
 
     async def _advance(self, *, wait: float = 0, full_state: bool = False) -> None:
         since = self.desk.recall(self._token_key)
         batches = [await self.sync.batch(since, wait=wait, full_state=full_state)]
-        self.encryption.absorb(batches[-1])
-        # A backlog's keys come a page at a time. With all in hand, its commands keep their order.
+        self._update_keys(batches[-1])
+        # Keys come a page at a time. All are fetched first, so that commands keep their order.
         while len(batches[-1].to_device.events) >= TO_DEVICE_PAGE:
             batches.append(await self.sync.batch(batches[-1].next_batch))
-            self.encryption.absorb(batches[-1])
+            self._update_keys(batches[-1])
         for batch in batches:
             await self._hand_in(batch, since)
             since = batch.next_batch
         with suppress(Outage, Refused):
-            await self.encryption.publish()
-            await self.encryption.mend()
+            await self.health.once(self.keyring.publish())
+            await self.health.once(self.keyring.repair_sessions())
+
+    def _update_keys(self, batch: Batch) -> None:
+        self.devices.update(batch)
+        self.keyring.update(batch)
+        self.late.update(batch)
 
     async def _hand_in(self, batch: Batch, since: str | None) -> None:
         inputs = [said async for said in self._inputs(batch, since)]
         for said in inputs[:-1]:
             await self.desk.receive(said)
-        for held in self.late.give_up():
-            await self._report_unreadable(held)
+        for held, phrase in self.late.give_up():
+            await self._report_unreadable(held, phrase)
         state = self.late.changes()
         if batch.next_batch != since:
             state[self._token_key] = batch.next_batch
@@ -87,12 +101,21 @@ class Listener:
         # With no token this is the first start, and all that was said is history.
         if since:
             for room, timeline in touched:
-                left = room.id not in self.rooms
-                for event in await self.sync.events(room.id, timeline, since, left=left):
+                for event in await self._events(room, timeline, since):
                     for said in await self._inputs_for(room, event):
                         yield said
+        for said in self.membership.new_devices(batch):
+            yield said
         for room_id, invited in batch.rooms.invite.items():
             await self.invites.invited(room_id, invited)
+
+    async def _events(self, room: RoomState, timeline: Events, since: str) -> list[Event]:
+        events = await self.sync.events(room.id, timeline, since, left=room.id not in self.rooms)
+        is_invited_chat = self.chats.partner(room) and room.creator != self.bot
+        if is_invited_chat and events and events[0].joins(self.bot):
+            # Element opens a direct chat with its first message, which comes before the bot joins.
+            return [events[0], *await self.sync.while_invited(room.id, events[0]), *events[1:]]
+        return events
 
     def _update_rooms(self, batch: Batch) -> list[tuple[RoomState, Events]]:
         """State comes first, so that every reply is encrypted for whoever is there by now."""
@@ -107,7 +130,7 @@ class Listener:
         return touched
 
     async def _inputs_for(self, room: RoomState, event: Event) -> list[Input]:
-        """An event that raised would come again with every sync, and stop all rooms for good."""
+        """Skips an event that raises. It would come again with every sync, and stop all rooms."""
         try:
             if event.state_key is not None:
                 return await self.membership.read(room, event)
@@ -120,8 +143,9 @@ class Listener:
         return [said] if said else []
 
     async def _read(self, room: RoomState, event: Event) -> Input | None:
+        self.room_keys.heard_from(event.sender)
         if event.type == ENCRYPTED and event.content:
-            if not (opened := self.encryption.decrypt(room.id, event)):
+            if not (opened := self.keyring.decrypt(room.id, event)):
                 self.late.hold(Held(room.id, event))
                 return None
             self.late.release(event.event_id)
@@ -132,12 +156,14 @@ class Listener:
             await self.boards.redacted(room, event.redacted)
         return await self.reader.read(room, event)
 
-    async def _report_unreadable(self, held: Held) -> None:
+    async def _report_unreadable(self, held: Held, phrase: str) -> None:
         if room := self.rooms.get(held.room):
             person = self.chats.partner(room)
             name = room.account(held.event.sender).name
-            text = self.desk.words("matrix.unreadable", name=name)
-            await self.desk.post(ids.to_core(person or room.id), text, private=bool(person))
+            to = ids.to_core(person or room.id)
+            await self.desk.post(
+                to, self.desk.words_for(to, phrase, name=name), private=bool(person)
+            )
 
     @property
     def _token_key(self) -> str:

@@ -1,70 +1,90 @@
 """Turns changes of a room into inputs: a welcome, a kick, an upgrade, a promotion."""
 
-from sd_core.ports import Closed, Desk, Input, Moved, Opened, Room
+from dataclasses import dataclass
+
+from sd_core.ports import Closed, Desk, Input, Moved, Opened
 from sd_matrix import ids
-from sd_matrix.client.events import Event
+from sd_matrix.client.events import Batch, Event
+from sd_matrix.outbound.board import Boards
 from sd_matrix.rooms.direct import DirectChats
 from sd_matrix.rooms.invites import Invites
 from sd_matrix.rooms.state import Rooms, RoomState
-from sd_matrix.settings import Settings, server_of
+from sd_matrix.settings import server_of
 
 
-def place(room: RoomState) -> Room:
-    return Room(ids.to_core(room.id), room.name, room.encrypted)
-
-
+@dataclass
 class Membership:
-    def __init__(
-        self, settings: Settings, desk: Desk, rooms: Rooms, chats: DirectChats, invites: Invites
-    ) -> None:
-        self._settings = settings
-        self._desk = desk
-        self._rooms = rooms
-        self._chats = chats
-        self._invites = invites
+    """Reads the events that change a room's state."""
+
+    desk: Desk
+    rooms: Rooms
+    chats: DirectChats
+    invites: Invites
+    boards: Boards
 
     async def read(self, room: RoomState, event: Event) -> list[Input]:
-        """For a state event."""
-        if person := self._chats.partner(room):
+        if person := self.chats.partner(room):
             return await self._in_chat(room, person, event)
-        opener = self._chats.opener(room)
-        if opener and opener != room.bot and not self._settings.welcomes(opener):
-            # Any player may open a direct chat, but may not make a table of it.
-            await self._invites.leave(room.id)
+        opener = self.chats.opener(room)
+        if opener and opener != room.bot and not self.invites.settings.welcomes(opener):
+            # Any player may open a direct chat, but may not turn it into a group.
+            await self.invites.leave(room.id)
             return []
         if event.joins(room.bot) and room.creator != room.bot:
-            return self._arrival(room, event)
+            return self._joined(room, event)
         if event.removes(room.bot):
             return [Closed(id=event.event_id, room=ids.to_core(room.id))]
         if (event.type, event.state_key) == ("m.room.tombstone", "") and room.successor:
-            return await self._upgrade(room, event)
+            return await self._upgraded(room, event)
+        if event.type in ("m.room.power_levels", "m.room.encryption"):
+            return self._changed(room, event.event_id)
+        if event.joins(event.sender) and self.boards.is_posted(room):
+            return self._changed(room, event.event_id)
         return []
 
+    def new_devices(self, batch: Batch) -> list[Input]:
+        """A new device cannot decrypt the board, so its rooms get the board again."""
+        if not (users := set(batch.device_lists.changed)):
+            return []
+        return [
+            changed
+            for room in self.rooms.values()
+            if room.encrypted and users & room.members.keys() and self.boards.is_posted(room)
+            for changed in self._changed(room, f"devices {batch.next_batch} {room.id}")
+        ]
+
+    def _changed(self, room: RoomState, input_id: str) -> list[Input]:
+        is_open = room.id in self.rooms and room.may_speak and not room.successor
+        if not is_open or room.creator == room.bot:
+            return []
+        return [Opened(id=input_id, place=room.place, quiet=True)]
+
     async def _in_chat(self, room: RoomState, person: str, event: Event) -> list[Input]:
-        if room.id not in self._rooms:
-            await self._chats.mark(room.id, None)
+        if room.id not in self.rooms:
+            await self.chats.mark(room.id, None)
         elif room.membership(person) in ("leave", "ban"):
-            await self._invites.leave(room.id)
+            await self.invites.leave(room.id)
         elif event.joins(person) or (event.joins(room.bot) and room.creator != room.bot):
             if room.encrypted:
                 return [Opened(id=event.event_id, place=room.account(person))]
-            await self._desk.post(ids.to_core(room.id), self._desk.words("matrix.not_encrypted"))
+            text = self.desk.words_for(ids.to_core(person), "matrix.not_encrypted")
+            await self.desk.post(ids.to_core(room.id), text)
         return []
 
-    def _arrival(self, room: RoomState, event: Event) -> list[Input]:
-        notes = () if room.may_pin else self._desk.words("matrix.cannot_pin")
-        opened = Opened(id=event.event_id, place=place(room), notes=notes)
+    def _joined(self, room: RoomState, event: Event) -> list[Input]:
+        notes = () if room.may_pin else self.desk.words_for(room.place.id, "matrix.cannot_pin")
+        opened = Opened(id=event.event_id, place=room.place, notes=notes)
         # Anyone can name a predecessor: it counts only if the old room's tombstone agrees.
-        if self._desk.recall(f"successor:{room.predecessor}") == room.id:
+        if self.desk.recall(f"successor:{room.predecessor}") == room.id:
             return [_moved(room), opened]
         return [opened]
 
-    async def _upgrade(self, room: RoomState, event: Event) -> list[Input]:
-        await self._desk.remember({f"successor:{room.id}": room.successor})
-        new = self._rooms.get(room.successor)
+    async def _upgraded(self, room: RoomState, event: Event) -> list[Input]:
+        await self.desk.remember({f"successor:{room.id}": room.successor})
+        new = self.rooms.get(room.successor)
         if new and new.predecessor == room.id:
             return [_moved(new)]
-        await self._invites.join(room.successor, via=server_of(event.sender))
+        await self.invites.join(room.successor, via=server_of(event.sender))
         return [Closed(id=event.event_id, room=ids.to_core(room.id))]
 
 

@@ -1,93 +1,97 @@
 """Turns what people say and do in a room into the core's inputs."""
 
-import re
+from dataclasses import dataclass
 
-from msgspec import convert
+from msgspec import Struct, convert, structs
 
-from sd_core.ports import (
-    Account,
-    Attachment,
-    Deletion,
-    Desk,
-    Edit,
-    Input,
-    Message,
-    Press,
-    Span,
-    Style,
-    Text,
-    plain,
-)
-from sd_matrix import ids, media
+from sd_core.ports import Deletion, Desk, Edit, Input, Message, Press, Span, Style, Text, plain
+from sd_matrix import ids
 from sd_matrix.choices import chosen
-from sd_matrix.client.events import Event, parse_as
+from sd_matrix.client.events import ENCRYPTED, Event, parse_as
+from sd_matrix.client.health import Health
 from sd_matrix.client.http import Client, Outage, Refused
-from sd_matrix.inbound.body import Body, is_quoted, without_address
-from sd_matrix.inbound.membership import place
+from sd_matrix.encryption.keyring import Keyring
+from sd_matrix.inbound.attachments import POLLS, attachment, poll_options
+from sd_matrix.inbound.body import Body, is_quoted, split_quotation, without_address
+from sd_matrix.outbound.captions import Captions
 from sd_matrix.rooms.direct import DirectChats
 from sd_matrix.rooms.state import RoomState
 
-_POLLS = ("m.poll.start", "org.matrix.msc3381.poll.start")
-# Wider than the core's parser, which forgives invisible marks and full-width prefixes.
-_COMMAND = re.compile(r"\W*[/!／！]")
+_MESSAGES = ("m.room.message", "m.sticker", *POLLS)
+# Only some clients mark a forward (MSC2723). From the others it looks like any message.
+_FORWARDED = ("m.forwarded", "com.famedly.app.forwarded")
 
 
+class _Forward(Struct):
+    sender: str = ""
+
+
+@dataclass
 class Reader:
-    def __init__(self, client: Client, desk: Desk, chats: DirectChats) -> None:
-        self._client = client
-        self._desk = desk
-        self._chats = chats
+    """Reads other people's messages, edits, deletions and reactions."""
+
+    client: Client
+    health: Health
+    desk: Desk
+    keyring: Keyring
+    chats: DirectChats
+    captions: Captions
 
     async def read(self, room: RoomState, event: Event) -> Input | None:
-        """For a decrypted event of someone else's."""
-        direct = self._chats.partner(room) is not None
+        """The event must be decrypted already."""
+        partner = self.chats.partner(room)
+        direct = partner is not None
         said: Input | None = None
         if event.type == "m.reaction":
             said = await self._press(room, event, direct)
         elif event.redacted:
-            ref = ids.ref(room.id, event.redacted)
-            return None if direct else Deletion(id=event.event_id, ref=ref, room=place(room))
+            place = room.account(partner) if partner else room.place
+            return Deletion(id=event.event_id, ref=ids.ref(room.id, event.redacted), room=place)
         elif event.relation.rel_type == "m.replace":
-            return None if direct else _edit(room, event)
-        elif event.type in ("m.room.message", "m.sticker", *_POLLS) and event.content:
+            return _edit(room, event, direct)
+        elif event.type in _MESSAGES and event.content:
             said = await self._message(room, event, direct)
         if said and direct:
-            await self._chats.heard_in(room, event.sender)
+            await self.chats.heard_in(room, event.sender)
         return said
 
     async def _message(self, room: RoomState, event: Event, direct: bool) -> Message | None:
         body, relation = parse_as(event.content, Body), event.relation
-        attachment = _attachment(event, body)
-        text: Text = ()
-        if not attachment or body.filename not in (None, body.body):
-            text = body.text(room.members, is_reply=bool(relation.in_reply_to.event_id))
-        if not (attachment or plain(text).strip()) or body.msgtype.startswith("m.key."):
+        attached, text = attachment(event, body), _text(room, event)
+        if not (attached or plain(text).strip()) or body.msgtype.startswith("m.key."):
             return None
-        if body.msgtype == "m.emote":
-            text = (Span("* ", frozenset({Style.ITALIC})), *text)
+        quotation, text = split_quotation(text) if relation.reply_to else ((), text)
         rest = without_address(text, room.bot)
         text = rest or text
-        may_be_command = _COMMAND.match(plain(text))
-        return Message(
+        author = _forwarded_from(room, event)
+        message = Message(
             id=event.event_id,
             ref=ids.ref(room.id, event.event_id),
             sender=room.account(event.sender),
-            room=None if direct else place(room),
+            room=None if direct else room.place,
             text=text,
             admin=not direct and room.is_admin(event.sender),
             addressed=rest is not None,
-            inert=body.msgtype == "m.notice" or is_quoted(text),
-            reply_to=ids.ref(room.id, relation.reply_to),
-            reply_to_sender=await self._author(room, relation.reply_to) if may_be_command else None,
+            inert=body.msgtype == "m.notice" or is_quoted(text) or bool(author),
+            reply_to=ids.ref(room.id, self.captions.caption_of(room.id, relation.reply_to)),
+            quotation=quotation,
+            forwarded_from=author,
             thread=ids.ref(room.id, relation.thread),
-            attachment=attachment,
+            attachment=attached,
             sent_at=event.origin_server_ts / 1000,
         )
+        # Only a command needs the message that it replies to, and fetching that costs a request.
+        is_needed = relation.reply_to and not message.inert and self.desk.is_command(text)
+        if is_needed and (replied := await self._fetch(room, relation.reply_to)):
+            sender = None if replied.sender == room.bot else room.account(replied.sender)
+            replied_text = self._latest_text(room, replied)
+            return structs.replace(message, reply_to_sender=sender, replied_text=replied_text)
+        return message
 
     async def _press(self, room: RoomState, event: Event, direct: bool) -> Press | None:
         relation = event.relation
         ref = ids.ref(room.id, relation.event_id)
-        buttons = self._desk.buttons(ids.to_core(event.sender if direct else room.id), ref)
+        buttons = self.desk.buttons(ids.to_core(event.sender if direct else room.id), ref)
         if not (button := chosen(buttons, relation.key)):
             return None
         offer = await self._fetch(room, relation.event_id)
@@ -95,45 +99,63 @@ class Reader:
             id=event.event_id,
             ref=ref,
             sender=room.account(event.sender),
-            room=None if direct else place(room),
+            room=None if direct else room.place,
             token=button.token,
             admin=not direct and room.is_admin(event.sender),
             thread=ids.ref(room.id, offer.relation.thread if offer else ""),
             sent_at=event.origin_server_ts / 1000,
         )
 
-    async def _author(self, room: RoomState, event_id: str) -> Account | None:
-        event = await self._fetch(room, event_id) if event_id else None
-        return room.account(event.sender) if event and event.sender != room.bot else None
+    def _latest_text(self, room: RoomState, event: Event) -> Text:
+        """Its text after its author's last edit. Empty if it cannot be decrypted."""
+        edit = event.latest_edit
+        if edit and (edit := self._decrypted(room, edit)) and (text := _edited_text(room, edit)):
+            return text
+        original = self._decrypted(room, event)
+        return _text(room, original) if original and original.type in _MESSAGES else ()
+
+    def _decrypted(self, room: RoomState, event: Event) -> Event | None:
+        return self.keyring.decrypt(room.id, event) if event.type == ENCRYPTED else event
 
     async def _fetch(self, room: RoomState, event_id: str) -> Event | None:
+        request = self.client.call("GET", "rooms", room.id, "event", event_id)
         try:
-            return convert(
-                await self._client.call("GET", "rooms", room.id, "event", event_id), Event
-            )
+            return convert(await self.health.once(request), Event)
         except (Outage, Refused):
             return None
 
 
-def _edit(room: RoomState, event: Event) -> Edit | None:
-    body = parse_as(event.content.get("m.new_content"), Body)
-    if not body.body:
+def _text(room: RoomState, event: Event) -> Text:
+    if event.type in POLLS:
+        return poll_options(event)
+    body = parse_as(event.content, Body)
+    # A file's `body` is its name, unless `filename` holds a different one.
+    if body.filename in (None, body.body) and attachment(event, body):
+        return ()
+    text = body.text(room.members, is_reply=bool(event.relation.in_reply_to.event_id))
+    return (Span("* ", frozenset({Style.ITALIC})), *text) if body.msgtype == "m.emote" else text
+
+
+def _edited_text(room: RoomState, edit: Event) -> Text:
+    content = edit.content.get("m.new_content")
+    if not isinstance(content, dict):
+        return ()
+    return _text(room, Event("m.room.message", edit.sender, content))
+
+
+def _edit(room: RoomState, event: Event, direct: bool) -> Edit | None:
+    if not (text := _edited_text(room, event)):
         return None
     return Edit(
         id=event.event_id,
         ref=ids.ref(room.id, event.relation.event_id),
         sender=room.account(event.sender),
-        room=place(room),
-        text=body.text(room.members),
+        room=None if direct else room.place,
+        text=without_address(text, room.bot) or text,
     )
 
 
-def _attachment(event: Event, body: Body) -> Attachment | None:
-    name = body.filename or body.body
-    if event.type in _POLLS:
-        question = event.content.get("org.matrix.msc1767.text")
-        return Attachment("poll", str(question or name).partition("\n")[0])
-    if body.msgtype == "m.location":
-        return Attachment("location", name)
-    msgtype = event.type if event.type == "m.sticker" else body.msgtype
-    return media.attachment(msgtype, name, event.content) if msgtype in media.KINDS else None
+def _forwarded_from(room: RoomState, event: Event) -> str:
+    marks = (parse_as(event.content[key], _Forward) for key in _FORWARDED if key in event.content)
+    author = next(marks, _Forward()).sender[: ids.LONGEST]
+    return room.account(author).name if author else ""

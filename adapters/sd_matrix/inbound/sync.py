@@ -1,19 +1,23 @@
-"""Fetches what happened since a sync token: no gap, and nothing from outside the bot's stay."""
+"""Fetches what happened since a sync token."""
 
 import logging
 import math
+from functools import partial
+from itertools import dropwhile, islice, takewhile
 from typing import Any
 
 from msgspec import convert
 
 from sd_matrix.client.events import Batch, Event, Events, Page
-from sd_matrix.client.http import Client, Refused, until_answered
+from sd_matrix.client.health import GRACE, LONG_POLL, Health
+from sd_matrix.client.http import Client, Refused
 
 log = logging.getLogger(__name__)
 
-LONG_POLL = 30.0
 # Servers hand over this many to-device messages at a time.
 TO_DEVICE_PAGE = 100
+# Seconds for the state of every room.
+_FIRST_SYNC = 60
 _NOTHING = {"not_types": ["*"]}
 _FILTER = {
     "presence": _NOTHING,
@@ -23,28 +27,34 @@ _FILTER = {
 
 
 class Sync:
-    def __init__(self, client: Client) -> None:
+    """Gets events from the homeserver, and fills any gap in them."""
+
+    def __init__(self, client: Client, health: Health) -> None:
         self._client = client
+        self._health = health
         self._filter = ""
 
     async def batch(self, since: str | None, *, wait: float = 0, full_state: bool = False) -> Batch:
         if not self._filter:
             stored = await self._call("POST", "user", self._client.user, "filter", body=_FILTER)
             self._filter = stored["filter_id"]
-        answer = await self._call(
-            "GET",
-            "sync",
-            since=since,
-            filter=self._filter,
-            timeout=math.ceil(min(wait, LONG_POLL) * 1000),
-            full_state="true" if full_state else None,
-        )
+        wait = 0 if self._health.is_down else min(wait, LONG_POLL)
+
+        async def request() -> Any:
+            # In an outage it does not wait for events, so that the outage's end shows at once.
+            timeout = 0 if self._health.is_down else math.ceil(wait * 1000)
+            query = {"since": since, "filter": self._filter, "timeout": timeout}
+            everything = {"full_state": "true"} if full_state else {}
+            return await self._client.call("GET", "sync", body=None, **query, **everything)
+
+        seconds = _FIRST_SYNC if full_state else wait + GRACE
+        answer = await self._health.until_answered(self._client, request, seconds=seconds)
         return convert(answer, Batch)
 
     async def events(
         self, room_id: str, timeline: Events, since: str, *, left: bool
     ) -> list[Event]:
-        """A room's events since the token, from the bot's latest arrival to its departure."""
+        """A room's events since the token, from the bot's last join until it left."""
         bot, events = self._client.user, timeline.events
         earlier = timeline.prev_batch if timeline.limited else None
         while earlier and not any(event.joins(bot) for event in events):
@@ -55,10 +65,17 @@ class Sync:
         for end in range(start, len(events)):
             if events[end].removes(bot):
                 return events[start : end + 1]
-        # A room that is left without a departure was only ever an invitation.
+        # If the room is left and no event says so, the bot was only invited to it.
         return [] if left else events[start:]
 
-    async def _page(self, room_id: str, start: str, stop: str) -> Page:
+    async def while_invited(self, room_id: str, join: Event) -> list[Event]:
+        """The messages between the bot's invitation and its join."""
+        newest_first = (await self._page(room_id, None, None)).chunk
+        earlier = islice(dropwhile(lambda e: e.event_id != join.event_id, newest_first), 1, None)
+        invited = takewhile(lambda event: event.state_key != self._client.user, earlier)
+        return [event for event in invited if event.state_key is None][::-1]
+
+    async def _page(self, room_id: str, start: str | None, stop: str | None) -> Page:
         query = {"dir": "b", "from": start, "to": stop, "limit": 200}
         try:
             return convert(await self._call("GET", "rooms", room_id, "messages", **query), Page)
@@ -67,4 +84,5 @@ class Sync:
             return Page([])
 
     async def _call(self, method: str, *path: str, **arguments: Any) -> Any:
-        return await until_answered(lambda: self._client.call(method, *path, **arguments))
+        request = partial(self._client.call, method, *path, **arguments)
+        return await self._health.until_answered(self._client, request)

@@ -1,4 +1,8 @@
-"""The status board: one pinned message in each room, edited as the game moves."""
+"""The status board: one pinned message in each room, edited as the game moves.
+
+An edit shows only to those who can read the original. So when the room has a reader who cannot,
+the board is posted and pinned again.
+"""
 
 import hashlib
 from uuid import uuid4
@@ -6,6 +10,7 @@ from uuid import uuid4
 import msgspec
 
 from sd_core.ports import Desk, Text
+from sd_matrix.encryption.room_keys import RoomKeys
 from sd_matrix.outbound import render
 from sd_matrix.outbound.writer import Writer
 from sd_matrix.rooms.state import RoomState
@@ -15,39 +20,69 @@ class _Posted(msgspec.Struct):
     event_id: str = ""
     digest: str = ""
     pinned: bool = False
-    """It is pinned once only: taking it down is the room's business."""
+    """It is pinned only once. If someone unpins it, it stays unpinned."""
+    readers: frozenset[str] | None = None
+    """Who can read the original. None for a board of release 1, which did not store this."""
+    replaces: str = ""
+    """The board before this one, to be unpinned."""
 
 
 class Boards:
-    def __init__(self, writer: Writer, desk: Desk) -> None:
+    """Posts, pins and edits the rooms' boards."""
+
+    def __init__(self, writer: Writer, room_keys: RoomKeys, desk: Desk) -> None:
         self._writer = writer
+        self._room_keys = room_keys
         self._desk = desk
         self._attempts: dict[str, tuple[str, str]] = {}
-        """By room: the digest and transaction id of a board that may have arrived unconfirmed."""
+        """By room: the digest and transaction id of a board whose answer may have been lost."""
+
+    def is_posted(self, room: RoomState) -> bool:
+        return bool(self._recall(room).event_id)
 
     async def show(self, room: RoomState, text: Text) -> None:
         if not (text and room.may_pin):
             return
-        posted = self._recall(room)
-        content = render.message(text, "m.notice")
+        posted = await self._readable_board(room)
+        text = render.clipped(text)
+        content = render.message(
+            text, "m.notice", cover=render.cover(self._desk, room.place.id, text)
+        )
         content["m.mentions"] = {}
         digest = hashlib.sha256(msgspec.json.encode(content)).hexdigest()
         if digest != posted.digest:
             if posted.event_id:
                 content = render.replacement(posted.event_id, content)
-            event_id = await self._writer.say(room, content, self._transaction(room, digest))
+            txn = self._transaction(room, posted.event_id + digest)
+            event_id = await self._writer.say(room, content, txn)
             del self._attempts[room.id]
             posted.event_id, posted.digest = posted.event_id or event_id, digest
             await self._remember(room, posted)
         if not posted.pinned:
-            await self._writer.pin(room.id, [*room.pins, posted.event_id])
+            others = [pin for pin in room.pins if pin not in (posted.replaces, posted.event_id)]
+            await self._writer.pin(room.id, [*others, posted.event_id])
             posted.pinned = True
             await self._remember(room, posted)
 
     async def redacted(self, room: RoomState, event_id: str) -> None:
-        """Edits of a deleted board would be seen by nobody, so the next one is posted anew."""
+        """Nobody would see the edits of a deleted board, so the next board is a new message."""
         if self._recall(room).event_id == event_id:
-            await self._desk.remember({f"board:{room.id}": None})
+            await self._remember(room, _Posted(replaces=event_id))
+
+    async def _readable_board(self, room: RoomState) -> _Posted:
+        """The board to edit, or an empty one if a new board is needed."""
+        posted, readers = self._recall(room), await self._readers(room)
+        if posted.readers is None or not posted.event_id:
+            posted.readers = readers
+        elif not readers <= posted.readers and posted.event_id in room.pins:
+            return _Posted(readers=readers, replaces=posted.event_id)
+        return posted
+
+    async def _readers(self, room: RoomState) -> frozenset[str]:
+        """The devices or people who can read what is posted now. Empty if any member ever can."""
+        if room.encrypted:
+            return frozenset(map(" ".join, await self._room_keys.devices_of(room.readers)))
+        return frozenset(() if room.shares_history else room.readers)
 
     def _transaction(self, room: RoomState, digest: str) -> str:
         attempt = self._attempts.get(room.id)

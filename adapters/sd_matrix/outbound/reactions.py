@@ -1,12 +1,14 @@
 """Puts number reactions under a message with choices, so that choosing is one tap.
 
 Players can choose without them. So they are sent in the background, only when the rate limit has
-room, and only for each room's latest choices.
+room, and only for the latest choices that each room's game waits for.
 """
 
 import asyncio
 import time
+from collections.abc import Sequence
 
+from sd_core.ports import Button
 from sd_matrix import ids
 from sd_matrix.choices import KEYCAPS
 from sd_matrix.client.http import RequestError, Throttled
@@ -15,6 +17,7 @@ from sd_matrix.outbound.writer import Writer
 
 # A homeserver takes a room's events one at a time, so a reaction could delay the next reply.
 PAUSE = 1.0
+KEPT = "\N{OPEN BOOK}"
 
 
 class Reactions:
@@ -27,12 +30,17 @@ class Reactions:
         self._changed = asyncio.Event()
         self._resume_at = 0.0
 
-    def sent(self, room_id: str, event_id: str, choices: int) -> None:
+    def sent(self, room_id: str, event_id: str, buttons: Sequence[Button]) -> None:
         self._resume_at = time.monotonic() + PAUSE
-        if choices:
+        if keys := [key for key, b in zip(KEYCAPS, buttons, strict=False) if not b.optional]:
             self._wanted.pop(room_id, None)
-            self._wanted[room_id] = event_id, list(KEYCAPS[:choices])
+            self._wanted[room_id] = event_id, keys
             self._changed.set()
+
+    async def mark(self, room_id: str, event_id: str) -> None:
+        """Shows that a message is kept in the story, if the rate limit has room now."""
+        if not self._rate_limit.delay(spare=True):
+            await self._writer.react(room_id, event_id, KEPT)
 
     def drop(self, ref: str) -> None:
         self._wanted = {

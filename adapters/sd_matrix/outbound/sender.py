@@ -1,83 +1,131 @@
 """Turns the core's parcels into messages, in the right room."""
 
-from sd_core.ports import Desk, File, Parcel, Undeliverable, Unreachable
+import logging
+from dataclasses import dataclass, field
+
+from sd_core.ports import Desk, File, Parcel, Text, Undeliverable, Unreachable, stacked
 from sd_matrix import ids, media
-from sd_matrix.choices import with_choices
+from sd_matrix.choices import Choices
 from sd_matrix.client.events import Json
-from sd_matrix.client.http import Client
+from sd_matrix.client.http import Client, Outage, Refused, Throttled
 from sd_matrix.outbound import render
+from sd_matrix.outbound.captions import Captions
 from sd_matrix.outbound.reactions import Reactions
 from sd_matrix.outbound.writer import Writer
 from sd_matrix.rooms.direct import DirectChats
 from sd_matrix.rooms.state import Rooms, RoomState
 
+log = logging.getLogger(__name__)
 
+
+@dataclass
 class Sender:
-    def __init__(
-        self,
-        client: Client,
-        desk: Desk,
-        rooms: Rooms,
-        chats: DirectChats,
-        writer: Writer,
-        reactions: Reactions,
-    ) -> None:
-        self._client = client
-        self._desk = desk
-        self._rooms = rooms
-        self._chats = chats
-        self._writer = writer
-        self._reactions = reactions
-        self._uploads: dict[tuple[str, bool], tuple[str, Json]] = {}
-        """For each room, a file that is uploaded while its message waits for the rate limit."""
+    """Sends, edits and deletes the bot's messages."""
+
+    client: Client
+    desk: Desk
+    rooms: Rooms
+    chats: DirectChats
+    writer: Writer
+    choices: Choices
+    reactions: Reactions
+    captions: Captions
+    _uploads: dict[tuple[str, bool], tuple[str, Json]] = field(default_factory=dict)
+    """For each room, the last file uploaded, so that a second attempt does not upload it again."""
 
     async def send(self, parcel: Parcel) -> str:
         room = await self.room(parcel.to)
-        content = self._content(parcel)
+        text = self.choices.listed(parcel)
         if parcel.file:
-            content |= await self._upload(room, parcel.id, parcel.file)
-            content["body"] = content["body"] or parcel.file.name
-        content |= render.relation(
-            reply_to=ids.event_in(room.id, parcel.reply_to),
-            thread=ids.event_in(room.id, parcel.thread),
-        )
-        event_id = await self._say(room, content, parcel)
-        self._uploads.pop((room.id, room.encrypted), None)
-        self._reactions.sent(room.id, event_id, len(parcel.buttons))
+            event_id = await self._send_file(room, parcel, parcel.file, text)
+        else:
+            event_id = await self._send_text(room, parcel, text)
+        self.reactions.sent(room.id, event_id, parcel.buttons)
+        await self.choices.sent(parcel)
         return ids.ref(room.id, event_id)
 
     async def edit(self, ref: str, parcel: Parcel) -> None:
         room = await self.room(parcel.to)
         if event_id := ids.event_in(room.id, ref):
-            await self._say(room, render.replacement(event_id, self._content(parcel)), parcel)
+            content = self._content(parcel, self.choices.listed(parcel))
+            await self._write(room, parcel, render.replacement(event_id, content), parcel.id)
         else:
             await self.send(parcel)
 
     async def delete(self, to: str, ref: str) -> None:
-        room = await self.room(to)
-        if not (event_id := ids.event_in(room.id, ref)):
-            raise Undeliverable("the message is in a room that was replaced")
-        await self._writer.redact(room.id, event_id)
+        room, event_id = await self._event(to, ref)
+        if file := self.captions.file_of(room.id, event_id):
+            await self.writer.redact(room.id, file)
+        await self.writer.redact(room.id, event_id)
+
+    async def mark(self, to: str, ref: str) -> None:
+        room, event_id = await self._event(to, ref)
+        await self.reactions.mark(room.id, event_id)
 
     async def room(self, to: str) -> RoomState:
         if (address := ids.to_matrix(to)).startswith("@"):
-            return await self._chats.chat_with(address)
-        if address not in self._rooms or self._rooms[address].successor:
+            return await self.chats.chat_with(address)
+        if address not in self.rooms or self.rooms[address].successor:
             raise Unreachable("the bot is not in this room, or it was replaced")
-        return self._rooms[address]
+        return self.rooms[address]
 
-    def _content(self, parcel: Parcel) -> Json:
-        """Relayed talk is a person's, and should not be muted as a bot's notices are."""
-        msgtype = "m.text" if parcel.relayed else "m.notice"
-        return render.message(with_choices(parcel, self._desk), msgtype)
+    async def _event(self, to: str, ref: str) -> tuple[RoomState, str]:
+        room = await self.room(to)
+        if not (event_id := ids.event_in(room.id, ref)):
+            raise Undeliverable("the message is in a room that was replaced")
+        return room, event_id
 
-    async def _say(self, room: RoomState, content: Json, parcel: Parcel) -> str:
+    async def _send_text(self, room: RoomState, parcel: Parcel, text: Text) -> str:
+        content = self._content(parcel, text) | _relation(room, parcel.reply_to, parcel.thread)
+        return await self._write(room, parcel, content, parcel.id)
+
+    async def _send_file(self, room: RoomState, parcel: Parcel, file: File, caption: Text) -> str:
+        try:
+            content = await self._upload(room, parcel.id, file)
+        except Refused as refusal:
+            if refusal.status == 401:
+                raise
+            log.warning("The Matrix homeserver refused a file for %s (%s).", room.id, refusal)
+            note = self.desk.words_for(parcel.to, "matrix.upload_refused", name=file.name)
+            return await self._send_text(room, parcel, stacked(caption, note))
+        if file.spoiler:
+            caption = stacked(caption, self.desk.words_for(parcel.to, "matrix.spoiler_file"))
+        if not caption:
+            content = content | _relation(room, parcel.reply_to, parcel.thread)
+            return await self._write(room, parcel, content, parcel.id)
+        caption_id = await self._send_text(room, parcel, caption)
+        content = content | _relation(room, "", parcel.thread)
+        try:
+            file_id = await self._write(room, parcel, content, f"{parcel.id}-file")
+        except Throttled as throttled:
+            # The caption has gone, so the core must try this same parcel again.
+            raise Outage(str(throttled)) from None
+        await self.captions.add(room.id, caption=caption_id, file=file_id)
+        return caption_id
+
+    def _content(self, parcel: Parcel, text: Text) -> Json:
+        """Clients never notify for an `m.notice`, even if it mentions someone."""
+        is_personal = parcel.private or parcel.relayed or render.pinged(text)
+        return render.message(
+            text,
+            "m.text" if is_personal else "m.notice",
+            cover=render.cover(self.desk, parcel.to, text),
+            also_ping=ids.to_matrix(parcel.to) if parcel.private and parcel.secret else "",
+        )
+
+    async def _write(self, room: RoomState, parcel: Parcel, content: Json, txn: str) -> str:
         only_for = ids.to_matrix(parcel.to) if parcel.private else ""
-        return await self._writer.say(room, content, parcel.id, only_for=only_for)
+        return await self.writer.say(room, content, txn, only_for=only_for)
 
     async def _upload(self, room: RoomState, parcel_id: str, file: File) -> Json:
         key = room.id, room.encrypted
         if key not in self._uploads or self._uploads[key][0] != parcel_id:
-            content = await media.upload(self._client, file, encrypt=room.encrypted)
+            content = await media.upload(self.client, file, encrypt=room.encrypted)
             self._uploads[key] = parcel_id, content
         return self._uploads[key][1]
+
+
+def _relation(room: RoomState, reply_to: str, thread: str) -> Json:
+    return render.relation(
+        reply_to=ids.event_in(room.id, reply_to), thread=ids.event_in(room.id, thread)
+    )

@@ -3,29 +3,39 @@
 A room is direct if it was opened as such and has never had a third member, even an invited one.
 """
 
-from sd_core.ports import Desk, Unreachable
-from sd_matrix.client.http import Client
-from sd_matrix.rooms.state import Rooms, RoomState
+import asyncio
+from contextlib import suppress
+
+from sd_core.ports import Desk, Unreachable, plain
+from sd_matrix import ids
+from sd_matrix.client.http import Client, Outage, Refused
+from sd_matrix.rooms.state import MEGOLM, Rooms, RoomState
 
 _NEW_CHAT = {
     "preset": "private_chat",
+    "is_direct": True,
     "initial_state": [
-        {"type": "m.room.encryption", "content": {"algorithm": "m.megolm.v1.aes-sha2"}}
+        {"type": "m.room.encryption", "state_key": "", "content": {"algorithm": MEGOLM}}
     ],
     "power_level_content_override": {"invite": 100},
 }
 
 
 class DirectChats:
+    """Finds a person's direct chat, and opens one if there is none."""
+
     def __init__(self, client: Client, rooms: Rooms, desk: Desk) -> None:
         self._client = client
         self._rooms = rooms
         self._desk = desk
         self._opening: dict[str, str] = {}
         """By person: a chat that was created, until a sync shows them invited to it."""
+        self._failed: set[str] = set()
+        """People whose last invitation failed."""
+        self._creating = asyncio.Lock()
 
     async def mark(self, room_id: str, person: str | None) -> None:
-        """Notes whose direct chat a room was opened as, which only its invitation tells."""
+        """Stores who opened a room as a direct chat. Only the invitation says so."""
         if self._desk.recall(f"direct:{room_id}") != person:
             await self._desk.remember({f"direct:{room_id}": person})
 
@@ -49,8 +59,8 @@ class DirectChats:
                 del self._opening[person]
 
     async def chat_with(self, person: str) -> RoomState:
-        """Raises `Unreachable` until they are in one: an invitee may lack the device to read it."""
-        if not self._chats(person, "join", "invite"):
+        """Raises `Unreachable` until they join, since they may join on a device that is new."""
+        if person not in self._opening and not self._chats(person, "join", "invite"):
             await self._invite(person)
         if not (chats := self._chats(person, "join")):
             raise Unreachable("they have not accepted the invitation to a direct chat yet")
@@ -58,12 +68,32 @@ class DirectChats:
         return next((room for room in chats if room.id == last_used), chats[-1])
 
     async def _invite(self, person: str) -> None:
-        """In two steps, or every try at a server that is down would leave an empty room behind."""
-        if person not in self._opening:
-            created = await self._client.call("POST", "createRoom", body=_NEW_CHAT)
+        if person in self._failed:
+            # Each failed try leaves an empty room, so first see whether their server is back.
+            with suppress(Refused):
+                await self._client.call("GET", "profile", person)
+        address = ids.to_core(person)
+        chat = _NEW_CHAT | {
+            "invite": [person],
+            # An invitation that comes with a new room has no reason, so these two give it.
+            "name": plain(self._desk.words_for(address, "matrix.chat_name")),
+            "topic": plain(self._desk.words_for(address, "matrix.chat_topic")),
+        }
+        async with self._creating:
+            await self._leave_empty_rooms()
+            self._failed.add(person)
+            created = await self._client.call("POST", "createRoom", body=chat)
+            self._failed.remove(person)
             self._opening[person] = created["room_id"]
-        member = ("rooms", self._opening[person], "state", "m.room.member", person)
-        await self._client.call("PUT", *member, body={"membership": "invite", "is_direct": True})
+        if room := self._rooms.get(created["room_id"]):
+            self.synced(room)
+
+    async def _leave_empty_rooms(self) -> None:
+        for room in list(self._rooms.values()):
+            is_empty = room.creator == room.bot and room.members.keys() == {room.bot}
+            if is_empty and room.id not in self._opening.values():
+                with suppress(Outage, Refused):
+                    await self._client.call("POST", "rooms", room.id, "leave", body={})
 
     def _chats(self, person: str, *memberships: str) -> list[RoomState]:
         return [

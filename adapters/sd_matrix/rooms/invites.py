@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import msgspec
 
-from sd_core.ports import Backoff, Desk
+from sd_core.ports import Backoff, Desk, plain
 from sd_matrix import ids
 from sd_matrix.client.events import Invited, Json, parse_as
 from sd_matrix.client.http import Client, Outage, Refused, pause_after
@@ -22,6 +22,7 @@ from sd_matrix.settings import Settings
 log = logging.getLogger(__name__)
 
 MOST_TRIES = 100
+# Release 1 stored the jobs under this name.
 _KEY = "errands"
 
 
@@ -37,6 +38,8 @@ class Job(msgspec.Struct):
 
     join: bool
     via: str | None = None
+    reason: str = ""
+    """Why an invitation is declined. The inviter's client shows it."""
 
 
 class Invites:
@@ -52,7 +55,7 @@ class Invites:
         rate_limit: RateLimit,
     ) -> None:
         self._client = client
-        self._settings = settings
+        self.settings = settings
         self._desk = desk
         self._rooms = rooms
         self._chats = chats
@@ -70,15 +73,17 @@ class Invites:
         if replaced and self._chats.partner(replaced):
             direct = True
         welcome = (
-            self._settings.welcomes(inviter)
+            self.settings.welcomes(inviter)
             or (direct and self._desk.plays(ids.to_core(inviter)))
             or replaced is not None
         )
         if welcome:
             await self._chats.mark(room_id, inviter if direct else None)
+            await self._plan(room_id, Job(join=True))
         else:
             log.info("Declined an invitation from %s, who is not in invites_from.", inviter)
-        await self._plan(room_id, Job(join=welcome))
+            reason = plain(self._desk.words_for(ids.to_core(inviter), "matrix.declined"))
+            await self._plan(room_id, Job(join=False, reason=reason))
 
     async def join(self, room_id: str, via: str) -> None:
         if room_id not in self._jobs:
@@ -86,6 +91,9 @@ class Invites:
 
     async def leave(self, room_id: str) -> None:
         await self._plan(room_id, Job(join=False))
+
+    def is_in(self, room_id: str) -> bool:
+        return room_id in self._rooms
 
     async def run(self) -> None:
         """Runs the jobs until cancelled. One that keeps failing does not delay the others."""
@@ -115,7 +123,8 @@ class Invites:
             if job.join:
                 await self._client.call("POST", "join", room_id, body={}, via=job.via)
             else:
-                await self._client.call("POST", "rooms", room_id, "leave", body={})
+                body = {"reason": job.reason} if job.reason else {}
+                await self._client.call("POST", "rooms", room_id, "leave", body=body)
         except Refused as refusal:
             log.info("Could not %s %s (%s).", "join" if job.join else "leave", room_id, refusal)
         else:

@@ -8,12 +8,14 @@ import math
 from collections.abc import Iterable
 from itertools import islice
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
-from sd_core.ports import Account
+from sd_core.ports import Account, Room
 from sd_matrix import ids
 from sd_matrix.client.events import Event, Json, Member, parse_as
+from sd_matrix.client.http import Client
 
+MEGOLM = "m.megolm.v1.aes-sha2"
 MODERATOR = 50
 PINS = "m.room.pinned_events"
 _CREATORS_ARE_LISTED = {str(version) for version in range(1, 12)}
@@ -31,6 +33,13 @@ class _Levels(Struct):
     events: dict[str, float] = {}
     events_default: float = 0
     state_default: float = MODERATOR
+
+
+class _Rotation(Struct):
+    """The defaults are also the most that the bot allows."""
+
+    rotation_period_msgs: int = 100
+    rotation_period_ms: int = 7 * 24 * 3600 * 1000
 
 
 class _Pins(Struct):
@@ -60,12 +69,29 @@ class RoomState:
     @property
     def name(self) -> str:
         alias = self._text("m.room.canonical_alias", "alias")
-        return self._text("m.room.name", "name") or alias or self._member_names()
+        return (self._text("m.room.name", "name") or alias or self._member_names())[: ids.LONGEST]
+
+    @property
+    def place(self) -> Room:
+        """The room as the core knows it."""
+        return Room(ids.to_core(self.id), self.name, self.encrypted)
 
     @property
     def encrypted(self) -> bool:
         """Encryption stays on, even if the event that turned it on is emptied or redacted."""
         return "m.room.encryption" in self._state
+
+    @property
+    def key_rotation(self) -> tuple[int, float]:
+        """After how many messages, and how many seconds, a room key must be replaced."""
+        asked, most = parse_as(self._state.get("m.room.encryption"), _Rotation), _Rotation()
+        milliseconds = max(min(asked.rotation_period_ms, most.rotation_period_ms), 0)
+        return min(asked.rotation_period_msgs, most.rotation_period_msgs), milliseconds / 1000
+
+    @property
+    def shares_history(self) -> bool:
+        """Whether a new member may see what was said before they came."""
+        return self._history_visibility not in ("invited", "joined")
 
     @property
     def successor(self) -> str:
@@ -82,8 +108,7 @@ class RoomState:
     @property
     def readers(self) -> set[str]:
         """Those who may read what is said now: the invited too, unless history is hidden."""
-        hidden = self._text("m.room.history_visibility", "history_visibility") == "joined"
-        welcome = ("join",) if hidden else ("join", "invite")
+        welcome = ("join",) if self._history_visibility == "joined" else ("join", "invite")
         return {user for user, member in self.members.items() if member.membership in welcome}
 
     def membership(self, user: str) -> str:
@@ -92,7 +117,7 @@ class RoomState:
     def account(self, user: str) -> Account:
         name = self.members.get(user, Member()).displayname
         shown = name if isinstance(name, str) and name.strip() else user[1:].partition(":")[0]
-        return Account(ids.to_core(user), shown, handle=user)
+        return Account(ids.to_core(user), shown[: ids.LONGEST], handle=user)
 
     def is_admin(self, user: str) -> bool:
         return self._power(user) >= MODERATOR
@@ -121,6 +146,10 @@ class RoomState:
         return self._levels.users.get(user, self._levels.users_default)
 
     @property
+    def _history_visibility(self) -> str:
+        return self._text("m.room.history_visibility", "history_visibility")
+
+    @property
     def _creation(self) -> _Creation:
         return parse_as(self._state.get("m.room.create"), _Creation)
 
@@ -134,3 +163,10 @@ class RoomState:
 
 
 Rooms = dict[str, RoomState]
+
+
+async def fetch_state(client: Client, room_id: str) -> RoomState:
+    """The room as the homeserver has it now."""
+    room = RoomState(room_id, client.user)
+    room.update(convert(await client.call("GET", "rooms", room_id, "state"), list[Event]))
+    return room

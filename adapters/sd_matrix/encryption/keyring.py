@@ -1,0 +1,113 @@
+"""The bot's own keys, and the room keys that others send to it."""
+
+import json
+import logging
+from contextlib import suppress
+from typing import Any
+
+import nio
+from msgspec import Struct, structs
+
+from sd_matrix.client.events import ENCRYPTED, MALFORMED, Batch, Event, Json, parse_as
+from sd_matrix.client.http import Client, Refused
+from sd_matrix.encryption.devices import KEY_TYPE, Devices
+
+log = logging.getLogger(__name__)
+
+
+class _Encrypted(Struct):
+    session_id: str = ""
+    ciphertext: str = ""
+
+
+class _Payload(Struct):
+    room_id: str = ""
+    type: str = ""
+    content: Json = {}
+
+
+class Keyring:
+    """Decrypts what comes in, and publishes the keys that others need to reach the bot."""
+
+    def __init__(self, client: Client, devices: Devices) -> None:
+        self._client = client
+        self._devices = devices
+        self._olm: Any = client.olm
+        self._needs_fallback_key = False
+
+    def update(self, batch: Batch) -> None:
+        """Takes in a sync's room keys, and its count of the bot's unused keys."""
+        self._olm.uploaded_key_count = batch.device_one_time_keys_count.get(KEY_TYPE, 0)
+        unused = batch.device_unused_fallback_key_types
+        self._needs_fallback_key = unused is not None and KEY_TYPE not in unused
+        if batch.to_device.events:
+            # An Olm message decrypts only once, so its ratchet and its key are stored together.
+            with self._olm.store.database.atomic():
+                for raw in batch.to_device.events:
+                    with suppress(*MALFORMED, nio.EncryptionError):
+                        if raw["type"] == ENCRYPTED:
+                            self._olm.handle_to_device_event(nio.ToDeviceEvent.parse_event(raw))
+
+    def decrypt(self, room_id: str, event: Event) -> Event | None:
+        """None if the key is not here, or the message is a replay or malformed.
+
+        nio's `decrypt_megolm_event` spends 4 ms on schemas, and does not check the room.
+        """
+        encrypted = parse_as(event.content, _Encrypted)
+        # nio stores keys by `sender_key`, but the specification now lets a sender leave that out.
+        by_sender = self._olm.inbound_group_store[room_id].values()
+        key = next(filter(None, (keys.get(encrypted.session_id) for keys in by_sender)), None)
+        if not key:
+            return None
+        try:
+            plaintext, index = key.decrypt(encrypted.ciphertext)
+            payload = parse_as(json.loads(plaintext), _Payload)
+        except MALFORMED:
+            return None
+        first_use = self._olm.message_index_store.setdefault((key.id, index), event.event_id)
+        if payload.room_id != room_id or first_use != event.event_id:
+            return None
+        content = payload.content
+        if "m.relates_to" in event.content:
+            content["m.relates_to"] = event.content["m.relates_to"]
+        return structs.replace(event, type=payload.type, content=content)
+
+    async def publish(self) -> None:
+        """Uploads the device's keys, and replaces the one-time and fallback keys that were used."""
+        keys = self._olm.share_keys() if self._olm.should_upload_keys else {}
+        if self._needs_fallback_key:
+            keys["fallback_keys"] = self._fallback_keys()
+        if not keys:
+            return
+        # Stored first: after a crash, the server must hold no key whose secret half is gone.
+        self._olm.save_account()
+        try:
+            await self._client.call("POST", "keys", "upload", body=keys)
+        except Refused as refusal:
+            if "device_keys" in keys:
+                raise
+            # A key store from a backup makes ids that were used before. The next ones will be new.
+            log.warning("Matrix refused the bot's one-time keys (%s).", refusal)
+        self._needs_fallback_key = False
+        self._olm.handle_response(nio.KeysUploadResponse(0, self._olm.account.max_one_time_keys))
+
+    async def repair_sessions(self) -> None:
+        """Starts a new Olm session with each device whose messages no longer decrypt."""
+        if self._olm.wedged_devices:
+            await self._devices.claim(self._olm.get_users_for_key_claiming())
+            self._olm.wedged_devices.clear()
+        for greeting in list(self._olm.outgoing_to_device_messages):
+            await self._client.to_device(greeting)
+
+    def _fallback_keys(self) -> Json:
+        """The server hands this key out when the one-time keys are gone, as after a long downtime.
+
+        nio has no fallback keys, so this uses the vodozemac account inside it.
+        """
+        account = self._olm.account._account
+        if not account.fallback_key:
+            account.generate_fallback_key()
+        ((key_id, public),) = account.fallback_key.items()
+        key = {"key": public.to_base64(), "fallback": True}
+        signature = {f"ed25519:{self._client.device_id}": self._olm.sign_json(key)}
+        return {f"{KEY_TYPE}:{key_id}": key | {"signatures": {self._client.user: signature}}}

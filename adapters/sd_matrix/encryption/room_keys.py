@@ -1,0 +1,137 @@
+"""Encrypts what the bot says.
+
+A room key is for one set of people and devices, and any change to that set makes a new key. If a
+device cannot be sent the key, the room does not wait. The key is sent later, and the device can
+then read what it missed.
+"""
+
+import asyncio
+import time
+from collections.abc import Set
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from sd_core.ports import Backoff
+from sd_matrix.client.events import Json
+from sd_matrix.client.http import Client, Outage, Refused
+from sd_matrix.encryption.devices import Device, Devices
+from sd_matrix.rooms.state import MEGOLM, RoomState
+
+# The longest that a message waits for a server that was offline.
+RETRY_WAIT = 1.0
+KEEP_UNSENT = 24 * 3600
+MOST_UNSENT = 200
+
+
+@dataclass(eq=False)
+class _RoomKey:
+    content: Json
+    """The `m.room_key` event. It decrypts every message of the key, from the first."""
+    readers: frozenset[str]
+    devices: frozenset[Device]
+    waiting: set[str]
+    """Readers who may have a device that lacks the key."""
+    sent_to: set[Device] = field(default_factory=set)
+    uses: int = 0
+    created: float = field(default_factory=time.time)
+
+    @property
+    def age(self) -> float:
+        return time.time() - self.created
+
+
+class RoomKeys:
+    """Makes the bot's room keys, sends them to their readers, and encrypts with them."""
+
+    def __init__(self, client: Client, devices: Devices) -> None:
+        self._olm: Any = client.olm
+        self._devices = devices
+        self._in_use: dict[str, _RoomKey] = {}
+        self._unsent: list[_RoomKey] = []
+        self._has_new = asyncio.Event()
+        self._try_again: set[str] = set()
+        """Users to try before their room's next message, besides those who are offline."""
+
+    async def encrypt(self, room: RoomState, content: Json, *, only_for: str = "") -> Json:
+        """An `m.room.message` for the room's readers. A secret waits for its one reader's key."""
+        readers = {only_for} if only_for else room.readers
+        if late := readers & (self._devices.offline | self._try_again):
+            with suppress(Outage, TimeoutError):
+                async with asyncio.timeout(RETRY_WAIT):
+                    await self._send_unsent(late)
+        key = await self._key_for(room, readers)
+        if only_for and not key.sent_to:
+            self._try_again.add(only_for)
+            raise Outage(f"{only_for} has no device that can be sent a key")
+        key.uses += 1
+        payload = {"type": "m.room.message", "content": content}
+        encrypted: Json = self._olm.group_encrypt(room.id, payload)
+        if "m.relates_to" in content:
+            encrypted["m.relates_to"] = content["m.relates_to"]
+        return encrypted
+
+    async def devices_of(self, readers: Set[str]) -> frozenset[Device]:
+        await self._devices.look_up(readers - self._devices.offline)
+        return self._devices.of(readers)
+
+    def heard_from(self, user: str) -> None:
+        """A device that had no one-time key left may have new ones, now that its user is back."""
+        if any(user in key.waiting for key in self._unsent):
+            self._try_again.add(user)
+
+    async def run(self) -> None:
+        """Until cancelled: tries again to send the keys that some devices lack."""
+        backoff = Backoff(2, 300)
+        while True:
+            self._has_new.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(backoff.next() if self._unsent else None):
+                    await self._has_new.wait()
+                backoff.reset()
+                continue
+            with suppress(Outage, Refused):
+                await self._send_unsent({user for key in self._unsent for user in key.waiting})
+
+    async def _key_for(self, room: RoomState, readers: Set[str]) -> _RoomKey:
+        devices = await self.devices_of(readers)
+        key, (most_uses, most_seconds) = self._in_use.get(room.id), room.key_rotation
+        fits = key and (key.readers, key.devices) == (readers, devices)
+        if key and fits and key.uses < most_uses and key.age < most_seconds:
+            return key
+        self._in_use.pop(room.id, None)
+        await self._devices.open_sessions(readers - self._devices.offline)
+        key = _RoomKey(self._create(room.id), frozenset(readers), devices, set(readers))
+        await self._send(key, readers)
+        self._in_use[room.id] = key
+        if key.waiting:
+            self._unsent = [*self._unsent, key][-MOST_UNSENT:]
+            self._has_new.set()
+        return key
+
+    def _create(self, room_id: str) -> Json:
+        with self._olm.store.database.atomic():
+            self._olm.create_outbound_group_session(room_id)
+        session = self._olm.outbound_group_sessions[room_id]
+        # nio's `share_group_session` is not used: it hides which devices did not get the key.
+        session.mark_as_shared()
+        key = {"session_id": session.id, "session_key": session.session_key}
+        return {"algorithm": MEGOLM, "room_id": room_id, **key}
+
+    async def _send(self, key: _RoomKey, users: Set[str]) -> None:
+        devices = self._devices.of(users)
+        key.sent_to |= await self._devices.send(devices - key.sent_to, "m.room_key", key.content)
+        missed = {device.user for device in devices - key.sent_to}
+        key.waiting -= users - missed - self._devices.offline
+
+    async def _send_unsent(self, users: Set[str]) -> None:
+        self._try_again -= users
+        await self._devices.look_up(users)
+        await self._devices.open_sessions(users)
+        for key in self._unsent:
+            if waiting := key.waiting & users:
+                await self._send(key, waiting)
+        self._unsent = [key for key in self._unsent if key.waiting and self._is_needed(key)]
+
+    def _is_needed(self, key: _RoomKey) -> bool:
+        return key.age < KEEP_UNSENT or key in self._in_use.values()
