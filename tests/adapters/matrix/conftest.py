@@ -4,20 +4,26 @@ import re
 import pytest
 
 from tests.support.bot import Bot
+from tests.support.synapse import Proxy
 
 
 class Referee:
     """The whole bot on a Matrix account of its own, and the moves that many tests make with it."""
 
     def __init__(self, home, user):
-        self.user, self.settings = user, user.settings
+        # Without an avatar, which Synapse is slow to store.
+        self.user, self.settings = user, user.settings | {"avatar": ""}
         self._bot = Bot(home, "")
         self.folder = self._bot.data_dir / "matrix"
         self.dice, self.wait, self.stop = self._bot.dice, self._bot.wait, self._bot.stop
 
     async def start(self, **changes):
         self.settings |= changes
-        lines = (f"{key} = {json.dumps(value)}" for key, value in self.settings.items())
+        lines = (
+            f"{key} = {json.dumps(value)}"
+            for key, value in self.settings.items()
+            if value is not None
+        )
         self._bot.config_path.write_text("\n".join(['data_dir = "data"', "[matrix]", *lines]))
         await self._bot.start()
 
@@ -51,13 +57,14 @@ class Referee:
         def left(heard):
             return heard.sender == self.user.id and heard.content.get("membership") == "leave"
 
-        await player.notice(room, left)
+        return await player.notice(room, left)
 
     def claim_key(self, synapse, player):
         """Whether one of the bot's one-time keys was left for this player to take."""
         wanted = {"one_time_keys": {self.user.id: {self.device: "signed_curve25519"}}}
         path, token = "/_matrix/client/v3/keys/claim", player.client.access_token
-        return bool(synapse.call("POST", path, wanted, token=token)["one_time_keys"])
+        claimed = json.dumps(synapse.call("POST", path, wanted, token=token)["one_time_keys"])
+        return "signatures" in claimed and '"fallback"' not in claimed
 
     @staticmethod
     def number(offer, command):
@@ -72,8 +79,8 @@ async def make_referee(synapse, tmp_path):
     """The default rate limit binds it if `limited`. Other keywords change its settings."""
     made = []
 
-    async def make(*, limited=False, start=True, **settings):
-        made.append(Referee(tmp_path, synapse.register("Bot", limited=limited)))
+    async def make(*, limited=False, start=True, user=None, **settings):
+        made.append(Referee(tmp_path, user or synapse.register("Bot", limited=limited)))
         if start:
             await made[-1].start(**settings)
         return made[-1]
@@ -86,6 +93,12 @@ async def make_referee(synapse, tmp_path):
 @pytest.fixture
 async def referee(make_referee):
     return await make_referee()
+
+
+@pytest.fixture
+async def proxy(synapse):
+    async with Proxy(synapse.url) as proxy:
+        yield proxy
 
 
 @pytest.fixture

@@ -7,13 +7,6 @@ import pytest
 from nio import ToDeviceMessage
 
 from sd_matrix.inbound import sync
-from tests.support.synapse import Proxy
-
-
-@pytest.fixture
-async def proxy(synapse):
-    async with Proxy(synapse.url) as proxy:
-        yield proxy
 
 
 async def test_commands_sent_during_downtime_run_once_and_in_order(referee, zed):
@@ -119,7 +112,7 @@ async def test_a_sync_with_no_count_of_one_time_keys_means_that_none_is_left(
     await referee.stop()
     while referee.claim_key(synapse, zed):
         pass
-    proxy.rewrite_sync = leave_out_zero
+    proxy.rewrite["/sync"] = leave_out_zero
     await referee.start()
     assert referee.claim_key(synapse, zed)
 

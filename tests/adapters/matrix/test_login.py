@@ -4,6 +4,7 @@ import json
 import logging
 import shutil
 import socket
+from pathlib import Path
 
 import pytest
 
@@ -140,3 +141,31 @@ async def test_check_names_a_room_where_the_bot_is_muted_and_leaves_it_running(r
     await zed.set_power(room, referee.user, 0)
     assert await check(referee) == ""
     await zed.ask(room, "!roll", "rolls")
+
+
+@pytest.mark.parametrize("limited", [True, False])
+async def test_check_says_when_the_rate_limit_is_still_in_force(make_referee, limited):
+    referee = await make_referee(limited=limited, start=False)
+    settings = Settings(**referee.settings | {"rate_limit_lifted": True})
+    findings = await sd_matrix.platform().check(settings, referee.folder)
+    assert any("still in force" in finding.text for finding in findings) == limited
+
+
+async def test_an_account_with_no_face_gets_the_default_and_the_keys_change_it(
+    synapse, make_referee
+):
+    def profile():
+        return synapse.call("GET", f"/_matrix/client/v3/profile/{referee.user.id}")
+
+    referee = await make_referee(start=False)
+    localpart = referee.user.id[1:].partition(":")[0]
+    synapse.admin("PUT", f"v2/users/{referee.user.id}", {"displayname": localpart})
+    await referee.start(avatar=None)
+    default = await until(lambda: profile().get("avatar_url"))
+    assert profile()["displayname"] == "Shotgun Diaries"
+
+    assert "no picture" in await check(referee, avatar="own.png")
+    shutil.copy(Path(__file__).parents[3] / "docs/story.png", referee.folder.parent / "own.png")
+    await referee.restart(display_name="Undead", avatar="own.png")
+    await until(lambda: profile()["avatar_url"] != default)
+    assert profile()["displayname"] == "Undead"

@@ -48,22 +48,6 @@ async def test_a_choice_is_taken_by_reaction_by_number_or_by_its_command(referee
     await zed.ask(room, number, "Zed joins: Strong", reply_to=offer.id)
 
 
-async def test_a_toggle_edits_its_card_and_the_card_still_rolls(referee, zed, ann):
-    room = await zed.create_room(ann, referee.user)
-    await referee.begin(room, zed, ann)
-    card = await ann.ask(room, "!risk", "52%")
-    await ann.react(room, card.id, referee.keycap(card, "!odds gun"))
-    edit = await ann.notice(
-        room, lambda heard: heard.relation == {"rel_type": "m.replace", "event_id": card.id}
-    )
-    assert "94%" in edit.content["m.new_content"]["body"]
-    assert edit.pings == []
-
-    referee.dice(1, 4, 1, 1)
-    await ann.react(room, card.id, "1️⃣")
-    await ann.hear(room, "Nadia makes it")
-
-
 async def test_a_thread_is_answered_in_that_thread(referee, zed):
     room = await zed.create_room(referee.user)
     root = await zed.say(room, "Side scene")

@@ -1,11 +1,16 @@
 """Invitations, power, kicks and upgrades."""
 
+import logging
+
 import pytest
 
 
-async def test_an_invitation_from_outside_invites_from_is_declined(make_referee, zed, ann):
+async def test_an_invitation_from_outside_invites_from_is_declined(make_referee, zed, ann, caplog):
+    caplog.set_level(logging.INFO)
     referee = await make_referee(invites_from=[zed.id])
-    await referee.leaves(ann, await ann.create_room(referee.user, wait=False))
+    declined = await referee.leaves(ann, await ann.create_room(referee.user, wait=False))
+    assert "Ask the admin" in declined.content["reason"]
+    assert f"Declined an invitation from {ann.id}" in caplog.text
     await referee.leaves(ann, await ann.create_room(referee.user, direct=True, wait=False))
 
     room = await zed.create_room(ann, referee.user)

@@ -1,9 +1,11 @@
 """Direct chats, and who can read what."""
 
 import pytest
+from nio import ToDeviceMessage
 
 from sd_matrix.encryption import late_keys
 from tests.support.synapse import until
+from tests.support.synapse.player import ENCRYPTION
 
 
 @pytest.fixture
@@ -120,3 +122,77 @@ async def test_one_time_keys_are_topped_up_from_none(synapse, referee, zed):
     assert sum(referee.claim_key(synapse, zed) for _ in range(51)) == 50
     await referee.start()
     assert referee.claim_key(synapse, zed)
+
+
+async def test_a_secret_comes_by_an_invitation_that_gives_its_reason(make_referee, proxy, zed, ann):
+    referee = await make_referee(homeserver=proxy.url)
+    await referee.begin(await zed.create_room(ann, referee.user), zed, ann)
+    den = await zed.create_room(referee.user, direct=True)
+    await zed.ask(den, "!infect Nadia", "accept my invitation")
+    (invited,) = await until(lambda: list(ann.client.invited_rooms.values()))
+    assert "for your eyes only" in invited.name
+    secret = await ann.hear(await ann.accept_invitation(), "secretly infected")
+    assert (secret.msgtype, secret.pings) == ("m.text", [ann.id])
+    # Only Synapse turns a member event into an invitation to another server.
+    assert not any("m.room.member" in path for path in proxy.requests)
+
+
+async def test_the_message_that_opens_a_direct_chat_is_answered(referee, zed):
+    await referee.stop()
+    chat = await zed.create_room(referee.user, direct=True, wait=False)
+    await until(lambda: referee.user.id in zed.client.rooms[chat].users)
+    await zed.meets(referee.user, referee.device)
+    await zed.say(chat, "!roll d11")
+    await referee.start()
+    await zed.hear(chat, "1d11")
+    assert await referee.rolls(zed, chat) == [11]
+
+
+@pytest.mark.parametrize(
+    ("rotation", "keys"), [({"rotation_period_msgs": 2}, 2), ({"rotation_period_ms": 1}, 4)]
+)
+async def test_the_room_key_changes_as_often_as_the_room_asks(referee, zed, rotation, keys):
+    room = await zed.create_room(referee.user, encrypted=False)
+    await zed.hear(room)
+    await zed.client.room_put_state(room, "m.room.encryption", ENCRYPTION["content"] | rotation)
+    await until(lambda: zed.client.rooms[room].encrypted)
+    await zed.meets(referee.user, referee.device)
+    assert len({(await zed.ask(room, f"!roll d{n}", f"1d{n}")).key for n in range(2, 6)}) == keys
+
+
+async def test_a_withheld_key_is_explained_by_its_real_cause(referee, zed):
+    room = await zed.create_room(referee.user)
+    async with zed.keys_withheld(room):
+        key = zed.client.olm.outbound_group_sessions[room].id
+        why = {"code": "m.unverified", "room_id": room, "session_id": key}
+        await zed.client.to_device(
+            ToDeviceMessage("m.room_key.withheld", referee.user.id, "*", why)
+        )
+        told = await zed.ask(room, "!roll d11", "could not read")
+    assert "only to verified sessions" in told.body
+
+
+async def test_a_new_device_is_read_when_the_one_time_keys_ran_out_during_downtime(
+    synapse, referee, zed, ann, matrix_player
+):
+    room = await zed.create_room(ann, referee.user)
+    await zed.hear(room)
+    for sides in 11, 12:
+        await referee.stop()
+        while referee.claim_key(synapse, zed):
+            pass
+        phone = await matrix_player(ann.user)
+        await phone.meets(referee.user, referee.device)
+        await phone.say(room, f"!roll d{sides}")
+        await referee.start()
+        await phone.hear(room, f"1d{sides}")
+
+
+async def test_a_key_that_could_not_be_sent_follows_later(make_referee, proxy, zed, ann):
+    referee = await make_referee(homeserver=proxy.url)
+    proxy.rewrite["/keys/claim"] = lambda answer: answer["one_time_keys"].pop(ann.id, None)
+    room = await zed.create_room(ann, referee.user)
+    missed = await zed.ask(room, "!roll d11", "1d11")
+    assert not (await ann.notice(room, lambda heard: heard.id == missed.id)).body
+    proxy.rewrite.clear()
+    assert "1d11" in await ann.reads_later(room, missed.id)

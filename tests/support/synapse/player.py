@@ -17,6 +17,7 @@ from tests.support.synapse.server import User
 
 T = TypeVar("T")
 PATIENCE = 60
+GROUP_NAME = "The table"
 ENCRYPTION = {"type": "m.room.encryption", "content": {"algorithm": "m.megolm.v1.aes-sha2"}}
 
 
@@ -56,6 +57,15 @@ class Heard:
     @property
     def pings(self) -> list[str]:
         return self.content["m.mentions"].get("user_ids", [])
+
+    @property
+    def msgtype(self) -> str:
+        return self.content.get("msgtype", "")
+
+    def says(self, words: str) -> bool:
+        """Whether it is a message with these words, and not an edit."""
+        is_new = self.type == "m.room.message" and "m.new_content" not in self.content
+        return is_new and words in self.body
 
 
 class Player:
@@ -99,7 +109,7 @@ class Player:
     ) -> str:
         """Invites the guests. Players join at once; unless told not to `wait`, so must a bot."""
         created = await self.client.room_create(
-            name=None if direct else "The table",
+            name=None if direct else GROUP_NAME,
             invite=[guest.id for guest in guests],
             is_direct=direct,
             initial_state=[ENCRYPTION] if encrypted else [],
@@ -180,10 +190,18 @@ class Player:
         return await self.send(room, content)
 
     async def ask(self, room: str, text: str, expecting: str = "", **options) -> Heard:
-        """Says something, and returns the first notice after it that has the expected words."""
+        """Says something, and returns the bot's first reply after it with the expected words."""
         self._taken.update(heard.id for heard in self.events[room])
         await self.say(room, text, **options)
-        return await self.hear(room, expecting, msgtype="m.notice")
+        return await self.notice(
+            room, lambda heard: heard.says(expecting) and self._is_reply(room, heard)
+        )
+
+    def _is_reply(self, room: str, heard: Heard) -> bool:
+        """Talk is an `m.text` in a group, relayed or not, and pings nobody."""
+        is_direct = self.client.rooms[room].name != GROUP_NAME
+        pings = heard.content.get("m.mentions")
+        return heard.msgtype == "m.notice" or bool(pings) or (is_direct and pings is not None)
 
     async def react(self, room: str, target: str, key: str) -> str:
         relation = {"rel_type": "m.annotation", "event_id": target, "key": key}
@@ -231,6 +249,15 @@ class Player:
         async with await self.client.send(method, path.partition("?")[0], body, token) as response:
             assert response.ok
 
+    async def reads_later(self, room: str, event_id: str) -> str:
+        """The body of an encrypted message, once its key has come. Real clients retry like this."""
+        async with asyncio.timeout(PATIENCE):
+            while True:
+                event = _ok(await self.client.room_get_event(room, event_id)).event
+                if body := event.source["content"].get("body"):
+                    return body
+                await asyncio.sleep(0.2)
+
     def messages(self, room: str) -> list[Heard]:
         """What others said, with their edits and whatever could not be decrypted."""
         return [e for e in self.events[room] if e.type in ("m.room.message", "m.room.encrypted")]
@@ -238,13 +265,7 @@ class Player:
     async def hear(self, room: str, containing: str = "", *, msgtype: str = "") -> Heard:
         """The first message with these words that no earlier call returned. Edits are skipped."""
         return await self.notice(
-            room,
-            lambda heard: (
-                heard.type == "m.room.message"
-                and "m.new_content" not in heard.content
-                and containing in heard.body
-                and msgtype in ("", heard.content.get("msgtype"))
-            ),
+            room, lambda heard: heard.says(containing) and msgtype in ("", heard.msgtype)
         )
 
     async def notice(self, room: str, fits: Callable[[Heard], object]) -> Heard:

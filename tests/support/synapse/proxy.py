@@ -1,11 +1,14 @@
 """A reverse proxy before the test homeserver, which fails on cue."""
 
+import asyncio
 import json
 from dataclasses import dataclass
 
 import aiohttp
 from aiohttp import web
 from yarl import URL
+
+HANG = 0
 
 
 @dataclass
@@ -14,6 +17,7 @@ class Fault:
     status: int
     times: int
     delivered: bool
+    errcode: str
 
 
 class Proxy:
@@ -23,8 +27,8 @@ class Proxy:
         self._homeserver = homeserver
         self._faults: list[Fault] = []
         self.requests: list[str] = []
-        self.rewrite_sync = None
-        """A function that changes each sync's answer in place, as another server might write it."""
+        self.rewrite = {}
+        """By the end of a path: a function that changes the answer in place."""
 
     async def __aenter__(self) -> "Proxy":
         self._session = aiohttp.ClientSession()
@@ -40,12 +44,15 @@ class Proxy:
         await self._session.close()
         await self._runner.cleanup()
 
-    def fail(self, path: str, status: int, *, times: int = 1, delivered: bool = False) -> Fault:
+    def fail(
+        self, path: str, status: int, *, times: int = 1, delivered: bool = False, errcode: str = ""
+    ) -> Fault:
         """Answers requests whose path contains `path` with an error, and counts `times` down.
 
         If `delivered`, the homeserver acts on them first, and only its answer is lost.
+        The status `HANG` is never answered.
         """
-        self._faults.append(Fault(path, status, times, delivered))
+        self._faults.append(Fault(path, status, times, delivered, errcode))
         return self._faults[-1]
 
     async def _pass_on(self, request: web.Request) -> web.Response:
@@ -56,6 +63,10 @@ class Proxy:
         fault.times -= 1
         if fault.delivered:
             await self._forward(request)
+        if fault.status == HANG:
+            await asyncio.Event().wait()
+        if fault.errcode:
+            return web.json_response({"errcode": fault.errcode, "error": "No"}, status=fault.status)
         if fault.status == 429:
             refusal = {"errcode": "M_LIMIT_EXCEEDED", "error": "Too many requests"}
             return web.json_response(refusal, status=429, headers={"Retry-After": "1"})
@@ -76,7 +87,8 @@ class Proxy:
                 answer = await got.read()
         except (aiohttp.ClientError, RuntimeError):
             return web.Response(status=502)
-        if self.rewrite_sync and got.ok and request.path.endswith("/sync"):
-            self.rewrite_sync(batch := json.loads(answer))
-            answer = json.dumps(batch).encode()
+        for path, change in self.rewrite.items():
+            if got.ok and request.path.endswith(path):
+                change(parsed := json.loads(answer))
+                answer = json.dumps(parsed).encode()
         return web.Response(status=got.status, body=answer, content_type=got.content_type)

@@ -38,11 +38,17 @@ class User:
         return login | {"rate_limit_lifted": not self.limited}
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 class Synapse:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
+        self.overrides: dict = {}
+        """Keys for its configuration, to be set before it starts."""
         self.url = f"http://127.0.0.1:{self.port}"
         self._secret = secrets.token_hex()
         self._serial = itertools.count(1)
@@ -148,5 +154,5 @@ class Synapse:
             "root": {"level": "WARNING", "handlers": ["stderr"]},
         }
         self.folder.mkdir(parents=True, exist_ok=True)
-        (self.folder / "homeserver.yaml").write_text(json.dumps(config))
+        (self.folder / "homeserver.yaml").write_text(json.dumps(config | self.overrides))
         (self.folder / "log.yaml").write_text(json.dumps(logging))

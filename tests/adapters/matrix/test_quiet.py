@@ -1,0 +1,57 @@
+"""How much a game says in a room, and whom it notifies."""
+
+import re
+
+
+def from_bot(referee, player, room):
+    return [heard for heard in player.events[room] if heard.sender == referee.user.id]
+
+
+async def test_a_roll_is_one_event_once_the_table_has_rolled(referee, zed, ann):
+    room = await zed.create_room(ann, referee.user)
+    await referee.begin(room, zed, ann)
+    referee.dice(*(6, 1, 1, 1) * 11)
+    await ann.ask(room, "!risk warm up", "warm up")
+    rolls = [await ann.ask(room, f"!risk wall {n}", f"wall {n}") for n in range(10)]
+    offer = await ann.ask(room, "!risk", "%")
+    await ann.notice(room, lambda heard: heard.relation.get("event_id") == offer.id)
+
+    events = from_bot(referee, ann, room)
+    assert [heard for heard in events[events.index(rolls[0]) :] if heard.body] == [*rolls, offer]
+    assert not {roll.id for roll in rolls} & {heard.relation.get("event_id") for heard in events}
+    assert not any("Take a risk" in roll.body or "Send a number" in roll.body for roll in rolls)
+
+
+async def test_the_risk_card_lists_whole_rolls_and_is_never_edited(referee, zed, ann):
+    room = await zed.create_room(ann, referee.user)
+    await referee.begin(room, zed, ann)
+    card = await ann.ask(room, "!risk", "52%")
+    assert "!odds" not in card.body
+    gun = re.search(r"^(\d)\. .*94%", card.body, re.MULTILINE)[1]
+    referee.dice(1, 4, 1, 1)
+    await ann.react(room, card.id, f"{gun}\ufe0f\u20e3")
+    await ann.hear(room, "Nadia makes it")
+    assert not any("m.new_content" in heard.content for heard in ann.events[room])
+
+
+async def test_no_list_has_more_choices_than_there_are_reactions(referee, zed, ann):
+    await referee.begin(await zed.create_room(ann, referee.user), zed, ann)
+    panel = await zed.ask(await zed.create_room(referee.user, direct=True), "!panel", "1. ")
+    assert 1 < len(re.findall(r"^\d+\. ", panel.body, re.MULTILINE)) <= 10
+
+
+async def test_the_server_notifies_whoever_must_act_and_nobody_else(synapse, referee, zed, ann):
+    def notified(player):
+        path, token = "/_matrix/client/v3/notifications", player.client.access_token
+        found = synapse.call("GET", path, token=token)["notifications"]
+        return {each["event"]["event_id"]: str(each["actions"]) for each in found}
+
+    room = await zed.create_room(ann, referee.user, encrypted=False)
+    await referee.begin(room, zed, ann)
+    referee.dice(1, 1, 1, 1)
+    failed = await ann.ask(room, "!risk climb the fence", "Nadia fails")
+    status = await ann.ask(room, "!status", "Day 1")
+    assert (failed.msgtype, failed.pings, status.msgtype) == ("m.text", [zed.id], "m.notice")
+    assert "sound" in notified(zed)[failed.id]
+    assert "sound" not in notified(ann).get(failed.id, "")
+    assert status.id not in notified(zed) | notified(ann)
