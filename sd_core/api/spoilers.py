@@ -18,7 +18,10 @@ def spoilers_in(text: Text) -> tuple[str, ...]:
     """The covered passages. If there are very many, all of the text counts as one."""
     runs = groupby(text, lambda span: Style.SPOILER in span.styles)
     passages = [plain(tuple(spans)).strip() for is_covered, spans in runs if is_covered]
-    return tuple(filter(None, passages if len(passages) <= _MOST_PASSAGES else [plain(text)]))
+    passages = passages if len(passages) <= _MOST_PASSAGES else [plain(text)]
+    # A rule may tidy the spaces and line breaks of what it repeats.
+    tidied = [" ".join(passage.split()) for passage in passages]
+    return tuple(dict.fromkeys(filter(None, passages + tidied)))
 
 
 def covered(words: Words, passages: Sequence[str]) -> Words:

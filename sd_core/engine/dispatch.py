@@ -12,6 +12,7 @@ from msgspec import Struct, field
 
 from sd_core.api import Ask, Call, Campaign, Entry, Outcome, Refusal, Words, phrase, term
 from sd_core.api.model import CLOCK_TIMER, Timer
+from sd_core.api.spoilers import covered
 from sd_core.engine import commanding, recording
 from sd_core.engine.context import StepContext
 from sd_core.engine.draft import Draft, Effects, NeedsConfirming
@@ -20,7 +21,7 @@ from sd_core.engine.replies import Offer, Option, Replies, Reply, compose, with_
 from sd_core.engine.rulebook import Rulebook
 from sd_core.engine.soundness import BrokenRule, TooSlow, has_sound_ids, read_back
 from sd_core.engine.undo_points import Corrections, UndoPoint, snapshot
-from sd_core.text import Text
+from sd_core.text import Text, masked
 
 MOST_FILES = 3
 """That one step sends."""
@@ -79,6 +80,8 @@ def _perform(draft: Draft[StepContext], call: Call, *, addressed: bool, anonymou
         draft.read(call)
         try:
             command = commanding.run(draft, call, addressed=addressed, anonymous=anonymous)
+            if draft.spoilers:
+                _refuse_covered_names(draft, untouched(), call)
         except (Refusal, Ask) as stop:
             return _stopped(type(draft)(context, untouched()), stop, call)
         if not command:
@@ -93,6 +96,18 @@ def _perform(draft: Draft[StepContext], call: Call, *, addressed: bool, anonymou
         result = _failed(context, untouched(), error)
         result.replies.here = Reply(apology(error, result.rule))
         return result
+
+
+def _refuse_covered_names(draft: Draft[StepContext], before: Campaign, call: Call) -> None:
+    """A name is shown in buttons and typed in commands, where it could not stay covered."""
+    for name in _names_in(draft.campaign) - _names_in(before):
+        if name not in masked(call.formatted) and covered(name, draft.spoilers) != name:
+            raise Refusal("limit.covered_name")
+
+
+def _names_in(campaign: Campaign) -> set[str]:
+    place = campaign.sanctuary.name if campaign.sanctuary else ""
+    return {campaign.title, place, *(survivor.name for survivor in campaign.survivors)}
 
 
 def _turns_a_rule_off(context: StepContext, campaign: Campaign, call: Call) -> bool:
@@ -211,7 +226,8 @@ def _stopped(draft: Draft[StepContext], stop: Refusal | Ask, call: Call) -> Resu
         replies.here.completes = stop.completes
     if isinstance(stop, NeedsConfirming) and draft.sender:
         owner = draft.sender.account
-        yes = Option(draft.checked(stop.yes), f"/{call.name}", owner, arguments=call.text)
+        label, arguments = draft.checked(stop.yes), draft.checked(call.text)
+        yes = Option(label, f"/{call.name}", owner, arguments=arguments)
         no = Option(phrase("offer.no"), "/status", owner)
         replies.here.offers = [Offer([yes, no], confirms=True)]
     return Result(isinstance(stop, Ask), draft.campaign, replies, asked=isinstance(stop, Ask))

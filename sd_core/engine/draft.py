@@ -29,7 +29,7 @@ from sd_core.api.events import Notice, kind_of
 from sd_core.api.model import Person, Tally
 from sd_core.api.reading import Names
 from sd_core.api.spoilers import covered, spoilers_in
-from sd_core.api.words import as_words
+from sd_core.api.words import as_words, joined
 from sd_core.engine import commanding
 from sd_core.engine.checkpoint import Checkpoint
 from sd_core.engine.context import StepContext
@@ -288,15 +288,21 @@ class Draft(Step, Generic[C]):
         return Report(result, detail, following, elsewhere, report.echo)
 
     def _checked_choices(self, choices: Iterable[Choice]) -> list[Choice]:
-        return [
-            structs.replace(
-                each,
-                label=self.checked(each.label),
-                asks=self.checked(each.asks),
-                arguments=self.checked(as_words(each.arguments)),
-            )
-            for each in choices
-        ]
+        return [self._checked_choice(choice) for choice in choices]
+
+    def _checked_choice(self, choice: Choice) -> Choice:
+        command, arguments = choice.command, as_words(choice.arguments)
+        if covered(command, self.spoilers) != command:
+            # Only the arguments can hold a spoiler.
+            command, _, rest = command.partition(" ")
+            arguments = joined([rest, arguments], " ")
+        return structs.replace(
+            choice,
+            label=self.checked(choice.label),
+            command=command,
+            asks=self.checked(choice.asks),
+            arguments=self.checked(arguments),
+        )
 
     def _emit(self, event: Event, emission: Emission) -> None:
         emission.event, emission.tally = event, self.campaign.tally

@@ -40,7 +40,7 @@ from sd_core.runtime.store.messages import address_of
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.logs import log_fault
 from sd_core.runtime.system.watchdog import time_limit
-from sd_core.text import plain
+from sd_core.text import masked
 
 log = logging.getLogger(__name__)
 
@@ -214,7 +214,7 @@ class Referee:
         else:
             taken = take_choice(store, runner, said, said.token)
             result = taken.result
-            notice = plain(
+            notice = masked(
                 Renderer(store, self.registry, address, result.campaign).text(taken.notice)
             )
         if waiting := which_campaign.waiting_for(store, said.sender.id, result):

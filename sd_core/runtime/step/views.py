@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sd_core.api import Command, Who
 from sd_core.engine import views
 from sd_core.engine.help import listed_commands
 from sd_core.engine.registry import Registry
@@ -11,11 +12,23 @@ from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.system.logs import log_fault
 
+_MOST_USEFUL = ("risk", "status", "panel", "diary", "shelter", "recap", "join", "new", "help")
+
 
 def menu(registry: Registry, rules: Sequence[str], *, private: bool) -> tuple[MenuEntry, ...]:
+    """The most useful commands come first, because a platform may show only a few."""
+    always_on = registry.rulebook(()).commands
+
+    def rank(command: Command) -> int:
+        if command.name in _MOST_USEFUL:
+            return _MOST_USEFUL.index(command.name)
+        is_for_players = command.who in (Who.ANYONE, Who.PLAYER)
+        is_from_a_rule = command.name not in always_on
+        return len(_MOST_USEFUL) + (0 if is_for_players and is_from_a_rule else 1)
+
     return tuple(
         MenuEntry(command.name, registry.about(command))
-        for command in listed_commands(registry.rulebook(rules))
+        for command in sorted(listed_commands(registry.rulebook(rules)), key=rank)
         if command.private in (None, private)
     )
 

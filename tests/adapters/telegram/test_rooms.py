@@ -36,11 +36,13 @@ async def test_start_repeats_the_welcome_and_starts_no_game(group, ann):
 
 async def test_the_menus_follow_the_command_table_and_a_room_s_rules(api, game, zed):
     await api.until(lambda: {"all_group_chats", "all_private_chats"} <= api.menus.keys())
-    assert {"new", "risk"} <= api.menus["all_group_chats"].keys()
-    assert "new" not in api.menus["all_private_chats"]
+    for scope in ("all_group_chats", "all_private_chats"):
+        assert len(api.menus[scope]) == 12
+        assert {"new", "join", "risk", "panel", "help"} <= api.menus[scope].keys()
     assert "yes" not in api.menus["all_group_chats"]
     await zed.ask(game, "/rules on forum")
     await api.until(lambda: "yes" in api.menus.get(game.id, ()))
+    assert {"no", "risk", "help"} <= api.menus[game.id].keys()
 
 
 async def test_one_pinned_board_is_edited_as_the_game_moves(api, bot, game, zed):
