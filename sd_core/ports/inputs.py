@@ -108,6 +108,7 @@ class Edit(Struct, frozen=True, kw_only=True, tag=True):
     room: Room | None
     """None in a private chat."""
     text: Text
+    quotation: Text = ()
 
 
 class Deletion(Struct, frozen=True, kw_only=True, tag=True):

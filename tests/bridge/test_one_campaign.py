@@ -56,11 +56,27 @@ async def test_a_group_and_an_encrypted_room_play_one_campaign(api, account, bot
     await api.until(lambda: taunt_copy.id not in group.messages)
 
     ann.send_file(group, "photo", PICTURE, "the map")
-    image = await bob.hear(room, "the map", msgtype="m.image")
+    await bob.hear(room, "Ann (Nadia): the map")
+    image = await bob.hear(room, "photo.jpg", msgtype="m.image")
     assert "file" in image.content
     assert await bob.download(image) == PICTURE
     await bob.send_file(room, "door.png", PICTURE[::-1], "image/png", "m.image")
     await api.until(lambda: group.sent[-1].content == PICTURE[::-1])
+
+    ann.send_file(group, "voice", PICTURE, duration=7)
+    voice = await bob.hear(room, msgtype="m.audio")
+    assert (voice.content["info"]["duration"], voice.content["info"]["size"]) == (7000, 10240)
+
+    # A spoiler is covered on both sides, and is not in the body that a notification shows.
+    for start in ("I saw", "/say I saw", "/risk shoot"):
+        ann.say(group, f"{start} <tg-spoiler>the mayor</tg-spoiler> there", html=True)
+        covered = await bob.hear(room, "(spoiler) there")
+        assert re.search("<span data-mx-spoiler>(<em>)?the mayor", covered.html)
+    hidden = "ask <span data-mx-spoiler>@zed to /finish</span>"
+    html = {"format": "org.matrix.custom.html", "formatted_body": hidden}
+    await bob.send(room, {"msgtype": "m.text", "body": "ask", **html})
+    [passage] = (await group.next_message("Bob (Rex): ask")).marked("spoiler")
+    assert passage.replace("\u2060", "") == "@zed to /finish"
 
     await zed.ask(zed.dm, "/infect Rex")
     secret = await bob.hear(await bob.accept_invitation(), "infected")
@@ -72,6 +88,7 @@ async def test_a_group_and_an_encrypted_room_play_one_campaign(api, account, bot
     in_room = "\n".join(each.body for each in heard)
     assert all(each.encrypted for each in heard)
     assert "infected" not in in_room + group.transcript
+    assert "mayor" not in in_room
     assert api.token not in str([each.content for each in heard])
     assert (in_room.count("go north"), in_room.count("Bob (Rex):")) == (1, 0)
     assert "Ann (Nadia):" not in group.transcript

@@ -65,7 +65,14 @@ class MessageHandler:
             return
         checksum = _checksum(message, said)
         if not any(self._desk.recall(name) == value for name, value in checksum.items()):
-            edit = Edit(id=key, ref=said.ref, sender=said.sender, room=room, text=said.text)
+            edit = Edit(
+                id=key,
+                ref=said.ref,
+                sender=said.sender,
+                room=room,
+                text=said.text,
+                quotation=said.quotation,
+            )
             await self._desk.receive(edit, checksum)
 
 

@@ -11,6 +11,7 @@ from sd_core.api import (
     Refusal,
     When,
     Who,
+    Words,
     command,
     lines,
     listed,
@@ -22,6 +23,7 @@ from sd_core.engine.draft import Draft
 from sd_core.ports import Room
 from sd_core.runtime.step.context import RequestContext, write_later
 from sd_core.runtime.store.codes import new_code
+from sd_core.spelling import isolated
 
 MOST_ROOMS = 10
 
@@ -60,12 +62,12 @@ def _join(step: Draft[RequestContext], code: str) -> None:
     write_later(step, lambda store: store.rooms.attach(room, subject))
     step.turn_to(campaign)
     rooms = [*directory.rooms_of(subject), room]
-    secure = [each.name for each in rooms if each.encrypted]
+    secure = [each for each in rooms if each.encrypted]
     leaks = secure and len(rooms) > 1
     step.answer(
         lines(
-            phrase("link.linked", room=room.name, rooms=listed(each.name for each in rooms)),
-            phrase("link.leaves_encryption", rooms=listed(secure)) if leaks else "",
+            phrase("link.linked", room=isolated(room.name), rooms=_names(rooms)),
+            phrase("link.leaves_encryption", rooms=_names(secure)) if leaks else "",
         ),
         to=TABLE,
     )
@@ -89,9 +91,11 @@ def unlink(step: Draft[RequestContext], text: str) -> None:
     room = _named(step, rooms, text) if Reader(text) or not here else here
     if not in_charge and not (here and room.id == here.id):
         raise Refusal("link.unlink_not_yours")
-    step.confirm(phrase("link.unlink_question", room=room.name), phrase("link.unlink_yes"))
+    step.confirm(
+        phrase("link.unlink_question", room=isolated(room.name)), phrase("link.unlink_yes")
+    )
     write_later(step, lambda store: store.rooms.detach(room.id, step.campaign.rules))
-    words = phrase("link.unlinked", room=room.name)
+    words = phrase("link.unlinked", room=isolated(room.name))
     step.answer(words, to=TABLE)
     if room.id != context.address:
         step.effects.notices.append((room.id, words))
@@ -107,5 +111,8 @@ def _named(step: Draft[RequestContext], rooms: Sequence[Room], text: str) -> Roo
     choices = [Choice(room.name, f"/unlink {n}", step.player) for n, room in enumerate(rooms, 1)]
     if not key:
         raise Ask(phrase("link.which"), choices)
-    names = listed(room.name for room in rooms)
-    raise Refusal("link.no_such_room", typed=text[:60], rooms=names).offering(*choices)
+    raise Refusal("link.no_such_room", typed=text[:60], rooms=_names(rooms)).offering(*choices)
+
+
+def _names(rooms: Sequence[Room]) -> Words:
+    return listed(isolated(room.name) for room in rooms)

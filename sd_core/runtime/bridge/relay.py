@@ -71,7 +71,7 @@ class Relay(Struct):
             self.store.outbox.recall(room, Rank.TALK, original.key)
             letter = DeletionLetter(
                 key=original.key,
-                text=self._text(room, phrase("relay.deleted", room=self.room.name)),
+                text=self._text(room, phrase("relay.deleted", room=isolated(self.room.name))),
                 private=self.store.people.is_account(room),
             )
             self.store.outbox.add(room, letter)
@@ -116,8 +116,8 @@ class Relay(Struct):
         body = _inert(said.text)
         if isinstance(said, Message):
             values["origin"] = isolated(said.forwarded_from)
-            if said.quotation:
-                body = joined(["\n", _inert(said.quotation, Style.QUOTE), "\n", body], "")
+        if said.quotation:
+            body = joined(["\n", _inert(said.quotation, Style.QUOTE), "\n", body], "")
         return joined([phrase(key, author=name, **values), body], "")
 
     def _text(self, room: str, words: Words) -> Text:

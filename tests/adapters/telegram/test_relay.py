@@ -111,17 +111,20 @@ async def test_a_forward_names_its_author(game, linked, ann):
     assert "Someone" in (await linked.next_message("Stay indoors")).text
 
 
-async def test_a_quotation_crosses_with_its_spoiler_covered(game, linked, ann, bob):
+async def test_a_quotation_crosses_with_its_spoiler_covered(api, game, linked, ann, bob):
     said = ann.say(game, "I was <tg-spoiler>bitten</tg-spoiler> there", html=True)
     await linked.next_message("there")
     entities = [{"type": "spoiler", "offset": 4, "length": 6}]
-    bob.say(
+    answer = bob.say(
         game,
         "What?",
         reply_to=said,
         quote={"text": "was bitten", "entities": entities, "position": 2},
     )
     copy = await linked.next_message("What?")
+    assert (copy.marked("blockquote"), copy.marked("spoiler")) == (["was bitten"], ["bitten"])
+    bob.edit(answer, "When?")
+    await api.until(lambda: "When?" in copy.text)
     assert (copy.marked("blockquote"), copy.marked("spoiler")) == (["was bitten"], ["bitten"])
 
 

@@ -191,3 +191,15 @@ async def test_both_rooms_are_warned_when_either_is_encrypted(two_chats, red, bl
     await two_chats.delivered()
     for chat in (red, blue):
         assert f"said in {side} table is encrypted" in chat.texts()[-1]
+
+
+async def test_a_room_that_turns_on_encryption_later_is_warned_once(bridged, red):
+    red.encrypted.add("#table")
+    await red.say("ann", "Nobody can read this")
+    await red.ask("ann", "/status")
+    assert "\n".join(red.texts()).count("said in red table is encrypted") == 1
+
+
+async def test_a_room_s_right_to_left_name_is_isolated(bridged, blue):
+    reply = await bridged.link(blue, "#מקלט")
+    assert reply.text.count("\u2068blue מקלט\u2069") == 2
