@@ -92,8 +92,10 @@ def excerpt(text: Text, start: int, end: int | None = None) -> Text:
     """The characters from `start` to `end`, with their formatting."""
     spans, at = [], 0
     for span in text:
-        if kept := span.text[max(start - at, 0) : None if end is None else max(end - at, 0)]:
-            spans.append(structs.replace(span, text=kept))
+        if end is not None and at >= end:
+            break
+        if kept := span.text[max(start - at, 0) : None if end is None else end - at]:
+            spans.append(span if kept is span.text else structs.replace(span, text=kept))
         at += len(span.text)
     return tuple(spans)
 

@@ -4,7 +4,8 @@ Each takes a campaign and returns a `Result`. After a refusal or a fault, the re
 campaign as it was before. Whatever a rule raises is a fault, `SystemExit` too.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 
 import msgspec
@@ -19,7 +20,7 @@ from sd_core.engine.draft import Draft, Effects, NeedsConfirming
 from sd_core.engine.registry import Registry
 from sd_core.engine.replies import Offer, Option, Replies, Reply, compose, with_footer
 from sd_core.engine.rulebook import Rulebook
-from sd_core.engine.soundness import BrokenRule, TooSlow, has_sound_ids, read_back
+from sd_core.engine.soundness import BrokenRule, TooSlow, read_back, require_sound
 from sd_core.engine.undo_points import Corrections, UndoPoint, snapshot
 from sd_core.text import Text, masked
 
@@ -65,9 +66,9 @@ class _WithoutHooks(Draft[StepContext]):
 def perform(
     context: StepContext, campaign: Campaign, call: Call, *, addressed: bool, anonymous: bool
 ) -> Result:
-    """If any rule fails during `/rules off`, that command runs again without their hooks."""
+    """If any rule fails or refuses during `/rules off`, it runs again without their hooks."""
     result = _perform(Draft(context, campaign), call, addressed=addressed, anonymous=anonymous)
-    if result.error and _turns_a_rule_off(context, result.campaign, call):
+    if result.accepted is False and _turns_a_rule_off(context, result.campaign, call):
         draft = _WithoutHooks(context, result.campaign)
         return _perform(draft, call, addressed=addressed, anonymous=anonymous)
     return result
@@ -82,14 +83,14 @@ def _perform(draft: Draft[StepContext], call: Call, *, addressed: bool, anonymou
             command = commanding.run(draft, call, addressed=addressed, anonymous=anonymous)
             if draft.spoilers:
                 _refuse_covered_names(draft, untouched(), call)
+            if not command:
+                return Result(None, campaign)
+            # No rule may stand in the way of a command that turns a rule off.
+            if draft.campaign.id and command.name != "rules off":
+                draft.rules.hook.after(step=draft)
+            result = _conclude(draft, call)
         except (Refusal, Ask) as stop:
             return _stopped(type(draft)(context, untouched()), stop, call)
-        if not command:
-            return Result(None, campaign)
-        # No rule may stand in the way of a command that turns a rule off.
-        if draft.campaign.id and command.name != "rules off":
-            draft.rules.hook.after(step=draft)
-        result = _conclude(draft, call)
         result.command = command.name
         return result
     except BaseException as error:
@@ -186,7 +187,8 @@ def _unasked(
 
 def _conclude(draft: Draft[StepContext], call: Call | None) -> Result:
     del draft.effects.files[MOST_FILES:]
-    _require_readable(draft, draft.settle(), Campaign)
+    with _reading_back(draft):
+        require_sound(draft.settle())
     entries = recording.entries(draft)
     outcomes = [getattr(event, "outcome", None) for event in draft.events]
     result = Result(
@@ -200,20 +202,23 @@ def _conclude(draft: Draft[StepContext], call: Call | None) -> Result:
         effects=draft.effects,
         outcome=next((each for each in reversed(outcomes) if isinstance(each, Outcome)), None),
     )
-    _require_readable(draft, result.entries + result.rewritten, list[Entry])
+    if draft.rules.plugins:
+        with _reading_back(draft):
+            read_back(result.entries + result.rewritten, list[Entry])
+            read_back(result.replies, Replies)
+            for event in (each.event for each in draft.emissions if each.event and each.report):
+                read_back(event, type(event))
     return result
 
 
-def _require_readable(draft: Draft[StepContext], value: object, shape: object) -> None:
+@contextmanager
+def _reading_back(draft: Draft[StepContext]) -> Iterator[None]:
     try:
-        read_back(value, shape)
-        if isinstance(value, Campaign) and not has_sound_ids(value):
-            raise ValueError("the campaign refers to a player or survivor who is not there")
+        yield
     except (ValueError, TypeError) as error:
         # Nothing shows which rule did it, unless only one is not the bot's own.
         before = msgspec.json.decode(draft.before, type=Campaign)
-        variants = draft.context.registry.rulebook(before.rules).variants
-        suspects = [variant.name for variant in variants if not variant.shipped]
+        suspects = draft.context.registry.rulebook(before.rules).plugins
         raise BrokenRule(suspects[0] if len(suspects) == 1 else None) from error
 
 

@@ -9,6 +9,7 @@ import pluggy
 
 from sd_core.api import Campaign, Command, Gear, Modifier, Setting, SurvivorType, Variant, hooks
 from sd_core.engine.reserved import is_reserved
+from sd_core.engine.soundness import check_results
 from sd_core.spelling import bare
 
 Declared = TypeVar("Declared", bound=Command | Gear | Modifier | SurvivorType)
@@ -86,6 +87,8 @@ class Rulebook:
         self.names = [name for name in names if name in installed]
         self.missing = [name for name in names if name not in installed]
         self.variants = on = [*always, *(installed[name] for name in self.names)]
+        self.plugins = [variant.name for variant in on if not variant.shipped]
+        """The rules that did not come with the bot."""
         self._off = off = [variant for name, variant in installed.items() if name not in names]
 
         self.commands: Mapping[str, Command] = _in_force(on, "command", lambda v: v.commands)
@@ -126,7 +129,11 @@ class Rulebook:
     @cached_property
     def hook(self) -> pluggy.HookRelay:
         """Built at first use: it is slow, and many rulebooks are only checked for clashes."""
-        return manager_for(plugin for variant in self.variants for plugin in variant.hooks).hook
+        manager = manager_for(plugin for variant in self.variants for plugin in variant.hooks)
+        for variant in self.variants:
+            if not variant.shipped:
+                check_results(manager, variant.name, variant.hooks)
+        return manager.hook
 
     def value(self, setting: Setting[Any], campaign: Campaign) -> Any:
         """Later wins: the default, the rules in their order, and then `/set`."""

@@ -24,7 +24,7 @@ class OpenSlots(Struct):
 
     def open(self, slot: Slot[T], campaign: Campaign) -> T:
         if slot.name not in self.opened:
-            value = _read(slot, campaign.slots.get(slot.name))
+            value = read_slot(slot, campaign.slots.get(slot.name))
             self.opened[slot.name] = _Opened(slot, value, msgspec.to_builtins(value, str_keys=True))
         return cast(T, self.opened[slot.name].value)
 
@@ -34,14 +34,18 @@ class OpenSlots(Struct):
                 slot, each.as_opened = each.slot, data
                 # It goes through JSON, so that it reads the same before a restart as after one.
                 data = msgspec.json.decode(msgspec.json.encode(data))
+                # Raises now for a value of the wrong type, which could never be opened again.
+                msgspec.convert(data, slot.shape, str_keys=True)
                 campaign.slots[name] = StoredSlot(slot.version, data, slot.lasting, slot.inherited)
 
 
-def _read(slot: Slot[T], stored: StoredSlot | None) -> T:
+def read_slot(slot: Slot[T], stored: StoredSlot | None) -> T:
     if not stored:
         return slot.shape()
     if stored.version > slot.version:
         raise ValueError(f"the slot {slot.name} was written by a newer version of its plugin")
+    if stored.version < 1:
+        raise ValueError(f"the slot {slot.name} has no version")
     # Migrations get a copy: reading a slot must not change the campaign.
     data = msgspec.to_builtins(stored.data)
     for migrate in slot.migrations[stored.version - 1 :]:

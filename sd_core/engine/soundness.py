@@ -1,5 +1,6 @@
 """Checks what rules hand back, so that nothing is stored that could not be read again."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import wraps
 from typing import Any
@@ -7,11 +8,12 @@ from typing import Any
 import msgspec
 import pluggy
 
-from sd_core.api import Call, Campaign, Choice, Player, Pool, Words
+from sd_core.api import Call, Campaign, Choice, Player, Pool
+from sd_core.text import plain
 
 _ONE: dict[str, type] = {"make_pool": Pool, "survivor_state": Mapping, "campaign_state": Mapping}
 _MANY = {"offers": Choice, "panel": Choice, "awaited": Player}
-_WORDS = ("threats", "sheet_notes", "status_lines", "footer")
+_RULES_OFF = re.compile(r"\W{0,9}rules\s+off\b", re.IGNORECASE)
 
 
 class TooSlow(BaseException):
@@ -30,6 +32,12 @@ class BrokenRule(TypeError):
 def read_back(value: object, shape: Any) -> None:
     """Raises `ValueError` or `TypeError` unless the value can be stored and read as `shape`."""
     msgspec.json.decode(msgspec.json.encode(value), type=shape)
+
+
+def require_sound(campaign: Campaign) -> None:
+    read_back(campaign, Campaign)
+    if not has_sound_ids(campaign):
+        raise ValueError("the campaign refers to a player or survivor who is not there")
 
 
 def has_sound_ids(campaign: Campaign) -> bool:
@@ -55,9 +63,12 @@ def _within(ids: Iterable[int | None], most: int) -> bool:
 
 
 def check_results(manager: pluggy.PluginManager, rule: str, plugins: Iterable[object]) -> None:
-    """From now on a hook of these plugins that returns the wrong type raises `BrokenRule`."""
+    """From now on a hook of these plugins that returns the wrong type raises `BrokenRule`.
+
+    Their parsers are not shown `/rules off`, so that none can take it for something else.
+    """
     own = {id(plugin) for plugin in plugins}
-    for name in ("parse", *_ONE, *_MANY, *_WORDS):
+    for name in ("parse", *_ONE, *_MANY):
         for each in getattr(manager.hook, name).get_hookimpls():
             if id(each.plugin) in own and not (each.wrapper or each.hookwrapper):
                 each.function = _checking(each.function, name, rule)
@@ -65,7 +76,9 @@ def check_results(manager: pluggy.PluginManager, rule: str, plugins: Iterable[ob
 
 def _checking(function: Callable[..., object], hook: str, rule: str) -> Callable[..., object]:
     @wraps(function)
-    def checked(*arguments: object) -> object:
+    def checked(*arguments: Any) -> object:
+        if hook == "parse" and arguments and _RULES_OFF.match(plain(arguments[0])):
+            return None
         if (result := function(*arguments)) is None:
             return None
         if hook in _MANY and isinstance(result, Iterable):
@@ -83,8 +96,7 @@ def _has_right_type(hook: str, result: object) -> bool:
     if hook in _ONE:
         return isinstance(result, _ONE[hook])
     try:
-        # Hooks that say nothing often return False or an empty list.
-        read_back(result or "", Call if hook == "parse" else Words)
+        read_back(result, Call)
     except (ValueError, TypeError):
         return False
-    return isinstance(result, Call) if hook == "parse" else not result or isinstance(result, Words)
+    return isinstance(result, Call)

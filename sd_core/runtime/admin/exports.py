@@ -1,7 +1,7 @@
 """One campaign as a file: its own TinyDB database, with tables for its past beside the others."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Meta, Struct
 from tinydb import TinyDB
 
-from sd_core.api import Campaign, DiaryWritten, Entry, Event, RiskTaken
-from sd_core.api.events import kind_of
+from sd_core.api import Campaign, Entry, Event
+from sd_core.api.events import Said, kind_of
 from sd_core.api.model import Player, StoredSlot, Survivor, Truth
 from sd_core.engine.undo_points import UndoPoint
 from sd_core.problem import Problem
@@ -138,21 +138,36 @@ def _flaws(export: Export) -> Iterator[str]:
     for index, moment in enumerate(export.undo_points):
         if not 0 < moment.number <= export.steps:
             yield f"moments[{index}] is of step {moment.number}, which was never taken"
+        if moment.risk:
+            absent = _absent("survivor", _survivors_in(moment.risk), len(campaign.survivors))
+            yield from (f"in moments[{index}], {flaw}" for flaw in absent)
         for state in (moment.before, *([moment.amendment.basis] if moment.amendment else [])):
             yield from (f"in moments[{index}], {flaw}" for flaw in _flaws_then(state, campaign.id))
 
 
 def _flaws_of(entry: Entry, campaign: Campaign) -> Iterator[str]:
-    """Only the survivors of steps in force must be there: `/undo` may have taken others away."""
+    """`/undo` may have taken away the people of an entry that is void, or that lasts through it."""
     try:
         event = entry.event(_EVENTS.get(entry.kind, Event))
     except msgspec.ValidationError as error:
         yield f"the fields are not those of {entry.kind} ({error})"
         return
-    match event:
-        case DiaryWritten(survivor=named) | RiskTaken(opponent=int(named), against=[_, *_]):
-            if not entry.void and not 1 <= named <= len(campaign.survivors):
-                yield f"there is no survivor {named}"
+    if not (entry.void or entry.lasting or isinstance(event, Said)):
+        players = [entry.actor, getattr(event, "player", None), *entry.audience.players]
+        yield from _absent("player", filter(None, players), len(campaign.players))
+        yield from _absent("survivor", _survivors_in(event), len(campaign.survivors))
+
+
+def _survivors_in(event: Event) -> Iterator[int]:
+    for name in ("survivor", "opponent"):
+        if (number := getattr(event, name, None)) is not None:
+            yield number
+    for name in ("seekers", "caught"):
+        yield from getattr(event, name, ())
+
+
+def _absent(kind: str, ids: Iterable[int], count: int) -> Iterator[str]:
+    return (f"there is no {kind} {each}" for each in ids if not 1 <= each <= count)
 
 
 def _flaws_then(state: bytes, campaign_id: str) -> Iterator[str]:

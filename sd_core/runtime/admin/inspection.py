@@ -15,6 +15,7 @@ from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.system.dice import FairDice
+from sd_core.runtime.system.watchdog import time_limit
 
 
 class StoredGames(NamedTuple):
@@ -40,8 +41,9 @@ def no_such(campaign: str) -> Problem:
 def state_of(runner: StepRunner, loaded: Loaded) -> dict[str, Any]:
     """The ZM's view. Raises `DamagedCampaign` if the rules in force cannot make sense of it."""
     try:
-        views.board(runner.context(loaded), loaded.campaign)
-        return views.zm_view(runner.context(loaded), loaded.campaign)
+        with time_limit():
+            views.board(runner.context(loaded), loaded.campaign)
+            return views.zm_view(runner.context(loaded), loaded.campaign)
     except Exception as error:
         raise DamagedCampaign(loaded.id) from error
 

@@ -1,14 +1,28 @@
 """Takes a campaign out of the store, and brings one in."""
 
-from sd_core.ports import Account
+from collections.abc import Iterator
+from copy import deepcopy
+from itertools import product
+
+import msgspec
+
+from sd_core.api import Call, Campaign
+from sd_core.engine.dispatch import perform
+from sd_core.ports import Account, Message, Room
 from sd_core.problem import Problem
 from sd_core.runtime.admin.exports import Export, Logged
 from sd_core.runtime.admin.inspection import StoredGames, no_such, state_of
+from sd_core.runtime.admin.slots import declared_slots, slot_flaws
 from sd_core.runtime.step.persist import Loaded
+from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.campaigns import DamagedCampaign, StoredCampaign
 from sd_core.runtime.store.codes import new_code
 from sd_core.runtime.store.rooms import platform_of
+from sd_core.runtime.system.watchdog import time_limit
+
+_TRIED = ("status", "sheet", "panel", "log", "recap", "odds", "risk")
+"""Commands that each player of an imported campaign must be able to send."""
 
 
 def take_out(store: Store, campaign: str) -> Export:
@@ -16,11 +30,8 @@ def take_out(store: Store, campaign: str) -> Export:
     store.sql("BEGIN")
     if not (stored := store.campaigns.load(campaign)):
         raise no_such(campaign)
-    try:
-        history = [Logged(*each) for each in store.history.everything(campaign)]
-        return Export(stored.campaign, stored.steps, history, store.history.undo_points(campaign))
-    except ValueError as error:
-        raise DamagedCampaign(campaign) from error
+    history = [Logged(*each) for each in store.history.everything(campaign)]
+    return Export(stored.campaign, stored.steps, history, store.history.undo_points(campaign))
 
 
 def bring_in(games: StoredGames, export: Export) -> str:
@@ -39,19 +50,36 @@ def bring_in(games: StoredGames, export: Export) -> str:
             store.history.add(campaign.id, logged.step, [logged.entry])
         for point in export.undo_points:
             store.history.keep(campaign.id, point)
-        try:
-            state_of(runner, loaded)
-        except DamagedCampaign as error:
-            raise Problem(
-                f"Campaign {campaign.id} cannot be imported: its rules cannot read it "
-                f"({error.__cause__})."
-            ) from None
+        if flaw := next(_flaws_in_play(runner, loaded, export), None):
+            raise Problem(f"Campaign {campaign.id} cannot be imported: {flaw}.")
         deadlines.save(store, runner.options.registry, stored)
         for player in campaign.players:
             _introduce(store, Account(player.account, player.name, player.handle))
             store.people.enrol(player.account, campaign.id)
         store.codes.add("link", code, campaign.id, now)
     return code
+
+
+def _flaws_in_play(runner: StepRunner, loaded: Loaded, export: Export) -> Iterator[str]:
+    """What only the installed rules can find. Nothing of the commands that it tries is kept."""
+    slots = declared_slots(runner.options.registry)
+    yield from slot_flaws(slots, export.campaign)
+    for index, point in enumerate(export.undo_points):
+        earlier = msgspec.json.decode(point.before, type=Campaign)
+        yield from (f"in moments[{index}], {flaw}" for flaw in slot_flaws(slots, earlier))
+    try:
+        state_of(runner, loaded)
+    except DamagedCampaign as error:
+        yield f"its rules cannot read it ({error.__cause__})"
+    for player, name in product(export.campaign.players, _TRIED):
+        sender, room = Account(player.account, player.name), Room("import:trial", "")
+        said = Message(id="", ref="", sender=sender, room=room, text=())
+        copy = deepcopy(export.campaign)
+        context = runner.context(Loaded(StoredCampaign(copy, export.steps)), said)
+        with time_limit():
+            result = perform(context, copy, Call(name, ""), addressed=True, anonymous=False)
+        if result.error:
+            yield f"its rules fail at /{name} ({result.error!r})"
 
 
 def _introduce(store: Store, account: Account) -> None:

@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from time import perf_counter
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from sd_core.api import Outcome, Words, phrase
 from sd_core.engine.countdown import next_deadline
@@ -58,6 +59,8 @@ class Handled(Struct, frozen=True):
     """The rule that is to blame for the `error`, if that is known."""
     rules: Sequence[str] = ()
     """The rules that are on in the campaign."""
+    seconds: float = 0
+    """How long it took, with its commit."""
 
 
 class Referee:
@@ -161,7 +164,7 @@ class Referee:
         durable: bool = True,
     ) -> Handled:
         """Stores all of `step`, or else all of `failed`. `work` names it across restarts."""
-        store = self.store
+        store, start = self.store, perf_counter()
 
         def attempt() -> Handled:
             with store.transaction(durable=durable), store.crashes.during(work), time_limit():
@@ -180,6 +183,7 @@ class Referee:
                 raise
             with store.transaction():
                 handled = failed(error)
+        handled = structs.replace(handled, seconds=perf_counter() - start)
         for observer in self.observers:
             observer(handled)
         return handled

@@ -1,16 +1,17 @@
 """What follows a restore: each room is told, and what a platform repeats is not played again."""
 
+import json
 import logging
 import sqlite3
 from contextlib import suppress
 from datetime import UTC, datetime
 from math import inf
 
-from sd_core.api import Phase, phrase
+from sd_core.api import phrase
 from sd_core.engine.registry import Registry
 from sd_core.ports import Input, Message, Press
 from sd_core.runtime.outbound.render import notify
-from sd_core.runtime.store import GONE_BACK_TO, RESTORED, Store
+from sd_core.runtime.store import GONE_BACK_TO, RESTORED, ROOMS_IN_PLAY, Store
 
 log = logging.getLogger(__name__)
 
@@ -20,11 +21,13 @@ def tell_of_restore(store: Store, registry: Registry) -> None:
     if not (moment := _time(store, GONE_BACK_TO)):
         return
     when = datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%d %H:%M UTC")
-    for campaign, _, phase in store.campaigns.listing():
-        for room in store.rooms.addresses_of(campaign) if phase != Phase.OVER else ():
-            notify(store, registry, room, phrase("restore.gone_back", when=when))
-            store.outbox.refresh_board(room)
-    store.remember("", {GONE_BACK_TO: None})
+    rooms = set(json.loads(store.recall("", ROOMS_IN_PLAY) or "[]"))
+    for campaign, *_ in store.campaigns.listing():
+        rooms.update(store.rooms.addresses_of(campaign))
+    for room in sorted(rooms):
+        notify(store, registry, room, phrase("restore.gone_back", when=when))
+        store.outbox.refresh_board(room)
+    store.remember("", {GONE_BACK_TO: None, ROOMS_IN_PLAY: None})
 
 
 class Repeats:
@@ -37,10 +40,11 @@ class Repeats:
         self._store, self._passed = store, f"{RESTORED} {platform}"
         restored = _time(store, RESTORED)
         self._until = 0 if restored == _time(store, self._passed) else restored
-        self._skipped = 0
+        self._started, self._skipped = store.clock.now(), 0
 
     def includes(self, said: Input) -> bool:
-        is_old = isinstance(said, Message | Press) and (said.sent_at or inf) < self._until
+        until = min(self._until, self._started)
+        is_old = isinstance(said, Message | Press) and (said.sent_at or inf) < until
         self._skipped += is_old
         return is_old
 

@@ -3,8 +3,9 @@
 The same letters always make the same parcel with the same id, so a second attempt is harmless.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from itertools import islice
 from random import Random
 
 from msgspec import Struct
@@ -28,6 +29,9 @@ from sd_core.runtime.store.letters import (
 from sd_core.runtime.store.messages import Form
 from sd_core.runtime.store.outbox import Waiting
 from sd_core.text import Span, Text, excerpt, fits, plain, split
+
+MOST_PIECES = 15
+"""Messages that one letter is split into."""
 
 
 class Action(Enum):
@@ -61,6 +65,8 @@ class Batcher(Struct):
     store: Store
     address: str
     limits: Limits
+    clipped: Callable[[], Text]
+    """Says that the rest of a letter is left out."""
 
     def next_delivery(self, rank: Rank, file: File | None) -> Delivery:
         queue = self.store.outbox.queue(self.address, rank)
@@ -124,7 +130,10 @@ class Batcher(Struct):
         pieces = [next(split(text, size=limits.caption, marks=limits.marks))] if captioned else []
         rest = excerpt(text, len(plain(pieces[0]))) if captioned else text
         others = split(rest, size=limits.size, marks=limits.marks)
-        return pieces + [piece for piece in others if plain(piece).strip()] or [text]
+        pieces += islice((piece for piece in others if plain(piece).strip()), MOST_PIECES + 1)
+        if len(pieces) > MOST_PIECES:
+            pieces[MOST_PIECES - 1 :] = [self.clipped()]
+        return pieces or [text]
 
     def _merged_buttons(self, batch: Sequence[Waiting]) -> list[Button]:
         own: list[Button] = []

@@ -1,12 +1,13 @@
 """Updates the outbox around each attempt to send: before it, and for each way that it can end."""
 
 import logging
+from functools import partial
 
 from msgspec.structs import replace
 
 from sd_core.api import Words, phrase
 from sd_core.engine.registry import Registry
-from sd_core.ports import File, Limits
+from sd_core.ports import File, Limits, Text
 from sd_core.runtime.outbound.attachments import left_behind
 from sd_core.runtime.outbound.batching import Action, Batcher, Delivery
 from sd_core.runtime.outbound.render import Renderer, notify
@@ -60,7 +61,8 @@ class Results:
 
     def seal(self, address: str, rank: Rank, limits: Limits, file: File | None) -> Delivery:
         """Fixes which letters make the next message, so that a retry sends the same one."""
-        delivery = Batcher(self._store, address, limits).next_delivery(rank, file)
+        batcher = Batcher(self._store, address, limits, partial(self._clipped, address))
+        delivery = batcher.next_delivery(rank, file)
         if delivery.first_attempt:
             with self._store.transaction(durable=False):
                 self._store.outbox.seal(delivery.batch, delivery.batch[0].id)
@@ -132,6 +134,9 @@ class Results:
                     for account in store.people.accounts_of(zm):
                         notify(store, self.registry, account.id, self._secret_waits(address))
             store.outbox.remove(outdated[:-1])
+
+    def _clipped(self, address: str) -> Text:
+        return Renderer(self._store, self.registry, address).text(phrase("clipped.message"))
 
     def _secret_waits(self, address: str) -> Words:
         name = person.name if (person := self._store.people.known(address)) else address

@@ -1,6 +1,8 @@
 """Stores all that came of one step. The caller holds the transaction."""
 
-from sd_core.api import Campaign
+import logging
+
+from sd_core.api import Campaign, Phase
 from sd_core.engine.dispatch import Result
 from sd_core.ports import Room
 from sd_core.runtime.outbound.buttons import remove_used_buttons
@@ -9,6 +11,8 @@ from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.store.database import is_store_fault
 from sd_core.runtime.system.logs import log_fault
+
+log = logging.getLogger(__name__)
 
 
 class Loaded:
@@ -19,6 +23,7 @@ class Loaded:
         self.stored, self.campaign, self.id = stored, campaign, campaign.id
         self.accounts = {player.account for player in campaign.players}
         self.had_sanctuary = campaign.sanctuary is not None
+        self.was_over = campaign.phase is Phase.OVER
 
 
 def persist(store: Store, context: RequestContext, loaded: Loaded, result: Result) -> None:
@@ -36,6 +41,8 @@ def persist(store: Store, context: RequestContext, loaded: Loaded, result: Resul
         _save_campaign(store, context, loaded, result)
         _save_history(store, context.number, result)
         _save_members(store, context, loaded, result)
+        if campaign.phase is Phase.OVER and not loaded.was_over:
+            log.info("Campaign %s has ended.", campaign.id)
     for topic in result.effects.withdrawn:
         for offer in store.offers.withdraw(campaign.id, topic):
             remove_used_buttons(store, offer)
@@ -49,7 +56,9 @@ def _switch_campaign(
         return Loaded(stored)
     said = context.said
     assert said
-    store.rooms.attach(said.room or Room(said.sender.id, said.sender.name), campaign.id)
+    room = said.room or Room(said.sender.id, said.sender.name)
+    store.rooms.attach(room, campaign.id)
+    log.info("Campaign %s has begun in %s.", campaign.id, room.id)
     return Loaded(StoredCampaign(Campaign(id=campaign.id, rules=[]), left.stored.steps))
 
 

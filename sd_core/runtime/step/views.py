@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sd_core.api import Command, Who
 from sd_core.engine import views
+from sd_core.engine.dispatch import culprit
 from sd_core.engine.help import listed_commands
 from sd_core.engine.registry import Registry
 from sd_core.ports import Board, MenuEntry
@@ -11,6 +12,7 @@ from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.system.logs import log_fault
+from sd_core.runtime.system.watchdog import time_limit
 
 _MOST_USEFUL = ("risk", "status", "panel", "diary", "shelter", "recap", "join", "new", "help")
 
@@ -39,9 +41,11 @@ def board(store: Store, runner: StepRunner, room: str) -> Board | None:
     if not loaded.id or store.rooms.is_closed(room) or store.people.is_account(room):
         return None
     try:
-        words = views.board(runner.context(loaded), loaded.campaign)
+        with time_limit():
+            words = views.board(runner.context(loaded), loaded.campaign)
     except Exception as error:
-        log_fault(f"The board of campaign {loaded.id} failed", error)
+        rule = culprit(registry, error, loaded.campaign.rules) or "core"
+        log_fault(f"The board of campaign {loaded.id} failed in the rule {rule}", error)
         return None
     text = Renderer(store, registry, room, loaded.campaign).text(words)
     return Board(text, menu(registry, loaded.campaign.rules, private=False))

@@ -23,6 +23,8 @@ BACKED_UP = "backed up"
 """In a backup, the key of the time when it was made."""
 GONE_BACK_TO = "gone back to"
 """The key of the same time after a restore, until the rooms have been told."""
+ROOMS_IN_PLAY = "rooms in play"
+"""Until then too, the key of the rooms that had a game before the restore."""
 INPUTS_REMEMBERED = 100_000
 _PRUNE_EVERY_INPUTS = 1000
 _PRUNE_EVERY_SECONDS = 3600

@@ -1,7 +1,7 @@
 """The SQLite file under everything: its format, its transactions and its lock."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -33,6 +33,8 @@ class Database:
         self._durable: bool | None = None
         self.refusal = ""
         """Why the disk refuses writes, from a failed write until the next that succeeds."""
+        self.on_refusal: Callable[[], None] = lambda: None
+        """Called whenever `refusal` is set or cleared."""
         try:
             found = format_of(self.path)
             fresh = not found
@@ -91,10 +93,15 @@ class Database:
         except BaseException as error:
             self._connection.rollback()
             if is_store_fault(error):
-                self.refusal = str(error)
+                self._note_refusal(str(error))
             raise
         if self._connection.total_changes != changes:
-            self.refusal = ""
+            self._note_refusal("")
+
+    def _note_refusal(self, reason: str) -> None:
+        if reason != self.refusal:
+            self.refusal = reason
+            self.on_refusal()
 
     def _be_durable(self, durable: bool) -> None:
         if durable != self._durable:

@@ -14,7 +14,7 @@ from sd_core.runtime.store.database import Database
 from sd_core.runtime.store.letters import Letter, Rank
 from sd_core.runtime.store.rooms import WITH_CHILDREN
 from sd_core.runtime.system.clock import Clock
-from sd_core.text import excerpt
+from sd_core.text import Span, excerpt
 
 MOST_WAITING = 5000
 LONGEST_WAIT = 14 * 86_400
@@ -64,7 +64,7 @@ class Outbox:
 
     def add(self, address: str, letter: Letter) -> None:
         if sum(len(span.text) for span in letter.text) > _LONGEST_TEXT:
-            letter.text = excerpt(letter.text, 0, _LONGEST_TEXT)
+            letter.text = (*excerpt(letter.text, 0, _LONGEST_TEXT), Span("…"))
         row = self._sql(
             "INSERT INTO outbox (address, rank, key, letter, made, source)"
             " VALUES (?, ?, ?, ?, ?, ?)",

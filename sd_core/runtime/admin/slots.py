@@ -1,0 +1,32 @@
+"""Checks the plugins' own data in a campaign, also that of rules which are off."""
+
+import sys
+from collections.abc import Iterator
+
+from sd_core.api import Campaign, Slot
+from sd_core.engine.registry import Registry
+from sd_core.engine.slots import read_slot
+
+
+def declared_slots(registry: Registry) -> list[Slot[object]]:
+    """A rule does not list its slots, so they are looked for in the modules of its package."""
+    packages = {
+        (getattr(code, "__module__", None) or getattr(code, "__name__", "")).partition(".")[0]
+        for variant in (*registry.always, *registry.installed.values())
+        for code in (*variant.hooks, *(command.run for command in variant.commands))
+    }
+    return [
+        value
+        for name, module in list(sys.modules.items())
+        if name.partition(".")[0] in packages
+        for value in vars(module).values()
+        if isinstance(value, Slot)
+    ]
+
+
+def slot_flaws(slots: list[Slot[object]], campaign: Campaign) -> Iterator[str]:
+    for slot in slots:
+        try:
+            read_slot(slot, campaign.slots.get(slot.name))
+        except Exception as error:
+            yield f'the slot "{slot.name}" cannot be read: {error}'
