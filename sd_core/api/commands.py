@@ -47,6 +47,14 @@ class Call(Struct, frozen=True):
     """A colon stood right after the name."""
     formatted: Text = ()
     """The text with its styles, if it has any."""
+    language: str = "en"
+    """That of its text. Its name is in English by the time that a rule sees it."""
+    offered: bool = False
+    """It comes from a choice, which is written in English, and perhaps an answer to that."""
+    spaced: bool = False
+    """A space stood before the name, so this is a command only if the name is exact."""
+    later: tuple["Call", ...] = ()
+    """The commands that start later lines of the message. Each has the rest of its own line."""
 
 
 class Command(Struct, frozen=True):
@@ -63,6 +71,7 @@ class Command(Struct, frozen=True):
     host: bool = False
     modifiers: bool = False
     asks_which: bool = False
+    prose: bool = False
 
     @property
     def help_key(self) -> str:
@@ -81,6 +90,7 @@ def command(
     host: bool = False,
     modifiers: bool | None = None,
     asks_which: bool = False,
+    prose: bool = False,
 ) -> Callable[[Callable[[S, str], None]], Command]:
     """Makes a command of a function that takes the step and the text after the command's name.
 
@@ -88,14 +98,15 @@ def command(
     `commands.NAME`, with `_` for the space. `private` allows it only by direct message, or
     if False only in a room. `host` opens a ZM's command to the host of a campaign with no ZM.
     `modifiers` says that its text starts with a risk's modifiers. With `asks_which`, someone who
-    sends it in private and has several campaigns is asked which one they mean.
+    sends it in private and has several campaigns is asked which one they mean. A line of `prose`
+    may look like a command; other text with such a line is refused.
     """
     examples = examples or [f"/{name}"]
     if modifiers is None:
         # Plugins of release 1 had no other way to say it.
         modifiers = "MODIFIERS" in usage
     return lambda run: Command(
-        name, usage, who, when, private, aliases, examples, run, host, modifiers, asks_which
+        name, usage, who, when, private, aliases, examples, run, host, modifiers, asks_which, prose
     )
 
 

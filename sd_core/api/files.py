@@ -1,6 +1,7 @@
 """Files that rules make, such as the story. They are made in a thread, so no room has to wait."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -29,3 +30,13 @@ class Document(Struct, frozen=True):
     name: str
     media_type: str
     content: bytes
+
+
+class Translatable(Struct, frozen=True):
+    """Texts whose translation a rule keeps in a file of its own."""
+
+    path: Path
+    prefix: str
+    """With it, a key of the file is the key of a phrase."""
+    texts: Mapping[str, str]
+    """The originals."""

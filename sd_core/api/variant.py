@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from sd_core.api.commands import Command
-from sd_core.api.files import Chronicle, Document
+from sd_core.api.files import Chronicle, Document, Translatable
 from sd_core.api.risk import Gear, Modifier
 from sd_core.api.settings import Setting
 from sd_core.api.words import Words
@@ -82,6 +82,8 @@ class Variant(Struct, frozen=True, kw_only=True):
     """While it is on, the campaign has no ZM, and the former ZM is its host."""
     find_phrase: Callable[[str, str], str | None] | None = None
     """Given a key that is in no `wording` and a language, it returns the template if it has one."""
+    translatable: Callable[[str], Iterable[Translatable]] | None = None
+    """Given a language, the files that `find_phrase` reads for it, for `translate` to check."""
     files: Mapping[str, Callable[[Chronicle], Document]] = {}
     """What makes each file that it asks for with `Step.send_file`."""
     shipped: bool = False

@@ -80,6 +80,14 @@ Words: TypeAlias = str | Span | Phrase | Series | Listing | Name | Term | Durati
 Value: TypeAlias = Words | int | Survivor | Player
 
 
+WRITTEN = "texts."
+
+
+def written(text: str, /, **values: Value) -> Phrase:
+    """Text from the configuration, with `{values}` but no markup. A language may translate it."""
+    return phrase(WRITTEN + text, **values)
+
+
 def phrase(key: str, /, **values: Value) -> Phrase:
     """A template of the catalogue, filled in. A survivor or player stands for their name."""
     return Phrase(key, {name: _value(value) for name, value in values.items()})

@@ -14,7 +14,7 @@ from sd_core.engine.rulebook import Rulebook, claims, clashes, hook_functions, m
 from sd_core.text import plain
 
 WORDING = load_wording(__file__)
-_SHARED_SECTIONS = {"commands", "modifiers", "settings", "gear_words"}
+_SHARED_SECTIONS = {"commands", "modifiers", "settings", "gear_words", "gear_names"}
 
 
 class Registry:

@@ -155,9 +155,14 @@ class Platform(Struct, frozen=True, kw_only=True):
     check: Callable[[Any, Path], Awaitable[Sequence[Finding]]] | None = None
     """Given the settings and `Desk.folder`. It must not disturb a bot that is running."""
     secrets: tuple[str, ...] = ()
-    """Keys that are never logged, and may come from `SHOTGUN_DIARIES_<PLATFORM>_<KEY>`."""
+    """Keys whose values are never logged."""
     reloadable: tuple[str, ...] = ()
     """Keys that `Adapter.reconfigure` applies without a restart."""
+    account_pattern: str = r"\S+"
+    """What follows `PLATFORM:` in an account's id, as a regular expression. For `operators`."""
+    account_example: str = "ID"
     questions: tuple[Question, ...] = ()
+    ascii_commands: bool = False
+    """Only a command in ASCII can be tapped, so one with nothing after it is shown that way."""
     wording: Mapping[str, str] = {}
     """Its phrase `NAME.secret_waits`, if there is one, replaces `secret.waits` for its accounts."""

@@ -8,7 +8,7 @@ from sd_core.runtime.store import Store
 from sd_core.runtime.store.letters import ReplyLetter
 from sd_core.runtime.store.offers import StoredOffer
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.text import Span, Text, plain
+from sd_core.text import Span, Text, masked
 
 _LONGEST_LABEL = 160
 _NO_ISOLATES = str.maketrans("", "", "\N{FIRST STRONG ISOLATE}\N{POP DIRECTIONAL ISOLATE}")
@@ -30,7 +30,7 @@ class Renderer:
     def button(self, offer: StoredOffer, index: int) -> Button:
         option = offer.options[index]
         return Button(
-            plain(self.text(brief(option.label, _LONGEST_LABEL))),
+            masked(self.text(brief(option.label, _LONGEST_LABEL))),
             command_line(self._registry, option, self._campaign),
             offer.token(index),
             option.owner,
@@ -53,7 +53,7 @@ class Renderer:
 def command_line(registry: Registry, option: Option, campaign: Campaign | None) -> str:
     """The choice as it could be typed now. It is in English, whatever the room's language."""
     line = registry.present(joined([option.command, option.arguments], " "), campaign)
-    return plain(line).translate(_NO_ISOLATES)
+    return masked(line).translate(_NO_ISOLATES)
 
 
 def notify(store: Store, registry: Registry, address: str, words: Words) -> None:
