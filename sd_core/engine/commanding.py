@@ -17,9 +17,11 @@ from sd_core.api import (
     term,
 )
 from sd_core.api.moves import begin_choice
+from sd_core.api.words import clipped
+from sd_core.dice_notation import is_dice_roll
 from sd_core.engine.context import StepContext
 from sd_core.engine.rulebook import Rulebook
-from sd_core.spelling import read_number
+from sd_core.spelling import fold, read_number
 from sd_core.text import LONGEST_MESSAGE
 
 if TYPE_CHECKING:
@@ -40,12 +42,27 @@ def run(
         return None
     if anonymous:
         raise Refusal("who.anonymous")
+    _check_reading(step.rules, call, command, text)
     authorise(step, command)
     # No rule may take over the command that turns it off.
     take_over = step.rules.hook.take_over
     if command.name == "rules off" or not take_over(step=step, command=command.name, text=text):
         command.run(step, text)
     return command
+
+
+def _check_reading(rules: Rulebook, call: Call, command: Command, text: str) -> None:
+    """Refuses text that its sender seems to have meant as something else."""
+    later = [each for each in call.later if not each.spaced or each.name in rules.commands]
+    if later and (not command.prose or _opens(later[0], text)):
+        raise Refusal("command.second", command=later[0].name[:30])
+    if command.name == "risk" and is_dice_roll(text):
+        raise Refusal("roll.not_a_risk", dice=clipped(" ".join(text.split()), 60))
+
+
+def _opens(call: Call, text: str) -> bool:
+    """Whether the text starts with that command, so that no prose has begun."""
+    return fold(text[:40]).lstrip("/! ").startswith(call.name) and not text[:1].isalnum()
 
 
 def find(rules: Rulebook, call: Call, *, addressed: bool) -> tuple[Command, str] | None:

@@ -1,6 +1,6 @@
-"""`/help`, from the table of commands. It shows only what the room's rules allow."""
+"""`/help`: what the sender can do now, every command by topic, or how one command works."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sd_core.api import (
     Call,
@@ -15,6 +15,7 @@ from sd_core.api import (
     joined,
     lines,
     phrase,
+    term,
 )
 from sd_core.api.shelter import show_hits_on
 from sd_core.api.words import to_type
@@ -24,6 +25,9 @@ from sd_core.engine.draft import Draft
 from sd_core.engine.rulebook import Rulebook
 
 _ARGUMENT = {Takes.NOTHING: "", Takes.NAME: " NAME", Takes.NAMES: " NAMES", Takes.NUMBER: " N"}
+_MOST_MOVES = 6
+_TOPICS = {"story": "writing"}
+"""Shared rules whose commands are listed with another's."""
 
 
 def listed_commands(rules: Rulebook) -> list[Command]:
@@ -33,16 +37,19 @@ def listed_commands(rules: Rulebook) -> list[Command]:
 
 @command(
     "help",
-    "[COMMAND]",
+    "[COMMAND | all]",
     who=Who.ANYONE,
     when=When.ALWAYS,
     aliases=["start"],
-    examples=["/help risk"],
+    examples=["/help risk", "/help all"],
 )
 def show_help(step: Draft[StepContext], text: str) -> None:
     reader = Reader(text[:100].lstrip("/! "))
     if not reader:
-        _overview(step)
+        _what_now(step)
+        return
+    if reader.peek().key == "all" and "all" not in step.rules.commands:
+        _everything(step)
         return
     found = find(step.rules, Call(reader.take().key, reader.rest()), addressed=True)
     assert found
@@ -61,14 +68,51 @@ def show_help(step: Draft[StepContext], text: str) -> None:
     )
 
 
-def _overview(step: Draft[StepContext]) -> None:
-    commands = listed_commands(step.rules)
-    players = [each.name for each in commands if each.who in (Who.ANYONE, Who.PLAYER)]
-    masters = [each.name for each in commands if each.name not in players]
-    choices = [Choice(phrase("help.panel"), "/panel")] if step.campaign.id else []
-    if step.context.direct or not step.campaign.id:
-        choices += new_choices(step.context)
-    step.answer(phrase("help.overview", players=_names(players), zm=_names(masters)), choices)
+def _what_now(step: Draft[StepContext]) -> None:
+    can_start = step.context.direct or not step.campaign.id
+    choices = new_choices(step.context) if can_start else []
+    if not step.campaign.id:
+        step.answer(phrase("help.intro_dm" if step.context.direct else "help.intro"), choices)
+        return
+    moves = (
+        phrase("help.move", line=f"/{each.name}", about=step.context.registry.about(each))
+        for each in _moves(step)[:_MOST_MOVES]
+    )
+    panel = Choice(phrase("help.panel"), "/panel")
+    step.answer(lines(phrase("help.now"), *moves, phrase("help.more")), [panel, *choices])
+
+
+def _moves(step: Draft[StepContext]) -> list[Command]:
+    """The commands behind the sender's panel, in its order."""
+    offered = (choice for each in step.rules.hook.panel(step=step) for choice in each)
+    names = dict.fromkeys(choice.command.lstrip("/").partition(" ")[0] for choice in offered)
+    return [step.rules.commands[name] for name in names if name in step.rules.commands]
+
+
+def _everything(step: Draft[StepContext]) -> None:
+    in_force = listed_commands(step.rules)
+    topics: dict[tuple[str, bool], list[Command]] = {}
+    for variant in step.rules.variants:
+        is_rule = step.context.registry.installed.get(variant.name) is variant
+        topic = variant.name if is_rule else _TOPICS.get(variant.name, variant.name)
+        topics.setdefault((topic, is_rule), []).extend(c for c in variant.commands if c in in_force)
+    groups = (
+        _group(step, term("rule", name) if is_rule else phrase(f"help.topics.{name}"), commands)
+        for (name, is_rule), commands in topics.items()
+        if commands
+    )
+    step.answer(lines(*groups, phrase("help.one")))
+
+
+def _group(step: Draft[StepContext], topic: Words, commands: Sequence[Command]) -> Words:
+    open_to_all = [each.name for each in commands if each.who in (Who.ANYONE, Who.PLAYER)]
+    rest = [each for each in commands if each.name not in open_to_all]
+    if step.campaign.id and not step.campaign.has_zm:
+        key, names = "help.for_host", [c.name for c in rest if c.host or c.who is Who.ZM_OR_ADMIN]
+    else:
+        key, names = "help.for_zm", [each.name for each in rest]
+    shown = joined([_names(open_to_all), phrase(key, commands=_names(names)) if names else ""])
+    return phrase("help.topic", topic=topic, commands=shown) if shown else ""
 
 
 def _names(names: Iterable[str]) -> Words:

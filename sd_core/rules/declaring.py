@@ -1,6 +1,7 @@
 """Makes a `Variant` of one folder's modules."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -11,7 +12,7 @@ from sd_core.api.commands import commands_in
 def declare(beside: str, modules: Sequence[ModuleType], **more: Any) -> Variant:
     """With the modules' commands and hooks, and the `wording.toml` beside that file."""
     return Variant(
-        name="shared",
+        name=Path(beside).parent.name,
         about="",
         shipped=True,
         commands=commands_in(*modules),

@@ -41,7 +41,7 @@ _LATEST_TRUTHS = 6
 
 @command("odds", "[MODIFIERS]", modifiers=True, examples=["/odds", "/odds gun, with Rex"])
 def odds(step: Step, text: str) -> None:
-    show_card(step, read_risk(step, text))
+    show_card(step, read_risk(step, f"{text},"))
 
 
 @command("odds shelter")

@@ -3,6 +3,7 @@
 import re
 
 from sd_core.api import Gear, Modifier, Reader, Refusal, Risk, Step, Survivor, Takes
+from sd_core.api.reading import Word
 from sd_core.api.risk import Applied
 from sd_core.spelling import fold, read_number
 
@@ -65,8 +66,26 @@ def _take(step: Step, reader: Reader) -> list[Applied]:
         if disabled:
             raise Refusal("rules.word_is_off", word=modifier.word, rule=disabled)
         return [(modifier.word, value) for value in values]
+    reader.at = start + 1
+    if not modifier and _is_set_off(reader, word) and (gear := _gear_named(step, word.key)):
+        return [(gear.word, None)]
     reader.at = start
     return []
+
+
+def _is_set_off(reader: Reader, word: Word) -> bool:
+    """Whether a comma or a colon follows the word."""
+    return fold(reader.text[word.start + len(word.typed) :][:10]).startswith((",", ":"))
+
+
+def _gear_named(step: Step, name: str) -> Gear | None:
+    """The kind of gear that a shotgun or an axe is."""
+    kinds = step.rules.gear.values()
+    return next((gear for gear in kinds if name in listed_words(step, "gear_names", gear)), None)
+
+
+def listed_words(step: Step, section: str, gear: Gear) -> list[str]:
+    return fold(step.wording(f"{section}.{gear.word}")).split()
 
 
 def _values(step: Step, reader: Reader, modifier: Modifier) -> list[Survivor] | list[int]:

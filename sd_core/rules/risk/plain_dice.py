@@ -1,40 +1,53 @@
 """`/roll`: dice with no rules attached."""
 
-import re
+from collections.abc import Iterable, Sequence
 
-from sd_core.api import TABLE, Refusal, Step, When, Who, command, lines, phrase
-from sd_core.spelling import fold, isolated
+from sd_core.api import TABLE, Refusal, Step, When, Who, command, joined, lines, phrase
+from sd_core.api.words import formatted
+from sd_core.dice_notation import Term, read_sum
+from sd_core.spelling import bare, isolated
 
 _MOST_DICE = 100
 _MOST_SIDES = 1000
 _MOST_BONUS = 1_000_000
-_DICE = re.compile(r"(?P<count>-?\d+)? ?d ?(?P<sides>-?\d+)(?: ?(?P<bonus>[+-] ?\d+))?[ .,;!?]*")
 
 
-@command("roll", "[NdM±K]", who=Who.ANYONE, when=When.ALWAYS, examples=["/roll", "/roll 2d6+1"])
+@command(
+    "roll",
+    "[DICE] [what for]",
+    who=Who.ANYONE,
+    when=When.ALWAYS,
+    examples=["/roll", "/roll 2d6+1", "/roll 1d20+1d4 dodge the truck"],
+)
 def roll(step: Step, text: str) -> None:
     assert step.sender
-    found = _DICE.fullmatch(fold(text).strip(" .!?") or "d6")
-    if not found:
+    if not (read := read_sum(text if bare(text) else "d6")):
         raise Refusal("roll.unreadable", typed=text[:30])
-    # Only 20 digits are read. A longer number is too large either way.
-    count, sides, bonus = (
-        int((found[part] or default).replace(" ", "")[:20])
-        for part, default in (("count", "1"), ("sides", ""), ("bonus", "0"))
+    terms, label = read
+    _check_limits(terms)
+    rolled = [step.roll(abs(t.count), t.sides) if t.sides else [abs(t.count)] for t in terms]
+    total = sum(sum(r) if t.count > 0 else -sum(r) for t, r in zip(terms, rolled, strict=True))
+    dice = (f"{abs(t.count)}d{t.sides}" if t.sides else str(abs(t.count)) for t in terms)
+    result = phrase(
+        "roll.total", player=isolated(step.sender.name), total=total, dice=_signed(terms, dice, "")
     )
-    if not (1 <= count <= _MOST_DICE and 1 <= sides <= _MOST_SIDES):
-        raise Refusal("limit.dice", dice=_MOST_DICE, sides=f"{_MOST_SIDES:,}")
-    if abs(bonus) > _MOST_BONUS:
-        raise Refusal("limit.bonus", most=f"{_MOST_BONUS:,}")
-    faces = step.roll(count, sides)
-    shift = f"{bonus:+}" if bonus else ""
-    words = lines(
-        phrase(
-            "roll.total",
-            player=isolated(step.sender.name),
-            total=sum(faces) + bonus,
-            dice=f"{count}d{sides}{shift}",
-        ),
-        " ".join([*map(str, faces), shift]).strip() if count > 1 or bonus else "",
-    )
+    faces = _signed(terms, (" ".join(map(str, each)) for each in rolled), " ")
+    purpose = phrase("risk.deed", text=formatted(step.as_typed(label))) if label else ""
+    words = lines(joined([result, purpose], " "), faces if faces != str(total) else "")
     step.answer(words, to=None if step.private else TABLE)
+
+
+def _check_limits(terms: Sequence[Term]) -> None:
+    dice = [(abs(term.count), term.sides) for term in terms if term.sides is not None]
+    fits = all(count >= 1 and 1 <= sides <= _MOST_SIDES for count, sides in dice)
+    adds_dice = any(term.count > 0 and term.sides for term in terms)
+    if not (fits and adds_dice) or sum(count for count, _ in dice) > _MOST_DICE:
+        raise Refusal("limit.dice", dice=_MOST_DICE, sides=f"{_MOST_SIDES:,}")
+    if any(abs(term.count) > _MOST_BONUS for term in terms):
+        raise Refusal("limit.bonus", most=f"{_MOST_BONUS:,}")
+
+
+def _signed(terms: Sequence[Term], parts: Iterable[str], gap: str) -> str:
+    """The parts, each but the first after its term's sign."""
+    signs = ("-" if term.count < 0 else "+" for term in terms)
+    return gap.join(sign + part for sign, part in zip(signs, parts, strict=True)).removeprefix("+")

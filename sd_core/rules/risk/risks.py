@@ -26,6 +26,7 @@ from sd_core.api import (
 )
 from sd_core.api.moves import name_narrator
 from sd_core.rules.risk.card import chance_of_a_hit, show_card
+from sd_core.rules.risk.hints import hint
 from sd_core.rules.risk.modifiers import read_risk
 from sd_core.rules.risk.pools import spell_out
 
@@ -41,14 +42,17 @@ from sd_core.rules.risk.pools import spell_out
 def take_risk(step: Step, text: str) -> None:
     risk = read_risk(step, text)
     if risk.description or risk.said or Reader(text):
+        advice = hint(step, risk, text)
         resolve(step, risk)
+        if advice:
+            step.answer(*advice)
     else:
         show_card(step, risk)
 
 
 @hookimpl
 def retake(step: Step, taken: RiskTaken, modifiers: str) -> None:
-    read = read_risk(step, modifiers.lstrip(":"), step.campaign.survivor(taken.survivor))
+    read = read_risk(step, modifiers.lstrip(":") + ",", step.campaign.survivor(taken.survivor))
     if read.description:
         raise Refusal("amend.not_a_modifier", word=read.description.split()[0][:30])
     resolve(step, Risk(read.survivor, read.said, taken.description), taken.faces, taken.against)

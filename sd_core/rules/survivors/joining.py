@@ -1,5 +1,6 @@
 """Making survivors: `/join` and `/npc`."""
 
+from difflib import get_close_matches
 from itertools import count
 
 from sd_core.api import (
@@ -30,7 +31,7 @@ from sd_core.api import (
 from sd_core.api.reading import ARTICLES, LONGEST_NAME, name_key
 from sd_core.api.settings import SURVIVORS_EACH
 from sd_core.api.words import type_name
-from sd_core.rules.survivors.sheet_form import read_sheets
+from sd_core.rules.survivors.sheet_form import Sheet, read_sheets, refuse_commands
 
 TYPES = (
     SurvivorType("clever", phrase("types.clever"), aliases=("smart",)),
@@ -43,22 +44,36 @@ TYPES = (
 
 
 @command(
-    "join", "TYPE [NAME]", who=Who.ANYONE, examples=["/join fast Dot Reyes", "/join Wes, clever"]
+    "join",
+    "TYPE [NAME]",
+    who=Who.ANYONE,
+    prose=True,
+    examples=["/join fast Dot Reyes", "/join Wes, clever"],
 )
 def join(step: Step, text: str) -> None:
     assert step.sender
     player = step.campaign.enrol(step.sender)
-    if sheets := read_sheets(text):
+    if sheets := read_sheets(step, text):
         for sheet in sheets:
-            if not (kind := read_type(step, sheet.archetype)):
-                raise Refusal("sheet.bad_type", line=sheet.archetype_line, types=type_names(step))
-            _make(step, player, kind, sheet.name, sheet.journal)
+            _join_by_sheet(step, player, sheet)
         return
+    for line in text.splitlines():
+        refuse_commands(step, line)
     kind, name = _type_and_name(step, text, "/join")
     survivor = _make(step, player, kind, name or _free_name(step, player.name))
     if not name:
         rename = Choice(phrase("join.rename"), "/fix name", player, arguments=survivor)
         step.answer("", [rename])
+
+
+def _join_by_sheet(step: Step, player: Player, sheet: Sheet) -> None:
+    if not (kind := read_type(step, sheet.archetype)):
+        if guess := guess_type(step, sheet.archetype):
+            raise Refusal("sheet.near_type", line=sheet.archetype_line, type=type_name(guess))
+        raise Refusal("sheet.bad_type", line=sheet.archetype_line, types=type_names(step))
+    survivor = _make(step, player, kind, sheet.name, sheet.background)
+    if sheet.fear not in (None, survivor.fear):
+        step.answer(phrase("sheet.fear_starts", name=survivor, fear=survivor.fear))
 
 
 @command("npc", "TYPE NAME", who=Who.ZM, examples=["/npc helpless Old Tom"])
@@ -83,6 +98,16 @@ def read_type(step: Step, text: str) -> SurvivorType | None:
     """`Fast`, `fast survivor` or `The Fast Survivor`."""
     words = [w.key for w in Reader(text).words if w.key not in (*ARTICLES, "survivor")]
     return step.rules.types.get(" ".join(words))
+
+
+def guess_type(step: Step, text: str) -> str | None:
+    """The type that these words misspell."""
+    guesses = (
+        guess
+        for word in Reader(text[:100]).words
+        for guess in get_close_matches(word.key, step.rules.types, n=1, cutoff=0.72)
+    )
+    return next((step.rules.types[guess].name for guess in guesses), None)
 
 
 def claim_name(step: Step, text: str, holder: Survivor | None = None) -> str:
@@ -119,8 +144,20 @@ def _type_and_name(step: Step, text: str, line: str) -> tuple[SurvivorType, str]
         return last, tidy_name(text[: words[tail].start])
     if first:
         return first, tidy_name(text[words[head - 1].start + len(words[head - 1].typed) :])
+    raise _no_type(step, text, line)
+
+
+def _no_type(step: Step, text: str, line: str) -> Refusal:
+    words = Reader(text).words
+    for word in (words[0], words[-1]):
+        if guess := guess_type(step, word.typed):
+            name = tidy_name(text[: word.start] + text[word.start + len(word.typed) :])
+            meant = joined([term("type", guess), name], " ")
+            choice = Choice(type_name(guess), f"{line} {guess}", arguments=name)
+            refusal = Refusal("join.near_type", typed=word.typed[:30], line=line, meant=meant)
+            return refusal.offering(choice)
     refusal = Refusal("join.no_type", types=type_names(step), line=line)
-    raise refusal.offering(*type_choices(step, line))
+    return refusal.offering(*type_choices(step, line))
 
 
 def _holder(step: Step, name: str) -> Survivor | None:

@@ -18,4 +18,6 @@ def parse(registry: Registry, rules: Sequence[str], text: Text) -> Call | None:
     except Exception as error:
         log_fault(f"The parser of the rule {registry.culprit(error, rules)} failed", error)
         call = registry.rulebook(()).hook.parse(text=text)
+    if call and call.spaced and call.name not in registry.rulebook(rules).commands:
+        return None
     return call

@@ -36,6 +36,9 @@ FITTING = {
     "/rise": (["zed: /kill Rex"], "bob"),
     "/power": (ZOMBIE, "bob"),
     "/bite": (ZOMBIE, "bob"),
+    "/truth": (["zed: /set diary_words 0", "cat: /diary A long day."], "cat"),
+    "/strike": (["ann: /say Not this."], "ann"),
+    "/idea": (["zed: /rules on ideas"], "zed"),
 }
 
 

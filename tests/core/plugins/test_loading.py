@@ -100,8 +100,8 @@ def test_a_plugin_reads_its_own_section_of_the_configuration(plugin):
 @pytest.mark.parametrize(
     ("key", "owner"),
     [
-        ("risk.success", "shared"),
-        ("commands.risk", "shared"),
+        ("risk.success", "risk"),
+        ("commands.risk", "risk"),
         ("new.started", "referee"),
         ("infection.open", "infection"),
         ("done", "torch"),

@@ -168,7 +168,7 @@ def test_plain_dice_need_no_campaign_and_no_count(table):
 
 def test_plain_dice_have_their_limits(party):
     assert len(party.say("ann", "/roll 100d1000").dice) == 100
-    for dice in ("101d6", "1d1001", "0d6", "-1d6", "2d0", "9" * 9000 + "d6"):
+    for dice in ("101d6", "1d1001", "0d6", "-1d6", "2d0", "9" * 90 + "d6"):
         assert "100 dice of 1 to 1,000 sides" in refused(party, f"ann: /roll {dice}")
-    for dice in ("2d", "d6+", "1.5d6", "many"):
+    for dice in ("2d", "d6+", "1.5d6", "many", "9" * 9000 + "d6"):
         assert "/roll 2d6" in refused(party, f"ann: /roll {dice}")
