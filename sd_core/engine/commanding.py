@@ -33,12 +33,12 @@ def run(
 ) -> Command | None:
     """Returns the command that ran, or None if the call is to be ignored."""
     kicked = bool(step.player and step.player.kicked) and step.campaign.phase is not Phase.OVER
-    if kicked and not step.context.admin:
+    if kicked and not (step.context.admin or _is_strike(step.rules, call)):
         return None
     if not (found := find(step.rules, call, addressed=addressed)):
         return None
     command, text = found
-    if kicked and command.who is not Who.ZM_OR_ADMIN:
+    if kicked and command.who is not Who.ZM_OR_ADMIN and not _is_strike(step.rules, call):
         return None
     if anonymous:
         raise Refusal("who.anonymous")
@@ -49,6 +49,11 @@ def run(
     if command.name == "rules off" or not take_over(step=step, command=command.name, text=text):
         command.run(step, text)
     return command
+
+
+def _is_strike(rules: Rulebook, call: Call) -> bool:
+    """Whoever is kicked may still take their own words out of the story."""
+    return call.name in rules.commands and rules.commands[call.name].name == "strike"
 
 
 def _check_reading(rules: Rulebook, call: Call, command: Command, text: str) -> None:

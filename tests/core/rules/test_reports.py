@@ -11,7 +11,7 @@ from tests.support.lines import answered, play, refused
 def test_dice_after_risk_are_refused_with_the_line_that_rolls_them(party, dice):
     for name in ("/r", "/risk"):
         assert f"/roll {dice}" in refused(party, f"ann: {name} {dice}")
-    assert "/roll" in refused(party, f"dan: /r {dice}", room="elsewhere")
+    assert "/roll" in party.say("dan", f"/r {dice}", room="attic").to("#attic")
 
 
 @pytest.mark.parametrize("text", [": 2d6", " 3d print a key", " d20 in hand, I charge", " 2 steps"])
