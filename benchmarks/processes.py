@@ -49,4 +49,4 @@ def status(process, field):
 def memory(platform, bot, echo):
     ours, bare = (status(process, "VmRSS") / 1024 for process in (bot, echo))
     figures = f"{ours:.1f} MiB", f"{bare:.1f} MiB, its echo bot", f"{ours / bare:.2f}×"
-    return Row(f"Resident memory, {platform}", *figures, "1.3×", verdict(ours <= 1.3 * bare))
+    return Row(f"Resident memory, {platform}", *figures, "1.2×", verdict(ours <= 1.2 * bare))

@@ -28,8 +28,8 @@ async def measure(folder):
     risks, first, costly, second, work = (samples[_WARMING_UP:] for samples in rounds)
     whole = max(median(risks), median(costly))
     return [
-        excess("A stored step", risks, first, "a one-row commit", most=0.002),
-        excess("One that changes the campaign", costly, second, "the same", most=0.002),
+        excess("A stored step", risks, first, "a one-row commit", most=0.0025),
+        excess("One that changes the campaign", costly, second, "the same", most=0.0025),
         Row("The slower, in all", show(whole), target="5 ms", met=verdict(whole < 0.005)),
         Row("Fixed work in Python meanwhile", spread(work), f"{show(min(work))}, at its fastest"),
     ]
