@@ -28,6 +28,9 @@ def platform() -> Platform:
                 required=False,
             ),
         ),
+        account_pattern=r"[1-9][0-9]*",
+        account_example="12345",
+        ascii_commands=True,
         wording=load_wording(__file__),
     )
 

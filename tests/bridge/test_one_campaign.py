@@ -82,7 +82,7 @@ async def test_a_group_and_an_encrypted_room_play_one_campaign(api, account, bot
     secret = await bob.hear(await bob.accept_invitation(), "infected")
     assert secret.encrypted
 
-    await bob.ask(room, "!say That is all.", "That is all.")
+    await bob.ask(room, "!risk That is all.", "That is all.")
     await group.next_message("That is all.")
     heard = bob.messages(room)
     in_room = "\n".join(each.body for each in heard)

@@ -115,12 +115,19 @@ class Batcher(Struct):
                 _goes_alone(letter)
                 or letter.thread != batch[0].letter.thread
                 or self._action(letter)[0] is not Action.SEND
-                or len(self._merged_buttons(more)) > min(self.limits.buttons, self.limits.choices)
-                or not self._fits(_merged_text(more))
+                or not self._fit_together(more)
             ):
                 break
             batch = more
         return batch
+
+    def _fit_together(self, batch: Sequence[Waiting]) -> bool:
+        """An adapter may list the choices under the text, so they need room too."""
+        buttons = self._merged_buttons(batch)
+        if len(buttons) > min(self.limits.buttons, self.limits.choices):
+            return False
+        choices = "".join(f"\n\n{n}. {each.label}" for n, each in enumerate(buttons, start=1))
+        return self._fits((*_merged_text(batch), Span(choices)))
 
     def _fits(self, text: Text) -> bool:
         return fits(text, size=self.limits.size, marks=self.limits.marks)

@@ -131,3 +131,14 @@ async def test_a_card_that_cannot_be_edited_is_sent_anew(bridged, red):
     await bridged.delivered()
     assert len(red.texts()) == 2
     assert red.texts()[1] != card.text
+
+
+async def test_merged_replies_leave_room_to_list_their_choices(bridged, red, blue, blue_waits):
+    for size in range(60, 160, 5):
+        async with blue_waits():
+            for _ in range(2):
+                bridged.dice(*[6] * 5)
+                await red.ask("ann", f"/risk {'x' * size}")
+    for post in blue.posts["#table"]:
+        labels = "".join(f"\n1. {button.label}" for button in post.parcel.buttons)
+        assert len(post.text + labels) <= blue.limits.size
