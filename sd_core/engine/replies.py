@@ -185,7 +185,7 @@ def _option(choice: Choice, *, optional: bool) -> Option:
         choice.asks,
         as_words(choice.arguments),
         choice.routine,
-        optional,
+        optional or choice.routine,
     )
 
 

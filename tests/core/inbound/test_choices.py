@@ -71,7 +71,9 @@ def test_the_next_message_answers_a_question(game, between, answers):
 
 
 async def test_where_buttons_are_costly_routine_choices_end_with_the_first_roll(costly):
-    assert "/risk" in commands(await costly.red.ask("ann", "/status"))
+    status = await costly.red.ask("ann", "/status")
+    assert "/risk" in commands(status)
+    assert all(button.optional for button in status.parcel.buttons)
     costly.dice(*HIT)
     assert commands(await costly.red.ask("ann", "/risk run")) == []
     await costly.delivered()
