@@ -109,7 +109,7 @@ async def _is_rate_limited(client: Client) -> bool:
     except Throttled:
         return True
     except Outage:
-        pass
+        pass  # A homeserver without presence may answer with any error.
     return False
 
 

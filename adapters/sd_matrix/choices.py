@@ -18,7 +18,7 @@ _NUMBER = re.compile("([1-9][0-9]?)\N{VARIATION SELECTOR-16}?\N{COMBINING ENCLOS
 
 
 class Choices:
-    """Writes a parcel's choices under its text, and explains them once in each session."""
+    """Writes a parcel's choices under its text, and explains them at a session's first decision."""
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
@@ -36,8 +36,8 @@ class Choices:
             await self._desk.remember({f"explained:{parcel.to}": parcel.session})
 
     def _must_explain(self, parcel: Parcel) -> bool:
-        key = f"explained:{parcel.to}"
-        return bool(parcel.buttons) and self._desk.recall(key) != parcel.session
+        is_decision = sum(not button.optional for button in parcel.buttons) > 1
+        return is_decision and self._desk.recall(f"explained:{parcel.to}") != parcel.session
 
 
 def _line(number: int, button: Button) -> Text:

@@ -4,12 +4,15 @@ The server checks an event's outer fields, but the sender can put anything in it
 content is read through `parse_as`, and a malformed event affects no other.
 """
 
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from msgspec import Struct, ValidationError, convert, field
+from msgspec import Meta, Struct, ValidationError, convert, field
+
+from sd_matrix import ids
 
 Json = dict[str, Any]
 T = TypeVar("T", bound=Struct)
+_EventId = Annotated[str, Meta(max_length=ids.LONGEST)]
 ENCRYPTED = "m.room.encrypted"
 MALFORMED = (
     AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError,
@@ -31,14 +34,14 @@ class Member(Struct):
 
 
 class Target(Struct):
-    event_id: str = ""
+    event_id: _EventId = ""
 
 
 class Relation(Struct):
     """How an event refers to another: as a reply, an edit, a reaction or part of a thread."""
 
     rel_type: str = ""
-    event_id: str = ""
+    event_id: _EventId = ""
     key: str = ""
     is_falling_back: bool = False
     in_reply_to: Target = field(name="m.in_reply_to", default_factory=Target)
@@ -73,7 +76,8 @@ class Event(Struct):
     def redacted(self) -> str:
         """The event that this redacts. Room version 11 moved it into the content."""
         target = self.redacts or self.content.get("redacts")
-        return target if self.type == "m.room.redaction" and isinstance(target, str) else ""
+        is_redaction = self.type == "m.room.redaction" and isinstance(target, str)
+        return str(target)[: ids.LONGEST] if is_redaction else ""
 
     @property
     def latest_edit(self) -> "Event | None":

@@ -79,16 +79,18 @@ class Listener:
         self.late.update(batch)
 
     async def _hand_in(self, batch: Batch, since: str | None) -> None:
-        inputs = [said async for said in self._inputs(batch, since)]
-        for said in inputs[:-1]:
-            await self.desk.receive(said)
+        last: Input | None = None
+        async for said in self._inputs(batch, since):
+            if last:
+                await self.desk.receive(last)
+            last = said
         for held, phrase in self.late.give_up():
             await self._report_unreadable(held, phrase)
         state = self.late.changes()
         if batch.next_batch != since:
             state[self._token_key] = batch.next_batch
-        if inputs:
-            await self.desk.receive(inputs[-1], state)
+        if last:
+            await self.desk.receive(last, state)
         elif state:
             await self.desk.remember(state)
 
@@ -100,7 +102,8 @@ class Listener:
                     yield said
         # With no token this is the first start, and all that was said is history.
         if since:
-            for room, timeline in touched:
+            # A room with a long backlog goes last, so that it does not delay the quiet ones.
+            for room, timeline in sorted(touched, key=lambda pair: pair[1].limited):
                 for event in await self._events(room, timeline, since):
                     for said in await self._inputs_for(room, event):
                         yield said

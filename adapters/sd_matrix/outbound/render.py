@@ -47,8 +47,9 @@ def message(text: Text, msgtype: str, *, cover: str = "…", also_ping: str = ""
 
 
 def pinged(text: Text) -> list[str]:
-    """The Matrix users that the text mentions."""
-    return [user for span in text if (user := ids.to_matrix(span.mention))]
+    """The Matrix users that the text mentions. A ping would give away a name in a spoiler."""
+    shown = (span for span in text if not _is_spoiler(span))
+    return [user for span in shown if (user := ids.to_matrix(span.mention))]
 
 
 def cover(desk: Desk, to: str, text: Text) -> str:

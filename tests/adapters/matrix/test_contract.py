@@ -17,6 +17,7 @@ from sd_core.ports import (
     Opened,
     Parcel,
     Receipt,
+    Room,
     Span,
     Style,
     Undeliverable,
@@ -27,6 +28,7 @@ from sd_matrix.client import health
 from sd_matrix.inbound import sync
 from sd_matrix.settings import Settings
 from tests.support.synapse import until
+from tests.support.synapse.player import GROUP_NAME
 from tests.support.synapse.proxy import HANG
 
 
@@ -140,6 +142,28 @@ async def test_long_text_and_names_are_cut_before_the_core_sees_them(desk, zed, 
     assert (len(plain(said.text)), len(said.room.name)) == (LONGEST_MESSAGE + 1, 255)
 
 
+async def test_an_id_that_is_too_long_for_an_event_is_ignored(desk, zed, room):
+    said = await desk.gets(Message, id=await zed.say(room, "!keep", reply_to="$" + "x" * 9000))
+    assert not said.reply_to
+
+
+async def test_a_room_with_a_backlog_does_not_delay_a_quiet_one(desk, bot, zed, room, proxy):
+    quiet = await zed.create_room(bot)
+    await desk.gets(Opened, place=Room(f"matrix:{quiet}", GROUP_NAME, encrypted=True))
+    for busy, calm in (room, quiet), (quiet, room):
+        outage = proxy.fail("/sync", 502, times=1000)
+        await zed.say(busy, "This ends the sync that was waiting.")
+        await until(lambda: desk.outage)
+        backlog = [await zed.say(busy, f"!roll d{sides}") for sides in range(2, 23)]
+        single = await zed.say(calm, "!roll d6")
+        outage.times = 0
+        await desk.gets(Message, id=backlog[-1])
+        assert [said.id for said in desk.inputs if said.id in (single, *backlog)] == [
+            single,
+            *backlog,
+        ]
+
+
 async def test_turning_on_encryption_is_reported_without_a_hello(adapter, desk, bot, zed):
     room = await zed.create_room(bot, encrypted=False)
     await zed.client.room_put_state(
@@ -161,13 +185,24 @@ async def test_a_kept_message_gets_one_reaction_while_the_rate_limit_has_room(ad
 
 
 async def test_how_to_choose_is_explained_once_in_each_session(adapter, zed, room):
-    async def is_explained(words, session):
-        buttons = (Button("Run", "/run", "token"),)
+    async def is_explained(words, session, optional=False):
+        buttons = tuple(
+            Button(word, f"/{word}", word, optional=optional) for word in ("go", "stay")
+        )
         await adapter.send(parcel(room, words, buttons=buttons, session=session))
         return f"matrix.how_to_choose for matrix:{room}" in (await zed.hear(room, words)).body
 
-    offers = [("First", "1"), ("Second", "1"), ("Third", "2")]
-    assert [await is_explained(*offer) for offer in offers] == [True, False, True]
+    offers = [("Routine", "1", True), ("First", "1"), ("Second", "1"), ("Third", "2")]
+    assert [await is_explained(*offer) for offer in offers] == [False, True, False, True]
+
+
+async def test_only_choices_that_the_game_waits_for_get_a_reaction(adapter, zed, room):
+    buttons = Button("More", "/panel", "a", optional=True), Button("Run", "/run", "b")
+    await adapter.send(parcel(room, "Choose", buttons=buttons))
+    await adapter.send(parcel(room, "Later", buttons=buttons[:1]))
+    reaction = await zed.notice(room, lambda heard: heard.type == "m.reaction")
+    offer = await zed.hear(room, "Choose")
+    assert (reaction.relation["event_id"], reaction.relation["key"][0]) == (offer.id, "2")
 
 
 async def test_a_refused_message_is_dropped_and_a_muted_bot_waits(adapter, bot, zed, room, proxy):

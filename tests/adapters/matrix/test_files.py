@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.support.synapse.player import ENCRYPTION
+
 BYTES = bytes(range(256)) * 300
 
 
@@ -114,6 +116,29 @@ async def test_a_spoiler_stays_covered_in_a_relay_an_edit_and_a_picture(zed, ann
     await ann.hear(clear, "Spoiler: open")
     file = await ann.hear(clear, "bite.png")
     assert (file.msgtype, file.content.items() >= covered.items()) == ("m.file", True)
+
+
+async def test_a_narrated_spoiler_is_covered_in_the_other_room(zed, ann, rooms):
+    sealed, clear = rooms
+    html = "It is <span data-mx-spoiler>June</span>"
+    await zed.say(sealed, "!narrate It is June", html=f"!narrate {html}")
+    assert html in (await ann.hear(clear, "It is (spoiler)")).html
+    assert not any("June" in heard.body for heard in ann.events[clear] + zed.events[sealed])
+
+
+async def test_a_right_to_left_name_is_isolated(zed, ann, rooms):
+    sealed, clear = rooms
+    member = {"membership": "join", "displayname": "نادية"}
+    await ann.client.room_put_state(clear, "m.room.member", member, ann.id)
+    await ann.say(clear, "3 zombies!")
+    assert "\u2068نادية\u2069" in (await zed.hear(sealed, "3 zombies!")).body
+
+
+async def test_a_linked_room_that_turns_on_encryption_is_warned(ann, rooms):
+    _, clear = rooms
+    await ann.ask(clear, "!roll d11", "1d11")
+    await ann.client.room_put_state(clear, ENCRYPTION["type"], ENCRYPTION["content"])
+    assert (await ann.hear(clear, "is encrypted there")).encrypted
 
 
 async def test_a_poll_a_forward_and_a_quotation_keep_what_they_say(zed, ann, rooms):

@@ -138,6 +138,7 @@ def test_a_spoiler_is_only_in_the_html_and_only_under_its_cover(secret, length):
     edit = render.replacement("$event", content)
     assert content["body"].startswith("(spoiler)語")
     assert "June" not in content["body"] + edit["body"]
+    assert not content["m.mentions"]
     covered = [span for span in read_html(content["formatted_body"]) if "June" in span.text]
     assert covered
     assert all(Style.SPOILER in span.styles for span in covered)

@@ -22,6 +22,18 @@ async def test_a_roll_is_one_event_once_the_table_has_rolled(referee, zed, ann):
     assert not any("Take a risk" in roll.body or "Send a number" in roll.body for roll in rolls)
 
 
+async def test_routine_choices_work_without_being_explained(referee, zed, ann):
+    room = await zed.create_room(ann, referee.user)
+    await referee.begin(room, zed, ann)
+    card = await ann.ask(room, "!odds", "52%")
+    await ann.notice(room, lambda heard: heard.relation.get("event_id") == card.id)
+    (begun,) = (heard for heard in ann.events[room] if heard.says("Take a risk"))
+    assert "Send a number" not in begun.body
+    assert "Send a number" in card.body
+    await ann.react(room, begun.id, referee.keycap(begun, "!panel"))
+    await ann.hear(room, "What do you do?")
+
+
 async def test_the_risk_card_lists_whole_rolls_and_is_never_edited(referee, zed, ann):
     room = await zed.create_room(ann, referee.user)
     await referee.begin(room, zed, ann)
@@ -29,14 +41,20 @@ async def test_the_risk_card_lists_whole_rolls_and_is_never_edited(referee, zed,
     assert "!odds" not in card.body
     gun = re.search(r"^(\d)\. .*94%", card.body, re.MULTILINE)[1]
     referee.dice(1, 4, 1, 1)
-    await ann.react(room, card.id, f"{gun}\ufe0f\u20e3")
+    click = await ann.react(room, card.id, f"{gun}\ufe0f\u20e3")
     await ann.hear(room, "Nadia makes it")
+
+    # A second click on a reaction redacts it.
+    await ann.redact(room, click)
+    status = await ann.ask(room, "!status", "session 1")
+    assert "Nadia makes it" in [each for each in from_bot(referee, ann, room) if each.body][-2].body
+    assert ann.messages(room)[-1] == status
     assert not any("m.new_content" in heard.content for heard in ann.events[room])
 
 
 async def test_no_list_has_more_choices_than_there_are_reactions(referee, zed, ann):
     await referee.begin(await zed.create_room(ann, referee.user), zed, ann)
-    panel = await zed.ask(await zed.create_room(referee.user, direct=True), "!panel", "1. ")
+    panel = await zed.ask(await zed.create_room(referee.user, direct=True), "!panel", "2. ")
     assert 1 < len(re.findall(r"^\d+\. ", panel.body, re.MULTILINE)) <= 10
 
 

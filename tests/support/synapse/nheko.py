@@ -11,6 +11,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from sd_matrix.client.profile import DEFAULT_NAME
 from tests.support.bot import running_bot
 from tests.support.process import section
 from tests.support.synapse import Player, Synapse
@@ -104,7 +105,9 @@ async def play(bot, account, window, zed, room):
     await window.picture("rolls")
     await window.say("1")
     await zed.hear(room, "Nadia makes it")
-    await zed.ask(room, "!sanctuary 4 Bus depot", "Bus depot")
+    bot.dice(6, 6, 6, 6)
+    await window.say("!shelter Bus depot")
+    await zed.hear(room, "Bus depot")
     await bot.wait("10m")
     await zed.hear(room, "Day 2")
     await window.picture("clock")
@@ -118,10 +121,14 @@ async def play(bot, account, window, zed, room):
 
 
 async def main(pictures, folder):
-    with Synapse(folder / "synapse") as synapse:
+    synapse = Synapse(folder / "synapse")
+    # Debian's nheko is older than authenticated media, and would show no avatar.
+    synapse.overrides = {"enable_authenticated_media": False}
+    with synapse:
         account, ann = synapse.register("Shotgun"), synapse.register("Ann")
+        settings = account.settings | {"display_name": DEFAULT_NAME}
         async with (
-            running_bot(folder / "bot", section("matrix", account.settings)) as bot,
+            running_bot(folder / "bot", section("matrix", settings)) as bot,
             Player(synapse.register("Zed")) as zed,
             nheko(synapse, ann, folder / "home") as token,
         ):
