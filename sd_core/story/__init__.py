@@ -1,10 +1,13 @@
-"""The campaign as a book: `book` lays it out, and `page` and `markdown` write it down.
+"""The campaign as a book: `layout` arranges it, and `page` and `markdown` write it down.
 
 It is made only of the campaign's public state and the entries that it is given. It shows no slot,
 step number or time of day, because any of those could give a secret away.
 """
 
+import re
+
 from sd_core.api import (
+    Campaign,
     Chronicle,
     Document,
     Reader,
@@ -18,32 +21,53 @@ from sd_core.api import (
     load_wording,
     phrase,
 )
+from sd_core.spelling import bare, visible
 
 CHAPTERS = Setting[str]("chapters", "session", "word", words=("session", "day"))
-_IS_MARKDOWN = {"md": True, "markdown": True, "html": False, "": False}
+_OPTIONS = {"md": "md", "markdown": "md", "html": "html", "prose": "prose"}
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+"""A terminal would obey these."""
+_NOT_IN_A_FILE_NAME = re.compile(r'[\\/:*?"<>|%;]')
+_LONGEST_FILE_NAME = 60
 
 
-@command("story", "[md]", who=Who.ANYONE, when=When.CAMPAIGN, examples=["/story", "/story md"])
+@command(
+    "story",
+    "[prose] [md]",
+    who=Who.ANYONE,
+    when=When.CAMPAIGN,
+    examples=["/story", "/story prose", "/story md"],
+)
 def story(step: Step, text: str) -> None:
-    if (markdown := _IS_MARKDOWN.get(Reader(text[:100]).peek().key.lstrip("."))) is None:
+    translated = step.wording("words.value.prose").split(",")
+    known = _OPTIONS | {bare(word): "prose" for word in translated}
+    options = {known.get(word.key.lstrip("."), "") for word in Reader(text[:100]).words}
+    if "" in options:
         raise Refusal("story.format")
-    caption = phrase("story.markdown" if markdown else "story.caption")
-    step.send_file("story", caption, ["md"] if markdown else [])
+    caption = phrase("story.markdown" if "md" in options else "story.caption")
+    step.send_file("story", caption, sorted(options))
 
 
 def write_story(chronicle: Chronicle) -> Document:
     # These are slow to import, and most runs never need them.
-    from sd_core.story.book import Editor
+    from sd_core.story.layout import Layout
     from sd_core.story.markdown import as_markdown
     from sd_core.story.page import as_page
 
-    campaign = chronicle.campaign
-    book = Editor(campaign, chronicle.present).book(chronicle.entries)
+    book, name = Layout(chronicle).book(), _file_name(chronicle.campaign)
     if "md" in chronicle.options:
-        return Document(
-            f"shotgun-diaries-{campaign.id}.md", "text/markdown", as_markdown(book).encode()
-        )
-    return Document(f"shotgun-diaries-{campaign.id}.html", "text/html", as_page(book).encode())
+        return Document(f"{name}.md", "text/markdown", _as_bytes(as_markdown(book)))
+    return Document(f"{name}.html", "text/html", _as_bytes(as_page(book)))
+
+
+def _file_name(campaign: Campaign) -> str:
+    title = visible(_NOT_IN_A_FILE_NAME.sub(" ", campaign.title))
+    return title[:_LONGEST_FILE_NAME].strip(". -") or f"shotgun-diaries-{campaign.id}"
+
+
+def _as_bytes(text: str) -> bytes:
+    # Taking a character out could join its neighbours into markup, so it is replaced.
+    return _CONTROLS.sub("\ufffd", re.sub(r"\r\n?", "\n", text)).encode()
 
 
 STORY = Variant(

@@ -6,68 +6,74 @@ from itertools import groupby
 
 from sd_core.story.book import Book, Passage
 from sd_core.story.chart import thinned
-from sd_core.text import Span, Style, Text
+from sd_core.text import Style, Text
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+=:]|^\d+[.)]")
 _MARKS = {
     Style.BOLD: ("**", "**"),
     Style.ITALIC: ("*", "*"),
     Style.UNDERLINE: ("<ins>", "</ins>"),
+    Style.STRIKE: ("~~", "~~"),
+    Style.SPOILER: ("||", "||"),
 }
 _MOST_ROWS = 30
 
 
 def as_markdown(book: Book) -> str:
-    return "\n\n".join(_blocks(book)) + "\n"
+    return "\n\n".join([*_opening(book), *_chapters(book), *_closing(book)]) + "\n"
 
 
-def _blocks(book: Book) -> Iterator[str]:
-    def word(key: str, **values: int) -> str:
-        return _inline(book.word(key, **values))
-
+def _opening(book: Book) -> Iterator[str]:
     yield f"# {_inline(book.title)}"
     yield f"*{_inline(book.subtitle)}*"
     if book.cast:
-        yield f"## {word('cast')}"
+        yield f"## {_inline(book.word('cast'))}"
     for one in book.cast:
-        fate = f"{one.fate}: {one.how}" if one.how else one.fate
-        yield f"### {_inline(one.name)}"
-        yield _inline(f"{one.role} · {fate}")
+        yield f"**{_inline(one.name)}**  \n{_inline(one.role)}"
         if one.journal:
-            yield _quoted(_rich((Span(one.journal),)))
-    for day in book.days:
-        yield f"## {word('day', day=day.number)}"
-        for passage in day.passages:
-            yield _passage(book, passage)
-        yield f"*{_inline(day.closing)}*"
+            yield _quoted(_rich(one.journal))
+
+
+def _chapters(book: Book) -> Iterator[str]:
+    for chapter in book.chapters:
+        yield f"## {_inline(chapter.title)}"
+        for day in chapter.days:
+            if day.mark:
+                yield f"### {_inline(day.mark)}"
+            if day.tally:
+                yield f"*{_inline(day.tally)}*"
+            yield from map(_passage, day.passages)
+
+
+def _closing(book: Book) -> Iterator[str]:
+    def word(key: str) -> str:
+        return _inline(book.word(key))
+
     if book.truths:
         yield f"## {word('truths')}"
-        yield "\n".join(
-            f"- **{number}.** {_inline(text)} ({_inline(author)})"
-            for number, text, author in book.truths
-        )
-    yield f"## {word('chart')}"
-    yield "\n".join(_table(book))
+    for number, text, author in book.truths:
+        yield f"**{number}.** {_rich(text)} ({_inline(author)})"
+    if book.tallies:
+        yield f"## {word('chart')}"
+        yield "\n".join(_table(book))
+        yield word("key")
+    if book.cast:
+        yield f"## {word('ends' if book.finished else 'ends_so_far')}"
+    for one in book.cast:
+        parts = f"**{_inline(one.name)}**", _inline(one.fate), _rich(one.how)
+        yield " · ".join(filter(None, parts))
     yield f"**{word('the_end' if book.finished else 'to_be_continued')}**"
-    yield f"{word('key')}  \n{word('colophon')}"
+    yield word("colophon")
 
 
-def _passage(book: Book, passage: Passage) -> str:
-    text, voice = _rich(passage.text), _inline(passage.voice)
-    match passage.kind:
-        case "diary":
-            return _quoted(f"**{voice}**\n\n{text}")
-        case "speech":
-            return f"**{voice}:** “{text}”"
-        case "narration":
-            return f"{text} — *{voice}*"
-    if passage.secret:
-        text = f"*{_inline(book.word('secret'))}:* {text}"
-    if passage.detail:
-        # It spells out any dice itself.
-        return f"{text}  \n{_rich(passage.detail)}"
-    rolls = (f"`{book.spell(roll)}` {_inline(roll.caption)}".strip() for roll in passage.rolls)
-    return "  \n".join([text, *rolls])
+def _passage(passage: Passage) -> str:
+    text, voice, stamp = _rich(passage.text), _inline(passage.voice), _inline(passage.stamp)
+    if passage.kind == "diary":
+        return _quoted(f"**{voice}**{f' · *{stamp}*' if stamp else ''}\n\n{text}")
+    before = f"*{stamp}:* " if stamp else f"**{voice}:** " if voice else ""
+    rolls = "".join(f" `{roll.spelled}` {_inline(roll.caption)}" for roll in passage.rolls)
+    detail = f"  \n{_rich(passage.detail)}" if passage.detail else ""
+    return f"{before}{text}{rolls}{detail}"
 
 
 def _table(book: Book) -> Iterator[str]:

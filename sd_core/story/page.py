@@ -7,16 +7,26 @@ from sd_core.story.book import Book, Roll
 from sd_core.story.chart import draw_chart
 from sd_core.text import Style, Text
 
-_TAGS = {Style.BOLD: "b", Style.ITALIC: "i", Style.UNDERLINE: "u", Style.COMMAND: "code"}
+_TAGS = {
+    Style.BOLD: ("<b>", "</b>"),
+    Style.ITALIC: ("<i>", "</i>"),
+    Style.UNDERLINE: ("<u>", "</u>"),
+    Style.STRIKE: ("<s>", "</s>"),
+    Style.CODE: ("<code>", "</code>"),
+    Style.PRE: ("<code>", "</code>"),
+    Style.QUOTE: ("<i>", "</i>"),
+    # A tap gives it the focus, which uncovers it with no script.
+    Style.SPOILER: ('<span class="spoiler" tabindex="0">', "</span>"),
+}
 
 
 def _rich(text: Text) -> Markup:
     pieces = []
     for span in text:
         piece = str(escape(span.text))
-        for style, tag in _TAGS.items():
+        for style, (opening, closing) in _TAGS.items():
             if style in span.styles:
-                piece = f"<{tag}>{piece}</{tag}>"
+                piece = f"{opening}{piece}{closing}"
         pieces.append(piece)
     return Markup("".join(pieces))
 
@@ -41,4 +51,5 @@ _TEMPLATES.filters.update(rich=_rich, dice=_dice)
 
 def as_page(book: Book) -> str:
     template = _TEMPLATES.get_template("page.html")
-    return template.render(book=book, word=book.word, chart=draw_chart(book.tallies)) + "\n"
+    chart = draw_chart(book.tallies) if book.tallies else None
+    return template.render(book=book, word=book.word, chart=chart) + "\n"

@@ -56,8 +56,10 @@ class Tab:
         shot = await self.call("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)
         return base64.b64decode(shot["data"])
 
-    async def printed(self):
-        return base64.b64decode((await self.call("Page.printToPDF"))["data"])
+    async def printed(self, width, height):
+        """A PDF on sheets of that size, in inches."""
+        answer = await self.call("Page.printToPDF", paperWidth=width, paperHeight=height)
+        return base64.b64decode(answer["data"])
 
     def heard(self, method):
         return [event["params"] for event in self.events if event["method"] == method]

@@ -19,4 +19,4 @@ def if_styled(text: Text) -> Text:
 
 def means(step: Step, typed: str, word: str) -> bool:
     """Whether what was typed is one of the wording's ways to say that word."""
-    return bare(typed) in map(bare, (step.wording(f"typed.word.{word}") or word).split(","))
+    return bare(typed) in map(bare, (step.wording(f"words.value.{word}") or word).split(","))

@@ -24,16 +24,6 @@ from sd_core.api import (
 from sd_core.api.spoilers import covered
 
 _VITAL = ("Died", "Breached", "Joined", "TruthRecorded")
-_WEIGHTS = {
-    "Died": 5,
-    "Breached": 4,
-    "TruthRecorded": 3,
-    "ShelterSought": 3,
-    "Joined": 2,
-    "Narrated": 2,
-    "AttackBegan": 1,
-    "RiskTaken": 1,
-}
 _MOST_LINES, _MOST_VITAL_LINES = 20, 36
 _LONGEST_LINE = 150
 _SIZE = 3000
@@ -60,24 +50,6 @@ def recap(step: Step, text: str) -> None:
         body = _by_day([entry for entry in news if entry.id in chosen][::-1], step.campaign.day)
     heading = phrase("recap.since" if missed else "recap.last_day")
     step.answer(lines(heading, body, _left_out(others[room:])))
-
-
-def previously(step: Step, most: int = 5) -> Words:
-    """At most that many lines from the latest session that has any. It tells no secret."""
-    session: list[Entry] = []
-    for entry in _history(step):
-        if entry.kind == "SessionBegan" and session:
-            break
-        if entry.audience.public and _weight(entry):
-            session.append(entry)
-    # The sort is stable, so of two lines with the same weight the newer one stays.
-    chosen = {entry.id for entry in sorted(session, key=_weight, reverse=True)[:most]}
-    return lines(*(_line(e, _LONGEST_LINE) for e in reversed(session) if e.id in chosen))
-
-
-def _weight(entry: Entry) -> int:
-    """How much an entry tells of the plot."""
-    return _WEIGHTS.get(entry.kind, 0)
 
 
 def _history(step: Step) -> Iterator[Entry]:

@@ -58,6 +58,8 @@ class Outbox:
         self.stale_boards: dict[str, bool] = {}
         """The rooms whose game has changed, each with whether the change is urgent."""
         self._overflowing: set[str] = set()
+        self._highest_erased = 0
+        """A courier may still hold an erased letter, so no new one may get its id."""
 
     def refresh_board(self, room: str, *, urgent: bool = False) -> None:
         self.stale_boards[room] = urgent or self.stale_boards.get(room, False)
@@ -66,8 +68,9 @@ class Outbox:
         if sum(len(span.text) for span in letter.text) > _LONGEST_TEXT:
             letter.text = (*excerpt(letter.text, 0, _LONGEST_TEXT), Span("…"))
         row = self._sql(
-            "INSERT INTO outbox (address, rank, key, letter, made, source)"
-            " VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO outbox (id, address, rank, key, letter, made, source)"
+            " VALUES (max(coalesce((SELECT max(id) FROM outbox), 0), ?) + 1, ?, ?, ?, ?, ?, ?)",
+            self._highest_erased,
             address,
             int(letter.rank),
             letter.key,
@@ -134,8 +137,10 @@ class Outbox:
         )
 
     def erase(self, source: str) -> None:
-        """Deletes the letters that repeat that message, unless their sending has begun."""
-        self._sql("DELETE FROM outbox WHERE source = ? AND seal IS NULL", source)
+        """Deletes the letters that repeat that message, even if their sending has begun."""
+        erased = self._sql.column("SELECT id FROM outbox WHERE source = ?", source)
+        self._highest_erased = max([self._highest_erased, *erased])
+        self._sql("DELETE FROM outbox WHERE source = ?", source)
 
     def prune(self, now: float) -> None:
         """Deletes the old letters that are damaged, or whose address is closed."""

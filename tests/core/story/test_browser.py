@@ -1,15 +1,18 @@
 """The page in Chromium. What these tests see is left in build/story, for a person to look at."""
 
 import re
+import subprocess
+import unicodedata
 from pathlib import Path
 
 import pytest
 
 from tests.support.chromium import chromium_tab
-from tests.support.story import play_the_ferry, story
+from tests.support.story import play_the_ferry, story, write
 
 pytestmark = pytest.mark.browser
 SEEN = Path(__file__).parents[3] / "build" / "story"
+CARDS = "[...document.querySelectorAll('.diary, .cast li')].map(card => card.innerText)"
 STICKING_OUT = """
 [...document.querySelectorAll("main *")].filter(each => {
   const box = each.getBoundingClientRect();
@@ -34,6 +37,7 @@ def keep(name, content):
 @pytest.fixture
 def ferry(table):
     play_the_ferry(table)
+    keep("ferry-prose.md", story(table, "prose md").encode())
     keep("ferry.md", story(table, "md").encode())
     return keep("ferry.html", story(table).encode())
 
@@ -49,11 +53,36 @@ async def test_the_page_fits_the_screen_and_loads_nothing(tab, ferry, width):
     assert tab.heard("Log.entryAdded") == []
 
 
-async def test_the_page_prints_on_a_few_sheets(tab, ferry):
+@pytest.mark.parametrize(("paper", "inches"), [("a5", (5.83, 8.27)), ("a4", (8.27, 11.69))])
+async def test_the_page_prints_with_no_card_split(tab, ferry, paper, inches):
     await tab.open(ferry, width=800)
-    printed = await tab.printed()
-    keep("ferry.pdf", printed)
-    assert 3 <= len(re.findall(rb"/Type /Page\b", printed)) <= 6
+    cards = await tab.evaluate(CARDS)
+    pdf = keep(f"ferry-{paper}.pdf", await tab.printed(*inches))
+    sheets = [squeezed(sheet) for sheet in text_of(pdf).split("\f")[:-1]]
+    assert 5 <= len(sheets) <= 10
+    assert len(cards) == 8
+    assert [card for card in cards if not any(squeezed(card) in each for each in sheets)] == []
+    assert "whatbecameofthem" in sheets[-1]
+
+
+def text_of(pdf):
+    return subprocess.check_output(["pdftotext", "-raw", pdf, "-"], encoding="utf-8")
+
+
+def squeezed(text):
+    return re.sub(r"\W", "", unicodedata.normalize("NFKC", text).lower())
+
+
+async def test_a_spoiler_is_covered_until_it_is_tapped(tab, table):
+    table.begin(ann="fast Nadia")
+    write(table, "zed", "/narrate It was <spoiler>the <dog></spoiler>.")
+    await tab.open(keep("spoiler.html", story(table).encode()), width=360)
+    spoiler = "document.querySelector('.spoiler')"
+    is_covered = f"(look => look.color == look.backgroundColor)(getComputedStyle({spoiler}))"
+    assert await tab.evaluate(is_covered)
+    await tab.call("Emulation.setFocusEmulationEnabled", enabled=True)
+    await tab.evaluate(f"{spoiler}.focus()")
+    assert not await tab.evaluate(is_covered)
 
 
 async def test_markup_long_words_and_heaps_of_dice_neither_act_nor_overflow(tab, table):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from msgspec import structs
 
-from sd_core.api import TABLE, Event, Report, Variant, command
+from sd_core.api import TABLE, Chronicle, Event, Report, Variant, command
 from sd_core.api.model import Tally
 from sd_core.runtime.app.config import load_config
 from sd_core.runtime.store import Store
@@ -19,7 +19,7 @@ from sd_core.testing import Table
 from tests.support.bot import running_bot
 from tests.support.bot_api import BotApi
 from tests.support.lines import play
-from tests.support.story import play_the_ferry, story
+from tests.support.story import play_the_ferry, story, write
 from tests.support.telegram import telegram_section, welcomed
 
 both_forms = pytest.mark.parametrize("form", ["html", "md"])
@@ -62,22 +62,114 @@ def ferry(ferry_folder):
 
 
 @both_forms
-def test_the_story_runs_by_day_with_narration_replies_speech_and_diaries(ferry, form):
+def test_sessions_are_chapters_and_days_are_marks_within_them(ferry, form):
     in_order = [
-        "The Last Ferry", "The radio said", "Nadia Voss makes it.", "I ring my bell",
-        "I have carried a Steinway", "Day 2", "Sanctuary found", "From the diary of June Okafor",
-        "Day 4", "Rex turns", "June Okafor beats Rex", "Rescue comes", "The end",
+        "The Last Ferry", "Session 1 Day 1", "The radio said", "Nadia Voss makes it.",
+        "I ring my bell", "I have carried a Steinway", "Day 2", "Sanctuary found",
+        "From the diary of June Okafor", "Sealed at the time It got my ankle", "Session 2 Day 3",
+        "Day 4", "Rex turns", "June Okafor beats Rex", "Session 3 Day 6", "Rescue comes",
+        "Afterwards", "a tuning fork", "The end",
     ]  # fmt: skip
-    assert re.search(".*".join(map(re.escape, in_order)), read(ferry, form).text)
+    text = read(ferry, form).text
+    assert re.search(".*".join(r"\W+".join(map(re.escape, s.split())) for s in in_order), text)
+    assert not re.search("Day 5|pizza|the cat|Session 1 (begins|ends)|seals it|/", text)
 
 
 @both_forms
-def test_the_cast_have_their_journals_and_fates(ferry, form):
-    cast = read(ferry, form).text.partition("Day 1")[0]
-    rex = cast[cast.index("Rex") : cast.index("June")]
-    for words in ("Strong · played by Bob", "Moved pianos", "Died on day 4", "the infection"):
-        assert words in rex
-    assert cast.count("Rescued") == 3
+def test_the_cast_comes_first_and_their_ends_come_last(ferry, form):
+    cast, _, ends = read(ferry, form).text.partition("What became of them")
+    assert "Rex Strong · played by Bob Moved pianos" in cast
+    assert not re.search("Rescued|Died on", cast)
+    assert re.search(r"Rex\W+Died on day 4\W+turned by the infection", ends)
+    assert ends.count("Rescued") == 3
+
+
+@both_forms
+def test_the_prose_version_has_every_word_and_no_dice_or_bookkeeping(ferry, form):
+    prose = Read(story(ferry, f"{form} Prose"), form)
+    assert not re.search(r"hits on|✓|Clock|Supplies|[Ss]ecurity|rolled|makes it", prose.text)
+    assert 'class="die' not in prose.html
+    for words in ("I ring my bell", "a courier's jacket", "the lifeboat station", "Rex turns"):
+        assert words in prose.text
+
+
+def test_in_prose_a_risk_that_nobody_narrated_keeps_its_line(table):
+    table.begin(ann="fast Nadia")
+    table.say("ann", "/risk climb the fence", dice=[1, 6, 1, 1])
+    assert "Nadia makes it. *“climb the fence”*\n" in story(table, "prose md")
+
+
+def test_in_a_game_by_post_a_chapter_is_a_day(table):
+    table.begin("forum", ann="fast Nadia")
+    for line in ("Snow.", "/tick", "/tick", "Thaw."):
+        table.say("zed", line)
+    assert re.findall("^#+ ((?:Day|Session).*)", story(table, "md"), re.M) == ["Day 1", "Day 3"]
+
+
+@both_forms
+def test_no_quotation_marks_are_doubled_and_no_die_is_shown_twice(table, form):
+    table.begin(ann="fast Nadia")
+    play(table, 'ann: /say "Run!"', "ann: /say «Lauf», she says", 'ann: /risk shout "run"')
+    table.say("zed", "/fear Nadia", dice=[5])
+    book = read(table, form)
+    assert not re.search('["“”«»]{2}', book.text)
+    assert re.search(r"\(rolled 5\)\. How the days went", book.text)
+    assert "f5" not in book.html.partition("<body>")[2]
+
+
+@both_forms
+def test_a_survivor_has_their_latest_name_throughout(table, form):
+    table.begin(ann="fast Nadia")
+    play(table, "ann: /say Hello.", "ann: /diary Rain.", "zed: /fear Nadia")
+    table.say("ann", "/risk run", dice=[1, 6, 1, 1])
+    table.say("ann", "I run.")
+    play(table, "zed: /kill Nadia", "zed: /fix name Nadia Ottilie")
+    text = read(table, form).text
+    assert ("Nadia" in text, text.count("Ottilie")) == (False, 9)
+
+
+@pytest.mark.parametrize(
+    ("form", "shown"),
+    [
+        ("html", '<b>A</b> <i>b</i>\n\n<span class="spoiler" tabindex="0">cellar</span>'),
+        ("md", "**A** *b*"),
+        ("md", "||cellar||"),
+    ],
+)
+@pytest.mark.parametrize("command", ["", "/narrate ", "/diary "])
+def test_styles_and_paragraphs_survive(table, command, form, shown):
+    table.begin("forum", zed="fast Nadia")
+    write(table, "zed", command + "<b>A</b> <i>b</i>\n\n<spoiler>cellar</spoiler>")
+    assert shown in story(table, form)
+
+
+def test_a_spoiler_stays_covered_where_a_rule_repeats_it(table):
+    table.begin(ann="fast Nadia")
+    write(table, "ann", "/risk open the <spoiler>cellar</spoiler>")
+    write(table, "zed", "/kill Nadia: in the <spoiler>cellar</spoiler>")
+    book = story(table, "md")
+    assert book.count("cellar") == len(re.findall(r"\|\|\*?cellar\*?\|\|", book)) == 3
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [("Salt Road", "Salt Road.md"), ("../Соль: 2?", "Соль 2.md"), ("?", "shotgun-diaries-")],
+)
+def test_the_file_is_named_after_the_title(table, title, name):
+    table.say("zed", f"/new {title}")
+    assert table.say("zed", "/story md").sent[0].parcel.file.name.startswith(name)
+
+
+def test_a_solo_games_book_has_its_scenes_and_names_no_zm(table):
+    table.seed(3)
+    for line in ("/new Alone", "/join fast Nadia", "/begin"):
+        heard = table.say("ann", line, room="dm")
+    heard = table.press("ann", heard.choices("ann")[0], room="dm")
+    table.press("ann", heard.choices("ann")[0], room="dm")
+    book = story(table, "prose md", who="ann", room="dm")
+    scene = max(heard.to("ann").splitlines(), key=len)
+    assert scene in Read(book, "md").text
+    assert "*1 day so far*" in book
 
 
 @pytest.mark.parametrize(("form", "tag"), [("html", "u"), ("md", "ins")])
@@ -88,7 +180,7 @@ def test_a_truth_is_underlined_on_its_page(ferry, form, tag):
 def test_a_roll_shows_its_fear_dice_and_hits(table):
     table.begin(ann="fast Nadia")
     table.say("ann", "/risk gun cover the door", dice=[5, 3, 4, 1])
-    roll = story(table).partition("cover the door")[2]
+    roll = story(table).partition("cover the door")[2].partition("</p>")[0]
     assert re.findall(r'class="die (.*?)"', roll) == ["f5 fear hit", "f3", "f4 hit", "f1"]
     assert "`[5✓] 3 4✓ 1` gun · hits on 4+" in story(table, "md")
 
@@ -170,12 +262,14 @@ def book_of(ferry, ferry_folder):
         retold = [
             structs.replace(
                 entry,
-                fields=entry.fields | typed,
+                fields=entry.fields | typed | {"formatted": ()},
+                words=None,
                 result=tuple(structs.replace(span, text=text) for span in entry.result[:1]),
             )
             for entry in entries.values()
         ]
-        return Read(write_story(campaign, retold, present, html=form == "html"), form)
+        chronicle = Chronicle(campaign, retold, lambda words: present(words, campaign), [form])
+        return Read(write_story(chronicle).content.decode(), form)
 
     return book
 
@@ -195,11 +289,16 @@ def test_players_text_stays_text(book_of, form, typed):
     assert set(book.tags) - {"br"} == set(tame.tags) - {"br"}
 
 
+@both_forms
+def test_a_terminal_finds_no_escape_code_to_obey(book_of, form):
+    assert not re.search("[\x1b\x07\x9b\r]", book_of("Q\x1b[2J\x07\x9b31m\rZ", form).html)
+
+
 def test_the_page_has_no_script_and_names_no_other_file(ferry):
     page = read(ferry, "html")
     assert not {"script", "img", "iframe", "object"} & set(page.tags)
     targets = re.findall(r'(?:href=|src=|url\()"(.*?)"', page.html)
-    assert {target[:5] for target in targets} == {"data:", "#day-"}
+    assert {target[:5] for target in targets} == {"data:", "#chap"}
 
 
 def test_the_chart_steps_at_each_change_and_breaks_where_there_is_no_sanctuary():
@@ -249,6 +348,7 @@ def test_the_command_writes_what_the_chat_gets(ferry, ferry_folder, tmp_path):
     number = ferry.campaign.id
     assert run_story(ferry_folder, number).stdout == story(ferry)
     assert run_story(ferry_folder, number, "--format", "md").stdout == story(ferry, "md")
+    assert run_story(ferry_folder, number, "--prose").stdout == story(ferry, "prose")
     run_story(ferry_folder, number, "--output", tmp_path / "book.md")
     assert (tmp_path / "book.md").read_text("utf-8") == story(ferry, "md")
 

@@ -1,0 +1,134 @@
+"""Lays the book out: its cast, its chapters, and the days within them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from sd_core.api import Chronicle, Died, Entry, Phase, Survivor, phrase
+from sd_core.api.model import Tally, Truth
+from sd_core.api.spoilers import covered
+from sd_core.api.words import type_name
+from sd_core.story.book import Book, Chapter, Day, Passage, Portrait
+from sd_core.story.passages import Passages
+from sd_core.text import PLAIN, Span, Style, Text, plain
+
+
+class _Placed(NamedTuple):
+    chapter: str
+    tally: Tally
+    passage: Passage
+
+
+class Layout:
+    def __init__(self, chronicle: Chronicle) -> None:
+        self._campaign, self._entries = chronicle.campaign, chronicle.entries
+        self._present, self._passages = chronicle.present, Passages(chronicle)
+        self._word = self._passages.word
+        self._is_prose = "prose" in chronicle.options
+        self._by_day = chronicle.settings.get("chapters") == "day"
+
+    def book(self) -> Book:
+        campaign, word = self._campaign, self._word
+        finished = campaign.phase is Phase.OVER
+        subtitle = ("whole" if finished else "so_far") + ("" if campaign.has_zm else "_no_zm")
+        tallies = groupby([*(entry.tally for entry in self._entries), campaign.tally])
+        return Book(
+            title=campaign.title or word("game"),
+            subtitle=word(subtitle, days=campaign.day, zm=campaign.zombie_master.name),
+            cast=self._cast(),
+            chapters=self._chapters(),
+            truths=[
+                (truth.number, _shown(truth), campaign.survivor(truth.author).name)
+                for truth in campaign.truths
+            ],
+            tallies=[] if self._is_prose else [tally for tally, _ in tallies],
+            finished=finished,
+            word=word,
+        )
+
+    def _chapters(self) -> list[Chapter]:
+        placed = list(self._placed())
+        if self._is_prose:
+            placed = list(_without_narrated_rolls(placed, has_zm=self._campaign.has_zm))
+        return [
+            Chapter(title, [self._day(title, list(day)) for _, day in groupby(its, _day_of)])
+            for title, its in groupby(placed, lambda each: each.chapter)
+        ]
+
+    def _placed(self) -> Iterator[_Placed]:
+        word = self._word
+        chapter, has_begun, is_over = word("prologue"), False, False
+        page: Entry | None = None
+        for entry in self._entries:
+            if entry.kind == "SessionBegan":
+                chapter, has_begun = word("session", session=entry.fields["session"]), True
+            elif entry.kind == "CampaignEnded":
+                chapter, is_over = word("afterwards"), True
+            if self._by_day and has_begun and not is_over:
+                chapter = word("day", day=entry.tally.day)
+            # The cast has those who were there from the start.
+            if (entry.kind == "Joined" and not has_begun) or (page and _repeats(entry, page)):
+                continue
+            if passage := self._passages.of(entry):
+                page = entry if passage.kind == "diary" else None
+                yield _Placed(chapter, entry.tally, passage)
+
+    def _day(self, chapter: str, placed: Sequence[_Placed]) -> Day:
+        word, tally, passages = self._word, placed[0].tally, [each.passage for each in placed]
+        if chapter in (word("prologue"), word("afterwards")):
+            return Day("", "", passages)
+        key, security = "tally" if tally.security is None else "sheltered", tally.security or 0
+        standing = word(key, clock=tally.clock, supplies=tally.supplies, security=security)
+        mark = "" if self._by_day else word("day", day=tally.day)
+        return Day(mark, "" if self._is_prose else standing, passages)
+
+    def _cast(self) -> list[Portrait]:
+        arrivals, deaths = (
+            {entry.fields["survivor"]: entry for entry in self._entries if entry.kind == kind}
+            for kind in ("Joined", "Died")
+        )
+        return [
+            self._portrait(survivor, arrivals.get(survivor.id), deaths.get(survivor.id))
+            for survivor in self._campaign.survivors
+        ]
+
+    def _portrait(self, survivor: Survivor, arrival: Entry | None, death: Entry | None) -> Portrait:
+        campaign, present = self._campaign, self._present
+        key = "book.role" if survivor.player else "book.npc"
+        role = phrase(key, type=type_name(survivor.type), player=campaign.owner(survivor))
+        day = death.tally.day if death else campaign.day
+        return Portrait(
+            survivor.name,
+            plain(present(role)),
+            present(covered(arrival.fields["journal"], arrival.spoilers)) if arrival else (),
+            survivor.status,
+            self._word(f"fate.{survivor.status}", day=day),
+            present(covered(death.event(Died).how, death.spoilers)) if death else (),
+        )
+
+
+def _repeats(entry: Entry, page: Entry) -> bool:
+    """Whether it only says what the page before it shows: that it was written, or its truth."""
+    if (entry.source, entry.at) != (page.source, page.at):
+        return False
+    if entry.kind == "TruthRecorded":
+        return (page.fields["truth"] or "") in page.fields["text"]
+    return entry.kind == "DiaryWritten" and bool(entry.fields.get("sealed"))
+
+
+def _without_narrated_rolls(placed: Sequence[_Placed], *, has_zm: bool) -> Iterator[_Placed]:
+    """A risk that nobody narrated keeps its line, or the story would have a hole."""
+    # With no ZM, a rule narrates.
+    narrations = ("narration",) if has_zm else ("narration", "event")
+    following = [*(each.passage.kind for each in placed[1:]), None]
+    for each, next_kind in zip(placed, following, strict=False):
+        if each.passage.kind != "roll" or next_kind not in narrations:
+            yield each
+
+
+def _day_of(placed: _Placed) -> int:
+    return placed.tally.day
+
+
+def _shown(truth: Truth) -> Text:
+    return (Span(truth.text, frozenset({Style.SPOILER}) if truth.spoiler else PLAIN),)

@@ -1,0 +1,204 @@
+"""Turns each entry of the history into a passage of the book, or into nothing."""
+
+import re
+from functools import cache
+
+from sd_core.api import (
+    Chronicle,
+    DiaryWritten,
+    Entry,
+    Narrated,
+    Outcome,
+    RiskTaken,
+    Said,
+    ShelterSought,
+    Words,
+    joined,
+    phrase,
+    show_faces,
+    term,
+)
+from sd_core.api.shelter import show_hits_on
+from sd_core.api.spoilers import covered
+from sd_core.api.words import Phrase, Value, formatted
+from sd_core.story.book import Kind, Passage, Roll
+from sd_core.text import Span, Style, Text, excerpt, merged, plain
+
+_KINDS: dict[str, Kind | None] = {
+    "CampaignStarted": None,
+    "CampaignEnded": None,
+    "SessionBegan": None,
+    "Ticked": None,
+    "session.ended": None,
+    "clock.bare_twist": "note",
+    "clock.no_way_in": "note",
+    "clock.twist_over": "note",
+    "AttackEnded": "note",
+    "FearChecked": "note",
+    "fear.reason": "note",
+    "AttackBegan": "danger",
+    "Breached": "danger",
+    "Died": "death",
+    "TruthRecorded": "truth",
+}
+"""By an event's name, or a notice's phrase. The headings tell those that have no kind."""
+_QUOTES = frozenset('"“”„«»')
+_SENTENCE = re.compile(r".+?(?:[.!?…](?:\s+|$)|\n|$)|\n")
+
+
+class Passages:
+    def __init__(self, chronicle: Chronicle) -> None:
+        self._campaign, self._present = chronicle.campaign, chronicle.present
+        self._is_prose = "prose" in chronicle.options
+        # A long campaign says the same few things thousands of times.
+        self.word, self._plain = cache(self._word), cache(self._as_plain)
+        self._terms, self._faces = cache(self._show_terms), cache(self._show_faces)
+
+    def of(self, entry: Entry) -> Passage | None:
+        if entry.fields.get("aside") or not (passage := self._passage(entry)):
+            return None
+        if not entry.audience.public:
+            passage.stamp = self.word("sealed" if passage.kind == "diary" else "secret")
+        if self._is_prose:
+            passage.detail = ()
+        return None if self._is_prose and passage.kind == "note" else passage
+
+    def _passage(self, entry: Entry) -> Passage | None:
+        match entry.kind:
+            case "Narrated":
+                return self._narration(entry)
+            case "Said":
+                return self._speech(entry)
+            case "DiaryWritten" | "SealedPage":
+                return self._page(entry.event(DiaryWritten))
+            case "RiskTaken":
+                return self._risk(entry)
+            case "ShelterSought":
+                return self._search(entry)
+            case "Joined":
+                name = self._name(entry.fields["survivor"])
+                return Passage("event", self._say("arrives", name=name))
+            case "Breached" if self._is_prose and (place := _value(entry, "place")):
+                return Passage("danger", self._say("breach", place=place))
+            case "Notice" if self._is_prose and _key(entry) == "fear.reason":
+                return Passage("event", self._say("fright", reason=_value(entry, "reason")))
+        key = _key(entry) if entry.kind == "Notice" else entry.kind
+        if not (kind := _KINDS.get(key, "note" if entry.dice else "event")):
+            return None
+        text, detail = self._retold(entry, entry.retold), self._retold(entry, entry.retold_detail)
+        return Passage(kind, text, detail=detail) if text else None
+
+    def _narration(self, entry: Entry) -> Passage:
+        told = entry.event(Narrated)
+        if entry.words:
+            voice = self._plain(_value(entry, "name"))
+        else:
+            voice = "" if told.narrator == self._campaign.zombie_master.name else told.narrator
+        return Passage("narration", told.formatted or (Span(told.text),), voice)
+
+    def _speech(self, entry: Entry) -> Passage:
+        said = entry.event(Said)
+        text = said.formatted or (Span(said.text),)
+        if _QUOTES.isdisjoint(said.text):
+            text = self._say("quoted", text=formatted(text))
+        return Passage("speech", text, self._plain(_value(entry, "name")) or said.name)
+
+    def _page(self, page: DiaryWritten) -> Passage:
+        name = self._name(page.survivor)
+        if page.sealed:
+            return Passage("event", self._say("still_sealed", name=name))
+        text = _underlined(page.formatted or (Span(page.text),), page.truth)
+        return Passage("diary", text, self.word("diary", name=name))
+
+    def _risk(self, entry: Entry) -> Passage:
+        risk = entry.event(RiskTaken)
+        rolls = []
+        if risk.faces and not self._is_prose:
+            terms = self._terms(risk.hits_on, risk.used)
+            rolls.append(self._roll(risk.faces, risk.hits_on, risk.fear, terms))
+            if risk.opponent and risk.against:
+                rolls.append(self._roll(risk.against, 6, 0, self._name(risk.opponent)))
+        return Passage("roll", _quiet(self._retold(entry, entry.retold)), rolls=rolls)
+
+    def _search(self, entry: Entry) -> Passage:
+        search = entry.event(ShelterSought)
+        if self._is_prose:
+            key = "shelter" if search.outcome is Outcome.SUCCESS else "no_shelter"
+            place = covered(search.name, entry.spoilers) or phrase("shelter.somewhere")
+            return Passage("event", self._say(key, place=place))
+        roll = self._roll(search.faces, search.hits_on, 0, self._terms(search.hits_on))
+        text = _quiet(self._retold(entry, entry.retold))
+        return Passage("roll", text, rolls=[roll] if search.faces else [])
+
+    def _roll(self, faces: tuple[int, ...], hits_on: int, fear: int, caption: str) -> Roll:
+        afraid = [self._faces(faces[:fear], hits_on, fear)] if fear else []
+        others = (self._faces((face,), hits_on, 0) for face in faces[fear:])
+        return Roll(faces, hits_on, fear, " ".join([*afraid, *others]), caption)
+
+    def _show_terms(self, hits_on: int, gear: str | None = None) -> str:
+        return self._as_plain(joined([term("gear", gear) if gear else "", show_hits_on(hits_on)]))
+
+    def _show_faces(self, faces: tuple[int, ...], hits_on: int, fear: int) -> str:
+        return self._as_plain(show_faces(faces, hits_on=hits_on, fear=fear))
+
+    def _retold(self, entry: Entry, words: Words) -> Text:
+        return _without_help(self._present(covered(words, entry.spoilers))) if words else ()
+
+    def _name(self, survivor: int) -> str:
+        return self._campaign.survivor(survivor).name
+
+    def _say(self, key: str, **values: Value) -> Text:
+        return self._present(phrase(f"book.{key}", **values))
+
+    def _word(self, key: str, **values: Value) -> str:
+        return plain(self._say(key, **values))
+
+    def _as_plain(self, words: Words) -> str:
+        return plain(self._present(words))
+
+
+def _phrase(entry: Entry) -> Phrase | None:
+    return entry.words[0] if entry.words and isinstance(entry.words[0], Phrase) else None
+
+
+def _key(entry: Entry) -> str:
+    return told.key if (told := _phrase(entry)) else ""
+
+
+def _value(entry: Entry, name: str) -> Words:
+    """A value of the phrase that told the entry. A name there follows a rename and an `/undo`."""
+    value = told.values.get(name, "") if (told := _phrase(entry)) else ""
+    return "" if isinstance(value, int) else covered(value, entry.spoilers)
+
+
+def _quiet(text: Text) -> Text:
+    """With nothing in bold, and no second pair of quotation marks around a deed."""
+    spans = []
+    for span in text:
+        words = span.text
+        is_quoted = len(words) > 2 and {words[0], words[-1]} <= _QUOTES
+        if is_quoted and not _QUOTES.isdisjoint(words[1] + words[-2]):
+            words = words[1:-1]
+        spans.append(Span(words, span.styles - {Style.BOLD}))
+    return merged(spans)
+
+
+def _without_help(text: Text) -> Text:
+    """Drops each sentence that has a command to type."""
+    if not _has_command(text):
+        return text
+    sentences = (excerpt(text, *found.span()) for found in _SENTENCE.finditer(plain(text)))
+    return merged(span for each in sentences if not _has_command(each) for span in each)
+
+
+def _has_command(text: Text) -> bool:
+    return any(Style.COMMAND in span.styles for span in text)
+
+
+def _underlined(page: Text, truth: str | None) -> Text:
+    """If an edit took the truth out of its page, it is left to the list of truths."""
+    if not truth or (start := plain(page).rfind(truth)) < 0:
+        return page
+    end = start + len(truth)
+    marked = (Span(s.text, s.styles | {Style.UNDERLINE}) for s in excerpt(page, start, end))
+    return (*excerpt(page, 0, start), *marked, *excerpt(page, end))

@@ -1,0 +1,74 @@
+"""Long histories and long diaries, each in one message."""
+
+import pytest
+
+from sd_core.text import utf16_length
+from tests.support.lines import play
+from tests.support.story import write
+
+
+def one_message(heard):
+    assert len(heard.sent) == 1
+    assert utf16_length(heard.text) <= 4096
+    return heard.text
+
+
+@pytest.fixture
+def game(table):
+    table.begin(ann="fast Nadia", bob="strong Rex", cat="clever June")
+    play(table, "zed: /set keep all", "zed: /set diary_words 0", "cat: /say Back in a month.")
+    return table
+
+
+def test_a_recap_drops_rolls_and_talk_but_no_death_breach_arrival_or_truth(game):
+    play(game, "bob: /diary Rain. truth: the pier is rotten", "zed: /kill Rex")
+    play(game, "dan: /join sneaky Mo")
+    for _ in range(30):
+        play(game, "ann: /risk run")
+        game.say("zed", "The dead come on. " * 100)
+    text = one_message(game.say("cat", "/recap"))
+    for words in ("the pier is rotten", "Rex is dead", "Mo joins", "Left out: 30 rolls and"):
+        assert words in text
+
+
+def test_a_recap_keeps_a_breach(table):
+    table.begin(ann="fast Nadia", bob="strong Rex")
+    table.shelter(security=1)
+    play(table, "zed: /tick", *["bob: /risk run"] * 30)
+    assert "Breach" in one_message(table.say("ann", "/recap"))
+
+
+def test_a_recap_of_very_many_deaths_still_names_them_all(game):
+    names = [f"Extra{number}x" for number in range(30)]
+    for name in names:
+        play(game, f"zed: /npc fast {name}", f"zed: /kill {name}")
+    died = one_message(game.say("cat", "/recap")).partition("Died:")[2]
+    assert all(name in died for name in names)
+
+
+def test_a_diary_with_two_hundred_long_truths_is_shown_one_message_at_a_time(game):
+    play(game, "zed: /set rescue_after off")
+    for number in range(200):
+        play(game, f"ann: /diary truth: {number} {'long ' * 800}", "zed: /end", "zed: /begin")
+    assert len(game.campaign.truths) == 200
+    assert "200. 199 long" in one_message(game.say("ann", "/diary"))
+    assert "188. 187 long" in one_message(game.press("ann", "/diary truths 2"))
+    assert "Part 1 of" in one_message(game.say("bob", "/diary nadia"))
+    assert "Part 2 of" in one_message(game.press("bob", "/diary Nadia, 2"))
+    assert game.survivor("Rex").entries == 0
+
+
+@pytest.mark.parametrize(
+    ("page", "truth"),
+    [
+        ("<u>under</u> <b>bold</b>. Truth: label", "label"),
+        ("<b>Truth:</b>\n\nnext line\nmore", "next line"),
+        ("The truth: is out there, <b>bold</b> <u>under</u>", "under"),
+        ("<b>Day three</b>\nIt rains, and <b>bold</b> too.", "bold"),
+        ("It rains.\n<b>last line</b>", "last line"),
+        ("<b>Day three</b>\nIt rains.", None),
+    ],
+)
+def test_the_truth_is_found_where_people_write_it(game, page, truth):
+    write(game, "ann", f"/diary {page}")
+    assert [each.text for each in game.campaign.truths] == [truth] * bool(truth)
