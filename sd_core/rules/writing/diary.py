@@ -62,6 +62,7 @@ class _Reward(Struct):
     when=When.CAMPAIGN,
     aliases=["journal"],
     asks_which=True,
+    prose=True,
     examples=["/diary", "/diary We found a pharmacy today.\ntruth: June can set a bone"],
 )
 def diary(step: Step, text: str) -> None:

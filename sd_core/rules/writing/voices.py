@@ -5,7 +5,7 @@ from sd_core.api.words import formatted
 from sd_core.rules.writing.prose import if_styled, tidy
 
 
-@command("say", "TEXT", examples=["/say We should never have stopped here."])
+@command("say", "TEXT", prose=True, examples=["/say We should never have stopped here."])
 def say(step: Step, text: str) -> None:
     survivor = step.active()
     if not text:
@@ -15,7 +15,7 @@ def say(step: Step, text: str) -> None:
     _post(step, event, phrase("voice.said", name=survivor, text=formatted(speech)))
 
 
-@command("narrate", "TEXT", who=Who.ZM, examples=["/narrate The shutter groans."])
+@command("narrate", "TEXT", who=Who.ZM, prose=True, examples=["/narrate The shutter groans."])
 def narrate(step: Step, text: str) -> None:
     if not text:
         raise Ask(phrase("voice.narrate_what"), completes="/narrate")

@@ -46,15 +46,21 @@ def test_a_recap_of_very_many_deaths_still_names_them_all(game):
     assert all(name in died for name in names)
 
 
-def test_a_diary_with_two_hundred_long_truths_is_shown_one_message_at_a_time(game):
-    play(game, "zed: /set rescue_after off")
-    for number in range(200):
-        play(game, f"ann: /diary truth: {number} {'long ' * 800}", "zed: /end", "zed: /begin")
-    assert len(game.campaign.truths) == 200
-    assert "200. 199 long" in one_message(game.say("ann", "/diary"))
-    assert "188. 187 long" in one_message(game.press("ann", "/diary truths 2"))
-    assert "Part 1 of" in one_message(game.say("bob", "/diary nadia"))
-    assert "Part 2 of" in one_message(game.press("bob", "/diary Nadia, 2"))
+def test_two_hundred_long_truths_are_listed_one_message_at_a_time(table):
+    table.begin(**{f"p{number}": "fast" for number in range(20)})
+    play(table, "zed: /set diary_words 0")
+    for _ in range(10):
+        play(table, *(f"p{n}: /diary truth: {'long ' * 80}" for n in range(20)))
+        play(table, "zed: /end", "zed: /begin")
+    assert "200. long" in one_message(table.say("p0", "/diary"))
+    assert "188. long" in one_message(table.press("p0", "/diary truths 2"))
+
+
+def test_a_long_diary_is_read_one_message_at_a_time(game):
+    play(game, *[f"ann: /diary {'long ' * 1000}end"] * 2)
+    parts = [one_message(game.say("bob", "/diary nadia"))]
+    parts += [one_message(game.press("bob", f"/diary Nadia, {n}")) for n in (2, 3, 4)]
+    assert ("".join(parts).count("long"), "Part 4 of 4" in parts[-1]) == (2000, True)
     assert game.survivor("Rex").entries == 0
 
 
