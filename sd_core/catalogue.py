@@ -1,7 +1,8 @@
 """Message catalogues: TOML files of templates, so that a translation needs no code.
 
-In a template, `{name}` is a value, `{count:die|dice}` is a number with its noun, `**this**` is
-bold, `__this__` is italic, and a line to type stands in backticks. Values are never read as markup.
+In a template, `{name}` is a value, `{count:die|dice}` is a number with its noun, and
+`{count?is|are}` is that word alone. `**this**` is bold, `__this__` is italic, and a line to type
+stands in backticks. Values are never read as markup.
 """
 
 import tomllib
@@ -15,9 +16,14 @@ def load_wording(beside: str) -> dict[str, str]:
     return dict(flatten(tomllib.loads(Path(beside).with_name("wording.toml").read_text("utf-8"))))
 
 
-def flatten(tables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+def flatten(tables: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    return ((key, str(value)) for key, value in leaves(tables))
+
+
+def leaves(tables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """Each value by its dotted key."""
     for key, value in tables.items():
         if isinstance(value, dict):
-            yield from flatten(value, f"{prefix}{key}.")
+            yield from leaves(value, f"{prefix}{key}.")
         else:
-            yield prefix + key, str(value)
+            yield prefix + key, value

@@ -4,14 +4,15 @@ import re
 
 from sd_core.spelling import fold
 
-_UNITS = {
+UNITS = ("week", "day", "hour", "minute", "second")
+_NAMES = {
     604_800: ("w", "wk", "wks", "week", "weeks"),
     86_400: ("d", "day", "days"),
     3_600: ("h", "hr", "hrs", "hour", "hours"),
     60: ("m", "min", "mins", "minute", "minutes"),
     1: ("s", "sec", "secs", "second", "seconds"),
 }
-_SECONDS = {name: seconds for seconds, names in _UNITS.items() for name in names}
+_SECONDS = {name: seconds for seconds, names in _NAMES.items() for name in names}
 _ONES = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen"
@@ -59,11 +60,16 @@ def _spelt(words: str) -> float | None:
     return None
 
 
-def show_duration(seconds: float) -> str:
-    """The two largest units, in a form that `read_duration` takes: `10m`, `1d 12h`."""
+def largest_units(seconds: float) -> list[tuple[int, str]]:
+    """The two largest, each after its count. Weeks are counted in days."""
     left, parts = max(round(seconds), 0), []
-    for length, unit in ((86_400, "d"), (3_600, "h"), (60, "m"), (1, "s")):
-        count, left = divmod(left, length)
+    for unit in UNITS[1:]:
+        count, left = divmod(left, _SECONDS[unit])
         if count:
-            parts.append(f"{count}{unit}")
-    return " ".join(parts[:2]) or "0s"
+            parts.append((count, unit))
+    return parts[:2] or [(0, "second")]
+
+
+def show_duration(seconds: float) -> str:
+    """In a form that `read_duration` takes: `10m`, `1d 12h`."""
+    return " ".join(f"{count}{unit[0]}" for count, unit in largest_units(seconds))

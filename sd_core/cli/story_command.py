@@ -16,6 +16,7 @@ from sd_core.runtime.outbound.documents import make_file
     help="By default html, unless the output's name ends in .md.",
 )
 @click.option("--prose", is_flag=True, help="Leave out the dice and the bookkeeping.")
+@click.option("--language", metavar="CODE", help="By default, that of the configuration.")
 @click.option("--output", type=PATH, metavar="FILE", help="By default, standard output.")
 @config_option
 @data_option
@@ -23,6 +24,7 @@ def command(
     campaign_id: str,
     form: str | None,
     prose: bool,
+    language: str | None,
     output: Path | None,
     config_path: Path | None,
     data_dir: Path | None,
@@ -31,7 +33,8 @@ def command(
     config = rules_and_data(config_path, data_dir)
     markdown = form == "md" if form else bool(output and output.suffix.lower() == ".md")
     options = ["md"] * markdown + ["prose"] * prose
-    story = make_file(config.data_dir, config.registry, campaign_id, "story", options)
+    code = config.registry.languages.required(language, "--language") if language else ""
+    story = make_file(config.data_dir, config.registry, campaign_id, "story", options, code)
     if not output:
         click.echo(story.content, nl=False)
         return

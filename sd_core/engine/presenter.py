@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from sd_core.api import Campaign, Survivor
 from sd_core.api.words import (
+    WRITTEN,
     Brief,
     Duration,
     Listing,
@@ -23,13 +25,15 @@ from sd_core.durations import show_duration
 from sd_core.spelling import isolated
 from sd_core.text import PLAIN, Span, Style, Text, excerpt, merged, plain
 
-_TOKEN = re.compile(r"(\*\*|__|`|\{\w+(?::[^{}]*)?\})")
+VALUE = re.compile(r"\{(?P<name>\w+)(?:(?P<joint>[:?])(?P<forms>[^{}]*))?\}")
+_TOKEN = re.compile(r"(\*\*|__|`|\{\w+(?:[:?][^{}]*)?\})")
+_WRITTEN_TOKEN = re.compile(r"(\{\w+\})")
 _MARKS = {"**": Style.BOLD, "__": Style.ITALIC, "`": Style.COMMAND}
 _SPACE = re.compile(r"\s+")
 
 
 class Presenter:
-    """Makes text in one language."""
+    """Makes text in English. A `Translator` makes it in another language."""
 
     def __init__(
         self,
@@ -47,6 +51,8 @@ class Presenter:
 
     def template(self, key: str) -> str:
         """Raises `KeyError` if there is none."""
+        if key.startswith(WRITTEN):
+            return key.removeprefix(WRITTEN)
         template = self.catalogue.get(key)
         if template is None and (template := self._find(key)) is None:
             raise KeyError(key)
@@ -57,7 +63,8 @@ class Presenter:
         match words:
             case Phrase(key=key, values=values):
                 template = self.template(key)
-                if self._strict and (missing := set(values_in(template)) - set(values)):
+                strict = self._strict and not key.startswith(WRITTEN)
+                if strict and (missing := set(values_in(template)) - set(values)):
                     raise ValueError(f'the phrase "{key}" is not given its {{{min(missing)}}}')
                 for value in values.values():
                     self.check(value)
@@ -72,7 +79,9 @@ class Presenter:
     ) -> list[Span]:
         match words:
             case str() | int():
-                return [Span(str(words), styles)] if words != "" else []
+                is_count = isinstance(words, int) and Style.COMMAND not in styles
+                text = self._number(int(words)) if is_count else str(words)
+                return [Span(text, styles)] if text else []
             case Phrase():
                 return self._filled(words, styles, cast)
             case Span():
@@ -81,9 +90,8 @@ class Presenter:
                 separator = self._spans(words.separator, styles, cast)
                 parts = filter(None, (self._spans(part, styles, cast) for part in words.parts))
                 return [span for part in parts for span in (*separator, *part)][len(separator) :]
-            case Listing(parts=[*most, last]):
-                values = {"most": joined(most, ", "), "last": last}
-                return self._filled(Phrase("and", values), styles, cast)
+            case Listing(parts=[_, *_]):
+                return self._spans(self._listing(words.parts), styles, cast)
             case Name() | Term() | Duration():
                 return [Span(self._word(words, cast), styles)]
             case Brief():
@@ -98,21 +106,39 @@ class Presenter:
     def _word(self, word: Name | Term | Duration, cast: Sequence[Survivor]) -> str:
         if isinstance(word, Name):
             return isolated(_latest_name(word, cast))
-        if isinstance(word, Duration):
-            return show_duration(word.seconds)
-        return word.word.title() if word.capital else word.word
+        return self._duration(word.seconds) if isinstance(word, Duration) else self._term(word)
+
+    def _term(self, term: Term) -> str:
+        return term.word.title() if term.capital else term.word
+
+    def _duration(self, seconds: float) -> str:
+        return show_duration(seconds)
+
+    def _number(self, number: int) -> str:
+        return str(number)
+
+    def _listing(self, parts: Sequence[Words]) -> Words:
+        return Phrase("and", {"most": joined(parts[:-1], ", "), "last": parts[-1]})
+
+    def _form(self, key: str, count: int, forms: int) -> int:
+        """Which of that phrase's plural forms goes with the count."""
+        return 0 if count == 1 else -1
 
     def _filled(
         self, words: Phrase, styles: frozenset[Style], cast: Sequence[Survivor]
     ) -> list[Span]:
         spans = []
-        for literal, name, nouns in _compile(self.template(words.key), styles):
+        key, markup = words.key, not words.key.startswith(WRITTEN)
+        for literal, name, shown, forms in _compile(self.template(key), styles, markup):
             if name not in words.values:
                 spans.append(literal)
                 continue
-            spans += self._spans(value := words.values[name], literal.styles, cast)
-            if nouns:
-                spans.append(Span(f" {nouns[0] if value == 1 else nouns[-1]}", literal.styles))
+            value = words.values[name]
+            if shown:
+                spans += self._spans(value, literal.styles, cast)
+            if forms:
+                form = forms[self._form(key, value, len(forms)) if isinstance(value, int) else -1]
+                spans.append(Span(f" {form}" if shown else form, literal.styles))
         return spans
 
 
@@ -132,19 +158,28 @@ def _on_one_line(spans: Sequence[Span], most: int) -> list[Span]:
 
 
 def values_in(template: str) -> list[str]:
-    return [name for _, name, _ in _compile(template, PLAIN) if name]
+    return [found["name"] for found in VALUE.finditer(template)]
 
 
-@cache
-def _compile(template: str, around: frozenset[Style]) -> list[tuple[Span, str, list[str]]]:
-    """Each piece of a template, with the name of its value if it has one, and its nouns."""
+class _Piece(NamedTuple):
+    literal: Span
+    """For a value, it is shown only if the value is not given."""
+    name: str = ""
+    shows_value: bool = True
+    forms: Sequence[str] = ()
+
+
+@lru_cache(maxsize=2048)
+def _compile(template: str, around: frozenset[Style], markup: bool) -> list[_Piece]:
     pieces = []
     styles = PLAIN
-    for index, token in enumerate(_TOKEN.split(template)):
-        if token in _MARKS:
+    for index, token in enumerate((_TOKEN if markup else _WRITTEN_TOKEN).split(template)):
+        literal = Span(token, styles | around or PLAIN)
+        if index % 2 and token in _MARKS:
             styles ^= {_MARKS[token]}
+        elif index % 2 and (value := VALUE.fullmatch(token)):
+            forms = value["forms"].split("|") if value["forms"] else ()
+            pieces.append(_Piece(literal, value["name"], value["joint"] != "?", forms))
         elif token:
-            name, _, nouns = token[1:-1].partition(":") if index % 2 else ("", "", "")
-            literal = Span(token, styles | around or PLAIN)
-            pieces.append((literal, name, nouns.split("|") if nouns else []))
+            pieces.append(_Piece(literal))
     return pieces

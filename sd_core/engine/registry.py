@@ -8,6 +8,7 @@ from traceback import walk_tb
 
 from sd_core.api import Command, Problem, Refusal, Variant, load_wording, require_known, term
 from sd_core.catalogue import flatten
+from sd_core.engine.languages.library import LanguageOptions, Library
 from sd_core.engine.presenter import Presenter, values_in
 from sd_core.engine.reserved import is_reserved
 from sd_core.engine.rulebook import Rulebook, claims, clashes, hook_functions, manager_for
@@ -27,15 +28,18 @@ class Registry:
         translation: Mapping[str, str] = {},
         *,
         strict: bool = False,
+        languages: LanguageOptions | None = None,
     ) -> None:
         """Raises `Problem` if a rule refers to something that is not there."""
         self.always = always
         ordered = sorted(installed, key=lambda variant: not variant.base)
         self.installed = {variant.name: variant for variant in ordered}
-        self._everything = everything = [*always, *self.installed.values()]
-        catalogue = _catalogue(everything)
+        self.everything = everything = [*always, *self.installed.values()]
+        self.english = catalogue = _catalogue(everything)
+        """The phrases as the rules have them, without the admin's `wording` file."""
         _check_translation(translation, catalogue)
-        self.present = Presenter(catalogue | dict(translation), self._find_phrase, strict=strict)
+        self.present = Presenter(catalogue | dict(translation), self.find_phrase, strict=strict)
+        self.languages = Library(self, languages or LanguageOptions())
         self.files = {name: make for each in everything for name, make in each.files.items()}
         self._translation = translation
         self._owners = {id(c): v.name for v in self.installed.values() for c in v.commands}
@@ -51,7 +55,7 @@ class Registry:
 
     def overrides(self) -> Iterator[str]:
         """A line for each of the bot's names that a plugin or a house rule has taken."""
-        ours = [variant for variant in self._everything if variant.shipped]
+        ours = [variant for variant in self.everything if variant.shipped]
         names = {claim for variant in ours for claim in claims(variant)}
         phrases = WORDING | {key: text for each in ours for key, text in each.wording.items()}
         for variant in (each for each in self.installed.values() if not each.shipped):
@@ -62,8 +66,8 @@ class Registry:
                 if not is_reserved(kind, name):
                     yield f'The rule "{variant.name}" has its own {kind} {name}.'
 
-    def _find_phrase(self, key: str) -> str | None:
-        found = (each.find_phrase(key, "en") for each in self._everything if each.find_phrase)
+    def find_phrase(self, key: str, language: str = "en") -> str | None:
+        found = (each.find_phrase(key, language) for each in self.everything if each.find_phrase)
         return next((template for template in found if template is not None), None)
 
     def rulebook(self, names: Sequence[str]) -> Rulebook:
@@ -125,13 +129,13 @@ class Registry:
     def about(self, command: Command) -> str:
         return self.template(command.help_key, [self._owners.get(id(command), "")]) or command.name
 
-    def template(self, key: str, names: Sequence[str]) -> str:
+    def template(self, key: str, names: Sequence[str], language: str = "en") -> str:
         """If two rules have help for the same word, that of the rule in `names` is used."""
         if key not in self._translation:
             for name in names:
                 if name in self.installed and key in self.installed[name].wording:
                     return self.installed[name].wording[key]
-        return self.present.catalogue.get(key) or self._find_phrase(key) or ""
+        return self.present.catalogue.get(key) or self.find_phrase(key, language) or ""
 
     def _is_base(self, name: str) -> bool:
         return name in self.installed and self.installed[name].base

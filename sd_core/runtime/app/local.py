@@ -116,7 +116,12 @@ class LocalReferee:
                 letter, file = waiting.letter, None
                 if isinstance(letter, FileLetter):
                     file = make_file(
-                        self._folder, registry, letter.campaign, letter.name, letter.options
+                        self._folder,
+                        registry,
+                        letter.campaign,
+                        letter.name,
+                        letter.options,
+                        letter.language,
                     )
                 elif has_file(letter):
                     results.without_file(address, waiting, "cannot_cross")

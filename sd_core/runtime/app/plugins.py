@@ -4,18 +4,24 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import pluggy
 
 from sd_core.api import Variant
+from sd_core.engine.languages.folders import Folder
 from sd_core.engine.reserved import is_reserved
 from sd_core.engine.rulebook import hook_functions, manager_for
 from sd_core.engine.vetting import vet
 from sd_core.ports import Platform, Problem, Terminal, hooks
 
 VARIANTS, ADAPTERS = "shotgun_diaries.variants", "shotgun_diaries.adapters"
+LANGUAGES = "shotgun_diaries.languages"
+"""For a package that has translations and nothing else."""
+LANGUAGES_FOLDER = "languages"
+CORE_LANGUAGES = Path(__file__).parents[2] / LANGUAGES_FOLDER
 
 
 @cache
@@ -72,6 +78,35 @@ def _declared_by(module: object, section: Mapping[str, Any], folder: Path) -> li
     if others and not any(module in variant.hooks for variant in declared):
         raise ValueError(f"its hook {others[0]} would never be called: it is in no Variant's hooks")
     return declared
+
+
+def unconfigured(point: EntryPoint) -> list[Variant]:
+    """The rules that a plugin has with no section in the configuration, if it can do without."""
+    try:
+        return _declared_by(point.load(), {}, Path())
+    except (Exception, SystemExit):
+        return []
+
+
+def language_folders(beside_config: Path) -> list[Folder]:
+    """The bot's own, then those of other packages, then the admin's."""
+    points = [p for group in (VARIANTS, ADAPTERS, LANGUAGES) for p in installed(group).values()]
+    found = [
+        Folder(path, shipped=not _is_foreign(point))
+        for point in sorted(points, key=_is_foreign)
+        if (path := languages_of(point))
+    ]
+    own = Folder(beside_config / LANGUAGES_FOLDER)
+    return list(dict.fromkeys([Folder(CORE_LANGUAGES, shipped=True), *found, own]))
+
+
+def languages_of(point: EntryPoint) -> Path | None:
+    """The folder beside the entry point's module. The module itself is not imported."""
+    try:
+        spec = find_spec(point.module)
+    except (Exception, SystemExit):
+        return None
+    return Path(spec.origin).with_name(LANGUAGES_FOLDER) if spec and spec.origin else None
 
 
 def load_platform(name: str) -> Platform:

@@ -17,6 +17,8 @@ def welcome(store: Store, runner: StepRunner, opened: Opened) -> None:
     if isinstance(place, Room):
         words, options = _in_a_room(runner.load_in(place).campaign)
     else:
+        if place.language:
+            store.languages.note_client(place.id, place.language)
         words, options = _in_private(store, runner.options, place)
     key = new_key()
     offer = store.offers.make(Offer(options), campaign="", message=key, now=store.clock.now())

@@ -11,7 +11,12 @@ from sd_core.runtime.store import Store
 
 
 def make_file(
-    data_dir: Path, registry: Registry, campaign_id: str, name: str, options: Sequence[str] = ()
+    data_dir: Path,
+    registry: Registry,
+    campaign_id: str,
+    name: str,
+    options: Sequence[str] = (),
+    language: str = "",
 ) -> File:
     """From what a room may read: nothing undone, and no secret that is not out."""
     with closing(Store(data_dir)) as store:
@@ -26,7 +31,7 @@ def make_file(
             for _, entry in store.history.everything(campaign_id)
             if not entry.void and entry.audience.admits(None, campaign)
         ]
-    present, rules = registry.present, registry.rulebook(campaign.rules)
+    present, rules = registry.languages[language].present, registry.rulebook(campaign.rules)
     settings = {key: rules.value(setting, campaign) for key, setting in rules.settings.items()}
     chronicle = Chronicle(
         campaign, entries, lambda words: present(words, campaign), options, settings

@@ -103,7 +103,15 @@ class Files:
 
     async def _make(self, letter: FileLetter) -> Spooled:
         store, registry, name = self._store, self._results.registry, letter.name
-        make = partial(make_file, store.folder, registry, letter.campaign, name, letter.options)
+        make = partial(
+            make_file,
+            store.folder,
+            registry,
+            letter.campaign,
+            name,
+            letter.options,
+            letter.language,
+        )
         seconds = _LONGEST_STORY if name == "story" else watchdog.LONGEST_STEP
         try:
             if store.crashes.is_fatal(letter.stamp):

@@ -1,6 +1,7 @@
 """Makes text out of words, for one address. This is the last thing that happens to a reply."""
 
 from sd_core.api import Campaign, Words, brief, joined
+from sd_core.engine.languages.language import Language
 from sd_core.engine.registry import Registry
 from sd_core.engine.replies import Option
 from sd_core.ports import Button
@@ -22,7 +23,9 @@ class Renderer:
     ) -> None:
         self._store, self._registry = store, registry
         self._platform, self._campaign = platform_of(address), campaign
-        self._present = registry.present
+        self.language = language_at(store, registry, address, campaign.id if campaign else "")
+        in_ascii = self._platform in registry.languages.options.ascii_platforms
+        self._present = self.language.present_in_ascii if in_ascii else self.language.present
 
     def text(self, words: Words) -> Text:
         return tuple(map(self._with_local_mention, self._present(words, self._campaign)))
@@ -48,6 +51,11 @@ class Renderer:
         accounts = (account.id for account in self._store.people.accounts_of(span.mention))
         local = next((each for each in accounts if platform_of(each) == self._platform), "")
         return Span(span.text, span.styles, mention=local)
+
+
+def language_at(store: Store, registry: Registry, address: str, campaign: str = "") -> Language:
+    """With no `campaign`, a private chat follows the one that the person last played in."""
+    return registry.languages[store.languages.at(address, campaign, registry.languages.named)]
 
 
 def command_line(registry: Registry, option: Option, campaign: Campaign | None) -> str:

@@ -49,6 +49,10 @@ def add_sender(
     context.said, context.source, context.direct = said, source_of(said), said.room is None
     context.private = context.direct and context.address not in rooms
     context.sender = sender = store.people.meet(said.sender)
+    if said.sender.language:
+        store.languages.note_client(said.sender.id, said.sender.language)
+    if said.room and len(rooms) > 1:
+        store.languages.note_room(sender.account, said.room.id)
     if (player := campaign.player_with(sender.account)) and sender.account == said.sender.id:
         player.name, player.handle = sender.name, sender.handle
     if said.room and said.admin:

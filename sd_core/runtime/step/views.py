@@ -17,9 +17,11 @@ from sd_core.runtime.system.watchdog import time_limit
 _MOST_USEFUL = ("risk", "status", "panel", "diary", "shelter", "recap", "join", "new", "help")
 
 
-def menu(registry: Registry, rules: Sequence[str], *, private: bool) -> tuple[MenuEntry, ...]:
+def menu(
+    registry: Registry, rules: Sequence[str], *, private: bool, language: str = ""
+) -> tuple[MenuEntry, ...]:
     """The most useful commands come first, because a platform may show only a few."""
-    always_on = registry.rulebook(()).commands
+    always_on, words = registry.rulebook(()).commands, registry.languages[language]
 
     def rank(command: Command) -> int:
         if command.name in _MOST_USEFUL:
@@ -29,7 +31,7 @@ def menu(registry: Registry, rules: Sequence[str], *, private: bool) -> tuple[Me
         return len(_MOST_USEFUL) + (0 if is_for_players and is_from_a_rule else 1)
 
     return tuple(
-        MenuEntry(command.name, registry.about(command))
+        MenuEntry(words.lines.tappable(command.name), words.about(command))
         for command in sorted(listed_commands(registry.rulebook(rules)), key=rank)
         if command.private in (None, private)
     )
@@ -47,5 +49,6 @@ def board(store: Store, runner: StepRunner, room: str) -> Board | None:
         rule = culprit(registry, error, loaded.campaign.rules) or "core"
         log_fault(f"The board of campaign {loaded.id} failed in the rule {rule}", error)
         return None
-    text = Renderer(store, registry, room, loaded.campaign).text(words)
-    return Board(text, menu(registry, loaded.campaign.rules, private=False))
+    renderer = Renderer(store, registry, room, loaded.campaign)
+    commands = menu(registry, loaded.campaign.rules, private=False, language=renderer.language.code)
+    return Board(renderer.text(words), commands)

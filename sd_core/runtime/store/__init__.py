@@ -8,6 +8,7 @@ from sd_core.runtime.store.codes import Codes
 from sd_core.runtime.store.database import Database
 from sd_core.runtime.store.held import Held
 from sd_core.runtime.store.history import History
+from sd_core.runtime.store.languages import Languages
 from sd_core.runtime.store.messages import Messages
 from sd_core.runtime.store.offers import Offers
 from sd_core.runtime.store.outbox import Outbox
@@ -50,6 +51,7 @@ class Store:
         self.history = History(sql)
         self.rooms = Rooms(sql)
         self.people = People(sql)
+        self.languages = Languages(sql)
         self.offers = Offers(sql)
         self.codes = Codes(sql)
         self.outbox = Outbox(sql, self.clock)

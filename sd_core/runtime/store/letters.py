@@ -94,6 +94,7 @@ class FileLetter(_Letter, kw_only=True):
 
     name: str
     options: tuple[str, ...] = ()
+    language: str = ""
     reply_to: str = ""
 
 

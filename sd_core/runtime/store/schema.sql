@@ -134,11 +134,13 @@ CREATE TABLE adapter_state (
     PRIMARY KEY (platform, key)
 ) WITHOUT ROWID;
 
--- The language that a room or person has chosen, and that of a person's client.
+-- The language that a room or person has chosen, that of a person's client, and the linked room
+-- that they last played in.
 CREATE TABLE languages (
     address TEXT PRIMARY KEY,
     chosen TEXT NOT NULL DEFAULT '',
-    client TEXT NOT NULL DEFAULT ''
+    client TEXT NOT NULL DEFAULT '',
+    room TEXT NOT NULL DEFAULT ''
 ) WITHOUT ROWID;
 
 -- What the bot has just asked someone: for the words of the choice `token`, or which campaign

@@ -29,7 +29,8 @@ ALTER TABLE outbox ADD COLUMN source TEXT;
 CREATE TABLE languages (
     address TEXT PRIMARY KEY,
     chosen TEXT NOT NULL DEFAULT '',
-    client TEXT NOT NULL DEFAULT ''
+    client TEXT NOT NULL DEFAULT '',
+    room TEXT NOT NULL DEFAULT ''
 ) WITHOUT ROWID;
 CREATE TABLE questions (
     address TEXT NOT NULL,

@@ -1,0 +1,105 @@
+"""Plural forms, lists, numbers and durations, from the Unicode CLDR as Babel has it.
+
+Babel keeps some 6 MiB for the first locale that it loads. So a language's folder can hold the few
+facts that are needed, in `cldr.json`.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from msgspec import Struct, field
+
+from sd_core.durations import UNITS, largest_units
+
+FILE_NAME = "cldr.json"
+_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+_SMALLEST_GROUPED = 10_000
+
+
+class Grammar(Struct, dict=True):
+    """The defaults are for a language that CLDR does not know."""
+
+    plurals: dict[str, str] = field(default_factory=lambda: {"one": "n is 1"})
+    """The CLDR rule of each category but `other`."""
+    lists: dict[str, str] = {}
+    thousands: str = ""
+    units: dict[str, dict[str, str]] = {}
+    """How each unit of time is shown, by plural category."""
+    unit_words: dict[str, list[str]] = {}
+    """Every way to write each unit."""
+
+    @cached_property
+    def _categories(self) -> list[str]:
+        """Of the numbers below 200. Above that, whole numbers repeat those from 100."""
+        from babel.plural import PluralRule
+
+        return list(map(PluralRule(self.plurals), range(200)))
+
+    def category(self, count: int) -> str:
+        count = abs(count)
+        return self._categories[count if count < 200 else 100 + count % 100]
+
+    @cached_property
+    def forms(self) -> dict[str, int]:
+        """The categories that whole numbers have, in a template's order, each with an example."""
+        examples = {self.category(count): count for count in (0, *range(199, 0, -1))}
+        return {each: examples[each] for each in _CATEGORIES if each in examples}
+
+    def form(self, count: int) -> int:
+        """Which of a template's plural forms goes with this number."""
+        return list(self.forms).index(self.category(count))
+
+    def number(self, number: int) -> str:
+        if abs(number) < _SMALLEST_GROUPED:
+            return str(number)
+        return f"{number:,}".replace(",", self.thousands)
+
+    def list_patterns(self, length: int) -> Sequence[str]:
+        """The pattern that joins each item of a list to the rest. Empty if there are none."""
+        if not self.lists:
+            return []
+        if length == 2:
+            return [self.lists["2"]]
+        return [self.lists["start"], *[self.lists["middle"]] * (length - 3), self.lists["end"]]
+
+    def duration(self, seconds: float) -> str:
+        """Short units need no grammatical case, and with no full stop they can end a sentence."""
+        parts = []
+        for count, unit in largest_units(seconds):
+            patterns = self.units.get(unit, {"other": "{0}" + unit[0]})
+            pattern = patterns.get(self.category(count), patterns["other"])
+            parts.append(pattern.replace("{0}", str(count)).rstrip("."))
+        return " ".join(parts)
+
+
+def from_babel(code: str) -> Grammar:
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        locale = Locale.parse(code, sep="-")
+    except (UnknownLocaleError, ValueError):
+        return Grammar()
+    # Babel formats units, but has no public way to list their names.
+    units = {unit: locale._data["unit_patterns"][f"duration-{unit}"] for unit in UNITS}
+    return Grammar(
+        plurals=dict(sorted(locale.plural_form.rules.items())),
+        lists={
+            key: locale.list_patterns["standard"][key] for key in ("2", "start", "middle", "end")
+        },
+        thousands=locale.number_symbols["latn"]["group"],
+        units={
+            unit: {each: widths["short"][each] for each in _CATEGORIES if each in widths["short"]}
+            for unit, widths in units.items()
+        },
+        unit_words={
+            unit: sorted(
+                {
+                    pattern.replace("{0}", "").strip().rstrip(".")
+                    for patterns in widths.values()
+                    for category, pattern in patterns.items()
+                    if category in _CATEGORIES
+                }
+            )
+            for unit, widths in units.items()
+        },
+    )

@@ -1,0 +1,76 @@
+"""Makes text in a language other than English."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from sd_core.api import Campaign
+from sd_core.api.words import Series, Term, Words
+from sd_core.engine.languages.grammar import Grammar
+from sd_core.engine.languages.typed_lines import TypedLines
+from sd_core.engine.presenter import Presenter
+from sd_core.text import Style, Text
+
+
+class Translator(Presenter):
+    """A phrase that the language lacks is shown in English, with the language's words in it."""
+
+    def __init__(
+        self,
+        english: Presenter,
+        texts: Mapping[str, str],
+        find: Callable[[str], str | None],
+        grammar: Grammar,
+        lines: TypedLines,
+        *,
+        ascii_commands: bool = False,
+    ) -> None:
+        super().__init__(english.catalogue, find)
+        self._texts, self._grammar, self._lines = texts, grammar, lines
+        self._ascii_commands = ascii_commands
+
+    def __call__(self, words: Words, campaign: Campaign | None = None) -> Text:
+        return tuple(
+            replace(span, text=self._lines.line(span.text, ascii_commands=self._ascii_commands))
+            if Style.COMMAND in span.styles
+            else span
+            for span in super().__call__(words, campaign)
+        )
+
+    def template(self, key: str) -> str:
+        return self._texts.get(key) or super().template(key)
+
+    def _form(self, key: str, count: int, forms: int) -> int:
+        is_english = key in self.catalogue and key not in self._texts
+        if is_english or forms != len(self._grammar.forms):
+            return super()._form(key, count, forms)
+        return self._grammar.form(count)
+
+    def _number(self, number: int) -> str:
+        return self._grammar.number(number)
+
+    def _duration(self, seconds: float) -> str:
+        return self._grammar.duration(seconds)
+
+    def _term(self, term: Term) -> str:
+        # The second word of a command, as in `/fix clock`, has that command as its kind.
+        word = self._lines.word(term.kind, term.word)
+        if word == term.word:
+            word = (
+                self._lines.word("command", f"{term.kind} {term.word}")
+                if term.kind == "fix"
+                else word
+            )
+        return word[:1].upper() + word[1:] if term.capital else word
+
+    def _listing(self, parts: Sequence[Words]) -> Words:
+        if not (patterns := self._grammar.list_patterns(len(parts))):
+            return super()._listing(parts)
+        pieces: list[Words] = []
+        endings: list[Words] = []
+        for part, pattern in zip(parts, patterns, strict=False):
+            before, _, rest = pattern.partition("{0}")
+            between, _, after = rest.partition("{1}")
+            pieces += before, part, between
+            endings.insert(0, after)
+        return Series((*pieces, parts[-1], *endings))

@@ -1,0 +1,117 @@
+"""What a translator has left to do: the English of each package, set against one language."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from sd_core.api import Variant
+from sd_core.catalogue import leaves
+from sd_core.engine.languages.faults import fault_in
+from sd_core.engine.languages.folders import HEADER, read_toml
+from sd_core.engine.languages.language import Translation
+from sd_core.engine.languages.library import Library
+from sd_core.engine.languages.originals import DURATION_WORDS, originals, word_of
+from sd_core.engine.registry import WORDING, Registry
+from sd_core.runtime.app import plugins
+from sd_core.runtime.app.commands import ALWAYS_ON
+from sd_core.spelling import nearest
+
+
+class Part(Struct):
+    """Texts that are translated in one file."""
+
+    name: str
+    path: Path
+    total: int
+    missing: dict[str, str]
+
+
+class Review(Struct):
+    """One language, checked against all that is installed."""
+
+    language: Translation
+    parts: list[Part]
+    faults: list[str]
+
+
+def review(registry: Registry, code: str, own_folder: Path) -> Review:
+    """The bot's own languages are kept in its packages, and any other in `own_folder`."""
+    platforms = {name: plugins.load_platform(name).wording for name in plugins.platform_names()}
+    library = _with_platforms(registry, platforms)
+    language = library.load(code)
+    is_shipped = (plugins.CORE_LANGUAGES / code / HEADER).exists()
+    parts, faults = [], [*language.faults]
+    for name, folder, texts in _packages(registry, platforms):
+        path = (folder if folder and is_shipped else own_folder) / code / f"{name}.toml"
+        missing = {key: text for key, text in texts.items() if key not in language.texts}
+        parts.append(Part(name, path, len(texts), missing))
+    known = [*library.registry.english, *originals(library.registry.everything)]
+    for line in language.unknown:
+        guess = nearest(line.key, known)
+        faults.append(f"{line.path}: {line.key}: there is no such key." + _did_you_mean(guess))
+    for variant in registry.installed.values():
+        parts += _own_files(variant, language, None if is_shipped else own_folder, faults)
+    return Review(language, [part for part in parts if part.total], faults)
+
+
+def _did_you_mean(key: str | None) -> str:
+    return f" Did you mean {key}?" if key else ""
+
+
+def _with_platforms(registry: Registry, platforms: Mapping[str, Mapping[str, str]]) -> Library:
+    """A translation covers the platforms that this configuration leaves out, too."""
+    wording = {key: text for each in platforms.values() for key, text in each.items()}
+    always = [*registry.always, Variant(name="platforms", about="", shipped=True, wording=wording)]
+    whole = Registry(always, registry.installed.values(), languages=registry.languages.options)
+    return whole.languages
+
+
+def _packages(
+    registry: Registry, platforms: Mapping[str, Mapping[str, str]]
+) -> Iterator[tuple[str, Path | None, dict[str, str]]]:
+    """Each part's name, its package's `languages` folder, and the keys that it is first to have."""
+    core = DURATION_WORDS | WORDING | originals(ALWAYS_ON)
+    words = {key: text for key, text in core.items() if word_of(key)}
+    adapters = plugins.installed(plugins.ADAPTERS)
+    packages = [
+        ("words", plugins.CORE_LANGUAGES, dict(sorted(words.items(), key=_kind))),
+        ("phrases", plugins.CORE_LANGUAGES, core),
+        *((name, plugins.languages_of(adapters[name]), each) for name, each in platforms.items()),
+        *(
+            (name, plugins.languages_of(point), originals(plugins.unconfigured(point)))
+            for name, point in plugins.installed(plugins.VARIANTS).items()
+        ),
+        ("config", None, originals(registry.everything)),
+    ]
+    in_use = {*core, *originals(registry.everything)}.union(*platforms.values())
+    for name, folder, texts in packages:
+        yield name, folder, {key: text for key, text in texts.items() if key in in_use}
+        in_use.difference_update(texts)
+
+
+def _kind(item: tuple[str, str]) -> str:
+    return item[0].split(".")[1]
+
+
+def _own_files(
+    variant: Variant, language: Translation, own_folder: Path | None, faults: list[str]
+) -> Iterator[Part]:
+    """A rule's own files, such as decks. In `own_folder`, their keys have the rule's prefix."""
+    for each in variant.translatable(language.code) if variant.translatable else ():
+        sound = set()
+        for key, text in leaves(read_toml(each.path, faults)) if each.path.exists() else ():
+            if key not in each.texts:
+                faults.append(f"{each.path}: {key}: there is no such key.")
+            elif fault := fault_in(key, text, each.texts[key], language.grammar):
+                faults.append(f"{each.path}: {key}: {fault}")
+            else:
+                sound.add(key)
+        prefix = each.prefix if own_folder else ""
+        missing = {
+            prefix + key: text
+            for key, text in each.texts.items()
+            if key not in sound and each.prefix + key not in language.texts
+        }
+        path = own_folder / language.code / each.path.name if own_folder else each.path
+        yield Part(each.path.stem, path, len(each.texts), missing)
