@@ -58,7 +58,10 @@ class Desk(Protocol):
     def buttons(self, to: str, ref: str) -> Sequence[Button]:
         """The buttons of a message that the bot sent, as they were numbered; else none."""
 
-    def menu(self, *, private: bool) -> Sequence[MenuEntry]:
+    def language_of(self, address: str) -> str:
+        """The code of the language that it reads. Empty if that is the bot's default."""
+
+    def menu(self, *, private: bool, language: str = "") -> Sequence[MenuEntry]:
         """The commands for a private chat, or for a room with the default rules."""
 
     def plays(self, account: str, said: Text = ()) -> bool:

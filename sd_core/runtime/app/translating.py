@@ -8,13 +8,13 @@ from msgspec import Struct
 from sd_core.api import Variant
 from sd_core.catalogue import leaves
 from sd_core.engine.languages.faults import fault_in
-from sd_core.engine.languages.folders import HEADER, read_toml
+from sd_core.engine.languages.folders import HEADER, Line, read_toml
 from sd_core.engine.languages.language import Translation
-from sd_core.engine.languages.library import Library
+from sd_core.engine.languages.library import ENGLISH, Library
 from sd_core.engine.languages.originals import DURATION_WORDS, originals, word_of
 from sd_core.engine.registry import WORDING, Registry
+from sd_core.ports import Finding
 from sd_core.runtime.app import plugins
-from sd_core.runtime.app.commands import ALWAYS_ON
 from sd_core.spelling import nearest
 
 
@@ -37,7 +37,7 @@ class Review(Struct):
 
 def review(registry: Registry, code: str, own_folder: Path) -> Review:
     """The bot's own languages are kept in its packages, and any other in `own_folder`."""
-    platforms = {name: plugins.load_platform(name).wording for name in plugins.platform_names()}
+    platforms = _platforms()
     library = _with_platforms(registry, platforms)
     language = library.load(code)
     is_shipped = (plugins.CORE_LANGUAGES / code / HEADER).exists()
@@ -46,17 +46,38 @@ def review(registry: Registry, code: str, own_folder: Path) -> Review:
         path = (folder if folder and is_shipped else own_folder) / code / f"{name}.toml"
         missing = {key: text for key, text in texts.items() if key not in language.texts}
         parts.append(Part(name, path, len(texts), missing))
-    known = [*library.registry.english, *originals(library.registry.everything)]
-    for line in language.unknown:
-        guess = nearest(line.key, known)
-        faults.append(f"{line.path}: {line.key}: there is no such key." + _did_you_mean(guess))
+    faults += (_unknown(line, library.registry) for line in language.unknown)
     for variant in registry.installed.values():
         parts += _own_files(variant, language, None if is_shipped else own_folder, faults)
     return Review(language, [part for part in parts if part.total], faults)
 
 
-def _did_you_mean(key: str | None) -> str:
-    return f" Did you mean {key}?" if key else ""
+def findings(registry: Registry) -> Iterator[Finding]:
+    """For `check`. What is only missing is no fault here, since English stands in for it."""
+    library = registry.languages
+    yield Finding(
+        True, f"On offer: {', '.join(library.headers)}. The default is {library.default}."
+    )
+    yield from (Finding(False, fault) for fault in library.faults)
+    for code in (code for code in library.headers if code != ENGLISH):
+        language = _with_platforms(registry, _platforms()).load(code)
+        yield from (Finding(False, fault) for fault in language.faults)
+        yield from (Finding(True, f"In {code}: {note}") for note in language.notes)
+        # The bot's own files may have keys for what is not installed or has been replaced.
+        unknown = (line for line in language.unknown if not line.shipped)
+        yield from (Finding(False, _unknown(line, registry)) for line in unknown)
+
+
+def _platforms() -> dict[str, Mapping[str, str]]:
+    return {name: plugins.load_platform(name).wording for name in plugins.platform_names()}
+
+
+def _unknown(line: Line, registry: Registry) -> str:
+    known = [*registry.english, *originals(registry.everything)]
+    guess = nearest(line.key, known)
+    return f"{line.path}: {line.key}: there is no such key." + (
+        f" Did you mean {guess}?" if guess else ""
+    )
 
 
 def _with_platforms(registry: Registry, platforms: Mapping[str, Mapping[str, str]]) -> Library:
@@ -71,7 +92,9 @@ def _packages(
     registry: Registry, platforms: Mapping[str, Mapping[str, str]]
 ) -> Iterator[tuple[str, Path | None, dict[str, str]]]:
     """Each part's name, its package's `languages` folder, and the keys that it is first to have."""
-    core = DURATION_WORDS | WORDING | originals(ALWAYS_ON)
+    of_platforms = set[str]().union(*platforms.values())
+    always_on = {k: text for k, text in originals(registry.always).items() if k not in of_platforms}
+    core = WORDING | always_on | DURATION_WORDS
     words = {key: text for key, text in core.items() if word_of(key)}
     adapters = plugins.installed(plugins.ADAPTERS)
     packages = [
@@ -84,7 +107,7 @@ def _packages(
         ),
         ("config", None, originals(registry.everything)),
     ]
-    in_use = {*core, *originals(registry.everything)}.union(*platforms.values())
+    in_use = {*core, *of_platforms, *originals(registry.everything)}
     for name, folder, texts in packages:
         yield name, folder, {key: text for key, text in texts.items() if key in in_use}
         in_use.difference_update(texts)
