@@ -16,6 +16,7 @@ from sd_core.runtime.admin.damage import damaged_rows, describe
 from sd_core.runtime.admin.inspection import StoredGames, flaws, state_of, stored_games
 from sd_core.runtime.app.config import Config
 from sd_core.runtime.app.desk import adapter_folder
+from sd_core.runtime.monitoring import status_socket
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.database import FILE_NAME, format_of, verify
 from sd_core.runtime.system import logs
@@ -42,7 +43,13 @@ def command(config_path: Path | None) -> None:
             click.echo(logs.redact(f"  {'ok   ' if finding.ok else 'FAULT'} {finding.text}"))
     if faults:
         raise Problem(f"{faults} to mend: see each FAULT above.")
-    click.echo("All is well.")
+    status = status_socket.ask(config.data_dir)
+    if not status.running:
+        click.echo("All is well, but the bot is not running. `shotgun-diaries run` starts it.")
+    elif not status.healthy:
+        click.echo(f"Nothing to mend here, but the bot is not healthy. {' '.join(status.problems)}")
+    else:
+        click.echo("All is well. The bot is running.")
 
 
 def _to_the_end(findings: Iterator[Finding]) -> Iterator[Finding]:
@@ -54,7 +61,8 @@ def _to_the_end(findings: Iterator[Finding]) -> Iterator[Finding]:
 
 
 def _configuration(config: Config) -> Iterator[Finding]:
-    yield Finding(True, f"{config.path} is sound.")
+    yield Finding(True, f"{config.path or 'The environment'} is sound.")
+    yield from (Finding(True, warning) for warning in config.warnings)
     if not config.platforms:
         yield Finding(True, "It names no platform, which is enough for `play` but not for `run`.")
 

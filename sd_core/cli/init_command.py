@@ -1,17 +1,15 @@
-import os
 import sys
 from pathlib import Path
 from typing import Any, get_args
 
 import click
-import msgspec
 import tomli_w
-from msgspec import inspect
 
 from sd_core.cli.options import config_option
 from sd_core.ports import Platform, Problem, Question
-from sd_core.runtime.app import plugins
-from sd_core.runtime.app.config import FILE_NAME, Games, read_settings, variable_for
+from sd_core.runtime.app import environment, plugins
+from sd_core.runtime.app.config import Games, read_settings
+from sd_core.runtime.app.config_file import FILE_NAME
 from sd_core.runtime.system.files import replacing
 
 _HEADING = "# Shotgun Diaries. The project's config.example.toml explains every key.\n\n"
@@ -47,7 +45,11 @@ def _section(name: str, platform: Platform) -> dict[str, Any]:
     """Asks until the answers are ones that the platform takes."""
     while True:
         typed = {each.key: _ask(name, platform, each) for each in platform.questions}
-        section = {key: _value(platform, key, text) for key, text in typed.items() if text}
+        section = {
+            key: environment.from_text(platform.settings, key, text)
+            for key, text in typed.items()
+            if text
+        }
         try:
             read_settings(name, platform, section)
         except Problem as problem:
@@ -57,27 +59,13 @@ def _section(name: str, platform: Platform) -> dict[str, Any]:
 
 
 def _ask(name: str, platform: Platform, question: Question) -> str:
-    secret, variable = question.key in platform.secrets, variable_for(name, question.key)
-    if secret and os.environ.get(variable):
+    if variable := environment.source_of(name, question.key):
         click.echo(f"The {question.key} is taken from {variable}.")
         return ""
     answer: str = click.prompt(
         question.text,
         default=None if question.required else "",
         show_default=False,
-        hide_input=secret and sys.stdin.isatty(),
+        hide_input=question.key in platform.secrets and sys.stdin.isatty(),
     )
     return answer.strip()
-
-
-def _value(platform: Platform, key: str, text: str) -> Any:
-    """The text as that key's type. If it is not one, as it is, for `read_settings` to explain."""
-    shape = next(f.type for f in msgspec.structs.fields(platform.settings) if f.encode_name == key)
-    info = inspect.type_info(shape)
-    options = info.types if isinstance(info, inspect.UnionType) else (info,)
-    is_list = any(isinstance(each, inspect.CollectionType) for each in options)
-    value = text.replace(",", " ").split() if is_list else text
-    try:
-        return msgspec.to_builtins(msgspec.convert(value, shape, strict=False))
-    except msgspec.ValidationError:
-        return value

@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from sd_core.problem import Problem
-from sd_core.runtime.app.config import Config, find_config, load_config, user_config_path
+from sd_core.runtime.app.config_file import data_dir_of, find_config, read_toml, require_config
+
+if TYPE_CHECKING:
+    from sd_core.runtime.app.config import Config
 
 PATH = click.Path(path_type=Path)
 config_option = click.option(
@@ -15,21 +18,26 @@ config_option = click.option(
 data_option = click.option("--data", "data_dir", type=PATH, metavar="DIR", help="The data folder.")
 
 
-def required_config(given: Path | None, *, logins: bool = True) -> Config:
-    if not (path := find_config(given)):
-        raise Problem(
-            f"There is no config.toml here, nor at {user_config_path()}. "
-            "Write one with `shotgun-diaries init`, or name one with --config."
-        )
-    return load_config(path, logins=logins)
+def required_config(given: Path | None) -> "Config":
+    return _load(require_config(given), logins=True)
 
 
 def data_folder(config_path: Path | None, data_dir: Path | None) -> Path:
-    return data_dir or required_config(config_path, logins=False).data_dir
+    if data_dir:
+        return data_dir
+    path = require_config(config_path)
+    return data_dir_of(read_toml(path) if path else {}, path)
 
 
-def rules_and_data(config_path: Path | None, data_dir: Path | None) -> Config:
+def rules_and_data(config_path: Path | None, data_dir: Path | None) -> "Config":
     """For a command that reads campaigns by their rules, and logs in nowhere."""
     if not data_dir:
-        return required_config(config_path, logins=False)
-    return replace(load_config(find_config(config_path), logins=False), data_dir=data_dir)
+        return _load(require_config(config_path), logins=False)
+    return replace(_load(find_config(config_path), logins=False), data_dir=data_dir)
+
+
+def _load(path: Path | None, *, logins: bool) -> "Config":
+    # It imports every rule, which would make `status` slow.
+    from sd_core.runtime.app.config import load_config
+
+    return load_config(path, logins=logins)

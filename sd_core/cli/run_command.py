@@ -17,13 +17,11 @@ log = logging.getLogger(__name__)
 
 @click.command("run")
 @config_option
-@click.option("--verbose", is_flag=True, help="Log more.")
+@click.option("--verbose", is_flag=True, help="Also log each command's name and time.")
 def command(config_path: Path | None, verbose: bool) -> None:
-    """Run the bot on every platform that is configured. SIGHUP reads the rules again."""
+    """Run the bot on every platform that is configured. SIGHUP reloads the configuration."""
     config = required_config(config_path)
     start_logging(packages(), verbose=verbose)
-    for fault in config.faults:
-        log.warning("%s", fault)
     asyncio.run(_serve(config))
     log.info("Stopped.")
 
@@ -33,6 +31,6 @@ async def _serve(config: Config) -> None:
     running = asyncio.create_task(host.run())
     loop.add_signal_handler(signal.SIGINT, running.cancel)
     loop.add_signal_handler(signal.SIGTERM, running.cancel)
-    loop.add_signal_handler(signal.SIGHUP, host.reload)
+    loop.add_signal_handler(signal.SIGHUP, lambda: running.done() or host.reload())
     with suppress(asyncio.CancelledError):
         await running

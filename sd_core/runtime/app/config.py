@@ -1,26 +1,33 @@
-"""The configuration file, read and checked as a whole."""
+"""The configuration, from its file and the environment, read and checked as a whole."""
 
-import os
-import tomllib
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Struct, structs
 
-from sd_core.api import Variant
+from sd_core.api import Variant, load_wording
 from sd_core.catalogue import flatten
 from sd_core.engine.registry import Registry
 from sd_core.engine.vetting import vet
 from sd_core.ports import Platform, Problem
-from sd_core.runtime.app import plugins
+from sd_core.runtime import operators
+from sd_core.runtime.app import environment, plugins
 from sd_core.runtime.app.commands import ALWAYS_ON
+from sd_core.runtime.app.config_file import data_dir_of, read_toml
+from sd_core.runtime.app.config_file import find_config as find_config
 from sd_core.runtime.step.options import GameOptions
-from sd_core.runtime.system.files import read_text
+from sd_core.runtime.store.rooms import platform_of
 from sd_core.sections import read_section, require_known
 
-FILE_NAME = "config.toml"
+_NEWER_KEYS = ("operators", "monitoring")
+"""A plugin of release 1 may have its section under one of these names, and keeps it."""
+_SECTIONS = ("games", "monitoring")
+_TOP_VARIABLES = ("data_dir", "operators")
+
+S = TypeVar("S", bound=Struct)
 
 
 class Games(Struct):
@@ -29,10 +36,29 @@ class Games(Struct):
     solo: bool | None = None
 
 
+class Monitoring(Struct):
+    listen: str = ""
+
+    def __post_init__(self) -> None:
+        if self.listen and not self.address:
+            raise ValueError(
+                f'listen takes an address and a port, such as "127.0.0.1:9464", not "{self.listen}"'
+            )
+
+    @property
+    def address(self) -> tuple[str, int] | None:
+        found = re.fullmatch(r"([\w.-]+|\[[\w:.%]+\]):(\d{1,5})", self.listen.strip(), re.ASCII)
+        return (
+            (found[1].strip("[]"), int(found[2])) if found and 0 < int(found[2]) < 2**16 else None
+        )
+
+
 class _File(Struct):
     data_dir: str = "data"
     wording: str = ""
-    games: Games = field(default_factory=Games)
+    operators: list[str] = []
+    games: dict[str, Any] = {}
+    monitoring: dict[str, Any] = {}
 
 
 @dataclass(frozen=True)
@@ -46,10 +72,19 @@ class Config:
     """Those that are configured, each with its settings."""
     faults: list[str]
     """What was skipped."""
+    monitoring: Monitoring
 
     @property
     def registry(self) -> Registry:
         return self.games.registry
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"The operator {each} is told nothing, because [{platform_of(each)}] is not configured."
+            for each in sorted(self.games.operators)
+            if platform_of(each) not in self.platforms
+        ]
 
     @property
     def secrets(self) -> list[str]:
@@ -61,18 +96,6 @@ class Config:
         return [value for value in values if value]
 
 
-def user_config_path() -> Path:
-    from platformdirs import user_config_path
-
-    return user_config_path("shotgun-diaries") / FILE_NAME
-
-
-def find_config(given: Path | None) -> Path | None:
-    if given or Path(FILE_NAME).exists():
-        return given or Path(FILE_NAME)
-    return path if (path := user_config_path()).exists() else None
-
-
 def load_config(
     path: Path | None, *, more_rules: Sequence[Variant] = (), logins: bool = True
 ) -> Config:
@@ -80,9 +103,14 @@ def load_config(
 
     Without `logins` the platforms are left out, whose secrets may be in the bot's environment only.
     """
-    sections = _read_toml(path) if path else {}
-    for name in () if logins else plugins.installed(plugins.ADAPTERS):
-        sections.pop(name, None)
+    sections = read_toml(path) if path else {}
+    adapters = plugins.installed(plugins.ADAPTERS)
+    environment.refuse_misspelt(_TOP_VARIABLES, [*adapters, *_SECTIONS])
+    for name in adapters:
+        if not logins:
+            sections.pop(name, None)
+        elif environment.is_used_for(name) and not (path and _has_only_secrets(name)):
+            sections.setdefault(name, {})
     try:
         return make_config(sections, path, more_rules=more_rules)
     except Problem as problem:
@@ -98,42 +126,56 @@ def make_config(
 ) -> Config:
     """With `strict`, a phrase that is not given one of its values is a fault."""
     adapters, variants = plugins.installed(plugins.ADAPTERS), plugins.installed(plugins.VARIANTS)
-    own = _File.__struct_fields__
+    own = [key for key in _File.__struct_fields__ if not (key in _NEWER_KEYS and key in variants)]
     for key, value in sections.items():
         require_known(key, [*own, *adapters, *variants], "key", "top level")
-        if key not in own and not isinstance(value, dict):
+        if (key not in own or key in _SECTIONS) and not isinstance(value, dict):
             raise Problem(f"{key} must be a section: [{key}]")
-    file = read_section({key: sections[key] for key in own if key in sections}, _File, "")
+    top = {key: sections[key] for key in own if key in sections}
+    file = read_section(top | environment.values_for("", _File, _TOP_VARIABLES), _File, "")
+    for_games = _read("games", Games, file.games)
+    monitoring = _read("monitoring", Monitoring, file.monitoring)
     folder = path.parent if path else Path()
     platforms = {name: _platform(name, sections[name]) for name in adapters if name in sections}
     wording = {key: text for each, _ in platforms.values() for key, text in each.wording.items()}
+    wording |= load_wording(str(operators.__file__))
     always = [*ALWAYS_ON, Variant(name="platforms", about="", shipped=True, wording=wording)]
     installed, faults = plugins.load_variants(sections, folder, always)
     for variant in more_rules:
         vet(variant, [*always, *installed])
         installed.append(variant)
-    translation = dict(flatten(_read_toml(folder / file.wording))) if file.wording else {}
+    translation = dict(flatten(read_toml(folder / file.wording))) if file.wording else {}
     registry = Registry(always, installed, translation, strict=strict)
     try:
-        rules = registry.checked_rules(_default_rules(file.games, registry), "games.default_rules")
+        rules = registry.checked_rules(_default_rules(for_games, registry), "games.default_rules")
     except Problem as problem:
         # The rule that it lacks may be that of a plugin that was skipped.
         raise Problem(" ".join([str(problem), *faults])) from None
-    anyone_may_start = file.games.who_may_start == "anyone"
+    anyone_may_start = for_games.who_may_start == "anyone"
     games = GameOptions(
         registry=registry,
         default_rules=rules,
         anyone_may_start=anyone_may_start,
-        solo=anyone_may_start if file.games.solo is None else file.games.solo,
+        solo=anyone_may_start if for_games.solo is None else for_games.solo,
+        operators=frozenset(map(_operator, file.operators)),
     )
-    return Config(path, folder / _expanded(file.data_dir), games, platforms, faults)
+    return Config(path, data_dir_of(top, path), games, platforms, faults, monitoring)
 
 
-def _expanded(data_dir: str) -> Path:
-    try:
-        return Path(data_dir).expanduser()
-    except RuntimeError:
-        raise Problem(f'data_dir: there is no home folder for "{data_dir}".') from None
+def _operator(written: str) -> str:
+    name, _, key = (part.strip() for part in written.partition(":"))
+    name, names = name.lower(), plugins.platform_names()
+    platform = plugins.load_platform(name) if name in names else None
+    if platform and re.fullmatch(platform.account_pattern, key):
+        return f"{name}:{key}"
+    examples = (
+        f'"{each}:{plugins.load_platform(each).account_example}"'
+        for each in ([name] if platform else names)
+    )
+    raise Problem(
+        f'{environment.source_of("", "operators") or "operators"}: "{written}" is not the id of an '
+        f"account. Write it like {' or '.join(examples)}."
+    )
 
 
 def _default_rules(games: Games, registry: Registry) -> list[str]:
@@ -149,29 +191,39 @@ def _platform(name: str, section: Mapping[str, Any]) -> tuple[Platform, Any]:
     return platform, read_settings(name, platform, section)
 
 
-def variable_for(platform: str, key: str) -> str:
-    return f"SHOTGUN_DIARIES_{platform}_{key}".upper()
+def _has_only_secrets(name: str) -> bool:
+    """Whether the variables hold only this platform's secrets, and it needs more than those."""
+    platform = plugins.load_platform(name)
+    given = environment.values_for(name, platform.settings).keys()
+    return bool(given and given <= set(platform.secrets) and _missing(platform.settings, given))
 
 
 def read_settings(name: str, platform: Platform, section: Mapping[str, Any]) -> Any:
-    """A secret in the environment wins over one in the section."""
-    variables = {key: os.environ.get(variable_for(name, key)) for key in platform.secrets}
-    merged = {**section, **{key: value for key, value in variables.items() if value}}
+    return _read(name, platform.settings, section)
+
+
+def _read(name: str, shape: type[S], section: Mapping[str, Any]) -> S:
+    """A variable wins over the file. A message about a variable's value names the variable."""
+    environment.refuse_unknown(name, shape.__struct_encode_fields__)
+    variables = environment.values_for(name, shape)
+    merged = {**section, **variables}
     try:
-        return read_section(merged, platform.settings, name)
+        return read_section(merged, shape, name)
     except Problem as problem:
-        unset = [
-            key for key in platform.secrets if key not in merged and f"`{key}`" in str(problem)
+        words = re.findall(r"\w+", str(problem))
+        hints = [
+            f"Write it there, or set {environment.variable_for(name, key)}."
+            for key in _missing(shape, merged)
+            if f"`{key}`" in str(problem)
         ]
-        hints = (f"Write it there, or set {variable_for(name, key)}." for key in unset)
+        hints += [
+            f"It comes from {environment.source_of(name, key)}."
+            for key in variables
+            if key in words
+        ]
         raise Problem(" ".join([str(problem), *hints])) from None
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise Problem(
-            f'{path} is not valid TOML: {error}. Text goes in "straight" quotes, '
-            "and what was copied from a web page may hide no-break spaces."
-        ) from None
+def _missing(shape: type[Struct], given: Container[str]) -> list[str]:
+    required = (each.encode_name for each in structs.fields(shape) if each.required)
+    return [key for key in required if key not in given]

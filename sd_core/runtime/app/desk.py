@@ -5,12 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from sd_core.api import phrase
+from sd_core.api import Call, phrase
 from sd_core.ports import Adapter, Button, Input, MenuEntry, Message, Parcel, Press, Receipt, Text
 from sd_core.runtime.inbound.cleaning import bounded
 from sd_core.runtime.inbound.flood.gate import Floodgate
-from sd_core.runtime.inbound.pipeline import Referee
+from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.inbound.restored import Repeats
+from sd_core.runtime.monitoring.health import Health
+from sd_core.runtime.monitoring.status import State
+from sd_core.runtime.operators.command import OperatorCommand
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.step import views
 from sd_core.runtime.step.parsing import parse
@@ -34,12 +37,19 @@ class PlatformDesk:
 
     adapter: Adapter
 
-    def __init__(self, platform: str, referee: Referee, settled: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        platform: str,
+        referee: Referee,
+        settled: Callable[[], None],
+        health: Health,
+        operator: OperatorCommand,
+    ) -> None:
         """`settled` is called after each commit."""
         self._platform, self._referee, self._settled = platform, referee, settled
         self._store = referee.store
         self.caught_up = asyncio.Event()
-        self.last_contact, self.outage = 0.0, ""
+        self._health, self._operator = health, operator
         self.gate = Floodgate(referee)
         self._repeats = Repeats(self._store, platform)
 
@@ -51,6 +61,8 @@ class PlatformDesk:
         if self._repeats.includes(said):
             await self.remember(remember)
             return Receipt()
+        if isinstance(said, Message) and (call := self._operator.call_in(said)):
+            return await self._receive_from_operator(said, call, remember)
         backlog = not self.caught_up.is_set()
         handled = await until_written(
             lambda: self.gate.receive(said, remember, backlog=backlog),
@@ -74,12 +86,13 @@ class PlatformDesk:
     def listening(self) -> None:
         self._repeats.end()
         self.caught_up.set()
+        self.connected()
 
     def connected(self) -> None:
-        self.last_contact, self.outage = self._store.clock.now(), ""
+        self._health.answered(self._platform, caught_up=self.caught_up.is_set())
 
     def disconnected(self, cause: str) -> None:
-        self.outage = cause
+        self._health.set_state(self._platform, State.DOWN, logs.redact(cause))
 
     def is_command(self, text: Text) -> bool:
         options = self._referee.runner.options
@@ -113,6 +126,20 @@ class PlatformDesk:
 
     def conceal(self, secret: str) -> None:
         logs.conceal(secret)
+
+    async def _receive_from_operator(
+        self, said: Message, call: Call, remember: Mapping[str, str | None]
+    ) -> Receipt:
+        """It is noted as seen before it runs, since not all that it does fits in a transaction."""
+        seen = Handled(Receipt(accepted=True), command=call.name)
+        handled = await until_written(
+            lambda: self._referee.receive(said, remember, instead=lambda _: seen),
+            stuck=lambda: self._apologise(said),
+        )
+        if handled.receipt.accepted:
+            await self._operator.run(said, call)
+        self._settled()
+        return handled.receipt
 
     async def _write(self, change: Callable[[], None]) -> None:
         def commit() -> None:

@@ -2,15 +2,22 @@
 
 import asyncio
 import logging
-from contextlib import closing, suppress
+from contextlib import AsyncExitStack, suppress
 from time import monotonic
 
+from sd_core.api import Words, lines, listed, phrase
 from sd_core.backoff import Backoff
 from sd_core.engine.context import Dice
 from sd_core.ports import Adapter, Problem, Undeliverable
 from sd_core.runtime.app.config import Config, load_config
 from sd_core.runtime.app.desk import PlatformDesk
-from sd_core.runtime.inbound.pipeline import Referee
+from sd_core.runtime.app.reloading import needing_restart
+from sd_core.runtime.inbound.pipeline import Handled, Referee
+from sd_core.runtime.monitoring import status_socket, systemd
+from sd_core.runtime.monitoring.health import Health, Trouble
+from sd_core.runtime.monitoring.status import State
+from sd_core.runtime.operators.alerts import Alerts
+from sd_core.runtime.operators.command import OperatorCommand
 from sd_core.runtime.outbound.courier import Courier
 from sd_core.runtime.outbound.files import Files
 from sd_core.runtime.outbound.results import Results
@@ -28,6 +35,8 @@ from sd_core.runtime.system.retry import until_written
 _CATCHING_UP = 30
 """Seconds that overdue deadlines wait for a platform to deliver what was said meanwhile."""
 _LONGEST_REST = 0.02
+_LAST_ALERTS = 10
+"""Seconds that a bot which must stop waits for its operators to be told."""
 
 log = logging.getLogger(__name__)
 
@@ -36,13 +45,16 @@ class Host:
     """Starts and connects the parts of a running bot."""
 
     referee: Referee
+    health: Health
     _results: Results
+    _alerts: Alerts
 
     def __init__(
         self, config: Config, *, dice: Dice | None = None, clock: Clock | None = None
     ) -> None:
         self._config, self._dice, self._clock = config, dice or FairDice(), clock or SteadyClock()
         self._desks: dict[str, PlatformDesk] = {}
+        self._adapters: dict[str, Adapter] = {}
         self._couriers: dict[str, Courier] = {}
         self._deadlines_moved = asyncio.Event()
         self._failed: set[str] = set()
@@ -55,13 +67,15 @@ class Host:
             raise Problem("No platform is configured. Run `shotgun-diaries init` to add one.")
         for secret in config.secrets:
             logs.conceal(secret)
+        _log_warnings(config)
         folder = config.data_dir
-        with (
-            sole_use_of(folder),
-            closing(Store(folder, create=True, migrate=True, clock=self._clock)) as store,
-        ):
+        async with AsyncExitStack() as stack:
+            stack.enter_context(sole_use_of(folder))
+            store = Store(folder, create=True, migrate=True, clock=self._clock)
+            stack.callback(store.close)
             self.referee = Referee(store, StepRunner(store, config.games, self._dice))
             self._results = Results(store, config.registry)
+            await self._start_monitoring(stack)
             await until_written(self.referee.start)
             try:
                 async with asyncio.TaskGroup() as tasks:
@@ -70,17 +84,26 @@ class Host:
                 cause = _first(group)
                 raise damaged(store.sql.path, cause) if is_damage(cause) else cause from None
 
-    def reload(self) -> None:
-        """Reads the rules again. A broken file leaves the old ones in force."""
+    def reload(self, asked_by: str = "") -> Words:
+        """A broken configuration leaves the old one in force. Returns what to tell `asked_by`."""
         try:
-            config = load_config(self._config.path)
+            fresh = load_config(self._config.path)
         except Problem as problem:
-            log.error("The rules stay as they were. %s", problem)
-        else:
-            self.referee.runner.options, self._results.registry = config.games, config.registry
-            for fault in config.faults:
-                log.warning("%s", fault)
-            log.info("The rules are reloaded.")
+            log.error("The configuration stays as it was. %s", problem)
+            self.health.note(Trouble("reload"))
+            words = phrase("operator.not_reloaded", cause=logs.redact(str(problem)))
+            self._alerts.tell(words, but=asked_by)
+            return words
+        self.referee.runner.options, self._results.registry = fresh.games, fresh.registry
+        self.health.keep_rules(fresh.registry.installed)
+        for name in self._adapters.keys() & fresh.platforms.keys():
+            self._adapters[name].reconfigure(fresh.platforms[name][1])
+        _log_warnings(fresh)
+        if keys := list(needing_restart(self._config, fresh)):
+            log.warning("These changes need a restart: %s.", ", ".join(keys))
+        log.info("The rules are reloaded. So are the other keys that can be.")
+        waiting = phrase("operator.needs_restart", keys=listed(keys)) if keys else ""
+        return lines(phrase("operator.reloaded"), waiting, *fresh.faults)
 
     def settle(self) -> None:
         """Wakes whoever has work after a commit."""
@@ -93,12 +116,28 @@ class Host:
         outbox.stale_boards.clear()
         self._deadlines_moved.set()
 
+    async def _start_monitoring(self, stack: AsyncExitStack) -> None:
+        referee, folder = self.referee, self._config.data_dir
+        self.health = health = Health(referee.store, self._config.platforms)
+        referee.observers += [health.observe, _log_command]
+        self._alerts = Alerts(referee, health, self._adapters, self.settle)
+        if address := self._config.monitoring.address:
+            from sd_core.runtime.monitoring import web
+
+            await stack.enter_async_context(web.serving(*address, health, referee))
+        if status_socket.was_left_behind(folder):
+            log.warning("The last run did not end cleanly.")
+            self._alerts.tell(phrase("alert.crashed"))
+        stack.enter_context(status_socket.answering(folder, health.status))
+
     def _start(self, tasks: asyncio.TaskGroup) -> None:
         store, runner = self.referee.store, self.referee.runner
         files = Files(store, self._results, tasks, self._adapter_of)
+        operator = OperatorCommand(self.referee, self.health, self._adapters, self.reload)
         for name, (platform, settings) in self._config.platforms.items():
-            desk = self._desks[name] = PlatformDesk(name, self.referee, self.settle)
-            desk.adapter = platform.connect(settings, desk)
+            desk = PlatformDesk(name, self.referee, self.settle, self.health, operator)
+            self._desks[name] = desk
+            desk.adapter = self._adapters[name] = platform.connect(settings, desk)
             runner.limits[name] = desk.adapter.limits
             self._couriers[name] = Courier(
                 desk.adapter,
@@ -114,6 +153,8 @@ class Host:
             tasks.create_task(desk.release_held())
         tasks.create_task(self._announce())
         tasks.create_task(self._keep_time())
+        tasks.create_task(self._alerts.run())
+        tasks.create_task(systemd.keep_informed())
         store.outbox.dirty.update(store.outbox.addresses())
         self.settle()
 
@@ -125,9 +166,11 @@ class Host:
         except Problem as problem:
             self._failed.add(name)
             starting = not desk.caught_up.is_set() and self._clock.now() < starting_until
-            if starting or self._failed == set(self._desks):
-                raise
             desk.caught_up.clear()
+            self.health.set_state(name, State.REFUSED)
+            if starting or self._failed == set(self._desks):
+                await self._alerts.finish(_LAST_ALERTS)
+                raise
             log.error("%s has stopped, and the other platforms play on. %s", name, problem)
 
     async def _announce(self) -> None:
@@ -177,7 +220,19 @@ async def _keep_listening(name: str, desk: PlatformDesk) -> None:
             if backoff.is_fresh:
                 logs.log_fault(f"{name} has failed, and is started again until it works", cause)
         desk.caught_up.clear()
+        desk.disconnected("its adapter has failed")
         await backoff.wait()
+
+
+def _log_warnings(config: Config) -> None:
+    for warning in [*config.faults, *config.warnings]:
+        log.warning("%s", warning)
+
+
+def _log_command(handled: Handled) -> None:
+    """The name is the one that a rule declares, and never what was typed."""
+    if handled.command:
+        log.debug("/%s took %.1f ms.", handled.command, handled.seconds * 1000)
 
 
 def _first(error: Exception) -> Exception:

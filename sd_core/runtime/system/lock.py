@@ -1,5 +1,6 @@
 """Only one process may play on a data folder at a time."""
 
+import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +13,8 @@ from sd_core.problem import Problem
 @contextmanager
 def sole_use_of(folder: Path) -> Iterator[None]:
     """Makes the folder if need be. The system lets go of the lock however the process ends."""
-    lock = FileLock(folder / "lock", blocking=False)
+    # It waits a moment, because `status` takes the lock briefly to see whether it is free.
+    lock = FileLock(folder / "lock", timeout=0.2)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock.acquire()
@@ -24,3 +26,15 @@ def sole_use_of(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def is_in_use(folder: Path) -> bool:
+    """It creates no file, which the bot's own user might be unable to open."""
+    try:
+        with (folder / "lock").open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except FileNotFoundError:
+        return False
+    except BlockingIOError:
+        return True
+    return False

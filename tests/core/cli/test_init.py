@@ -15,11 +15,12 @@ def typed(*answers):
 
 
 def test_the_answers_make_a_private_configuration_that_loads(admin):
-    admin.ok("init", typing=typed(*MATRIX, *TELEGRAM, "admins"))
+    admin.ok("init", typing=typed(*MATRIX, " Y", *TELEGRAM, "admins"))
     config = load_config(CONFIG)
     matrix, telegram = (config.platforms[name][1] for name in ("matrix", "telegram"))
     assert (matrix.password, matrix.invites_from) == ('pä"ss\\word', ["@ann:localhost", "*:x.org"])
     assert (telegram.token, telegram.allowed_chats) == ("123456:ABC", {-100123, -100456})
+    assert matrix.rate_limit_lifted is True
     assert not config.games.anyone_may_start
     assert CONFIG.stat().st_mode & 0o777 == 0o600
 

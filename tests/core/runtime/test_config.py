@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from sd_core.problem import Problem
-from sd_core.runtime.app.config import Games, find_config, load_config
+from sd_core.runtime.app.config import Games, Monitoring, load_config
+from sd_core.runtime.app.config_file import find_config
 
 EXAMPLE = Path(__file__).parents[3] / "config.example.toml"
 pytestmark = pytest.mark.usefixtures("admin")
@@ -25,7 +26,11 @@ def test_the_example_loads_also_with_every_optional_key_switched_on():
 
 
 def test_the_example_explains_every_key():
-    shapes = [Games, *(each.settings for each, _ in load_config(EXAMPLE).platforms.values())]
+    shapes = [
+        Games,
+        Monitoring,
+        *(each.settings for each, _ in load_config(EXAMPLE).platforms.values()),
+    ]
     explained = re.findall(r"^# .*\n(?:# )?(\w+) = ", EXAMPLE.read_text(), re.MULTILINE)
     assert {key for shape in shapes for key in shape.__struct_fields__} <= set(explained)
 
@@ -69,6 +74,15 @@ def test_a_secret_in_the_environment_wins(monkeypatch):
         ('[games]\nwho_may_start = "admin"', 'Did you mean "admins"?'),
         ('[games]\ndefault_rules = ["boklet"]', 'Did you mean "booklet"?'),
         ('[games]\ndefault_rules = ["booklet", "forum"]', "exactly one base"),
+        ('[telegram]\ntoken =\u00a0"1:SECRET"', "line 2, column 8). There is a no-break space"),
+        ('\u200b[telegram]\ntoken = "1:SECRET"', "zero width space"),
+        ('data_dir = "C:\\Users"', "'single' quotes"),
+        ('operators = ["12345"]', '"12345" is not the id of an account'),
+        ('operators = ["matrix:ann"]', '"matrix:@ann:example.org"'),
+        ('operators = ["telegram:-100123"]', '"telegram:12345"'),
+        ("operators = [12345]", "operators[0]"),
+        ('[games]\noperators = ["telegram:1"]', '"operators"'),
+        ('[monitoring]\nlisten = "127.0.0.1:99999"', "127.0.0.1:99999"),
         ('wording = "lost.toml"', "lost.toml"),
         ('data_dir = "é"'.encode("cp1252"), "UTF-8"),
     ],

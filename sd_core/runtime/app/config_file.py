@@ -1,0 +1,74 @@
+"""Finds and reads the configuration file. It loads no plugin, so `status` starts quickly."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sd_core.problem import Problem
+from sd_core.runtime.app import environment
+from sd_core.runtime.system.files import read_text
+
+FILE_NAME = "config.toml"
+
+
+def user_config_path() -> Path:
+    from platformdirs import user_config_path
+
+    return user_config_path("shotgun-diaries") / FILE_NAME
+
+
+def find_config(given: Path | None) -> Path | None:
+    if given or Path(FILE_NAME).exists():
+        return given or Path(FILE_NAME)
+    return path if (path := user_config_path()).exists() else None
+
+
+def require_config(given: Path | None) -> Path | None:
+    """None if the environment is all the configuration that there is."""
+    if (path := find_config(given)) or environment.is_used_for(""):
+        return path
+    raise Problem(
+        f"There is no config.toml here, nor at {user_config_path()}. "
+        "Write one with `shotgun-diaries init`, or name one with --config."
+    )
+
+
+def data_dir_of(sections: Mapping[str, Any], path: Path | None) -> Path:
+    """A path in the file starts from the file's folder, and a variable's from the current one."""
+    if text := environment.text_of("", "data_dir"):
+        start, name, text = Path(), environment.source_of("", "data_dir"), text.strip()
+    else:
+        start, name, text = path.parent if path else Path(), "data_dir", sections.get("data_dir")
+    if not isinstance(text, str | None):
+        raise Problem('data_dir must be text in quotes, such as "data".')
+    try:
+        return start / Path("data" if text is None else text).expanduser()
+    except RuntimeError:
+        raise Problem(f'{name}: there is no home folder for "{text}".') from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise Problem(f"{path} is not valid TOML: {error}. {_hint(text, error)}".strip()) from None
+
+
+def _hint(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Names the character at fault if it is hard to see. It never quotes the line: a secret."""
+    if not (place := re.search(r"line (\d+), column (\d+)", str(error))):
+        return ""
+    line = text.split("\n")[int(place[1]) - 1]
+    found = line[int(place[2]) - 1 :][:1]
+    if found and not found.isascii() and not found.isprintable():
+        name = unicodedata.name(found, "hidden character").lower()
+        return f"There is a {name} (U+{ord(found):04X}) there. Delete it, or type a plain space."
+    if "\\" in line:
+        return "Put text that has a backslash in 'single' quotes."
+    if re.search("[“”„‘’«»]", line) or "Invalid value" in str(error):
+        return 'Text goes in "straight" quotes.'
+    return ""

@@ -1,0 +1,1 @@
+"""The people who run the bot: their alerts, and their command `/operator`."""

@@ -1,0 +1,154 @@
+"""`/operator`. It is in no rulebook, so to anyone else it is an unknown command like any other."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Mapping
+
+from sd_core.api import Call, Refusal, Words, phrase
+from sd_core.api.words import clipped
+from sd_core.ports import (
+    Adapter,
+    Message,
+    RateLimited,
+    RetryLater,
+    Undeliverable,
+    Unreachable,
+)
+from sd_core.runtime.inbound.cleaning import cleaned
+from sd_core.runtime.inbound.pipeline import Referee
+from sd_core.runtime.monitoring.health import Health
+from sd_core.runtime.monitoring.status import State
+from sd_core.runtime.operators import views
+from sd_core.runtime.outbound.render import Renderer
+from sd_core.runtime.step.parsing import parse
+from sd_core.runtime.store import deadlines
+from sd_core.runtime.store.forgetting import forget
+from sd_core.runtime.store.letters import ReplyLetter
+from sd_core.runtime.store.rooms import platform_of
+from sd_core.runtime.system.logs import redact
+from sd_core.runtime.system.retry import until_written
+from sd_core.spelling import fold, visible
+
+_LONGEST_LEAVE = 15
+_AROUND_A_WORD = "\"'“”‘’«»`.,:;()"
+
+log = logging.getLogger(__name__)
+
+
+class OperatorCommand:
+    """Recognises `/operator`, runs it, and answers."""
+
+    def __init__(
+        self,
+        referee: Referee,
+        health: Health,
+        adapters: Mapping[str, Adapter],
+        reload: Callable[[str], Words],
+    ) -> None:
+        self._referee, self._store, self._health = referee, referee.store, health
+        self._adapters, self._reload = adapters, reload
+
+    def call_in(self, said: Message) -> Call | None:
+        """It goes by the sender's own account, never by one that `/iam` has paired with it."""
+        options = self._referee.runner.options
+        if said.sender.id not in options.operators or said.room or said.inert or said.anonymous:
+            return None
+        call = parse(options.registry, (), cleaned(said).text)
+        return call if call and call.name == "operator" else None
+
+    async def run(self, said: Message, call: Call) -> None:
+        try:
+            words = await self._perform(said.sender.id, call)
+        except Refusal as refusal:
+            words = refusal.words
+        letter = self._letter(said.sender.id, words, private=True)
+        letter.reply_to, letter.thread = said.ref, said.thread
+        await self._queue({said.sender.id: letter}, reopen=True)
+
+    async def _perform(self, operator: str, call: Call) -> Words:
+        word, rest = [*call.text.split(maxsplit=1), "", ""][:2]
+        argument = visible(rest).strip().strip(_AROUND_A_WORD)
+        match fold(word).strip(_AROUND_A_WORD):
+            case "status":
+                return views.status(self._health.status())
+            case "rooms":
+                return views.rooms(self._store, argument)
+            case "announce" if visible(rest):
+                return await self._announce(rest)
+            case "leave" if argument:
+                return await self._leave(argument)
+            case "forget" if argument:
+                return await self._forget(argument)
+            case "reload":
+                return self._reload(operator)
+        return phrase("operator.help")
+
+    async def _announce(self, text: str) -> Words:
+        store, words = self._store, phrase("operator.announcement", text=text)
+        letters = {
+            room.id: self._letter(room.id, words, private=store.people.is_account(room.id))
+            for room in views.rooms_in_use(store)
+            if room.is_unfinished and self._health.state_of(platform_of(room.id))
+        }
+        for letter in letters.values():
+            letter.unasked = True
+        await self._queue(letters)
+        log.info("An operator's announcement goes to %d rooms.", len(letters))
+        return phrase("operator.announced", count=len(letters))
+
+    async def _leave(self, typed: str) -> Words:
+        """A room that has never had a campaign is not in the store, so any full id is tried."""
+        store = self._store
+        ids = [room.id for room in views.rooms_in_use(store)]
+        room = next((each for each in ids if each.partition(":")[2] == typed), typed)
+        platform = platform_of(room)
+        if not (state := self._health.state_of(platform)) or store.people.is_account(room):
+            raise Refusal("operator.unknown_room", typed=clipped(typed, 60))
+        try:
+            if state is not State.CONNECTED:
+                raise Refusal("operator.not_left", room=room, cause=views.state(platform, state))
+            async with asyncio.timeout(_LONGEST_LEAVE):
+                await self._adapters[platform].leave(room)
+        except ValueError:
+            raise Refusal("operator.unknown_room", typed=clipped(typed, 60)) from None
+        except (RateLimited, RetryLater, Unreachable, Undeliverable, TimeoutError) as error:
+            cause = redact(str(error)) or type(error).__name__
+            raise Refusal("operator.not_left", room=clipped(room, 300), cause=cause) from None
+
+        def close() -> None:
+            with store.transaction():
+                deadlines.close_address(store, self._referee.registry, room)
+
+        await until_written(close)
+        log.info("An operator asked the bot to leave %s.", room)
+        return phrase("operator.left", room=room)
+
+    async def _forget(self, typed: str) -> Words:
+        store, campaign = self._store, typed if self._store.campaigns.has(typed) else fold(typed)
+        if not store.campaigns.has(campaign):
+            raise Refusal("operator.unknown_campaign", typed=clipped(typed, 60))
+        # Made first, because a room's language is forgotten too. A solo game's chat is not told:
+        # the notice would put its player's id back into the file.
+        notices = {
+            room: self._letter(room, phrase("operator.forgotten_here"), private=False)
+            for room in store.rooms.addresses_of(campaign)
+            if not (store.people.is_account(room) or store.rooms.is_closed(room))
+        }
+        await until_written(lambda: forget(store.sql, campaign))
+        await self._queue(notices)
+        log.info("An operator had campaign %s forgotten.", campaign)
+        return phrase("operator.forgot", campaign=campaign)
+
+    def _letter(self, address: str, words: Words, *, private: bool) -> ReplyLetter:
+        text = Renderer(self._store, self._referee.registry, address).text(words)
+        return ReplyLetter(text=text, private=private)
+
+    async def _queue(self, letters: Mapping[str, ReplyLetter], *, reopen: bool = False) -> None:
+        def write() -> None:
+            with self._store.transaction():
+                for address, letter in letters.items():
+                    if reopen:
+                        deadlines.open_address(self._store, self._referee.registry, address)
+                    self._store.outbox.add(address, letter)
+
+        await until_written(write)
