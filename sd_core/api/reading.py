@@ -9,6 +9,7 @@ from itertools import chain
 from msgspec import Struct
 
 from sd_core.api.model import Survivor
+from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
 from sd_core.api.words import Refusal, listed
 from sd_core.spelling import bare, fold, is_unseen, nearest
 
@@ -119,12 +120,17 @@ class Names:
     """The survivors, and the mentions in one message, by which they can be named."""
 
     def __init__(
-        self, survivors: Sequence[Survivor], mentions: Mapping[str, Survivor], log: dict[str, int]
+        self,
+        survivors: Sequence[Survivor],
+        mentions: Mapping[str, Survivor],
+        log: dict[str, int],
+        vocabulary: Vocabulary = ENGLISH_WORDS,
     ) -> None:
         """Whom each name was found to mean is written in `log`."""
         self._survivors = survivors
         self._mentions = mentions
         self._log = log
+        self._vocabulary = vocabulary
 
     @cached_property
     def _whole(self) -> dict[tuple[str, ...], tuple[str, Survivor]]:
@@ -163,7 +169,7 @@ class Names:
         while not (found and (sets_off(reader.peek()) or reader.peek().key in until)):
             before = reader.at
             survivor = self.take(reader)
-            if not survivor and found and reader.take().key in ("and", "&"):
+            if not survivor and found and self._vocabulary.means(reader.take().key, "and"):
                 survivor = self.take(reader)
             if not survivor:
                 reader.at = before
@@ -183,7 +189,8 @@ class Names:
         gaps = [word.gap for word in words[1:] if word.gap]
         if (whole := self._whole.get(key)) and _holds(whole[0], gaps):
             return [whole[1]]
-        if key[-1] in ARTICLES or key == ("and",):
+        means = self._vocabulary.means
+        if means(key[-1], "the") or (len(key) == 1 and means(key[0], "and")):
             return []
         # Whole names come first: `Ann Lee` is Ann and Lee before it is part of Mary Ann Lee.
         if len(words) > 1 and all(_key([word]) in self._whole for word in words):

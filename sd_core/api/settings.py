@@ -4,8 +4,9 @@ from typing import Any, Generic, Literal, TypeVar, cast
 
 from msgspec import Struct
 
+from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
 from sd_core.api.words import Refusal, Words, duration, joined, phrase, term
-from sd_core.durations import read_duration, show_duration
+from sd_core.durations import show_duration
 from sd_core.spelling import bare, read_number
 
 T = TypeVar("T", bound=int | str | None)
@@ -27,15 +28,17 @@ class Setting(Struct, Generic[T], frozen=True):
     in_release_1: T | None = None
     """If given, a campaign from release 1 has this value until someone sets another."""
 
-    def read(self, text: str) -> T:
-        switch = _SWITCH.get(bare(text))
+    def read(self, text: str, vocabulary: Vocabulary = ENGLISH_WORDS) -> T:
+        meant = (word for word in (*self.words, "on", "off") if vocabulary.means(text, word))
+        word = next(meant, bare(text))
+        switch = _SWITCH.get(word)
         if self.kind == "switch" and switch is not None:
             return cast(T, switch)
         if self.can_be_off and switch is False:
             return cast(T, None)
-        if bare(text) in self.words:
-            return cast(T, bare(text))
-        value = read_duration(text) if self.kind == "duration" else read_number(text)
+        if word in self.words:
+            return cast(T, word)
+        value = vocabulary.duration(text) if self.kind == "duration" else read_number(text)
         if self.kind in ("switch", "word") or value is None or not self.least <= value <= self.most:
             raise Refusal(
                 "set.out_of_range",

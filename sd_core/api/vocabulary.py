@@ -73,3 +73,7 @@ class Vocabulary(Struct, frozen=True):
 
         english = _LETTERS.sub(in_english, re.sub(r"(?<=\d),(?=\d)", ".", fold(text)))
         return read_duration(re.sub(r"\bone (?=half)|(?<=ty )and ", "", english))
+
+
+ENGLISH_WORDS = Vocabulary()
+"""It knows each word by itself, and none of the wording's other ways to say it."""

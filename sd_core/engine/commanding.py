@@ -1,6 +1,7 @@
 """Finds the command that a call means, checks that its sender may use it now, and runs it."""
 
 from difflib import get_close_matches
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sd_core.api import (
@@ -17,6 +18,7 @@ from sd_core.api import (
     term,
 )
 from sd_core.api.moves import begin_choice
+from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
 from sd_core.api.words import clipped
 from sd_core.dice_notation import is_dice_roll
 from sd_core.engine.context import StepContext
@@ -35,14 +37,14 @@ def run(
     kicked = bool(step.player and step.player.kicked) and step.campaign.phase is not Phase.OVER
     if kicked and not (step.context.admin or _is_strike(step.rules, call)):
         return None
-    if not (found := find(step.rules, call, addressed=addressed)):
+    if not (found := find(step.rules, call, ENGLISH_WORDS, addressed=addressed)):
         return None
     command, text = found
     if kicked and command.who is not Who.ZM_OR_ADMIN and not _is_strike(step.rules, call):
         return None
     if anonymous:
         raise Refusal("who.anonymous")
-    _check_reading(step.rules, call, command, text)
+    _check_reading(step, call, command, text)
     authorise(step, command)
     # No rule may take over the command that turns it off.
     take_over = step.rules.hook.take_over
@@ -56,9 +58,10 @@ def _is_strike(rules: Rulebook, call: Call) -> bool:
     return call.name in rules.commands and rules.commands[call.name].name == "strike"
 
 
-def _check_reading(rules: Rulebook, call: Call, command: Command, text: str) -> None:
+def _check_reading(step: "Draft[StepContext]", call: Call, command: Command, text: str) -> None:
     """Refuses text that its sender seems to have meant as something else."""
-    later = [each for each in call.later if not each.spaced or each.name in rules.commands]
+    english = partial(ENGLISH_WORDS.english, "command")
+    later = [c for c in call.later if not c.spaced or english(c.name) in step.rules.commands]
     if later and (not command.prose or _opens(later[0], text)):
         raise Refusal("command.second", command=later[0].name[:30])
     if command.name == "risk" and is_dice_roll(text):
@@ -70,19 +73,23 @@ def _opens(call: Call, text: str) -> bool:
     return fold(text[:40]).lstrip("/! ").startswith(call.name) and not text[:1].isalnum()
 
 
-def find(rules: Rulebook, call: Call, *, addressed: bool) -> tuple[Command, str] | None:
+def find(
+    rules: Rulebook, call: Call, vocabulary: Vocabulary = ENGLISH_WORDS, *, addressed: bool
+) -> tuple[Command, str] | None:
     """The command and its text. None if the call seems to be for another bot."""
     command, rule = rules.disabled_commands.get(call.name, (rules.commands.get(call.name), ""))
     if not command:
-        guess = _near_miss(rules, call.name)
+        guess = _near_miss(rules, vocabulary, call.name)
         if guess or addressed:
             key = "command.near_miss" if guess else "command.unknown"
             raise Refusal(key, typed=call.name[:30], guess=guess or "")
         return None
     if len(call.name) + len(call.text) + 2 > LONGEST_MESSAGE:
-        raise Refusal("limit.message", most=f"{LONGEST_MESSAGE:,}")
+        raise Refusal("limit.message", most=LONGEST_MESSAGE)
     text = call.text
-    if command.name in rules.extended and (extension := _extension(rules, command, text)):
+    if command.name in rules.extended and (
+        extension := _extension(rules, vocabulary, command, text)
+    ):
         command, rule, text = extension
     elif call.colon and command.modifiers:
         text = f": {text}"
@@ -97,22 +104,26 @@ def find(rules: Rulebook, call: Call, *, addressed: bool) -> tuple[Command, str]
     return command, text
 
 
-def _extension(rules: Rulebook, command: Command, text: str) -> tuple[Command, str, str] | None:
+def _extension(
+    rules: Rulebook, vocabulary: Vocabulary, command: Command, text: str
+) -> tuple[Command, str, str] | None:
     """A two-word command such as `fix gear`, with its rule if that is off, and its text."""
     reader = Reader(text[:100])
     word = reader.take()
-    longer = f"{command.name} {word.key}"
+    longer = vocabulary.english("command", f"{command.name} {word.key}")
     extension, rule = rules.disabled_commands.get(longer, (rules.commands.get(longer), ""))
     if not extension or (reader and not extension.usage):
         return None
     return extension, rule, text[word.start + len(word.typed) :].lstrip(" ,:").strip()
 
 
-def _near_miss(rules: Rulebook, name: str) -> str | None:
-    known = [word for word in (*rules.commands, *rules.disabled_commands) if " " not in word]
+def _near_miss(rules: Rulebook, vocabulary: Vocabulary, name: str) -> str | None:
+    known = [*vocabulary.meanings.get("command", ()), *rules.commands, *rules.disabled_commands]
     alike = [word for word in known if abs(len(word) - len(name)) <= 1 and len(word) > 2]
+    alike = [word for word in alike if " " not in word]
     swapped = [word for word in alike if sorted(word) == sorted(name)]
-    return next(iter(swapped or get_close_matches(name[:40], alike, n=1, cutoff=0.75)), None)
+    guesses = swapped or get_close_matches(name[:40], alike, n=1, cutoff=0.75)
+    return vocabulary.english("command", guesses[0]) if guesses else None
 
 
 def authorise(step: "Draft[StepContext]", command: Command) -> None:

@@ -28,6 +28,7 @@ from sd_core.text import PLAIN, Span, Style, Text, excerpt, merged, plain
 VALUE = re.compile(r"\{(?P<name>\w+)(?:(?P<joint>[:?])(?P<forms>[^{}]*))?\}")
 _TOKEN = re.compile(r"(\*\*|__|`|\{\w+(?:[:?][^{}]*)?\})")
 _WRITTEN_TOKEN = re.compile(r"(\{\w+\})")
+SMALLEST_GROUPED = 10_000
 _MARKS = {"**": Style.BOLD, "__": Style.ITALIC, "`": Style.COMMAND}
 _SPACE = re.compile(r"\s+")
 
@@ -115,7 +116,7 @@ class Presenter:
         return show_duration(seconds)
 
     def _number(self, number: int) -> str:
-        return str(number)
+        return f"{number:,}" if abs(number) >= SMALLEST_GROUPED else str(number)
 
     def _listing(self, parts: Sequence[Words]) -> Words:
         return Phrase("and", {"most": joined(parts[:-1], ", "), "last": parts[-1]})

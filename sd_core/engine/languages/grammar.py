@@ -10,10 +10,10 @@ from functools import cached_property
 from msgspec import Struct, field
 
 from sd_core.durations import UNITS, largest_units
+from sd_core.engine.presenter import SMALLEST_GROUPED
 
 FILE_NAME = "cldr.json"
 _CATEGORIES = ("zero", "one", "two", "few", "many", "other")
-_SMALLEST_GROUPED = 10_000
 
 
 class Grammar(Struct, dict=True):
@@ -50,7 +50,7 @@ class Grammar(Struct, dict=True):
         return list(self.forms).index(self.category(count))
 
     def number(self, number: int) -> str:
-        if abs(number) < _SMALLEST_GROUPED:
+        if abs(number) < SMALLEST_GROUPED:
             return str(number)
         return f"{number:,}".replace(",", self.thousands)
 
