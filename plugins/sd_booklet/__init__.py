@@ -1,5 +1,6 @@
 """The game as John Wick's booklet has it."""
 
+from sd_booklet import standing
 from sd_core.api import (
     HELPLESS,
     Event,
@@ -60,6 +61,7 @@ def variants() -> list[Variant]:
             default=True,
             brings=["infection", "survivor-zombies"],
             wording=load_wording(__file__),
-            hooks=[Booklet()],
+            commands=[standing.stand],
+            hooks=[Booklet(), standing],
         )
     ]

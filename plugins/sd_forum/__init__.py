@@ -1,7 +1,7 @@
 """The play-by-post game: a week is a day, and a shelter is put to the vote."""
 
 from sd_core.api import Variant, hookimpl, load_wording, phrase
-from sd_forum import gear, survival, vote
+from sd_forum import admission, gear, rounds, survival, vote
 
 
 @hookimpl
@@ -18,11 +18,14 @@ def variants() -> list[Variant]:
                 "survivors_each": "2",
                 "diary_words": "0",
                 "footer": "on",
+                "keep": "all",
+                "chapters": "day",
+                "nudge_after": "2d",
             },
             settings=[gear.GEAR_LASTS, vote.CONSENT_WINDOW],
             commands=[vote.yes, vote.no, vote.close_now, gear.fix_gear],
             timers=[vote.REMINDER, vote.DEADLINE],
             wording=load_wording(__file__),
-            hooks=[survival, gear, vote],
+            hooks=[survival, gear, vote, admission, rounds],
         )
     ]

@@ -11,6 +11,7 @@ from sd_core.api import (
     Reader,
     Refusal,
     Risk,
+    RiskRevised,
     RiskTaken,
     Setting,
     Slot,
@@ -56,7 +57,9 @@ def modify_pool(step: Step, risk: Risk, pool: Pool) -> None:
 
 @hookimpl
 def react(step: Step, event: Event) -> None:
-    if isinstance(event, RiskTaken) and event.used in KINDS and step.setting(GEAR_LASTS):
+    if not isinstance(event, RiskTaken | RiskRevised):
+        return
+    if event.used in KINDS and step.setting(GEAR_LASTS):
         owned = step.slot(PACKS).owned.setdefault(event.survivor, [])
         if event.used not in owned:
             owned.append(event.used)

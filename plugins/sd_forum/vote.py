@@ -65,6 +65,8 @@ def take_over(step: Step, command: str, text: str) -> bool | None:
     group, ballot = seeking_group(step), step.slot(BALLOT)
     if vote := _open_vote(step):
         raise Refusal("vote.already", place=_place(vote)).offering(*panel(step) or ())
+    if any("spoiler" in span.styles for span in step.as_typed(text)):
+        raise Refusal("limit.covered_name")
     ballot.vote = vote = Vote(tidy_name(text), group, {step.player.id: True})
     if not _awaited(step, vote):
         _close(step, vote)
@@ -108,11 +110,16 @@ def deadline(step: Step, timer: str) -> None:
 
 
 @hookimpl
+def awaited(step: Step) -> list[Player] | None:
+    return _awaited(step, vote) if (vote := _open_vote(step)) else None
+
+
+@hookimpl
 def status_lines(step: Step) -> Words | None:
     if not (vote := _open_vote(step)):
         return None
-    awaited = _awaited(step, vote)
-    return phrase("vote.status", place=_place(vote), players=listed(awaited) or phrase("vote.zm"))
+    silent = _awaited(step, vote)
+    return phrase("vote.status", place=_place(vote), players=listed(silent) or phrase("vote.zm"))
 
 
 @hookimpl
@@ -148,22 +155,24 @@ def _answer(step: Step, *, willing: bool) -> None:
     if vote.answers.get(player.id) is willing:
         step.answer(words)
         return
-    if player.id in vote.answers:
-        raise Refusal("vote.answered")
-    if player not in _awaited(step, vote):
+    if player not in _voters(step, vote):
         raise Refusal("vote.not_a_voter")
     vote.answers[player.id] = willing
-    if awaited := _awaited(step, vote):
-        waiting = phrase("vote.waiting", players=listed(awaited))
+    if silent := _awaited(step, vote):
+        waiting = phrase("vote.waiting", players=listed(silent))
         step.announce(Report(words, next=waiting), to=TABLE, aside=True)
     else:
         step.announce(words, to=TABLE, aside=True)
         _close(step, vote)
 
 
+def _voters(step: Step, vote: Vote) -> list[Player]:
+    ids = {survivor.player for survivor in step.campaign.present(vote.group)}
+    return [player for player in step.campaign.players if player.id in ids]
+
+
 def _awaited(step: Step, vote: Vote) -> list[Player]:
-    voters = {survivor.player for survivor in step.campaign.present(vote.group)}
-    return [p for p in step.campaign.players if p.id in voters and p.id not in vote.answers]
+    return [player for player in _voters(step, vote) if player.id not in vote.answers]
 
 
 def _call_for_answers(step: Step, vote: Vote) -> Words:

@@ -12,6 +12,7 @@ from sd_core.api import (
     Imperilled,
     Refusal,
     Report,
+    SessionBegan,
     Slot,
     Status,
     Step,
@@ -106,6 +107,10 @@ def turn(step: Step, text: str) -> None:
 def react(step: Step, event: Event) -> None:
     if isinstance(event, Bitten) and event.survivor not in step.slot(INFECTIONS).open:
         _infect_openly(step, step.campaign.survivor(event.survivor))
+    elif isinstance(event, SessionBegan) and event.last:
+        secret = step.slot(INFECTIONS).secret
+        if carriers := [each for each in step.campaign.living() if each.id in secret]:
+            step.answer(phrase("infection.last_chance", names=listed(carriers)), to=Audience())
 
 
 @hookimpl

@@ -15,6 +15,7 @@ from sd_core.api import (
     Use,
     command,
     hookimpl,
+    lines,
     make_room_in_play,
     mention,
     phrase,
@@ -43,8 +44,10 @@ def rise(step: Step, text: str) -> None:
     inside = campaign.is_inside(dead)
     report = Report(
         phrase("zombies.rose_inside" if inside else "zombies.rose", name=dead),
-        phrase(f"power.about.{dead.type}") if dead.type in POWERS else "",
-        phrase("zombies.rose_next", player=mention(owner)),
+        next=lines(
+            phrase(f"power.about.{dead.type}") if dead.type in POWERS else "",
+            phrase("zombies.rose_next", player=mention(owner)),
+        ),
     )
     step.announce(report, to=TABLE, choices=_moves(step, dead))
 
@@ -58,6 +61,7 @@ def offers(step: Step, event: Event) -> Iterator[Choice]:
             "/rise",
             step.campaign.owner(dead),
             Use.EACH,
+            topic="rise",
             arguments=dead,
         )
 

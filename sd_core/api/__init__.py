@@ -21,7 +21,9 @@ from sd_core.api.events import (
     Narrated,
     NarratorNamed,
     Paused,
+    Regrouped,
     Resumed,
+    RiskRevised,
     RiskTaken,
     RuleSwitched,
     Said,
@@ -31,7 +33,7 @@ from sd_core.api.events import (
     Undone,
     privately,
 )
-from sd_core.api.files import Chronicle, Document
+from sd_core.api.files import Chronicle, Document, Translatable
 from sd_core.api.hooks import hookimpl
 from sd_core.api.model import (
     HELPLESS,
@@ -50,16 +52,27 @@ from sd_core.api.moves import (
     make_room_in_play,
     require_alive,
     require_present,
+    revise_risk,
     spend_rank,
     try_the_walls,
     within_ranks,
 )
 from sd_core.api.reading import Reader, tidy_name
 from sd_core.api.risk import Contest, Gear, Hits, Modifier, Pool, Risk, Takes
+from sd_core.api.safety import kept_out
 from sd_core.api.settings import Setting
 from sd_core.api.shelter import Search, seeking_group
+from sd_core.api.spoilers import covered
 from sd_core.api.step import Step
 from sd_core.api.variant import API_VERSION, Slot, SurvivorType, Variant
+from sd_core.api.vocabulary import Vocabulary
+from sd_core.api.waits import (
+    await_post,
+    awaited_players,
+    end_wait,
+    is_in_character,
+    is_own_narration,
+)
 from sd_core.api.words import (
     Ask,
     Choice,
@@ -78,6 +91,7 @@ from sd_core.api.words import (
     phrase,
     show_faces,
     term,
+    written,
 )
 from sd_core.catalogue import load_wording
 from sd_core.durations import show_duration
@@ -92,12 +106,14 @@ __all__ = [
     "CampaignStarted", "Choice", "Chronicle", "Command", "Contest", "DiaryWritten", "Died",
     "Document", "Entry", "Event", "FearChecked", "Gear", "Halted", "Hits", "Imperilled", "Joined",
     "Modifier", "Narrated", "NarratorNamed", "Outcome", "Paused", "Phase", "Player", "Pool",
-    "Problem", "Reader", "Refusal", "Report", "Resumed", "Risk", "RiskTaken", "RuleSwitched",
-    "Said", "Search", "SessionBegan", "Setting", "ShelterSought", "Slot", "Status", "Step",
-    "Survivor", "SurvivorType", "Takes", "Text", "Ticked", "Undone", "Use", "Variant", "When",
-    "Who", "Words", "as_word", "brief", "command", "die", "duration", "gather_supplies", "hookimpl",
-    "joined", "lines", "listed", "load_wording", "make_room_in_play", "mention", "named", "percent",
-    "phrase", "plain", "privately", "read_section", "require_alive", "require_known",
-    "require_present", "seeking_group", "show_duration", "show_faces", "spend_rank", "term",
-    "tidy_name", "try_the_walls", "within_ranks",
+    "Problem", "Reader", "Refusal", "Regrouped", "Report", "Resumed", "Risk", "RiskRevised",
+    "RiskTaken", "RuleSwitched", "Said", "Search", "SessionBegan", "Setting", "ShelterSought",
+    "Slot", "Status", "Step", "Survivor", "SurvivorType", "Takes", "Text", "Ticked", "Translatable",
+    "Undone", "Use", "Variant", "Vocabulary", "When", "Who", "Words", "as_word", "await_post",
+    "awaited_players", "brief", "command", "covered", "die", "duration", "end_wait",
+    "gather_supplies", "hookimpl", "is_in_character", "is_own_narration", "joined", "kept_out",
+    "lines", "listed", "load_wording", "make_room_in_play", "mention", "named", "percent", "phrase",
+    "plain", "privately", "read_section", "require_alive", "require_known", "require_present",
+    "revise_risk", "seeking_group", "show_duration", "show_faces", "spend_rank", "term",
+    "tidy_name", "try_the_walls", "within_ranks", "written",
 ]  # fmt: skip

@@ -83,6 +83,9 @@ class SettingChanged(Event, frozen=True):
 class Paused(Event, frozen=True):
     """The clock was stopped in a session."""
 
+    silent_ticks: int = 0
+    """If the game paused itself, the ticks in which nobody spoke."""
+
 
 class Resumed(Event, frozen=True):
     """The clock runs again."""
@@ -90,6 +93,28 @@ class Resumed(Event, frozen=True):
 
 class Halted(Event, frozen=True):
     """Someone asked with `/x` to move on from this scene."""
+
+
+class LineDrawn(Event, frozen=True):
+    """Someone added to what the table keeps out of the game."""
+
+
+ANONYMOUS = (Halted, LineDrawn)
+"""Nothing that is stored of a step with one of these says who sent it."""
+
+
+class Noted(Event, frozen=True):
+    """A note that only its writer reads."""
+
+
+class Whispered(Event, frozen=True):
+    """Words between the ZM and one player."""
+
+
+class Regrouped(Event, frozen=True):
+    """These survivors came back to the main group."""
+
+    survivors: tuple[int, ...]
 
 
 class Undone(Event, frozen=True):
@@ -113,6 +138,8 @@ class SessionBegan(Event, frozen=True):
     """A session began. The first is 1."""
 
     session: int
+    last: bool = False
+    """It ends in rescue."""
 
 
 class RiskTaken(Event, frozen=True, kw_only=True):
@@ -132,6 +159,18 @@ class RiskTaken(Event, frozen=True, kw_only=True):
     opponent: int | None
     against: tuple[int, ...]
     """The opponent's faces."""
+    cost: int = 0
+    """The supplies that were spent."""
+    companions: tuple[int, ...] | None = None
+    """Who was present in the survivor's group. Entries of release 1 do not say."""
+
+
+class RiskRevised(Event, frozen=True):
+    """An earlier risk was read again, and what followed it stands."""
+
+    survivor: int
+    outcome: Outcome
+    used: str | None
 
 
 class ShelterSought(Event, frozen=True, kw_only=True):

@@ -105,6 +105,11 @@ def awaited(step: Step) -> Iterable[Player] | None:
 
 
 @hookspec
+def line_choices(step: Step) -> Iterable[Choice] | None:
+    """Subjects that `/lines` offers to keep out of the game."""
+
+
+@hookspec
 def panel(step: Step) -> Iterable[Choice] | None:
     """What the sender can do now, for `/panel`."""
 

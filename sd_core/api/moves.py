@@ -2,7 +2,17 @@
 
 from collections.abc import Sequence
 
-from sd_core.api.events import TABLE, AttackBegan, AttackEnded, Breached, Died, NarratorNamed
+from sd_core.api.events import (
+    TABLE,
+    AttackBegan,
+    AttackEnded,
+    Breached,
+    Died,
+    Entry,
+    NarratorNamed,
+    RiskRevised,
+    RiskTaken,
+)
 from sd_core.api.model import MAIN_GROUP, MOST_RANKS, Attack, Campaign, Player, Status, Survivor
 from sd_core.api.settings import RESET_AFTER_ATTACK
 from sd_core.api.step import Step
@@ -95,6 +105,12 @@ def name_narrator(step: Step, player: Player) -> None:
     """Lets the rules know that it is this player's turn to narrate."""
     if player.account:
         step.emit(NarratorNamed(player.id), None, to=TABLE)
+
+
+def revise_risk(step: Step, entry: Entry, taken: RiskTaken, report: Report) -> None:
+    """Gives a risk in the history another reading. `/undo` brings the old one back."""
+    step.rewrite(entry, taken, report)
+    step.emit(RiskRevised(taken.survivor, taken.outcome, taken.used), None, to=TABLE)
 
 
 def make_room_in_play(campaign: Campaign) -> None:

@@ -18,6 +18,7 @@ from sd_core.api.reading import Names, Reader, sets_off
 from sd_core.api.risk import Gear, Modifier, Pool, Risk
 from sd_core.api.settings import Setting
 from sd_core.api.variant import Slot, SurvivorType
+from sd_core.api.vocabulary import Vocabulary
 from sd_core.api.words import Ask, Choice, Refusal, Report, Value, Words, mention, named, phrase
 from sd_core.text import Text
 
@@ -71,6 +72,8 @@ class Step(ABC):
     """The people mentioned, by the text that did it. A reply mentions its target by ""."""
     emphasis: str
     """The command's first underlined or bold passage."""
+    vocabulary: Vocabulary
+    """The words of the language that the command was typed in."""
     private: bool
     """The command came by direct message. A solo game's chat counts as a room."""
     by_rule: bool
@@ -179,6 +182,10 @@ class Step(ABC):
         """`/undo` passes over this step, whatever it changes."""
 
     @abstractmethod
+    def limit(self, name: str, most: int, seconds: float) -> None:
+        """Refuses a sender who has passed here `most` times in that time. Nothing is stored."""
+
+    @abstractmethod
     def withdraw(self, topic: str) -> None:
         """Ends the choices of this topic that earlier steps offered."""
 
@@ -284,7 +291,8 @@ class Step(ABC):
         if not reader or ":" in reader.peek().gap:
             return self.survivor(text, command, among)
         if survivor := self.names.take(reader):
-            if reader.peek().key == "to" and not reader.peek().gap and reader.peek(1).key:
+            word = reader.peek()
+            if self.vocabulary.means(word.key, "to") and not word.gap and reader.peek(1).key:
                 reader.take()
             return survivor, reader.prose()
         if target := self.replied_to:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from sd_core.api import Entry
 from sd_core.api.model import Person
 from sd_core.api.step import Replied
+from sd_core.engine.languages.language import Language
 from sd_core.engine.registry import Registry
 from sd_core.engine.undo_points import UndoPoint
 
@@ -33,12 +34,20 @@ class Past(Protocol):
         """Oldest first."""
 
 
+class Usage(Protocol):
+    """How often each person has used a limited command."""
+
+    def claim(self, account: str, name: str, most: int, seconds: float, now: float) -> float:
+        """Counts one use and returns 0, or returns the seconds until another is allowed."""
+
+
 class StepContext(Struct, kw_only=True):
     """All that a step may know besides its campaign."""
 
     registry: Registry
     past: Past
     dice: Dice
+    usage: Usage | None = None
     now: float
     new_id: Callable[[], str]
     """For the campaign that `/new` starts."""
@@ -66,3 +75,9 @@ class StepContext(Struct, kw_only=True):
     reactions: bool = False
     """The bot can react to the message in place of answering it."""
     hears_talk: bool = True
+    language_code: str = ""
+
+    @property
+    def language(self) -> Language:
+        """That of the place where the input came from, or else of the campaign's first room."""
+        return self.registry.languages[self.language_code]

@@ -29,7 +29,8 @@ from sd_core.api.events import Notice, kind_of
 from sd_core.api.model import Person, Tally
 from sd_core.api.reading import Names
 from sd_core.api.spoilers import covered, spoilers_in
-from sd_core.api.words import as_words, joined
+from sd_core.api.waits import WAITS
+from sd_core.api.words import as_words, duration, joined
 from sd_core.engine import commanding
 from sd_core.engine.checkpoint import Checkpoint
 from sd_core.engine.context import StepContext
@@ -84,6 +85,7 @@ class Effects(Struct):
     writes: list[Callable[[Any], object]] = []
     """The runtime's own commands change the store through these. Each is given the store."""
     acknowledged: bool = False
+    board_changed: bool = False
 
 
 class NeedsConfirming(Ask):
@@ -103,7 +105,7 @@ class Draft(Step, Generic[C]):
         self.mentions, self.source, self.replied = context.mentions, context.source, context.replied
         self.costly_buttons, self.hears_talk = context.costly_buttons, context.hears_talk
         self.by_rule, self.performing = context.sender is None, False
-        self.emphasis = ""
+        self.emphasis, self.vocabulary = "", context.language.vocabulary()
         self.spoilers: tuple[str, ...] = ()
         self.events = []
         self.emissions: list[Emission] = []
@@ -119,7 +121,9 @@ class Draft(Step, Generic[C]):
         self.turn_to(campaign)
 
     def read(self, call: Call) -> None:
-        """Takes note of how the command's text was styled."""
+        """Takes note of the language and the styles of the command's text."""
+        language = self.context.registry.languages[call.language]
+        self.vocabulary = language.vocabulary(offered=call.offered)
         self.emphasis, self._typed = call.emphasis, call.formatted
         self.spoilers = spoilers_in(call.formatted)
 
@@ -133,7 +137,10 @@ class Draft(Step, Generic[C]):
 
     def settle(self) -> Campaign:
         """The campaign, with the slots that changed written into it."""
+        waits = self.campaign.slots.get(WAITS.name)
         self._slots.write_to(self.campaign)
+        # Talk gets no reply, and yet it changes who the board says is awaited.
+        self.effects.board_changed |= self.campaign.slots.get(WAITS.name) is not waits
         return self.campaign
 
     @property
@@ -155,13 +162,17 @@ class Draft(Step, Generic[C]):
             if (player := campaign.player_with(person.account)) and player.active
         }
         meant = {text: campaign.survivor(number) for text, number in (known | self.named).items()}
-        return Names(campaign.survivors, meant, self.named)
+        return Names(campaign.survivors, meant, self.named, self.vocabulary)
 
     def roll(self, dice: int, sides: int = 6) -> list[int]:
         faces = self.context.dice.roll(dice, sides) if dice > 0 else []
         self.faces += faces
         self._untold_dice += faces if sides == 6 else []
         return faces
+
+    def count_dice(self, faces: Sequence[int]) -> None:
+        """Records dice that another draft rolled for this step."""
+        self._untold_dice += faces
 
     def draw(self, options: Sequence[T], weights: Sequence[float] | None = None) -> T:
         bounds = list(accumulate(weights or [1] * len(options)))
@@ -181,6 +192,7 @@ class Draft(Step, Generic[C]):
             "mentions": {},
             "replied": None,
             "emphasis": "",
+            "vocabulary": self.context.language.vocabulary(offered=True),
         }
         outer = {name: getattr(self, name) for name in inner}
         vars(self).update(inner)
@@ -264,11 +276,20 @@ class Draft(Step, Generic[C]):
         if self.context.needs_confirmation and not self.performing:
             raise NeedsConfirming(question, yes)
 
+    def limit(self, name: str, most: int, seconds: float) -> None:
+        sender, usage = self.context.sender, self.context.usage
+        if (
+            sender
+            and usage
+            and (wait := usage.claim(sender.account, name, most, seconds, self.now))
+        ):
+            raise Refusal("limit.often", time=duration(wait))
+
     def skip_undo(self) -> None:
         self.undoable = False
 
     def wording(self, key: str) -> str:
-        return self.context.registry.template(key, self.campaign.rules)
+        return self.context.language.template(key, self.campaign.rules)
 
     def checked(self, words: Words) -> Words:
         """Raises now for a phrase that cannot be shown, so that the rule behind it is blamed."""

@@ -6,14 +6,15 @@ import msgspec
 from msgspec import structs
 
 from sd_core.api import TABLE, Audience, Call, Entry, Event, Report, RiskTaken, Words
-from sd_core.api.events import kind_of
+from sd_core.api.events import ANONYMOUS, NarratorNamed, kind_of
 from sd_core.engine.context import StepContext
 from sd_core.engine.draft import Draft
 from sd_core.engine.undo_points import Replay, UndoPoint, snapshot
 
 
 def entries(draft: Draft[StepContext]) -> list[Entry]:
-    actor = draft.player
+    anonymous = any(isinstance(event, ANONYMOUS) for event in draft.events)
+    actor = None if anonymous else draft.player
     return [
         Entry(
             **_content(draft, each.event, each.report),
@@ -23,7 +24,7 @@ def entries(draft: Draft[StepContext]) -> list[Entry]:
             at=draft.now,
             tally=each.tally,
             lasting=each.lasting,
-            source=draft.source,
+            source="" if anonymous else draft.source,
         )
         for each in draft.emissions
         if each.event and each.report and each.audience and each.tally
@@ -32,9 +33,14 @@ def entries(draft: Draft[StepContext]) -> list[Entry]:
 
 def rewritten(draft: Draft[StepContext]) -> list[Entry]:
     return [
-        structs.replace(entry, **_content(draft, event, report))
+        structs.replace(entry, **_content(draft, event, report) | _kept_spoilers(entry, event))
         for entry, event, report in draft.effects.rewritten
     ]
+
+
+def _kept_spoilers(entry: Entry, event: Event) -> dict[str, Any]:
+    """A risk that is read again keeps its description, and so what was covered in it."""
+    return {"spoilers": entry.spoilers} if isinstance(event, RiskTaken) else {}
 
 
 def _content(draft: Draft[StepContext], event: Event, report: Report) -> dict[str, Any]:
@@ -62,7 +68,8 @@ def undo_point(
     risk = next((event for event in draft.events if isinstance(event, RiskTaken)), None)
     amendment = draft.corrections.amendment
     rolled = any(entry.dice for entry in entries)
-    is_step = rolled or bool(amendment) or snapshot(draft.campaign) != draft.before
+    revised = next((e for e, new, _ in draft.effects.rewritten if isinstance(new, RiskTaken)), None)
+    is_step = rolled or bool(amendment or revised) or snapshot(draft.campaign) != draft.before
     if not draft.campaign.id or not (is_step or risk):
         return None
     seen: dict[Audience, Words] = {}
@@ -77,6 +84,8 @@ def undo_point(
         risk=risk,
         amendment=amendment,
         spoilers=draft.spoilers if risk else (),
+        narrators=tuple(each.player for each in draft.events if isinstance(each, NarratorNamed)),
+        revised=revised,
     )
     is_public = any(entry.audience == TABLE for entry in entries)
     if call and draft.sender and not is_public and (seen or draft.private):

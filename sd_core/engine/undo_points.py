@@ -5,7 +5,7 @@ from copy import copy
 import msgspec
 from msgspec import Struct, structs
 
-from sd_core.api import Audience, Call, Campaign, RiskTaken, Words
+from sd_core.api import Audience, Call, Campaign, Entry, RiskTaken, Words
 from sd_core.api.model import Countdown, Person
 
 
@@ -48,6 +48,10 @@ class UndoPoint(Struct, kw_only=True):
     amendment: Amendment | None = None
     spoilers: tuple[str, ...] = ()
     """The passages of the risk's description that were covered."""
+    narrators: tuple[int, ...] = ()
+    """The players whom it named to narrate."""
+    revised: Entry | None = None
+    """An earlier risk that it read again, as that was before."""
 
 
 class Corrections(Struct):

@@ -38,7 +38,8 @@ def kill(step: Step, text: str) -> None:
         step.announce(joined([phrase("fate.destroyed", name=victim), manner], " "), to=TABLE)
         return
     owner = campaign.owner(victim)
-    bereft = victim.player and sum(s.alive for s in campaign.survivors_of(owner)) == 1
+    is_last = sum(s.alive for s in campaign.survivors_of(owner)) == 1
+    bereft = victim.player and is_last and campaign.has_zm
     report = Report(
         joined([phrase("fate.died", name=victim), manner], " "),
         next=phrase("fate.start_again", player=mention(owner)) if bereft else "",

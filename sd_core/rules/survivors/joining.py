@@ -32,6 +32,7 @@ from sd_core.api.reading import ARTICLES, LONGEST_NAME, name_key
 from sd_core.api.settings import SURVIVORS_EACH
 from sd_core.api.words import type_name
 from sd_core.rules.survivors.sheet_form import Sheet, read_sheets, refuse_commands
+from sd_core.rules.survivors.veterans import background_of
 
 TYPES = (
     SurvivorType("clever", phrase("types.clever"), aliases=("smart",)),
@@ -205,5 +206,7 @@ def _make(
         kind.about,
         "" if campaign.in_session else step.for_zm("join.next"),
     )
+    if player and not journal:
+        journal = background_of(step, player, survivor.name)
     step.emit(Joined(survivor.id, journal), report, to=TABLE)
     return survivor

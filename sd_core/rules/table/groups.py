@@ -1,35 +1,73 @@
 """Splitting the party, and bringing it together."""
 
-from sd_core.api import TABLE, Refusal, Step, Survivor, command, listed, phrase
+from msgspec import Struct
+
+from sd_core.api import (
+    TABLE,
+    Refusal,
+    Report,
+    Slot,
+    Step,
+    Survivor,
+    command,
+    hookimpl,
+    listed,
+    phrase,
+    tidy_name,
+)
+from sd_core.api.events import Regrouped
 from sd_core.api.model import MAIN_GROUP
 from sd_core.api.moves import require_alive
 
 
-@command("split", "[NAMES]", examples=["/split", "/split Nadia and Rex"])
+class GroupNames(Struct):
+    by_group: dict[int, str] = {}
+
+
+_NAMES = Slot("groups", GroupNames)
+
+
+def name_of_group(step: Step, group: int) -> str:
+    return step.slot(_NAMES).by_group.get(group, "")
+
+
+@command(
+    "split",
+    "[NAMES] [: name of the group]",
+    examples=["/split", "/split Nadia and Rex: the pharmacy"],
+)
 def split(step: Step, text: str) -> None:
     campaign = step.campaign
-    leaving = _living(step, text)
+    leaving, prose = _living(step, text)
     if not leaving:
         own = step.player and step.player.active
         leaving = [step.active() if own else step.survivor("", "/split", campaign.living())[0]]
         require_alive(leaving[0])
     if not (step.is_zm or any(step.owns(survivor) for survivor in leaving)):
         raise Refusal("groups.split_not_yours")
-    names, group = listed(leaving), leaving[0].group
-    if group != MAIN_GROUP and {s.id for s in campaign.living(group)} == {s.id for s in leaving}:
+    if any("spoiler" in span.styles for span in step.as_typed(prose)):
+        raise Refusal("limit.covered_name")
+    names, group, title = listed(leaving), leaving[0].group, tidy_name(prose)
+    is_whole = {each.id for each in campaign.living(group)} == {each.id for each in leaving}
+    if group != MAIN_GROUP and is_whole and title in ("", name_of_group(step, group)):
         step.answer(phrase("groups.already_split", names=names))
         return
     were_inside = any(campaign.is_inside(survivor) for survivor in leaving)
     group = campaign.new_group()
     for survivor in leaving:
         survivor.group = group
-    step.announce(phrase("groups.left" if were_inside else "groups.split", names=names), to=TABLE)
+    if title:
+        step.slot(_NAMES).by_group[group] = title
+        key = "groups.left_as" if were_inside else "groups.split_as"
+    else:
+        key = "groups.left" if were_inside else "groups.split"
+    step.announce(phrase(key, names=names, group=title), to=TABLE)
 
 
 @command("regroup", "[NAMES]", examples=["/regroup", "/regroup Rex"])
 def regroup(step: Step, text: str) -> None:
     campaign = step.campaign
-    named = _living(step, text)
+    named, _ = _living(step, text)
     if step.is_zm:
         named = named or campaign.living()
     else:
@@ -44,14 +82,27 @@ def regroup(step: Step, text: str) -> None:
     if not returning:
         step.answer(phrase("groups.already_together"))
         return
+    title, *others = {name_of_group(step, survivor.group) for survivor in returning}
     for survivor in returning:
         survivor.group = MAIN_GROUP
     key = "groups.back_inside" if campaign.sanctuary else "groups.back"
-    step.announce(phrase(key, names=listed(returning)), to=TABLE)
+    names = listed(returning)
+    if title and not others:
+        names = phrase("groups.members", names=names, group=title)
+    event = Regrouped(tuple(survivor.id for survivor in returning))
+    step.emit(event, Report(phrase(key, names=names)), to=TABLE)
 
 
-def _living(step: Step, text: str) -> list[Survivor]:
-    named, _ = step.survivors(text)
+@hookimpl
+def after(step: Step) -> None:
+    """A group's number is used again once it is empty, and its name must not be."""
+    if _NAMES.name in step.campaign.slots:
+        names = step.slot(_NAMES)
+        names.by_group = {n: name for n, name in names.by_group.items() if step.campaign.living(n)}
+
+
+def _living(step: Step, text: str) -> tuple[list[Survivor], str]:
+    named, prose = step.survivors(text)
     for survivor in named:
         require_alive(survivor)
-    return named
+    return named, prose

@@ -9,6 +9,7 @@ from sd_core.api import (
     Player,
     Reader,
     Refusal,
+    Report,
     Status,
     Step,
     Who,
@@ -16,6 +17,7 @@ from sd_core.api import (
     mention,
     phrase,
 )
+from sd_core.api.events import Notice, only
 from sd_core.api.moves import latest_living, leave_play, require_alive
 from sd_core.api.reading import name_key
 
@@ -81,6 +83,11 @@ def hand_over(step: Step, text: str) -> None:
         old.active = latest_living(campaign, old) or (own[-1].id if own else None)
     new.active = new.active or latest_living(campaign, new)
     step.announce(phrase("players.new_zm", player=mention(new)), to=TABLE, aside=True)
+    if step.player is not old and step.sender:
+        # An admin can take a game and its secrets this way, so it never goes unseen.
+        words = phrase("players.handed_over", admin=step.sender.name, old=old, new=new)
+        step.keep(Notice(), Report(words), to=TABLE)
+        step.answer(words, to=only(old))
 
 
 @command("kick", "PLAYER", who=Who.ZM_OR_ADMIN, examples=["/kick @bob"])
@@ -120,6 +127,11 @@ def unkick(step: Step, text: str) -> None:
     step.announce(words, to=TABLE, aside=True)
 
 
+def known_as(step: Step, player: Player) -> str:
+    """What names them in a command: their handle, or else their survivor."""
+    return player.handle or (step.campaign.survivor(player.active).name if player.active else "")
+
+
 def _pick(
     step: Step, text: str, line: str, among: Iterable[Player], *, newcomer: bool = True
 ) -> Player:
@@ -127,12 +139,9 @@ def _pick(
     if Reader(text) or "" in step.mentions:
         return _named(step, text, newcomer=newcomer)
     choices = [
-        Choice(player.name, f"{line} {known_as}", step.player)
+        Choice(player.name, f"{line} {name}", step.player)
         for player in among
-        if (
-            known_as := player.handle
-            or (player.active and step.campaign.survivor(player.active).name)
-        )
+        if (name := known_as(step, player))
     ]
     raise Ask(phrase("players.which" if choices else "players.nobody", line=line), choices)
 

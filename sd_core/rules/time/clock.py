@@ -2,6 +2,7 @@
 
 from sd_core.api import (
     TABLE,
+    Choice,
     Paused,
     Phase,
     Refusal,
@@ -12,6 +13,7 @@ from sd_core.api import (
     Who,
     command,
     hookimpl,
+    listed,
     phrase,
     spend_rank,
     try_the_walls,
@@ -43,6 +45,10 @@ def attack(step: Step, text: str) -> None:
         return
     campaign.attack = Attack(campaign.clock)
     announce_attack(step, campaign.attack)
+    if campaign.sanctuary:
+        outside = [each for each in campaign.present() if not campaign.is_inside(each)]
+        words = phrase("clock.in_danger", names=listed(outside))
+        step.answer(words, [Choice(phrase("clock.clear"), "/clear")], to=TABLE)
 
 
 @command(
@@ -100,4 +106,4 @@ def deadline(step: Step, timer: str) -> None:
         step.campaign.phase = Phase.PAUSED
         words = phrase("clock.paused_itself", ticks=_SILENT_TICKS)
         step.announce(words, to=TABLE, aside=True, choices=[RESUME])
-        step.emit(Paused(), None, to=TABLE)
+        step.emit(Paused(_SILENT_TICKS), None, to=TABLE)

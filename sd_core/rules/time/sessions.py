@@ -2,6 +2,7 @@
 
 from sd_core.api import (
     TABLE,
+    Campaign,
     CampaignEnded,
     Choice,
     Paused,
@@ -14,15 +15,20 @@ from sd_core.api import (
     Step,
     Use,
     Who,
+    Words,
     command,
+    lines,
     listed,
     phrase,
 )
 from sd_core.api.moves import begin_choice
 from sd_core.api.settings import CLOCK_EVERY, RESCUE_AFTER
 from sd_core.rules.survivors.joining import type_choices
+from sd_core.rules.time.previously import previously
 
 RESUME = Choice(phrase("session.resume"), "/resume", use=Use.EACH)
+BEFORE_A_SESSION = "session.before"
+"""The topic of the choices that `/begin` ends."""
 
 
 @command("begin", who=Who.ZM, host=True)
@@ -34,15 +40,35 @@ def begin(step: Step, text: str) -> None:
         return
     if campaign.phase is Phase.SETUP and not campaign.living():
         raise Refusal("session.no_survivor").offering(*type_choices(step))
+    if campaign.session:
+        news = lines(previously(step), still_open(campaign))
+        step.answer(lines(phrase("session.previously"), news) if news else "", to=TABLE)
+    if not campaign.has_zm:
+        step.withdraw(BEFORE_A_SESSION)
     campaign.phase = Phase.PLAYING
     campaign.session += 1
+    last = is_last_session(step)
     every = step.setting(CLOCK_EVERY)
     pace = phrase("session.pace" if every else "session.no_pace", every=CLOCK_EVERY.in_words(every))
     report = Report(
         phrase("session.began", session=campaign.session),
+        phrase("session.last") if last else "",
         next=step.for_zm("session.first_next", pace=pace) if campaign.session == 1 else "",
     )
-    step.emit(SessionBegan(campaign.session), report, to=TABLE)
+    step.emit(SessionBegan(campaign.session, last), report, to=TABLE)
+
+
+def is_last_session(step: Step) -> bool:
+    """Whether the current one ends in rescue."""
+    rescue_after = step.setting(RESCUE_AFTER)
+    return rescue_after is not None and step.campaign.session >= rescue_after
+
+
+def still_open(campaign: Campaign) -> Words:
+    return lines(
+        phrase("overview.attack", zombies=campaign.attack.zombies) if campaign.attack else "",
+        phrase("overview.complication") if campaign.complication else "",
+    )
 
 
 @command("end", who=Who.ZM, host=True)
@@ -51,12 +77,14 @@ def end(step: Step, text: str) -> None:
     if not campaign.in_session:
         step.answer(phrase("session.none"))
         return
-    rescue_after = step.setting(RESCUE_AFTER)
-    if not rescue_after or campaign.session < rescue_after:
+    if not is_last_session(step):
         campaign.phase = Phase.BETWEEN
         words = phrase("session.ended", session=campaign.session)
         again = begin_choice(campaign, Use.EACH)
-        step.announce(Report(words, next=phrase("session.ended_next")), to=TABLE, choices=[again])
+        writers = [each for each in campaign.living() if each.player and each.credits]
+        pages = phrase("session.may_write", names=listed(writers)) if writers else ""
+        report = Report(words, next=lines(pages, phrase("session.ended_next")))
+        step.announce(report, to=TABLE, choices=[again])
         return
     step.confirm(phrase("session.rescue_question"), phrase("session.rescue_yes"))
     rescued = campaign.living()
@@ -99,5 +127,7 @@ def finish(step: Step, text: str) -> None:
 def _close(step: Step) -> None:
     step.campaign.phase = Phase.OVER
     story = Choice(phrase("session.story"), "/story", use=Use.EACH)
-    report = Report(phrase("session.over"), next=phrase("session.over_next"))
+    report = Report(
+        phrase("session.over"), next=lines(phrase("session.last_page"), phrase("session.over_next"))
+    )
     step.emit(CampaignEnded(), report, to=TABLE, choices=[story])

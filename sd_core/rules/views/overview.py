@@ -21,6 +21,8 @@ from sd_core.api import (
 from sd_core.api.model import MAIN_GROUP
 from sd_core.api.settings import EROSION, FOOTER
 from sd_core.api.words import type_name
+from sd_core.rules.table.groups import name_of_group
+from sd_core.rules.time.sessions import is_last_session, still_open
 from sd_core.rules.views.panel import next_moves
 
 _FALLEN_SHOWN = 10
@@ -53,12 +55,12 @@ def status_lines(step: Step) -> Words:
             zm=campaign.zombie_master,
         ),
         "" if _footer_follows(step) else _tally(step),
-        phrase("overview.attack", zombies=campaign.attack.zombies) if campaign.attack else "",
-        phrase("overview.complication") if campaign.complication else "",
+        phrase("session.last") if campaign.in_session and is_last_session(step) else "",
+        still_open(campaign),
         *step.rules.hook.threats(step=step),
         "" if _footer_follows(step) else _warning(step),
         *(
-            lines(_heading(campaign, group), *(_line(campaign, each) for each in members))
+            lines(_heading(step, group), *(_line(campaign, each) for each in members))
             for group, members in groupby(cast, lambda survivor: survivor.group)
         ),
         joined(
@@ -86,22 +88,20 @@ def _is_listed(campaign: Campaign, survivor: Survivor) -> bool:
 
 def _tally(step: Step) -> Words:
     tally = step.campaign.tally
+    security: Words
     if tally.security is not None:
-        return phrase(
-            "overview.gauged",
-            day=tally.day,
-            supplies=tally.supplies,
-            clock=tally.clock,
-            gauge=_gauge(tally.clock, tally.security),
-            security=tally.security,
+        rank = phrase("overview.security", security=tally.security)
+        security = joined([rank, _gauge(tally.clock, tally.security)], " ")
+    else:
+        security = phrase(
+            "overview.no_security" if step.setting(FOOTER) else "overview.in_the_open"
         )
-    key = "overview.no_security" if step.setting(FOOTER) else "overview.in_the_open"
     return phrase(
         "overview.tally",
         day=tally.day,
         clock=tally.clock,
         supplies=tally.supplies,
-        security=phrase(key),
+        security=security,
     )
 
 
@@ -109,7 +109,7 @@ def _gauge(clock: int, security: int) -> str:
     """A cell for each rank of security, filled as far as the clock has come."""
     cells = min(security, _WIDEST_GAUGE)
     filled = cells if clock >= security else clock * cells // security
-    return "▰" * filled + "▱" * (cells - filled) or "·"
+    return "▰" * filled + "▱" * (cells - filled)
 
 
 def _warning(step: Step) -> Words:
@@ -120,9 +120,11 @@ def _warning(step: Step) -> Words:
     return "" if holds else phrase("clock.warning")
 
 
-def _heading(campaign: Campaign, group: int) -> Words:
+def _heading(step: Step, group: int) -> Words:
+    campaign = step.campaign
     if group != MAIN_GROUP:
-        return phrase("overview.apart")
+        name = name_of_group(step, group)
+        return phrase("overview.named", group=name) if name else phrase("overview.apart")
     if campaign.sanctuary:
         return phrase("overview.inside", place=campaign.sanctuary.name or phrase("shelter.unnamed"))
     return phrase("overview.together")

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from sd_core.api import (
     AttackBegan,
     AttackEnded,
@@ -29,6 +31,7 @@ from sd_core.api.events import CampaignStarted
 from sd_core.api.model import MAIN_GROUP
 from sd_core.api.moves import begin_choice
 from sd_core.rules.survivors.joining import type_choices
+from sd_core.rules.time.sessions import BEFORE_A_SESSION
 
 _PLAY_GOES_ON = (
     SessionBegan,
@@ -57,7 +60,11 @@ def next_moves(step: Step) -> list[Choice]:
     if campaign.in_session:
         # With no ZM, the rule that runs the game offers the next moves.
         return [_RISK, _MORE] if campaign.has_zm else []
-    return [_MORE] if campaign.phase is Phase.OVER else [_JOIN, begin_choice(campaign, Use.EACH)]
+    if campaign.phase is Phase.OVER:
+        return [_MORE]
+    return [
+        replace(each, topic=BEFORE_A_SESSION) for each in (_JOIN, begin_choice(campaign, Use.EACH))
+    ]
 
 
 @hookimpl

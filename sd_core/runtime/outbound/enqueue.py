@@ -59,12 +59,11 @@ class Enqueuer:
             notify(self._store, self._registry, address, words)
         if replies.here and self._said:
             self._answer(self._said, replies.here)
-        if replies.table:
-            urgent = board_is_urgent or Died.__name__ in self._public
-            for room in self._rooms:
-                self._store.outbox.refresh_board(room, urgent=urgent)
-                if room != self._here:
-                    self._add(room, self._table_letter(room, replies.table))
+        urgent = board_is_urgent or Died.__name__ in self._public
+        for room in self._rooms if replies.table or effects.board_changed else ():
+            self._store.outbox.refresh_board(room, urgent=urgent)
+            if replies.table and room != self._here:
+                self._add(room, self._table_letter(room, replies.table))
         for home, reply in replies.private.items():
             self._tell_in_private(home, reply)
         for order in effects.files:
@@ -113,10 +112,12 @@ class Enqueuer:
 
     def _order_file(self, address: str, order: FileOrder) -> None:
         said = self._said if address == self._here else None
+        renderer = self._renderer(address)
         letter = FileLetter(
             name=order.name,
             options=order.options,
-            text=self._renderer(address).text(order.caption),
+            language=renderer.language.code,
+            text=renderer.text(order.caption),
             private=self._store.people.is_account(address),
             campaign=self._campaign.id,
             thread=said.thread if said else "",

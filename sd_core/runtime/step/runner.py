@@ -5,11 +5,13 @@ from sd_core.engine.context import Dice
 from sd_core.engine.dispatch import Result
 from sd_core.ports import Limits, Message, Press, Room
 from sd_core.runtime.outbound.enqueue import Enqueuer
+from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.code_attempts import CodeAttempts
 from sd_core.runtime.step.context import RequestContext, add_sender
 from sd_core.runtime.step.directory import Directory
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.step.persist import Loaded, persist
+from sd_core.runtime.step.usage import RecentUsage
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.store.rooms import platform_of
@@ -22,6 +24,7 @@ class StepRunner:
     def __init__(self, store: Store, options: GameOptions, dice: Dice) -> None:
         self._store, self.options, self._dice = store, options, dice
         self._directory, self._code_attempts = Directory(store), CodeAttempts()
+        self._usage = RecentUsage()
         self.limits: dict[str, Limits] = {}
         """Each running platform's."""
 
@@ -52,6 +55,7 @@ class StepRunner:
             registry=self.options.registry,
             past=store.history,
             dice=self._dice,
+            usage=self._usage,
             now=store.clock.now(),
             number=loaded.stored.steps + 1,
             new_id=lambda: new_key()[:10],
@@ -61,6 +65,8 @@ class StepRunner:
         )
         if said:
             add_sender(context, store, said, loaded.campaign, self.limits_at(said.sender.id))
+        place = context.address or next(iter(store.rooms.addresses_of(loaded.id)), "")
+        context.language_code = language_at(store, context.registry, place, loaded.id).code
         return context
 
     def finish(self, context: RequestContext, loaded: Loaded, result: Result) -> Result:

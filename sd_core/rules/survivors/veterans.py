@@ -1,0 +1,72 @@
+"""Rescued survivors may come back in the room's next campaign."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from sd_core.api import (
+    CampaignEnded,
+    CampaignStarted,
+    Choice,
+    Event,
+    Joined,
+    Player,
+    Slot,
+    Status,
+    Step,
+    Use,
+    hookimpl,
+    phrase,
+)
+from sd_core.api.reading import name_key
+
+
+class Veteran(Struct):
+    account: str
+    name: str
+    type: str
+    background: str
+
+
+class Veterans(Struct):
+    rescued: list[Veteran] = []
+
+
+_VETERANS = Slot("veterans", Veterans, inherited=True)
+
+
+def background_of(step: Step, player: Player, name: str) -> str:
+    """That of the player's rescued survivor of this name, if they have one."""
+    for veteran in step.slot(_VETERANS).rescued:
+        if veteran.account == player.account and name_key(veteran.name) == name_key(name):
+            return veteran.background
+    return ""
+
+
+@hookimpl
+def react(step: Step, event: Event) -> None:
+    if not isinstance(event, CampaignEnded):
+        return
+    campaign = step.campaign
+    arrivals = (entry.event(Joined) for entry in step.history(Joined))
+    backgrounds = {arrival.survivor: arrival.journal for arrival in arrivals}
+    step.slot(_VETERANS).rescued = [
+        Veteran(campaign.owner(each).account, each.name, each.type, backgrounds.get(each.id, ""))
+        for each in campaign.survivors
+        if each.player and each.status is Status.RESCUED
+    ]
+
+
+@hookimpl
+def offers(step: Step, event: Event) -> Iterator[Choice]:
+    for veteran in step.slot(_VETERANS).rescued if isinstance(event, CampaignStarted) else ():
+        if veteran.type in step.rules.types:
+            yield Choice(
+                phrase("veterans.again", name=veteran.name),
+                "/join",
+                # They have not joined this campaign yet, so only their account is known.
+                Player(id=0, account=veteran.account, name=""),
+                Use.EACH,
+                topic=f"veterans.{veteran.account}",
+                arguments=f"{veteran.name}, {veteran.type}",
+            )
