@@ -8,8 +8,10 @@ MISSES = [1] * 1100
 
 
 def game_of(table):
-    """The campaign without its countdown, which any word at the table touches."""
-    return structs.replace(table.campaign, countdown=Countdown())
+    """The campaign without its countdown and the next narrator, which talk alone can change."""
+    campaign = table.campaign
+    campaign.slots.pop("writing.keeping", None)
+    return structs.replace(campaign, countdown=Countdown())
 
 
 def play(table, *lines, room="table"):

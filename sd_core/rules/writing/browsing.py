@@ -61,10 +61,7 @@ def show_overview(step: Step) -> None:
         latest = own[:_PAGES_IN_OVERVIEW]
         pages = lines(
             phrase("diary.pages", name=survivor, count=len(own)),
-            *(
-                page.with_day(brief(formatted(page.text), _LONGEST_EXCERPT))
-                for page in latest[::-1]
-            ),
+            *(page.with_day(_start_of(page.text)) for page in latest[::-1]),
         )
         if campaign.phase is not Phase.OVER:
             key = "sealed.how" if step.private else "diary.how"
@@ -74,6 +71,11 @@ def show_overview(step: Step) -> None:
             choices.append(Choice(phrase("diary.read_all"), "/diary", arguments=survivor))
     listing, earlier = _truths(step, 1)
     step.answer(lines(pages, listing), [*choices, *earlier])
+
+
+def _start_of(text: Text) -> Words:
+    is_short = len(plain(text)) <= _LONGEST_EXCERPT
+    return formatted(text) if is_short else brief(formatted(text), _LONGEST_EXCERPT)
 
 
 def show_if_named(step: Step, text: str) -> bool:

@@ -44,14 +44,16 @@ def test_play_goes_on_while_the_clock_is_paused(party):
     assert (party.campaign.phase, party.campaign.day) == ("paused", 2)
 
 
-def test_a_finished_campaign_accepts_only_reading_undo_and_new(party):
+def test_a_finished_campaign_accepts_only_reading_a_last_page_undo_and_new(party):
     play(party, "zed: /finish")
     for line in ("/join fast Dot", "/begin", "/fix clock 2", "/narrate Rain.", "/set erosion 1"):
         assert "over" in refused(party, f"zed: {line}")
-    refused(party, "ann: /diary Too late.")
+    refused(party, "ann: /say Too late.")
     for line in ("/status", "/sheet", "/recap", "/stats", "/diary", "/rules", "/set", "/help"):
         answered(party, f"ann: {line}")
-    play(party, "ann: /story", "zed: /undo", "zed: /finish", "ann: /new")
+    play(party, "ann: /story", "zed: /undo", "zed: /finish", "ann: /diary The end.")
+    refused(party, "ann: /diary Too late.")
+    play(party, "ann: /new")
     assert party.state["zm"] == "ann"
 
 

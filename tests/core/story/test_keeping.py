@@ -1,9 +1,15 @@
 """Which talk the story keeps, and how its writers change it or take it out."""
 
+import shutil
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
 from sd_core.api import Setting, Variant
 from sd_core.ports import Deletion
+from sd_core.testing import Table
+from tests.formats.make_sample import TIME
 from tests.support.lines import play, refused
 from tests.support.story import edit, story, write
 
@@ -67,6 +73,16 @@ def test_the_table_is_told_what_is_kept_at_the_start_and_at_each_change(table):
     assert "whoever narrates" in table.say("zed", "/undo").text
     assert "all that players write" in table.say("zed", "/rules on forum").text
     assert "keeps" not in table.say("zed", "/set erosion 2").text
+
+
+def test_a_forum_game_from_release_1_keeps_no_talk_until_someone_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr("time.time", lambda: TIME + 3600)
+    shutil.copytree(Path(__file__).parents[2] / "formats/format-1/data", tmp_path / "data")
+    with closing(Table(tmp_path / "data")) as table:
+        table.say("ann", "pizza")
+        assert "all that players write" in table.say("zed", "/set keep all").text
+        table.say("ann", "nettles")
+        assert ("pizza" in book(table), "nettles" in book(table)) == (False, True)
 
 
 def test_a_plugins_own_setting_called_keep_leaves_the_forum_working(make_table):
