@@ -5,15 +5,16 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import groupby, islice
 
 UNSEEN = "\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\ufe00-\ufe0f\ufeff"
 """The invisible marks that phones and editors add, for a pattern's character class."""
-_LOOKALIKES = str.maketrans(
+_LOOKALIKES = (
     dict.fromkeys("‘’‚‛ʼ`´′", "'")
     | dict.fromkeys("“”„‟«»″", '"')
     | dict.fromkeys("‐‑‒–—―−", "-")
     | {"、": ",", "،": ",", "。": ".", "ı": "i", "ł": "l", "ø": "o", "đ": "d"}
+    # Each of these signs would decompose into a whole phrase, and make a long text far longer.
+    | dict.fromkeys("\ufdfa\ufdfb", "\ufdfd")
 )
 # Accents and variation selectors. The marks of other scripts are vowels, and tell words apart.
 _ACCENTS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe00-\ufe0f]")
@@ -24,6 +25,7 @@ MOST_MARKS = 30
 # They are letters by their category, but become combining marks when they are normalised.
 _VOICING_MARKS = "\uff9e\uff9f"
 _PILE = re.compile(rf"(?:[^\w\s\x00-\u02ff]|[{_VOICING_MARKS}]){{{MOST_MARKS + 1},}}")
+_KEPT_OF_A_PILE = re.compile(f"( *m{{0,{MOST_MARKS}}})m*")
 _EDGES = " .,;:!?¡¿\"'()[]*_-"
 _NUMBER = re.compile(r"[+-]? ?\d{1,12}")
 
@@ -37,7 +39,8 @@ def is_unseen(character: str) -> bool:
 def visible(text: str) -> str:
     """The text without invisible marks, and with each run of white space as one space."""
     if not text.isascii() or not text.isprintable():
-        text = text.translate({ord(c): None for c in set(text) if is_unseen(c)})
+        for character in filter(is_unseen, set(text)):
+            text = text.replace(character, "")
     return " ".join(text.split())
 
 
@@ -47,8 +50,10 @@ def without_piled_marks(text: str) -> str:
 
 
 def _thinned(found: re.Match[str]) -> str:
-    runs = groupby(found[0], _is_mark)
-    return "".join("".join(islice(run, MOST_MARKS if marks else None)) for marks, run in runs)
+    """The pile may be of symbols too, such as emoji. Those all stay."""
+    pile = found[0]
+    shape = pile.translate({ord(c): "m" if _is_mark(c) else " " for c in set(pile)})
+    return "".join(pile[each.start() : each.end(1)] for each in _KEPT_OF_A_PILE.finditer(shape))
 
 
 def _is_mark(character: str) -> bool:
@@ -57,20 +62,28 @@ def _is_mark(character: str) -> bool:
 
 def fold(text: str) -> str:
     """What is left when case, accents, width, spacing and the kind of quote or dash are ignored."""
+    return _fold_word(text) if len(text) < 80 else _fold(text)
+
+
+def _fold(text: str) -> str:
     if text.isascii():
         return visible(text.lower().replace("`", "'"))
-    text = without_piled_marks(text).translate(_LOOKALIKES)
-    decomposed = unicodedata.normalize("NFKD", text).casefold()
-    return visible(_ACCENTS.sub("", decomposed).lower().translate(_LOOKALIKES))
+    decomposed = unicodedata.normalize("NFKD", _plainer(without_piled_marks(text))).casefold()
+    return visible(_plainer(_ACCENTS.sub("", decomposed).lower()))
+
+
+_fold_word = lru_cache(maxsize=2048)(_fold)
+
+
+def _plainer(text: str) -> str:
+    """For a long text, this is many times quicker than `str.translate`."""
+    for lookalike, usual in _LOOKALIKES.items():
+        text = text.replace(lookalike, usual)
+    return text
 
 
 def bare(text: str) -> str:
     """Folded, and without the punctuation around it."""
-    return _bare_word(text) if len(text) < 80 else fold(text).strip(_EDGES)
-
-
-@lru_cache(maxsize=2048)
-def _bare_word(text: str) -> str:
     return fold(text).strip(_EDGES)
 
 

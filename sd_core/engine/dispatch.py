@@ -68,9 +68,14 @@ def perform(
 ) -> Result:
     """If any rule fails or refuses during `/rules off`, it runs again without their hooks."""
     result = _perform(Draft(context, campaign), call, addressed=addressed, anonymous=anonymous)
-    if result.accepted is False and _turns_a_rule_off(context, result.campaign, call):
+    if result.accepted is not False:
+        return result
+    name = _command_name(context, result.campaign, call)
+    if name == "rules off":
         draft = _WithoutHooks(context, result.campaign)
-        return _perform(draft, call, addressed=addressed, anonymous=anonymous)
+        result = _perform(draft, call, addressed=addressed, anonymous=anonymous)
+    if result.error:
+        result.command = name
     return result
 
 
@@ -111,12 +116,12 @@ def _names_in(campaign: Campaign) -> set[str]:
     return {campaign.title, place, *(survivor.name for survivor in campaign.survivors)}
 
 
-def _turns_a_rule_off(context: StepContext, campaign: Campaign, call: Call) -> bool:
+def _command_name(context: StepContext, campaign: Campaign, call: Call) -> str:
     try:
         found = commanding.find(context.registry.rulebook(campaign.rules), call, addressed=False)
     except Refusal:
-        return False
-    return found is not None and found[0].name == "rules off"
+        return ""
+    return found[0].name if found else ""
 
 
 def hear(context: StepContext, campaign: Campaign, text: Text) -> Result:

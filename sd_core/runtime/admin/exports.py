@@ -138,11 +138,21 @@ def _flaws(export: Export) -> Iterator[str]:
     for index, moment in enumerate(export.undo_points):
         if not 0 < moment.number <= export.steps:
             yield f"moments[{index}] is of step {moment.number}, which was never taken"
+        if not _can_store(moment):
+            yield f"moments[{index}] holds a number that is too large"
         if moment.risk:
             absent = _absent("survivor", _survivors_in(moment.risk), len(campaign.survivors))
             yield from (f"in moments[{index}], {flaw}" for flaw in absent)
         for state in (moment.before, *([moment.amendment.basis] if moment.amendment else [])):
             yield from (f"in moments[{index}], {flaw}" for flaw in _flaws_then(state, campaign.id))
+
+
+def _can_store(moment: UndoPoint) -> bool:
+    try:
+        msgspec.msgpack.encode(moment)
+    except OverflowError:
+        return False
+    return True
 
 
 def _flaws_of(entry: Entry, campaign: Campaign) -> Iterator[str]:

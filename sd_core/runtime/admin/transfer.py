@@ -21,7 +21,7 @@ from sd_core.runtime.store.codes import new_code
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.watchdog import time_limit
 
-_TRIED = ("status", "sheet", "panel", "log", "recap", "odds", "risk")
+_TRIED = ("status", "sheet", "panel", "recap", "odds", "risk")
 """Commands that each player of an imported campaign must be able to send."""
 
 

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 
 from sd_core.api import Call
+from sd_core.engine.dispatch import culprit
 from sd_core.engine.registry import Registry
+from sd_core.engine.soundness import BrokenRule
 from sd_core.runtime.system.logs import log_fault
+from sd_core.runtime.system.watchdog import time_limit
 from sd_core.text import Text
 
 
@@ -14,9 +17,12 @@ def parse(registry: Registry, rules: Sequence[str], text: Text) -> Call | None:
     A plugin's parser that fails is skipped, or nobody could turn its rule off.
     """
     try:
-        call: Call | None = registry.rulebook(rules).hook.parse(text=text)
+        with time_limit():
+            call: Call | None = registry.rulebook(rules).hook.parse(text=text)
+        if not isinstance(call, Call | None):
+            raise BrokenRule(None)
     except Exception as error:
-        log_fault(f"The parser of the rule {registry.culprit(error, rules)} failed", error)
+        log_fault(f"The parser of the rule {culprit(registry, error, rules)} failed", error)
         call = registry.rulebook(()).hook.parse(text=text)
     if call and call.spaced and call.name not in registry.rulebook(rules).commands:
         return None

@@ -20,7 +20,7 @@ _AGAIN = 0.5
 
 T = TypeVar("T")
 
-_watching = False
+_watching = _has_rung = False
 
 
 class Stopped(Exception):
@@ -50,10 +50,10 @@ def time_limit() -> Iterator[None]:
 
 @contextmanager
 def _alarm() -> Iterator[None]:
-    global _watching
+    global _watching, _has_rung
     tracer, handler = sys.gettrace(), signal.signal(signal.SIGALRM, _interrupt)
     timer = signal.setitimer(signal.ITIMER_REAL, LONGEST_STEP, _AGAIN)
-    _watching = True
+    _watching, _has_rung = True, False
     try:
         yield
     finally:
@@ -65,8 +65,12 @@ def _alarm() -> Iterator[None]:
 
 
 def _interrupt(_: int, frame: FrameType | None) -> None:
+    global _has_rung
     if not _watching:
         return
+    if not _has_rung:
+        _has_rung = True
+        raise TooSlow
     # A bare `except:` in a loop catches anything. A trace function can raise inside that handler.
     while frame and not frame.f_globals.get("__name__", "").startswith(("sd_core.", "pluggy.")):
         frame.f_trace, frame = _leave_handler, frame.f_back
