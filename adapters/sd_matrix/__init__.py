@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sd_core.ports import Adapter, Desk, Finding, Platform, Question, hookimpl, load_wording
-from sd_matrix.settings import RELOADABLE, Settings
+from sd_matrix.settings import RELOADABLE, USER, Settings
 
 
 @hookimpl
@@ -16,6 +16,8 @@ def platform() -> Platform:
         check=_check,
         secrets=("password", "access_token"),
         reloadable=RELOADABLE,
+        account_pattern=USER.pattern,
+        account_example="@ann:example.org",
         questions=(
             Question("homeserver", "The homeserver's address (https://matrix.example.org)"),
             Question("user", "The bot's account (@zombies:example.org)"),

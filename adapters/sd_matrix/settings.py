@@ -6,8 +6,8 @@ from msgspec import Struct
 
 RELOADABLE = ("invites_from", "rate_limit_lifted", "display_name", "avatar")
 _ADDRESS = re.compile(r"https?://[^\s/?#]+(/[^\s?#]*)?")
-_USER = re.compile(r"@[^\s:*]+:[^\s*]+")
-_INVITERS = re.compile(rf"\*|\*:[^\s*]+|{_USER.pattern}")
+USER = re.compile(r"@[^\s:*]+:[^\s*]+")
+_INVITERS = re.compile(rf"\*|\*:[^\s*]+|{USER.pattern}")
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -25,7 +25,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if not _ADDRESS.fullmatch(self.homeserver):
             raise ValueError("homeserver must be an address such as https://matrix.example.org")
-        if not _USER.fullmatch(self.user):
+        if not USER.fullmatch(self.user):
             raise ValueError("user must be a full id such as @zombies:example.org")
         for inviter in self.invites_from or ():
             if not _INVITERS.fullmatch(inviter):

@@ -58,6 +58,17 @@ async def test_a_wrong_password_is_one_plain_message(make_referee):
         await make_referee(password="wrong")
 
 
+async def test_a_server_that_takes_no_passwords_as_under_mas_works_with_a_token(
+    synapse, make_referee, proxy, zed
+):
+    referee = await make_referee(start=False)
+    proxy.fail("/login", 404, times=100, errcode="M_UNRECOGNIZED")
+    with pytest.raises(Problem, match="use an access_token"):
+        await referee.start(homeserver=proxy.url)
+    await referee.start(password="", access_token=synapse.log_in(referee.user))
+    assert is_signed(synapse, referee, zed)
+
+
 async def test_a_revoked_token_is_explained_and_a_new_one_loses_no_game(synapse, make_referee, zed):
     referee = await make_referee(start=False)
     await referee.start(password="", access_token=synapse.log_in(referee.user))

@@ -59,6 +59,11 @@ class Window:
         for x, y in (WIDTH - 67, HEIGHT - 40), (WIDTH - 15, 73), (WIDTH // 2, 80):
             await self.click(x, y)
 
+    async def reopen_room(self):
+        """nheko draws a pinned message's edits only when its room is opened."""
+        await self.click(22, 30)
+        await self.click(WIDTH // 2, 80)
+
     async def click(self, x, y):
         await run("xdotool", "windowfocus", self._id, "mousemove", x, y, "click", 1)
         await asyncio.sleep(2)
@@ -69,7 +74,11 @@ class Window:
         await run("xdotool", "key", "Return")
 
     async def picture(self, name):
-        await asyncio.sleep(4)
+        await asyncio.sleep(3)
+        # Without a graphics card nheko leaves old text on the screen until it is resized.
+        for height in HEIGHT - 1, HEIGHT:
+            await run("xdotool", "windowsize", self._id, WIDTH, height)
+            await asyncio.sleep(0.5)
         self._count += 1
         path = self._pictures / f"{self._count}-{name}.png"
         await run("import", "-window", "root", "-crop", f"{WIDTH}x{HEIGHT}+0+0", "+repage", path)
@@ -107,7 +116,7 @@ async def play(bot, account, window, zed, room):
     await zed.hear(room, "Nadia makes it")
     bot.dice(6, 6, 6, 6)
     await window.say("!shelter Bus depot")
-    await zed.hear(room, "Bus depot")
+    await zed.hear(room, "Sanctuary found")
     await bot.wait("10m")
     await zed.hear(room, "Day 2")
     await window.picture("clock")
@@ -118,6 +127,10 @@ async def play(bot, account, window, zed, room):
     await zed.hear(room, "at the door")
     await zed.say(room, "!status")
     await window.picture("spoiler")
+    await bot.wait("1m")
+    await zed.notice(room, lambda heard: "Day 2" in heard.body and "m.new_content" in heard.content)
+    await window.reopen_room()
+    await window.picture("board")
 
 
 async def main(pictures, folder):
