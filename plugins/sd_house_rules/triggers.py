@@ -20,9 +20,12 @@ from sd_core.api import (
     Words,
     hookimpl,
     joined,
+    named,
     phrase,
+    term,
     try_the_walls,
     within_ranks,
+    written,
 )
 from sd_house_rules.form import Condition, Effects, Occasion, Trigger
 
@@ -59,10 +62,12 @@ class Triggers:
     def _run(self, step: Step, trigger: Trigger, concerned: Sequence[Survivor]) -> None:
         before = step.campaign.tally
         changes = _apply(step.campaign, trigger.then, concerned)
-        said = trigger.say.replace("{name}", ", ".join(survivor.name for survivor in concerned))
+        said = trigger.say and written(trigger.say, name=joined(map(named, concerned), ", "))
         if changes or said:
             what = joined([said, joined(changes, ", ")], " ")
-            step.announce(phrase("house.pulled", rule=self._rule, what=what), to=TABLE)
+            step.announce(
+                phrase("house.pulled", rule=term("rule", self._rule), what=what), to=TABLE
+            )
         after = step.campaign.tally
         if (after.clock, after.security) != (before.clock, before.security):
             try_the_walls(step)

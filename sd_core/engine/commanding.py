@@ -37,7 +37,7 @@ def run(
     kicked = bool(step.player and step.player.kicked) and step.campaign.phase is not Phase.OVER
     if kicked and not (step.context.admin or _is_strike(step.rules, call)):
         return None
-    if not (found := find(step.rules, call, ENGLISH_WORDS, addressed=addressed)):
+    if not (found := find(step.rules, call, step.vocabulary, addressed=addressed)):
         return None
     command, text = found
     if kicked and command.who is not Who.ZM_OR_ADMIN and not _is_strike(step.rules, call):
@@ -60,7 +60,7 @@ def _is_strike(rules: Rulebook, call: Call) -> bool:
 
 def _check_reading(step: "Draft[StepContext]", call: Call, command: Command, text: str) -> None:
     """Refuses text that its sender seems to have meant as something else."""
-    english = partial(ENGLISH_WORDS.english, "command")
+    english = partial(step.vocabulary.english, "command")
     later = [c for c in call.later if not c.spaced or english(c.name) in step.rules.commands]
     if later and (not command.prose or _opens(later[0], text)):
         raise Refusal("command.second", command=later[0].name[:30])

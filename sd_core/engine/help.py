@@ -24,7 +24,6 @@ from sd_core.engine.context import StepContext
 from sd_core.engine.draft import Draft
 from sd_core.engine.rulebook import Rulebook
 
-_ARGUMENT = {Takes.NOTHING: "", Takes.NAME: " NAME", Takes.NAMES: " NAMES", Takes.NUMBER: " N"}
 _MOST_MOVES = 6
 _TOPICS = {"story": "writing"}
 """Shared rules whose commands are listed with another's."""
@@ -48,19 +47,21 @@ def show_help(step: Draft[StepContext], text: str) -> None:
     if not reader:
         _what_now(step)
         return
-    if reader.peek().key == "all" and "all" not in step.rules.commands:
+    name = step.vocabulary.english("command", reader.take().key)
+    if step.vocabulary.means(reader.words[0].key, "all") and name not in step.rules.commands:
         _everything(step)
         return
-    found = find(step.rules, Call(reader.take().key, reader.rest()), addressed=True)
+    found = find(step.rules, Call(name, reader.rest()), step.vocabulary, addressed=True)
     assert found
     wanted = found[0]
+    aliases = step.context.language.aliases(wanted)
     extensions = [
         each for word, each in step.rules.commands.items() if word.startswith(f"{wanted.name} ")
     ]
     step.answer(
         lines(
             *(_usage(step, each) for each in (wanted, *extensions)),
-            phrase("help.aliases", names=_names(wanted.aliases)) if wanted.aliases else "",
+            phrase("help.aliases", names=_names(aliases)) if aliases else "",
             _modifiers(step) if wanted.modifiers else "",
             phrase("help.examples"),
             *map(to_type, wanted.examples),
@@ -75,7 +76,7 @@ def _what_now(step: Draft[StepContext]) -> None:
         step.answer(phrase("help.intro_dm" if step.context.direct else "help.intro"), choices)
         return
     moves = (
-        phrase("help.move", line=f"/{each.name}", about=step.context.registry.about(each))
+        phrase("help.move", line=f"/{each.name}", about=step.context.language.about(each))
         for each in _moves(step)[:_MOST_MOVES]
     )
     panel = Choice(phrase("help.panel"), "/panel")
@@ -121,8 +122,12 @@ def _names(names: Iterable[str]) -> Words:
 
 def _usage(step: Draft[StepContext], each: Command) -> Words:
     line = f"/{each.name} {each.usage}".strip()
-    about, who = step.context.registry.about(each), phrase(f"help.who_{each.who}")
+    about, who = step.context.language.about(each), phrase(f"help.who_{each.who}")
     return phrase("help.usage", line=line, about=about, who=who)
+
+
+def _argument(takes: Takes) -> Words:
+    return "" if takes is Takes.NOTHING else phrase(f"help.takes.{takes.name.lower()}")
 
 
 def _modifiers(step: Draft[StepContext]) -> Words:
@@ -130,7 +135,7 @@ def _modifiers(step: Draft[StepContext]) -> Words:
     words = (
         phrase(
             "help.modifier",
-            word=word + _ARGUMENT[each.takes],
+            word=joined([term("modifier", word), _argument(each.takes)], " "),
             about=step.wording(f"modifiers.{word}"),
         )
         for word, each in rules.modifiers.items()
@@ -139,7 +144,7 @@ def _modifiers(step: Draft[StepContext]) -> Words:
     gear = (
         phrase(
             "help.modifier",
-            word=word,
+            word=term("gear", word),
             about=joined(
                 [
                     show_hits_on(each.hits_on),

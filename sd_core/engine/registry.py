@@ -95,7 +95,11 @@ class Registry:
         for variant in self.rulebook(names).variants:
             for needed in variant.requires:
                 if needed not in names:
-                    raise Refusal("rules.requires", rule=variant.name, needed=needed)
+                    raise Refusal(
+                        "rules.requires",
+                        rule=term("rule", variant.name),
+                        needed=term("rule", needed),
+                    )
 
     def checked_rules(self, names: Sequence[str], where: str) -> list[str]:
         """A list from the configuration, in the order of a campaign's."""
@@ -146,6 +150,9 @@ class Registry:
         settings = {setting.key: setting for each in own_last for setting in each.settings}
         where = f'The rule "{variant.name}"'
         for key, text in variant.values.items():
+            # The shipped rule that has this setting may have given its name to a plugin.
+            if variant.shipped and key not in settings:
+                continue
             require_known(key, settings, "setting", where)
             try:
                 settings[key].read(text)

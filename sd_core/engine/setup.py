@@ -1,5 +1,6 @@
 """`/new`, `/rules` and `/set`: the commands that choose what game is played."""
 
+from collections.abc import Collection
 from typing import Any
 
 from sd_core.api import (
@@ -34,7 +35,7 @@ from sd_core.engine.commanding import check_who, require_unfinished
 from sd_core.engine.context import StepContext
 from sd_core.engine.draft import Draft
 from sd_core.engine.rulebook import Rulebook, rule_name
-from sd_core.spelling import bare, nearest
+from sd_core.spelling import nearest
 
 _LONGEST_TITLE = 200
 _SOLO_PARTY = 3
@@ -54,7 +55,9 @@ def new(step: Draft[StepContext], text: str) -> None:
     _require_room_for_a_campaign(step)
     reader = Reader(text)
     rules = list(context.solo_rules if context.direct else step.rules.names)
-    if (base := registry.installed.get(reader.peek().key)) and base.base:
+    if (
+        base := registry.installed.get(step.vocabulary.english("rule", reader.peek().key))
+    ) and base.base:
         reader.take()
         rules = [base.name, *(name for name in base.brings if name in registry.installed)]
     if context.direct and registry.zm_rule and not _replaces_zm(registry.rulebook(rules)):
@@ -131,7 +134,7 @@ def _seat_the_zm(step: Draft[StepContext]) -> Words:
 @command("rules", who=Who.ANYONE, when=When.ALWAYS)
 def list_rules(step: Draft[StepContext], text: str) -> None:
     if Reader(text):
-        name = nearest(rule_name(text), step.context.registry.installed)
+        name = nearest(_rule_name(step, text), step.context.registry.installed)
         raise Refusal("rules.on_or_off", rule=name or "NAME")
     on = step.rules.names
     installed = step.context.registry.installed.values()
@@ -194,15 +197,26 @@ def _warn_of_switching_off(step: Draft[StepContext], name: str) -> None:
         checkpoint.roll_back()
 
 
+def _rule_name(step: Step, text: str) -> str:
+    return rule_name(step.vocabulary.english("rule", text[:100]) or text)
+
+
 def _rule(step: Draft[StepContext], text: str, switch: str) -> str:
-    if not (name := rule_name(text)):
+    if not (name := _rule_name(step, text)):
         raise Ask(phrase("rules.which", switch=switch), _switches(step, switch))
     known = [*step.context.registry.installed, *(step.rules.missing if switch == "off" else [])]
     if name not in known:
-        guess = nearest(name, known)
+        guess = _nearest(step, "rule", name, known)
         key = "rules.guess" if guess else "rules.unknown"
         raise Refusal(key, typed=text[:40], switch=switch, rule=guess or "")
     return name
+
+
+def _nearest(step: Step, kind: str, typed: str, known: Collection[str]) -> str | None:
+    """In English, though it may be a word of the room's language that came nearest."""
+    own = {k: word for k, word in step.vocabulary.meanings.get(kind, {}).items() if word in known}
+    guess = nearest(typed, [*own, *known])
+    return guess and own.get(guess, guess)
 
 
 def _switches(step: Draft[StepContext], switch: str) -> list[Choice]:
@@ -271,10 +285,10 @@ def set_value(step: Draft[StepContext], text: str) -> None:
     check_who(step, Who.ZM_OR_ADMIN, "set")
     overrides = step.campaign.settings
     before = dict(overrides)
-    if bare(typed) == "default":
+    if step.vocabulary.means(typed, "default"):
         overrides.pop(setting.key, None)
     else:
-        overrides[setting.key] = setting.read(typed)
+        overrides[setting.key] = setting.read(typed, step.vocabulary)
     words = phrase(
         "set.now",
         setting=term("setting", setting.key),
@@ -294,11 +308,12 @@ def _setting(step: Draft[StepContext], text: str) -> tuple[Setting[Any], str]:
     key = ""
     while reader and reader.at < 3:
         key = "_".join(filter(None, [key, reader.take().key.replace("-", "_")]))
-        if key in rules.settings:
-            return rules.settings[key], reader.prose()
-        if key in rules.disabled_settings:
-            raise Refusal("rules.word_is_off", word=key, rule=rules.disabled_settings[key])
-    guess = nearest(typed, rules.settings)
+        meant = step.vocabulary.english("setting", key)
+        if meant in rules.settings:
+            return rules.settings[meant], reader.prose()
+        if rule := rules.disabled_settings.get(meant):
+            raise Refusal("rules.word_is_off", word=term("setting", meant), rule=_rule_term(rule))
+    guess = _nearest(step, "setting", typed, rules.settings)
     raise Refusal("set.guess" if guess else "set.unknown", typed=typed[:40], setting=guess or "")
 
 

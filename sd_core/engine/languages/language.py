@@ -52,6 +52,11 @@ class Language:
     def about(self, command: Command) -> str:
         return self.texts.get(command.help_key) or self._registry.about(command)
 
+    def aliases(self, command: Command) -> Sequence[str]:
+        """Its names other than the one that is shown."""
+        own = self._lexicon.ways.get(("command", command.name))
+        return own[1:] if own else command.aliases
+
 
 class Translation(Language):
     """What is wrong in its files is left out, and listed in `faults`."""

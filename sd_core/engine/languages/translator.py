@@ -53,14 +53,7 @@ class Translator(Presenter):
         return self._grammar.duration(seconds)
 
     def _term(self, term: Term) -> str:
-        # The second word of a command, as in `/fix clock`, has that command as its kind.
-        word = self._lines.word(term.kind, term.word)
-        if word == term.word:
-            word = (
-                self._lines.word("command", f"{term.kind} {term.word}")
-                if term.kind == "fix"
-                else word
-            )
+        word = self._lines.term(term.kind, term.word)
         return word[:1].upper() + word[1:] if term.capital else word
 
     def _listing(self, parts: Sequence[Words]) -> Words:

@@ -31,6 +31,17 @@ class TypedLines:
             (kind, word), [word.rpartition(" ")[2] if kind == "command" else word]
         )[0]
 
+    def term(self, kind: str, word: str) -> str:
+        """Rules say `modifier` for gear too, and `fix` for the second word of `/fix clock`."""
+        if kind == "modifiers":
+            return self._arguments(word)
+        readings = (
+            (kind, word),
+            ("gear" if kind == "modifier" else "", word),
+            ("command", f"{kind} {word}"),
+        )
+        return next((self._ways[each][0] for each in readings if each in self._ways), word)
+
     def tappable(self, command: str) -> str:
         """Its name in ASCII: the language's own if it has one, and else the English."""
         names = map(fold, self._ways.get(("command", command), ()))

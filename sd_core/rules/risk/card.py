@@ -74,9 +74,7 @@ def show_card(step: Step, risk: Risk) -> None:
     )
     if step.costly_buttons:
         label = phrase("odds.whole", label=roll.label, chance=chance_of_a_hit(pool))
-        step.answer(
-            words, [structs.replace(roll, label=label), describe, *_whole_rolls(step, risk)]
-        )
+        step.answer(words, [structs.replace(roll, label=label), *_whole_rolls(step, risk)])
     else:
         options = _options(step, risk)[:_MOST_TOGGLES]
         step.answer(words, [roll, describe, *(_toggle(step, risk, pool, each) for each in options)])
@@ -101,9 +99,9 @@ def _whole_rolls(step: Step, risk: Risk) -> list[Choice]:
     for option in options.values():
         other = structs.replace(risk, said=(*risk.said, option))
         with suppress(Refusal):
-            chance = chance_of_a_hit(step.pool(other))
-            label = phrase("odds.whole", label=_label(option), chance=chance)
-            rolls.append(Choice(label, "/risk", step.player, arguments=_arguments(other)))
+            if (pool := step.pool(other)).size:
+                label = phrase("odds.whole", label=_label(option), chance=chance_of_a_hit(pool))
+                rolls.append(Choice(label, "/risk", step.player, arguments=_arguments(other)))
     return rolls[:_MOST_WHOLE_ROLLS]
 
 

@@ -32,6 +32,7 @@ def offers(step: Step, event: Event) -> Iterator[Choice]:
     if not step.campaign.survivor(event.survivor).alive:
         return
     words = keys_in(event.description)
+    words |= {step.vocabulary.meanings.get("modifier", {}).get(word, word) for word in words}
     for word, gear in step.rules.gear.items():
         if word != gear.word or word in event.gear:
             continue
@@ -63,7 +64,9 @@ def _verb(step: Step, risk: Risk, typed: str) -> str | None:
     """The gear word just before the description, if the sentence runs on from it."""
     before = typed[: typed.rindex(risk.description)].rstrip()
     words = Reader(before).words
-    if not (risk.said and words and words[-1].key in step.rules.gear):
+    if not (
+        risk.said and words and step.vocabulary.english("gear", words[-1].key) in step.rules.gear
+    ):
         return None
     runs_on = before.endswith(words[-1].typed) and words[-1].typed.isalpha()
     following = Reader(risk.description[:40]).peek().key

@@ -1,8 +1,9 @@
 """Reads the modifiers that start a risk. The first word that is not one starts the description."""
 
 import re
+from functools import partial
 
-from sd_core.api import Gear, Modifier, Reader, Refusal, Risk, Step, Survivor, Takes
+from sd_core.api import Gear, Modifier, Reader, Refusal, Risk, Step, Survivor, Takes, term
 from sd_core.api.reading import Word
 from sd_core.api.risk import Applied
 from sd_core.spelling import fold, read_number
@@ -47,24 +48,29 @@ def read_risk(step: Step, text: str, default: Survivor | None = None) -> Risk:
 def _take(step: Step, reader: Reader) -> list[Applied]:
     """Reads one modifier, or reads nothing and returns nothing."""
     rules, start = step.rules, reader.at
-    word = reader.take()
-    if gear := rules.gear.get(word.key):
+    word, english = reader.peek(), partial(step.vocabulary.english, "modifier")
+    key = step.vocabulary.take("modifier", reader)
+    if gear := rules.gear.get(key):
         return [(gear.word, None)]
     following = reader.peek()
     if ":" in following.gap:
         following = Reader("").peek()
-    elif modifier := rules.modifiers.get(f"{word.key} {following.key}"):
+    elif modifier := rules.modifiers.get(f"{key} {following.key}"):
         reader.take()
         return [(modifier.word, None)]
-    if following.key in ("supplies", "supply") and _is_numeric(word.typed):
+    if english(following.key) in ("supplies", "supply") and _is_numeric(word.typed):
         reader.take()
         return [("supplies", _count(word.typed, "supplies"))]
-    modifier, disabled = rules.disabled_modifiers.get(word.key, (rules.modifiers.get(word.key), ""))
+    modifier, disabled = rules.disabled_modifiers.get(key, (rules.modifiers.get(key), ""))
     if modifier and modifier.takes is Takes.NOTHING and not disabled:
         return [(modifier.word, None)]
     if modifier and following.key and (values := _values(step, reader, modifier)):
         if disabled:
-            raise Refusal("rules.word_is_off", word=modifier.word, rule=disabled)
+            raise Refusal(
+                "rules.word_is_off",
+                word=term("modifier", modifier.word),
+                rule=term("rule", disabled),
+            )
         return [(modifier.word, value) for value in values]
     reader.at = start + 1
     if not modifier and _is_set_off(reader, word) and (gear := _gear_named(step, word.key)):
@@ -95,8 +101,15 @@ def _values(step: Step, reader: Reader, modifier: Modifier) -> list[Survivor] | 
         case Takes.NAME if survivor := step.names.take(reader):
             return [survivor]
         case Takes.NAMES:
-            return step.names.take_list(reader, until=[*step.rules.gear, *step.rules.modifiers])
+            return step.names.take_list(reader, until=_first_words(step))
     return []
+
+
+def _first_words(step: Step) -> set[str]:
+    """The words that a modifier can start with."""
+    own = step.vocabulary.meanings.get("modifier", ())
+    english = {*step.rules.gear, *step.rules.modifiers} - step.vocabulary.ordinary
+    return english | {each.partition(" ")[0] for each in own}
 
 
 def _is_numeric(typed: str) -> bool:

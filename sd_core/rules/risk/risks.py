@@ -84,6 +84,8 @@ def resolve(step: Step, risk: Risk, kept: Sequence[int] = (), theirs: Sequence[i
         hits_on=pool.hits_on,
         opponent=pool.contest.opponent.id if pool.contest.opponent else None,
         against=against,
+        cost=pool.total_cost if faces else 0,
+        companions=tuple(each.id for each in step.campaign.companions(survivor)),
     )
     step.withdraw("amend")
     step.emit(event, _report(step, risk, pool, event), to=TABLE)

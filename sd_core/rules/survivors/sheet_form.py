@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from sd_core.api import Refusal, Step
+from sd_core.api.vocabulary import word_key
 from sd_core.rules.parser import command_line
 from sd_core.spelling import UNSEEN, bare, fold, read_number, visible
 
@@ -41,11 +42,7 @@ _Form = dict[str, tuple[int, list[str]]]
 
 def read_sheets(step: Step, text: str) -> list[Sheet]:
     """Empty if the text is not a sheet at all. Refuses one that cannot be read, naming the line."""
-    labels = {
-        bare(label): field
-        for field in _FIELDS
-        for label in step.wording(f"sheet_labels.{field}").split(",")
-    }
+    labels = step.vocabulary.meanings.get("label", {})
     numbered = list(_lines(text, labels))
     if not any(field in ("name", "archetype") for _, field, _ in numbered):
         return []
@@ -71,7 +68,9 @@ def read_sheets(step: Step, text: str) -> list[Sheet]:
 
 
 def refuse_commands(step: Step, line: str) -> None:
-    if (call := command_line(line)) and (not call.spaced or call.name in step.rules.commands):
+    if not (call := command_line(line)):
+        return
+    if not call.spaced or step.vocabulary.english("command", call.name) in step.rules.commands:
         raise Refusal("command.second", command=call.name[:30])
 
 
@@ -95,14 +94,14 @@ def _lines(text: str, labels: Mapping[str, str]) -> Iterator[tuple[int, str, str
 def _next_field(value: str, field: str, labels: Mapping[str, str]) -> re.Match[str] | None:
     """Where another field starts on the same line. In free text, only one of ours does."""
     starts = _NEXT_FIELD.finditer(value)
-    return next((s for s in starts if field in _FIELDS or bare(s["label"]) in labels), None)
+    return next((s for s in starts if field in _FIELDS or word_key(s["label"]) in labels), None)
 
 
 def _label(line: str, labels: Mapping[str, str], in_journal: bool) -> tuple[str, str]:
     if not (found := _LABELLED.match(line)):
         return "", line
     value, separator = found["value"], fold(found["separator"])
-    if not (field := labels.get(bare(found["label"]))):
+    if not (field := labels.get(word_key(found["label"]))):
         is_field = separator == ":" and not in_journal and not value.startswith("//")
         return (f"{found['label']}:", value) if is_field else ("", line)
     # A journal's sentence may start like a field: "Fear - it never leaves me."

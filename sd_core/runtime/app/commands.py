@@ -6,7 +6,7 @@ from sd_core.engine import corrections, help, setup
 from sd_core.rules.declaration import SHARED_RULES
 from sd_core.runtime import bridge, inbound, outbound
 from sd_core.runtime.bridge import identity, linking
-from sd_core.runtime.inbound import flood
+from sd_core.runtime.inbound import flood, language
 from sd_core.story import STORY
 
 ALWAYS_ON = (
@@ -16,7 +16,8 @@ ALWAYS_ON = (
         name="referee",
         about="",
         shipped=True,
-        commands=commands_in(setup, corrections, linking, identity, help),
+        commands=commands_in(setup, corrections, linking, identity, language, help),
+        hooks=[corrections],
         wording={
             key: text
             for package in (bridge, inbound, flood, outbound)

@@ -36,7 +36,7 @@ def iam(step: Draft[RequestContext], text: str) -> None:
             write_later(step, lambda store: store.codes.add("iam", code, home, step.now))
             line = f"/iam {code}"
             step.answer(phrase("iam.code", line=line), [Choice(phrase("iam.choice"), line)])
-        case "off":
+        case word if step.vocabulary.means(word, "off"):
             _drop_added(step, home)
         case _:
             _add_account(step, home, text)

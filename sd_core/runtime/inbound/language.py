@@ -20,9 +20,7 @@ def language(step: Draft[RequestContext], text: str) -> None:
         step.answer(phrase("language.list", name=context.language.name, names=names), choices)
         return
     code = ENGLISH if step.vocabulary.means(text, "english") else library.named(text)
-    if step.vocabulary.means(text, "default"):
-        code = ""
-    elif not code:
+    if not code:
         raise Refusal("language.unknown", typed=text[:40], names=names).offering(*choices)
     addresses = _addresses(step)
 
@@ -33,7 +31,7 @@ def language(step: Draft[RequestContext], text: str) -> None:
             store.outbox.refresh_board(context.address, urgent=True)
 
     write_later(step, choose)
-    step.answer(phrase("language.now"))
+    step.answer(phrase("language.now", name=library[code].name))
 
 
 def _addresses(step: Draft[RequestContext]) -> list[str]:

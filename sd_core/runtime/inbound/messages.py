@@ -9,6 +9,7 @@ from sd_core.ports import Message
 from sd_core.runtime.bridge.relay import Relay
 from sd_core.runtime.inbound import which_campaign
 from sd_core.runtime.inbound.presses import take_choice
+from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
@@ -40,6 +41,7 @@ def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
 def run_command(runner: StepRunner, said: Message, loaded: Loaded, call: Call) -> Result | None:
     """None if the command is not for this bot."""
     context = runner.context(loaded, said)
+    call = context.language.read(call)
     context.needs_confirmation = said.tappable and not call.text
     addressed = said.addressed or not said.room
     result = perform(context, loaded.campaign, call, addressed=addressed, anonymous=said.anonymous)
@@ -49,6 +51,7 @@ def run_command(runner: StepRunner, said: Message, loaded: Loaded, call: Call) -
 def _as_command(
     store: Store, runner: StepRunner, said: Message, loaded: Loaded, call: Call
 ) -> Result | None:
+    call = language_at(store, runner.options.registry, address_of(said), loaded.id).read(call)
     if call.name != "game":
         store.questions.close(address_of(said), said.sender.id)
     asked = which_campaign.ask(store, runner, said, loaded, call)

@@ -95,6 +95,7 @@ def _perform(
     campaign = loaded.campaign
     line = _line(context, option, campaign)
     call = parse(context.registry, campaign.rules, (*line, Span(" "), *answer)) or Call(plain(line))
+    call = context.language.read(call, offered=True)
     context.needs_confirmation = not offer.confirms
     return perform(context, campaign, call, addressed=True, anonymous=False)
 

@@ -82,8 +82,8 @@ async def test_where_buttons_are_costly_routine_choices_end_with_the_first_roll(
 
 async def test_where_buttons_are_costly_the_card_lists_whole_rolls(costly):
     card = await costly.red.ask("ann", "/risk")
-    assert commands(card)[:4] == ["/risk plain", "/risk plain:", "/risk tool", "/risk melee"]
-    assert [button.label for button in card.parcel.buttons][::2][:2] == ["Roll · 60%", "tool · 87%"]
+    assert commands(card)[:3] == ["/risk plain", "/risk tool", "/risk melee"]
+    assert [button.label for button in card.parcel.buttons][:2] == ["Roll · 60%", "tool · 87%"]
 
 
 async def test_a_long_list_of_choices_comes_a_page_at_a_time(costly):
