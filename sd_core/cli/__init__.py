@@ -14,6 +14,7 @@ _COMMANDS = (
     "simulate",
     "init",
     "check",
+    "translate",
     "status",
     "campaigns",
     "story",

@@ -2,7 +2,6 @@ import asyncio
 import logging
 import os
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from sd_core.cli.options import config_option, required_config
 from sd_core.ports import Finding, Platform, Problem
 from sd_core.runtime.admin.damage import damaged_rows, describe
 from sd_core.runtime.admin.inspection import StoredGames, flaws, state_of, stored_games
+from sd_core.runtime.app import translating
 from sd_core.runtime.app.config import Config
 from sd_core.runtime.app.desk import adapter_folder
 from sd_core.runtime.monitoring import status_socket
@@ -30,11 +30,13 @@ def command(config_path: Path | None) -> None:
     logging.disable()
     for secret in config.secrets:
         logs.conceal(secret)
-    parts = chain(
-        [("Configuration", _configuration(config))],
-        [("Plugins", _plugins(config)), ("Data", _data(config))],
-        ((p.title, _login(config, name, p, each)) for name, (p, each) in config.platforms.items()),
-    )
+    parts = [
+        ("Configuration", _configuration(config)),
+        ("Plugins", _plugins(config)),
+        ("Languages", translating.findings(config.registry)),
+        ("Data", _data(config)),
+        *((p.title, _login(config, name, p, each)) for name, (p, each) in config.platforms.items()),
+    ]
     faults = 0
     for title, findings in parts:
         click.echo(title)

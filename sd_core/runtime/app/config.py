@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 
 from sd_core.api import Variant, load_wording
 from sd_core.catalogue import flatten
+from sd_core.engine.languages.library import LanguageOptions
 from sd_core.engine.registry import Registry
 from sd_core.engine.vetting import vet
 from sd_core.ports import Platform, Problem
@@ -34,6 +35,7 @@ class Games(Struct):
     default_rules: list[str] | None = None
     who_may_start: Literal["anyone", "admins"] = "anyone"
     solo: bool | None = None
+    language: str = "en"
 
 
 class Monitoring(Struct):
@@ -145,7 +147,13 @@ def make_config(
         vet(variant, [*always, *installed])
         installed.append(variant)
     translation = dict(flatten(read_toml(folder / file.wording))) if file.wording else {}
-    registry = Registry(always, installed, translation, strict=strict)
+    languages = LanguageOptions(
+        folders=lambda: plugins.language_folders(folder),
+        default=for_games.language,
+        ascii_platforms=[name for name, (each, _) in platforms.items() if each.ascii_commands],
+    )
+    registry = Registry(always, installed, translation, strict=strict, languages=languages)
+    registry.languages.required(for_games.language, "games.language")
     try:
         rules = registry.checked_rules(_default_rules(for_games, registry), "games.default_rules")
     except Problem as problem:

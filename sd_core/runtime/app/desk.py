@@ -14,7 +14,7 @@ from sd_core.runtime.inbound.restored import Repeats
 from sd_core.runtime.monitoring.health import Health
 from sd_core.runtime.monitoring.status import State
 from sd_core.runtime.operators.command import OperatorCommand
-from sd_core.runtime.outbound.render import Renderer
+from sd_core.runtime.outbound.render import Renderer, language_at
 from sd_core.runtime.step import views
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.store.letters import ReplyLetter
@@ -105,7 +105,7 @@ class PlatformDesk:
         self._settled()
 
     def words(self, key: str, **values: str | int) -> Text:
-        return self._referee.registry.present(phrase(key, **values))
+        return self._referee.registry.languages[""].present(phrase(key, **values))
 
     def words_for(self, address: str, key: str, /, **values: str | int) -> Text:
         return Renderer(self._store, self._referee.registry, address).text(phrase(key, **values))
@@ -113,9 +113,16 @@ class PlatformDesk:
     def buttons(self, to: str, ref: str) -> Sequence[Button]:
         return copy.buttons if (copy := self._store.messages.at(to, ref)) else ()
 
-    def menu(self, *, private: bool) -> Sequence[MenuEntry]:
+    def language_of(self, address: str) -> str:
+        registry = self._referee.registry
+        code = language_at(self._store, registry, address).code
+        return "" if code == registry.languages.default else code
+
+    def menu(self, *, private: bool, language: str = "") -> Sequence[MenuEntry]:
         options = self._referee.runner.options
-        return views.menu(options.registry, options.default_rules, private=private)
+        return views.menu(
+            options.registry, options.default_rules, private=private, language=language
+        )
 
     def plays(self, account: str, said: Text = ()) -> bool:
         people, now = self._store.people, self._store.clock.now()

@@ -42,7 +42,9 @@ async def serving(host: str, port: int, health: Health, referee: Referee) -> Asy
             await web.TCPSite(runner, host, port).start()
         except OSError as error:
             # A negative number is the name resolver's, which `os` does not know.
-            why = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror or error
+            why = (
+                os.strerror(number) if (number := error.errno or 0) > 0 else error.strerror or error
+            )
             raise Problem(f"monitoring.listen: cannot listen on {host}:{port}: {why}.") from None
         yield
     finally:
