@@ -21,7 +21,7 @@ test-js-sdk: $(READY)  ## A game through matrix-js-sdk, which needs Node 22 or l
 	$(BIN)/pytest -m js_sdk tests/adapters/matrix
 
 test-install: $(READY)  ## From a wheel and from a git URL, outside the checkout
-	$(BIN)/pytest -m install tests/test_installing.py
+	$(BIN)/pytest -m install tests/test_installing.py tests/hosting
 
 .PHONY: test-browser test-example docs
 test-browser: $(READY)  ## The story in Chromium; its screenshots are left in build/story
@@ -44,7 +44,7 @@ promises: $(READY)  ## Nothing that a release promised is renamed, removed or ch
 	$(BIN)/pytest tests/promises
 
 test-upgrade: $(READY)  ## Release 1, installed from its commit, hands a running game to this code
-	$(BIN)/pytest -m upgrade tests/upgrade
+	$(BIN)/pytest -m upgrade tests/upgrade tests/hosting
 
 test-federation: $(READY)  ## Two federated Synapses
 	$(BIN)/pytest -m federation tests/adapters/matrix
@@ -70,9 +70,11 @@ format: $(READY)
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
-lock: | $(UV)  ## Pin the versions that development and CI use
+lock: | $(UV)  ## Pin the versions for development and CI, and for hosting
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --group dev --output-file requirements/dev.txt
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --constraint requirements/dev.txt --output-file requirements/runtime.txt
 
 $(READY): pyproject.toml requirements/dev.txt | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(PYTHON) $(VENV)
