@@ -85,3 +85,11 @@ def test_a_narrow_terminal_breaks_no_command_in_two(terminal):
     terminal.child.setwinsize(50, 27)
     terminal.enter("/narrate Go on and try /off-type", shows="ZM:")
     terminal.shows("/off-type")
+
+
+def test_a_newcomer_is_offered_a_solo_game_and_plays_it_by_numbers(terminal):
+    terminal.shows('type "solo"')
+    terminal.enter("solo", shows="I am its Zombie Master")
+    terminal.enter("1", shows="Which story?")
+    terminal.enter("1", shows="%")
+    terminal.enter("1", shows="hits on")

@@ -1,0 +1,94 @@
+"""A game under the director, played through what its messages offer."""
+
+import re
+
+HIT, MISS = [6] * 12, [1] * 12
+THROUGH_FEAR = [6] + [1] * 11
+PARTY = {"ann": "fast Nadia", "bob": "strong Rex"}
+SCENARIO = """
+[scenario]
+title = "The Test"
+about = "A short walk."
+intro = "It begins."
+ending = "The bus pulls away."
+
+[opening]
+text = "A shutter is stuck. {name}, look."
+won = "It opens."
+lost = "It falls."
+choose.walk = { do = "Walk on", cost = { clock = 1 }, then = "You walk." }
+OPENING
+
+[finale]
+text = "The bus is here."
+turn = "{name}, run."
+won = "{name} is aboard."
+lost = "{name} trips."
+roll.any = { do = "Run for the bus" }
+stay = { do = "Hold the gate", then = "{name} holds it." }
+"""
+ROLLS = """
+roll.fast = { do = "Slide under", gain = { supplies = 2 }, stake = "fear" }
+roll.any = { do = "Climb over", gain = { gear = "tool" }, stake = "clock" }
+roll.strong = { do = "Force it up", gain = { supplies = 1 }, stake = "cut_off" }
+"""
+OWN_COMMANDS = ("/take ", "/scenario ", "/party ", "/scene end")
+
+
+def staking(stake):
+    return f'roll.any = {{ do = "Climb over", gain = {{ supplies = 1 }}, stake = "{stake}" }}'
+
+
+class Sitting:
+    """`offered` holds the director's latest choices."""
+
+    def __init__(self, table, room="table"):
+        self.table, self.room, self.offered, self.told = table, room, [], []
+        self.place = "#table" if room == "table" else "ann"
+
+    def say(self, who, line, *, room=None, **more):
+        return self.note(self.table.say(who, line, room=room or self.room, **more))
+
+    def wait(self, duration):
+        return self.note(self.table.wait(duration))
+
+    def note(self, heard):
+        here = [sent.parcel for sent in heard.sent if sent.parcel.to == f"test:{self.place}"]
+        buttons = [button for parcel in here for button in parcel.buttons]
+        own = [button for button in buttons if button.command.startswith(OWN_COMMANDS)]
+        self.offered = own or self.offered
+        self.told.append(heard.to(self.place))
+        return heard
+
+    @property
+    def labels(self):
+        return [button.label for button in self.offered]
+
+    @property
+    def scene(self):
+        return self.table.state["scene"]
+
+    @property
+    def is_over(self):
+        return self.table.state["phase"] == "over"
+
+    def press(self, button, dice=()):
+        who = button.owner.removeprefix("test:") or "ann"
+        heard = self.note(self.table.press(who, button.command, room=self.room, dice=dice))
+        assert heard.ok, heard.to(self.place)
+        return heard
+
+    def take(self, words, dice=()):
+        return self.press(next(each for each in self.offered if words in each.label), dice)
+
+    def play_until(self, done, dice=HIT):
+        """Takes the first choice each time."""
+        for _ in range(200):
+            if done():
+                return
+            self.press(self.offered[0], dice)
+        raise AssertionError("it never came to that")
+
+
+def chance_in(text):
+    return re.search(r"[<>]?\d+%", text)[0]

@@ -1,0 +1,166 @@
+"""One scene: what it shows, and what taking an approach does."""
+
+import pytest
+
+from tests.plugins.director.sitting import HIT, MISS, ROLLS, THROUGH_FEAR, chance_in, staking
+
+
+def test_each_approach_says_who_rolls_the_chance_the_gain_and_the_stake(sit):
+    game = sit()
+    assert "A shutter is stuck. Nadia, look." in game.told[-1]
+    assert [(each.label, each.owner) for each in game.offered] == [
+        ("Nadia: Slide under · 60% · +2 supplies · or a Fear check", "test:ann"),
+        ("Nadia: Climb over · 60% · a tool · or clock +2", "test:ann"),
+        ("Rex: Force it up · 60% · +1 supply · or be cut off", "test:bob"),
+        ("Walk on · clock +1", "test:ann"),
+    ]
+    assert game.scene == "test.opening"
+
+
+def test_a_success_gives_the_gain_and_invites_a_telling_that_the_book_keeps(sit):
+    game = sit()
+    heard = game.take("Slide", HIT)
+    assert (heard.outcome, len(heard.dice), game.table.campaign.supplies) == ("success", 5, 2)
+    assert "ann, tell how it went" in heard.text
+    game.say("ann", "I slid in like a seal.")
+    game.press(game.offered[-1])
+    recap = game.say("zed", "/recap").text + game.say("zed", "/story").sent[-1].parcel.file.content.decode()
+    assert recap.rindex("A shutter is stuck") < recap.rindex("like a seal")
+
+
+def test_through_fear_alone_there_is_no_gain_and_no_stake(sit):
+    game = sit(staking("life"))
+    assert "empty-handed" in game.take("Climb", THROUGH_FEAR).text
+    assert (game.table.campaign.supplies, game.table.survivor("Nadia").alive) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("stake", "shown", "cost"),
+    [
+        ("supplies", "or lose 2 supplies", lambda table: table.campaign.supplies == 1),
+        ("clock", "or clock +2", lambda table: table.campaign.clock == 3),
+        ("fear", "or a Fear check", lambda table: table.survivor("Nadia").fear == 2),
+        ("cut_off", "or be cut off", lambda table: table.survivor("Nadia").group != 0),
+        ("life", "or Nadia dies", lambda table: table.survivor("Nadia").status == "dead"),
+        ("gear", "or lose 2 supplies", lambda table: table.campaign.supplies == 1),
+        ("sanctuary", "or lose 2 supplies", lambda table: table.campaign.supplies == 1),
+    ],
+)
+def test_a_failure_costs_what_the_scene_said(sit, stake, shown, cost):
+    game = sit(staking(stake), supplies=3)
+    assert game.labels[0].endswith(shown)
+    assert not cost(game.table)
+    game.take("Climb", [1] * 5 + [6] * 5)
+    assert cost(game.table)
+
+
+def test_without_infection_a_bite_is_a_wound(sit):
+    game = sit(staking("bite"), "/rules off infection")
+    assert game.labels[0].endswith("or a wound")
+    assert "badly hurt" in game.take("Climb", MISS).text
+
+
+def test_someone_cut_off_finds_the_way_back_in_a_scene_and_not_by_a_command(sit):
+    game = sit(staking("cut_off"))
+    game.take("Climb", MISS)
+    assert game.say("ann", "/regroup").ok is False
+    game.play_until(lambda: "Nadia is back" in game.told[-1])
+    assert game.table.survivor("Nadia").group == 0
+
+
+def test_supplies_can_be_added_by_a_tap_and_the_chance_shown_is_the_one_rolled(sit):
+    game = sit(supplies=3)
+    game.note(game.table.press("ann", "/scene 1 supplies 1"))
+    game.note(game.table.press("ann", "/scene 1 supplies 2"))
+    heard = game.say("ann", "/scene supplies 2")
+    assert game.labels[0] == "Nadia: Slide under · 72% · +2 supplies, −2 supplies · or a Fear check"
+    heard = game.take("Slide", MISS)
+    assert (chance_in(heard.text), game.table.campaign.supplies) == ("72%", 1)
+
+
+def test_a_truth_can_be_added(sit):
+    game = sit(ROLLS, "/set diary_words 0")
+    game.say("ann", "/diary Rain.\ntruth: Nadia is thin")
+    assert len(game.say("ann", "/take 1 1 truth 1", dice=HIT).dice) == 6
+
+
+@pytest.mark.parametrize(
+    ("who", "line", "why"),
+    [
+        ("bob", "/take 1 1", "for ann"),
+        ("ann", "/take 1 3", "for bob"),
+        ("ann", "/take 1 9", "no such approach"),
+        ("ann", "/take 7 1", "has passed"),
+        ("ann", "/take ² ³", "has passed"),
+        ("ann", "/take 1 1 supplies 4", "has 1 supply"),
+        ("ann", "/take 1 1 truth 3", "can't be added"),
+        ("ann", "/take 1 1 gun", "Only supplies and truths"),
+        ("ann", "/take 1 4 supplies 1", "no roll"),
+        ("ann", "/shelter", "quiet scene"),
+        ("ann", "/scene end", "has passed"),
+        ("ann", "/scenario test", "has been chosen"),
+        ("zed", "/party any", "solo"),
+    ],
+)
+def test_a_wrong_line_changes_nothing_and_says_why(sit, who, line, why):
+    game = sit(supplies=1)
+    before, heard = game.table.state, game.say(who, line)
+    assert (heard.ok, heard.dice, game.table.state) == (False, [], before)
+    assert why in heard.text
+
+
+def test_a_choice_from_a_scene_that_has_passed_does_nothing_and_says_so(sit):
+    game = sit()
+    game.take("Walk")
+    before = game.table.state
+    assert "has passed" in game.say("ann", "/take 1 1").text
+    assert game.table.press("bob", "/take 1 3").ok is False
+    assert game.table.state == before
+
+
+def test_a_risk_in_a_players_own_words_has_the_terms_of_their_first_approach(sit):
+    game = sit()
+    heard = game.say("ann", "/risk pole-vault the whole shop", dice=HIT)
+    assert "pole-vault" in heard.text
+    assert (game.table.campaign.supplies, game.scene != "test.opening") == (2, True)
+
+
+def test_a_bystanders_risk_is_rolled_and_settles_nothing(sit):
+    game = sit(staking("life"))
+    assert game.say("bob", "/risk juggle", dice=MISS).outcome == "failure"
+    assert (game.scene, game.table.survivor("Rex").alive) == ("test.opening", True)
+
+
+def test_gear_that_was_not_found_costs_a_supply_and_a_gun_is_loud(sit):
+    assert sit(staking("fear")).say("ann", "/risk gun: shoot the lock").ok is False
+    game = sit(staking("fear"), supplies=1)
+    game.say("ann", "/risk gun: shoot the lock", dice=MISS)
+    assert (game.table.campaign.supplies, game.table.campaign.clock) == (0, 2)
+
+
+@pytest.mark.parametrize("base", ["booklet", "forum"])
+def test_gear_that_was_found_is_kept_and_free(sit, base):
+    game = sit(ROLLS, f"/rules on {base}")
+    game.take("Climb", HIT)
+    assert "tool" in game.say("ann", "/sheet").text
+    assert "hits on 5" in game.say("ann", "/odds tool").text
+    assert game.say("ann", "/odds melee").ok is False
+
+
+def test_house_rules_apply_to_an_approach(sit):
+    rule = """
+    [house_rules.lucky]
+    triggers = [{ on = "risk", if = { outcome = "success" }, then = { supplies = 5 } }]
+    """
+    game = sit(ROLLS, "/rules on lucky", config=rule)
+    game.take("Slide", HIT)
+    assert game.table.campaign.supplies == 7
+
+
+def test_a_companion_rolls_for_the_helpless_with_the_dice_for_protecting(sit):
+    game = sit(party={"ann": "helpless Tot", "bob": "strong Rex"})
+    assert [(each.label.split(" · ")[:2], each.owner) for each in game.offered] == [
+        (["Rex: Force it up", "72%"], "test:bob"),
+        (["Rex: Climb over", "72%"], "test:bob"),
+        (["Walk on", "clock +1"], "test:ann"),
+    ]
