@@ -13,8 +13,8 @@ from sd_director.gear import carried
 DEADLY = ("bite", "life")
 _CROWD = 3
 """A party of this many is too large to stay together in an attack."""
-_OVERRUN = 8
-"""When the zombies and the survivors add up to this, every roll in an attack is for a life."""
+_OVERRUN = 9
+"""When the zombies and the survivors add up to this, the party is overrun."""
 _MOST_WAVES = 3
 _PLENTY = 4
 _PRICE_OF_GEAR = 2
@@ -34,17 +34,19 @@ def is_alone(game: Game, roll: Roll, *, in_attack: bool) -> bool:
 
 
 def has_a_way_out(game: Game, cost: Cost) -> bool:
-    """Whether an attack can be met with no roll. A party cannot buy off the last wave."""
+    """Whether an attack can be met with no roll. The last wave cannot be bought off."""
     can_pay = cost.supplies <= game.campaign.supplies
-    return can_pay and (game.story.waves != 1 or heads(game) == 1)
+    return can_pay and game.story.waves != 1
 
 
 def stake_of(game: Game, roll: Roll, actor: Survivor, cost: Cost, *, in_attack: bool) -> str:
+    """A party's stakes are one step worse in the last wave, and one more if it is overrun."""
     stake: str = roll.stake or ""
     attack = game.campaign.attack
     overrun = in_attack and attack is not None and attack.zombies + heads(game) >= _OVERRUN
     if in_attack and heads(game) > 1:
-        stake = "life" if stake in DEADLY or overrun else "bite"
+        for _ in range(overrun + (game.story.waves == 1)):
+            stake = "life" if stake in DEADLY else "bite"
     elif stake == "life" and heads(game) == 1 and not overrun:
         # One bad roll should not end the whole game at once.
         stake = "bite"
@@ -57,17 +59,32 @@ def supplies_at_stake(game: Game, paid: int = 0) -> int:
 
 
 def gain_of(game: Game, gain: Gain, actor: Survivor, *, daring: bool = False) -> Gain:
-    """Risking a life brings more, and a party with plenty finds less. Spare gear is a supply."""
+    """Risking a life brings more, and a party with plenty finds less.
+
+    No gain is empty: spare gear is a supply, calm with no Fear to lose is a die, and ranks that
+    the clock does not have yet are a head start.
+    """
+    campaign = game.campaign
     supplies = gain.supplies
     if daring:
         supplies += bool(supplies or gain.gear)
     if supplies > 1:
-        supplies = max(1, supplies - game.campaign.supplies // _PLENTY)
+        supplies = max(1, supplies - campaign.supplies // _PLENTY)
     gear = gain.gear
     if gear and gear in carried(game.step, actor):
         gear, supplies = None, supplies + 1
-    security = gain.security if game.campaign.sanctuary else 0
-    return structs.replace(gain, supplies=supplies, gear=gear, security=security)
+    calm = gain.calm and any(each.fear > 1 for each in campaign.present(actor.group))
+    ranks = 0 if campaign.attack else min(gain.clock, campaign.clock)
+    return Gain(
+        supplies=supplies,
+        gear=gear,
+        clock=ranks,
+        head_start=gain.head_start + (0 if ranks else gain.clock),
+        dice=gain.dice + (gain.calm and not calm),
+        security=gain.security if campaign.sanctuary else 0,
+        calm=calm,
+        cure=gain.cure,
+    )
 
 
 def cost_of(game: Game, cost: Cost, actor: Survivor) -> Cost:
@@ -79,13 +96,11 @@ def cost_of(game: Game, cost: Cost, actor: Survivor) -> Cost:
 
 
 def sure_terms(game: Game, approach: Approach, actor: Survivor) -> tuple[Gain, Cost]:
-    """Gear with no roll always has its price, and a party that cannot pay does not get it."""
+    """Gear with no roll always has its price."""
     gain, cost = gain_of(game, approach.gain, actor), cost_of(game, approach.cost, actor)
     if gain.gear:
         cost = structs.replace(cost, supplies=max(cost.supplies, _PRICE_OF_GEAR))
-        if cost.supplies > game.campaign.supplies:
-            return Gain(supplies=1), structs.replace(cost, supplies=0)
-    return gain, payable(game, cost)
+    return gain, cost
 
 
 def payable(game: Game, cost: Cost) -> Cost:

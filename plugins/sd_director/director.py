@@ -79,6 +79,8 @@ class Director:
         if story.scene:
             # A scene has zombies in it, also for a party that has a sanctuary to go back to.
             pool.needless = False
+        if story.dice and risk.survivor.alive:
+            pool.add(story.dice, phrase("director.add.confidence", dice=story.dice))
         if story.covered:
             pool.add(_COVER_DICE, phrase("director.end.cover", dice=_COVER_DICE))
 

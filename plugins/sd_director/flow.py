@@ -10,6 +10,7 @@ from sd_core.api import (
     RiskTaken,
     RuleSwitched,
     SessionBegan,
+    Status,
     Survivor,
     Undone,
     Use,
@@ -39,8 +40,8 @@ def go_on(game: Game) -> None:
     step, story = game.step, game.story
     events = list(step.events)
     for event in events:
-        if isinstance(event, RiskTaken) and event.used == LOUD:
-            charge(game, Cost(clock=1), game.campaign.survivor(event.survivor))
+        if isinstance(event, RiskTaken):
+            _after_a_risk(game, event)
         elif isinstance(event, Bitten):
             story.bitten.setdefault(event.survivor, story.played)
     if (scene := story.scene) and scene.taken:
@@ -53,6 +54,14 @@ def go_on(game: Game) -> None:
         _lead(game, afresh=afresh)
     if game.campaign.phase is not Phase.PLAYING:
         step.cancel_timer(TIMER)
+
+
+def _after_a_risk(game: Game, risk: RiskTaken) -> None:
+    survivor = game.campaign.survivor(risk.survivor)
+    if survivor.status is not Status.ZOMBIE:
+        game.story.dice = 0
+    if risk.used == LOUD:
+        charge(game, Cost(clock=1), survivor)
 
 
 def lose_patience(game: Game) -> None:
@@ -160,7 +169,7 @@ def _next_scene(game: Game, *, afresh: bool) -> None:
         if campaign.day >= game.rescue_day:
             ending.begin_finale(game)
         else:
-            pacing.reach_peak(game)
+            pacing.reach_peak(game, in_line(game)[0])
     if story.finale:
         if star := next((each for each in in_line(game) if _can_board(game, each)), None):
             _open(game, ending.finale_card(game), star)

@@ -97,9 +97,16 @@ def _rolled(
 
 
 def _sure(game: Game, card: Card, actor: Survivor) -> Iterator[Option]:
-    for key, approach in card.choose.items():
-        gain, cost = balance.sure_terms(game, approach, actor)
-        yield Option(key=f"choose.{key}", actor=actor.id, gain=gain, cost=cost)
+    """Gear that the party cannot pay for is not shown, if that leaves a choice."""
+    terms = {key: balance.sure_terms(game, each, actor) for key, each in card.choose.items()}
+    within_means = {
+        key: (gain, cost)
+        for key, (gain, cost) in terms.items()
+        if not gain.gear or cost.supplies <= game.campaign.supplies
+    }
+    for key, (gain, cost) in (within_means if len(within_means) > 1 else terms).items():
+        paid = balance.payable(game, cost)
+        yield Option(key=f"choose.{key}", actor=actor.id, gain=gain, cost=paid)
 
 
 def _shelter(game: Game, card: Card, star: Survivor) -> list[Option]:

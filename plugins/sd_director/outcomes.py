@@ -17,7 +17,7 @@ from sd_core.api import (
 from sd_director.deck.form import Approach, Finale, Roll, Stranger
 from sd_director.deck.shelf import kind_of
 from sd_director.game import Game
-from sd_director.memory import values_of
+from sd_director.memory import STRANGERS, values_of
 from sd_director.options import Extra, risk_of
 from sd_director.showing import TOPIC, approach_text, is_risk, scene_text
 from sd_director.spotlight import had_a_turn
@@ -25,6 +25,7 @@ from sd_director.state import HUNT, SHELTER, STAY, OpenScene, Option
 from sd_director.terms import charge, exact, grant
 
 _FAILED = (Outcome.FAILURE, Outcome.NO_DICE)
+_SCENES_TO_LEARN = 3
 
 
 class ScenePlayed(Event, frozen=True):
@@ -102,6 +103,9 @@ def _settle_approach(
     if isinstance(card.body, Stranger):
         memory = "helped" if won and approach.helps else "left"
         game.story.memories.setdefault(memory, []).append(card.id)
+        game.story.last_met[card.id] = game.story.played
+    for stranger in (each for name, each in scene.cast.items() if name in STRANGERS):
+        game.story.last_met[stranger] = game.story.played
     if outcome in _FAILED and actor.alive:
         exact(game, option.stake, actor)
     if was_cut_off and actor.alive:
@@ -161,7 +165,8 @@ def _narrate(game: Game, scene: OpenScene, actor: Survivor, field: str) -> None:
 
 
 def _invite(game: Game, actor: Survivor) -> None:
-    """The next scene follows at once. Alone, a player is told only the first few times."""
-    if not game.campaign.solo or game.story.played <= 3:
-        player = mention(game.campaign.owner(actor))
-        game.step.answer(phrase("director.result.tell", player=player), to=TABLE)
+    """The next scene follows at once. Once players know, it is short, and alone it is left out."""
+    is_new = game.story.played <= _SCENES_TO_LEARN
+    if is_new or not game.campaign.solo:
+        key = "director.result.tell" if is_new else "director.result.tell_again"
+        game.step.answer(phrase(key, player=mention(game.campaign.owner(actor))), to=TABLE)

@@ -7,14 +7,14 @@ from sd_director.balance import waves
 from sd_director.deck.form import Card
 from sd_director.deck.shelf import Listed, remembers
 from sd_director.game import PLAIN, SCENES_A_DAY, Game
-from sd_director.memory import barred_tags, can_fill, memories
+from sd_director.memory import barred_tags, can_fill, memories, met_lately
 from sd_director.outcomes import turn
 
 _PEAK = 8
 """The peak comes when the scenes since the last one and the clock add up to this."""
 _INCUBATION = 3
 """Scenes between a bite and the earliest turning, in which a cure may be found."""
-_MEMORY_SHARE = 1 / 3
+_MEMORY_SHARE = 0.45
 _SCENES_A_STRANGER = 8
 
 Cards = Sequence[Listed[Card]]
@@ -33,12 +33,17 @@ def pass_time(game: Game) -> None:
         if hungry and (present := campaign.present()):
             game.tell(phrase("director.pace.hunger"))
             game.order("fear", min(present, key=lambda each: each.fear))
+    if not campaign.attack and (ranks := min(story.head_start, campaign.clock)):
+        story.head_start -= ranks
+        campaign.clock -= ranks
+        game.tell(phrase("director.pace.head_start", count=ranks), aside=True)
 
 
-def reach_peak(game: Game) -> None:
-    """Spends the clock on a turning or an attack, if the time has come."""
+def reach_peak(game: Game, star: Survivor) -> None:
+    """Spends the clock on a turning or an attack, once the next scene is with the party."""
     campaign, story = game.campaign, game.story
-    if not (campaign.attack or story.rest_due) and _is_peak(game):
+    with_the_party = star.alive and not game.is_cut_off(star)
+    if with_the_party and not (campaign.attack or story.rest_due) and _is_peak(game):
         ripe = (
             each
             for each in campaign.present()
@@ -91,9 +96,10 @@ def _build_up(game: Game, draw: "_Draw") -> Listed[Card] | None:
     if "bitten" in draw.values and game.step.draw((True, False)):
         card = draw.one("outside", lambda card: "bitten" in card.values)
     if not card and draw.owes_a_memory:
-        # Meeting a stranger makes a memory, if there is none to draw on yet.
-        card = draw.one("outside", remembers) or draw.one("strangers")
-    if not card and strangers * _SCENES_A_STRANGER < story.played - 1:
+        card = draw.one("outside", remembers)
+    # Meeting a stranger makes a memory, if there is none to draw on yet.
+    needed = draw.owes_a_memory or strangers * _SCENES_A_STRANGER < story.played - 1
+    if not card and needed and not any(met_lately(game, each) for each in story.last_met):
         card = draw.one("strangers")
     if card:
         return card

@@ -70,6 +70,9 @@ class Story(Struct, omit_defaults=True):
     """Survivors, the one who had a turn longest ago first."""
     silences: int = 0
     gear: dict[int, list[str]] = {}
+    head_start: int = 0
+    dice: int = 0
+    """For the party's next roll."""
     bitten: dict[int, int] = {}
     """Whom the table saw bitten or maybe bitten, and in which scene. It holds no secret."""
     turned: list[int] = []
@@ -77,6 +80,8 @@ class Story(Struct, omit_defaults=True):
     """For `helped` and `left`, the cards of those strangers."""
     recalled: dict[str, int] = {}
     """How often each memory has been used."""
+    last_met: dict[str, int] = {}
+    """For each stranger's card, the latest scene that they were in."""
     flags: list[str] = []
     finale: bool = False
     tried: list[int] = []

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from sd_core.api import (
     Survivor,
     Words,
@@ -29,6 +31,10 @@ def gains(gain: Gain) -> Iterator[Words]:
         yield phrase(f"director.gain.{gain.gear}")
     if gain.clock:
         yield phrase("director.gain.clock", count=gain.clock)
+    if gain.head_start:
+        yield phrase("director.gain.head_start", count=gain.head_start)
+    if gain.dice:
+        yield phrase("director.gain.dice", count=gain.dice)
     if gain.security:
         yield phrase("director.gain.security", count=gain.security)
     if gain.calm:
@@ -52,6 +58,8 @@ def grant(game: Game, scene: OpenScene, gain: Gain, actor: Survivor) -> None:
     campaign = game.campaign
     campaign.supplies = within_ranks(campaign.supplies + gain.supplies)
     campaign.clock = within_ranks(campaign.clock - gain.clock)
+    game.story.head_start += gain.head_start
+    game.story.dice += gain.dice
     if campaign.sanctuary:
         campaign.sanctuary.security = within_ranks(campaign.sanctuary.security + gain.security)
     if gain.gear:
@@ -59,7 +67,7 @@ def grant(game: Game, scene: OpenScene, gain: Gain, actor: Survivor) -> None:
     if gain.calm:
         for survivor in campaign.present(actor.group):
             survivor.fear = max(survivor.fear - 1, 1)
-    if terms := joined(gains(gain), ", "):
+    if terms := joined(gains(structs.replace(gain, cure=False)), ", "):
         game.tell(phrase("director.result.gained", terms=terms), aside=True)
     if gain.cure and "bitten" in scene.cast:
         _cure(game, campaign.survivor(int(scene.cast["bitten"])))
@@ -128,6 +136,8 @@ def _cure(game: Game, patient: Survivor) -> None:
     if not patient.alive:
         return
     game.story.bitten.pop(patient.id, None)
-    game.tell(phrase("director.result.treated", name=patient))
+    game.story.recalled.pop(f"bitten {patient.id}", None)
+    if not (game.campaign.solo and game.is_infected(patient)):
+        game.tell(phrase("director.result.treated", name=patient))
     if game.is_on("infection"):
         game.order("cure", patient, private=True)

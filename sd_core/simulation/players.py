@@ -17,6 +17,7 @@ _WORTH = {
     r"clock \+(\d+)": -0.8,
     r"clock −(\d+)": 0.8,
     r"security \+(\d+)": 0.5,
+    r"\+(\d+) di": 0.5,
     r"a tool|a weapon": 5.0,
     r"a gun": 6.0,
     r"your gear": -5.0,

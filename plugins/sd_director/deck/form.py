@@ -22,6 +22,10 @@ class Gain(Struct, frozen=True, omit_defaults=True):
     gear: GearKind | None = None
     clock: Amount = 0
     """Ranks taken off the clock."""
+    head_start: Amount = 0
+    """Ranks taken off the clock later, as it rises."""
+    dice: Amount = 0
+    """For the party's next roll."""
     security: Amount = 0
     calm: bool = False
     cure: bool = False
@@ -67,6 +71,8 @@ class Card(Struct, frozen=True, kw_only=True):
     choose: dict[str, Approach] = {}
     tags: list[str] = []
     needs: str = ""
+    last: bool = False
+    """The stranger whom it brings back is not met again."""
     day: Annotated[int, Meta(ge=1, le=7)] = 1
 
 

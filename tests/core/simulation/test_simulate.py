@@ -18,7 +18,9 @@ DEFAULT = ("booklet", "infection", "survivor-zombies")
 def simulate(*arguments, folder):
     (folder / "config.toml").touch()
     program = Path(sys.executable).with_name("shotgun-diaries")
-    return subprocess.run([program, "simulate", *arguments], cwd=folder, capture_output=True, text=True)
+    return subprocess.run(
+        [program, "simulate", *arguments], cwd=folder, capture_output=True, text=True
+    )
 
 
 def test_a_small_seeded_run_ranks_the_players_and_has_no_fault(tmp_path):
@@ -38,7 +40,9 @@ def test_a_house_rule_stands_beside_the_default_rules(tmp_path):
     (tmp_path / "config.toml").write_text(rule)
     text = simulate("--rules", "Manna", "--games=3", "--player=careful", folder=tmp_path).stdout
     assert "A: booklet, infection, survivor-zombies, manna\nB: booklet," in text
-    ours, usual = (float(cell) for cell in text.rpartition("day 7")[2].split()[:5] if cell[0].isdigit())
+    ours, usual = (
+        float(cell) for cell in text.rpartition("day 7")[2].split()[:5] if cell[0].isdigit()
+    )
     assert ours > usual + 30
     assert "█" in text
 

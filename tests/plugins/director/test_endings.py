@@ -99,5 +99,6 @@ def test_a_solo_game_has_its_first_roll_in_four_taps_no_timer_and_a_book(table):
     game.press(game.offered[0])
     assert game.press(game.offered[0]).outcome
     assert (len(table.campaign.survivors), game.wait("30d").sent) == (3, [])
+    game.say("ann", "/scene")
     game.play_until(lambda: game.is_over)
     assert "Afterwards" in game.told[-1]

@@ -60,7 +60,9 @@ def test_a_late_player_changes_the_odds_at_once_and_gets_the_next_turn(sit):
     assert game.offered[-1].owner == "test:cat"
 
 
-@pytest.mark.parametrize(("who", "line"), [("ann", "/away"), ("ann", "/retire"), ("zed", "/kick ann")])
+@pytest.mark.parametrize(
+    ("who", "line"), [("ann", "/away"), ("ann", "/retire"), ("zed", "/kick ann")]
+)
 def test_the_spotlight_leaves_a_player_who_leaves(sit, who, line):
     game = sit()
     assert game.say(who, line).ok

@@ -24,7 +24,10 @@ def test_a_success_gives_the_gain_and_invites_a_telling_that_the_book_keeps(sit)
     assert "ann, tell how it went" in heard.text
     game.say("ann", "I slid in like a seal.")
     game.press(game.offered[-1])
-    recap = game.say("zed", "/recap").text + game.say("zed", "/story").sent[-1].parcel.file.content.decode()
+    recap = (
+        game.say("zed", "/recap").text
+        + game.say("zed", "/story").sent[-1].parcel.file.content.decode()
+    )
     assert recap.rindex("A shutter is stuck") < recap.rindex("like a seal")
 
 

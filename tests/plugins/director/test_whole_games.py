@@ -1,6 +1,7 @@
 """Seeded games with the shipped decks, in which people do anything at any time."""
 
 import re
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -46,7 +47,7 @@ def test_the_director_keeps_its_word_for_a_whole_game(table, seed):
     kinds = [kind_of(card) for card in scenes]
     assert len(set(scenes)) == len(scenes)
     assert sum(map(remembers, scenes)) >= len(scenes) / 4
-    after_attacks = {b for a, b in zip(kinds, kinds[1:], strict=False) if a == "attack"}
+    after_attacks = {b for a, b in pairwise(kinds) if a == "attack"}
     assert after_attacks <= {"attack", "quiet", "cut_off"}
     assert "quiet" in kinds
 
@@ -93,7 +94,9 @@ def test_until_a_turning_neither_the_table_nor_the_host_can_tell_who_is_infected
         heard = [game.press(game.offered[pick]) for game in twins]
         if "Rex turns" in heard[1].text or twins[1].is_over:
             break
-        assert public(heard[0], "test:#table", "test:zed") == public(heard[1], "test:#table", "test:zed")
+        assert public(heard[0], "test:#table", "test:zed") == public(
+            heard[1], "test:#table", "test:zed"
+        )
         assert twins[0].table.board() == twins[1].table.board()
         for line in ("/status", "/sheet Rex", "/recap", "/panel", "/scene")[number % 5 :][:2]:
             looks = [game.table.say("zed", line, room="dm") for game in twins]
