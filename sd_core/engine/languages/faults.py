@@ -5,7 +5,7 @@ import re
 from sd_core.api.vocabulary import MOST_WORDS, word_key
 from sd_core.api.words import WRITTEN
 from sd_core.engine.languages.grammar import Grammar
-from sd_core.engine.languages.originals import EXAMPLES, ways_in, word_of
+from sd_core.engine.languages.originals import EXAMPLES, SHOWN_ONLY, ways_in, word_of
 from sd_core.engine.presenter import VALUE
 
 _COMMAND_WORD = re.compile(r"[\w\u0300-\u036f]+(?:-\w+)*")
@@ -34,7 +34,7 @@ def _fault_in_words(kind: str, ways: list[str]) -> str:
             return f'nobody could type "{way}".'
         if kind in _ONE_WORD and not _COMMAND_WORD.fullmatch(way):
             return f'"{way}" must be one word of letters, digits, _ and -. Part words with commas.'
-        if len(way.split()) > MOST_WORDS:
+        if len(way.split()) > MOST_WORDS and kind not in SHOWN_ONLY:
             return f'"{way}" has more than {MOST_WORDS} words.'
     return "" if ways else "write at least one word."
 

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sd_core.api import Variant
 from sd_core.api.vocabulary import Vocabulary, word_key
-from sd_core.engine.languages.originals import ways_in, word_of
+from sd_core.engine.languages.originals import SHOWN_ONLY, ways_in, word_of
 from sd_core.engine.rulebook import by_word
 
 _Meanings = dict[str, dict[str, str]]
-_SHOWN_ONLY = ("attachment",)
 
 
 def _table(kind: str) -> str:
@@ -66,7 +65,7 @@ class Lexicon:
                 faults.append(f'"{way}" already means {other}.')
             else:
                 self.ways.setdefault((kind, word), []).append(way)
-                if kind not in ("value", *_SHOWN_ONLY):
+                if kind not in ("value", *SHOWN_ONLY):
                     self._meanings[table][key] = word
         return faults
 

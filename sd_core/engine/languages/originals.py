@@ -7,6 +7,8 @@ from sd_core.durations import UNITS
 
 WORDS = "words."
 """`words.KIND.WORD` lists the ways to type a word, with commas. The first is the one shown."""
+SHOWN_ONLY = ("attachment", "fate")
+"""The kinds of word that nobody types."""
 USAGE, EXAMPLES = "usage.", "examples."
 """These keys end in their English text."""
 _NUMBERS = (
