@@ -1,0 +1,98 @@
+"""No message is slow to read, and no reply is endless."""
+
+import tomllib
+from contextlib import suppress
+from random import Random
+from time import process_time
+
+import pytest
+
+from sd_core.api import Problem, Refusal, tidy_name
+from sd_core.durations import read_duration
+from sd_core.ports import Account, Message, Room, Span, Style, plain
+from sd_core.rules.survivors.sheet_form import read_sheets
+from sd_core.runtime.app.config import make_config
+from sd_core.runtime.inbound.cleaning import MOST_SPANS, bounded
+from sd_core.runtime.outbound.batching import MOST_PIECES
+from sd_core.spelling import MOST_MARKS, without_piled_marks
+from tests.support import awkward
+from tests.support.plugins import files_in
+
+QUADRATIC = 0.75
+"""Seconds of processor time. Linear work takes a tenth of this, and quadratic work far more."""
+
+
+def said(text, name="Ann"):
+    sender, room = Account("test:ann", name), Room("test:#table", "table")
+    return Message(id="", ref="", sender=sender, room=room, text=(Span(text),))
+
+
+def seconds_for(read, *arguments):
+    start = process_time()
+    with suppress(Refusal, Problem):
+        read(*arguments)
+    return process_time() - start
+
+
+def test_no_awkward_message_is_slow_or_fails(table):
+    awkward.fill(table)
+    rng = Random(1)
+    for message in (awkward.message(rng) for _ in range(150)):
+        assert awkward.cost(table, message)[0] < QUADRATIC, ascii(plain(message.text)[:60])
+
+
+@pytest.mark.parametrize("marks", ["\u0f73", "\u0301\u0316", "\u0301\u200b\u0316", "\uff9e\u0301"])
+def test_piled_marks_are_quick_as_talk_and_as_a_name(table, marks):
+    table.begin(ann="fast Nadia")
+    pile = ("a" + marks * 19_900)[:19_900]
+    for message in (said(pile), said(f"/fix name Nadia {pile}"), said("/status", name=pile)):
+        assert awkward.cost(table, message)[0] < QUADRATIC
+
+
+def test_only_a_pile_of_marks_is_cut():
+    kept = "😀" * 99 + "Việt नमस्ते " + "👩‍❤️‍👩" * 20
+    assert without_piled_marks(kept + "a" + "\u0301" * 99 + "😀") == (
+        kept + "a" + "\u0301" * MOST_MARKS + "😀"
+    )
+
+
+@pytest.mark.parametrize("read", [read_duration, read_sheets, tidy_name])
+def test_no_reader_is_slow_or_fails(read):
+    rng = Random(2)
+    for _ in range(30):
+        text = plain(bounded((Span(awkward.awkward(rng)),)))
+        assert seconds_for(read, text) < QUADRATIC, ascii(text[:60])
+
+
+def places_in(value):
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places_in(value[key])
+
+
+def test_no_house_rule_is_slow_or_fails():
+    source, rng = files_in("house-rules.md")["config.toml"], Random(3)
+    for _ in range(40):
+        config = tomllib.loads(source)
+        holder, key = rng.choice(list(places_in(config["house_rules"])))
+        wrong = rng.choice([awkward.awkward(rng)] * 5 + [-1, 10**30, 1.5, True, [], {}, [[]]])
+        if isinstance(holder, dict) and isinstance(wrong, str) and rng.random() < 0.4:
+            holder[wrong] = holder.pop(key)
+        else:
+            holder[key] = wrong
+        assert seconds_for(make_config, config, None) < QUADRATIC, (key, ascii(wrong)[:60])
+
+
+def test_past_the_last_style_a_spoiler_stays_covered():
+    spans = [Span("a", frozenset({Style.BOLD})), Span("b")] * MOST_SPANS
+    text = bounded((*spans, Span("secret", frozenset({Style.SPOILER}))))
+    assert (len(text), plain(text)) == (MOST_SPANS, "ab" * MOST_SPANS + "secret")
+    assert Style.SPOILER in text[-1].styles
+
+
+async def test_a_reply_that_would_take_too_many_messages_is_clipped_and_says_so(bridged, red):
+    await red.say("zed", "/narrate " + "The rain goes on. " * 1000)
+    await bridged.delivered()
+    assert len(red.texts()) == MOST_PIECES
+    assert "left out" in red.texts()[-1]
