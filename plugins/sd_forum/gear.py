@@ -74,10 +74,13 @@ def react(step: Step, event: Event) -> None:
 @command("fix gear", "NAME KINDS|none", who=Who.ZM, examples=["/fix gear Rex none"])
 def fix_gear(step: Step, text: str) -> None:
     survivor, value = step.survivor_and_value(text, "/fix gear", step.campaign.living())
-    words = [word.key for word in Reader(value).words if word.key != "and"]
+    reader, vocabulary, words = Reader(value), step.vocabulary, []
+    while reader:
+        if not vocabulary.means(word := vocabulary.take("gear", reader), "and"):
+            words.append("none" if vocabulary.means(word, "none") else word)
     if not words:
         choices = [
-            Choice(term("gear", kind), "/fix gear", arguments=joined([named(survivor), kind], ": "))
+            Choice(_in_words([kind]), "/fix gear", arguments=joined([named(survivor), kind], ": "))
             for kind in (*KINDS, "none")
         ]
         raise Ask(phrase("forum.which_gear", name=survivor), choices)
@@ -105,4 +108,4 @@ def survivor_state(step: Step, survivor: Survivor) -> dict[str, list[str]]:
 
 
 def _in_words(kinds: list[str]) -> Words:
-    return joined((term("gear", kind) for kind in kinds), ", ")
+    return joined((term("gear" if kind in KINDS else "value", kind) for kind in kinds), ", ")

@@ -193,7 +193,7 @@ def _require_modifiers(step: Draft[StepContext], taken: RiskTaken, modifiers: st
         )
         for kind, word in [("modifier", "plain"), *gear]
     ]
-    raise Ask(phrase("amend.how", modifiers=taken.modifiers or "plain"), choices)
+    raise Ask(phrase("amend.how", modifiers=term("modifiers", taken.modifiers or "plain")), choices)
 
 
 def _amend_latest(

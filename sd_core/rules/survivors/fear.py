@@ -62,7 +62,7 @@ def fear(step: Step, text: str) -> None:
 
 def _who(step: Step, text: str) -> tuple[list[Survivor], str]:
     reader = Reader(text)
-    if reader.take().key in ("all", "everyone") and (not reader or sets_off(reader.peek())):
+    if step.vocabulary.means(reader.take().key, "all") and (not reader or sets_off(reader.peek())):
         if not step.campaign.present():
             raise Refusal("fear.nobody")
         return step.campaign.present(), reader.prose()

@@ -81,7 +81,7 @@ def fix_fear(step: Step, text: str) -> None:
         ]
         raise Ask(phrase("names.which" if choices else "names.nobody", line="/fix fear"), choices)
     survivor, rest = step.survivor_and_value(name, "/fix fear", ())
-    number = number if bare(rest) in ("", "to") else f"{rest} {number}"
+    number = number if not bare(rest) or step.vocabulary.means(rest, "to") else f"{rest} {number}"
     old = survivor.fear
     survivor.fear = _new_value(step, number, f"fear {survivor.name}", old, 1, MOST_FEAR)
     _tell(step, phrase("fix.fear", name=survivor), old, survivor.fear)
@@ -129,7 +129,7 @@ def fix_truth(step: Step, text: str) -> None:
         raise Refusal("risk.no_truth", number=typed[:20])
     if not (value := reader.prose()):
         raise Ask(phrase("fix.new_truth", text=truth.text), completes=f"/fix truth {truth.number}")
-    if bare(value) == "none":
+    if step.vocabulary.means(value, "none"):
         truths.remove(truth)
         step.announce(
             phrase("fix.struck", number=truth.number, text=truth.text), to=TABLE, aside=True
@@ -154,7 +154,10 @@ def _new_value(
     step: Step, text: str, what: str, old: int, least: int = 0, most: int = MOST_RANKS
 ) -> int:
     """`N` sets, and `+N` and `-N` shift."""
-    typed = re.sub(r"^(?:to|[:=]) ?", "", fold(text))
+    first, _, rest = fold(text).partition(" ")
+    typed = (
+        rest if step.vocabulary.means(first, "to") else re.sub(r"^(?:to|[:=]) ?", "", fold(text))
+    )
     if not typed:
         choices = [Choice(shift, f"/fix {what} {shift}", step.player) for shift in ("+1", "-1")]
         raise Ask(phrase("fix.to_what", what=what, now=old), choices)

@@ -28,7 +28,7 @@ from sd_core.api import (
     term,
     tidy_name,
 )
-from sd_core.api.reading import ARTICLES, LONGEST_NAME, name_key
+from sd_core.api.reading import LONGEST_NAME, name_key
 from sd_core.api.settings import SURVIVORS_EACH
 from sd_core.api.words import type_name
 from sd_core.rules.survivors.sheet_form import Sheet, read_sheets, refuse_commands
@@ -97,18 +97,23 @@ def type_names(step: Step) -> Words:
 
 def read_type(step: Step, text: str) -> SurvivorType | None:
     """`Fast`, `fast survivor` or `The Fast Survivor`."""
-    words = [w.key for w in Reader(text).words if w.key not in (*ARTICLES, "survivor")]
-    return step.rules.types.get(" ".join(words))
+    means, keys = step.vocabulary.means, (word.key for word in Reader(text).words)
+    return _type(step, " ".join(k for k in keys if not (means(k, "the") or means(k, "survivor"))))
+
+
+def _type(step: Step, word: str) -> SurvivorType | None:
+    return step.rules.types.get(step.vocabulary.english("type", word))
 
 
 def guess_type(step: Step, text: str) -> str | None:
     """The type that these words misspell."""
+    known = [*step.vocabulary.meanings.get("type", ()), *step.rules.types]
     guesses = (
         guess
         for word in Reader(text[:100]).words
-        for guess in get_close_matches(word.key, step.rules.types, n=1, cutoff=0.72)
+        for guess in get_close_matches(word.key, known, n=1, cutoff=0.72)
     )
-    return next((step.rules.types[guess].name for guess in guesses), None)
+    return next((kind.name for guess in guesses if (kind := _type(step, guess))), None)
 
 
 def claim_name(step: Step, text: str, holder: Survivor | None = None) -> str:
@@ -132,15 +137,17 @@ def _type_and_name(step: Step, text: str, line: str) -> tuple[SurvivorType, str]
         raise Ask(lines(phrase("join.which_type", line=line), *about), type_choices(step, line))
     if kind := read_type(step, text):
         return kind, ""
-    head = 2 if words[1:] and words[1].key == "survivor" else 1
-    tail = len(words) - (2 if words[1:] and words[-1].key == "survivor" else 1)
-    first, last = step.rules.types.get(words[0].key), step.rules.types.get(words[tail].key)
+    means = step.vocabulary.means
+    head = 2 if words[1:] and means(words[1].key, "survivor") else 1
+    tail = len(words) - (2 if words[1:] and means(words[-1].key, "survivor") else 1)
+    first, last = _type(step, words[0].key), _type(step, words[tail].key)
     if first and last and not words[tail].gap:
         if words[0].typed.istitle() and words[tail].typed.islower():
-            raise Refusal("join.two_types", line=line, first=first.name, last=last.name)
+            one, other = term("type", first.name), term("type", last.name)
+            raise Refusal("join.two_types", line=line, first=one, last=other)
         last = None
     if last:
-        while tail > 1 and words[tail - 1].key in ARTICLES:
+        while tail > 1 and means(words[tail - 1].key, "the"):
             tail -= 1
         return last, tidy_name(text[: words[tail].start])
     if first:
