@@ -66,6 +66,32 @@ async def test_a_strike_loses_no_other_message_while_the_words_are_being_sent(br
     await eventually(lambda: "erased" in red.texts()[-1])
 
 
+async def test_nor_does_a_page_that_a_flood_held_back(bridged, red):
+    for _ in range(40):
+        await red.say("ann", "/status")
+    await red.say("ann", f"/diary {WORD}")
+    await red.say("ann", "/strike")
+    assert bridged.store.sql.one("SELECT count(*) FROM held") >= 2
+    while not any("erased" in text for text in red.texts()):
+        await bridged.wait("1m")
+        await bridged.delivered()
+    await bridged.stop()
+    assert files_with_the_word(bridged) == []
+    await bridged.start()
+
+
+async def test_nor_does_a_page_that_answered_a_button(bridged, red):
+    await red.press("ann", await red.ask("ann", "/diary"), "/diary")
+    await bridged.delivered()
+    ref = await red.say("ann", WORD)
+    await eventually(lambda: any("writes in the diary" in text for text in red.texts()))
+    ann = Account("red:ann", "Ann")
+    assert "erased" in (await red.ask("ann", "/strike", reply_to=ref, reply_to_sender=ann)).text
+    await bridged.stop()
+    assert files_with_the_word(bridged) == []
+    await bridged.start()
+
+
 @pytest.mark.parametrize("how", ["edit", "delete", "strike a copy"])
 async def test_nor_do_words_that_go_another_way(bridged, red, blue, how):
     await red.ask("zed", "/set keep all")

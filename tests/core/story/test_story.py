@@ -227,6 +227,18 @@ def test_a_secret_changes_nothing_until_it_is_out(table, form, out):
 
 
 @both_forms
+def test_a_whisper_opens_at_the_end_and_a_note_never_does(table, form):
+    table.begin(ann="fast Nadia")
+    before = story(table, form)
+    play(table, "zed: /whisper Nadia: the cellar", "ann: /note the attic", room="dm")
+    assert story(table, form) == before
+    play(table, "zed: /finish")
+    text = read(table, form).text
+    assert re.search("A secret at the time.{,40}the cellar", text)
+    assert "attic" not in text
+
+
+@both_forms
 def test_the_event_of_an_unknown_plugin_is_told_in_its_own_words(make_table, form):
     class Died(Event, frozen=True):
         battery: str
