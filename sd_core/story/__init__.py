@@ -21,10 +21,10 @@ from sd_core.api import (
     load_wording,
     phrase,
 )
-from sd_core.spelling import bare, visible
+from sd_core.spelling import visible
 
 CHAPTERS = Setting[str]("chapters", "session", "word", words=("session", "day"))
-_OPTIONS = {"md": "md", "markdown": "md", "html": "html", "prose": "prose"}
+_FORMATS = {"md": "md", "markdown": "md", "html": "html"}
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 """A terminal would obey these."""
 _NOT_IN_A_FILE_NAME = re.compile(r'[\\/:*?"<>|%;]')
@@ -39,13 +39,15 @@ _LONGEST_FILE_NAME = 60
     examples=["/story", "/story prose", "/story md"],
 )
 def story(step: Step, text: str) -> None:
-    translated = step.wording("words.value.prose").split(",")
-    known = _OPTIONS | {bare(word): "prose" for word in translated}
-    options = {known.get(word.key.lstrip("."), "") for word in Reader(text[:100]).words}
+    options = {_option(step, word.key) for word in Reader(text[:100]).words}
     if "" in options:
         raise Refusal("story.format")
     caption = phrase("story.markdown" if "md" in options else "story.caption")
     step.send_file("story", caption, sorted(options))
+
+
+def _option(step: Step, word: str) -> str:
+    return "prose" if step.vocabulary.means(word, "prose") else _FORMATS.get(word.lstrip("."), "")
 
 
 def write_story(chronicle: Chronicle) -> Document:

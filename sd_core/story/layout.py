@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from sd_core.api import Chronicle, Died, Entry, Phase, Survivor, phrase
+from sd_core.api import Chronicle, Died, Entry, Phase, Survivor, Words, phrase, term
 from sd_core.api.model import Tally, Truth
 from sd_core.api.spoilers import covered
 from sd_core.api.words import type_name
@@ -103,7 +103,7 @@ class Layout:
             present(covered(arrival.fields["journal"], arrival.spoilers)) if arrival else (),
             survivor.status,
             self._word(f"fate.{survivor.status}", day=day),
-            present(covered(death.event(Died).how, death.spoilers)) if death else (),
+            present(_how(death)) if death else (),
         )
 
 
@@ -124,6 +124,12 @@ def _without_narrated_rolls(placed: Sequence[_Placed], *, has_zm: bool) -> Itera
     for each, next_kind in zip(placed, following, strict=False):
         if each.passage.kind != "roll" or next_kind not in narrations:
             yield each
+
+
+def _how(death: Entry) -> Words:
+    """A rule's cause of death has a translation. A person's words are shown as they are."""
+    how = death.event(Died).how
+    return covered(how, death.spoilers) if death.spoilers else term("fate", how)
 
 
 def _day_of(placed: _Placed) -> int:

@@ -8,9 +8,10 @@ MISSES = [1] * 1100
 
 
 def game_of(table):
-    """The campaign without its countdown and the next narrator, which talk alone can change."""
+    """The campaign without its countdown and whose turn it is, which talk alone can change."""
     campaign = table.campaign
-    campaign.slots.pop("writing.keeping", None)
+    for slot in ("writing.keeping", "waits"):
+        campaign.slots.pop(slot, None)
     return structs.replace(campaign, countdown=Countdown())
 
 

@@ -26,7 +26,6 @@ from sd_core.api.reading import LONGEST_NAME
 from sd_core.api.settings import DIARY_WORDS
 from sd_core.api.words import formatted
 from sd_core.rules.writing import truths
-from sd_core.rules.writing.prose import means
 from sd_core.rules.writing.sealed import SealedPage
 from sd_core.spelling import read_number
 from sd_core.text import Span, split, utf16_length
@@ -90,7 +89,7 @@ def show_if_named(step: Step, text: str) -> bool:
         if len(reader.words) == 1:
             raise
         return False
-    if not survivor and not means(step, reader.take().typed, "truths"):
+    if not survivor and not step.vocabulary.means(reader.take().typed, "truths"):
         return False
     if not (part := read_number(reader.rest()) if reader else 1) or part < 1:
         return False

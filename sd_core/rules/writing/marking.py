@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from sd_core.api import Step, Text, plain
-from sd_core.rules.writing.prose import means, tidy
+from sd_core.rules.writing.prose import tidy
 from sd_core.spelling import bare
 from sd_core.text import Style, excerpt
 
@@ -22,7 +22,7 @@ def labelled(step: Step, page: Text) -> Text:
     """What follows `truth:` at the start of a line or a sentence, or else the next line."""
     whole = plain(page)
     for label in _LABEL.finditer(whole):
-        if means(step, label[1], "truth") and (rest := _REST.match(whole, label.end())):
+        if step.vocabulary.means(label[1], "truth") and (rest := _REST.match(whole, label.end())):
             return tidy(excerpt(page, *rest.span(1)))
     return ()
 
@@ -33,7 +33,7 @@ def emphasised(step: Step, page: Text) -> Text:
     underlined, bold = _passages(page, Style.UNDERLINE), _passages(page, Style.BOLD)
     lines = (line.span() for start, end in bold for line in _LINE.finditer(whole, start, end))
     for start, end in (*underlined, *(each for each in lines if not _is_heading(whole, *each))):
-        if (words := bare(whole[start:end])) and not means(step, words, "truth"):
+        if (words := bare(whole[start:end])) and not step.vocabulary.means(words, "truth"):
             return tidy(excerpt(page, start, end))
     return ()
 

@@ -1,7 +1,6 @@
 """What someone wrote, in the form that the history keeps."""
 
-from sd_core.api import Step, Text, plain
-from sd_core.spelling import bare
+from sd_core.api import Text, plain
 from sd_core.text import Span, Style, excerpt, merged
 
 
@@ -15,8 +14,3 @@ def tidy(text: Text) -> Text:
 def if_styled(text: Text) -> Text:
     """For an event's `formatted`, which plain words do not need."""
     return text if any(span.styles for span in text) else ()
-
-
-def means(step: Step, typed: str, word: str) -> bool:
-    """Whether what was typed is one of the wording's ways to say that word."""
-    return bare(typed) in map(bare, (step.wording(f"words.value.{word}") or word).split(","))

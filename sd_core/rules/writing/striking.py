@@ -85,6 +85,8 @@ def writings_from(step: Step, source: str) -> list[Entry]:
 
 def command_in(step: Step, text: Text) -> Call | None:
     call: Call | None = step.rules.hook.parse(text=text)
+    if call:
+        call = structs.replace(call, name=step.vocabulary.english("command", call.name))
     return call if call and call.name in step.rules.commands else None
 
 

@@ -3,6 +3,7 @@
 from sd_core.engine.dispatch import revise
 from sd_core.ports import Deletion, Edit, Room
 from sd_core.runtime.bridge.relay import Relay
+from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import source_at
@@ -26,12 +27,14 @@ def address_of_edit(said: Edit | Deletion) -> str:
 
 
 def _update_history(store: Store, runner: StepRunner, said: Edit | Deletion) -> None:
-    source = source_at(address_of_edit(said), said.ref)
+    address = address_of_edit(said)
+    source = source_at(address, said.ref)
     if not (campaign := store.history.campaign_with(source)):
         return
     loaded = runner.load(campaign)
     context = runner.context(loaded)
     context.source = source
+    context.language_code = language_at(store, context.registry, address, campaign).code
     if isinstance(said, Edit):
         context.sender = store.people.known(said.sender.id)
         if not context.sender:

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from sd_core.ports import Account, Span, Style
+from sd_core.runtime.inbound.flood.meter import PERSON_BURST
 from tests.support.bot import eventually
 
 WORD = "xylophone"
@@ -67,11 +68,13 @@ async def test_a_strike_loses_no_other_message_while_the_words_are_being_sent(br
 
 
 async def test_nor_does_a_page_that_a_flood_held_back(bridged, red):
-    for _ in range(40):
+    red.held.add("#table")
+    for _ in range(PERSON_BURST + 10):
         await red.say("ann", "/status")
     await red.say("ann", f"/diary {WORD}")
     await red.say("ann", "/strike")
     assert bridged.store.sql.one("SELECT count(*) FROM held") >= 2
+    red.held.clear()
     while not any("erased" in text for text in red.texts()):
         await bridged.wait("1m")
         await bridged.delivered()
