@@ -72,7 +72,9 @@ class TelegramAdapter(Adapter):
         return self._pacer.shared_delay(spare=spare)
 
     async def send(self, parcel: Parcel) -> str:
-        return await self._sender.send(parcel)
+        ref = await self._sender.send(parcel)
+        await self._menus.follow_language(Address.parse(parcel.to))
+        return ref
 
     async def edit(self, ref: str, parcel: Parcel) -> None:
         await self._sender.edit(ref, parcel)

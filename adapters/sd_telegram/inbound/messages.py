@@ -35,18 +35,16 @@ class MessageHandler:
             await self._chats.access.refuse(place)
             return
         is_command = self._desk.is_command(said.text)
-        inert = said.inert or (is_command and reading.starts_in_quotation(said.text))
-        if _START.match(plain(said.text)) and not inert:
+        if is_command and not said.inert and _START.match(plain(said.text)):
             await self._membership.greet(message.chat, place, key, said.sender)
             return
         replied = reading.replied_message(message) if is_command else None
         # A reply to the bot may answer a question, and so can act like a command.
         replies_to_bot = bool(said.reply_to) and said.reply_to_sender is None
-        may_act = (is_command or replies_to_bot) and not (inert or said.anonymous)
+        may_act = (is_command or replies_to_bot) and not (said.inert or said.anonymous)
         user = Address.parse(said.sender.id).chat
         said = replace(
             said,
-            inert=inert,
             admin=may_act and await self._chats.admins.include(place.chat, user),
             room=await self._chats.room(message.chat, place),
             replied_text=reading.text_of(replied) if replied else (),

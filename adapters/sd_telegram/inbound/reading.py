@@ -4,14 +4,13 @@ import re
 
 import telegram
 
-from sd_core.ports import Account, Message, Room, Span, Style, Text, excerpt, plain
+from sd_core.ports import Account, Message, Room, Span, Text, excerpt, plain
 from sd_telegram.address import Address, is_group, ref_of
 from sd_telegram.inbound.attachments import attachment_of
 from sd_telegram.inbound.entities import to_spans
 
 # A right-to-left keyboard may put a direction mark first.
 _COMMAND_WITH_BOT = re.compile(r"[\s\u200e\u200f]*[/!]\w+(@\w+)")
-_SIGN = re.compile(r"[\w/!／！]")
 # Telegram allows 64 characters for a first name, and 64 for a last name.
 _LONGEST_NAME = 129
 
@@ -59,11 +58,6 @@ def text_of(message: telegram.Message) -> Text:
     return to_spans(
         message.text or message.caption or "", message.entities or message.caption_entities
     )
-
-
-def starts_in_quotation(text: Text) -> bool:
-    first = next((span for span in text if _SIGN.search(span.text)), None)
-    return first is not None and Style.QUOTE in first.styles
 
 
 def replied_message(message: telegram.Message) -> telegram.Message | None:

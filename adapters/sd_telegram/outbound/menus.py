@@ -1,8 +1,9 @@
-"""The command menus: a default for private chats and for groups, and one for each playing group."""
+"""The command menus: two defaults, and one for each chat with a campaign or its own language."""
 
 import logging
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from itertools import chain, zip_longest
 
@@ -18,8 +19,8 @@ from telegram import (
 from telegram.constants import BotCommandLimit
 from telegram.error import BadRequest
 
-from sd_core.ports import Desk, MenuEntry
-from sd_telegram.address import Address
+from sd_core.ports import Desk, MenuEntry, RateLimited, RetryLater, Undeliverable, Unreachable
+from sd_telegram.address import Address, is_group
 from sd_telegram.outbound.calls import Calls
 from sd_telegram.outbound.markup import shorten
 from sd_telegram.retry import until_answered
@@ -43,6 +44,19 @@ class Menus:
         scopes = {True: BotCommandScopeAllPrivateChats(), False: BotCommandScopeAllGroupChats()}
         for private, scope in scopes.items():
             await until_answered(partial(self._publish, self._desk.menu(private=private), scope))
+
+    async def follow_language(self, place: Address) -> None:
+        """Publishes the default menu in the chat's language, if that has changed.
+
+        After a fault, the chat's next message tries again.
+        """
+        key, language = f"menu-language:{place.id}", self._desk.language_of(place.id)
+        if language == (self._desk.recall(key) or ""):
+            return
+        menu = self._desk.menu(private=not is_group(place.chat), language=language)
+        with suppress(RateLimited, RetryLater, Undeliverable, Unreachable):
+            await self.update(place, tuple(menu))
+            await self._desk.remember({key: language or None})
 
     async def update(self, place: Address, menu: tuple[MenuEntry, ...]) -> None:
         """A forum has one menu for all its topics, so they take turns to fill it."""

@@ -70,7 +70,7 @@ async def test_a_reply_or_a_mention_names_a_survivor(game, zed, ann, bob):
 async def test_a_long_reply_is_split_between_words_and_loses_none(game, ann):
     words = [f"w{number}🧟" for number in range(560)]
     before = len(game.sent)
-    ann.say(game, "/say " + " ".join(words).ljust(4090, "!"))
+    await ann.ask(ann.dm, "/say " + " ".join(words).ljust(4090, "!"))
     ann.say(game, "/roll")
     await game.next_message("rolls")
     pieces = game.sent[before:]

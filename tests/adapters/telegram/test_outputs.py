@@ -140,6 +140,19 @@ async def test_a_menu_is_the_first_dozen_commands_with_ascii_names(api, desk, ro
     assert list(api.menus[room.id]) == ["c0", "yes", *names[2:12]]
 
 
+async def test_a_chat_s_menu_follows_its_language_and_a_fault_costs_no_message(api, desk, room):
+    await desk.send(room, Span("Hello"))
+    assert room.id not in api.menus
+    desk.languages[id_of(room)] = "de"
+    api.fail(502, "set_my_commands")
+    await desk.send(room, Span("Hallo"))
+    await desk.send(room, Span("Hallo"))
+    assert api.menus[room.id] == {"help": "Help de"}
+    del desk.languages[id_of(room)]
+    await desk.send(room, Span("Hello"))
+    assert (api.menus[room.id], len(room.sent)) == ({"help": "Help"}, 4)
+
+
 async def test_what_release_1_remembered_is_still_used(api, zed):
     group = api.group("Bunker", owner=zed)
     attic, board = group.topic("Attic"), api.bot.say(group, "Day 1")

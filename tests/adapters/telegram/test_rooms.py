@@ -45,6 +45,19 @@ async def test_the_menus_follow_the_command_table_and_a_room_s_rules(api, game, 
     assert {"no", "risk", "help"} <= api.menus[game.id].keys()
 
 
+async def test_a_menu_follows_the_language_of_its_group_or_person(api, start, tmp_path, zed):
+    german = tmp_path / "languages" / "de"
+    german.mkdir(parents=True)
+    (german / "language.toml").write_text('name = "Deutsch"')
+    (german / "wording.toml").write_text('commands.help = "So wird gespielt"')
+    await start()
+    group = await welcomed(api.group("Bunker", owner=zed))
+    for place in (group, zed.dm):
+        await zed.ask(place, "/language de")
+        menu = await api.until(lambda place=place: api.menus.get(place.id))
+        assert "So wird gespielt" in menu.values()
+
+
 async def test_one_pinned_board_is_edited_as_the_game_moves(api, bot, game, zed):
     [board] = await api.until(lambda: game.pinned)
     await restart(bot)

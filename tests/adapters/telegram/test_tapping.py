@@ -63,7 +63,7 @@ async def test_a_second_press_rolls_nothing_and_used_buttons_go_away(api, game, 
     assert await api.answer_to(second)
     await api.until(lambda: not card.buttons)
     await ann.ask(game, "/roll")
-    assert game.transcript.count("narrates") == 1
+    assert game.transcript.count("4 Fast + 1 companion") == 2  # The card, and one roll.
 
 
 async def test_made_up_callback_data_does_nothing_and_is_answered(api, game, zed):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from sd_core.ports import Limits
+
 pytestmark = pytest.mark.usefixtures("bridged")
 
 
@@ -17,6 +19,7 @@ async def test_talk_is_on_disk_only_until_it_is_delivered(bridged, red, blue, ti
     await bridged.stop()
     assert on_disk(bridged, "swordfish")
     blue.held.clear()
+    blue.limits = Limits()
     await bridged.start()
     await bridged.delivered()
     await bridged.stop()

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager, suppress
 
-from sd_core.ports import Parcel, Receipt, Span, plain
+from sd_core.ports import MenuEntry, Parcel, Receipt, Span, plain
 from sd_telegram import platform
 from sd_telegram.settings import Settings
 
@@ -22,7 +22,7 @@ class RecordingDesk:
     def __init__(self, api, memory):
         self.api, self.memory = api, memory
         self.inputs = []
-        self.notices = {}
+        self.notices, self.languages = {}, {}
         self.outage = None
         """Empty while connected."""
         self.ready = asyncio.Event()
@@ -71,8 +71,11 @@ class RecordingDesk:
     def words_for(self, address, key, /, **values):
         return self.words(key, **values)
 
-    def menu(self, *, private):
-        return ()
+    def language_of(self, address):
+        return self.languages.get(address, "")
+
+    def menu(self, *, private, language=""):
+        return (MenuEntry("help", f"Help {language}".strip()),)
 
     def buttons(self, to, ref):
         return ()
