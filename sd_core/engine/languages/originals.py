@@ -52,7 +52,7 @@ def _declared(variant: Variant) -> Iterator[tuple[str, str]]:
         # Of `fix gear`, only `gear` is this command's own word.
         own = [name.rpartition(" ")[2] for name in (command.name, *command.aliases)]
         yield f"{WORDS}command.{command.name}", ", ".join(own)
-        if command.usage.strip("[]N "):
+        if command.usage:
             yield USAGE + command.usage, command.usage
         for example in command.examples:
             if any(map(str.isalpha, example.removeprefix(f"/{command.name}"))):

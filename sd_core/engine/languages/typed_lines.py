@@ -11,7 +11,7 @@ from sd_core.engine.languages.originals import EXAMPLES, USAGE
 from sd_core.spelling import fold
 
 _TAPPABLE = re.compile(r"[a-z0-9_]{1,32}")
-_ONLY_COMMANDS = re.compile(r"/\w+(?: /\w+| [a-z]+(?= /))+")
+_ONLY_COMMANDS = re.compile(r"/\w+(?: [a-z]+)?(?: /\w+(?: [a-z]+)?)+")
 _PIECE = re.compile(r"[\w-]+|[:\n]")
 _KINDS = ("modifier", "gear", "type", "setting", "rule", "value")
 # Their codes are typed in another room, which may have another language.
@@ -56,7 +56,9 @@ class TypedLines:
         name, _, rest = self._texts.get(EXAMPLES + line, line)[1:].partition(" ")
         if not rest:
             return "/" + (self.tappable(name) if ascii_commands else self.word("command", name))
-        if name in _WITH_CODES and ("value", rest) not in self._ways:
+        if name in _WITH_CODES and not (
+            ("value", rest) in self._ways or USAGE + rest in self._texts
+        ):
             return line
         shown = [self.word("command", name)]
         second, _, after = rest.partition(" ")

@@ -1,0 +1,159 @@
+"""Language files as admins and plugins write them, and the commands that check them."""
+
+import re
+import subprocess
+import sys
+import tomllib
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from sd_core.runtime.app import plugins
+from sd_core.testing import Table
+from tests.support.languages import add_language
+from tests.support.plugins import files_in
+
+RISK = "/risk run"
+
+
+@pytest.fixture(autouse=True)
+def _config(_own_folder):
+    Path("config.toml").write_text("")
+
+
+def a_success(table, language="fr"):
+    table.begin(ann="fast Nadia", bob="strong Rex")
+    assert table.say("zed", f"/language {language}").ok
+    return table.say("ann", RISK, dice=[1, 6, 1, 1, 1, 1]).text
+
+
+def test_the_manuals_fifth_language(admin):
+    assert "Français (fr)" in admin.ok("translate", "fr", "--start", "Français")
+    for name, text in files_in("languages.md").items():
+        Path(name).write_text(text, "utf-8")
+    with closing(Table(Path("data"))) as table:
+        table.say("zed", "/language français")
+        table.say("zed", "/new")
+        table.say("ann", "/rejoindre rapide Zoé")
+        table.say("bob", "/join strong Rex")
+        table.say("zed", "/begin")
+        text = table.say("ann", "/tenter courir", dice=[1, 6, 1, 1, 1, 1]).text
+        campaign = table.campaign.id
+    assert "Zoé réussit." in text
+    assert "4 Rapide + 1 compagnon" in text
+    assert "Zoé réussit" in admin.ok("story", campaign, "--format", "md", "--language", "fr")
+    assert "Zoé makes it" in admin.ok("story", campaign, "--format", "md")
+    assert "pt-BR" in admin.fails("story", campaign, "--language", "xx")
+    assert "All is well" in admin.ok("check")
+
+
+def test_what_is_printed_as_missing_completes_the_language(admin):
+    admin.ok("translate", "fr", "--start", "Français")
+    assert admin.run("translate", "fr").status == 1
+    _, *pieces = re.split(r"(?m)^# (.*)\n", admin.ok("translate", "fr", "--missing"))
+    for path, text in zip(pieces[::2], pieces[1::2], strict=True):
+        Path(path).write_text(text, "utf-8")
+    assert (
+        "scenes"
+        in tomllib.loads(Path("languages/fr/salt-line.toml").read_text("utf-8"))["deck"][
+            "salt-line"
+        ]
+    )
+    assert "All is translated" in admin.ok("translate", "fr")
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ('risk.success = "{nom} réussit"', "risk.success: it must have the values"),
+        ('risk.success = "Réussi"', "{name}"),
+        ('risk.success = "{name} {réussit"', "brace"),
+        ('risk.success = "**{name} réussit"', "never closed"),
+        ("risk.success = 5", "quotation marks"),
+        ('risk.success = ["{name}"]', "quotation marks"),
+        ('risk.success = ""', "quotation marks"),
+        ('risk.sucess = "{name}"', "Did you mean risk.success?"),
+        ('pool.companions = "{dice:ami|amis|amies}"', "needs 2 plural forms, for 1, 2"),
+        ('when.no_campaign = "Tape `/nouveau`"', "`/new`"),
+        ('words.command.risk = "prendre risque"', "one word"),
+        ('words.command.kill = "risk"', "English /risk"),
+        ('words.command.kill = "fin"\nwords.command.end = "FIN"', '"FIN" already means kill'),
+        ('words.gear.gun = "seul"\nwords.modifier.alone = "seul"', "already means gun"),
+        ("risk.success = “{name}”", "not valid TOML"),
+    ],
+)
+def test_a_fault_is_named_by_check_and_english_stands_in(admin, table, line, named):
+    add_language("fr", "Français", line)
+    text = a_success(table)
+    assert "Nadia makes it" in text
+    assert "1 companion" in text
+    ran = admin.run("check")
+    [fault] = [each for each in ran.out.splitlines() if "FAULT" in each]
+    assert (ran.status, "texts.toml" in fault, named in fault) == (1, True, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("language.toml", b"nam = 1"), ("cldr.json", b"{"), ("more.toml", b"\xff")],
+)
+def test_a_damaged_file_is_named_and_breaks_no_step(admin, table, name, content):
+    add_language("fr", "Français")
+    Path("languages/fr", name).write_bytes(content)
+    table.say("zed", "/language fr")
+    assert table.say("zed", "/new").ok
+    assert re.search(f"FAULT .*{name}", admin.run("check").out)
+
+
+def test_a_file_may_have_a_byte_order_mark_and_windows_line_ends(table):
+    add_language("fr", "Français", '\ufeff[risk]\r\nsuccess = "{name} réussit"\r\n')
+    assert "Nadia réussit" in a_success(table)
+
+
+def test_a_language_that_cldr_does_not_know_has_english_grammar(table):
+    add_language("qaa", "Elvish", 'pool.companions = "{dice:mellon|mellyn}"')
+    assert "1 mellon" in a_success(table, "elvish")
+
+
+def test_an_admins_phrase_wins_over_a_shipped_one(table):
+    add_language("de", "", 'risk.success = "{name} rockt"')
+    assert "Nadia rockt" in a_success(table, "de")
+
+
+def test_a_plugin_carries_its_own_and_a_package_adds_a_language(plugin, make_table, admin):
+    site = plugin("french", "", plugins.LANGUAGES)
+    source = """
+from sd_core.api import Variant, command, hookimpl, phrase
+@command("pray")
+def pray(step, text):
+    step.answer(phrase("pray.amen"))
+@hookimpl
+def variants():
+    wording = {"pray.amen": "So be it.", "commands.pray": "Pray"}
+    return [Variant(name="faith", about="Faith.", commands=[pray], wording=wording)]
+"""
+    plugin("faith", source)
+    texts = 'pray.amen = "Ainsi soit-il."\nwords.command.pray = "prier"\nwords.command.say = "pray"'
+    add_language("fr", "Français", texts, folder=site / "languages")
+    table = make_table('[games]\nlanguage = "fr"')
+    table.begin("faith", ann="fast Nadia")
+    assert "Ainsi soit-il." in table.say("ann", "/prier").text
+    assert "Ainsi soit-il." in table.say("ann", "/pray").text
+    assert 'has the command "pray", so it is not say' in admin.ok("check")
+
+
+def test_english_loads_neither_babel_nor_a_language_file():
+    program = """
+import sys
+from pathlib import Path
+from sd_core.testing import Table
+sys.addaudithook(lambda event, args: event in ("open", "os.scandir") and print(args[0]))
+table = Table(Path("data"))
+table.begin(ann="fast Nadia", bob="strong Rex")
+table.say("ann", "/risk with Rex run")
+table.say("ann", "/story", room="dm")
+print(*sys.modules)
+"""
+    seen = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert "sd_core.engine.languages.library" in seen
+    assert not re.search(r"\bbabel\b|sd_core/languages", seen)
