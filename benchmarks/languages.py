@@ -32,6 +32,10 @@ print((resident() - before) / 2**20)
 """
 
 
+def _mebibytes(code):
+    return float(subprocess.check_output([sys.executable, "-c", _IN_USE, code]))
+
+
 async def measure(folder):
     english = Game(folder / "en")
     russian = Game(folder / "ru", config='[games]\nlanguage = "ru"')
@@ -44,7 +48,7 @@ async def measure(folder):
     samples = (each[_WARMING_UP:] for each in rounds)
     rows = [ratio("A stored step in Russian", *samples, "in English", most=1.2)]
     for code in list(make_config({}, None).registry.languages.headers)[1:]:
-        added = float(subprocess.check_output([sys.executable, "-c", _IN_USE, code]))
+        added = _mebibytes(code)
         met = verdict(added <= _MOST_MIB)
         figure, target = f"+{added:.1f} MiB", f"{_MOST_MIB} MiB"
         rows.append(

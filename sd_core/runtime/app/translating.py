@@ -54,13 +54,13 @@ def review(registry: Registry, code: str, own_folder: Path) -> Review:
 
 def findings(registry: Registry) -> Iterator[Finding]:
     """For `check`. What is only missing is no fault here, since English stands in for it."""
-    library = registry.languages
+    library = _with_platforms(registry, _platforms())
     yield Finding(
         True, f"On offer: {', '.join(library.headers)}. The default is {library.default}."
     )
     yield from (Finding(False, fault) for fault in library.faults)
     for code in (code for code in library.headers if code != ENGLISH):
-        language = _with_platforms(registry, _platforms()).load(code)
+        language = library.load(code)
         yield from (Finding(False, fault) for fault in language.faults)
         yield from (Finding(True, f"In {code}: {note}") for note in language.notes)
         # The bot's own files may have keys for what is not installed or has been replaced.

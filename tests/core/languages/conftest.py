@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.plugins import plugin  # noqa: F401
+
 
 @pytest.fixture(autouse=True)
 def _own_folder(tmp_path, monkeypatch):

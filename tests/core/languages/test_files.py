@@ -152,8 +152,7 @@ table = Table(Path("data"))
 table.begin(ann="fast Nadia", bob="strong Rex")
 table.say("ann", "/risk with Rex run")
 table.say("ann", "/story", room="dm")
-print(*sys.modules)
 """
     seen = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert "sd_core.engine.languages.library" in seen
-    assert not re.search(r"\bbabel\b|sd_core/languages", seen)
+    assert "schema.sql" in seen
+    assert not re.search(r"/babel/|sd_core/languages", seen)

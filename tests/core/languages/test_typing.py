@@ -106,7 +106,8 @@ def test_the_rooms_word_wins_when_typed_and_the_english_in_a_choice(party):
 
 @pytest.mark.parametrize(
     ("typed", "seconds"),
-    [("dix minutes", 600), ("1,5 heure", 5400), ("2 j et 3 h", 183_600), ("une demi heure", 1800), ("10m", 600), ("non", None)],
+    [("dix minutes", 600), ("1,5 heure", 5400), ("2 j et 3 h", 183_600),
+     ("une demi heure", 1800), ("10m", 600), ("non", None)],
 )  # fmt: skip
 def test_a_setting_takes_the_languages_durations(party, typed, seconds):
     assert party.say("zed", f"/regler duree du jour {typed}").ok
