@@ -53,7 +53,10 @@ async def test_bare_it_names_all_it_can_do_despite_allowed_chats(bot, olga):
     assert "Telegram: connected" in await operate(olga, " Status.")
 
 
-async def test_to_anyone_else_and_in_a_room_it_is_an_unknown_command(bot, api, olga, zed, group):
+async def test_to_anyone_else_and_in_a_room_it_is_an_unknown_command(
+    bot, api, olga, zed, group, caplog
+):
+    caplog.set_level(logging.DEBUG, "sd_core")
     await zed.ask(group, "/new")
     namesake = api.user("Olga")
     await namesake.ask(group, "/join fast Nadia")
@@ -64,6 +67,7 @@ async def test_to_anyone_else_and_in_a_room_it_is_an_unknown_command(bot, api, o
     olga.forward(olga.dm, "/operator announce Forwarded")
     assert "operator" not in (await olga.ask(olga.dm, "/help")).text
     assert "Forwarded" not in group.transcript
+    assert f"telegram:{zed.id} sent /operator" in caplog.text
 
 
 async def test_an_account_paired_with_an_operators_is_no_operator(two_chats, red, blue):

@@ -51,10 +51,15 @@ class OperatorCommand:
     def call_in(self, said: Message) -> Call | None:
         """It goes by the sender's own account, never by one that `/iam` has paired with it."""
         options = self._referee.runner.options
-        if said.sender.id not in options.operators or said.room or said.inert or said.anonymous:
+        if said.room or said.inert or said.anonymous:
             return None
         call = parse(options.registry, (), cleaned(said).text)
-        return call if call and call.name == "operator" else None
+        if not call or call.name != "operator":
+            return None
+        if said.sender.id not in options.operators:
+            log.debug("%s sent /operator, and is not in `operators`.", said.sender.id)
+            return None
+        return call
 
     async def run(self, said: Message, call: Call) -> None:
         try:

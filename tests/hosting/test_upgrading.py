@@ -1,0 +1,111 @@
+"""Release 1 is installed by its own manual, upgraded by today's, and brought back.
+
+The manuals' shell blocks run as written, with their paths moved under a temporary folder.
+"""
+
+import asyncio
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.process import environment
+from tests.upgrade.conftest import release_1  # noqa: F401
+
+pytestmark = pytest.mark.upgrade
+
+ROOT = Path(__file__).parents[2]
+STAND_INS = r"""
+python3() { PYTHON "$@"; }
+useradd() { mkdir /var/lib/shotgun-diaries; }
+runuser() { shift 3; "$@"; }
+systemctl() {
+    local pid=/var/lib/pid unit=/etc/systemd/system/shotgun-diaries.service
+    case $1 in
+    start | enable)
+        cd /var/lib/shotgun-diaries
+        $ROOT$(sed -n 's/^ExecStart=//p' $unit) &>>/var/lib/log &
+        echo $! >$pid ;;
+    stop)
+        [ -f $pid ] || return 0
+        kill $(cat $pid) && rm $pid
+        flock /var/lib/shotgun-diaries/data/lock true ;;
+    esac
+}
+""".replace("PYTHON", sys.executable)
+
+
+def blocks(page):
+    return re.findall(r"(?ms)^```sh\n(.*?)^```", page.read_text("utf-8"))
+
+
+async def test_by_the_manual_a_game_goes_up_and_comes_back(
+    release_1,  # noqa: F811
+    tmp_path,
+    api,
+    zed,
+    group,
+    synapse,
+    matrix_player,
+):
+    for folder in ("opt", "etc/systemd/system", "var/lib"):
+        (tmp_path / folder).mkdir(parents=True)
+    account, bob = synapse.register("Bot"), await matrix_player("Bob")
+    variables = environment(tmp_path) | {"ROOT": str(tmp_path)}
+    config = tmp_path / "var/lib/shotgun-diaries/config.toml"
+
+    def moved(text):
+        return re.sub(r"/(?=opt/shotgun-diaries|etc/systemd/|var/lib/)", f"{tmp_path}/", text)
+
+    async def shell(script, checkout=ROOT, typing=""):
+        ran = await asyncio.to_thread(
+            subprocess.run,
+            ["bash", "-ec", moved(STAND_INS + script)],
+            cwd=checkout,
+            env=variables,
+            input=typing,
+            capture_output=True,
+            text=True,
+        )
+        assert ran.returncode == 0, ran.stdout[-2000:] + ran.stderr
+        return ran.stdout
+
+    *install, enable = blocks(release_1.source / "docs/hosting.md")[1].splitlines()
+    upgrade, go_back, *_ = blocks(ROOT / "docs/upgrading.md")
+    bot = upgrade.splitlines()[0] + "\n"
+    answers = ["y", synapse.url, account.id, account.password, "", "y", api.token, "", ""]
+    await shell("\n".join(install), release_1.source, "\n".join(answers) + "\n")
+    # `init` does not ask for a Bot API server of one's own.
+    local = f'[telegram]\napi_url = "{api.url}"\npace = 0'
+    config.write_text(config.read_text().replace("[telegram]", local))
+    assert api.url in config.read_text()
+    try:
+        await shell(enable)
+        room = await bob.create_room(account)
+        await bob.hear(room)
+        await zed.ask(group, "/new")
+        link = re.search(r"link \S+", (await zed.ask(group, "/link")).text)[0]
+        await bob.ask(room, f"!{link}", "is linked")
+        await bob.ask(room, "!join strong Rex", "Rex joins")
+        await zed.ask(group, "/fix supplies 10")
+        devices = synapse.devices(account)
+
+        assert "not running" in await shell(upgrade)
+        assert "11" in (await zed.ask(group, "/fix supplies +1")).text
+        await bob.ask(room, "!status", "Supplies 11")
+        assert "Healthy." in await shell(bot + "bot status")
+        assert "2.0" in await shell(bot + "bot --version")
+        config.write_text(f'operators = ["telegram:{zed.id}"]\n{config.read_text()}')
+
+        await shell(bot + go_back)
+        assert "1.0" in await shell(bot + "bot --version")
+        # A restore ignores what was sent up to the same second.
+        await asyncio.sleep(2)
+        assert "15" in (await zed.ask(group, "/fix supplies +5")).text
+        await bob.ask(room, "!status", "Supplies 15")
+        assert synapse.devices(account) == devices
+    finally:
+        await shell("systemctl stop")
+    assert "Traceback" not in (tmp_path / "var/lib/log").read_text()
