@@ -26,6 +26,10 @@ ROOMS_IN_A_ROUND = 10
 _NOTICEABLE = 10
 """A room that waits only because the bot is busy is told so once this many commands wait."""
 _LONGEST_REST = 0.02
+_POURING, _LULL = 10, 0.1
+"""A flood pours in while this many commands are held in this many seconds."""
+_LONGEST_POUR = 5
+"""Seconds after which a round begins even so."""
 _SAME_FLOOD = 60
 """Seconds of calm after which a room is warned anew."""
 
@@ -38,7 +42,7 @@ class Floodgate:
     def __init__(self, referee: Referee) -> None:
         self._referee, self._store = referee, referee.store
         self.meter = meter.Meter()
-        self._holding = asyncio.Event()
+        self._holding, self._held = asyncio.Event(), 0
         self._told: dict[tuple[str, str], float] = {}
 
     def receive(self, said: Input, remember: Mapping[str, str | None], *, backlog: bool) -> Handled:
@@ -64,7 +68,7 @@ class Floodgate:
         """Until cancelled: runs the held commands in rounds, one for each room in a round."""
         held, queue = self._store.held, list[str]()
         while True:
-            self._holding.clear()
+            await self._until_lull()
             waiting = {each for each in held.addresses() if platform_of(each) == platform}
             queue = [each for each in queue if each in waiting] + sorted(waiting - set(queue))
             turns = Counter[str]()
@@ -80,7 +84,16 @@ class Floodgate:
                 await asyncio.sleep(min(monotonic() - start, _LONGEST_REST))
             if not queue:
                 await self._holding.wait()
-            await asyncio.sleep(1 / meter.PACE)
+            await asyncio.sleep(1 / meter.PACE - _LULL)
+
+    async def _until_lull(self) -> None:
+        """While a flood pours in, reading it comes first: a quiet room may be behind it."""
+        for _ in range(round(_LONGEST_POUR / _LULL)):
+            before = self._held
+            await asyncio.sleep(_LULL)
+            if self._held - before < _POURING:
+                break
+        self._holding.clear()
 
     def _may_act(self, said: Message | Press) -> bool:
         if isinstance(said, Press):
@@ -98,6 +111,7 @@ class Floodgate:
             return Handled(Receipt(False, self._tell_once(said, "flood.refused")))
         # When a held press runs it is too late for a notice, so a refusal must be a message.
         held.add(address, replace(said, acknowledged=False) if isinstance(said, Press) else said)
+        self._held += 1
         self._holding.set()
         return Handled(Receipt(True, self._tell_once(said, "flood.slowed") if tell else ""))
 
