@@ -25,6 +25,7 @@ from sd_core.api import (
     die,
     hookimpl,
     listed,
+    load_wording,
     phrase,
     privately,
     require_alive,
@@ -46,6 +47,8 @@ class Infections:
 
 
 INFECTIONS = Slot("infection", Infections)
+_FATE = load_wording(__file__)["infection.fate"]
+"""It is stored, so it is the same in every language. The book translates it."""
 
 
 @command("infect", "NAME", who=Who.ZM, examples=["/infect Rex"])
@@ -100,7 +103,7 @@ def turn(step: Step, text: str) -> None:
         phrase("infection.turned", name=survivor),
         next=step.for_zm("infection.turned_next"),
     )
-    die(step, survivor, report, step.wording("infection.fate"))
+    die(step, survivor, report, _FATE)
 
 
 @hookimpl

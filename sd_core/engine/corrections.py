@@ -33,7 +33,7 @@ from sd_core.api import (
     term,
 )
 from sd_core.api.events import Noted, Whispered
-from sd_core.api.waits import end_wait
+from sd_core.api.waits import await_post, end_wait
 from sd_core.engine.commanding import find
 from sd_core.engine.context import Dice, StepContext
 from sd_core.engine.draft import Draft
@@ -89,7 +89,7 @@ def _take_back(
 ) -> list[UndoPoint]:
     """Undoes one step, and returns the undo points that are left."""
     for audience, headline in undone.seen or [(Audience() if undone.secret else TABLE, "")]:
-        key = "undo.amendment" if undone.amendment or undone.revised else "undo.done"
+        key = "undo.amendment" if undone.amendment else "undo.done"
         step.answer(phrase(key, what=_quoted(headline)), to=audience)
     corrections = step.corrections
     corrections.voided.append(undone.number)
@@ -112,6 +112,10 @@ def _take_back(
             _excuse_narrators(step, point)
     _go_on_from(step, state)
     _excuse_narrators(step, undone)
+    if undone.narrators and (undone.amendment or undone.revised):
+        # The risk stands as it was first read, and so does its narrator.
+        for player in next((each.narrators for each in reversed(left) if each.risk), ()):
+            await_post(step, step.campaign.player(player))
     return left
 
 

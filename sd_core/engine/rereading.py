@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import msgspec
-from msgspec import structs
 
 from sd_core.api import (
     MAIN_GROUP,
@@ -15,6 +14,7 @@ from sd_core.api import (
     RiskTaken,
     Status,
     Survivor,
+    lines,
     phrase,
     within_ranks,
 )
@@ -53,8 +53,8 @@ def reread(
     campaign.supplies = within_ranks(campaign.supplies + old.cost - new.cost)
     campaign.survivor(new.survivor).has_rolled |= bool(new.faces)
     step.count_dice(told.dice)
-    step.answer(phrase("amend.done"), to=TABLE)
-    step.announce(structs.replace(report, next=phrase("amend.stands")), to=TABLE, aside=True)
+    result = lines(phrase("amend.done"), report.result)
+    step.announce(Report(result, report.detail, phrase("amend.stands")), to=TABLE, aside=True)
     revise_risk(step, entry, new, report)
 
 

@@ -148,7 +148,7 @@ class Rulebook:
         return {
             variant.name: setting.read(variant.values[setting.key])
             for variant in self._off
-            if setting.key in variant.values and not variant.base
+            if setting.key in variant.values and not (variant.base or variant.replaces_zm)
         }
 
 

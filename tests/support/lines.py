@@ -10,8 +10,9 @@ MISSES = [1] * 1100
 def game_of(table):
     """The campaign without its countdown and whose turn it is, which talk alone can change."""
     campaign = table.campaign
-    for slot in ("writing.keeping", "waits"):
+    for slot in ("writing.keeping", "waits", "forum.round"):
         campaign.slots.pop(slot, None)
+    campaign.timers.pop("nudge", None)
     return structs.replace(campaign, countdown=Countdown())
 
 

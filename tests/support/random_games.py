@@ -30,7 +30,7 @@ _PLAYER_LINES = [
     "/regroup", "/no", "/away", "/back", "/back", "/pause", "/resume", "/abandon", "/fear {name}",
     "/diary Still here.\ntruth: number {serial}", "/diary", "/say Hush.", "/roll", "/risk",
     "/odds {modifiers}", "/odds shelter", "/status", "/sheet {name}", "/recap", "/stats", "/panel",
-    "/fix type {name} {type}", "still here",
+    "/fix type {name} {type}", "still here", "/stand",
 ]  # fmt: skip
 _ZM_LINES = [
     *["/undo", "/amend plain {modifiers}", "/begin"] * 3, "/end", "/npc {type} Extra{serial}",
@@ -40,7 +40,7 @@ _ZM_LINES = [
     "/fix supplies +{n}", "/fix security {n}", "/fix fear {name} +{n}", "/fix gear {name} none",
     "/fix truth {n} none", "/set {setting}", "/fix name {name}: Renamed{serial}",
     "/rules on {rule}", "/rules off {rule}", "/zm @ann", "/zm @zed", "/kick @bob", "/unkick @bob",
-    "/unkick @bob", "/panel", "/status", "/recap",
+    "/unkick @bob", "/panel", "/status", "/recap", "/amend {name} plain {modifiers}",
 ]  # fmt: skip
 
 
@@ -99,3 +99,12 @@ def next_move(rng, table, offered=()):
     who = campaign.zombie_master.name if by_zm else rng.choice(PLAYERS)
     text = rng.choice(_ZM_LINES if by_zm else _PLAYER_LINES).format(**values)
     return Move(who, text, dice, "dm" if rng.random() < 0.15 else "table")
+
+
+def noticed(heard, places=("#table", "cat")):
+    """All that was sent to these rooms and people."""
+    parcels = [sent.parcel for sent in heard.sent if sent.parcel.to.partition(":")[2] in places]
+    return [
+        (p.to, p.text, [(b.label, b.command) for b in p.buttons], p.file and p.file.content)
+        for p in parcels
+    ]

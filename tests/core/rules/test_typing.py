@@ -104,9 +104,15 @@ def test_a_mention_means_the_players_active_survivor(crowd):
 
 def test_a_negative_huge_or_malformed_number_is_refused(party):
     for number in ("-1000", "–1000", "9" * 5000, "1.5", "1,5", "1,000", "1e3"):
-        for line in ("/fix clock", "/fix fear Rex", "/set erosion", "/risk as Rex supplies"):
+        for line in (
+            "/undo",
+            "/fix clock",
+            "/fix fear Rex",
+            "/set erosion",
+            "/risk as Rex supplies",
+        ):
             refused(party, f"zed: {line} {number}")
-    for line in ("/set erosion –1", "/set clock_every —5m", "/risk as Rex -1 supplies", "/undo 2"):
+    for line in ("/set erosion –1", "/set clock_every —5m", "/risk as Rex -1 supplies", "/end 2"):
         refused(party, f"zed: {line}")
 
 

@@ -6,7 +6,7 @@ FOOTER = "Clock 1 · Supplies 3 · Security none"
 def survive_a_breach(table):
     table.say("ann", "/shelter")
     table.say("zed", "/shelter now", dice=[6] * 4)
-    play(table, "bob: /regroup Rex", "zed: /fix security 0")
+    play(table, "zed: /regroup Rex", "zed: /fix security 0")
 
 
 def test_the_forum_brings_no_add_ons_and_has_its_own_settings(table):

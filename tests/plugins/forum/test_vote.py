@@ -29,7 +29,6 @@ def test_on_failure_the_willing_are_trapped_and_no_group_changes(vote):
 
 def test_a_player_answers_once_for_all_their_survivors_and_npcs_follow(forum):
     play(forum, "bob: /join fast Dot", "zed: /npc fast Tom", "ann: /shelter", "bob: /yes")
-    refused(forum, "bob: /no")
     answered(forum, "bob: /yes")
     assert pool(forum, "cat: /no") == 16
 
@@ -105,3 +104,21 @@ def test_undo_works_while_an_overdue_vote_rests(vote):
     vote.wait("3d")
     play(vote, "zed: /undo")
     assert vote.survivor("Rex").alive
+
+
+def test_a_voter_may_change_their_mind_until_the_dice_roll(vote):
+    play(vote, "bob: /no", "bob: /yes", "ann: /no")
+    vote.say("cat", "/no", dice=SIXES)
+    assert inside(vote) == ["Rex"]
+    refused(vote, "ann: /yes")
+
+
+def test_who_did_not_say_yes_comes_in_only_when_the_zm_admits_them(vote):
+    play(vote, "bob: /no")
+    vote.say("cat", "/yes", dice=SIXES)
+    assert vote.say("bob", "/regroup", room="dm").choices("zed") == ["/regroup Rex"]
+    assert vote.say("bob", "/regroup").ok is False
+    assert not vote.press("bob", "/regroup Rex").ok
+    assert vote.press("zed", "/regroup Rex").ok
+    play(vote, "bob: /split", "bob: /regroup", "ann: /split", "ann: /regroup")
+    assert inside(vote) == ["Nadia Voss", "Rex", "Theo"]

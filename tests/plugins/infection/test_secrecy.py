@@ -4,20 +4,12 @@ from random import Random
 
 import pytest
 
-from tests.support.random_games import RULE_SETS, Move, next_move, start
+from tests.support.random_games import RULE_SETS, Move, next_move, noticed, start
 
 MOVES = 150
 SEEDS = range(1)
-OUTSIDERS = ("test:#table", "test:cat")
 LOOKS = ("/status", "/recap", "/stats", "/panel", "/story")
-
-
-def noticed(heard):
-    parcels = [sent.parcel for sent in heard.sent if sent.parcel.to in OUTSIDERS]
-    return [
-        (p.to, p.text, [(b.label, b.command) for b in p.buttons], p.file and p.file.content)
-        for p in parcels
-    ]
+pytestmark = pytest.mark.usefixtures("same_time")
 
 
 def victims(table):

@@ -1,0 +1,70 @@
+import pytest
+
+from sd_core.engine.corrections import DEEPEST_UNDO
+from tests.support.lines import answered, game_of, play, refused
+
+FIVE = [1, 5, 1, 1, 1, 1]
+
+
+def book(table):
+    [file] = [sent.parcel.file for sent in play(table, "zed: /story md").sent if sent.parcel.file]
+    return file.content.decode()
+
+
+@pytest.mark.parametrize("steps", [1, DEEPEST_UNDO])
+def test_an_older_risk_is_read_with_the_faces_fear_and_company_that_it_had(party, steps):
+    party.say("ann", "/risk cut the chain", dice=FIVE)
+    play(party, "zed: /fix fear Nadia 4", "bob: /split", "zed: /kill June", "zed: /kill Nadia")
+    play(party, *["zed: /fix clock +1"] * steps)
+    before = game_of(party)
+    heard = play(party, "zed: /amend Nadia Voss tool")
+    assert (heard.outcome, heard.dice) == ("success", [])
+    assert ("2 companions" in heard.text, "stands" in heard.text) == (True, True)
+    assert game_of(party) == before
+
+
+def test_its_cost_changes_and_undo_brings_the_old_reading_back(party):
+    party.say("ann", "/risk supplies 2: cut the chain", dice=[*FIVE, 1, 1])
+    play(party, "zed: /tick", "zed: /amend Nadia tool")
+    assert party.campaign.supplies == 2
+    assert (book(party).count("cut the chain"), "makes it" in book(party)) == (1, True)
+    play(party, "zed: /amend supplies 3")
+    assert party.campaign.supplies == 0
+    play(party, "zed: /undo 2")
+    assert (party.campaign.supplies, party.campaign.day) == (0, 2)
+    assert ("Nadia Voss fails" in book(party), "makes it" in book(party)) == (True, False)
+
+
+def test_forum_gear_is_paid_for_and_kept(forum):
+    play(forum, "ann: /risk run", "bob: /risk lift", "zed: /amend Nadia gun")
+    assert (forum.campaign.supplies, forum.state["survivors"]["Nadia Voss"]["gear"]) == (2, ["gun"])
+
+
+def test_a_reply_to_a_roll_says_whose_risk_is_meant(party):
+    roll = party.say("ann", "/risk cut the chain", dice=FIVE)
+    play(party, "bob: /risk lift")
+    assert "cut the chain" in party.say("zed", "/amend tool", reply_to=roll).text
+    assert "/amend Rex gun" in party.say("zed", "/amend Rex").choices()
+    assert "no risk" in refused(party, "zed: /amend June gun")
+
+
+def test_dice_go_to_another_survivor_only_of_the_same_player(forum):
+    play(forum, "ann: /risk run", "ann: /join fast Dot", "ann: /risk climb")
+    assert "/amend Rex alone" in refused(forum, "zed: /amend as Rex, alone")
+    assert "Nadia Voss fails" in play(forum, "zed: /amend as Nadia").text
+
+
+def test_several_steps_are_undone_as_if_one_by_one_and_a_secret_stays(party):
+    play(party, "zed: /tick", "ann: /risk run", "zed: /amend gun")
+    play(party, "zed: /infect Rex", room="dm")
+    heard = play(party, "zed: /tick", "zed: /undo 4 steps")
+    assert (heard.text.count("Undone"), party.campaign.day) == (4, 1)
+    assert party.state["survivors"]["Rex"]["infected"]
+    assert "fails" not in answered(party, "cat: /recap")
+    assert "infected" in play(party, "zed: /undo", room="dm").to("zed")
+    assert party.campaign.day == 1
+
+
+@pytest.mark.parametrize("number", ["0", "-1", "21", "1.5"])
+def test_more_steps_than_there_are_undoes_none(party, number):
+    assert "1 to 5" in refused(party, f"zed: /undo {number}")
