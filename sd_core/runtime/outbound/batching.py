@@ -28,10 +28,10 @@ from sd_core.runtime.store.letters import (
 )
 from sd_core.runtime.store.messages import Form
 from sd_core.runtime.store.outbox import Waiting
-from sd_core.text import Span, Text, excerpt, fits, plain, split
+from sd_core.text import LONGEST_MESSAGE, Span, Text, excerpt, fits, plain, split
 
 MOST_PIECES = 15
-"""Messages that one letter is split into."""
+"""Messages that one letter is split into, unless they are too small for a player's longest."""
 
 
 class Action(Enum):
@@ -137,9 +137,10 @@ class Batcher(Struct):
         pieces = [next(split(text, size=limits.caption, marks=limits.marks))] if captioned else []
         rest = excerpt(text, len(plain(pieces[0]))) if captioned else text
         others = split(rest, size=limits.size, marks=limits.marks)
-        pieces += islice((piece for piece in others if plain(piece).strip()), MOST_PIECES + 1)
-        if len(pieces) > MOST_PIECES:
-            pieces[MOST_PIECES - 1 :] = [self.clipped()]
+        most = max(MOST_PIECES, 2 * LONGEST_MESSAGE // limits.size)
+        pieces += islice((piece for piece in others if plain(piece).strip()), most + 1)
+        if len(pieces) > most:
+            pieces[most - 1 :] = [self.clipped()]
         return pieces or [text]
 
     def _merged_buttons(self, batch: Sequence[Waiting]) -> list[Button]:

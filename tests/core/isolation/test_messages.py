@@ -9,8 +9,7 @@ import pytest
 
 from sd_core.api import Problem, Refusal, tidy_name
 from sd_core.durations import read_duration
-from sd_core.ports import Account, Message, Room, Span, Style, plain
-from sd_core.rules.survivors.sheet_form import read_sheets
+from sd_core.ports import Account, Limits, Message, Room, Span, Style, plain
 from sd_core.runtime.app.config import make_config
 from sd_core.runtime.inbound.cleaning import MOST_SPANS, bounded
 from sd_core.runtime.outbound.batching import MOST_PIECES
@@ -49,6 +48,14 @@ def test_piled_marks_are_quick_as_talk_and_as_a_name(table, marks):
         assert awkward.cost(table, message)[0] < QUADRATIC
 
 
+def test_no_sheet_or_diary_is_slow_or_fails(table):
+    table.begin(ann="fast Nadia")
+    rng = Random(4)
+    for head in ["/join Name: Dot\nArchetype: fast\n", "/join Name: ", "/diary truth: "] * 8:
+        text = head + awkward.awkward(rng, 19_900)
+        assert awkward.cost(table, said(text))[0] < QUADRATIC, ascii(text[:60])
+
+
 def test_only_a_pile_of_marks_is_cut():
     kept = "😀" * 99 + "Việt नमस्ते " + "👩‍❤️‍👩" * 20
     assert without_piled_marks(kept + "a" + "\u0301" * 99 + "😀") == (
@@ -56,7 +63,7 @@ def test_only_a_pile_of_marks_is_cut():
     )
 
 
-@pytest.mark.parametrize("read", [read_duration, read_sheets, tidy_name])
+@pytest.mark.parametrize("read", [read_duration, tidy_name])
 def test_no_reader_is_slow_or_fails(read):
     rng = Random(2)
     for _ in range(30):
@@ -92,7 +99,9 @@ def test_past_the_last_style_a_spoiler_stays_covered():
 
 
 async def test_a_reply_that_would_take_too_many_messages_is_clipped_and_says_so(bridged, red):
-    await red.say("zed", "/narrate " + "The rain goes on. " * 1000)
+    red.limits = Limits(size=4096, marks=5)
+    rain = [Span("Rain ", frozenset({Style.BOLD})), Span("falls. ")] * 200
+    await red.say("zed", (Span("/narrate "), *rain))
     await bridged.delivered()
     assert len(red.texts()) == MOST_PIECES
     assert "left out" in red.texts()[-1]
