@@ -64,7 +64,7 @@ def show_help(step: Draft[StepContext], text: str) -> None:
             phrase("help.aliases", names=_names(aliases)) if aliases else "",
             _modifiers(step) if wanted.modifiers else "",
             phrase("help.examples"),
-            *map(to_type, wanted.examples),
+            *map(to_type, step.context.language.examples(wanted)),
         )
     )
 

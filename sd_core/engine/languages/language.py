@@ -12,7 +12,7 @@ from sd_core.engine.languages import folders
 from sd_core.engine.languages.faults import fault_in
 from sd_core.engine.languages.folders import Folder, Header, Line
 from sd_core.engine.languages.lexicon import Lexicon
-from sd_core.engine.languages.originals import DURATION_WORDS, originals, ways_in, word_of
+from sd_core.engine.languages.originals import DURATION_WORDS, EXAMPLES, originals, ways_in, word_of
 from sd_core.engine.languages.translator import Translator
 from sd_core.engine.languages.typed_lines import TypedLines
 from sd_core.engine.presenter import Presenter
@@ -51,6 +51,9 @@ class Language:
 
     def about(self, command: Command) -> str:
         return self.texts.get(command.help_key) or self._registry.about(command)
+
+    def examples(self, command: Command) -> list[str]:
+        return [self.texts.get(EXAMPLES + each, each) for each in command.examples]
 
     def aliases(self, command: Command) -> Sequence[str]:
         """Its names other than the one that is shown."""

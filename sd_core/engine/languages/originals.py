@@ -1,5 +1,6 @@
 """All the English that a language translates, by key: phrases, and what the rules declare."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from sd_core.api import Variant
@@ -11,6 +12,7 @@ SHOWN_ONLY = ("attachment", "fate")
 """The kinds of word that nobody types."""
 USAGE, EXAMPLES = "usage.", "examples."
 """These keys end in their English text."""
+_TEXT = re.compile(r"(?<![@\w])[^\W\d]")
 _NUMBERS = (
     "half one two three four five six seven eight nine ten twelve fifteen twenty thirty forty"
 )
@@ -55,5 +57,5 @@ def _declared(variant: Variant) -> Iterator[tuple[str, str]]:
         if command.usage:
             yield USAGE + command.usage, command.usage
         for example in command.examples:
-            if any(map(str.isalpha, example.removeprefix(f"/{command.name}"))):
+            if _TEXT.search(example.removeprefix(f"/{command.name}")):
                 yield EXAMPLES + example, example

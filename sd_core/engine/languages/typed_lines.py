@@ -7,7 +7,7 @@ in force, even if a translation lacks one or a plugin has taken it.
 import re
 from collections.abc import Mapping, Sequence
 
-from sd_core.engine.languages.originals import EXAMPLES, USAGE
+from sd_core.engine.languages.originals import USAGE
 from sd_core.spelling import fold
 
 _TAPPABLE = re.compile(r"[a-z0-9_]{1,32}")
@@ -53,9 +53,12 @@ class TypedLines:
             return line
         if _ONLY_COMMANDS.fullmatch(line):
             return " ".join(self.line(f"/{each}") for each in line[1:].split(" /"))
-        name, _, rest = self._texts.get(EXAMPLES + line, line)[1:].partition(" ")
+        name, _, rest = line[1:].partition(" ")
         if not rest:
             return "/" + (self.tappable(name) if ascii_commands else self.word("command", name))
+        if ("command", name) not in self._ways:
+            # A plugin with no translation may read only English.
+            return line
         if name in _WITH_CODES and not (
             ("value", rest) in self._ways or USAGE + rest in self._texts
         ):

@@ -81,8 +81,8 @@ def test_every_line_that_it_tells_someone_to_type_does_what_the_english_does(tab
     assert len(written) > 50
     for table in tables:
         table.begin(*ADD_ONS, supplies=9, ann="fast Nadia", bob="strong Rex", cat="clever June")
-    # These would end the game or change its language. A diary's `truth:` is in the language.
-    skipped = ("/finish", "/language", "/diary ", "/end", "/zm")
+    # These would end the game, change its language or need an operator. The diary is tested below.
+    skipped = ("/finish", "/language", "/diary ", "/end", "/zm", "/operator")
     for line in sorted(each for each in written if not each.startswith(skipped)):
         expected = english.say("zed", line, dice=[6] * 60)
         heard = other.say("zed", language.lines.line(line), dice=[6] * 60)
@@ -97,7 +97,7 @@ def test_a_sheet_can_be_pasted_back_and_the_diarys_example_marks_a_truth(tables,
     assert table.say("bob", "/join " + sheet.replace("Nadia", "Rex")).ok
     assert table.survivor("Rex").type == "fast"
     table.say("zed", "/set diary_words 0")
-    examples = REGISTRY.rulebook([]).commands["diary"].examples
-    example = next(each for each in examples if "truth:" in each)
-    table.say("ann", REGISTRY.languages[code].lines.line(example))
+    language = REGISTRY.languages[code]
+    examples = language.examples(REGISTRY.rulebook([]).commands["diary"])
+    table.say("ann", language.lines.line(next(each for each in examples if "\n" in each)))
     assert len(table.state["truths"]) == 1
