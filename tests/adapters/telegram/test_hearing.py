@@ -72,7 +72,7 @@ async def test_a_long_reply_is_split_between_words_and_loses_none(game, ann):
     before = len(game.sent)
     await ann.ask(ann.dm, "/say " + " ".join(words).ljust(4090, "!"))
     ann.say(game, "/roll")
-    await game.next_message("rolls")
+    await game.next_message("Ann rolls")
     pieces = game.sent[before:]
     assert len(pieces) > 1
     said = [word.rstrip("!") for piece in pieces for word in piece.text.split() if "🧟" in word]
