@@ -41,6 +41,7 @@ def variants(config: Mapping[str, Any], folder: Path) -> list[Variant]:
             wording=wording,
             hooks=[Director(shelf), gear],
             find_phrase=shelf.find_phrase,
+            translatable=shelf.translatable,
             inspect=shelf.inspect,
         ),
         Variant(

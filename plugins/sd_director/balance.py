@@ -66,10 +66,10 @@ def gain_of(game: Game, gain: Gain, actor: Survivor, *, daring: bool = False) ->
     """
     campaign = game.campaign
     supplies = gain.supplies
-    if daring:
-        supplies += bool(supplies or gain.gear)
     if supplies > 1:
         supplies = max(1, supplies - campaign.supplies // _PLENTY)
+    if daring:
+        supplies += bool(supplies or gain.gear)
     gear = gain.gear
     if gear and gear in carried(game.step, actor):
         gear, supplies = None, supplies + 1

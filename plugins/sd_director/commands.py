@@ -103,7 +103,8 @@ def _party(game: Game, text: str) -> None:
     if game.campaign.survivors:
         raise Refusal("director.no.party_made")
     for party in game.shelf.stock().parties:
-        if as_word(text) == as_word(party.id.rpartition(".")[2]):
+        names = party.id.rpartition(".")[2], game.step.wording(party.key("title"))
+        if as_word(text) in map(as_word, names):
             for name, kind in party.body.members.items():
                 game.act("join", f"{kind} {name}")
             game.step.withdraw(PARTIES)
@@ -155,7 +156,7 @@ def _extra(game: Game, reader: Reader) -> Extra:
     extra = []
     while reader and reader.peek().key != "plain":
         number = _number(reader) if reader.peek().key.isdecimal() else 0
-        modifier = game.step.rules.modifiers.get(reader.take().key)
+        modifier = game.step.rules.modifiers.get(game.step.vocabulary.take("modifier", reader))
         number = number or _number(reader)
         if not (modifier and modifier.word in ("supplies", "truth") and number):
             raise Refusal("director.no.only_supplies")

@@ -26,6 +26,7 @@ from sd_core.api import (
     phrase,
 )
 from sd_director import flow
+from sd_director.barring import note_lines, tag_choices
 from sd_director.commands import party_choices
 from sd_director.deck.shelf import Shelf
 from sd_director.game import Game
@@ -45,7 +46,9 @@ class Director:
     @hookimpl
     def after(self, step: Step) -> None:
         if step.events:
-            flow.go_on(Game(step, self._shelf))
+            game = Game(step, self._shelf)
+            note_lines(game)
+            flow.go_on(game)
 
     @hookimpl
     def deadline(self, step: Step, timer: str) -> None:
@@ -116,6 +119,10 @@ class Director:
             if owner.account and not any(each.alive for each in campaign.survivors_of(owner)):
                 return [Choice(phrase("director.end.join"), "/join", owner, Use.EACH)]
         return None
+
+    @hookimpl
+    def line_choices(self, step: Step) -> list[Choice]:
+        return tag_choices(Game(step, self._shelf))
 
     @hookimpl
     def panel(self, step: Step) -> Iterator[Choice]:

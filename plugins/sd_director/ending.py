@@ -1,10 +1,11 @@
 """The finale's start, the epilogues and the book."""
 
 from sd_core.api import MAIN_GROUP, Status, Survivor, Words, listed, phrase
+from sd_director.barring import barred_tags
 from sd_director.deck.form import Card
 from sd_director.deck.shelf import Listed
 from sd_director.game import PLAIN, Game
-from sd_director.memory import barred_tags, can_fill, memories, values_of
+from sd_director.memory import can_fill, memories, values_of
 from sd_director.showing import TOPIC
 
 

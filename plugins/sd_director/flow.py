@@ -19,11 +19,12 @@ from sd_core.api import (
     phrase,
 )
 from sd_director import ending, pacing
+from sd_director.barring import barred_tags
 from sd_director.deck.form import Card, Cost
 from sd_director.deck.shelf import Listed, kind_of, remembers
 from sd_director.game import PATIENCE, Game
 from sd_director.gear import LOUD
-from sd_director.memory import barred_tags, can_fill, memories, recall, values_of
+from sd_director.memory import can_fill, memories, recall, values_of
 from sd_director.options import options_for
 from sd_director.outcomes import settle
 from sd_director.showing import TOPIC, is_risk, show_scene
@@ -52,6 +53,9 @@ def go_on(game: Game) -> None:
             for each in events
         )
         _lead(game, afresh=afresh)
+    if story.finale or game.campaign.phase is Phase.OVER:
+        # A Zombie has no turn in the finale.
+        step.withdraw("rise")
     if game.campaign.phase is not Phase.PLAYING:
         step.cancel_timer(TIMER)
 

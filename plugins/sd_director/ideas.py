@@ -13,16 +13,16 @@ from sd_core.api import (
     Survivor,
     Use,
     Words,
-    as_word,
     command,
     hookimpl,
     lines,
     phrase,
     privately,
 )
+from sd_director.barring import barred_tags, tag_choices
 from sd_director.deck.shelf import Listed, Shelf
 from sd_director.game import Game
-from sd_director.memory import barred_tags, can_fill, memories, values_of
+from sd_director.memory import can_fill, memories, values_of
 
 KINDS = ("scene", "twist", "stranger", "diary")
 _AT_A_TIME = 3
@@ -68,6 +68,10 @@ class Ideas:
             step.answer(phrase("ideas.sent"))
 
     @hookimpl
+    def line_choices(self, step: Step) -> list[Choice] | None:
+        return tag_choices(Game(step, self._shelf)) if step.campaign.has_zm else None
+
+    @hookimpl
     def panel(self, step: Step) -> Iterator[Choice]:
         if step.player and step.campaign.phase is not Phase.OVER:
             label = phrase("ideas.panel" if step.is_zm else "ideas.panel_diary")
@@ -76,7 +80,7 @@ class Ideas:
 
 def _kind(step: Step, text: str) -> str:
     for kind in KINDS:
-        if as_word(text) in ("", kind, f"{kind}s", *step.wording(f"ideas.words.{kind}").split()):
+        if not text or step.vocabulary.means(text, kind):
             return kind
     choices = [Choice(phrase(f"ideas.kind.{kind}"), f"/idea {kind}") for kind in KINDS]
     raise Refusal("ideas.unknown", typed=text[:40]).offering(*choices)

@@ -1,8 +1,8 @@
 """What a card may say of this game: who was helped or left, who died, what was written."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 
-from sd_core.api import Status, Survivor, Words, as_word, brief, named, phrase
+from sd_core.api import Status, Survivor, Words, brief, named, phrase
 from sd_director.deck.form import Card
 from sd_director.deck.shelf import Listed
 from sd_director.game import Game
@@ -92,16 +92,3 @@ def values_of(game: Game, cast: Mapping[str, str], survivor: Survivor | None) ->
         else:
             values[name] = game.named(int(each))
     return values
-
-
-def barred_tags(game: Game) -> Set[str]:
-    """The tags that one of the table's `/lines` names, by the tag itself or by its label."""
-    lines: list[str] = []
-    if not (kept_out := [f" {as_word(line)} " for line in lines]):
-        return frozenset()
-    return {
-        tag
-        for tag, label in game.shelf.tags.items()
-        for word in (as_word(tag), as_word(game.step.wording(label)))
-        if any(f" {word} " in line for line in kept_out)
-    }

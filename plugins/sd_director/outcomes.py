@@ -1,5 +1,7 @@
 """Taking an option, and all that follows from it."""
 
+from msgspec import structs
+
 from sd_core.api import (
     MAIN_GROUP,
     TABLE,
@@ -99,7 +101,8 @@ def _settle_approach(
         _narrate(game, scene, actor, "lost" if card.body.lost else "")
     if outcome is Outcome.FEAR:
         game.tell(phrase("director.result.ran", name=actor))
-    charge(game, option.cost, actor)
+    dies = outcome in _FAILED and option.stake == "life"
+    charge(game, structs.replace(option.cost, fear=False) if dies else option.cost, actor)
     if isinstance(card.body, Stranger):
         memory = "helped" if won and approach.helps else "left"
         game.story.memories.setdefault(memory, []).append(card.id)

@@ -4,17 +4,19 @@ from collections.abc import Callable, Sequence
 
 from sd_core.api import Survivor, phrase, spend_rank
 from sd_director.balance import waves
+from sd_director.barring import barred_tags
 from sd_director.deck.form import Card
 from sd_director.deck.shelf import Listed, remembers
 from sd_director.game import PLAIN, SCENES_A_DAY, Game
-from sd_director.memory import barred_tags, can_fill, memories, met_lately
+from sd_director.memory import can_fill, is_behind, memories, met_lately
 from sd_director.outcomes import turn
 
 _PEAK = 8
 """The peak comes when the scenes since the last one and the clock add up to this."""
 _INCUBATION = 3
 """Scenes between a bite and the earliest turning, in which a cure may be found."""
-_MEMORY_SHARE = 0.45
+_MEMORY_SHARE = 0.4
+_SCENARIO_SHARE = 0.3
 _SCENES_A_STRANGER = 8
 
 Cards = Sequence[Listed[Card]]
@@ -89,12 +91,15 @@ def _is_peak(game: Game) -> bool:
 
 
 def _build_up(game: Game, draw: "_Draw") -> Listed[Card] | None:
-    """A cure, a memory or a stranger if one is due, and otherwise any scene or a complication."""
+    """A cure, a scene of the scenario, a memory or a stranger, if one is due. Otherwise any."""
     story = game.story
     strangers = sum(map(len, story.memories.values()))
     card = None
     if "bitten" in draw.values and game.step.draw((True, False)):
         card = draw.one("outside", lambda card: "bitten" in card.values)
+    own = sum(each.startswith(f"{story.scenario}.scenes.") for each in story.seen)
+    if not card and own < _SCENARIO_SHARE * story.played and not is_behind(game):
+        card = draw.one("outside", lambda card: card.deck == story.scenario)
     if not card and draw.owes_a_memory:
         card = draw.one("outside", remembers)
     # Meeting a stranger makes a memory, if there is none to draw on yet.

@@ -97,6 +97,8 @@ class Ledger(Struct, omit_defaults=True):
     """That of the latest scene."""
     thrown: list[str] = []
     """The cards that `/x` threw away."""
+    barred: dict[str, list[str]] = {}
+    """For each of the table's `/lines`, the tags that it names."""
     halted: int = 0
     """The number of the latest scene that `/x` threw away."""
 

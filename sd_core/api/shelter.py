@@ -80,7 +80,7 @@ class Search(Struct, frozen=True):
                 hits=hits,
             ),
             lines(show_rolls(rolls, hits_on), self.terms),
-            phrase("shelter.safe") if found else step.for_zm("shelter.narrate"),
+            step.for_zm("shelter.safe" if found else "shelter.narrate"),
         )
         event = ShelterSought(
             name=name,

@@ -6,7 +6,8 @@ from tempfile import TemporaryDirectory
 import click
 
 from sd_core.cli.options import config_option, data_option
-from sd_core.runtime.app.config import find_config, load_config
+from sd_core.runtime.app.config import load_config
+from sd_core.runtime.app.config_file import find_config
 from sd_core.runtime.app.local import LocalReferee
 from sd_core.runtime.app.plugins import load_terminal
 
@@ -24,7 +25,7 @@ def command(
 
     The game is kept only if --data names a folder for it.
     """
-    config = load_config(find_config(config_path))
+    config = load_config(find_config(config_path), logins=False)
     for fault in config.faults:
         print(fault, file=sys.stderr)
     platform, terminal = load_terminal()

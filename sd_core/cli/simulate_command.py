@@ -7,7 +7,8 @@ import msgspec
 
 from sd_core.cli.options import config_option
 from sd_core.engine.rulebook import rule_name
-from sd_core.runtime.app.config import Config, find_config, load_config
+from sd_core.runtime.app.config import Config, load_config
+from sd_core.runtime.app.config_file import find_config
 from sd_core.simulation.figures import summarise
 from sd_core.simulation.games import LARGEST_PARTY, Plan, Record, directing_rule
 from sd_core.simulation.players import PLAYERS

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from sd_core.api import Problem, Words, phrase
+from sd_core.api import Problem, Translatable, Words, phrase
 from sd_director.deck.form import Card, Deck, Epilogue, Party, Scene
 from sd_director.deck.reading import check_translation, fault_in_translation, read_deck, read_toml
 from sd_director.deck.texts import MEMORIES, flatten, texts_of, values_in
@@ -114,6 +114,11 @@ class Shelf:
         if (name, language) not in self._translations:
             self._translations[name, language] = self._translate(name, language)
         return self._translations[name, language].get(field, original)
+
+    def translatable(self, language: str) -> Iterator[Translatable]:
+        for name, texts in self._texts.items():
+            path = self._paths[name]
+            yield Translatable(path.parent / language / path.name, f"{_PREFIX}{name}.", texts)
 
     def inspect(self) -> Iterator[str]:
         """The mistakes in every deck, and in the translations of the admin's."""

@@ -44,7 +44,8 @@ def answers(finished):
 def test_each_line_is_answered_by_one_line_of_json(play):
     new, joined, loaded, begun, waited = answers(play(GAME, "--json"))
     assert new["messages"][0]["to"] == "#table"
-    assert {"label": "Fast", "command": "/join fast"} in new["messages"][0]["choices"]
+    fast = {"label": "Fast", "command": "/join fast", "for": None, "asks": False}
+    assert fast in new["messages"][0]["choices"]
     assert (loaded["ok"], loaded["messages"], loaded["state"]) == (True, [], joined["state"])
     assert (begun["dice"], begun["outcome"]) == ([6, 6, 1, 1], None)
     zoe = {"player": "ann", "type": "fast", "status": "alive", "fear": 1, "inside": False}
