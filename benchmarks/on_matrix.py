@@ -1,7 +1,6 @@
 """Command to reply in an encrypted room on a real Synapse, and memory, beside an echo bot."""
 
 import asyncio
-import re
 from statistics import median
 from time import perf_counter
 
@@ -13,12 +12,10 @@ ROUNDS, WARMING = 200, 5
 
 
 async def reply_time(player, room, process):
-    """Also the bot's processor time. Returns once a reaction stands under each choice."""
+    """Also the bot's processor time."""
     start, cpu = perf_counter(), cpu_seconds(process)
-    reply = await player.ask(room, "!risk climb the fence", "climb the fence")
+    await player.ask(room, "!risk climb the fence", "climb the fence")
     figures = perf_counter() - start, cpu_seconds(process) - cpu
-    for _ in re.findall(r"^\d+\. ", reply.body, re.MULTILINE):
-        await player.notice(room, lambda heard: heard.relation.get("event_id") == reply.id)
     await asyncio.sleep(0.25)
     return figures
 
