@@ -8,7 +8,6 @@ import logging
 import secrets
 from pathlib import Path
 
-from Crypto.Signature import eddsa
 from msgspec import Struct, field
 from nio import Api
 from unpaddedbase64 import encode_base64
@@ -37,15 +36,19 @@ class _Secrets(Struct, frozen=True):
 
 class _Key:
     def __init__(self, user: str, usage: str, seed: bytes) -> None:
+        # It takes a megabyte, and only a new device needs it.
+        from Crypto.Signature import eddsa
+
         self._user = user
-        self._secret = eddsa.import_private_key(seed)
-        public = encode_base64(self._secret.public_key().export_key(format="raw"))
+        secret = eddsa.import_private_key(seed)
+        self._signer = eddsa.new(secret, "rfc8032")
+        public = encode_base64(secret.public_key().export_key(format="raw"))
         self.id = f"ed25519:{public}"
         self.published = {"user_id": user, "usage": [usage], "keys": {self.id: public}}
 
     def sign(self, signed: Json) -> Json:
         bare = {key: signed[key] for key in signed.keys() - {"signatures", "unsigned"}}
-        signature = eddsa.new(self._secret, "rfc8032").sign(Api.to_canonical_json(bare).encode())
+        signature = self._signer.sign(Api.to_canonical_json(bare).encode())
         return bare | {"signatures": {self._user: {self.id: encode_base64(signature)}}}
 
 

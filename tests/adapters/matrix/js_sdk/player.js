@@ -66,8 +66,8 @@ const requests = {
   async hear({ room, containing }) {
     const fits = (event) =>
       !taken.has(event.getId()) &&
-      event.getContent().msgtype === "m.notice" &&
-      event.getContent().body.includes(containing);
+      event.getSender() !== client.getUserId() &&
+      event.getContent().body?.includes(containing);
     const event = await until(() => client.getRoom(room).getLiveTimeline().getEvents().find(fits));
     taken.add(event.getId());
     return { id: event.getId(), body: event.getContent().body, encrypted: event.isEncrypted() };
