@@ -19,6 +19,8 @@ class Button(Struct, frozen=True):
     """Taking it puts a question, whose answer completes the command."""
     optional: bool = False
     """The game does not wait for it, so it is not worth a message of its own."""
+    translated: str = ""
+    """The command in the reader's words, if those are not English."""
 
 
 class File(Struct, frozen=True):

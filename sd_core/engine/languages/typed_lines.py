@@ -16,6 +16,7 @@ _PIECE = re.compile(r"[\w-]+|[:\n]")
 _KINDS = ("modifier", "gear", "type", "setting", "rule", "value")
 # Their codes are typed in another room, which may have another language.
 _WITH_CODES = ("link", "iam")
+_KEY_AFTER_COLON = ("fix type", "fix gear")
 # Articles and the like start descriptions, which must stay as they are.
 _PROSE = ("the", "to", "and", "survivor")
 
@@ -70,7 +71,8 @@ class TypedLines:
         if name == "help":
             rest = self.line(f"/{rest}")[1:] if USAGE + rest not in self._texts else rest
         rest = self._texts.get(USAGE + rest, rest)
-        return "/" + " ".join(filter(None, [*shown, self._arguments(rest)]))
+        parts = rest.split(":", 1) if f"{name} {second}" in _KEY_AFTER_COLON else [rest]
+        return "/" + " ".join(filter(None, [*shown, ":".join(map(self._arguments, parts))]))
 
     def _arguments(self, text: str) -> str:
         """Translates key words, and passes over names and numbers, until prose begins."""

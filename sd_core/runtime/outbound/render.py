@@ -32,13 +32,16 @@ class Renderer:
 
     def button(self, offer: StoredOffer, index: int) -> Button:
         option = offer.options[index]
+        line = command_line(self._registry, option, self._campaign)
+        translated = self.language.lines.line(line) if self.language.texts else line
         return Button(
             masked(self.text(brief(option.label, _LONGEST_LABEL))),
-            command_line(self._registry, option, self._campaign),
+            line,
             offer.token(index),
             option.owner,
             asks=bool(option.asks),
             optional=option.optional,
+            translated="" if translated == line else translated,
         )
 
     def buttons(self, offer: StoredOffer) -> list[Button]:

@@ -144,6 +144,8 @@ def test_replies_show_the_rooms_words_and_choices_stay_english(party):
     assert "/risquer?" in party.say("ann", "/risqeur").text
     assert "/risquer arme à feu, avec Rex: hold" in party.say("ann", "/help risquer").text
     assert "/fear all" in party.say("zed", "/peur").choices()
+    [sent] = party.say("zed", "/peur").sent
+    assert sent.parcel.buttons[0].translated == "/peur tous"
     assert party.say("zed", "/link").choices()[0].startswith("/link ")
 
 
