@@ -218,10 +218,10 @@ def _pass_on(game: Game, scene: OpenScene) -> None:
 def _open(game: Game, card: Listed[Card], star: Survivor) -> None:
     story = game.story
     story.seen += [] if story.finale or card.deck == "plain" else [card.id]
-    story.remembered += remembers(card)
     cast = (
         recall(game, card, memories(game, star)) if len(card.values) > 1 or remembers(card) else {}
     )
+    story.remembered += remembers(card)
     scene = OpenScene(card=card.id, spotlight=star.id, cast=cast)
     _stage(game, scene, diary=_prompt(game, star) if kind_of(card) == "quiet" else "")
 

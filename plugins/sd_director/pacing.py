@@ -15,8 +15,8 @@ _PEAK = 8
 """The peak comes when the scenes since the last one and the clock add up to this."""
 _INCUBATION = 3
 """Scenes between a bite and the earliest turning, in which a cure may be found."""
-_MEMORY_SHARE = 0.4
-_SCENARIO_SHARE = 0.3
+_MEMORY_SHARE = 1 / 3
+_SCENARIO_SHARE = 0.2
 _SCENES_A_STRANGER = 8
 
 Cards = Sequence[Listed[Card]]
@@ -109,7 +109,7 @@ def _build_up(game: Game, draw: "_Draw") -> Listed[Card] | None:
     if card:
         return card
     can_twist = game.campaign.clock >= 2
-    match game.step.draw(("scenario", "common", "complication"), (5, 3, 4 * can_twist)):
+    match game.step.draw(("scenario", "common", "complication"), (2, 4, 5 * can_twist)):
         case "scenario":
             return draw.one("outside", lambda card: card.deck == story.scenario)
         case "complication":
@@ -133,7 +133,8 @@ class _Draw:
         self._gone = {*game.story.seen, *game.ledger.thrown}
         self._barred = barred_tags(game)
         self.values = can_fill(memories(game, star))
-        self.owes_a_memory = game.story.remembered < int(_MEMORY_SHARE * (game.story.played + 1))
+        due = int(_MEMORY_SHARE * (game.story.played + 1))
+        self.owes_a_memory = game.story.remembered < due or is_behind(game)
 
     def one(
         self, kind: str, wanted: Callable[[Listed[Card]], bool] | None = None
