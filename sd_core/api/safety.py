@@ -14,7 +14,7 @@ class Safety(Struct):
     """`/x` has stopped the clock, and nobody has resumed it."""
 
 
-SAFETY = Slot("safety", Safety, lasting=True)
+SAFETY = Slot("table.safety", Safety, lasting=True)
 
 
 def kept_out(step: Step) -> list[str]:

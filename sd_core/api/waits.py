@@ -27,7 +27,7 @@ class Waits(Struct):
     """All who are awaited, by any rule."""
 
 
-WAITS = Slot("waits", Waits, lasting=True)
+WAITS = Slot("table.waits", Waits, lasting=True)
 
 
 def awaited_players(step: Step) -> list[Player]:

@@ -10,9 +10,9 @@ MISSES = [1] * 1100
 def game_of(table):
     """The campaign without its countdown and whose turn it is, which talk alone can change."""
     campaign = table.campaign
-    for slot in ("writing.keeping", "waits", "forum.round"):
+    for slot in ("writing.keeping", "table.waits", "forum.round"):
         campaign.slots.pop(slot, None)
-    campaign.timers.pop("nudge", None)
+    campaign.timers.pop("table.nudge", None)
     return structs.replace(campaign, countdown=Countdown())
 
 

@@ -34,6 +34,8 @@ from sd_core.api.words import type_name
 from sd_core.rules.survivors.sheet_form import Sheet, read_sheets, refuse_commands
 from sd_core.rules.survivors.veterans import background_of
 
+_LONGEST_LINE = 500
+"""A type and a name never need more, and reading a long text word by word is slow."""
 TYPES = (
     SurvivorType("clever", phrase("types.clever"), aliases=("smart",)),
     SurvivorType("dangerous", phrase("types.dangerous")),
@@ -131,6 +133,8 @@ def _types(step: Step) -> list[SurvivorType]:
 
 
 def _type_and_name(step: Step, text: str, line: str) -> tuple[SurvivorType, str]:
+    if len(text) > _LONGEST_LINE:
+        raise Refusal("limit.name", most=LONGEST_NAME, length=len(text))
     words = Reader(text).words
     if not words:
         about = (phrase("join.type", type=type_name(t.name), about=t.about) for t in _types(step))

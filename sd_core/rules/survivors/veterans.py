@@ -32,7 +32,7 @@ class Veterans(Struct):
     rescued: list[Veteran] = []
 
 
-_VETERANS = Slot("veterans", Veterans, inherited=True)
+_VETERANS = Slot("table.veterans", Veterans, inherited=True)
 
 
 def background_of(step: Step, player: Player, name: str) -> str:

@@ -41,7 +41,7 @@ from sd_core.api.waits import (
 from sd_core.rules.table.players import known_as
 
 NUDGE_AFTER = Setting[int | None]("nudge_after", None, "duration", 60, 90 * 86_400, can_be_off=True)
-NUDGE = "nudge"
+NUDGE = "table.nudge"
 _MOST_REMINDERS = 2
 """The nudge, and then the offer to the ZM."""
 

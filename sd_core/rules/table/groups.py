@@ -24,7 +24,7 @@ class GroupNames(Struct):
     by_group: dict[int, str] = {}
 
 
-_NAMES = Slot("groups", GroupNames)
+_NAMES = Slot("table.groups", GroupNames)
 
 
 def name_of_group(step: Step, group: int) -> str:

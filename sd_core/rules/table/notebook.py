@@ -4,7 +4,6 @@ from sd_core.api import (
     Ask,
     Choice,
     Entry,
-    Phase,
     Player,
     Refusal,
     Report,
@@ -13,7 +12,6 @@ from sd_core.api import (
     When,
     Words,
     command,
-    hookimpl,
     lines,
     phrase,
     privately,
@@ -113,11 +111,3 @@ def _from_the_zm(step: Step, text: str) -> tuple[Player, Words]:
 def _as_whispered(step: Step, text: str) -> Words:
     require_at_most(_LONGEST_WHISPER, text)
     return formatted(step.as_typed(text))
-
-
-@hookimpl(trylast=True)
-def panel(step: Step) -> list[Choice] | None:
-    if not (step.private and step.player) or step.campaign.phase is Phase.OVER:
-        return None
-    names = ["whisper", "note"] if step.campaign.has_zm else ["note"]
-    return [Choice(phrase(f"panel.{name}"), f"/{name}", step.player, Use.EACH) for name in names]

@@ -3,7 +3,6 @@
 from sd_core.api import (
     TABLE,
     Audience,
-    Choice,
     Event,
     Halted,
     Paused,
@@ -12,7 +11,6 @@ from sd_core.api import (
     Resumed,
     SessionBegan,
     Step,
-    Use,
     Words,
     brief,
     command,
@@ -115,7 +113,7 @@ def react(step: Step, event: Event) -> None:
     if isinstance(event, Resumed | SessionBegan):
         step.slot(SAFETY).halted = False
     if isinstance(event, SessionBegan) and event.session == 1:
-        step.answer(_listing(step) or ("" if step.campaign.solo else phrase("x.how")), to=TABLE)
+        step.answer(lines(_listing(step), "" if step.campaign.solo else phrase("x.how")), to=TABLE)
 
 
 @hookimpl(tryfirst=True)
@@ -123,12 +121,3 @@ def after(step: Step) -> None:
     """`/undo` may go back to before an `/x`. The clock must stay stopped all the same."""
     if step.campaign.phase is Phase.PLAYING and step.slot(SAFETY).halted:
         step.campaign.phase = Phase.PAUSED
-
-
-@hookimpl(trylast=True)
-def panel(step: Step) -> list[Choice] | None:
-    """Only in private, since a room can see who takes a choice."""
-    if not (step.private and step.player) or step.campaign.phase is Phase.OVER:
-        return None
-    names = ["x", "lines"] if step.campaign.in_session else ["lines"]
-    return [Choice(phrase(f"panel.{name}"), f"/{name}", step.player, Use.EACH) for name in names]

@@ -81,9 +81,20 @@ def panel(step: Step) -> Iterator[Choice]:
     else:
         names = list(_zm_moves(step) if step.is_zm else _player_moves(step))
         names += _host_moves(step.campaign) if step.is_host else []
+        if step.private and step.player:
+            names = [*_private_moves(step), *names, "lines"]
     for name in names:
         label = "start" if name == "begin" and step.is_host else name
         yield Choice(phrase(f"panel.{label}"), f"/{name}", step.player, Use.EACH)
+
+
+def _private_moves(step: Step) -> Iterator[str]:
+    """`/x` is among them, because a room can see who takes a choice."""
+    if step.campaign.in_session:
+        yield "x"
+    if step.campaign.has_zm:
+        yield "whisper"
+    yield "note"
 
 
 def _host_moves(campaign: Campaign) -> list[str]:

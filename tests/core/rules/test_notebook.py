@@ -75,3 +75,8 @@ def test_an_admins_handover_is_told_to_the_old_zm_and_outlasts_undo(party):
     assert "from zed to bob" in play(party, "bob: /zm @bob").to("zed")
     play(party, "bob: /undo")
     assert "from zed to bob" in answered(party, "cat: /recap")
+
+
+def test_only_the_private_panel_offers_what_is_private(party):
+    assert party.say("ann", "/panel", room="dm").choices("ann")[:3] == ["/x", "/whisper", "/note"]
+    assert {"/x", "/whisper", "/note", "/lines"}.isdisjoint(party.say("ann", "/panel").choices())

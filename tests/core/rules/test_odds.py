@@ -93,6 +93,12 @@ def test_a_helpless_head_worsens_the_odds_of_a_sanctuary(party):
     assert f" {shown(chance)}" in answered(party, "ann: /odds shelter")
 
 
+def test_four_survivors_and_one_helpless_have_the_odds_that_the_manual_quotes(party):
+    play(party, "zed: /npc fast Tom", "zed: /npc helpless Theo")
+    assert shown(hits(16).probability(">", 5)) == "4%"
+    assert " 4%" in answered(party, "ann: /odds shelter")
+
+
 def duel(*, dice=4, fear=1, hits_on=6, against=4):
     def outcome(ordinary, afraid, theirs):
         if ordinary + afraid <= theirs:
