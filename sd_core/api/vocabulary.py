@@ -39,11 +39,10 @@ class Vocabulary(Struct, frozen=True):
 
         Any other text comes back as `as_word` gives it.
         """
-        if meant := self.meanings.get("modifier" if kind == "gear" else kind, {}).get(
-            word_key(text)
-        ):
+        kind = "modifier" if kind == "gear" else kind
+        if meant := self.meanings.get(kind, {}).get(word_key(text)):
             return meant
-        return "" if kind != "command" and bare(text) in self.ordinary else bare(text)
+        return "" if kind == "modifier" and bare(text) in self.ordinary else bare(text)
 
     def means(self, text: str, word: str) -> bool:
         """Whether the text is a way to say the small word that is `words.value.WORD`."""

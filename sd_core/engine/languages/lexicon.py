@@ -22,10 +22,8 @@ def _declared(variants: Iterable[Variant]) -> _Meanings:
         words = {
             "command": {word: each.name for word, each in by_word(variant.commands).items()},
             "type": {word: each.name for word, each in by_word(variant.types).items()},
-            "modifier": {
-                word: each.word
-                for word, each in by_word([*variant.gear, *variant.modifiers]).items()
-            },
+            "modifier": {word: each.word for word, each in by_word(variant.modifiers).items()}
+            | {word: each.word for word, each in by_word(variant.gear).items()},
             "setting": {each.key: each.key for each in variant.settings},
             "rule": {variant.name: variant.name},
         }

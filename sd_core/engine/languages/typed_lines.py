@@ -76,7 +76,8 @@ class TypedLines:
 
     def _arguments(self, text: str) -> str:
         """Translates key words, and passes over names and numbers, until prose begins."""
-        shown, end = [], 0
+        shown: list[str] = []
+        end = 0
         for found in _PIECE.finditer(text):
             word = found[0]
             kind = next((each for each in _KINDS if (each, word) in self._ways), None)
