@@ -41,10 +41,10 @@ class Choices:
 
 
 def _line(number: int, button: Button) -> Text:
-    label = Span(f"{number}. {button.label}")
-    if not 0 < len(button.command) <= _LONGEST_TYPED:
+    label, command = Span(f"{number}. {button.label}"), button.translated or button.command
+    if not 0 < len(command) <= _LONGEST_TYPED:
         return (label,)
-    return label, Span(" · "), Span(button.command, frozenset({Style.COMMAND}))
+    return label, Span(" · "), Span(command, frozenset({Style.COMMAND}))
 
 
 def chosen(buttons: Sequence[Button], key: str) -> Button | None:
