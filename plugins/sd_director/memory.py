@@ -8,7 +8,7 @@ from sd_director.deck.shelf import Listed
 from sd_director.game import Game
 
 STRANGERS = frozenset({"helped", "left"})
-_FEWEST_MEMORIES = 0.28
+_FEWEST_MEMORIES = 0.3
 """A quarter of the scenes must draw on the game. This leaves room for attacks, which seldom do."""
 _MOST_RETURNS = {"helped": 2, "left": 2, "dead": 2, "truth": 2, "bitten": 1}
 """How many scenes one memory may come back in."""
