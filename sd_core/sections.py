@@ -1,6 +1,7 @@
 """Reads a section of the configuration into a typed shape, or says what is wrong with it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -10,11 +11,13 @@ from sd_core.problem import Problem
 from sd_core.spelling import nearest
 
 T = TypeVar("T")
+# A deck has thousands of small tables, and describing a shape is slow.
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 def read_section(section: object, shape: type[T], where: str) -> T:
     """`shape` is a dataclass or msgspec Struct, and `where` the section's dotted name."""
-    _check_words(section, inspect.type_info(shape), where)
+    _check_words(section, _type_info(shape), where)
     try:
         return msgspec.convert(section, shape)
     except msgspec.ValidationError as error:
