@@ -13,8 +13,8 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 # An outage must show within 20 seconds, and so must its end. These add up to less.
-LONG_POLL = 10.0
-GRACE = 8.0
+LONG_POLL = 8.0
+GRACE = 7.0
 LONGEST_PAUSE = 8.0
 
 
