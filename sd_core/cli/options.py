@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sd_core.runtime.app.config_file import data_dir_of, find_config, read_toml, require_config
+from sd_core.runtime.app.config_file import find_config, require_config
 
 if TYPE_CHECKING:
     from sd_core.runtime.app.config import Config
@@ -23,10 +23,7 @@ def required_config(given: Path | None) -> "Config":
 
 
 def data_folder(config_path: Path | None, data_dir: Path | None) -> Path:
-    if data_dir:
-        return data_dir
-    path = require_config(config_path)
-    return data_dir_of(read_toml(path) if path else {}, path)
+    return data_dir or _load(require_config(config_path), logins=False).data_dir
 
 
 def rules_and_data(config_path: Path | None, data_dir: Path | None) -> "Config":

@@ -78,6 +78,7 @@ class Image:
 
 @pytest.mark.install
 async def test_its_steps_and_variables_alone_reach_a_first_roll(api, zed, group):
+    attic = api.group("Attic", owner=zed)
     with TemporaryDirectory() as folder:
         (root := Path(folder)).chmod(0o755)
         image = Image(root)
@@ -86,7 +87,7 @@ async def test_its_steps_and_variables_alone_reach_a_first_roll(api, zed, group)
         variables = {
             "SHOTGUN_DIARIES_TELEGRAM_TOKEN_FILE": str(root / "token"),
             "SHOTGUN_DIARIES_TELEGRAM_API_URL": api.url,
-            "SHOTGUN_DIARIES_TELEGRAM_ALLOWED_CHATS": f"-1,{group.id}",
+            "SHOTGUN_DIARIES_TELEGRAM_ALLOWED_CHATS": f"{attic.id},{group.id}",
             "SHOTGUN_DIARIES_TELEGRAM_PACE": "0",
         }
         entry, command = (json.loads(image.steps[word]) for word in ("ENTRYPOINT", "CMD"))
@@ -98,8 +99,8 @@ async def test_its_steps_and_variables_alone_reach_a_first_roll(api, zed, group)
         assert await exit_code([*entry, "check"]) == 0
         bot = await image.start([*entry, *command], variables)
         try:
-            for line in ("/new", "/npc fast Nadia", "/begin"):
-                await zed.ask(group, line)
+            await group.next_message("/new")
+            await zed.ask(group, "/new")
             assert "1d6" in (await zed.ask(group, "/roll")).text
             assert await exit_code(health_check) == 0
             assert await exit_code([*entry, "backup", "backup.sqlite3"]) == 0

@@ -147,6 +147,11 @@ async def test_a_frozen_bot_is_not_answering_and_a_killed_one_says_so_when_it_is
         await bot.start()
         await olga.dm.next_message("running again")
 
+        (folder / "config.toml").write_text(config + "[not TOML")
+        bot.process.send_signal(signal.SIGHUP)
+        await olga.dm.next_message("not valid TOML")
+        assert (await status(bot))["healthy"]
+
 
 async def test_systemd_hears_of_the_start_and_the_watchdog_is_fed(tmp_path, api, monkeypatch):
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:

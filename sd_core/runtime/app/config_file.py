@@ -4,6 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,16 @@ def data_dir_of(sections: Mapping[str, Any], path: Path | None) -> Path:
         return start / Path("data" if text is None else text).expanduser()
     except RuntimeError:
         raise Problem(f'{name}: there is no home folder for "{text}".') from None
+
+
+def peek_at_data_dir(path: Path | None) -> Path:
+    """Reads that key's line alone if it must: a bot runs on after its file has been broken."""
+    text = read_text(path) if path else ""
+    line = re.search(r"(?m)^[ \t]*data_dir\b.*", text)
+    for part in (text, line[0].strip() if line else ""):
+        with suppress(tomllib.TOMLDecodeError):
+            return data_dir_of(tomllib.loads(part), path)
+    return data_dir_of(read_toml(path) if path else {}, path)
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -88,10 +88,11 @@ class Host:
         """A broken configuration leaves the old one in force. Returns what to tell `asked_by`."""
         try:
             fresh = load_config(self._config.path)
-        except Problem as problem:
-            log.error("The configuration stays as it was. %s", problem)
+        except Exception as error:
+            cause = str(error) if isinstance(error, Problem) else type(error).__name__
+            log.error("The configuration stays as it was. %s", cause)
             self.health.note(Trouble("reload"))
-            words = phrase("operator.not_reloaded", cause=logs.redact(str(problem)))
+            words = phrase("operator.not_reloaded", cause=logs.redact(cause))
             self._alerts.tell(words, but=asked_by)
             return words
         self.referee.runner.options, self._results.registry = fresh.games, fresh.registry

@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections.abc import Callable, Mapping
 
 from sd_core.api import Call, Refusal, Words, phrase
 from sd_core.api.words import clipped
+from sd_core.engine.dispatch import apology
 from sd_core.ports import (
     Adapter,
     Message,
@@ -22,10 +24,11 @@ from sd_core.runtime.operators import views
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.store import deadlines
+from sd_core.runtime.store.database import is_store_fault
 from sd_core.runtime.store.forgetting import forget
 from sd_core.runtime.store.letters import ReplyLetter
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.runtime.system.logs import redact
+from sd_core.runtime.system.logs import log_fault, redact
 from sd_core.runtime.system.retry import until_written
 from sd_core.spelling import fold, visible
 
@@ -66,6 +69,11 @@ class OperatorCommand:
             words = await self._perform(said.sender.id, call)
         except Refusal as refusal:
             words = refusal.words
+        except Exception as error:
+            if is_store_fault(error):
+                raise
+            log_fault("/operator failed", error)
+            words = apology(error, "")
         letter = self._letter(said.sender.id, words, private=True)
         letter.reply_to, letter.thread = said.ref, said.thread
         await self._queue({said.sender.id: letter}, reopen=True)
@@ -139,10 +147,21 @@ class OperatorCommand:
             for room in store.rooms.addresses_of(campaign)
             if not (store.people.is_account(room) or store.rooms.is_closed(room))
         }
-        await until_written(lambda: forget(store.sql, campaign))
+        await until_written(lambda: self._delete(campaign))
         await self._queue(notices)
         log.info("An operator had campaign %s forgotten.", campaign)
         return phrase("operator.forgot", campaign=campaign)
+
+    def _delete(self, campaign: str) -> None:
+        """Rewriting the file needs much free space. Without that, the rows are only zeroed."""
+        try:
+            forget(self._store.sql, campaign)
+        except sqlite3.OperationalError as error:
+            if self._store.campaigns.has(campaign):
+                raise
+            log.warning(
+                "Campaign %s is deleted, but the file is not compacted: %s", campaign, error
+            )
 
     def _letter(self, address: str, words: Words, *, private: bool) -> ReplyLetter:
         text = Renderer(self._store, self._referee.registry, address).text(words)
