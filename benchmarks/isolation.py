@@ -43,7 +43,8 @@ async def disturbed(folder, name, disturb):
             idle, busy = status(bot, "VmRSS"), []
             disturbance = asyncio.create_task(disturb(mal, others))
             for group in cycle(quiet):
-                busy.append(await reply_time(ann, group, pause=0.25))
+                # The first comes right behind all of the disturbance.
+                busy.append(await reply_time(ann, group, pause=0.25 if busy else 0))
                 if disturbance.done() and len(busy) > 1:
                     break
             await disturbance

@@ -1,4 +1,4 @@
-"""The long poll. An update is confirmed to Telegram only after it has been handled."""
+"""The long poll. An update is confirmed to Telegram only after it has been handled or stored."""
 
 import asyncio
 import logging
@@ -10,6 +10,7 @@ from telegram import Bot, Update
 from sd_core.ports import Desk
 from sd_telegram import client
 from sd_telegram.inbound.bounds import bounded
+from sd_telegram.inbound.read_ahead import ReadAhead
 from sd_telegram.retry import until_answered
 
 log = logging.getLogger(__name__)
@@ -37,18 +38,35 @@ class Poller:
 
     async def batches(self) -> AsyncGenerator[list[Update], None]:
         """Asking for the next batch confirms the one before."""
+        ahead = ReadAhead(self._desk)
         while True:
-            batch = await until_answered(
-                lambda: client.fetch_updates(self._bot, self._offset, self._wait), self._failed
-            )
-            self._desk.connected()
-            yield list(self._readable(batch))
+            batch = await self._fetch(is_behind=bool(ahead))
+            # What was said during downtime is no flood, and keeps its order across chats.
+            is_flood = bool(self._wait) and len(batch) == client.BATCH
+            if ahead or is_flood:
+                await ahead.add(batch)
+            else:
+                yield list(self._readable(batch))
             # An offset is used once, because after an idle week the ids restart, perhaps below it.
             self._offset = batch[-1]["update_id"] + 1 if batch else None
+            while ahead.is_full:
+                yield list(self._readable(ahead.next_turn()))
+                await ahead.end_turn()
+            if ahead and len(batch) < client.BATCH:
+                yield list(self._readable(ahead.next_turn()))
+                await ahead.end_turn()
             if not self._wait and len(batch) < client.BATCH:
                 self._wait = LONG_POLL
                 self._desk.listening()
-            await asyncio.sleep(PAUSE_BETWEEN_POLLS)
+            await asyncio.sleep(0 if is_flood else PAUSE_BETWEEN_POLLS)
+
+    async def _fetch(self, *, is_behind: bool) -> list[dict[str, Any]]:
+        batch = await until_answered(
+            lambda: client.fetch_updates(self._bot, self._offset, 0 if is_behind else self._wait),
+            self._failed,
+        )
+        self._desk.connected()
+        return batch
 
     def _failed(self, cause: str) -> None:
         self._desk.disconnected(cause)
