@@ -18,8 +18,10 @@ async def test_a_nudge_survives_a_restart_and_comes_once_and_a_whisper_crosses(
     await ann.ask(group, "/join fast Nadia")
     await bob.ask(room, "!join strong Rex", "Rex joins")
     await zed.ask(group, "/begin")
+    await api.until(lambda: group.pinned and "session 1" in group.pinned[-1].text)
     zed.say(group, "The generator dies.")
     await bob.hear(room, "The generator dies.")
+    await api.until(lambda: "Waiting for Ann and Bob since" in group.pinned[-1].text)
 
     await restart(bot)
     await bot.wait("49h")
