@@ -158,7 +158,7 @@ class PlatformDesk:
     async def _apologise(self, said: Input) -> None:
         """It bypasses the outbox, because the disk takes no writes."""
         if isinstance(said, Message | Press) and self.caught_up.is_set():
-            text = self.words("fault.disk")
+            text = self.words_for(address_of(said), "fault.disk")
             parcel = Parcel(id=new_key(), to=address_of(said), private=not said.room, text=text)
             with suppress(Exception):
                 await self.adapter.send(parcel)
