@@ -2,11 +2,12 @@ import pytest
 
 from sd_core.runtime.app.config import make_config
 from tests.support.lines import answered, play, refused
+from tests.support.story import write
 
-_LIBRARY = make_config({}, None).registry
+_REGISTRY = make_config({}, None).registry
 EXAMPLES = [
     example
-    for variant in (*_LIBRARY.always, *_LIBRARY.installed.values())
+    for variant in (*_REGISTRY.always, *_REGISTRY.installed.values())
     for command in variant.commands
     if "bridge" not in command.run.__module__
     for example in command.examples
@@ -15,6 +16,7 @@ EXAMPLES = [
 VOTE = ["zed: /rules on forum", "cat: /shelter"]
 ZOMBIE = ["zed: /kill Rex", "bob: /rise"]
 SHELTERED = ["zed: /set shelter_target 2", "zed: /shelter"]
+DIRECTED = ["zed: /rules on director", "zed: /scenario high water"]
 FITTING = {
     "/new": (["zed: /finish"], "zed"),
     "/join": ([], "dan"),
@@ -39,6 +41,13 @@ FITTING = {
     "/truth": (["zed: /set diary_words 0", "cat: /diary A long day."], "cat"),
     "/strike": (["ann: /say Not this."], "ann"),
     "/idea": (["zed: /rules on ideas"], "zed"),
+    "/lines remove": (["ann: /lines spiders"], "zed"),
+    "/note": (["zed: /note the key is under the mat"], "zed"),
+    "/whisper I": ([], "ann"),
+    "/party": (["zed: /finish", "zed: /new", "zed: /rules on director"], "zed"),
+    "/scenario": (DIRECTED[:1], "zed"),
+    "/scene": (DIRECTED, "zed"),
+    "/take": (DIRECTED, "zed"),
 }
 
 
@@ -46,14 +55,20 @@ FITTING = {
 def test_each_example_in_the_help_is_accepted_in_a_fitting_game(party, example):
     fitting = (each for name, each in FITTING.items() if f"{example} ".startswith(f"{name} "))
     before, sender = next(fitting, ([], "zed"))
+    room = "dm" if example.startswith(("/note", "/whisper")) else "table"
     for line in before:
-        party.say(*line.split(": ", 1), dice=[5] * 12)
-    heard = party.say(sender, example)
-    assert heard.ok, heard.text
+        party.say(*line.split(": ", 1), room=room, dice=[5] * 12)
+    if example == "/stand":
+        party.say(sender := "ann", "/risk run", dice=[6, 1, 1, 1, 1, 1])
+    if example == "/keep":
+        heard = write(party, sender, example, to=write(party, "ann", "We ran.")[0])[1]
+    else:
+        heard = party.say(sender, example, room=room)
+    assert heard.ok, heard.text or heard.to(sender)
 
 
 def test_every_command_has_help_that_shows_its_examples(party):
-    for name, command in _LIBRARY.rulebook(party.campaign.rules).commands.items():
+    for name, command in _REGISTRY.rulebook(party.campaign.rules).commands.items():
         assert "\n".join(command.examples) in answered(party, f"ann: /help {name}")
 
 
