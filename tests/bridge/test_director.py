@@ -1,0 +1,96 @@
+"""Whole games with no ZM, by taps alone, on the local Bot API server and a real Synapse."""
+
+import re
+
+from tests.support.telegram import welcomed
+
+SHORT_GAME = ("/set rescue_day 3", "/set scenes_a_day 2")
+BOOK = b"Afterwards"
+
+
+def hits(bot):
+    """Every roll succeeds, so that nobody's turn is lost."""
+    bot.dice(*[6] * 12)
+
+
+async def tap_first(player, message):
+    """Taps the first button on Telegram, and returns the message that follows."""
+    await player.press(message, next(iter(message.buttons)))
+    return await message.place.next_message()
+
+
+def keycap(offer, words):
+    """The reaction that takes the first choice with these words on Matrix."""
+    number = re.search(rf"^(\d)\. .*{words}", offer.body, re.MULTILINE)[1]
+    return f"{number}\ufe0f\u20e3"
+
+
+async def test_a_solo_game_on_telegram_is_four_taps_from_start_and_ends_in_its_book(api, bot):
+    ann = api.user("Ann", "ann")
+    message = await ann.ask(ann.dm, "/start")
+    for _ in range(4):
+        hits(bot)
+        message = await tap_first(ann, message)
+    assert "makes it" in message.text
+    while "The campaign is over" not in message.text:
+        hits(bot)
+        message = await tap_first(ann, message)
+    book = await api.until(lambda: next((m.content for m in ann.dm.sent if m.content), None))
+    assert BOOK in book
+    assert "is rescued" in message.text
+
+
+async def test_a_solo_game_on_matrix_is_four_taps_from_start_and_ends_in_its_book(
+    account, bot, matrix_player
+):
+    bob = await matrix_player("Bob")
+    chat = await bob.create_room(account, direct=True)
+    await bob.hear(chat)
+    message = await bob.ask(chat, "!start", "solo")
+
+    async def tap(words, expecting):
+        hits(bot)
+        await bob.react(chat, message.id, keycap(message, words))
+        return await bob.hear(chat, expecting)
+
+    message = await tap("solo", "I am its Zombie Master")
+    message = await tap("night shift", "Which story?")
+    message = await tap("High Water", "%")
+    message = await tap("%", "makes it")
+    while "The campaign is over" not in message.body:
+        message = await tap("", "▸")
+    assert BOOK in await bob.download(await bob.hear(chat, msgtype="m.file"))
+
+
+async def test_a_group_and_an_encrypted_room_play_to_their_book(api, account, bot, matrix_player):
+    ann, bob = api.user("Ann", "ann"), await matrix_player("Bob")
+    group = await welcomed(api.group("Bunker", owner=ann))
+    room = await bob.create_room(account)
+    await bob.hear(room)
+    offer = await ann.ask(group, "/new")
+    code = re.search(r"/link (\S+)", (await ann.ask(group, "/link")).text)[1]
+    await bob.ask(room, f"!link {code}", "is linked")
+    await ann.press(offer, "Let the bot be ZM")
+    await group.next_message("I am the Zombie Master now")
+    for line in (*SHORT_GAME, "/join fast Nadia"):
+        await ann.ask(group, line)
+    await bob.ask(room, "!join strong Rex", "Rex joins")
+    await ann.press(await ann.ask(group, "/begin"), "The Salt Line")
+
+    turns, news = [], "Over to"
+    while True:
+        on_telegram, on_matrix = await group.next_message(news), await bob.hear(room, news)
+        if "The campaign is over" in on_telegram.text:
+            break
+        hits(bot)
+        turns.append(re.search(r"Over to @?(\w+)", on_telegram.text)[1].title())
+        if turns[-1] == "Ann":
+            await ann.press(on_telegram, next(iter(on_telegram.buttons)))
+        else:
+            await bob.react(room, on_matrix.id, keycap(on_matrix, ""))
+        news = "▸"
+
+    assert turns == ["Ann", "Bob"] * 3
+    book = await api.until(lambda: next((m.content for m in group.sent if m.content), None))
+    assert BOOK in book
+    assert BOOK in await bob.download(await bob.hear(room, msgtype="m.file"))
