@@ -49,6 +49,7 @@ def variants(config: Mapping[str, Any], folder: Path) -> list[Variant]:
             about=phrase("ideas.about"),
             api=2,
             shipped=True,
+            invitation=phrase("ideas.panel"),
             commands=[ideas.command],
             wording=wording,
             hooks=[ideas],

@@ -10,6 +10,7 @@ from sd_core.api import (
     RiskTaken,
     RuleSwitched,
     SessionBegan,
+    ShelterSought,
     Status,
     Survivor,
     Undone,
@@ -43,6 +44,8 @@ def go_on(game: Game) -> None:
     for event in events:
         if isinstance(event, RiskTaken):
             _after_a_risk(game, event)
+        elif isinstance(event, ShelterSought):
+            story.voting = False
         elif isinstance(event, Bitten):
             story.bitten.setdefault(event.survivor, story.played)
     if (scene := story.scene) and scene.taken:

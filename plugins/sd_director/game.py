@@ -5,9 +5,10 @@ from sd_director.deck.form import Approach, Card, Cost, Gain, Roll, Scene
 from sd_director.deck.shelf import Listed, Shelf
 from sd_director.state import LEDGER, STORY, OpenScene
 
+_DAY = 86_400
 SCENES_A_DAY = Setting[int]("scenes_a_day", 3, "number", 1, 20)
 RESCUE_DAY = Setting[int]("rescue_day", 7, "number", 2, 99)
-PATIENCE = Setting[int]("patience", 300, "duration", 30, 30 * 86_400)
+PATIENCE = Setting[int]("patience", 300, "duration", 30, 30 * _DAY, under=(("forum", 2 * _DAY),))
 _FEWEST_DAYS = 2
 
 

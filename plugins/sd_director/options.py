@@ -110,7 +110,7 @@ def _sure(game: Game, card: Card, actor: Survivor) -> Iterator[Option]:
 
 
 def _shelter(game: Game, card: Card, star: Survivor) -> list[Option]:
-    if not (isinstance(card, Scene) and card.place) or game.campaign.sanctuary:
+    if not (isinstance(card, Scene) and card.place) or game.campaign.sanctuary or game.story.voting:
         return []
     chance = Search(game.step, game.campaign.present(star.group)).chance
     option = Option(key=SHELTER, actor=star.id, chance=percent(chance), stake="clock")

@@ -71,6 +71,7 @@ def settle(game: Game, scene: OpenScene, option: Option) -> None:
     if story.finale:
         _settle_finale(game, scene, option, outcome)
         return
+    story.voting |= option.key == SHELTER and not rolls
     story.played += 1
     story.today += 1
     if approach := _approach(game, scene, option):

@@ -8,6 +8,7 @@ from sd_director.barring import barred_tags
 from sd_director.deck.form import Card
 from sd_director.deck.shelf import Listed, remembers
 from sd_director.game import PLAIN, SCENES_A_DAY, Game
+from sd_director.gear import carried
 from sd_director.memory import can_fill, is_behind, memories, met_lately
 from sd_director.outcomes import turn
 
@@ -18,6 +19,8 @@ _INCUBATION = 3
 _MEMORY_SHARE = 1 / 3
 _SCENARIO_SHARE = 0.2
 _SCENES_A_STRANGER = 8
+_WELL_ARMED = 2
+"""Once this many survivors carry gear, cards that offer more are drawn less often."""
 
 Cards = Sequence[Listed[Card]]
 
@@ -125,6 +128,10 @@ def _paid_for(game: Game, complication: Listed[Card] | None) -> Listed[Card] | N
     return complication
 
 
+def _offers_gear(card: Card) -> bool:
+    return any(each.gain.gear for each in (*card.roll.values(), *card.choose.values()))
+
+
 class _Draw:
     """Draws among the cards that fit this survivor and this game, and have not been seen."""
 
@@ -132,6 +139,8 @@ class _Draw:
         self._game, self._star = game, star
         self._gone = {*game.story.seen, *game.ledger.thrown}
         self._barred = barred_tags(game)
+        armed = sum(bool(carried(game.step, each)) for each in game.campaign.present())
+        self._well_armed = armed >= _WELL_ARMED
         self.values = can_fill(memories(game, star))
         due = int(_MEMORY_SHARE * (game.story.played + 1))
         self.owes_a_memory = game.story.remembered < due or is_behind(game)
@@ -157,4 +166,6 @@ class _Draw:
         weight = 4 if self._star.type in card.body.roll else 1
         if card.deck == self._game.story.scenario:
             weight *= 12 if card.body.needs else 3
+        if not (self._well_armed and _offers_gear(card.body)):
+            weight *= 8
         return weight * (20 if self.owes_a_memory and remembers(card) else 1)

@@ -66,6 +66,8 @@ class Story(Struct, omit_defaults=True):
     waves: int | None = None
     """The scenes that are left of an attack, once the director has taken it up."""
     rest_due: bool = False
+    voting: bool = False
+    """Shelter was proposed, and the ruleset has not made the search yet."""
     turns: list[int] = []
     """Survivors, the one who had a turn longest ago first."""
     silences: int = 0

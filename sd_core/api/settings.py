@@ -27,6 +27,8 @@ class Setting(Struct, Generic[T], frozen=True):
     """The values that a setting of the kind `word` can have."""
     in_release_1: T | None = None
     """If given, a campaign from release 1 has this value until someone sets another."""
+    under: tuple[tuple[str, T], ...] = ()
+    """Rules under which it has another default, each with that default."""
 
     def read(self, text: str, vocabulary: Vocabulary = ENGLISH_WORDS) -> T:
         meant = (word for word in (*self.words, "on", "off") if vocabulary.means(text, word))

@@ -80,6 +80,8 @@ class Variant(Struct, frozen=True, kw_only=True):
     """Slower checks, which only `shotgun-diaries check` makes. It returns a line for each fault."""
     replaces_zm: bool = False
     """While it is on, the campaign has no ZM, and the former ZM is its host."""
+    invitation: Words = ""
+    """The label of a choice that turns it on. The ZM's `/panel` has it while the rule is off."""
     find_phrase: Callable[[str, str], str | None] | None = None
     """Given a key that is in no `wording` and a language, it returns the template if it has one."""
     translatable: Callable[[str], Iterable[Translatable]] | None = None

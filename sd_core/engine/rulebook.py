@@ -138,6 +138,8 @@ class Rulebook:
     def value(self, setting: Setting[Any], campaign: Campaign) -> Any:
         """Later wins: the default, the rules in their order, and then `/set`."""
         default = setting.default
+        for rule, value in setting.under:
+            default = value if rule in self.names else default
         if campaign.from_release_1 and setting.in_release_1 is not None:
             default = setting.in_release_1
         elif setting not in self._shadowed:

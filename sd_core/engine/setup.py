@@ -21,6 +21,7 @@ from sd_core.api import (
     Who,
     Words,
     command,
+    hookimpl,
     joined,
     lines,
     phrase,
@@ -129,6 +130,17 @@ def _seat_the_zm(step: Draft[StepContext]) -> Words:
         campaign.zm, campaign.host, campaign.stand_in = campaign.host, 0, None
         return phrase("rules.zm_returns", zm=campaign.zombie_master)
     return ""
+
+
+@hookimpl(trylast=True)
+def panel(step: Draft[StepContext]) -> list[Choice] | None:
+    if not step.is_zm or step.campaign.phase is Phase.OVER:
+        return None
+    return [
+        Choice(rule.invitation, "/rules on", step.player, Use.EACH, arguments=rule.name)
+        for rule in step.context.registry.installed.values()
+        if rule.invitation and rule.name not in step.campaign.rules
+    ]
 
 
 @command("rules", who=Who.ANYONE, when=When.ALWAYS)

@@ -41,7 +41,7 @@ class Record(Struct, kw_only=True):
     fault: str = ""
     stalled: bool = False
     script: list[str] = []
-    """Kept only if something went wrong."""
+    """For `shotgun-diaries play`. Kept if something went wrong, or on request."""
 
 
 def directing_rule(registry: Registry) -> Variant:
@@ -51,7 +51,7 @@ def directing_rule(registry: Registry) -> Variant:
     raise Problem("No installed rule can take the Zombie Master's place, so nothing can be played.")
 
 
-def play(registry: Registry, plan: Plan, seed: int) -> Record:
+def play(registry: Registry, plan: Plan, seed: int, *, keep_script: bool = False) -> Record:
     dice, record = LoadedDice(), Record()
     dice.seed(seed)
     table = BareTable(registry, plan.rules, dice)
@@ -63,7 +63,7 @@ def play(registry: Registry, plan: Plan, seed: int) -> Record:
     record.types = [survivor.type for survivor in starters]
     record.rescued = [survivor.status is Status.RESCUED for survivor in starters]
     record.steps = len(table.script)
-    if record.fault or record.stalled:
+    if record.fault or record.stalled or keep_script:
         host, new = table.script[0].split(": ")[0], table.script[0]
         switches = [f"{host}: /rules on {rule}" for rule in plan.rules[1:]]
         record.script = [f"@seed {seed}", f"{new} {plan.rules[0]}", *switches, *table.script[1:]]

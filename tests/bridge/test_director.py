@@ -2,10 +2,17 @@
 
 import re
 
+import pytest
+
 from tests.support.telegram import welcomed
 
 SHORT_GAME = ("/set rescue_day 3", "/set scenes_a_day 2")
 BOOK = b"Afterwards"
+
+
+@pytest.fixture(autouse=True)
+def same_cards(bot):
+    bot.loaded.seed(1)
 
 
 def hits(bot):
@@ -27,7 +34,8 @@ def keycap(offer, words):
 
 async def test_a_solo_game_on_telegram_is_four_taps_from_start_and_ends_in_its_book(api, bot):
     ann = api.user("Ann", "ann")
-    message = await ann.ask(ann.dm, "/start")
+    ann.say(ann.dm, "/start")
+    message = await ann.dm.next_message()
     for _ in range(4):
         hits(bot)
         message = await tap_first(ann, message)

@@ -17,7 +17,7 @@ ALWAYS_ON = (
         about="",
         shipped=True,
         commands=commands_in(setup, corrections, linking, identity, language, help),
-        hooks=[corrections],
+        hooks=[setup, corrections],
         wording={
             key: text
             for package in (bridge, inbound, flood, outbound)

@@ -10,8 +10,8 @@ THREE = {**PARTY, "cat": "clever June"}
 def test_the_spotlight_goes_to_the_player_who_has_waited_longest(sit):
     game, turns = sit(party=THREE), []
     for _ in range(6):
-        turns.append(game.offered[-1].owner.removeprefix("test:"))
-        game.press(game.offered[-1], HIT)
+        turns += game.table.state["awaited"]
+        game.press(next(each for each in game.offered if each.owner.endswith(turns[-1])), HIT)
     assert turns == ["ann", "bob", "cat"] * 2
 
 
@@ -126,6 +126,6 @@ def test_x_throws_the_scene_away_for_good_and_keeps_it_out_of_the_book(sit):
 
 def test_lines_offers_the_tags_and_a_barred_scene_goes_at_once(sit):
     game = sit(ROLLS + 'tags = ["fire"]')
-    assert "/lines fire" in game.say("bob", "/lines").choices()
+    assert "/lines Fire" in game.say("bob", "/lines").choices()
     game.say("bob", "/lines No FIRE, please")
     assert game.scene not in (None, "test.opening")

@@ -137,8 +137,8 @@ def test_a_bystanders_risk_is_rolled_and_settles_nothing(sit):
 def test_gear_that_was_not_found_costs_a_supply_and_a_gun_is_loud(sit):
     assert sit(staking("fear")).say("ann", "/risk gun: shoot the lock").ok is False
     game = sit(staking("fear"), supplies=1)
-    game.say("ann", "/risk gun: shoot the lock", dice=MISS)
-    assert (game.table.campaign.supplies, game.table.campaign.clock) == (0, 2)
+    assert "Cost: clock +1" in game.say("ann", "/risk gun: shoot the lock", dice=MISS).text
+    assert game.table.campaign.supplies == 0
 
 
 @pytest.mark.parametrize("base", ["booklet", "forum"])
