@@ -14,7 +14,8 @@ from sd_core.engine.languages.folders import HEADER
 from sd_core.engine.languages.library import ENGLISH
 from sd_core.engine.languages.originals import EXAMPLES, USAGE, word_of
 from sd_core.problem import Problem
-from sd_core.runtime.app.config import find_config, load_config
+from sd_core.runtime.app.config import load_config
+from sd_core.runtime.app.config_file import find_config
 from sd_core.runtime.app.plugins import LANGUAGES_FOLDER
 from sd_core.runtime.app.translating import Review, review
 from sd_core.sections import require_known

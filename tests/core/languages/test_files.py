@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from sd_core.runtime.app import plugins
+from sd_core.runtime.app.config import make_config
+from sd_core.runtime.app.translating import findings
 from sd_core.testing import Table
 from tests.support.languages import add_language
 from tests.support.plugins import files_in
@@ -18,7 +20,13 @@ RISK = "/risk run"
 
 
 @pytest.fixture(autouse=True)
-def _config(_own_folder):
+def _config(_own_folder, monkeypatch, request):
+    """The shipped languages have tests of their own, and here would only make `check` slow."""
+    if "shipped" not in request.node.name:
+        folders = plugins.language_folders
+        monkeypatch.setattr(
+            plugins, "language_folders", lambda at: [f for f in folders(at) if not f.shipped]
+        )
     Path("config.toml").write_text("")
 
 
@@ -44,7 +52,7 @@ def test_the_manuals_fifth_language(admin):
     assert "4 Rapide + 1 compagnon" in text
     assert "Zoé réussit" in admin.ok("story", campaign, "--format", "md", "--language", "fr")
     assert "Zoé makes it" in admin.ok("story", campaign, "--format", "md")
-    assert "pt-BR" in admin.fails("story", campaign, "--language", "xx")
+    assert "en, fr" in admin.fails("story", campaign, "--language", "xx")
     assert "All is well" in admin.ok("check")
 
 
@@ -83,14 +91,14 @@ def test_what_is_printed_as_missing_completes_the_language(admin):
         ("risk.success = “{name}”", "not valid TOML"),
     ],
 )
-def test_a_fault_is_named_by_check_and_english_stands_in(admin, table, line, named):
+def test_a_fault_is_named_and_english_stands_in(table, line, named):
     add_language("fr", "Français", line)
     text = a_success(table)
     assert "Nadia makes it" in text
     assert "1 companion" in text
-    ran = admin.run("check")
-    [fault] = [each for each in ran.out.splitlines() if "FAULT" in each]
-    assert (ran.status, "texts.toml" in fault, named in fault) == (1, True, True)
+    [fault] = [each.text for each in findings(make_config({}, None).registry) if not each.ok]
+    assert "texts.toml" in fault
+    assert named in fault
 
 
 @pytest.mark.parametrize(

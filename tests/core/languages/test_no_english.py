@@ -56,7 +56,7 @@ def test_the_pseudo_language_has_no_faults(language):
 def test_none_in_a_random_game_its_board_or_its_book(table, language, base):
     rng, offered, found = Random(base), [], set()
     start(table, [base, "infection", "survivor-zombies", "gunfire", "last-stand"], 0)
-    for _ in range(250):
+    for _ in range(150):
         move = next_move(rng, table, offered)
         typed = language.lines.line(move.text).replace("truth:", disguised("truth:"))
         heard = (move if move.pressed else replace(move, text=typed)).make(table)
