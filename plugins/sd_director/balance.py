@@ -33,17 +33,21 @@ def is_alone(game: Game, roll: Roll, *, in_attack: bool) -> bool:
     return roll.alone or (in_attack and heads(game) >= _CROWD)
 
 
+def is_overrun(game: Game) -> bool:
+    attack = game.campaign.attack
+    return attack is not None and attack.zombies + heads(game) >= _OVERRUN
+
+
 def has_a_way_out(game: Game, cost: Cost) -> bool:
-    """Whether an attack can be met with no roll. The last wave cannot be bought off."""
+    """Whether an attack can be met with no roll: not in its last wave, nor when overrun."""
     can_pay = cost.supplies <= game.campaign.supplies
-    return can_pay and game.story.waves != 1
+    return can_pay and game.story.waves != 1 and not is_overrun(game)
 
 
 def stake_of(game: Game, roll: Roll, actor: Survivor, cost: Cost, *, in_attack: bool) -> str:
     """A party's stakes are one step worse in the last wave, and one more if it is overrun."""
     stake: str = roll.stake or ""
-    attack = game.campaign.attack
-    overrun = in_attack and attack is not None and attack.zombies + heads(game) >= _OVERRUN
+    overrun = in_attack and is_overrun(game)
     if in_attack and heads(game) > 1:
         for _ in range(overrun + (game.story.waves == 1)):
             stake = "life" if stake in DEADLY else "bite"
