@@ -15,7 +15,15 @@ from msgspec.structs import replace
 import sd_telegram
 from sd_core import api, ports, testing
 from tests.promises.compare import breaks
-from tests.promises.surface import chat, command_line, configuration, manual, python, wording
+from tests.promises.surface import (
+    chat,
+    command_line,
+    configuration,
+    data_files,
+    manual,
+    python,
+    wording,
+)
 
 modules_before = cache(python.modules)
 
@@ -278,6 +286,23 @@ def test_a_phrase_changes(tmp_path, files, fault):
 
     before = phrases(tmp_path / "before", {"wording.toml": DAWN})
     assert_found(fault, breaks(before, phrases(tmp_path / "after", files)))
+
+
+@pytest.mark.parametrize(
+    ("describe", "before", "after", "fault"),
+    [
+        (data_files.decks, 'scenes.a.when = "quiet"', 'scenes.b.when = "quiet"', ""),
+        (data_files.decks, 'scenes.a.when = "quiet"', 'scenes.a.when = "calm"', "['quiet']"),
+        (data_files.decks, 'opening.text = "{name}"', 'opening.words = "{name}"', "text: is gone"),
+        (data_files.languages, 'words.type.fast = "a"', 'words.type.fast = "b, a"', ""),
+        (data_files.languages, 'words.type.fast = "a, b"', 'words.type.fast = "b"', "type fast"),
+    ],
+)
+def test_a_deck_or_a_language_changes(tmp_path, describe, before, after, fault):
+    (tmp_path / "before.toml").write_text(before)
+    (tmp_path / "after.toml").write_text(after)
+    found = breaks(describe([tmp_path / "before.toml"]), describe([tmp_path / "after.toml"]))
+    assert_found(fault, found)
 
 
 def test_a_record_has_only_the_members_that_the_manual_promises(tmp_path):

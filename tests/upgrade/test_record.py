@@ -1,13 +1,14 @@
 import pytest
 
 from tests.promises.record import record_of
-from tests.promises.releases import records
+from tests.promises.releases import find_commit, records
 
 pytestmark = pytest.mark.upgrade
 
 
-@pytest.mark.usefixtures("release_1")
-def test_the_record_of_release_1_is_what_its_commit_gives():
+@pytest.mark.parametrize("record", records().values(), ids=records())
+def test_a_record_is_what_its_commit_gives(record):
     """So no promise was edited away, and the code that describes a release misses none."""
-    record = records()["release-1"]
+    if not find_commit(record["commit"]):
+        pytest.skip(f"git does not have the commit {record['commit']}: fetch the full history")
     assert record_of(record["commit"]) == record

@@ -4,12 +4,20 @@ Each module returns a dictionary from names to facts. They use only what is publ
 code describes any release.
 """
 
-from tests.promises.surface import chat, command_line, configuration, python, wording
+from tests.promises.surface import (
+    chat,
+    command_line,
+    configuration,
+    data_files,
+    python,
+    reports,
+    wording,
+)
 
 
 def describe(example):
     """`example` is a configuration with every section, in which to look for the keys."""
-    return {
+    surface = {
         **python.modules(),
         **python.hooks(),
         **python.entry_points(),
@@ -18,5 +26,14 @@ def describe(example):
         **command_line.json_keys(),
         **configuration.keys(example),
         **configuration.platforms(),
+        **configuration.variables(example),
         **wording.phrases(wording.files()),
+        **data_files.decks(),
+        **data_files.languages(),
     }
+    # Release 1 has neither.
+    if "shotgun-diaries simulate" in surface:
+        surface |= reports.directed_games()
+    if "shotgun-diaries status" in surface:
+        surface |= reports.monitoring()
+    return surface

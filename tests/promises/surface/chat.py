@@ -2,6 +2,7 @@
 
 import inspect
 from importlib.metadata import entry_points
+from pathlib import Path
 
 from sd_core.api import Variant, When, Who
 from tests.promises.surface.configuration import load
@@ -27,7 +28,8 @@ def installed_rules():
     optional = []
     for point in entry_points(group="shotgun_diaries.variants"):
         declare = point.load().variants
-        optional += declare({}) if inspect.signature(declare).parameters else declare()
+        given = {"config": {}, "folder": Path()}
+        optional += declare(*(given[name] for name in inspect.signature(declare).parameters))
     everything = []
     load({}, rules=[Variant(name="observer", about="Sees every rule.", check=everything.extend)])
     names = {rule.name for rule in optional}

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 import tomllib
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -62,8 +63,8 @@ def _known(sections):
     try:
         load(sections)
     except Problem as problem:
-        listing = str(problem).partition(f'"{_NONSENSE}". Known: ')[2].partition(".")[0]
-        return listing.split(", ") if listing else []
+        listing = re.search(rf'(?i){_NONSENSE}". Known: ([^.]+)', str(problem))
+        return listing[1].split(", ") if listing else []
     return []
 
 
@@ -84,6 +85,15 @@ def platforms():
             if _replaces(variable, point.name, key):
                 surface[f"environment {variable}"] = {}
     return surface
+
+
+def variables(sections):
+    """Sets one that is nonsense in each section. The refusal lists those that the bot knows."""
+    known = []
+    for name in sections:
+        with patch.dict(os.environ, {f"SHOTGUN_DIARIES_{name}_{_NONSENSE}".upper(): "1"}):
+            known += _known(sections)
+    return {f"environment {variable}": {} for variable in known}
 
 
 def _replaces(variable, platform, key):

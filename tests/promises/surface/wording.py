@@ -13,14 +13,14 @@ def files(folders=()):
     """The English phrases, and those that have gone but are still accepted."""
     return [
         path
-        for folder in folders or _packages()
+        for folder in folders or packages()
         for name in ("wording.toml", "retired.toml")
         for path in sorted(folder.rglob(name))
         if "languages" not in path.relative_to(folder).parts
     ]
 
 
-def _packages():
+def packages():
     names = {each.module.partition(".")[0] for each in distribution("shotgun-diaries").entry_points}
     return [Path(import_module(name).__file__).parent for name in sorted(names)]
 
