@@ -44,7 +44,8 @@ def has_sound_ids(campaign: Campaign) -> bool:
     """Whether every player and survivor that it refers to is there."""
     players, survivors = campaign.players, campaign.survivors
     return (
-        all(row.id == n for rows in (players, survivors) for n, row in enumerate(rows, 1))
+        all(player.id == n for n, player in enumerate(players, 1))
+        and all(survivor.id == n for n, survivor in enumerate(survivors, 1))
         and _within([campaign.zm, campaign.host, *(s.player for s in survivors)], len(players))
         and _within(_survivors_named(campaign), len(survivors))
     )

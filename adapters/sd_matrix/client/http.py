@@ -85,7 +85,7 @@ class Client(nio.AsyncClient):
 
     def close_keys(self) -> None:
         if self.store:
-            self.store.database.close()  # type: ignore[no-untyped-call]
+            self.store.database.close()
         self.store = self.olm = None
 
     async def call(self, method: str, *path: str, body: Json | None = None, **query: Any) -> Any:

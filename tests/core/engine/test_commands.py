@@ -44,7 +44,7 @@ FITTING = {
     "/lines remove": (["ann: /lines spiders"], "zed"),
     "/note": (["zed: /note the key is under the mat"], "zed"),
     "/whisper I": ([], "ann"),
-    "/party": (["zed: /finish", "zed: /new", "zed: /rules on director"], "zed"),
+    "/party": (["dan: /new"], "dan"),
     "/scenario": (DIRECTED[:1], "zed"),
     "/scene": (DIRECTED, "zed"),
     "/take": (DIRECTED, "zed"),
@@ -55,7 +55,7 @@ FITTING = {
 def test_each_example_in_the_help_is_accepted_in_a_fitting_game(party, example):
     fitting = (each for name, each in FITTING.items() if f"{example} ".startswith(f"{name} "))
     before, sender = next(fitting, ([], "zed"))
-    room = "dm" if example.startswith(("/note", "/whisper")) else "table"
+    room = "dm" if example.startswith(("/note", "/whisper", "/party")) else "table"
     for line in before:
         party.say(*line.split(": ", 1), room=room, dice=[5] * 12)
     if example == "/stand":
