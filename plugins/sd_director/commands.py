@@ -106,7 +106,7 @@ def _party(game: Game, text: str) -> None:
         names = party.id.rpartition(".")[2], game.step.wording(party.key("title"))
         if as_word(text) in map(as_word, names):
             for name, kind in party.body.members.items():
-                game.act("join", f"{kind} {name}")
+                game.act("join", f"{kind} {game.step.wording(party.key(f'members.{name}'))}")
             game.step.withdraw(PARTIES)
             game.step.perform("begin")
             return

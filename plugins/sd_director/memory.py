@@ -86,7 +86,8 @@ def values_of(game: Game, cast: Mapping[str, str], survivor: Survivor | None) ->
             values["token"] = phrase(f"deck.{each}.token")
         elif name == "truth":
             texts = (truth.text for truth in game.campaign.truths if truth.number == int(each))
-            values[name] = brief(next(texts, "…"), _LONGEST_TRUTH)
+            # The card puts the full stop, since languages differ on where it goes.
+            values[name] = brief(next(texts, "…").rstrip(".! "), _LONGEST_TRUTH)
         elif name == "sanctuary":
             values[name] = each or phrase("shelter.unnamed")
         else:

@@ -1,6 +1,6 @@
 """Which card comes next. Pressure builds, peaks in an attack or a turning, and then it is quiet."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from sd_core.api import Survivor, phrase, spend_rank
 from sd_director.balance import waves
@@ -21,8 +21,6 @@ _SCENARIO_SHARE = 0.2
 _SCENES_A_STRANGER = 8
 _WELL_ARMED = 2
 """Once this many survivors carry gear, cards that offer more are drawn less often."""
-
-Cards = Sequence[Listed[Card]]
 
 
 def pass_time(game: Game) -> None:
@@ -129,7 +127,7 @@ def _paid_for(game: Game, complication: Listed[Card] | None) -> Listed[Card] | N
 
 
 def _offers_gear(card: Card) -> bool:
-    return any(each.gain.gear for each in (*card.roll.values(), *card.choose.values()))
+    return any(each.gain.gear for each in card.approaches().values())
 
 
 class _Draw:

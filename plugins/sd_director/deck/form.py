@@ -75,6 +75,13 @@ class Card(Struct, frozen=True, kw_only=True):
     """The stranger whom it brings back is not met again."""
     day: Annotated[int, Meta(ge=1, le=7)] = 1
 
+    def approaches(self) -> dict[str, Approach]:
+        """Each by its dotted key, such as `roll.fast`."""
+        return {
+            **{f"roll.{key}": each for key, each in self.roll.items()},
+            **{f"choose.{key}": each for key, each in self.choose.items()},
+        }
+
 
 class Scene(Card, frozen=True, kw_only=True):
     when: Moment = "outside"

@@ -8,8 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from sd_core.api import HELPLESS, Problem, read_section, require_known
-from sd_director.deck.form import ANY, TYPES, Card, Cost, Deck, Finale, Scene, Stranger
-from sd_director.deck.texts import VALUES, flatten, has_stray_brace, texts_of, values_in
+from sd_director.deck.form import ANY, TYPES, Card, Cost, Deck, Finale, Gain, Scene, Stranger
+from sd_director.deck.texts import (
+    VALUES,
+    empty_texts,
+    flatten,
+    has_stray_brace,
+    texts_of,
+    values_in,
+)
 
 MOST_WORDS = 60
 LONGEST_LABEL = 48
@@ -39,7 +46,9 @@ def read_deck(path: Path, shared_tags: Collection[str] = ()) -> tuple[Deck, list
     """The deck and its mistakes. A deck with a mistake is not fit to play."""
     deck, mistakes = Deck(), Mistakes()
     with mistakes.noted():
-        deck = _shape(read_toml(path), mistakes)
+        if not (tables := read_toml(path)):
+            raise Problem("is empty.")
+        deck = _shape(tables, mistakes)
         _check(deck, {*shared_tags, *deck.tags}, mistakes)
     return deck, [f"{path}: {mistake}" for mistake in mistakes]
 
@@ -97,11 +106,6 @@ def _check(deck: Deck, tags: Collection[str], mistakes: Mistakes) -> None:
         mistakes += (f"{key}: a scenario needs this table." for key in ends if not ends[key])
     for name in (*_TABLES, "prompts", "tags"):
         _check_keys(getattr(deck, name), name, mistakes)
-    remembered = {
-        approach.remember
-        for card in cards.values()
-        for approach in (*card.roll.values(), *card.choose.values())
-    }
     for where, card in cards.items():
         mistakes += (f"{where}.{fault}" for fault in _faults_in(card))
         _check_keys(card.choose, f"{where}.choose", mistakes)
@@ -110,6 +114,8 @@ def _check(deck: Deck, tags: Collection[str], mistakes: Mistakes) -> None:
         for tag in card.tags:
             mistakes.require_known(tag, tags, "tag", f"{where}.tags")
         if card.needs:
+            others = (each for each in cards.values() if each is not card)
+            remembered = {each.remember for other in others for each in other.approaches().values()}
             mistakes.require_known(card.needs, remembered - {""}, "memory", f"{where}.needs")
     _check_extras(deck, tags, mistakes)
     _check_texts(deck, mistakes)
@@ -122,9 +128,7 @@ def _check_keys(keys: Collection[str], where: str, mistakes: Mistakes) -> None:
 
 def _faults_in(card: Card) -> Iterator[str]:
     when = card.when if isinstance(card, Scene) else ""
-    approaches = {f"roll.{key}": each for key, each in card.roll.items()} | {
-        f"choose.{key}": each for key, each in card.choose.items()
-    }
+    approaches = card.approaches()
     if (words := len(card.text.split())) > MOST_WORDS:
         yield f"text: it has {words} words, and {MOST_WORDS} is the most."
     if isinstance(card, Finale):
@@ -139,8 +143,8 @@ def _faults_in(card: Card) -> Iterator[str]:
     if isinstance(card, Stranger) and not any(each.helps for each in approaches.values()):
         yield "roll: one approach must have `helps = true`."
     for key, approach in approaches.items():
-        if not 0 < len(approach.do.strip()) <= LONGEST_LABEL:
-            yield f"{key}.do: write 1 to {LONGEST_LABEL} characters."
+        if len(approach.do.strip()) > LONGEST_LABEL:
+            yield f"{key}.do: {LONGEST_LABEL} characters is the most."
     yield from _faults_in_rolls(card, for_a_zombie=when == "zombie")
 
 
@@ -150,7 +154,10 @@ def _faults_in_rolls(card: Card, *, for_a_zombie: bool) -> Iterator[str]:
             yield f"roll.{key}.stake: a Zombie has nothing to lose."
         if not for_a_zombie and roll.harm != Cost():
             yield f"roll.{key}.harm: only a Zombie does harm."
-        if not (for_a_zombie or roll.stake or isinstance(card, Finale)):
+        if isinstance(card, Finale):
+            if roll.stake or roll.gain != Gain() or roll.cost != Cost():
+                yield f"roll.{key}: it is for the survivor's life, with no stake, gain or cost."
+        elif not (for_a_zombie or roll.stake):
             yield f"roll.{key}.stake: say what a failure costs."
 
 
@@ -181,7 +188,11 @@ def _check_texts(deck: Deck, mistakes: Mistakes) -> None:
     for where, values in used.items():
         if "token" in values and len(values & {"helped", "left"}) != 1:
             mistakes.append(f"{where}: {{token}} needs either {{helped}} or {{left}} beside it.")
-    mistakes += (f"{key}.text: it is empty." for key in deck.cards() if f"{key}.text" not in texts)
+    for where, card in deck.cards().items():
+        if "bitten" not in used.get(where, ()):
+            cures = (key for key, each in card.approaches().items() if each.gain.cure)
+            mistakes += (f"{where}.{key}.gain.cure: the card needs {{bitten}}." for key in cures)
+    mistakes += (f"{key}: it is empty." for key in empty_texts(deck))
 
 
 def _values_for(key: str) -> Collection[str]:

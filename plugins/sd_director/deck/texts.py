@@ -12,24 +12,30 @@ MEMORIES = frozenset({"helped", "left", "dead", "bitten", "sanctuary", "truth"})
 """The values that draw on what has happened in this game."""
 VALUES = MEMORIES | {"name", "other", "token"}
 
-_FIELDS = {
-    "text", "won", "lost", "do", "then", "place", "name", "token", "turn",
-    "title", "about", "intro", "ending",
-}  # fmt: skip
+_OPTIONAL = {"won", "lost", "then", "place"}
+_REQUIRED = {"text", "do", "name", "token", "turn", "title", "about", "intro", "ending"}
 _VALUE = re.compile(r"\{(\w+)\}")
 
 
 def texts_of(deck: Deck) -> dict[str, str]:
     """Each text by its dotted key, such as `scenes.pharmacy.roll.fast.do`."""
-    return {
-        key: text
-        for key, text in flatten(msgspec.to_builtins(deck))
-        if text and isinstance(text, str) and _is_text(key.split("."))
-    }
+    return {key: text for key, text in _all_texts(deck) if text.strip()}
 
 
-def _is_text(path: list[str]) -> bool:
-    return path[0] in ("tags", "prompts") or (path[-1] in _FIELDS and path[-2] != "members")
+def empty_texts(deck: Deck) -> list[str]:
+    """The keys of those that a game cannot do without."""
+    empty = (key for key, text in _all_texts(deck) if not text.strip())
+    return [key for key in empty if key.rpartition(".")[2] not in _OPTIONAL]
+
+
+def _all_texts(deck: Deck) -> Iterator[tuple[str, str]]:
+    for key, value in flatten(msgspec.to_builtins(deck)):
+        path = key.split(".", 3)
+        if path[0] == "parties" and path[2] == "members":
+            # The key is the survivor's name, which another script spells differently.
+            yield key, path[3]
+        elif path[0] in ("tags", "prompts") or key.rpartition(".")[2] in _OPTIONAL | _REQUIRED:
+            yield key, str(value)
 
 
 def flatten(tables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -46,7 +52,3 @@ def values_in(text: str) -> set[str]:
 
 def has_stray_brace(text: str) -> bool:
     return not {"{", "}"}.isdisjoint(_VALUE.sub("", text))
-
-
-def fill(text: str, values: Mapping[str, str]) -> str:
-    return _VALUE.sub(lambda found: values.get(found[1], found[0]), text)

@@ -76,12 +76,36 @@ def test_the_manuals_decks_are_right(tmp_path):
         ("scenes.shop", 'scenes."a.b"', 'scenes."a.b": a key may'),
         ("scenes.shop", "opening", "finale: a scenario needs"),
         ('"Go in"', "“Go in”", "is not valid TOML"),
+        ('"Go in"', '" "', "scenes.shop.roll.any.do: it is empty"),
+        ('"Go in"', '"Go in", gain = { cure = true }', "scenes.shop.roll.any.gain.cure: the card"),
+        ('"Walk on" }', '"On", remember = "k" }\nneeds = "k"', "scenes.shop.needs: unknown memory"),
+        (CARD, "# Later.", "is empty"),
     ],
 )
 def test_a_mistake_is_named_by_file_card_and_key(tmp_path, right, wrong, mistake):
     path = tmp_path / "mine.toml"
     path.write_text(CARD.replace(right, wrong), encoding="utf-8")
     assert f"{path}: {mistake}" in "\n".join(read_deck(path, ["fire"])[1])
+
+
+@pytest.mark.parametrize("key", ["title", "about", "intro", "ending", "text", "turn"])
+def test_a_scenario_cannot_do_without_a_text(tmp_path, key):
+    path = tmp_path / "mine.toml"
+    path.write_text(re.sub(f"(?m)^{key} = .*", f'{key} = ""', SCENARIO.replace("OPENING", ROLLS)))
+    assert f".{key}: it is empty." in "\n".join(read_deck(path)[1])
+
+
+def test_a_finale_roll_has_no_terms_of_its_own(tmp_path):
+    deck = SCENARIO.replace("OPENING", ROLLS).replace('the bus" }', 'the bus", stake = "fear" }')
+    (tmp_path / "mine.toml").write_text(deck)
+    [mistake] = read_deck(tmp_path / "mine.toml")[1]
+    assert "finale.roll.any: it is for the survivor's life" in mistake
+
+
+def test_a_ready_made_party_has_names_in_the_players_script(table):
+    for line in ("/language ru", "/new", "/party night-shift"):
+        table.say("ann", line, room="dm")
+    assert list(table.state["survivors"]) == ["Инга", "Тимофей", "Зоя"]
 
 
 def test_a_deck_saved_on_windows_reads_the_same(tmp_path):
