@@ -22,7 +22,7 @@ Tab completes, and Ctrl-D leaves.
 """
 _SOLO = "solo"
 _SOLO_OFFER = f'To play a whole game alone, with the bot as Zombie Master, type "{_SOLO}".\n'
-_FIRST_SPEAKER = "you"
+_FIRST_SPEAKER, _SOLO_PLAYER = "you", "Player"
 
 
 class InteractiveTable(Completer):
@@ -72,7 +72,7 @@ class InteractiveTable(Completer):
                 click.secho(str(problem).removeprefix("Line 1: ").capitalize(), fg="red")
             return
         if line.lower() == _SOLO and table.room.lower() != PRIVATE:
-            line = f"{_FIRST_SPEAKER} ({PRIVATE}): /new"
+            line = f"{_SOLO_PLAYER} ({PRIVATE}): /new"
         if self._names_a_speaker(line) and table.take_seat(line):
             line = spoken(line)
         if line:

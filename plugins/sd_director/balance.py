@@ -114,6 +114,15 @@ def payable(game: Game, cost: Cost) -> Cost:
     return cost
 
 
+def net(gain: Gain, cost: Cost) -> tuple[Gain, Cost]:
+    """With no roll between them, a gain and a cost of one kind cancel out."""
+    ranks, fear = min(gain.clock, cost.clock), gain.calm and cost.fear
+    return (
+        structs.replace(gain, clock=gain.clock - ranks, calm=gain.calm and not fear),
+        structs.replace(cost, clock=cost.clock - ranks, fear=cost.fear and not fear),
+    )
+
+
 def _losable(game: Game, stake: str, actor: Survivor, cost: Cost) -> str:
     """The card's stake, or the nearest that this survivor has to lose."""
     campaign = game.campaign

@@ -20,8 +20,10 @@ from sd_core.api import (
     RiskTaken,
     RuleSwitched,
     Step,
+    Survivor,
     Use,
     Words,
+    as_word,
     hookimpl,
     phrase,
 )
@@ -32,6 +34,7 @@ from sd_director.deck.shelf import Shelf
 from sd_director.game import Game
 from sd_director.outcomes import commit
 from sd_director.showing import TOPIC, is_risk
+from sd_director.spotlight import helpers_of
 from sd_director.state import HUNT, SHELTER, STORY, OpenScene, Option
 
 _COVER_DICE = 2
@@ -114,7 +117,9 @@ class Director:
         campaign = step.campaign
         if isinstance(event, CampaignStarted) and campaign.solo:
             return party_choices(Game(step, self._shelf))
-        if isinstance(event, Died) and not step.slot(STORY).finale:
+        # When nobody is left, the question that ends the game has this choice.
+        goes_on = any(each.player for each in campaign.living())
+        if isinstance(event, Died) and goes_on and not step.slot(STORY).finale:
             owner = campaign.owner(campaign.survivor(event.survivor))
             if owner.account and not any(each.alive for each in campaign.survivors_of(owner)):
                 return [Choice(phrase("director.end.join"), "/join", owner, Use.EACH)]
@@ -159,12 +164,19 @@ def _risk_in_own_words(game: Game, scene: OpenScene, text: str) -> bool | None:
     step, campaign = game.step, game.campaign
     own = [each for each in scene.options if step.owns(campaign.survivor(each.actor))]
     if not own:
+        star = game.named(scene.spotlight)
         if game.story.finale:
-            raise Refusal("director.no.wait_your_turn", name=game.named(scene.spotlight))
-        return None
+            raise Refusal("director.no.wait_your_turn", name=star)
+        step.rules.commands["risk"].run(step, text)
+        step.answer(phrase("director.scene.still_open", name=star))
+        return True
+    hero = None if game.story.finale else _named_first(game, scene, text)
+    own.sort(key=lambda each: not (hero and each.actor == hero.id))
     rolls = [each for each in (*own, *scene.options) if is_risk(each)]
     model = rolls[0] if rolls else Option(key="roll.", actor=0)
-    actor = model.actor if model in own else own[0].actor
+    actor = hero.id if hero else model.actor if model in own else own[0].actor
+    if hero:
+        campaign.owner(hero).active = hero.id
     commit(game, scene, option := structs.replace(model, actor=actor, own_words=True))
     game.act("risk", f"alone {text}" if "alone" in option.modifiers else text)
     taken = next((each for each in step.events if isinstance(each, RiskTaken)), None)
@@ -178,6 +190,13 @@ def _risk_in_own_words(game: Game, scene: OpenScene, text: str) -> bool | None:
             raise Refusal("director.no.wait_your_turn", name=planned)
         option.actor = roller.id
     return True
+
+
+def _named_first(game: Game, scene: OpenScene, text: str) -> Survivor | None:
+    """Someone who leads a party may say who acts: `/risk Zuri runs ahead`."""
+    star, word = game.campaign.survivor(scene.spotlight), Reader(text).peek().key
+    mine = (each for each in helpers_of(game, star) if star.alive and game.step.owns(each))
+    return next((each for each in mine if as_word(each.name.split()[0]) == word), None)
 
 
 def _take_by_its_command(game: Game, scene: OpenScene | None, key: str) -> None:

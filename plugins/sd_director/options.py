@@ -105,8 +105,8 @@ def _sure(game: Game, card: Card, actor: Survivor) -> Iterator[Option]:
         if not gain.gear or cost.supplies <= game.campaign.supplies
     }
     for key, (gain, cost) in (within_means if len(within_means) > 1 else terms).items():
-        paid = balance.payable(game, cost)
-        yield Option(key=f"choose.{key}", actor=actor.id, gain=gain, cost=paid)
+        gain, cost = balance.net(gain, balance.payable(game, cost))
+        yield Option(key=f"choose.{key}", actor=actor.id, gain=gain, cost=cost)
 
 
 def _shelter(game: Game, card: Card, star: Survivor) -> list[Option]:

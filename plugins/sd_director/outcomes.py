@@ -98,7 +98,8 @@ def _settle_approach(
     won, was_cut_off = outcome not in (*_FAILED, Outcome.FEAR), game.is_cut_off(actor)
     if won:
         _reward(game, scene, option, approach)
-    else:
+    elif outcome in _FAILED or isinstance(card.body, Stranger):
+        # `lost` tells of a failure. On a stranger's card it tells what became of the stranger.
         _narrate(game, scene, actor, "lost" if card.body.lost else "")
     if outcome is Outcome.FEAR:
         game.tell(phrase("director.result.ran", name=actor))

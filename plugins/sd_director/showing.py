@@ -64,8 +64,8 @@ def choices_of(game: Game, scene: OpenScene) -> list[Choice]:
         more = "supplies 1" if campaign.supplies else f"truth {campaign.truths[-1].number}"
         label = phrase("director.add.supply" if campaign.supplies else "director.add.a_truth")
         choices.append(Choice(label, f"/scene {scene.number} {more}", use=Use.EACH, topic=TOPIC))
-    label, asks = phrase("director.scene.own"), phrase("director.scene.own_question")
-    owner = campaign.owner(star)
+    label, owner = phrase("director.scene.own"), campaign.owner(star)
+    asks = phrase("director.scene.own_question", name=star)
     return [*choices, Choice(label, "/risk", owner, Use.EACH, asks, topic=TOPIC, routine=True)]
 
 

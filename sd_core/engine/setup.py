@@ -61,9 +61,13 @@ def new(step: Draft[StepContext], text: str) -> None:
     ) and base.base:
         reader.take()
         rules = [base.name, *(name for name in base.brings if name in registry.installed)]
-    if context.direct and registry.zm_rule and not _replaces_zm(registry.rulebook(rules)):
-        rules = registry.switched_on(rules, registry.zm_rule)
     title = " ".join(reader.prose().split())
+    asked_for_the_bot = bool(title) and _rule_name(step, title) == registry.zm_rule
+    if asked_for_the_bot:
+        title = ""
+    has_no_zm = context.direct or asked_for_the_bot
+    if has_no_zm and registry.zm_rule and not _replaces_zm(registry.rulebook(rules)):
+        rules = registry.switched_on(rules, registry.zm_rule)
     if len(title) > _LONGEST_TITLE:
         raise Refusal("limit.title", most=_LONGEST_TITLE)
     campaign = Campaign(id=context.new_id(), title=title, rules=rules, solo=context.direct)

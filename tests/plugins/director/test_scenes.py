@@ -2,7 +2,16 @@
 
 import pytest
 
-from tests.plugins.director.sitting import HIT, MISS, ROLLS, THROUGH_FEAR, chance_in, staking
+from tests.plugins.director.sitting import (
+    HIT,
+    MISS,
+    ROLLS,
+    SCENARIO,
+    THROUGH_FEAR,
+    Sitting,
+    chance_in,
+    staking,
+)
 
 
 def test_each_approach_says_who_rolls_the_chance_the_gain_and_the_stake(sit):
@@ -130,8 +139,33 @@ def test_a_risk_in_a_players_own_words_has_the_terms_of_their_first_approach(sit
 
 def test_a_bystanders_risk_is_rolled_and_settles_nothing(sit):
     game = sit(staking("life"))
-    assert game.say("bob", "/risk juggle", dice=MISS).outcome == "failure"
+    heard = game.say("bob", "/risk juggle", dice=MISS)
+    assert (heard.outcome, "waits for Nadia" in heard.text) == ("failure", True)
     assert (game.scene, game.table.survivor("Rex").alive) == ("test.opening", True)
+
+
+def test_a_plan_that_starts_with_a_name_is_rolled_by_that_member_of_the_party(with_deck):
+    game = Sitting(with_deck(SCENARIO.replace("OPENING", ROLLS)), room="dm")
+    for line in ("/new", "/party night-shift", "/scenario test"):
+        game.say("ann", line)
+    assert "Zuri fails" in game.say("ann", "/risk zuri runs ahead", dice=MISS).to("ann")
+
+
+def test_a_gain_and_a_cost_of_one_kind_cancel_out(sit):
+    game = sit(ROLLS + 'choose.pay = { do = "Pay", gain = { clock = 1 }, cost = { supplies = 1 } }')
+    assert "Pay" in game.labels
+
+
+def test_whoever_makes_it_through_fear_is_not_told_as_failing(sit):
+    told = sit().take("Slide under", THROUGH_FEAR).text
+    assert ("empty-handed" in told, "It falls." in told) == (True, False)
+
+
+def test_new_with_the_directors_name_starts_a_game_with_no_zm(table):
+    table.say("zed", "/new forum Director")
+    assert (table.state["zm"], table.campaign.title, table.campaign.rules[0]) == (None, "", "forum")
+    table.say("zed", "/new Director of the Dead", room="attic")
+    assert (table.state["zm"], table.campaign.title) == ("zed", "Director of the Dead")
 
 
 def test_gear_that_was_not_found_costs_a_supply_and_a_gun_is_loud(sit):
