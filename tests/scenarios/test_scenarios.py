@@ -49,9 +49,14 @@ def field(answer, key):
 
 def shown_to(answer, audience):
     return "\n".join(
-        "\n".join([message["text"], *(f"{c['label']} {c['command']}" for c in message["choices"])])
+        text
         for message in answer["messages"]
         if message["to"] == audience
+        for text in (
+            message["text"],
+            *(f"{choice['label']} {choice['command']}" for choice in message["choices"]),
+            *([message["file"]["text"]] if "file" in message else []),
+        )
     )
 
 

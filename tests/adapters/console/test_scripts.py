@@ -50,6 +50,7 @@ def test_each_line_is_answered_by_one_line_of_json(play):
     assert (begun["dice"], begun["outcome"]) == ([6, 6, 1, 1], None)
     zoe = {"player": "ann", "type": "fast", "status": "alive", "fear": 1, "inside": False}
     assert waited["state"] == {
+        "awaited": [],
         "phase": "playing",
         "rules": ["forum"],
         "zm": "zed",

@@ -52,7 +52,7 @@ async def test_a_thread_is_answered_in_that_thread(referee, zed):
     room = await zed.create_room(referee.user)
     root = await zed.say(room, "Side scene")
     offer = await zed.ask(room, "!new", "new campaign", thread=root)
-    await zed.react(room, offer.id, "1️⃣")
+    await zed.react(room, offer.id, referee.keycap(offer, "!join fast"))
     for reply in offer, await zed.hear(room, "joins"):
         assert (reply.relation["rel_type"], reply.relation["event_id"]) == ("m.thread", root)
     assert "rel_type" not in (await zed.ask(room, "!roll", "rolls")).relation
@@ -92,8 +92,7 @@ async def test_only_an_unknown_command_that_names_the_bot_is_answered(referee, z
 
 async def test_room_pings_and_html_in_a_players_text_stay_text(referee, zed):
     room = await zed.create_room(referee.user)
-    await zed.ask(room, "!new", "new campaign")
-    told = await zed.ask(room, "!narrate @room <h1>run</h1> & hide \ud83d", "hide")
+    told = await zed.ask(room, "!roll d6 @room <h1>run</h1> & hide \ud83d", "hide")
     assert "@room <h1>run</h1> & hide" in told.body
     assert "@room &lt;h1&gt;run&lt;/h1&gt; &amp; hide" in told.html
     assert told.content["m.mentions"] == {}
@@ -101,8 +100,7 @@ async def test_room_pings_and_html_in_a_players_text_stay_text(referee, zed):
 
 async def test_a_long_reply_is_split_and_loses_nothing(referee, zed):
     room = await zed.create_room(referee.user)
-    await zed.ask(room, "!new", "new campaign")
-    await zed.ask(room, f"!narrate {'語&' * 3000} the end", "the end")
+    await zed.ask(room, f"!roll d6 {'語&' * 3000} the end", "the end")
     assert sum(heard.body.count("語&") for heard in zed.messages(room)) >= 2999
 
 

@@ -32,6 +32,7 @@ def families():
     """A pattern for each key that is put together, such as `status.{survivor.status}`."""
     yield rf"(risk|duel)\.(next\.)?({'|'.join(Outcome)})"
     yield r"commands\.\w+"
+    yield r"director\.plain\.[\w.]+"
     yield r"(gear_names|gear_words|words\.\w+)\.[\w ]+"
     for node in NODES:
         if isinstance(node, ast.JoinedStr) and node.values:

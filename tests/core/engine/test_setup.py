@@ -4,9 +4,12 @@ from sd_core.api import Variant
 from tests.support.lines import answered, game_of, play, refused
 
 
-def test_new_is_refused_while_a_campaign_is_unfinished_and_by_direct_message(party):
+def test_new_is_refused_while_a_campaign_is_unfinished(party):
     assert "/finish" in refused(party, "ann: /new")
-    assert "group" in party.say("dan", "/new", room="dm").to("dan")
+
+
+def test_new_is_refused_by_direct_message_if_solo_games_are_off(make_table):
+    assert "group" in make_table("games.solo = false").say("dan", "/new", room="dm").to("dan")
 
 
 def test_a_room_keeps_its_rules_for_its_next_campaign_unless_a_ruleset_is_named(table):
@@ -66,7 +69,7 @@ def test_a_conflict_or_a_missing_requirement_names_both_rules(make_table):
 
 def test_help_and_choices_show_only_what_is_on(party):
     def shown():
-        return answered(party, "zed: /help") + " ".join(party.say("zed", "/panel").choices())
+        return answered(party, "zed: /help all") + " ".join(party.say("zed", "/panel").choices())
 
     assert ("/infect" in shown(), "/yes" in shown()) == (True, False)
     play(party, "zed: /rules off infection", "zed: /rules on forum")

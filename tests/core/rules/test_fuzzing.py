@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from sd_core.api import Refusal, tidy_name
 from sd_core.durations import read_duration, show_duration
-from sd_core.rules.survivors.sheet_form import read_sheets
 from sd_core.runtime.app.config import make_config
 from tests.support.lines import game_of, play
 
@@ -78,9 +77,10 @@ def test_any_sheet_or_dice_are_read_or_harmlessly_refused(game, line):
 
 @fuzz
 @given(sheets)
-def test_a_sheet_that_is_read_has_a_name_and_an_archetype(text):
-    with suppress(Refusal):
-        assert all(sheet.name and sheet.archetype for sheet in read_sheets(text))
+def test_a_sheet_that_is_read_has_a_name_and_an_archetype(game, text):
+    if game.say("eve", f"/join {text}").ok:
+        assert all(each.name and each.type for each in game.campaign.survivors)
+        game.say("eve", "/retire")
 
 
 @fuzz
