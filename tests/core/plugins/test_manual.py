@@ -25,14 +25,18 @@ surfaces = pytest.mark.parametrize(
 )
 
 
+def tutorial():
+    return {name: text for name, text in files_in("plugins.md").items() if name != "echo.py"}
+
+
 def test_the_tutorial_builds_the_example():
-    files = files_in("plugins.md")
+    files = tutorial()
     assert len(files) == 4
     assert files == {name: (EXAMPLE / name).read_text("utf-8") for name in files}
 
 
 def test_the_tutorials_plugin_is_found_and_passes_its_tests(tmp_path):
-    files = files_in("plugins.md")
+    files = tutorial()
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
@@ -42,6 +46,16 @@ def test_the_tutorials_plugin_is_found_and_passes_its_tests(tmp_path):
     line = [sys.executable, "-m", "pytest", "-p", "shotgun_diaries"]
     run = subprocess.run(line, cwd=tmp_path, env=env, capture_output=True, text=True, check=False)
     assert (run.returncode, "4 passed" in run.stdout) == (0, True), run.stdout + run.stderr
+
+
+def test_the_manuals_timer_brings_an_attack_after_its_setting(plugin, make_table):
+    plugin("echo", files_in("plugins.md")["echo.py"])
+    table = make_table()
+    table.begin("echo", ann="fast Nadia")
+    table.say("zed", "/set echo_after 2m")
+    table.say("ann", "/risk gun: fire", dice=[6] * 4)
+    assert table.wait("119s").text == ""
+    assert "Attack" in table.wait("1s").text
 
 
 async def test_the_manuals_adapter_plays_a_game(plugin, tmp_path):
