@@ -23,12 +23,14 @@ useradd() { mkdir /var/lib/shotgun-diaries; }
 runuser() { shift 3; "$@"; }
 systemctl() {
     local pid=/var/lib/pid unit=/etc/systemd/system/shotgun-diaries.service
-    case $1 in
-    start | enable)
+    case $* in
+    *.timer)
+        test -f /etc/systemd/system/${!#} ;;
+    start* | enable*)
         cd /var/lib/shotgun-diaries
         $ROOT$(sed -n 's/^ExecStart=//p' $unit) &>>/var/lib/log &
         echo $! >$pid ;;
-    stop)
+    stop*)
         [ -f $pid ] || return 0
         kill $(cat $pid) && rm $pid
         flock /var/lib/shotgun-diaries/data/lock true ;;
@@ -59,24 +61,24 @@ async def test_by_the_manual_a_game_goes_up_and_comes_back(
     def moved(text):
         return re.sub(r"/(?=opt/shotgun-diaries|etc/systemd/|var/lib/)", f"{tmp_path}/", text)
 
-    async def shell(script, checkout=ROOT, typing=""):
+    async def shell(script, checkout=ROOT, typing="", status=0):
         ran = await asyncio.to_thread(
             subprocess.run,
-            ["bash", "-ec", moved(STAND_INS + script)],
+            ["bash", "-c", moved(STAND_INS + script)],
             cwd=checkout,
             env=variables,
             input=typing,
             capture_output=True,
             text=True,
         )
-        assert ran.returncode == 0, ran.stdout[-2000:] + ran.stderr
+        assert ran.returncode == status, ran.stdout[-2000:] + ran.stderr
         return ran.stdout
 
     *install, enable = blocks(release_1.source / "docs/hosting.md")[1].splitlines()
     upgrade, go_back, *_ = blocks(ROOT / "docs/upgrading.md")
-    bot = upgrade.splitlines()[0] + "\n"
+    bot = "".join(upgrade.splitlines(keepends=True)[:2])
     answers = ["y", synapse.url, account.id, account.password, "", "y", api.token, "", ""]
-    await shell("\n".join(install), release_1.source, "\n".join(answers) + "\n")
+    await shell(" &&\n".join(install), release_1.source, "\n".join(answers) + "\n")
     # `init` does not ask for a Bot API server of one's own.
     local = f'[telegram]\napi_url = "{api.url}"\npace = 0'
     config.write_text(config.read_text().replace("[telegram]", local))
@@ -92,7 +94,12 @@ async def test_by_the_manual_a_game_goes_up_and_comes_back(
         await zed.ask(group, "/fix supplies 10")
         devices = synapse.devices(account)
 
+        api.webhook = "http://127.0.0.1:1/hook"
+        assert "webhook" in await shell(upgrade, status=1)
+        assert not (tmp_path / "var/lib/pid").exists()
+        api.webhook = ""
         assert "not running" in await shell(upgrade)
+        assert (tmp_path / "etc/systemd/system/shotgun-diaries-backup.service").exists()
         assert "11" in (await zed.ask(group, "/fix supplies +1")).text
         await bob.ask(room, "!status", "Supplies 11")
         assert "Healthy." in await shell(bot + "bot status")
@@ -101,6 +108,9 @@ async def test_by_the_manual_a_game_goes_up_and_comes_back(
 
         await shell(bot + go_back)
         assert "1.0" in await shell(bot + "bot --version")
+        assert [path.name for path in (tmp_path / "opt").iterdir()] == ["shotgun-diaries"]
+        assert not list((tmp_path / "opt/shotgun-diaries").glob("*.service"))
+        await shell(bot + go_back, status=2)
         # A restore ignores what was sent up to the same second.
         await asyncio.sleep(2)
         assert "15" in (await zed.ask(group, "/fix supplies +5")).text
