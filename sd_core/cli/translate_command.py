@@ -1,6 +1,8 @@
 import json
+import logging
 import re
 from collections.abc import Iterator, Mapping
+from itertools import count
 from pathlib import Path
 
 import click
@@ -39,6 +41,7 @@ def command(
     code: str, names: tuple[str, ...], missing: bool, name: str | None, config_path: Path | None
 ) -> None:
     """Show what a language lacks, and what is wrong in it."""
+    logging.disable()
     path = find_config(config_path)
     folder = (path.parent if path else Path()) / LANGUAGES_FOLDER
     if name:
@@ -56,7 +59,8 @@ def command(
     result.parts = [part for part in result.parts if part.name in names or not names]
     if missing:
         for part in (part for part in result.parts if part.missing):
-            click.echo("\n".join([f"# {part.path}", *_as_toml(part.missing), ""]))
+            file = _unused(part.path) if part.path.is_relative_to(folder / found) else part.path
+            click.echo("\n".join([f"# {file}", *_as_toml(part.missing), ""]))
         return
     click.echo("\n".join(_report(result)))
     if result.faults or (any(part.missing for part in result.parts) and not name):
@@ -73,7 +77,13 @@ def _start(folder: Path, code: str, name: str) -> None:
     header.write_text(tomli_w.dumps(tables), "utf-8")
     facts = msgspec.json.format(msgspec.json.encode(grammar.from_babel(code)), indent=1)
     header.with_name(grammar.FILE_NAME).write_bytes(facts + b"\n")
-    click.echo(f"Wrote {header}.")
+    click.echo(f"Wrote {header} and {header.with_name(grammar.FILE_NAME)}.")
+
+
+def _unused(path: Path) -> Path:
+    """A new file, because TOML cannot be appended to one that has the same headings."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    return next(each for each in numbered if not each.exists()) if path.exists() else path
 
 
 def _report(result: Review) -> Iterator[str]:
@@ -82,10 +92,14 @@ def _report(result: Review) -> Iterator[str]:
     yield f"{language.name} ({language.code}). Plural forms, in order: {forms}."
     for part in result.parts:
         yield f"  {part.name:<21}{len(part.missing):>4} of {part.total:>3} missing  {part.path}"
+        if keys := part.untouched:
+            yield f"  {'':<21}{len(keys):>4} still in English, such as {keys[0]}"
     yield from (f"note  {note}" for note in language.notes)
     yield from (f"FAULT {fault}" for fault in result.faults)
     if any(part.missing for part in result.parts):
-        yield "Add --missing, and the name of a part, to print what is missing."
+        yield "Add --missing, and the name of a part, to print what is missing as a file to save."
+    elif any(part.untouched for part in result.parts):
+        yield "Nothing is missing, but some texts are still in English."
     elif not result.faults:
         yield "All is translated."
 

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from sd_core import toml_errors
 from sd_core.catalogue import leaves
 from sd_core.engine.languages import grammar
 from sd_core.engine.languages.grammar import Grammar
@@ -79,11 +80,11 @@ def lines_of(code: str, folders: Sequence[Folder], faults: list[str]) -> Iterato
 def read_toml(path: Path, faults: list[str]) -> dict[str, Any]:
     """Empty if the file cannot be read."""
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        return tomllib.loads(text := path.read_text("utf-8-sig"))
     except OSError as error:
         faults.append(f"{path} cannot be read: {error.strerror}.")
     except UnicodeDecodeError:
         faults.append(f"{path} is not UTF-8 text. Save it again as UTF-8.")
     except tomllib.TOMLDecodeError as error:
-        faults.append(f"{path} is not valid TOML: {error}.")
+        faults.append(toml_errors.describe(path, text, error))
     return {}

@@ -63,12 +63,12 @@ class Grammar(Struct, dict=True):
         return [self.lists["start"], *[self.lists["middle"]] * (length - 3), self.lists["end"]]
 
     def duration(self, seconds: float) -> str:
-        """Short units need no grammatical case, and with no full stop they can end a sentence."""
+        """In short units, because long ones would need the grammatical case of each phrase."""
         parts = []
         for count, unit in largest_units(seconds):
             patterns = self.units.get(unit, {"other": "{0}" + unit[0]})
             pattern = patterns.get(self.category(count), patterns["other"])
-            parts.append(pattern.replace("{0}", str(count)).rstrip("."))
+            parts.append(pattern.replace("{0}", str(count)))
         return " ".join(parts)
 
 

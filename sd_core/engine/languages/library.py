@@ -1,5 +1,6 @@
 """The languages that are installed. Each is loaded when it is first used."""
 
+import logging
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from sd_core.engine.registry import Registry
 
 ENGLISH = Language.code
+
+log = logging.getLogger(__name__)
 
 
 class LanguageOptions(Struct, frozen=True):
@@ -39,7 +42,8 @@ class Library:
             if code == ENGLISH:
                 self._loaded[code] = Language(self.registry)
             elif code and code in self.headers:
-                self._loaded[code] = self.load(code)
+                self._loaded[code] = translation = self.load(code)
+                _warn(translation.faults)
             else:
                 self._loaded[code] = self[self.default]
         return self._loaded[code]
@@ -59,6 +63,7 @@ class Library:
     def headers(self) -> dict[str, Header]:
         """By code, with English first."""
         others = headers(self.folders, self.faults)
+        _warn(self.faults)
         others.pop(ENGLISH, None)
         return {ENGLISH: Header(Language.name), **dict(sorted(others.items()))}
 
@@ -81,3 +86,8 @@ class Library:
             if key in map(word_key, (code, header.name, *header.also)):
                 return code
         return next((code for code in self.headers if word_key(code).split()[:1] == [base]), None)
+
+
+def _warn(faults: Sequence[str]) -> None:
+    if faults:
+        log.warning("A language has a fault. `shotgun-diaries check` has more. %s", faults[0])

@@ -1,15 +1,18 @@
 """Makes text in a language other than English."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from sd_core.api import Campaign
-from sd_core.api.words import Series, Term, Words
+from sd_core.api import Campaign, Survivor
+from sd_core.api.words import Phrase, Series, Term, Words
 from sd_core.engine.languages.grammar import Grammar
 from sd_core.engine.languages.typed_lines import TypedLines
 from sd_core.engine.presenter import Presenter
-from sd_core.text import Style, Text
+from sd_core.text import Span, Style, Text
+
+_ENDS_IN_SHORT_UNIT = re.compile(r"\d\s?[^\W\d]+\.$")
 
 
 class Translator(Presenter):
@@ -39,6 +42,16 @@ class Translator(Presenter):
 
     def template(self, key: str) -> str:
         return self._texts.get(key) or super().template(key)
+
+    def _filled(
+        self, words: Phrase, styles: frozenset[Style], cast: Sequence[Survivor]
+    ) -> list[Span]:
+        """The dot of a unit, as in `10 Min.`, also serves as the full stop of its sentence."""
+        spans: list[Span] = []
+        for span in super()._filled(words, styles, cast):
+            is_extra = span.text[:1] == "." and spans and _ENDS_IN_SHORT_UNIT.search(spans[-1].text)
+            spans.append(replace(span, text=span.text[1:]) if is_extra else span)
+        return spans
 
     def _form(self, key: str, count: int, forms: int) -> int:
         is_english = key in self.catalogue and key not in self._texts

@@ -1,5 +1,6 @@
 """What a translator has left to do: the English of each package, set against one language."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -11,11 +12,13 @@ from sd_core.engine.languages.faults import fault_in
 from sd_core.engine.languages.folders import HEADER, Line, read_toml
 from sd_core.engine.languages.language import Translation
 from sd_core.engine.languages.library import ENGLISH, Library
-from sd_core.engine.languages.originals import DURATION_WORDS, originals, word_of
+from sd_core.engine.languages.originals import DURATION_WORDS, EXAMPLES, USAGE, originals, word_of
 from sd_core.engine.registry import WORDING, Registry
 from sd_core.ports import Finding
 from sd_core.runtime.app import plugins
 from sd_core.spelling import nearest
+
+_FOUR_WORDS = re.compile(r"(?:\b[A-Za-z]+ ){3}[A-Za-z]")
 
 
 class Part(Struct):
@@ -25,6 +28,8 @@ class Part(Struct):
     path: Path
     total: int
     missing: dict[str, str]
+    untouched: list[str]
+    """The keys whose text is there, but is still the English sentence."""
 
 
 class Review(Struct):
@@ -45,7 +50,7 @@ def review(registry: Registry, code: str, own_folder: Path) -> Review:
     for name, folder, texts in _packages(registry, platforms):
         path = (folder if folder and is_shipped else own_folder) / code / f"{name}.toml"
         missing = {key: text for key, text in texts.items() if key not in language.texts}
-        parts.append(Part(name, path, len(texts), missing))
+        parts.append(Part(name, path, len(texts), missing, _untouched(texts, language)))
     faults += (_unknown(line, library.registry) for line in language.unknown)
     for variant in registry.installed.values():
         parts += _own_files(variant, language, None if is_shipped else own_folder, faults)
@@ -66,6 +71,17 @@ def findings(registry: Registry) -> Iterator[Finding]:
         # The bot's own files may have keys for what is not installed or has been replaced.
         unknown = (line for line in language.unknown if not line.shipped)
         yield from (Finding(False, _unknown(line, registry)) for line in unknown)
+
+
+def _untouched(english: Mapping[str, str], language: Translation) -> list[str]:
+    """A name, a short label or a line to type may be the same in both languages."""
+    return [
+        key
+        for key, text in english.items()
+        if language.texts.get(key) == text
+        and not key.startswith((EXAMPLES, USAGE))
+        and _FOUR_WORDS.search(text)
+    ]
 
 
 def _platforms() -> dict[str, Mapping[str, str]]:
@@ -137,4 +153,5 @@ def _own_files(
             if key not in sound and each.prefix + key not in language.texts
         }
         path = own_folder / language.code / each.path.name if own_folder else each.path
-        yield Part(each.path.stem, path, len(each.texts), missing)
+        english = {each.prefix + key: text for key, text in each.texts.items()}
+        yield Part(each.path.stem, path, len(english), missing, _untouched(english, language))

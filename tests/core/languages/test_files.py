@@ -68,7 +68,29 @@ def test_what_is_printed_as_missing_completes_the_language(admin):
             "salt-line"
         ]
     )
-    assert "All is translated" in admin.ok("translate", "fr")
+    assert "Nothing is missing, but some texts are still in English" in admin.ok("translate", "fr")
+
+
+def test_a_shipped_language_is_all_translated(admin):
+    assert "All is translated" in admin.ok("translate", "de", "words", "booklet")
+
+
+def test_the_rest_of_a_half_translated_file_goes_into_a_new_one(admin):
+    assert "cldr.json" in admin.ok("translate", "fr", "--start", "Français")
+    Path("languages/fr/phrases.toml").write_text('[risk]\nsuccess = "{name} gagne"')
+    rest = admin.ok("translate", "fr", "--missing", "phrases")
+    Path(rest.splitlines()[0].removeprefix("# ")).write_text(rest, "utf-8")
+    assert "gagne" in Path("languages/fr/phrases.toml").read_text()
+    assert admin.ok("translate", "fr", "phrases")
+
+
+def test_a_shipped_unit_keeps_its_dot_and_ends_a_sentence_with_no_second_one(table):
+    texts = 'session.pace = "Alle {every}: ja, alle {every}. Gut."'
+    add_language("de", "", texts)
+    table.say("zed", "/language de")
+    table.say("zed", "/new")
+    table.say("ann", "/join fast Nadia")
+    assert "Alle 10 Min.: ja, alle 10 Min. Gut." in table.say("zed", "/begin").text
 
 
 @pytest.mark.parametrize(
@@ -89,6 +111,8 @@ def test_what_is_printed_as_missing_completes_the_language(admin):
         ('words.command.kill = "fin"\nwords.command.end = "FIN"', '"FIN" already means kill'),
         ('words.gear.gun = "seul"\nwords.modifier.alone = "seul"', "already means gun"),
         ("risk.success = “{name}”", "not valid TOML"),
+        ('risk.success =\u00a0"{name}"', "no-break space"),
+        ("[risk]\n[risk]", "only once in a file"),
     ],
 )
 def test_a_fault_is_named_and_english_stands_in(table, line, named):
@@ -105,11 +129,12 @@ def test_a_fault_is_named_and_english_stands_in(table, line, named):
     ("name", "content"),
     [("language.toml", b"nam = 1"), ("cldr.json", b"{"), ("more.toml", b"\xff")],
 )
-def test_a_damaged_file_is_named_and_breaks_no_step(admin, table, name, content):
+def test_a_damaged_file_is_named_and_breaks_no_step(admin, table, caplog, name, content):
     add_language("fr", "Français")
     Path("languages/fr", name).write_bytes(content)
     table.say("zed", "/language fr")
     assert table.say("zed", "/new").ok
+    assert name in caplog.text
     assert re.search(f"FAULT .*{name}", admin.run("check").out)
 
 
