@@ -30,6 +30,7 @@ from sd_matrix.client.http import (
     Throttled,
 )
 from sd_matrix.client.login import log_in
+from sd_matrix.client.profile import avatar_fault
 from sd_matrix.client.rate_limit import RateLimit
 from sd_matrix.outbound import render
 from sd_matrix.session import Session
@@ -92,6 +93,8 @@ class MatrixAdapter(Adapter):
         self._settings = structs.replace(self._settings, **changes)
         if self._session:
             self._session.reconfigure(self._settings)
+        if fault := avatar_fault(settings, self._desk.folder):
+            raise Problem(fault)
 
     def shared_delay(self, *, spare: bool) -> float:
         return self._rate_limit.delay(spare=spare)

@@ -1,29 +1,35 @@
 """`check` for Matrix. It never syncs or opens the key store, which a running bot may be using."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from sd_core.ports import Finding, Problem
+from sd_matrix import ids
 from sd_matrix.client import login, profile
 from sd_matrix.client.http import KEY_STORE, Client, Outage, Refused, RequestError, Throttled
 from sd_matrix.encryption import cross_signing
 from sd_matrix.rooms.state import fetch_state
-from sd_matrix.settings import Settings, server_of
+from sd_matrix.settings import Settings
 
 TIMEOUT = 20
-_HOW_TO_LIFT = "so a busy table may wait. docs/matrix.md shows how to lift it."
+_LIMITED = (
+    "The account's rate limit is still in force, so a busy table may wait. "
+    "docs/matrix.md shows how to lift it."
+)
 
 
-async def check(settings: Settings, folder: Path) -> AsyncIterator[Finding]:
+async def check(
+    settings: Settings, folder: Path, operators: Sequence[str]
+) -> AsyncIterator[Finding]:
     async with Client(settings.homeserver, settings.user) as client:
         reached = await _address(client)
         yield reached
         if not reached.ok:
             return
         try:
-            async for finding in _account(client, settings, folder):
+            async for finding in _account(client, settings, folder, operators):
                 yield finding
         except Problem as problem:
             yield Finding(False, str(problem))
@@ -45,13 +51,14 @@ async def _address(client: Client) -> Finding:
         cause = str(fault) or "no answer"
     return Finding(
         False,
-        f"No Matrix homeserver answers at {client.homeserver} ({cause}). Set homeserver to the "
-        f"base_url in https://{server_of(client.user)}/.well-known/matrix/client, "
-        "or to the address that your own client shows.",
+        f"No Matrix homeserver answers at {client.homeserver} ({cause}). It may be down. "
+        "If the address has never worked, compare it with the one that your own client shows.",
     )
 
 
-async def _account(client: Client, settings: Settings, folder: Path) -> AsyncIterator[Finding]:
+async def _account(
+    client: Client, settings: Settings, folder: Path, operators: Sequence[str]
+) -> AsyncIterator[Finding]:
     stored = login.stored_login(settings, folder)
     failure, device = "", ""
     for token in login.tokens(settings, stored):
@@ -62,7 +69,7 @@ async def _account(client: Client, settings: Settings, folder: Path) -> AsyncIte
             failure = str(unusable)
     if device:
         yield Finding(True, f"{settings.user} is logged in as the device {device}.")
-        async for finding in _details(client, settings, folder, device):
+        async for finding in _details(client, settings, folder, device, operators):
             yield finding
     elif not settings.password:
         yield Finding(False, f"{failure} {login.ADVICE}" if failure else login.NO_LOGIN)
@@ -72,7 +79,7 @@ async def _account(client: Client, settings: Settings, folder: Path) -> AsyncIte
             again = f" {failure} The bot will log in again." if failure and not device else ""
             yield Finding(True, f"The password of {settings.user} is right.{again}")
             if not device:
-                async for finding in _details(client, settings, folder, device):
+                async for finding in _details(client, settings, folder, device, operators):
                     yield finding
         finally:
             await client.call("POST", "logout", body={})
@@ -86,10 +93,29 @@ async def _device(client: Client, token: str, stored: login.Login | None, folder
     return device
 
 
+async def _operator(client: Client, operator: str) -> Finding:
+    user = ids.to_matrix(operator)
+    try:
+        await client.call("GET", "profile", user)
+    except Throttled:
+        raise
+    except Outage:
+        return Finding(False, f"The server of the operator {operator} does not answer.")
+    except Refused as refusal:
+        if refusal.status == 403:
+            return Finding(True, f"The homeserver does not say if the operator {operator} exists.")
+        # An account with no name or picture has no profile, but it still has devices.
+        keys = await client.call("POST", "keys", "query", body={"device_keys": {user: []}})
+        if not keys.get("device_keys", {}).get(user):
+            return Finding(False, f"There is no account {operator}. Correct it in operators.")
+    return Finding(True, f"The operator {operator} exists.")
+
+
 async def _rate_limit(client: Client, settings: Settings) -> Finding:
     if await _is_rate_limited(client):
-        wrong = " Until then, remove rate_limit_lifted." if settings.rate_limit_lifted else ""
-        return Finding(True, f"The account's rate limit is still in force, {_HOW_TO_LIFT}{wrong}")
+        if settings.rate_limit_lifted:
+            return Finding(False, f"{_LIMITED} Until then, remove rate_limit_lifted.")
+        return Finding(True, _LIMITED)
     if settings.rate_limit_lifted:
         return Finding(True, "The bot sends at full speed, since rate_limit_lifted is set.")
     return Finding(
@@ -114,7 +140,7 @@ async def _is_rate_limited(client: Client) -> bool:
 
 
 async def _details(
-    client: Client, settings: Settings, folder: Path, device: str
+    client: Client, settings: Settings, folder: Path, device: str, operators: Sequence[str]
 ) -> AsyncIterator[Finding]:
     published = await cross_signing.look_up(client, device)
     if published.signed:
@@ -124,8 +150,10 @@ async def _details(
         yield Finding(False, cross_signing.UNSIGNED.format(cause=cause))
     yield Finding(True, f"Invitations are taken from: {', '.join(settings.inviters) or 'nobody'}.")
     yield await _rate_limit(client, settings)
-    if (avatar := profile.avatar_file(settings, folder)) and not avatar.is_file():
-        yield Finding(False, f"There is no picture at {avatar}. Correct avatar in [matrix].")
+    if fault := profile.avatar_fault(settings, folder):
+        yield Finding(False, fault)
+    for operator in operators:
+        yield await _operator(client, operator)
     for room_id in (await client.call("GET", "joined_rooms"))["joined_rooms"]:
         room = await fetch_state(client, room_id)
         if room.successor:

@@ -1,12 +1,13 @@
 """What `check` reports. It never polls, because that would disconnect a running bot."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 
 from telegram import Bot, ChatMember, ChatMemberAdministrator, ChatMemberRestricted
 from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
 
 from sd_core.ports import Finding
 from sd_telegram import client
+from sd_telegram.address import Address
 from sd_telegram.settings import Settings
 
 PRIVACY = (
@@ -15,17 +16,18 @@ PRIVACY = (
 )
 
 
-async def check(settings: Settings) -> list[Finding]:
+async def check(settings: Settings, operators: Sequence[str]) -> list[Finding]:
     bot = client.make_bot(settings)
     try:
         async with bot.request:
-            return [finding async for finding in _findings(bot, settings)]
+            findings = [finding async for finding in _findings(bot, settings)]
+            return findings + [await _operator(bot, each) for each in operators]
     except InvalidToken as error:
         if client.says(error, "unauthorized"):
             return [Finding(False, client.BAD_TOKEN)]
         return [Finding(False, f"No Bot API answers at {settings.api_url}. Check api_url.")]
     except TelegramError as error:
-        cause = error.message.replace(settings.token, "TOKEN")[:200]
+        cause = client.outage_cause(error)
         advice = "Check the network and api_url."
         return [Finding(False, f"Cannot reach Telegram at {settings.api_url} ({cause}). {advice}")]
 
@@ -43,6 +45,16 @@ async def _findings(bot: Bot, settings: Settings) -> AsyncIterator[Finding]:
         yield Finding(True, "Any group may use the bot. To limit that, set allowed_chats.")
     for chat in sorted(settings.allowed_chats or ()):
         yield await _rights_in(bot, chat)
+
+
+async def _operator(bot: Bot, operator: str) -> Finding:
+    user = Address.parse(operator).chat
+    try:
+        member = await bot.get_chat_member(user, user)
+    except (BadRequest, Forbidden):
+        advice = "Correct the id in operators, or have that person send the bot a message."
+        return Finding(False, f"The bot has no chat with the operator {operator}. {advice}")
+    return Finding(True, f"The operator {operator} is {member.user.name}.")
 
 
 async def _rights_in(bot: Bot, chat: int) -> Finding:

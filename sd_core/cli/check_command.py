@@ -1,7 +1,9 @@
 import asyncio
+import inspect
 import logging
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +11,18 @@ import click
 
 from sd_core.api import Phase
 from sd_core.cli.explaining import explain
-from sd_core.cli.options import config_option, required_config
+from sd_core.cli.options import config_option
 from sd_core.ports import Finding, Platform, Problem
 from sd_core.runtime.admin.damage import damaged_rows, describe
 from sd_core.runtime.admin.inspection import StoredGames, flaws, state_of, stored_games
-from sd_core.runtime.app import translating
-from sd_core.runtime.app.config import Config
+from sd_core.runtime.app import environment, translating
+from sd_core.runtime.app.config import Config, load_config
+from sd_core.runtime.app.config_file import find_config, not_found
 from sd_core.runtime.app.desk import adapter_folder
 from sd_core.runtime.monitoring import status_socket
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.database import FILE_NAME, format_of, verify
+from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system import logs
 
 
@@ -26,8 +30,8 @@ from sd_core.runtime.system import logs
 @config_option
 def command(config_path: Path | None) -> None:
     """Check the configuration, plugins, data and logins. The bot may be running."""
-    config = required_config(config_path)
     logging.disable()
+    config = load_config(find_config(config_path))
     for secret in config.secrets:
         logs.conceal(secret)
     parts = [
@@ -40,13 +44,15 @@ def command(config_path: Path | None) -> None:
     faults = 0
     for title, findings in parts:
         click.echo(title)
-        for finding in _to_the_end(findings):
+        for finding in _catching_errors(findings):
             faults += not finding.ok
             click.echo(logs.redact(f"  {'ok   ' if finding.ok else 'FAULT'} {finding.text}"))
     if faults:
         raise Problem(f"{faults} to mend: see each FAULT above.")
     status = status_socket.ask(config.data_dir)
-    if not status.running:
+    if not status.running and not config.platforms:
+        click.echo("All is well, but the bot is not running, and has no platform to run on.")
+    elif not status.running:
         click.echo("All is well, but the bot is not running. `shotgun-diaries run` starts it.")
     elif not status.healthy:
         click.echo(f"Nothing to mend here, but the bot is not healthy. {' '.join(status.problems)}")
@@ -54,8 +60,8 @@ def command(config_path: Path | None) -> None:
         click.echo("All is well. The bot is running.")
 
 
-def _to_the_end(findings: Iterator[Finding]) -> Iterator[Finding]:
-    """What stops one part is a finding too, and the other parts are still checked."""
+def _catching_errors(findings: Iterator[Finding]) -> Iterator[Finding]:
+    """An error in one part becomes a finding, so that the other parts are still checked."""
     try:
         yield from findings
     except Exception as error:
@@ -63,10 +69,18 @@ def _to_the_end(findings: Iterator[Finding]) -> Iterator[Finding]:
 
 
 def _configuration(config: Config) -> Iterator[Finding]:
+    if not config.path and not environment.is_used_for(""):
+        yield Finding(True, f"{not_found()} The defaults are checked.")
+        return
     yield Finding(True, f"{config.path or 'The environment'} is sound.")
-    yield from (Finding(True, warning) for warning in config.warnings)
+    yield from (Finding(False, fault) for fault in config.operator_faults)
     if not config.platforms:
         yield Finding(True, "It names no platform, which is enough for `play` but not for `run`.")
+    # A running bot holds the port itself.
+    if (address := config.monitoring.address) and not status_socket.ask(config.data_dir).running:
+        from sd_core.runtime.monitoring.web import try_port
+
+        asyncio.run(try_port(*address))
 
 
 def _plugins(config: Config) -> Iterator[Finding]:
@@ -120,9 +134,28 @@ def _campaign(games: StoredGames, campaign: str) -> Iterator[Finding]:
 
 
 def _login(config: Config, name: str, platform: Platform, settings: Any) -> Iterator[Finding]:
-    async def ask() -> Sequence[Finding]:
-        if not platform.check:
-            return [Finding(True, "Its adapter has no check.")]
-        return await platform.check(settings, adapter_folder(config.data_dir, name))
+    if not (check := platform.check):
+        yield Finding(True, "Its adapter has no check.")
+        return
+    operators = sorted(each for each in config.games.operators if platform_of(each) == name)
+    # The adapters of release 1 do not take this argument.
+    more = {"operators": operators} if "operators" in inspect.signature(check).parameters else {}
 
-    yield from asyncio.run(ask())
+    async def ask(folder: Path) -> Sequence[Finding]:
+        return await check(settings, folder, **more)
+
+    with _adapter_folder(config.data_dir, name) as folder:
+        findings = asyncio.run(ask(folder))
+    yield from findings
+
+
+@contextmanager
+def _adapter_folder(data_dir: Path, name: str) -> Iterator[Path]:
+    """Removes the empty folders that it had to create, because `data_dir` may be mistyped."""
+    new = [each for each in (data_dir / name, data_dir, *data_dir.parents) if not each.exists()]
+    try:
+        yield adapter_folder(data_dir, name)
+    finally:
+        with suppress(OSError):
+            for folder in new:
+                folder.rmdir()

@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 from typing import Any, get_args
@@ -12,7 +13,13 @@ from sd_core.runtime.app.config import Games, read_settings
 from sd_core.runtime.app.config_file import FILE_NAME
 from sd_core.runtime.system.files import replacing
 
-_HEADING = "# Shotgun Diaries. The project's config.example.toml explains every key.\n\n"
+_HEADING = """\
+# Shotgun Diaries. The project's config.example.toml explains every key.
+
+# Who is told in private when something goes wrong: see docs/monitoring.md.
+# operators = ["matrix:@ann:example.org", "telegram:12345"]
+
+"""
 
 
 @click.command("init")
@@ -33,7 +40,8 @@ def command(config_path: Path | None) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with replacing(path) as draft:
         draft.write_text(_HEADING + tomli_w.dumps(sections), "utf-8")
-    click.echo(f"Wrote {path}. Next: `shotgun-diaries check`, then `shotgun-diaries run`.")
+    click.echo(f"Wrote {path}. Add yourself to `operators` there, to be told when something fails.")
+    click.echo("Next: `shotgun-diaries check`, then `shotgun-diaries run`.")
 
 
 def _require_free(path: Path) -> None:
@@ -44,18 +52,34 @@ def _require_free(path: Path) -> None:
 def _section(name: str, platform: Platform) -> dict[str, Any]:
     """Asks until the answers are ones that the platform takes."""
     while True:
-        typed = {each.key: _ask(name, platform, each) for each in platform.questions}
-        section = {
-            key: environment.from_text(platform.settings, key, text)
-            for key, text in typed.items()
-            if text
-        }
-        try:
-            read_settings(name, platform, section)
-        except Problem as problem:
-            click.echo(f"{problem} Once more:", err=True)
-        else:
+        section: dict[str, Any] = {}
+        for question in platform.questions:
+            section |= _answer(name, platform, question, section)
+        if not (fault := _fault_in(name, platform, section)):
             return section
+        click.echo(f"{fault} Once more:", err=True)
+
+
+def _answer(
+    name: str, platform: Platform, question: Question, earlier: dict[str, Any]
+) -> dict[str, Any]:
+    """Asks again at once if the platform refuses this key. Later keys are empty meanwhile."""
+    key, blanks = question.key, {each.key: "" for each in platform.questions if each.required}
+    while text := _ask(name, platform, question):
+        answer = {key: environment.from_text(platform.settings, key, text)}
+        fault = _fault_in(name, platform, blanks | earlier | answer)
+        if not re.match(rf"{re.escape(name)}\W+{re.escape(key)}\b", fault):
+            return answer
+        click.echo(fault, err=True)
+    return {}
+
+
+def _fault_in(name: str, platform: Platform, section: dict[str, Any]) -> str:
+    try:
+        read_settings(name, platform, section)
+    except Problem as problem:
+        return str(problem)
+    return ""
 
 
 def _ask(name: str, platform: Platform, question: Question) -> str:

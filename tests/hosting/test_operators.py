@@ -106,7 +106,9 @@ async def test_rooms_are_listed_told_left_and_forgotten_while_others_play(
 
         for wrong in ("Attic", "telegram:Attic", f"telegram:{ann.id}", "matrix:!a:b"):
             assert "no room" in await operate(olga, f"leave {wrong}")
-        assert "leaving" in await operate(olga, f"leave {attic.id}")
+        kept = bot.store.rooms.campaign_at(f"telegram:{attic.id}")
+        assert f"/operator forget {kept}" in await operate(olga, f"leave {attic.id}")
+        assert kept in await operate(olga, "rooms attic")
         assert attic.bot_status == "left"
         assert "no room" in await operate(olga, "rooms")
 
@@ -136,6 +138,46 @@ async def test_a_broken_reload_changes_nothing_and_each_operator_hears_once(
         assert "reload ×1" in await operate(olga, "status")
         await stop(bot)
     assert [each.dm.transcript.count("reload failed") for each in (olga, zed)] == [1, 1]
+
+
+async def test_an_emptied_file_is_not_reloaded_and_a_removed_operator_is_told(
+    tmp_path, api, olga, zed
+):
+    async with running_bot(tmp_path, config(api, olga, zed)) as bot:
+        bot.config_path.write_text("")
+        assert "No platform" in await operate(zed, "reload")
+        bot.config_path.write_text(config(api, zed))
+        assert f"{olga.id} is no longer" in await operate(zed, "reload")
+        await olga.dm.next_message("is no longer in operators")
+
+
+async def test_a_reload_names_a_missing_avatar(tmp_path, api, olga, synapse):
+    text = config(api, olga) + section("matrix", synapse.register("Bot").settings)
+    async with running_bot(tmp_path, text) as bot:
+        bot.config_path.write_text(f'{text}avatar = "lost.png"')
+        assert "no picture at" in await operate(olga, "reload")
+
+
+async def test_an_alert_that_waited_for_its_platform_says_when_it_was_made(
+    bot, api, olga, monkeypatch
+):
+    monkeypatch.setattr(alerts, "BRIEF_OUTAGE", 0)
+    outage = api.fail(502, times=math.inf)
+    olga.say(olga.dm, "This ends the long poll.")
+    await eventually(lambda: bot.host.health.troubles and bot.store.outbox.addresses())
+    outage.times = 0
+    await olga.dm.next_message("Telegram is back")
+    assert "UTC · Telegram is down" in olga.dm.transcript
+
+
+async def test_a_chat_that_was_never_opened_does_not_age_the_queue(tmp_path, api, zed, group):
+    ann = api.user("Ann")
+    async with running_bot(tmp_path, config(api)) as bot:
+        await begin(group, zed, {ann: "fast Nadia"})
+        await zed.ask(zed.dm, "/infect Nadia")
+        await eventually(lambda: bot.store.outbox.addresses() == [f"telegram:{ann.id}"])
+        await eventually(lambda: bot.host.health.status().oldest_waiting_seconds is None)
+        assert bot.host.health.status().waiting_messages
 
 
 async def test_a_failing_rule_is_told_once_and_again_when_it_works(

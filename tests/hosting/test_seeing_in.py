@@ -94,6 +94,7 @@ async def test_healthy_then_one_platform_down_then_stopped(
                 ("outage", 1)
             ]
             assert await bot.get("/health") == (200, "ok\n")
+            assert "cannot listen" not in (await run(bot, "check"))[1]
             assert metrics["commands_total", "accepted"] == 3
             assert metrics["commands_total", "refused"] == 1
             assert metrics["healthy",] == metrics["faults_total", "outage"] == 1
@@ -178,8 +179,10 @@ def test_a_port_in_use_is_one_plain_message(admin, tmp_path):
         telegram = section("telegram", {"token": "1:A", "api_url": "http://127.0.0.1:1"})
         (tmp_path / "config.toml").write_text(telegram + section("monitoring", {"listen": listen}))
         ran = subprocess.run([COMMAND, "run"], capture_output=True, text=True, timeout=60)
+        checked = admin.run("check")
     message = f"monitoring.listen: cannot listen on {listen}: Address already in use.\n"
     assert (ran.returncode, ran.stderr) == (1, message)
+    assert f"FAULT {message}" in checked.out
 
 
 def test_check_says_that_the_bot_is_stopped(admin, tmp_path):

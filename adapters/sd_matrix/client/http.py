@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,14 @@ from typing import Any, Self
 from urllib.parse import quote, urlencode
 
 import nio
-from aiohttp import ClientError, ClientResponse, ClientTimeout
+from aiohttp import (
+    ClientConnectorCertificateError,
+    ClientConnectorError,
+    ClientError,
+    ClientResponse,
+    ClientSSLError,
+    ClientTimeout,
+)
 from msgspec import Struct
 from nio.store import SqliteStore
 
@@ -143,7 +151,23 @@ def outages() -> Iterator[None]:
     try:
         yield
     except (ClientError, TimeoutError) as error:
-        raise Outage(str(error) or type(error).__name__) from error
+        raise Outage(_cause(error)) from error
+
+
+def _cause(error: Exception) -> str:
+    """A plain text, because aiohttp's own is long and may quote a URL."""
+    match error:
+        case TimeoutError():
+            return "no answer"
+        case ClientConnectorCertificateError():
+            return "its TLS certificate is not valid"
+        case ClientSSLError():
+            return "the TLS handshake failed"
+        case ClientConnectorError(os_error=socket.gaierror()):
+            return "its host name is not found"
+        case ClientConnectorError(os_error=ConnectionRefusedError()):
+            return "it refuses the connection"
+    return "the connection failed"
 
 
 def pause_after(outage: Outage, backoff: Backoff) -> float:

@@ -36,6 +36,13 @@ def avatar_file(settings: Settings, folder: Path) -> Path | None:
     return folder.parent / Path(settings.avatar).expanduser()
 
 
+def avatar_fault(settings: Settings, folder: Path) -> str:
+    """Empty if there is none."""
+    if (file := avatar_file(settings, folder)) and not file.is_file():
+        return f"There is no picture at {file.absolute()}. Correct avatar in [matrix]."
+    return ""
+
+
 class Profile:
     """Keeps the account's profile as the settings say."""
 

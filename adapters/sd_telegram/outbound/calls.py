@@ -1,6 +1,5 @@
 """Counts each call to a chat against the rate limits, and turns its errors into the core's."""
 
-import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 
@@ -11,8 +10,6 @@ from sd_telegram.address import Address
 from sd_telegram.chats.migrations import Migrations
 from sd_telegram.client import pause_asked, says
 from sd_telegram.outbound.pacing import Pacer
-
-log = logging.getLogger(__name__)
 
 _TOPIC_IS_CLOSED = ("topic_closed", "topic_deleted", "message thread not found")
 # These last only until someone opens the chat or lets the bot write.
@@ -47,10 +44,7 @@ class Calls:
             await self._migrations.record(place.chat, error.new_chat_id)
             raise RetryLater("the group became a supergroup") from None
         except TelegramError as error:
-            fault = _fault(error)(error.message)
-            if isinstance(fault, Unreachable):
-                log.info("Cannot write to %s, so its messages wait: %s", place.id, fault)
-            raise fault from None
+            raise _fault(error)(error.message) from None
 
 
 def _fault(error: TelegramError) -> type[Exception]:

@@ -18,7 +18,6 @@ from sd_core.runtime import operators
 from sd_core.runtime.app import environment, plugins
 from sd_core.runtime.app.commands import ALWAYS_ON
 from sd_core.runtime.app.config_file import data_dir_of, read_toml
-from sd_core.runtime.app.config_file import find_config as find_config
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.sections import read_section, require_known
@@ -73,7 +72,7 @@ class Config:
     platforms: dict[str, tuple[Platform, Any]]
     """Those that are configured, each with its settings."""
     faults: list[str]
-    """What was skipped."""
+    """A line about each plugin that was skipped."""
     monitoring: Monitoring
 
     @property
@@ -81,9 +80,9 @@ class Config:
         return self.games.registry
 
     @property
-    def warnings(self) -> list[str]:
+    def operator_faults(self) -> list[str]:
         return [
-            f"The operator {each} is told nothing, because [{platform_of(each)}] is not configured."
+            f"The operator {each} cannot be reached, since [{platform_of(each)}] is not configured."
             for each in sorted(self.games.operators)
             if platform_of(each) not in self.platforms
         ]
@@ -103,7 +102,7 @@ def load_config(
 ) -> Config:
     """With no path, the defaults. Raises `Problem` for any mistake.
 
-    Without `logins` the platforms are left out, whose secrets may be in the bot's environment only.
+    Without `logins` the platforms are left out, because only the running bot may have the secrets.
     """
     sections = read_toml(path) if path else {}
     adapters = plugins.installed(plugins.ADAPTERS)
@@ -153,9 +152,10 @@ def make_config(
         ascii_platforms=[name for name, (each, _) in platforms.items() if each.ascii_commands],
     )
     registry = Registry(always, installed, translation, strict=strict, languages=languages)
-    registry.languages.required(for_games.language, "games.language")
+    registry.languages.required(for_games.language, _name_of("games", "language"))
     try:
-        rules = registry.checked_rules(_default_rules(for_games, registry), "games.default_rules")
+        where = _name_of("games", "default_rules")
+        rules = registry.checked_rules(_default_rules(for_games, registry), where)
     except Problem as problem:
         # The rule that it lacks may be that of a plugin that was skipped.
         raise Problem(" ".join([str(problem), *faults])) from None
@@ -181,9 +181,14 @@ def _operator(written: str) -> str:
         for each in ([name] if platform else names)
     )
     raise Problem(
-        f'{environment.source_of("", "operators") or "operators"}: "{written}" is not the id of an '
-        f"account. Write it like {' or '.join(examples)}."
+        f'{_name_of("", "operators")}: "{written}" is not the id of an account. '
+        f"Write it like {' or '.join(examples)}."
     )
+
+
+def _name_of(section: str, key: str) -> str:
+    """For a message: the variable that sets the key, or else the key itself."""
+    return environment.source_of(section, key) or f"{section}.{key}".lstrip(".")
 
 
 def _default_rules(games: Games, registry: Registry) -> list[str]:

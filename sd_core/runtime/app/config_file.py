@@ -2,12 +2,12 @@
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from sd_core import toml_errors
 from sd_core.problem import Problem
 from sd_core.runtime.app import environment
 from sd_core.runtime.system.files import read_text
@@ -31,7 +31,11 @@ def require_config(given: Path | None) -> Path | None:
     """None if the environment is all the configuration that there is."""
     if (path := find_config(given)) or environment.is_used_for(""):
         return path
-    raise Problem(
+    raise Problem(not_found())
+
+
+def not_found() -> str:
+    return (
         f"There is no config.toml here, nor at {user_config_path()}. "
         "Write one with `shotgun-diaries init`, or name one with --config."
     )
@@ -52,7 +56,7 @@ def data_dir_of(sections: Mapping[str, Any], path: Path | None) -> Path:
 
 
 def peek_at_data_dir(path: Path | None) -> Path:
-    """Reads that key's line alone if it must: a bot runs on after its file has been broken."""
+    """If the file is broken, it reads only that key's line, because the bot may still run."""
     text = read_text(path) if path else ""
     line = re.search(r"(?m)^[ \t]*data_dir\b.*", text)
     for part in (text, line[0].strip() if line else ""):
@@ -66,20 +70,4 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise Problem(f"{path} is not valid TOML: {error}. {_hint(text, error)}".strip()) from None
-
-
-def _hint(text: str, error: tomllib.TOMLDecodeError) -> str:
-    """Names the character at fault if it is hard to see. It never quotes the line: a secret."""
-    if not (place := re.search(r"line (\d+), column (\d+)", str(error))):
-        return ""
-    line = text.split("\n")[int(place[1]) - 1]
-    found = line[int(place[2]) - 1 :][:1]
-    if found and not found.isascii() and not found.isprintable():
-        name = unicodedata.name(found, "hidden character").lower()
-        return f"There is a {name} (U+{ord(found):04X}) there. Delete it, or type a plain space."
-    if "\\" in line:
-        return "Put text that has a backslash in 'single' quotes."
-    if re.search("[“”„‘’«»]", line) or "Invalid value" in str(error):
-        return 'Text goes in "straight" quotes.'
-    return ""
+        raise Problem(toml_errors.describe(path, text, error)) from None

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -57,20 +58,25 @@ def values_for(section: str, shape: type[Struct], keys: Iterable[str] = ()) -> d
 def from_text(shape: type[Struct], key: str, text: str) -> Any:
     """The text as that key's type. If it is not one, it stays text, and is refused later."""
     wanted = next(each.type for each in msgspec.structs.fields(shape) if each.encode_name == key)
-    info = inspect.type_info(wanted)
-    options = info.types if isinstance(info, inspect.UnionType) else (info,)
-    value: object = text.strip()
-    if any(isinstance(each, inspect.CollectionType) for each in options):
-        value = text.replace(",", " ").split()
-    elif any(isinstance(each, inspect.BoolType) for each in options):
-        value = _BOOLEANS.get(text.strip().lower(), text)
-    elif key == "password":
-        # Spaces may be part of it.
-        value = text
-    try:
-        return msgspec.to_builtins(msgspec.convert(value, wanted, strict=False))
-    except msgspec.ValidationError:
-        return value
+    # Spaces may be part of a password.
+    return text if key == "password" else _parsed(text.strip(), inspect.type_info(wanted))
+
+
+def _parsed(text: str, wanted: inspect.Type) -> Any:
+    match wanted:
+        case inspect.UnionType(types=options):
+            values = (_parsed(text, each) for each in options)
+            return next((each for each in values if each != text), text)
+        case inspect.CollectionType(item_type=item):
+            is_bracketed = text.startswith("[") and text.endswith("]")
+            items = (text[1:-1] if is_bracketed else text).replace(",", " ").split()
+            return [_parsed(each.strip("\"'"), item) for each in items]
+        case inspect.BoolType():
+            return _BOOLEANS.get(text.lower(), text)
+        case inspect.IntType() | inspect.FloatType():
+            with suppress(ValueError):
+                return int(text) if isinstance(wanted, inspect.IntType) else float(text)
+    return text
 
 
 def is_used_for(section: str) -> bool:

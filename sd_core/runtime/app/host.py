@@ -63,11 +63,10 @@ class Host:
     async def run(self) -> None:
         """Until cancelled. Raises `Problem` if a platform cannot start, or none is left."""
         config = self._config
-        if not config.platforms:
-            raise Problem("No platform is configured. Run `shotgun-diaries init` to add one.")
+        _require_platform(config)
         for secret in config.secrets:
             logs.conceal(secret)
-        _log_warnings(config)
+        _warn([*config.faults, *config.operator_faults])
         folder = config.data_dir
         async with AsyncExitStack() as stack:
             stack.enter_context(sole_use_of(folder))
@@ -88,23 +87,37 @@ class Host:
         """A broken configuration leaves the old one in force. Returns what to tell `asked_by`."""
         try:
             fresh = load_config(self._config.path)
+            _require_platform(fresh)
         except Exception as error:
             cause = str(error) if isinstance(error, Problem) else type(error).__name__
             log.error("The configuration stays as it was. %s", cause)
             self.health.note(Trouble("reload"))
             words = phrase("operator.not_reloaded", cause=logs.redact(cause))
-            self._alerts.tell(words, but=asked_by)
+            self._alerts.tell(words, self._alerts.operators - {asked_by})
             return words
+        removed = self._alerts.operators - fresh.games.operators
         self.referee.runner.options, self._results.registry = fresh.games, fresh.registry
         self.health.keep_rules(fresh.registry.installed)
-        for name in self._adapters.keys() & fresh.platforms.keys():
-            self._adapters[name].reconfigure(fresh.platforms[name][1])
-        _log_warnings(fresh)
+        warnings = [*fresh.faults, *fresh.operator_faults, *self._reconfigure_adapters(fresh)]
+        for operator in sorted(removed):
+            warnings.append(notice := f"{operator} is no longer in operators.")
+            self._alerts.tell(lines(phrase("operator.reloaded"), notice), {operator} - {asked_by})
+        _warn(warnings)
         if keys := list(needing_restart(self._config, fresh)):
             log.warning("These changes need a restart: %s.", ", ".join(keys))
-        log.info("The rules are reloaded. So are the other keys that can be.")
+        log.info("The rules are reloaded.")
         waiting = phrase("operator.needs_restart", keys=listed(keys)) if keys else ""
-        return lines(phrase("operator.reloaded"), waiting, *fresh.faults)
+        return lines(phrase("operator.reloaded"), waiting, *warnings)
+
+    def _reconfigure_adapters(self, fresh: Config) -> list[str]:
+        """Returns a line about each key that an adapter could not apply."""
+        faults = []
+        for name in self._adapters.keys() & fresh.platforms.keys():
+            try:
+                self._adapters[name].reconfigure(fresh.platforms[name][1])
+            except Problem as problem:
+                faults.append(str(problem))
+        return faults
 
     def settle(self) -> None:
         """Wakes whoever has work after a commit."""
@@ -128,7 +141,7 @@ class Host:
             await stack.enter_async_context(web.serving(*address, health, referee))
         if status_socket.was_left_behind(folder):
             log.warning("The last run did not end cleanly.")
-            self._alerts.tell(phrase("alert.crashed"))
+            self._alerts.tell(phrase("alert.crashed"), self._alerts.operators)
         stack.enter_context(status_socket.answering(folder, health.status))
 
     def _start(self, tasks: asyncio.TaskGroup) -> None:
@@ -225,8 +238,13 @@ async def _keep_listening(name: str, desk: PlatformDesk) -> None:
         await backoff.wait()
 
 
-def _log_warnings(config: Config) -> None:
-    for warning in [*config.faults, *config.warnings]:
+def _require_platform(config: Config) -> None:
+    if not config.platforms:
+        raise Problem("No platform is configured. Run `shotgun-diaries init` to add one.")
+
+
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
         log.warning("%s", warning)
 
 

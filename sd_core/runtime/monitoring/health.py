@@ -97,7 +97,12 @@ class Health:
     def status(self) -> Status:
         self._update()
         sql, now = self._store.sql, self._now()
-        waiting, oldest = sql("SELECT count(*), min(made) FROM outbox").fetchone()
+        queues = sql("SELECT address, count(*), min(made) FROM outbox GROUP BY address").fetchall()
+        waiting = sum(count for _, count, _ in queues)
+        # A closed chat may stay closed for good, so its messages say nothing about the bot.
+        is_closed = self._store.rooms.is_closed
+        times = (made for address, _, made in queues if not is_closed(str(address)))
+        oldest = min((made for made in times if isinstance(made, float)), default=None)
         in_session = "SELECT count(*) FROM campaigns WHERE phase IN (?, ?)"
         disk = self._disk_fault()
         problems = _problems(self._platforms, disk)
@@ -124,7 +129,7 @@ class Health:
             disk_ok=not disk,
             games_in_session=sql.one(in_session, Phase.PLAYING.value, Phase.PAUSED.value),
             waiting_messages=waiting,
-            oldest_waiting_seconds=age(oldest) if isinstance(oldest, float) else None,
+            oldest_waiting_seconds=None if oldest is None else age(oldest),
             recent_faults=[
                 Fault(
                     kind=each.kind,

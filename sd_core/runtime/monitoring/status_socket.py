@@ -12,7 +12,7 @@ from sd_core.problem import Problem
 from sd_core.runtime.monitoring.status import Status
 
 FILE_NAME = "status.sock"
-PATIENCE = 0.7
+TIMEOUT = 0.7
 """Seconds that the bot has to answer."""
 _LONGEST_PATH = 100
 
@@ -26,7 +26,7 @@ def was_left_behind(folder: Path) -> bool:
 
 @contextmanager
 def answering(folder: Path, status: Callable[[], Status]) -> Iterator[None]:
-    """It answers in the event loop, so an answer shows that the loop still turns."""
+    """It answers in the event loop, so an answer shows that the loop is not blocked."""
     from asyncio import get_running_loop
 
     def answer() -> None:
@@ -63,7 +63,7 @@ def ask(folder: Path) -> Status:
 def _ask(folder: Path) -> Status:
     try:
         with socket.socket(socket.AF_UNIX) as client:
-            client.settimeout(PATIENCE)
+            client.settimeout(TIMEOUT)
             with _address(folder) as address:
                 client.connect(address)
             with client.makefile("rb") as answer:
@@ -73,7 +73,7 @@ def _ask(folder: Path) -> Status:
 
         # A bot has the lock but no socket while it migrates its data, or if it is of release 1.
         if not (folder.is_dir() and is_in_use(folder)):
-            problem = f"The bot is not running on {folder}."
+            problem = f"The bot is not running on {folder.absolute()}."
             return Status(running=False, healthy=False, problems=[problem])
     except (TimeoutError, BlockingIOError, ConnectionError, msgspec.DecodeError):
         pass

@@ -1,4 +1,4 @@
-"""Tells systemd that the bot has started, and that its event loop still turns: see sd_notify(3)."""
+"""Tells systemd that the bot has started, and that its event loop runs: see sd_notify(3)."""
 
 import asyncio
 import os

@@ -1,9 +1,10 @@
 """Serves `/health` and `/metrics`. It is imported only if the admin has asked for them."""
 
+import asyncio
 import os
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 
 import prometheus_client as prometheus
 from aiohttp import web
@@ -38,17 +39,28 @@ async def serving(host: str, port: int, health: Health, referee: Referee) -> Asy
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
-        try:
+        with _explaining(host, port):
             await web.TCPSite(runner, host, port).start()
-        except OSError as error:
-            # A negative number is the name resolver's, which `os` does not know.
-            why = (
-                os.strerror(number) if (number := error.errno or 0) > 0 else error.strerror or error
-            )
-            raise Problem(f"monitoring.listen: cannot listen on {host}:{port}: {why}.") from None
         yield
     finally:
         await runner.cleanup()
+
+
+async def try_port(host: str, port: int) -> None:
+    """Raises the `Problem` that `serving` would."""
+    with _explaining(host, port):
+        server = await asyncio.get_running_loop().create_server(asyncio.Protocol, host, port)
+    server.close()
+
+
+@contextmanager
+def _explaining(host: str, port: int) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        # A negative number is the name resolver's, which `os` does not know.
+        why = os.strerror(number) if (number := error.errno or 0) > 0 else error.strerror or error
+        raise Problem(f"monitoring.listen: cannot listen on {host}:{port}: {why}.") from None
 
 
 class _Metrics(Collector):
@@ -86,7 +98,7 @@ class _Metrics(Collector):
             ("uptime_seconds", "Time since the start.", status.uptime_seconds),
             ("games_in_session", "Games in a session, paused or not.", status.games_in_session),
             ("waiting_messages", "Messages not yet sent.", status.waiting_messages),
-            ("oldest_waiting_seconds", "Age of the oldest of them.", status.oldest_waiting_seconds),
+            ("oldest_waiting_seconds", "Oldest for an open chat.", status.oldest_waiting_seconds),
         ):
             yield GaugeMetricFamily(_PREFIX + name, about, float(value or 0))
         connected = GaugeMetricFamily(

@@ -3,13 +3,14 @@
 import asyncio
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
+from datetime import UTC, datetime
 from math import inf
 
 import msgspec
 
-from sd_core.api import Words, phrase
+from sd_core.api import Words, joined, phrase
 from sd_core.ports import Adapter, Parcel
 from sd_core.runtime.inbound.pipeline import Referee
 from sd_core.runtime.monitoring.health import Health, Trouble
@@ -25,7 +26,7 @@ CALM = 6.0
 _LONGEST_CALM = 3600
 _RETRY = 5
 _TOLD = "alerts"
-"""The key of the troubles that the operators know of. A refused login ends only after a restart."""
+"""The key under which the announced troubles are stored, so that a restart repeats no alert."""
 
 
 class Alerts:
@@ -47,10 +48,20 @@ class Alerts:
         self._changed = asyncio.Event()
         health.on_change = self._note_changes
 
-    def tell(self, words: Words, *, but: str = "") -> None:
-        referee = self._referee
-        for operator in (each for each in self._operators() if each != but):
-            text = Renderer(self._store, referee.registry, operator).text(words)
+    @property
+    def operators(self) -> set[str]:
+        """Those whose platform is configured."""
+        listed = self._referee.runner.options.operators
+        return {each for each in listed if self._health.state_of(platform_of(each))}
+
+    def tell(self, words: Words, operators: Set[str]) -> None:
+        """An alert that must wait for its platform starts with its time, since it arrives late."""
+        now = datetime.fromtimestamp(self._store.clock.now(), UTC)
+        dated = joined([f"{now:%Y-%m-%d %H:%M} UTC", words])
+        for operator in sorted(operators):
+            is_late = self._health.state_of(platform_of(operator)) in (State.DOWN, State.REFUSED)
+            renderer = Renderer(self._store, self._referee.registry, operator)
+            text = renderer.text(dated if is_late else words)
             self._unsent.append((operator, ReplyLetter(text=text, private=True)))
         self._changed.set()
 
@@ -74,7 +85,7 @@ class Alerts:
         self._store_alerts()
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while any(map(self._waits_for, self._operators())):  # noqa: ASYNC110
+                while any(map(self._waits_for, self.operators)):  # noqa: ASYNC110
                     await asyncio.sleep(0.1)
 
     def _waits_for(self, operator: str) -> bool:
@@ -83,10 +94,6 @@ class Alerts:
         return bool(store.outbox.count(operator)) and not (
             is_refused or store.rooms.is_closed(operator)
         )
-
-    def _operators(self) -> list[str]:
-        operators = self._referee.runner.options.operators
-        return sorted(each for each in operators if self._health.state_of(platform_of(each)))
 
     def _note_changes(self) -> None:
         now, troubles = asyncio.get_running_loop().time(), self._health.troubles
@@ -120,7 +127,7 @@ class Alerts:
         self._ends[trouble] += is_over
         del self._due[trouble]
         key = f"alert.{trouble.kind}_over" if is_over else f"alert.{trouble.kind}"
-        self.tell(phrase(key, subject=self._name_of(trouble)))
+        self.tell(phrase(key, subject=self._name_of(trouble)), self.operators)
         self._note_changes()
 
     def _name_of(self, trouble: Trouble) -> str:

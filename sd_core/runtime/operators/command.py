@@ -5,8 +5,8 @@ import logging
 import sqlite3
 from collections.abc import Callable, Mapping
 
-from sd_core.api import Call, Refusal, Words, phrase
-from sd_core.api.words import clipped
+from sd_core.api import Call, Refusal, Words, lines, phrase
+from sd_core.api.words import clipped, to_type
 from sd_core.engine.dispatch import apology
 from sd_core.ports import (
     Adapter,
@@ -101,12 +101,12 @@ class OperatorCommand:
         letters = {
             room.id: self._letter(room.id, words, private=store.people.is_account(room.id))
             for room in views.rooms_in_use(store)
-            if room.is_unfinished and self._health.state_of(platform_of(room.id))
+            if room.is_open and room.is_unfinished and self._health.state_of(platform_of(room.id))
         }
         for letter in letters.values():
             letter.unasked = True
         await self._queue(letters)
-        log.info("An operator's announcement goes to %d rooms.", len(letters))
+        log.info("An operator made an announcement. Rooms told: %d.", len(letters))
         return phrase("operator.announced", count=len(letters))
 
     async def _leave(self, typed: str) -> Words:
@@ -134,7 +134,8 @@ class OperatorCommand:
 
         await until_written(close)
         log.info("An operator asked the bot to leave %s.", room)
-        return phrase("operator.left", room=room)
+        kept = (to_type(f"/operator forget {each}") for each in store.rooms.campaigns_under(room))
+        return lines(phrase("operator.left", room=room), *kept)
 
     async def _forget(self, typed: str) -> Words:
         store, campaign = self._store, typed if self._store.campaigns.has(typed) else fold(typed)

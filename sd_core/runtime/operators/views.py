@@ -16,6 +16,8 @@ class RoomInUse(NamedTuple):
     name: str
     campaign: str
     phase: str
+    is_open: bool
+    """False if the bot has left it, or cannot write there."""
 
     @property
     def is_unfinished(self) -> bool:
@@ -23,17 +25,22 @@ class RoomInUse(NamedTuple):
 
 
 def rooms_in_use(store: Store) -> list[RoomInUse]:
-    """Those that have a campaign and that the bot is still in, newest campaign first."""
+    """Those that have a campaign, newest campaign first."""
     rows = store.sql(
         "SELECT rooms.id, name, campaign, phase FROM rooms"
         " JOIN campaigns ON campaigns.id = campaign ORDER BY campaigns.rowid DESC, linked"
     )
-    return [RoomInUse(*row) for row in rows.fetchall() if not store.rooms.is_closed(row[0])]
+    return [RoomInUse._make([*row, not store.rooms.is_closed(row[0])]) for row in rows.fetchall()]
 
 
 def rooms(store: Store, wanted: str) -> Words:
+    """A room that the bot has left is shown only if it is searched for."""
     wanted = fold(wanted)
-    found = [each for each in rooms_in_use(store) if wanted in fold(" ".join(each[:3]))]
+    found = [
+        room
+        for room in rooms_in_use(store)
+        if (wanted or room.is_open) and wanted in fold(f"{room.id} {room.name} {room.campaign}")
+    ]
     shown = (
         lines(
             joined([brief(isolated(room.name), 60), _phase(room)]),
@@ -47,7 +54,7 @@ def rooms(store: Store, wanted: str) -> Words:
 
 
 def _phase(room: RoomInUse) -> Words:
-    if room.phase in (Phase.PLAYING, Phase.PAUSED):
+    if room.is_open and room.phase in (Phase.PLAYING, Phase.PAUSED):
         return phrase("operator.in_session")
     return "" if room.is_unfinished else phrase("phase.over")
 

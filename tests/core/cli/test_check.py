@@ -18,8 +18,9 @@ from tests.support.process import section
 def check(admin):
     """Returns the lines that report a fault, having seen that the exit status agrees."""
 
-    async def run(**sections):
-        Path("config.toml").write_text("".join(section(*each) for each in sections.items()))
+    async def run(*operators, **sections):
+        text = "".join(section(*each) for each in sections.items())
+        Path("config.toml").write_text(f"operators = {list(operators)}\n{text}")
         ran = await asyncio.to_thread(admin.run, "check")
         faults = "\n".join(line for line in ran.out.splitlines() if "FAULT" in line)
         assert bool(ran.status) == bool(faults), ran
@@ -30,9 +31,35 @@ def check(admin):
     return run
 
 
-async def test_a_sound_set_up_passes_and_gets_no_database(check, api, synapse):
+async def test_a_sound_set_up_passes_and_creates_nothing(check, api, synapse):
     assert not await check(telegram=api.settings, matrix=synapse.register("Bot").settings)
-    assert not list(Path().rglob("*.sqlite3"))
+    assert not Path("data").exists()
+
+
+def test_with_no_configuration_the_plugins_are_checked_and_init_is_suggested(admin):
+    report = admin.ok("check")
+    assert "shotgun-diaries init" in report
+    assert "Rules on offer" in report
+
+
+async def test_each_wrong_operator_is_named(check, api, synapse):
+    olga, ann = api.user("Olga"), synapse.register("Ann")
+    olga.dm.statuses[api.bot] = "member"
+    wrong = [f"matrix:@nobody:{ann.id.partition(':')[2]}", "telegram:999"]
+    platforms = {"telegram": api.settings, "matrix": synapse.register("Bot").settings}
+    faults = await check(f"telegram:{olga.id}", f"matrix:{ann.id}", *wrong, **platforms)
+    assert all(each in line for each, line in zip(wrong, faults.splitlines(), strict=True))
+    assert wrong[0] in await check(wrong[0], telegram=api.settings)
+
+
+async def test_an_outage_is_told_in_plain_words(check):
+    matrix = {"homeserver": "http://127.0.0.1:1", "user": "@bot:localhost", "password": "hunter2"}
+    assert "(it refuses the connection). It may be down." in await check(matrix=matrix)
+
+
+async def test_a_rate_limit_that_is_wrongly_said_to_be_lifted_is_a_fault(check, synapse):
+    settings = synapse.register("Bot", limited=True).settings
+    assert "remove rate_limit_lifted" in await check(matrix=settings | {"rate_limit_lifted": True})
 
 
 async def test_a_wrong_token_and_a_wrong_password_are_both_explained(check, api, synapse):

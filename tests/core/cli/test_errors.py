@@ -17,7 +17,7 @@ def test_help_lists_every_command(admin):
     assert {"play", "run", "init", "check", "story", "backup", "restore", "forget"} <= set(listed)
 
 
-@pytest.mark.parametrize("command", ["run", "check", "campaigns", "backup b", "export 1 x"])
+@pytest.mark.parametrize("command", ["run", "campaigns", "backup b", "export 1 x"])
 def test_with_no_configuration_init_is_suggested(admin, command):
     assert "shotgun-diaries init" in admin.fails(*command.split())
 

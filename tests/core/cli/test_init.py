@@ -26,12 +26,27 @@ def test_the_answers_make_a_private_configuration_that_loads(admin):
 
 
 @pytest.mark.parametrize(
-    ("wrong", "cause"), [(["abc", ""], "BotFather"), (["1:A", "my group"], "allowed_chats")]
+    ("place", "wrong", "cause"),
+    [
+        (1, "example.org", "homeserver"),
+        (2, "bot", "user"),
+        (7, "abc", "BotFather"),
+        (8, "x", "chats"),
+    ],
 )
-def test_a_wrong_answer_is_explained_and_asked_again(admin, wrong, cause):
-    ran = admin.run("init", "--config", "é/c.toml", typing=typed("n", "y", *wrong, "1:A", "", ""))
+def test_a_wrong_answer_is_explained_and_asked_again_at_once(admin, place, wrong, cause):
+    answers = [*MATRIX, "", "y", "1:A", "", ""]
+    answers.insert(place, wrong)
+    ran = admin.run("init", "--config", "é/c.toml", typing=typed(*answers))
     assert cause in ran.err
-    assert tomllib.loads(Path("é/c.toml").read_text())["telegram"] == {"token": "1:A"}
+    written = tomllib.loads(Path("é/c.toml").read_text())
+    assert (written["telegram"], written["matrix"]["user"]) == ({"token": "1:A"}, MATRIX[2])
+
+
+def test_it_points_to_the_operators(admin):
+    assert "operators" in admin.ok("init", typing=typed("n", "n", ""))
+    CONFIG.write_text(CONFIG.read_text().replace("# operators", "operators"))
+    assert load_config(CONFIG).games.operators
 
 
 def test_a_secret_in_the_environment_stays_out_of_the_file(admin, monkeypatch):

@@ -20,7 +20,7 @@ def load(content, name="config.toml"):
 
 def test_the_example_loads_also_with_every_optional_key_switched_on():
     assert "loud-guns" in load_config(EXAMPLE).registry.installed
-    Path("deutsch.toml").touch()
+    Path("phrases.toml").touch()
     config = load(re.sub(r"^# (\w+ = )", r"\1", EXAMPLE.read_text(), flags=re.MULTILINE))
     assert config.platforms["matrix"][1].rate_limit_lifted
 

@@ -56,6 +56,12 @@ def test_a_variable_wins_and_the_rest_of_the_file_stays(load):
     assert (config.data_dir, telegram.token, telegram.allowed_chats) == (Path("b"), "1:A", {-2})
 
 
+@pytest.mark.parametrize(("text", "chats"), [("[]", set()), ('[-1, "-2"]', {-1, -2})])
+def test_a_list_may_be_written_in_brackets(load, text, chats):
+    config = load(TELEGRAM_TOKEN="1:A", TELEGRAM_ALLOWED_CHATS=text)
+    assert config.platforms["telegram"][1].allowed_chats == chats
+
+
 def test_variables_add_a_platform_to_a_file_but_a_leftover_password_does_not(load):
     assert list(load("", TELEGRAM_TOKEN="1:A", MATRIX_PASSWORD="x").platforms) == ["telegram"]
 
@@ -70,6 +76,10 @@ def test_the_variables_of_others_are_left_alone(load):
         ("TELEGRAM_TOKEN", "SECRET", "BotFather"),
         ("TELEGRAM_PACE", "fast", "float"),
         ("TELEGRAM_ALLOWED_CHATS", "-1;-2", "int"),
+        ("TELEGRAM_ALLOWED_CHATS", "-1001,abc", "allowed_chats[1]"),
+        ("TELEGRAM_PACE", "-1", ">= 0"),
+        ("GAMES_LANGUAGE", "xx", "no language"),
+        ("GAMES_DEFAULT_RULES", "bklet", '"booklet"'),
         ("TELEGRAM_API_URL", "localhost", "https://"),
         ("TELEGRAM_TOKEN_FILE", "lost", "Keep one"),
         ("MATRIX_PASSWORD_FILE", "lost", "Cannot read lost"),
