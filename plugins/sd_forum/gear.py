@@ -64,11 +64,9 @@ def react(step: Step, event: Event) -> None:
         if event.used not in owned:
             owned.append(event.used)
             survivor = step.campaign.survivor(event.survivor)
-            step.announce(
-                phrase("forum.keeps", name=survivor, gear=term("gear", event.used)),
-                to=TABLE,
-                aside=True,
-            )
+            if survivor.alive:
+                tip = phrase("forum.keeps", name=survivor, gear=term("gear", event.used))
+                step.announce(tip, to=TABLE, aside=True)
 
 
 @command("fix gear", "NAME KINDS|none", who=Who.ZM, examples=["/fix gear Rex none"])

@@ -14,16 +14,19 @@ from sd_core.api import (
     Setting,
     Slot,
     Step,
+    Text,
     Use,
     When,
     Who,
     Words,
     command,
     duration,
+    end_wait,
     hookimpl,
     listed,
     mention,
     phrase,
+    plain,
     seeking_group,
     tidy_name,
 )
@@ -68,6 +71,7 @@ def take_over(step: Step, command: str, text: str) -> bool | None:
     if any("spoiler" in span.styles for span in step.as_typed(text)):
         raise Refusal("limit.covered_name")
     ballot.vote = vote = Vote(tidy_name(text), group, {step.player.id: True})
+    end_wait(step, step.player.id)
     if not _awaited(step, vote):
         _close(step, vote)
         return True
@@ -77,7 +81,7 @@ def take_over(step: Step, command: str, text: str) -> bool | None:
     report = Report(
         phrase("vote.proposed", player=step.player, place=_place(vote)),
         phrase("vote.if_all", terms=Search(step, step.campaign.present(group)).terms),
-        _call_for_answers(step, vote),
+        _call_for_answers(step, _awaited(step, vote)),
     )
     step.emit(ShelterProposed(vote.place), report, to=TABLE, choices=_BALLOT)
     return True
@@ -105,8 +109,18 @@ def deadline(step: Step, timer: str) -> None:
     if timer == DEADLINE:
         _close(step, vote)
     elif timer == REMINDER and _awaited(step, vote) and _time_left(step) > 0:
-        reminder = phrase("vote.reminder", place=_place(vote), call=_call_for_answers(step, vote))
-        step.answer(reminder, _BALLOT, to=TABLE)
+        call = _call_for_answers(step, _awaited(step, vote))
+        step.answer(phrase("vote.reminder", place=_place(vote), call=call), _BALLOT, to=TABLE)
+
+
+@hookimpl
+def talk(step: Step, text: Text) -> None:
+    """Away from the ballot, a bare yes may answer something else. So the voter is asked."""
+    if (vote := _open_vote(step)) and step.player in _awaited(step, vote):
+        assert step.player
+        if step.vocabulary.english("command", plain(text)[:40]) in ("yes", "no", "1", "2"):
+            call = _call_for_answers(step, [step.player])
+            step.answer(phrase("vote.reminder", place=_place(vote), call=call), _BALLOT)
 
 
 @hookimpl
@@ -175,10 +189,10 @@ def _awaited(step: Step, vote: Vote) -> list[Player]:
     return [player for player in _voters(step, vote) if player.id not in vote.answers]
 
 
-def _call_for_answers(step: Step, vote: Vote) -> Words:
+def _call_for_answers(step: Step, voters: list[Player]) -> Words:
     return phrase(
         "vote.call",
-        players=listed(map(mention, _awaited(step, vote))),
+        players=listed(map(mention, voters)),
         time=duration(_time_left(step)),
     )
 

@@ -103,7 +103,7 @@ def turn(step: Step, text: str) -> None:
         phrase("infection.turned", name=survivor),
         next=step.for_zm("infection.turned_next"),
     )
-    die(step, survivor, report, _FATE)
+    die(step, survivor, report, _FATE, turned=True)
 
 
 @hookimpl

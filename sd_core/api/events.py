@@ -233,6 +233,14 @@ class Died(Event, frozen=True):
 
     survivor: int
     how: str
+    turned: bool = False
+    """They walk with the horde now."""
+
+
+class Destroyed(Event, frozen=True):
+    """A Zombie was destroyed for good."""
+
+    survivor: int
 
 
 class DiaryWritten(Event, frozen=True):

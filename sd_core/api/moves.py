@@ -87,14 +87,16 @@ def end_attack(step: Step) -> None:
         step.emit(AttackEnded(tuple(attack.caught)), Report(words), to=TABLE)
 
 
-def die(step: Step, survivor: Survivor, report: Report, how: str = "") -> None:
+def die(
+    step: Step, survivor: Survivor, report: Report, how: str = "", *, turned: bool = False
+) -> None:
     """Kills a living survivor, and tells the table with this report."""
     campaign = step.campaign
     if campaign.sanctuary and campaign.is_inside(survivor):
         campaign.sanctuary.fallen.append(survivor.id)
     campaign.deaths.append(survivor.id)
     leave_play(campaign, survivor, Status.DEAD)
-    step.emit(Died(survivor.id, how), report, to=TABLE)
+    step.emit(Died(survivor.id, how, turned), report, to=TABLE)
 
 
 def begin_choice(campaign: Campaign, use: Use = Use.ONCE) -> Choice:

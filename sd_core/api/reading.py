@@ -11,9 +11,8 @@ from msgspec import Struct
 from sd_core.api.model import Survivor
 from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
 from sd_core.api.words import Refusal, listed
-from sd_core.spelling import bare, fold, is_unseen, nearest
+from sd_core.spelling import bare, fold, is_unseen, nearest, read_number
 
-ARTICLES = frozenset({"a", "an", "the"})
 LONGEST_NAME = 60
 # Long dashes part words, unless they are a number's sign; so do commas, unless inside a number.
 _WORD = re.compile(r"(?:[^\s,:;，：；、،—–-]+|(?<!-)-(?!-)|(?<!\S)[—–](?=\d)|(?<=\d),(?=\d))+")
@@ -77,6 +76,13 @@ def is_out_of_character(text: str) -> bool:
     """Whether it starts with `((`, `//` or the word `ooc`."""
     start = fold(text[:40])
     return start.startswith(("((", "//")) or bool(re.match(r"[(\[*_]*ooc\b", start))
+
+
+def choice_number(text: str) -> int | None:
+    """The number in a message such as `1`, `1.` or `#1`, if it is small enough for a choice."""
+    typed = text.strip()[:20].replace("\ufe0f\u20e3", "").lstrip("#([").rstrip(".)]")
+    number = read_number(typed)
+    return number if number and 0 < number < 100 else None
 
 
 def keys_in(text: str) -> set[str]:

@@ -4,9 +4,10 @@ from msgspec import Struct
 
 from sd_core.api.events import Event, Narrated
 from sd_core.api.model import Player
-from sd_core.api.reading import is_out_of_character
+from sd_core.api.reading import choice_number, is_out_of_character
 from sd_core.api.step import Step
 from sd_core.api.variant import Slot
+from sd_core.spelling import visible
 from sd_core.text import Text, plain
 
 _THE_ZM = 0
@@ -58,9 +59,9 @@ def end_wait(step: Step, player: int) -> None:
 
 
 def is_in_character(talk: Text) -> bool:
-    """Whether talk counts as a post."""
+    """Whether talk counts as a post. A bare number was meant for a list of choices."""
     words = plain(talk).strip()
-    return bool(words) and not is_out_of_character(words)
+    return bool(visible(words)) and not is_out_of_character(words) and not choice_number(words)
 
 
 def is_own_narration(step: Step, event: Event) -> bool:

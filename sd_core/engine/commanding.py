@@ -37,6 +37,8 @@ def run(
     kicked = bool(step.player and step.player.kicked) and step.campaign.phase is not Phase.OVER
     if kicked and not (step.context.admin or _is_strike(step.rules, call)):
         return None
+    if step.player and not kicked and _wants_to_leave(step, call):
+        raise Refusal("command.leave")
     if not (found := find(step.rules, call, step.vocabulary, addressed=addressed)):
         return None
     command, text = found
@@ -51,6 +53,12 @@ def run(
     if command.name == "rules off" or not take_over(step=step, command=command.name, text=text):
         command.run(step, text)
     return command
+
+
+def _wants_to_leave(step: "Draft[StepContext]", call: Call) -> bool:
+    """People try `/leave` or `/quit`. A plugin may have a command of that name."""
+    is_known = call.name in step.rules.commands or call.name in step.rules.disabled_commands
+    return not is_known and step.vocabulary.means(call.name, "leave")
 
 
 def _is_strike(rules: Rulebook, call: Call) -> bool:

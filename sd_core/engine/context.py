@@ -61,6 +61,8 @@ class StepContext(Struct, kw_only=True):
     """The input came by direct message."""
     private: bool = False
     """It came by direct message, and that chat is not the room of a solo game."""
+    linked: bool = False
+    """The campaign is played in several rooms."""
     admin: bool = False
     """The sender has a room admin's rights over this campaign."""
     needs_confirmation: bool = False

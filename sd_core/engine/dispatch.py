@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct, field
 
 from sd_core.api import Ask, Call, Campaign, Entry, Outcome, Refusal, Words, phrase, term
+from sd_core.api.events import only
 from sd_core.api.model import CLOCK_TIMER, Timer
 from sd_core.api.spoilers import covered
 from sd_core.engine import commanding, recording
@@ -230,6 +231,11 @@ def _reading_back(draft: Draft[StepContext]) -> Iterator[None]:
 def _stopped(draft: Draft[StepContext], stop: Refusal | Ask, call: Call) -> Result:
     draft.read(call)
     draft.answer(stop.words, stop.choices)
+    sender = draft.player.id if draft.player else 0
+    for choice in stop.choices if draft.context.linked else ():
+        # A refusal stays in its room, and the person who must decide may be in another.
+        if choice.owner and not choice.secret and choice.owner.id != sender:
+            draft.answer(stop.words, [choice], to=only(choice.owner))
     replies = compose(draft)
     assert replies.here
     if isinstance(stop, Ask):

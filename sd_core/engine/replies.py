@@ -9,6 +9,7 @@ from sd_core.api import (
     Audience,
     Choice,
     Imperilled,
+    Narrated,
     RiskTaken,
     ShelterSought,
     Use,
@@ -98,7 +99,9 @@ def compose(draft: Draft[StepContext]) -> Replies:
     ]
     if draft.context.reactions and not draft.private and any(_is_echo(each) for each, _ in heard):
         rest = _reply([part for part in heard if not _is_echo(part[0])], footer)
-        replies.here = rest or (Reply(footer) if footer else None)
+        # The ZM's posts in a forum game end with the footer. A player's speech needs none.
+        is_narration = any(isinstance(each, Narrated) for each in draft.events)
+        replies.here = rest or (Reply(footer) if footer and is_narration else None)
         draft.effects.acknowledged = not replies.here
     else:
         replies.here = _reply(heard, footer)

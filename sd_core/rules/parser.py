@@ -13,7 +13,7 @@ _COMMAND = re.compile(
     rf"(?P<name>[\w{UNSEEN}\u0300-\u036f]+(?:-\w+)*)"
     r"(?P<stop>[.,;:!?…。，：！？—–]+\s*|\s+|$)"
 )
-_LITERAL = {Style.QUOTE, Style.CODE, Style.PRE}
+LITERAL = {Style.QUOTE, Style.CODE, Style.PRE}
 _MOST_LATER = 100
 
 
@@ -53,7 +53,7 @@ def _later_commands(text: Text, start: int) -> Iterator[Call]:
 
 
 def _unless_literal(span: Span) -> str:
-    return re.sub(r".+", "…", span.text) if span.styles & _LITERAL else span.text
+    return re.sub(r".+", "…", span.text) if span.styles & LITERAL else span.text
 
 
 def _first_emphasis(text: Text) -> str:

@@ -4,19 +4,32 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from sd_core.api import Chronicle, Died, Entry, Phase, Survivor, Words, phrase, term
-from sd_core.api.model import Tally, Truth
+from sd_core.api import (
+    Campaign,
+    Chronicle,
+    Died,
+    Entry,
+    Phase,
+    Status,
+    Survivor,
+    Words,
+    phrase,
+    term,
+)
+from sd_core.api.model import Tally
 from sd_core.api.spoilers import covered
+from sd_core.api.truths import shown, truth_of
 from sd_core.api.words import type_name
 from sd_core.story.book import Book, Chapter, Day, Passage, Portrait
 from sd_core.story.passages import Passages
-from sd_core.text import PLAIN, Span, Style, Text, plain
+from sd_core.text import plain
 
 
 class _Placed(NamedTuple):
     chapter: str
     tally: Tally
     passage: Passage
+    entry: Entry
 
 
 class Layout:
@@ -26,6 +39,7 @@ class Layout:
         self._word = self._passages.word
         self._is_prose = "prose" in chronicle.options
         self._by_day = chronicle.settings.get("chapters") == "day"
+        self._destroyed = {e.fields["survivor"] for e in self._entries if e.kind == "Destroyed"}
 
     def book(self) -> Book:
         campaign, word = self._campaign, self._word
@@ -38,7 +52,7 @@ class Layout:
             cast=self._cast(),
             chapters=self._chapters(),
             truths=[
-                (truth.number, _shown(truth), campaign.survivor(truth.author).name)
+                (truth.number, (shown(truth),), campaign.survivor(truth.author).name)
                 for truth in campaign.truths
             ],
             tallies=[] if self._is_prose else [tally for tally, _ in tallies],
@@ -67,11 +81,18 @@ class Layout:
             if self._by_day and has_begun and not is_over:
                 chapter = word("day", day=entry.tally.day)
             # The cast has those who were there from the start.
-            if (entry.kind == "Joined" and not has_begun) or (page and _repeats(entry, page)):
+            if entry.kind == "Joined" and not has_begun:
                 continue
-            if passage := self._passages.of(entry):
-                page = entry if passage.kind == "diary" else None
-                yield _Placed(chapter, entry.tally, passage)
+            if page and _repeats(entry, page, self._campaign):
+                continue
+            if not (passage := self._passages.of(entry)):
+                continue
+            page = entry if passage.kind == "diary" else None
+            if passage.kind == "event" and plain(passage.text) == word("afterwards"):
+                # A rule's epilogue has the last chapter's title, so the chapter starts there.
+                chapter, is_over = word("afterwards"), True
+            else:
+                yield _Placed(chapter, entry.tally, passage, entry)
 
     def _day(self, chapter: str, placed: Sequence[_Placed]) -> Day:
         word, tally, passages = self._word, placed[0].tally, [each.passage for each in placed]
@@ -97,32 +118,35 @@ class Layout:
         key = "book.role" if survivor.player else "book.npc"
         role = phrase(key, type=type_name(survivor.type), player=campaign.owner(survivor))
         day = death.tally.day if death else campaign.day
+        turned = survivor.status is Status.DEAD and death and death.event(Died).turned
+        walks = turned and survivor.id not in self._destroyed
         return Portrait(
             survivor.name,
             plain(present(role)),
             present(covered(arrival.fields["journal"], arrival.spoilers)) if arrival else (),
             survivor.status,
-            self._word(f"fate.{survivor.status}", day=day),
+            self._word(f"fate.{Status.ZOMBIE if walks else survivor.status}", day=day),
             present(_how(death)) if death else (),
         )
 
 
-def _repeats(entry: Entry, page: Entry) -> bool:
+def _repeats(entry: Entry, page: Entry, campaign: Campaign) -> bool:
     """Whether it only says what the page before it shows: that it was written, or its truth."""
     if (entry.source, entry.at) != (page.source, page.at):
         return False
     if entry.kind == "TruthRecorded":
-        return (page.fields["truth"] or "") in page.fields["text"]
+        truth = truth_of(entry, campaign)
+        return not truth or truth.text in page.fields["text"]
     return entry.kind == "DiaryWritten" and bool(entry.fields.get("sealed"))
 
 
 def _without_narrated_rolls(placed: Sequence[_Placed], *, has_zm: bool) -> Iterator[_Placed]:
     """A risk that nobody narrated keeps its line, or the story would have a hole."""
-    # With no ZM, a rule narrates.
-    narrations = ("narration",) if has_zm else ("narration", "event")
     following = [*(each.passage.kind for each in placed[1:]), None]
     for each, next_kind in zip(placed, following, strict=False):
-        if each.passage.kind != "roll" or next_kind not in narrations:
+        # With no ZM a rule narrates, but its words do not replace those that a player wrote.
+        by_rule = next_kind == "event" and not (has_zm or each.entry.fields.get("description"))
+        if each.passage.kind != "roll" or not (next_kind == "narration" or by_rule):
             yield each
 
 
@@ -134,7 +158,3 @@ def _how(death: Entry) -> Words:
 
 def _day_of(placed: _Placed) -> int:
     return placed.tally.day
-
-
-def _shown(truth: Truth) -> Text:
-    return (Span(truth.text, frozenset({Style.SPOILER}) if truth.spoiler else PLAIN),)

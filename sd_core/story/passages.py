@@ -20,6 +20,7 @@ from sd_core.api import (
 )
 from sd_core.api.shelter import show_hits_on
 from sd_core.api.spoilers import covered
+from sd_core.api.truths import retold_now
 from sd_core.api.words import Phrase, Value, formatted
 from sd_core.story.book import Kind, Passage, Roll
 from sd_core.text import Span, Style, Text, excerpt, merged, plain
@@ -85,7 +86,8 @@ class Passages:
         key = _key(entry) if entry.kind == "Notice" else entry.kind
         if not (kind := _KINDS.get(key, "note" if entry.dice else "event")):
             return None
-        text, detail = self._retold(entry, entry.retold), self._retold(entry, entry.retold_detail)
+        text = self._retold(entry, retold_now(entry, self._campaign))
+        detail = self._retold(entry, entry.retold_detail)
         return Passage(kind, text, detail=detail) if text else None
 
     def _narration(self, entry: Entry) -> Passage:
@@ -107,8 +109,13 @@ class Passages:
         name = self._name(page.survivor)
         if page.sealed:
             return Passage("event", self._say("still_sealed", name=name))
-        text = _underlined(page.formatted or (Span(page.text),), page.truth)
+        text = _underlined(page.formatted or (Span(page.text),), self._still_true(page))
         return Passage("diary", text, self.word("diary", name=name))
+
+    def _still_true(self, page: DiaryWritten) -> str:
+        """As much of the page's truth as `/fix truth` has left."""
+        own = (each.text for each in self._campaign.truths if each.author == page.survivor)
+        return max((text for text in own if text in (page.truth or "")), key=len, default="")
 
     def _risk(self, entry: Entry) -> Passage:
         risk = entry.event(RiskTaken)
@@ -195,7 +202,7 @@ def _has_command(text: Text) -> bool:
     return any(Style.COMMAND in span.styles for span in text)
 
 
-def _underlined(page: Text, truth: str | None) -> Text:
+def _underlined(page: Text, truth: str) -> Text:
     """If an edit took the truth out of its page, it is left to the list of truths."""
     if not truth or (start := plain(page).rfind(truth)) < 0:
         return page

@@ -1,6 +1,7 @@
 """Notices when a risk may have been misread. The roll stands, and the ZM is offered to amend it."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from sd_core.api import (
     Choice,
@@ -11,12 +12,13 @@ from sd_core.api import (
     Risk,
     RiskTaken,
     Step,
+    Takes,
     Words,
     hookimpl,
     phrase,
     term,
 )
-from sd_core.api.reading import keys_in
+from sd_core.api.reading import keys_in, name_key
 from sd_core.rules.risk.modifiers import listed_words, read_risk
 from sd_core.spelling import fold
 
@@ -43,13 +45,17 @@ def offers(step: Step, event: Event) -> Iterator[Choice]:
 
 
 def hint(step: Step, risk: Risk, typed: str) -> tuple[Words, list[Choice]] | None:
-    """What to say if a gear word may be a verb, or if modifiers came after the description."""
+    """What to say if a gear word may be a verb, a name is misspelt, or modifiers came last."""
     if not (risk.description and step.campaign.has_zm and risk.survivor.alive):
         return None
     if word := _verb(step, risk, typed):
         meant = Risk(risk.survivor, risk.said[:-1], "").modifiers or "plain"
         label = phrase("amend.leave_out", gear=term("gear", risk.said[-1][0]))
         return phrase("hint.verb", word=word, modifiers=meant), [_amendment(label, meant)]
+    if misspelt := _misspelt_name(step, risk):
+        words, meant = misspelt
+        choice = _amendment(phrase("amend.count", words=words), meant)
+        return phrase("hint.name", words=words, modifiers=meant), [choice]
     if late := _late_modifiers(step, risk):
         words, read = late
         meant = Risk(risk.survivor, (*risk.said, *read.said), "").modifiers
@@ -72,6 +78,22 @@ def _verb(step: Step, risk: Risk, typed: str) -> str | None:
     following = Reader(risk.description[:40]).peek().key
     is_verb = runs_on and following in fold(step.wording("after_a_verb.words")).split()
     return words[-1].typed if is_verb else None
+
+
+def _misspelt_name(step: Step, risk: Risk) -> tuple[str, str] | None:
+    """A start such as `with Nadja`, and the modifiers that were meant. Names may be inflected."""
+    reader = Reader(risk.description[:200])
+    modifier = step.rules.modifiers.get(step.vocabulary.take("modifier", reader))
+    if not (modifier and modifier.takes in (Takes.NAME, Takes.NAMES) and reader):
+        return None
+    word = reader.take()
+    others = step.campaign.companions(risk.survivor)
+    names = {part: each for each in others for part in name_key(each.name)}
+    looks_like_a_name = word.typed[0].isupper() or reader.peek().gap
+    if not (looks_like_a_name and (close := get_close_matches(word.key, names, n=1))):
+        return None
+    meant = Risk(risk.survivor, (*risk.said, (modifier.word, names[close[0]])), "")
+    return risk.description[: word.start + len(word.typed)], meant.modifiers
 
 
 def _late_modifiers(step: Step, risk: Risk) -> tuple[str, Risk] | None:

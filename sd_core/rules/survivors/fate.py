@@ -19,6 +19,7 @@ from sd_core.api import (
     mention,
     phrase,
 )
+from sd_core.api.events import Destroyed
 from sd_core.api.moves import leave_play, require_alive
 
 
@@ -35,7 +36,8 @@ def kill(step: Step, text: str) -> None:
     manner = phrase("risk.deed", text=how) if how else ""
     if not victim.alive:
         leave_play(campaign, victim, Status.DEAD)
-        step.announce(joined([phrase("fate.destroyed", name=victim), manner], " "), to=TABLE)
+        words = joined([phrase("fate.destroyed", name=victim), manner], " ")
+        step.emit(Destroyed(victim.id), Report(words), to=TABLE)
         return
     owner = campaign.owner(victim)
     is_last = sum(s.alive for s in campaign.survivors_of(owner)) == 1

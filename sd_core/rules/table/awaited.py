@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from itertools import groupby
 
 from sd_core.api import (
     TABLE,
@@ -44,6 +43,8 @@ NUDGE_AFTER = Setting[int | None]("nudge_after", None, "duration", 60, 90 * 86_4
 NUDGE = "table.nudge"
 _MOST_REMINDERS = 2
 """The nudge, and then the offer to the ZM."""
+_SAME_LINE = 3600
+"""Waits that began within this many seconds share a line of `/status`."""
 
 
 @hookimpl
@@ -133,10 +134,15 @@ def _offer_a_way_on(step: Step, silent: Sequence[Player]) -> None:
 
 @hookimpl
 def status_lines(step: Step) -> Words:
-    waits = sorted((_wait_for(step, each).since, each.id) for each in awaited_players(step))
+    groups: list[tuple[float, list[Player]]] = []
+    for player in sorted(awaited_players(step), key=lambda each: _wait_for(step, each).since):
+        since = _wait_for(step, player).since
+        if not groups or since - groups[-1][0] >= _SAME_LINE:
+            groups.append((since, []))
+        groups[-1][1].append(player)
     rows = []
-    for since, together in groupby(waits, lambda wait: wait[0]):
-        players = listed(step.campaign.player(number) for _, number in together)
+    for since, together in groups:
+        players = listed(together)
         if step.sender:
             rows.append(phrase("awaited.ago", players=players, time=duration(step.now - since)))
         else:

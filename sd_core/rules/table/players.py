@@ -55,6 +55,8 @@ def _set_away(step: Step, text: str, *, away: bool) -> None:
     player = _named(step, text, newcomer=False) if Reader(text) else step.player
     assert player
     if player is not step.player and not step.is_zm:
+        if not step.campaign.has_zm:
+            raise Refusal("players.away_only_self", player=player)
         raise Refusal("players.away_not_yours")
     words = phrase("players.away" if away else "players.back", player=player)
     if player.away == away:

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from sd_core.api import Entry, Step, Words, brief, joined, lines
+from sd_core.api.truths import retold_now
 
 _MOST_LINES, _LONGEST_LINE, _MOST_ENTRIES = 5, 150, 2000
 _WEIGHTS = {
@@ -24,9 +25,9 @@ def previously(step: Step) -> Words:
     for entry in islice(step.history(), _MOST_ENTRIES):
         if entry.kind == "SessionBegan" and session:
             break
-        if entry.audience.public and entry.kind in _WEIGHTS:
+        if entry.audience.public and entry.kind in _WEIGHTS and retold_now(entry, step.campaign):
             session.append(entry)
     # The sort is stable, so of two entries with the same weight the newer one stays.
     chosen = sorted(session, key=lambda entry: -_WEIGHTS[entry.kind])[:_MOST_LINES]
-    told = (entry.retold for entry in reversed(session) if entry in chosen)
+    told = (retold_now(entry, step.campaign) for entry in reversed(session) if entry in chosen)
     return lines(*(joined(["• ", brief(words, _LONGEST_LINE)], "") for words in told))

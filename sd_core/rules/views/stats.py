@@ -49,10 +49,11 @@ def _fairness(faces: Counter[int]) -> Words:
     expected = dice / 6
     chance = _as_uneven(sum((faces[face] - expected) ** 2 / expected for face in range(1, 7)))
     verdict = "too_few" if dice < _ENOUGH_DICE else "rare" if chance < _RARE else "fair"
+    whole, tenths = divmod(round(expected * 10), 10)
     return lines(
         phrase(f"stats.{verdict}", dice=dice, times=round(chance * 100)),
         joined(phrase("stats.face", face=face, count=faces[face]) for face in range(1, 7)),
-        phrase("stats.expected", count=f"{expected:.1f}"),
+        phrase("stats.expected", count=phrase("stats.decimal", whole=whole, tenths=tenths)),
     )
 
 

@@ -24,8 +24,8 @@ from sd_core.api import (
 from sd_core.api.model import Truth
 from sd_core.api.reading import LONGEST_NAME
 from sd_core.api.settings import DIARY_WORDS
+from sd_core.api.truths import shown
 from sd_core.api.words import formatted
-from sd_core.rules.writing import truths
 from sd_core.rules.writing.sealed import SealedPage
 from sd_core.spelling import read_number
 from sd_core.text import Span, split, utf16_length
@@ -156,5 +156,5 @@ def _truths(step: Step, part: int) -> tuple[Words, list[Choice]]:
 
 
 def _listed(step: Step, truth: Truth) -> Words:
-    text, author = brief(truths.shown(truth), _LONGEST_TRUTH), step.campaign.survivor(truth.author)
+    text, author = brief(shown(truth), _LONGEST_TRUTH), step.campaign.survivor(truth.author)
     return phrase("diary.listed", number=truth.number, text=text, name=author)

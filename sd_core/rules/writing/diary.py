@@ -28,7 +28,7 @@ from sd_core.api.model import Truth
 from sd_core.api.settings import DIARY_WORDS
 from sd_core.api.words import formatted
 from sd_core.rules.writing import browsing, truths
-from sd_core.rules.writing.marking import emphasised, labelled
+from sd_core.rules.writing.marking import emphasised, first_sentence, labelled
 from sd_core.rules.writing.prose import if_styled, tidy
 from sd_core.rules.writing.sealed import seal, terms_of_the_seal
 
@@ -83,7 +83,8 @@ def _write(step: Step, page: Text) -> None:
         seal(step, survivor, page, truth)
         event = DiaryWritten(survivor.id, "", truth, sealed=True)
         step.emit(event, Report(phrase("sealed.written", name=survivor), reward.earned), to=TABLE)
-        step.answer(lines(reward.advice, terms_of_the_seal(step, survivor)), reward.choices)
+        terms = terms_of_the_seal(step, survivor)
+        step.answer(lines(phrase("sealed.heard"), reward.advice, terms), reward.choices)
     else:
         event = DiaryWritten(survivor.id, plain(page), truth, if_styled(page))
         written = phrase("diary.written", name=survivor)
@@ -99,8 +100,9 @@ def _reward(step: Step, survivor: Survivor, page: Text) -> _Reward:
     survivor.credits -= 1
     eased = phrase("diary.eased" if survivor.fear > 1 else "diary.calm", fear=survivor.fear - 1)
     survivor.fear = max(survivor.fear - 1, 1)
-    # The table hears the truth, so in a sealed page no stress on a word may become one.
-    marked = labelled(step, page) or (() if step.private else emphasised(step, page))
+    marked = labelled(step, page)
+    # The table hears the truth, so a sealed page gives only the sentence after the label.
+    marked = first_sentence(marked) if step.private else marked or emphasised(step, page)
     if not marked:
         return _Reward(eased, advice=phrase("truth.owed"), choices=[truths.owe(step, survivor)])
     truth = truths.record(step, survivor, marked)
@@ -124,11 +126,10 @@ def _write_last_page(step: Step, page: Text) -> None:
     player = campaign.owner(active)
     if player.kicked:
         raise Refusal("when.over")
-    # `/as` no longer works, so a player's other survivors take their turns by themselves.
-    others = [
-        s for s in campaign.survivors_of(player) if s.status in (Status.ALIVE, Status.RESCUED)
-    ]
-    if not (survivor := next((s for s in (active, *others) if s.id not in written), None)):
+    # `/as` no longer works, so a player's survivors write in turn. The living come first.
+    lived = [s for s in campaign.survivors_of(player) if s.status in (Status.ALIVE, Status.RESCUED)]
+    writers = (active, *lived) if active in lived else (*lived, active)
+    if not (survivor := next((s for s in writers if s.id not in written), None)):
         raise Refusal("diary.last_is_written", name=active)
     written.append(survivor.id)
     survivor.entries += 1

@@ -14,6 +14,8 @@ _LABEL = re.compile(
     rf"(?:^|(?<=[{_STOPS}]))([^\n:：{_STOPS}]{{1,40}})[:：](?:[*_]+(?=\s|$))?", re.M
 )
 _REST = re.compile(r"\s*([^\n]*)")
+_SENTENCE_END = re.compile(rf"(?!\.\d)(?<!\b[DM]r)(?<!\bMs)(?<!\bMrs)(?<!^St)[{_STOPS}]+[\"'”’»)]*")
+"""A decimal point or a title such as `Dr.` does not end a sentence."""
 _LINE = re.compile(r"[^\n]+")
 _LETTER = re.compile(r"[^\W_]")
 
@@ -25,6 +27,12 @@ def labelled(step: Step, page: Text) -> Text:
         if step.vocabulary.means(label[1], "truth") and (rest := _REST.match(whole, label.end())):
             return tidy(excerpt(page, *rest.span(1)))
     return ()
+
+
+def first_sentence(text: Text) -> Text:
+    whole = plain(text)
+    start = letter.end() if (letter := _LETTER.search(whole)) else 0
+    return excerpt(text, 0, end.end()) if (end := _SENTENCE_END.search(whole, start)) else text
 
 
 def emphasised(step: Step, page: Text) -> Text:

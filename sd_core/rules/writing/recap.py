@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from sd_core.api import (
+    Campaign,
     Entry,
     Step,
     When,
@@ -22,6 +23,7 @@ from sd_core.api import (
     phrase,
 )
 from sd_core.api.spoilers import covered
+from sd_core.api.truths import retold_now
 
 _VITAL = ("Died", "Breached", "Joined", "TruthRecorded")
 _MOST_LINES, _MOST_VITAL_LINES = 20, 36
@@ -47,20 +49,24 @@ def recap(step: Step, text: str) -> None:
         body = _by_kind(step, vital[::-1])
     else:
         chosen = {entry.id for entry in (*vital, *others[:room])}
-        body = _by_day([entry for entry in news if entry.id in chosen][::-1], step.campaign.day)
+        body = _by_day([entry for entry in news if entry.id in chosen][::-1], step.campaign)
     heading = phrase("recap.since" if missed else "recap.last_day")
     step.answer(lines(heading, body, _left_out(others[room:])))
 
 
 def _history(step: Step) -> Iterator[Entry]:
-    """Newest first. A sealed page has a public entry too, and a private note is not news."""
-    return (e for e in step.history() if e.kind != "SealedPage" and not e.audience.strict)
+    """Newest first, without bookkeeping and notes. A sealed page has a public entry too."""
+    for entry in step.history():
+        is_news = not (
+            entry.kind == "SealedPage" or entry.audience.strict or entry.fields.get("aside")
+        )
+        if is_news and retold_now(entry, step.campaign):
+            yield entry
 
 
 def _is_act_of(player: int, entry: Entry) -> bool:
-    """Bookkeeping does not count, or `/back` would hide all that someone missed."""
     author = entry.fields.get("player") if entry.kind == "Narrated" else None
-    return (author or entry.actor) == player and not entry.fields.get("aside")
+    return (author or entry.actor) == player
 
 
 def _is_vital(entry: Entry) -> bool:
@@ -76,19 +82,18 @@ def _is_roll(entry: Entry) -> bool:
     return bool(entry.dice) or entry.kind == "RiskTaken"
 
 
-def _by_day(entries: Sequence[Entry], today: int) -> Words:
-    """Of the days with no line, only today gets a heading."""
+def _by_day(entries: Sequence[Entry], campaign: Campaign) -> Words:
     longest = min(_LONGEST_LINE, _SIZE // (len(entries) or 1))
     days = [
-        lines(phrase("recap.day", day=day), *(_line(entry, longest) for entry in its))
+        lines(phrase("recap.day", day=day), *(_line(entry, campaign, longest) for entry in its))
         for day, its in groupby(entries, lambda entry: entry.tally.day)
     ]
-    has_today = entries and entries[-1].tally.day == today
-    return lines(*days, "" if has_today else phrase("recap.day", day=today))
+    has_today = entries and entries[-1].tally.day == campaign.day
+    return lines(*days, "" if has_today else phrase("recap.today", day=campaign.day))
 
 
-def _line(entry: Entry, longest: int) -> Words:
-    words = entry.retold
+def _line(entry: Entry, campaign: Campaign, longest: int) -> Words:
+    words = retold_now(entry, campaign)
     if _truth_of_release_1(entry):
         words = joined([words, covered(_truth_of_release_1(entry), entry.spoilers)], " ")
     return joined(["• ", brief(words, longest)], "")

@@ -3,11 +3,14 @@
 None of this touches the game. What a page earned stays, and `/undo` brings no words back.
 """
 
+from zlib import crc32
+
 from msgspec import structs
 
 from sd_core.api import (
     TABLE,
-    Call,
+    Ask,
+    Choice,
     DiaryWritten,
     Entry,
     Narrated,
@@ -18,41 +21,82 @@ from sd_core.api import (
     Text,
     When,
     Who,
+    Words,
+    brief,
     command,
+    covered,
     hookimpl,
     phrase,
     plain,
 )
+from sd_core.api.events import Whispered
 from sd_core.api.reading import is_out_of_character
 from sd_core.api.words import Phrase, formatted
+from sd_core.rules.table.whispers import without_recipient
+from sd_core.rules.writing.commands_in_talk import command_in, without_commands
 from sd_core.rules.writing.prose import if_styled, tidy
 from sd_core.rules.writing.sealed import SealedPage
 from sd_core.spelling import visible
 from sd_core.text import LONGEST_MESSAGE, Span, excerpt
 
-_WRITINGS: dict[str, type[Narrated | Said | DiaryWritten | SealedPage]] = {
-    kind.__name__: kind for kind in (Narrated, Said, DiaryWritten, SealedPage)
+_WRITINGS: dict[str, type[Narrated | Said | DiaryWritten | SealedPage | Whispered]] = {
+    kind.__name__: kind for kind in (Narrated, Said, DiaryWritten, SealedPage, Whispered)
 }
-_WRITING_COMMANDS = ("say", "narrate", "diary")
+_WRITING_COMMANDS = ("say", "narrate", "diary", "whisper")
+_LONGEST_QUOTE = 60
 
 
 @command("strike", who=Who.ANYONE, when=When.CAMPAIGN)
 def strike(step: Step, text: str) -> None:
-    if text and not step.replied:
-        # Words cannot be brought back, so never guess which ones are meant.
-        raise Refusal("strike.needs_reply")
-    entries = writings_from(step, step.replied.source) if step.replied else _latest_own(step)
-    if not entries:
-        raise Refusal("strike.not_kept" if step.replied else "strike.nothing")
+    if not step.replied:
+        entries = _own_words(step, text)
+    elif not (entries := writings_from(step, step.replied.source)):
+        raise Refusal("strike.not_kept")
     entry = entries[-1]
     what = "page" if entry.kind == DiaryWritten.__name__ else "words"
     if _is_senders(step, entry):
         step.answer(phrase(f"strike.{what}", day=entry.tally.day))
     elif step.is_zm or step.is_host:
-        step.answer(phrase("strike.theirs", day=entry.tally.day), to=TABLE)
+        # The table must not learn that there was a whisper.
+        audience = TABLE if entry.audience.public else entry.audience
+        step.answer(phrase("strike.theirs", day=entry.tally.day), to=audience)
     else:
         raise Refusal("strike.not_yours")
     _erase(step, entries)
+
+
+def _own_words(step: Step, tag: str) -> list[Entry]:
+    """The sender's latest, or those with that tag. It asks first if they may mean others."""
+    kept = step.history(Narrated, Said, DiaryWritten, Whispered)
+    own = (each for each in kept if _is_senders(step, each))
+    if not (entry := next((each for each in own if tag in ("", _tag(each))), None)):
+        # Words cannot be brought back, so never guess which ones are meant.
+        raise Refusal("strike.needs_reply" if tag else "strike.nothing")
+    entries = writings_from(step, entry.source) or [entry]
+    if not tag and (step.private or _chat(entry.source) != _chat(step.source)):
+        # In a room, a sealed page is shown only by its public entry.
+        quoted = entries[0] if step.private else entry
+        yes = Choice(phrase("strike.yes"), "/strike", step.player, arguments=_tag(entry))
+        raise Ask(phrase("strike.question", text=_opening(quoted)), [yes])
+    return entries
+
+
+def _tag(entry: Entry) -> str:
+    """Names the words in a choice, so that taking it later cannot erase newer ones."""
+    origin = entry.source or str(entry.id)
+    return f"#{crc32(origin.encode()):08x}"
+
+
+def _chat(source: str) -> str:
+    return source.partition(" ")[0]
+
+
+def _opening(entry: Entry) -> Words:
+    if entry.kind == Whispered.__name__ or not (text := entry.fields["text"]):
+        return brief(entry.retold, _LONGEST_QUOTE)
+    styled = entry.event(_WRITINGS[entry.kind])
+    words = formatted(getattr(styled, "formatted", ())) or covered(text, entry.spoilers)
+    return brief(words, _LONGEST_QUOTE)
 
 
 @hookimpl
@@ -68,6 +112,10 @@ def edited(step: Step, text: Text | None) -> None:
         if step.rules.commands[call.name].name not in _WRITING_COMMANDS:
             return
         text = call.formatted or (Span(call.text),)
+        if entries[0].kind == Whispered.__name__:
+            text = without_recipient(step, entries[0], text)
+    elif entries[0].kind == Narrated.__name__:
+        text = without_commands(step, text)
     text = tidy(excerpt(text, 0, LONGEST_MESSAGE))
     if not visible(plain(text)) or (not call and is_out_of_character(plain(text))):
         _erase(step, entries)
@@ -83,13 +131,6 @@ def writings_from(step: Step, source: str) -> list[Entry]:
     ]
 
 
-def command_in(step: Step, text: Text) -> Call | None:
-    call: Call | None = step.rules.hook.parse(text=text)
-    if call:
-        call = structs.replace(call, name=step.vocabulary.english("command", call.name))
-    return call if call and call.name in step.rules.commands else None
-
-
 def _author(entry: Entry) -> int | None:
     """The player who wrote it. Only release 1 did not record that for a narration."""
     if entry.kind == Narrated.__name__ and entry.words:
@@ -99,13 +140,6 @@ def _author(entry: Entry) -> int | None:
 
 def _is_senders(step: Step, entry: Entry) -> bool:
     return step.player is not None and _author(entry) == step.player.id
-
-
-def _latest_own(step: Step) -> list[Entry]:
-    for entry in step.history(Narrated, Said, DiaryWritten):
-        if _is_senders(step, entry):
-            return writings_from(step, entry.source) or [entry]
-    return []
 
 
 def _erase(step: Step, entries: list[Entry]) -> None:
@@ -118,7 +152,8 @@ def _erase(step: Step, entries: list[Entry]) -> None:
 def _rewrite(step: Step, entry: Entry, text: Text) -> None:
     event = entry.event(_WRITINGS[entry.kind])
     result, detail = entry.words or ("", "")
-    if isinstance(event, Narrated | Said) and isinstance(result, Phrase):
+    if isinstance(event, Narrated | Said | Whispered) and isinstance(result, Phrase):
         result = Phrase(result.key, {**result.values, "text": formatted(text)})
-    event = structs.replace(event, text=plain(text), formatted=if_styled(text))
+    if not isinstance(event, Whispered):
+        event = structs.replace(event, text=plain(text), formatted=if_styled(text))
     step.rewrite(entry, event, Report(result, detail))

@@ -19,11 +19,13 @@ from sd_core.api import (
     ShelterSought,
     Slot,
     Step,
+    Survivor,
     Text,
     Undone,
     When,
     command,
     hookimpl,
+    is_in_character,
     joined,
     phrase,
     plain,
@@ -31,8 +33,9 @@ from sd_core.api import (
 from sd_core.api.events import SettingChanged
 from sd_core.api.reading import is_out_of_character
 from sd_core.api.words import formatted
+from sd_core.rules.writing.commands_in_talk import command_in, later_commands, without_commands
 from sd_core.rules.writing.prose import if_styled, tidy
-from sd_core.rules.writing.striking import command_in, writings_from
+from sd_core.rules.writing.striking import writings_from
 from sd_core.spelling import visible
 
 KEEP = Setting[str](
@@ -55,21 +58,29 @@ _KEEPING = Slot("writing.keeping", Keeping, lasting=True)
 
 @hookimpl
 def talk(step: Step, text: Text) -> None:
-    campaign, player, words = step.campaign, step.player, plain(text).strip()
-    if not player or campaign.phase is Phase.OVER:
+    campaign, player = step.campaign, step.player
+    if not player or campaign.phase is Phase.OVER or not is_in_character(text):
         return
-    if not visible(words) or is_out_of_character(words):
-        return
+    if later := next(later_commands(step, text), None):
+        step.answer(phrase("command.not_first", command=later[0].name))
     level = step.setting(KEEP) if campaign.in_session else "replies"
     is_named = any(
         narrator == player.id and step.now < until
         for narrator, until in step.slot(_KEEPING).narrators
     )
     if (step.replied and step.replied.is_roll) or (is_named and level != "replies"):
-        _keep(step, player, text)
+        _keep(step, player, text, _own_roller(step))
         step.acknowledge()
     elif level == "all":
         _keep(step, player, text)
+
+
+def _own_roller(step: Step) -> Survivor | None:
+    """The survivor whose risk is narrated, if the sender plays them. They may not be active now."""
+    roller = step.replied.roller if step.replied else None
+    if not roller and (latest := next(step.history(RiskTaken), None)):
+        roller = latest.fields["survivor"]
+    return next((s for s in step.campaign.survivors if s.id == roller and step.owns(s)), None)
 
 
 @command("keep", when=When.CAMPAIGN, private=False)
@@ -102,12 +113,12 @@ def keep(step: Step, text: str) -> None:
         step.answer(phrase("keep.kept_theirs", name=author), to=TABLE)
 
 
-def _keep(step: Step, author: Player, text: Text) -> None:
-    campaign, text = step.campaign, tidy(text)
+def _keep(step: Step, author: Player, text: Text, roller: Survivor | None = None) -> None:
+    campaign, text = step.campaign, tidy(without_commands(step, text))
     if author.id == campaign.zm:
         words = phrase("voice.narrated", text=formatted(text))
     else:
-        voice = campaign.survivor(author.active) if author.active else author
+        voice = roller or (campaign.survivor(author.active) if author.active else author)
         words = phrase("voice.said", name=voice, text=formatted(text))
     event = Narrated(author.name, plain(text), if_styled(text), player=author.id)
     step.keep(event, Report(words), to=TABLE)

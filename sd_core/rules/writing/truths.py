@@ -19,9 +19,10 @@ from sd_core.api import (
     plain,
 )
 from sd_core.api.model import Truth
+from sd_core.api.truths import shown, with_author
 from sd_core.rules.writing.marking import labelled
 from sd_core.rules.writing.prose import tidy
-from sd_core.text import PLAIN, Span, Style
+from sd_core.text import Style
 
 MOST_TRUTHS = 200
 
@@ -71,9 +72,8 @@ def record(step: Step, author: Survivor, text: Text) -> Truth:
 
 
 def keep_in_history(step: Step, truth: Truth) -> None:
-    author = step.campaign.survivor(truth.author)
-    words = phrase("truth.recorded", number=truth.number, name=author, text=shown(truth))
-    step.keep(TruthRecorded(author.id, truth.number), Report(words), to=TABLE, lasting=False)
+    report = Report(with_author(truth, step.campaign))
+    step.keep(TruthRecorded(truth.author, truth.number), report, to=TABLE, lasting=False)
 
 
 def owe(step: Step, survivor: Survivor) -> Choice:
@@ -91,10 +91,6 @@ def forget_what_is_owed(step: Step, survivor: Survivor) -> None:
 
 def how_to_call_on(truth: Truth) -> Words:
     return phrase("diary.truth", number=truth.number, text=shown(truth))
-
-
-def shown(truth: Truth) -> Span:
-    return Span(truth.text, frozenset({Style.SPOILER}) if truth.spoiler else PLAIN)
 
 
 def _topic(survivor: Survivor) -> str:

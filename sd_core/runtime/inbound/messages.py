@@ -2,21 +2,22 @@
 
 from msgspec import structs
 
-from sd_core.api import Call
-from sd_core.api.reading import is_out_of_character
+from sd_core.api import Call, Phase, Words, phrase
+from sd_core.api.reading import choice_number
 from sd_core.engine.dispatch import Result, hear, perform
+from sd_core.engine.replies import Replies, Reply
 from sd_core.ports import Message
 from sd_core.runtime.bridge.relay import Relay
 from sd_core.runtime.inbound import which_campaign
+from sd_core.runtime.inbound.answers import chosen
 from sd_core.runtime.inbound.presses import take_choice
 from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
-from sd_core.runtime.store.messages import Copy, address_of
-from sd_core.spelling import read_number
-from sd_core.text import Style, Text, plain
+from sd_core.runtime.store.messages import address_of
+from sd_core.text import plain
 
 
 def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
@@ -28,7 +29,7 @@ def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
     result = None
     if not said.inert and (call := parse(registry, loaded.campaign.rules, said.text)):
         result = _as_command(store, runner, said, loaded, call)
-    elif not (said.inert or said.anonymous) and (choice := _chosen(store, runner, said)):
+    elif not (said.inert or said.anonymous) and (choice := chosen(store, runner, said)):
         store.questions.close(address, said.sender.id)
         result = take_choice(store, runner, said, *choice).result
     store.questions.set_latest_choices(address, None)
@@ -58,42 +59,14 @@ def _as_command(
     return asked or run_command(runner, said, loaded, call)
 
 
-def _chosen(store: Store, runner: StepRunner, said: Message) -> tuple[str, Text] | None:
-    """The token of the choice that the message takes, and the words that it gives for it."""
-    address, questions = address_of(said), store.questions
-    answered = store.messages.at(address, said.reply_to) if said.reply_to else None
-    if answered and _is_open_to(store, said, answered.prompt):
-        return answered.prompt, said.text
-    if not said.reply_to and runner.limits_at(address).numbered:
-        latest = questions.latest_choices(address)
-        answered = store.messages.at(address, latest) if latest else None
-    if answered and (token := _by_number(answered, said.text)):
-        return token, ()
-    token = questions.awaited_words(address, said.sender.id, store.clock.now())
-    words = plain(said.text).strip()
-    if token and words and not is_out_of_character(words) and _is_open_to(store, said, token):
-        return token, said.text
-    return None
-
-
-def _by_number(message: Copy, text: Text) -> str | None:
-    if any(Style.QUOTE in span.styles for span in text):
-        return None
-    number = read_number(plain(text)[:20].replace("\ufe0f\u20e3", "")) or 0
-    return message.buttons[number - 1].token if 1 <= number <= len(message.buttons) else None
-
-
-def _is_open_to(store: Store, said: Message, token: str) -> bool:
-    if not (found := store.offers.find(token)):
-        return False
-    offer, index = found
-    return offer.stands(index) and offer.options[index].owner == store.people.home_of(
-        said.sender.id
-    )
-
-
 def _as_talk(store: Store, runner: StepRunner, said: Message, loaded: Loaded) -> Result:
     campaign = loaded.campaign
+    if not (said.room or said.inert) and (hint := _hint_in_private(store, said, loaded)):
+        context = runner.context(loaded, said)
+        # The flood gate counts only commands, so these replies need their own limit.
+        if context.usage and context.usage.claim(said.sender.id, "hint", 5, 60, context.now):
+            return Result(None, campaign)
+        return runner.finish(context, loaded, Result(None, campaign, Replies(Reply(hint))))
     if not loaded.id or store.rooms.campaign_at(address_of(said)) != loaded.id:
         return Result(None, campaign)
     player = campaign.player_with(store.people.home_of(said.sender.id))
@@ -104,3 +77,16 @@ def _as_talk(store: Store, runner: StepRunner, said: Message, loaded: Loaded) ->
     campaign.countdown.silent_ticks = 0
     deadlines.save(store, runner.options.registry, loaded.stored)
     return Result(None, campaign)
+
+
+def _hint_in_private(store: Store, said: Message, loaded: Loaded) -> Words:
+    """Talk in a private chat reaches nobody, and its writer may think that it did."""
+    campaign, words = loaded.campaign, plain(said.text).strip()
+    player = campaign.player_with(store.people.home_of(said.sender.id))
+    if not (player and words) or player.kicked or campaign.phase is Phase.OVER:
+        return ""
+    if choice_number(words):
+        return phrase("press.no_such_number")
+    if not campaign.has_zm:
+        return ""
+    return phrase("whisper.how_for_zm" if player.id == campaign.zm else "whisper.how")

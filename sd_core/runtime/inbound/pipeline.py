@@ -23,6 +23,7 @@ from sd_core.ports import (
     Room,
 )
 from sd_core.runtime.inbound import which_campaign
+from sd_core.runtime.inbound.answers import remember_solo_choices
 from sd_core.runtime.inbound.cleaning import cleaned
 from sd_core.runtime.inbound.edits import address_of_edit, handle_edit
 from sd_core.runtime.inbound.messages import handle_message, run_command
@@ -212,6 +213,7 @@ class Referee:
             deadlines.open_address(store, self.registry, address)
         if said.room:
             warn_of_new_encryption(store, runner.options, said.room)
+        remember_solo_choices(store, runner, address)
         notice = ""
         if isinstance(said, Message):
             result = handle_message(store, runner, said)

@@ -48,6 +48,7 @@ def add_sender(
     options, rooms = context.options, store.rooms.addresses_of(campaign.id)
     context.said, context.source, context.direct = said, source_of(said), said.room is None
     context.private = context.direct and context.address not in rooms
+    context.linked = len(rooms) > 1
     context.sender = sender = store.people.meet(said.sender)
     if said.sender.language:
         store.languages.note_client(said.sender.id, said.sender.language)

@@ -27,6 +27,8 @@ class StepRunner:
         self._usage = RecentUsage()
         self.limits: dict[str, Limits] = {}
         """Each running platform's."""
+        self.solo_choices: dict[str, str] = {}
+        """For each solo game's chat, the ref of the bot's latest message with choices."""
 
     def load(self, campaign: str | None, room: str = "") -> Loaded:
         """Where there is no campaign, a placeholder with the rules that `/new` would start with."""

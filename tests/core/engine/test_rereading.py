@@ -2,6 +2,7 @@ import pytest
 
 from sd_core.engine.corrections import DEEPEST_UNDO
 from tests.support.lines import answered, game_of, play, refused
+from tests.support.story import write
 
 FIVE = [1, 5, 1, 1, 1, 1]
 
@@ -68,3 +69,43 @@ def test_several_steps_are_undone_as_if_one_by_one_and_a_secret_stays(party):
 @pytest.mark.parametrize("number", ["0", "-1", "21", "1.5"])
 def test_more_steps_than_there_are_undoes_none(party, number):
     assert "1 to 5" in refused(party, f"zed: /undo {number}")
+
+
+def test_a_reply_to_an_older_roll_amends_no_other(party):
+    said, older = write(party, "ann", "/risk cut the chain")
+    newer = party.say("ann", "/risk climb", dice=FIVE)
+    for heard in (
+        party.say("zed", "/amend tool", reply_to=older),
+        write(party, "zed", "/amend tool", to=said)[1],
+    ):
+        assert (heard.ok, "climb" in heard.text) == (False, True)
+    assert party.press("zed", "/amend Nadia Voss tool").outcome == "success"
+    assert party.say("zed", "/amend plain", reply_to=newer).outcome == "failure"
+
+
+def test_a_reply_to_one_of_two_rolls_made_with_buttons_asks_first(party):
+    def tap():
+        party.say("ann", "/risk")
+        return party.press("ann", "/risk plain", dice=FIVE)
+
+    first = tap()
+    play(party, "zed: /tick")
+    assert party.say("zed", "/amend tool", reply_to=first).ok
+    tap()
+    assert party.say("zed", "/amend tool", reply_to=first).choices() == ["/amend Nadia Voss tool"]
+
+
+@pytest.mark.parametrize("since", [[], ["zed: /tick"]])
+def test_the_zm_is_reminded_of_a_secret_that_followed_the_old_outcome(party, since):
+    party.say("bob", "/risk lift", dice=FIVE)
+    play(party, "zed: /infect Rex", "zed: /infect June", room="dm")
+    heard = play(party, *since, "zed: /amend Rex melee")
+    assert "stands: Rex is secretly infected" in heard.to("zed")
+    assert ("June" in heard.to("zed"), "infected" in heard.text) == (False, False)
+
+
+def test_the_dead_get_no_gear_tip_and_a_recap_has_no_bookkeeping(forum):
+    play(forum, "ann: /risk gun: run", "zed: /kill Nadia")
+    assert "keeps this gear" not in play(forum, "zed: /amend Nadia melee").text
+    recap = answered(forum, "bob: /recap")
+    assert ("Amended" in recap, "keeps this gear" in recap) == (False, False)

@@ -5,6 +5,8 @@ from msgspec.structs import replace
 
 from sd_core.ports import Account, Message, Room, Span
 from tests.support.bot import eventually
+from tests.support.lines import play
+from tests.support.story import story
 
 HIT = [1, 6, 1, 1, 1]
 
@@ -116,3 +118,12 @@ async def test_the_board_waits_its_interval_but_not_for_a_death(costly, monkeypa
     assert "77" not in shown["red"][-1]
     await costly.red.ask("zed", "/kill Rex")
     await eventually(lambda: "Rex is dead" in shown["red"][-1])
+
+
+def test_in_a_solo_game_a_number_takes_an_open_choice_after_other_replies(table):
+    table.seed(1)
+    play(table, "ann: /new", "ann: /join fast Otto", "ann: /begin", room="dm")
+    play(table, "ann: /scenario salt-line", "ann: /fix name Otto Ole", room="dm")
+    assert table.say("ann", "1", room="dm", dice=[6] * 20).outcome == "success"
+    assert "not a choice" in table.say("ann", "19", room="dm").to("ann")
+    assert "Ole:**" not in story(table, "md", who="ann", room="dm")

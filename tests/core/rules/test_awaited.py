@@ -125,3 +125,10 @@ def test_an_idle_game_has_no_deadline(tmp_path):
         assert store.campaigns.soonest()
         table.wait("5d")
         assert (awaited(table), store.campaigns.soonest()) == (["ann"], None)
+
+
+def test_waits_that_began_within_the_hour_share_a_line(posted):
+    posted.say("ann", "Nadia waits.")
+    posted.wait("5m")
+    posted.say("zed", "A gull screams.")
+    assert answered(posted, "ann: /status").count("Waiting") == 1

@@ -53,6 +53,10 @@ def test_the_status_shows_the_tally_the_groups_and_the_fallen(party):
     assert "A group apart\n• Nadia Voss (ann) · Fast · Fear 1\nRex is dead" in status
 
 
-def test_a_recap_has_no_heading_for_an_empty_day_but_the_latest(party):
+def test_a_recap_has_no_heading_for_an_empty_day(party):
     play(party, "ann: /say Hm.", "zed: /tick", "zed: /tick", "zed: /narrate Rain.", "zed: /tick")
-    assert answered(party, "ann: /recap").splitlines()[1:] == ["Day 3", "• ZM: Rain.", "Day 4"]
+    assert answered(party, "ann: /recap").splitlines()[1:] == [
+        "Day 3",
+        "• ZM: Rain.",
+        "It is now day 4.",
+    ]

@@ -120,3 +120,14 @@ def test_a_room_admin_is_not_the_zm(party):
 def test_say_and_narrate_post_as_the_survivor_and_the_zm(party):
     assert answered(party, "ann: /say Wait.") == "Nadia Voss: Wait."
     assert party.say("zed", "/narrate Rain.", room="dm").text == "ZM: Rain."
+
+
+def test_a_player_who_wants_to_leave_is_told_how(party):
+    for line in ("ann: /leave", "ann: /quit"):
+        assert "/retire" in refused(party, line)
+    assert party.say("guest", "/leave").sent == []
+
+
+def test_with_no_zm_only_the_player_marks_themselves_away(party):
+    play(party, "zed: /rules on director")
+    assert "Only ann" in refused(party, "bob: /away ann")

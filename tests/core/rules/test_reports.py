@@ -1,5 +1,7 @@
 """Kinds of input that other bots' users have reported, and that real sheets have."""
 
+import re
+
 import pytest
 
 from sd_core.api import Gear, Variant
@@ -85,9 +87,9 @@ def test_a_space_after_the_prefix_is_forgiven_only_before_an_exact_name(party):
     for line in ("! roll 2d6", "/ ROLL 2d6", "!\u00a0roll 2d6"):
         assert len(party.say("ann", line).dice) == 2
     for line in ("! rolll 2d6", "! what a night", "! no way", "!\nroll"):
-        for room in ("table", "dm"):
-            heard = party.say("ann", line, room=room)
-            assert (heard.ok, heard.sent) == (None, [])
+        heard, in_private = party.say("ann", line), party.say("ann", line, room="dm")
+        assert (heard.ok, heard.sent, in_private.ok) == (None, [], None)
+        assert "reached nobody" in in_private.to("ann")
 
 
 @pytest.mark.parametrize(
@@ -173,3 +175,11 @@ def test_a_house_rule_keeps_a_weapons_name(tmp_path):
     table.begin(ann="fast Nadia")
     assert "hits on 3" in play(table, "zed: /rules on boom", "ann: /risk shotgun: fire").text
     table.close()
+
+
+def test_an_inflected_name_after_with_gets_a_hint(table):
+    table.begin("forum", ann="fast Надя", bob="strong Rex")
+    play(table, "zed: /language ru")
+    assert "/amend with Надя" in play(table, "bob: /риск с Надей: держу дверь").choices()
+    assert "/amend with Надя" not in play(table, "bob: /риск с надеждой бегу").choices()
+    assert re.search(r"по \d+,\d на", answered(table, "bob: /stats"))

@@ -45,7 +45,10 @@ async def test_struck_words_leave_no_trace(bridged, red, blue, line, place, othe
         await eventually(lambda: blue.attempts)
     await red.ask("zed", "/tick")
     await red.ask("ann", "/recap", "dm")
-    assert "erased" in (await red.ask("ann", "/strike", place)).text
+    answer = await red.ask("ann", "/strike", place)
+    if place == "dm":
+        answer = await red.ask("ann", answer.parcel.buttons[0].command, place)
+    assert "erased" in answer.text
     await red.ask("zed", "/undo")
     await bridged.stop()
     assert files_with_the_word(bridged) == []

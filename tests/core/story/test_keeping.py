@@ -183,3 +183,36 @@ def test_a_link_is_kept_as_text(keeping_all):
     keeping_all.say("ann", "![map](http://127.0.0.1/map.png) <img src=http://127.0.0.1/x>")
     assert "&lt;img src=http://127.0.0.1/x&gt;" in story(keeping_all)
     assert r"!\[map\](http://127.0.0.1/map.png) \<img" in book(keeping_all)
+
+
+def test_a_bare_strike_in_private_asks_first_and_erases_only_what_it_quoted(keeping_all):
+    table = keeping_all
+    table.say("ann", "I run for the boathouse")
+    [yes] = (asked := table.say("ann", "/strike", room="dm")).choices("ann")
+    assert "I run for the boathouse" in asked.to("ann")
+    table.say("ann", "I row away")
+    assert "boathouse" in story(table)
+    assert not table.say("bob", yes).ok
+    table.press("ann", yes, room="dm")
+    assert ("boathouse" in story(table), "row away" in story(table)) == (False, True)
+
+
+def test_a_bare_strike_in_a_room_does_not_quote_a_sealed_page(live):
+    play(live, "ann: /diary Peaches.", room="dm")
+    asked = live.say("ann", "/strike").text
+    assert ("sealed page" in asked, "Peaches" in asked) == (True, False)
+
+
+def test_a_command_on_a_later_line_gets_a_hint_and_is_not_kept(keeping_all):
+    said, heard = write(keeping_all, "ann", "I dash across.\n/risk run for the gate\n/shrug")
+    assert (heard.dice, "did not run /risk" in heard.text) == ([], True)
+    edit(keeping_all, said, "I dash over.\n/risk run for the gate\n/shrug")
+    book = story(keeping_all)
+    assert ("I dash over." in book, "shrug" in book, "the gate" in book) == (True, True, False)
+
+
+def test_a_narration_is_credited_to_the_survivor_who_rolled(live):
+    play(live, "zed: /set survivors_each 2", "ann: /join fast Dot")
+    live.say("ann", "/risk as Nadia: run", dice=[6] * 9)
+    live.say("ann", "Over the fence.")
+    assert "**Nadia:** Over the fence." in story(live, "md")

@@ -127,3 +127,37 @@ def test_after_the_end_each_survivor_writes_one_page_that_earns_nothing(sealed):
     assert (sealed.survivor("Rex").fear, sealed.campaign.truths) == (3, [])
     assert not sealed.say("bob", "/diary And one more thing.").ok
     assert "We made it" in story(sealed).partition("Afterwards</h2>")[2]
+
+
+@pytest.mark.parametrize(
+    ("written", "truth"),
+    [
+        ("they hate bells. I killed his dog.", "they hate bells."),
+        ("they hate bells!I killed his dog", "they hate bells!"),
+        ("Dr. Lee has 2.5 litres. I killed his dog.", "Dr. Lee has 2.5 litres."),
+        ("they shun Main St. I killed his dog.", "they shun Main St."),
+        ("they hate bells\nI killed his dog", "they hate bells"),
+    ],
+)
+def test_a_sealed_truth_ends_with_its_sentence(sealed, written, truth):
+    heard = play(sealed, f"bob: /diary I left her. Truth: {written}", room="dm")
+    assert [each.text for each in sealed.campaign.truths] == [truth]
+    assert "dog" not in heard.text + story(sealed)
+    assert truth in heard.to("bob").partition("The table has heard only")[0]
+
+
+@pytest.mark.parametrize("new", ["they hate bells", "none"])
+def test_a_fixed_truth_is_never_told_in_its_old_words(sealed, new):
+    play(sealed, "bob: /diary Rain. Truth: they hate bells and I killed his dog", room="dm")
+    play(sealed, f"zed: /fix truth 1 {new}")
+    told = story(sealed) + sealed.say("cat", "/recap").text
+    told += play(sealed, "zed: /end", "zed: /begin").text
+    assert ("dog" in told, "bells" in told) == (False, new != "none")
+    play(sealed, "zed: /undo 3")
+    assert "dog" in story(sealed)
+
+
+def test_the_living_write_their_last_pages_before_the_dead(sealed):
+    play(sealed, "zed: /set survivors_each 2", "bob: /join fast Dot", "zed: /kill Dot")
+    play(sealed, "zed: /kill Rex", "bob: /rise Rex", "bob: /join fast Mo", "bob: /as Rex")
+    assert "Mo writes" in play(sealed, "zed: /finish", "bob: /diary We made it.").text

@@ -370,3 +370,24 @@ def test_the_command_names_an_unknown_campaign_or_a_file_that_it_cannot_write(fe
     assert (unknown.returncode, 'no campaign "nope"' in unknown.stderr) == (1, True)
     stuck = run_story(ferry_folder, ferry.campaign.id, "--output", ferry_folder / "no" / "x.html")
     assert (stuck.returncode, stuck.stderr.startswith("Cannot write")) == (1, True)
+
+
+def test_a_survivor_who_turned_walks_until_destroyed(party):
+    play(party, "zed: /infect Rex", "zed: /turn Rex")
+    assert "and walks" in story(party, "md")
+    play(party, "bob: /rise", "zed: /kill Rex")
+    assert "and walks" not in story(party, "md")
+
+
+def test_with_no_zm_the_prose_keeps_a_players_own_words_and_has_one_last_chapter(table):
+    table.seed(1)
+    play(table, "ann: /new", "ann: /join fast Mara", "ann: /begin", room="dm")
+    play(table, "ann: /scenario salt-line", room="dm")
+    heard = table.say("ann", "/risk I vault the luggage", room="dm", dice=[6] * 20)
+    while table.state["phase"] != "over":
+        roll = next((each for each in table.say("ann", "/scene", room="dm").choices("ann")), None)
+        heard = table.press("ann", roll, room="dm", dice=[6] * 40)
+        assert heard.ok
+    play(table, "ann: /diary Home.", room="dm")
+    book = story(table, "prose md", who="ann", room="dm")
+    assert ("I vault the luggage" in book, book.count("Afterwards")) == (True, 1)

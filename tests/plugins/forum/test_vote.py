@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.lines import MISSES, answered, play, pool, refused
+from tests.support.story import story
 
 SIXES = [6] * 20
 
@@ -122,3 +123,34 @@ def test_who_did_not_say_yes_comes_in_only_when_the_zm_admits_them(vote):
     assert vote.press("zed", "/regroup Rex").ok
     play(vote, "bob: /split", "bob: /regroup", "ann: /split", "ann: /regroup")
     assert inside(vote) == ["Nadia Voss", "Rex", "Theo"]
+
+
+@pytest.mark.parametrize("is_reply", [True, False])
+@pytest.mark.parametrize("answer", ["Yes", "yes!", "1.", "Yes, go in"])
+def test_a_plain_answer_to_the_ballot_is_a_vote_and_no_prose(forum, answer, is_reply):
+    ballot = forum.say("ann", "/shelter")
+    assert "bob goes in" in forum.say("bob", answer, reply_to=ballot if is_reply else None).text
+    assert "Rex:**" not in story(forum, "md")
+
+
+@pytest.mark.parametrize("answer", ["yes", "1."])
+def test_a_bare_answer_after_other_talk_gets_the_ballot_again(vote, answer):
+    vote.say("zed", "Do you trust her?")
+    heard = vote.say("bob", answer)
+    assert (heard.ok, heard.choices()) == (None, ["/yes", "/no"])
+
+
+def test_a_proposal_is_a_post(forum):
+    forum.say("zed", "Night falls.")
+    forum.wait("1m")
+    play(forum, "ann: /shelter")
+    assert forum.state["awaited"] == ["bob", "cat"]
+
+
+def test_a_zm_in_another_room_is_offered_to_admit_someone(vote):
+    [link] = vote.say("zed", "/link").choices()
+    play(vote, f"zed: {link}", room="attic")
+    play(vote, "cat: /no")
+    vote.say("bob", "/yes", dice=SIXES)
+    assert vote.say("cat", "/regroup", room="attic").choices("zed") == ["/regroup Theo"]
+    assert vote.press("zed", "/regroup Theo", room="dm").ok

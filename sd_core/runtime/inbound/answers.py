@@ -1,0 +1,74 @@
+"""Reads a plain message as an answer: a choice's number or label, or the words asked for."""
+
+from collections.abc import Sequence
+
+from sd_core.api.reading import choice_number, is_out_of_character
+from sd_core.ports import Button, Message
+from sd_core.runtime.step.runner import StepRunner
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.messages import address_of
+from sd_core.spelling import bare
+from sd_core.text import Style, Text, plain
+
+_LONGEST_LABEL = 200
+_MOST_SOLO_CHATS = 10_000
+
+
+def chosen(store: Store, runner: StepRunner, said: Message) -> tuple[str, Text] | None:
+    """The token of the choice that the message takes, and the words that it gives for it."""
+    address, words = address_of(said), plain(said.text).strip()
+    answered = store.messages.at(address, said.reply_to) if said.reply_to else None
+    if answered and _is_open_to(store, said, answered.prompt):
+        return answered.prompt, said.text
+    is_quoted = any(Style.QUOTE in span.styles for span in said.text)
+    is_numbered = said.reply_to or runner.limits_at(address).numbered
+    number = choice_number(words) if is_numbered and not is_quoted else None
+    buttons = _buttons(store, address, said.reply_to or store.questions.latest_choices(address))
+    if number and number <= len(buttons):
+        return buttons[number - 1].token, ()
+    token = store.questions.awaited_words(address, said.sender.id, store.clock.now())
+    if token and words and not is_out_of_character(words) and _is_open_to(store, said, token):
+        return token, said.text
+    if number and not buttons and not said.reply_to:
+        earlier = _buttons(store, address, runner.solo_choices.get(address))
+        token = earlier[number - 1].token if number <= len(earlier) else None
+    else:
+        token = None if is_quoted else _by_label(buttons, words)
+    return (token, ()) if token and _is_open_to(store, said, token) else None
+
+
+def remember_solo_choices(store: Store, runner: StepRunner, address: str) -> None:
+    """Nobody else writes in a solo game, so a number still means its latest list of choices.
+
+    This is kept only in memory. After a restart, such a number gets a hint.
+    """
+    if store.people.is_account(address) and (ref := store.questions.latest_choices(address)):
+        runner.solo_choices.pop(address, None)
+        if store.rooms.campaign_at(address):
+            runner.solo_choices[address] = ref
+        if len(runner.solo_choices) > _MOST_SOLO_CHATS:
+            del runner.solo_choices[next(iter(runner.solo_choices))]
+
+
+def _buttons(store: Store, address: str, ref: str | None) -> Sequence[Button]:
+    message = store.messages.at(address, ref) if ref else None
+    return message.buttons if message else ()
+
+
+def _by_label(buttons: Sequence[Button], words: str) -> str | None:
+    """`Yes` takes "Yes, go in". A label with no comma, such as "More", could be talk."""
+    key = bare(words[:_LONGEST_LABEL])
+    fitting = [
+        button.token
+        for button in buttons
+        if "," in button.label and key in (bare(button.label), bare(button.label.partition(",")[0]))
+    ]
+    return fitting[0] if key and len(fitting) == 1 and "?" not in words else None
+
+
+def _is_open_to(store: Store, said: Message, token: str) -> bool:
+    if not (found := store.offers.find(token)):
+        return False
+    offer, index = found
+    owners = "", store.people.home_of(said.sender.id)
+    return offer.stands(index) and offer.options[index].owner in owners
