@@ -31,7 +31,7 @@ def command(file: Path, config_path: Path | None, data_dir: Path | None) -> None
     click.echo(f"Imported {campaign.id}.")
     if missing := config.registry.rulebook(campaign.rules).missing:
         click.echo(
-            f"These rules of its own are not installed here, and rest: {', '.join(missing)}."
+            f"These rules of it are not installed here, and do nothing: {', '.join(missing)}."
         )
     if campaign.phase is Phase.OVER:
         click.echo(f"It is over. `shotgun-diaries story {campaign.id}` writes its story.")

@@ -9,8 +9,9 @@ import tomli_w
 from sd_core.cli.options import config_option
 from sd_core.ports import Platform, Problem, Question
 from sd_core.runtime.app import environment, plugins
-from sd_core.runtime.app.config import Games, read_settings
+from sd_core.runtime.app.config import Games
 from sd_core.runtime.app.config_file import FILE_NAME
+from sd_core.runtime.app.config_section import read_settings
 from sd_core.runtime.system.files import replacing
 
 _HEADING = """\
@@ -76,7 +77,7 @@ def _answer(
 
 def _fault_in(name: str, platform: Platform, section: dict[str, Any]) -> str:
     try:
-        read_settings(name, platform, section)
+        read_settings(name, platform.settings, section)
     except Problem as problem:
         return str(problem)
     return ""

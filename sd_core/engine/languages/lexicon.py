@@ -70,7 +70,7 @@ class Lexicon:
     def vocabulary(
         self, ordinary: Iterable[str] = (), *, english_first: bool = False
     ) -> Vocabulary:
-        """Where a word is both English and the language's own, the latter wins unless told."""
+        """A word in both languages has this language's meaning, unless `english_first`."""
         barred = set() if english_first else set(map(word_key, ordinary))
         meanings = {kind: dict(table) for kind, table in self._meanings.items()}
         values: dict[str, set[str]] = defaultdict(set)

@@ -111,7 +111,7 @@ def _note(path: Path, values: Mapping[str, object]) -> None:
 
 
 def _copy(source: Path, target: Path, *, journal: str) -> None:
-    """Without the one-time codes, or a restore would revive those that were used since."""
+    """It drops the one-time codes, or a restore would make used ones valid again."""
     with read_only(source) as old, closing(sqlite3.connect(target)) as new:
         old.backup(new)
         new.executescript(f"PRAGMA journal_mode = {journal}; DELETE FROM codes;")

@@ -1,4 +1,4 @@
-"""One campaign as a file: its own TinyDB database, with tables for its past beside the others."""
+"""One campaign as a file: its own TinyDB database, with more tables for its history and undo."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -156,7 +156,7 @@ def _can_store(moment: UndoPoint) -> bool:
 
 
 def _flaws_of(entry: Entry, campaign: Campaign) -> Iterator[str]:
-    """`/undo` may have taken away the people of an entry that is void, or that lasts through it."""
+    """A void or lasting entry may name people whom `/undo` has since removed."""
     try:
         event = entry.event(_EVENTS.get(entry.kind, Event))
     except msgspec.ValidationError as error:

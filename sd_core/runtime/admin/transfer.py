@@ -54,14 +54,14 @@ def bring_in(games: StoredGames, export: Export) -> str:
             raise Problem(f"Campaign {campaign.id} cannot be imported: {flaw}.")
         deadlines.save(store, runner.options.registry, stored)
         for player in campaign.players:
-            _introduce(store, Account(player.account, player.name, player.handle))
+            _add_account(store, Account(player.account, player.name, player.handle))
             store.people.enrol(player.account, campaign.id)
         store.codes.add("link", code, campaign.id, now)
     return code
 
 
 def _flaws_in_play(runner: StepRunner, loaded: Loaded, export: Export) -> Iterator[str]:
-    """What only the installed rules can find. Nothing of the commands that it tries is kept."""
+    """Tries the campaign with the installed rules. The commands run on a copy."""
     slots = declared_slots(runner.options.registry)
     yield from slot_flaws(slots, export.campaign)
     for index, point in enumerate(export.undo_points):
@@ -82,8 +82,8 @@ def _flaws_in_play(runner: StepRunner, loaded: Loaded, export: Export) -> Iterat
             yield f"its rules fail at /{name} ({result.error!r})"
 
 
-def _introduce(store: Store, account: Account) -> None:
-    """What this bot has seen for itself is newer than what the file says."""
+def _add_account(store: Store, account: Account) -> None:
+    """A known account stays as it is, because the file's copy is older."""
     if not store.people.known(account.id):
         taken = store.people.with_handle(account.handle, platform_of(account.id))
         store.people.meet(Account(account.id, account.name, "" if taken else account.handle))

@@ -1,12 +1,12 @@
 """The configuration, from its file and the environment, read and checked as a whole."""
 
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from sd_core.api import Variant, load_wording
 from sd_core.catalogue import flatten
@@ -18,6 +18,7 @@ from sd_core.runtime import operators
 from sd_core.runtime.app import environment, plugins
 from sd_core.runtime.app.commands import ALWAYS_ON
 from sd_core.runtime.app.config_file import data_dir_of, read_toml
+from sd_core.runtime.app.config_section import missing_keys, name_of, read_settings
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.sections import read_section, require_known
@@ -26,8 +27,6 @@ _NEWER_KEYS = ("operators", "monitoring")
 """A plugin of release 1 may have its section under one of these names, and keeps it."""
 _SECTIONS = ("games", "monitoring")
 _TOP_VARIABLES = ("data_dir", "operators")
-
-S = TypeVar("S", bound=Struct)
 
 
 class Games(Struct):
@@ -134,8 +133,8 @@ def make_config(
             raise Problem(f"{key} must be a section: [{key}]")
     top = {key: sections[key] for key in own if key in sections}
     file = read_section(top | environment.values_for("", _File, _TOP_VARIABLES), _File, "")
-    for_games = _read("games", Games, file.games)
-    monitoring = _read("monitoring", Monitoring, file.monitoring)
+    for_games = read_settings("games", Games, file.games)
+    monitoring = read_settings("monitoring", Monitoring, file.monitoring)
     folder = path.parent if path else Path()
     platforms = {name: _platform(name, sections[name]) for name in adapters if name in sections}
     wording = {key: text for each, _ in platforms.values() for key, text in each.wording.items()}
@@ -152,9 +151,9 @@ def make_config(
         ascii_platforms=[name for name, (each, _) in platforms.items() if each.ascii_commands],
     )
     registry = Registry(always, installed, translation, strict=strict, languages=languages)
-    registry.languages.required(for_games.language, _name_of("games", "language"))
+    registry.languages.required(for_games.language, name_of("games", "language"))
     try:
-        where = _name_of("games", "default_rules")
+        where = name_of("games", "default_rules")
         rules = registry.checked_rules(_default_rules(for_games, registry), where)
     except Problem as problem:
         # The rule that it lacks may be that of a plugin that was skipped.
@@ -181,14 +180,9 @@ def _operator(written: str) -> str:
         for each in ([name] if platform else names)
     )
     raise Problem(
-        f'{_name_of("", "operators")}: "{written}" is not the id of an account. '
+        f'{name_of("", "operators")}: "{written}" is not the id of an account. '
         f"Write it like {' or '.join(examples)}."
     )
-
-
-def _name_of(section: str, key: str) -> str:
-    """For a message: the variable that sets the key, or else the key itself."""
-    return environment.source_of(section, key) or f"{section}.{key}".lstrip(".")
 
 
 def _default_rules(games: Games, registry: Registry) -> list[str]:
@@ -201,42 +195,11 @@ def _default_rules(games: Games, registry: Registry) -> list[str]:
 
 def _platform(name: str, section: Mapping[str, Any]) -> tuple[Platform, Any]:
     platform = plugins.load_platform(name)
-    return platform, read_settings(name, platform, section)
+    return platform, read_settings(name, platform.settings, section)
 
 
 def _has_only_secrets(name: str) -> bool:
     """Whether the variables hold only this platform's secrets, and it needs more than those."""
     platform = plugins.load_platform(name)
     given = environment.values_for(name, platform.settings).keys()
-    return bool(given and given <= set(platform.secrets) and _missing(platform.settings, given))
-
-
-def read_settings(name: str, platform: Platform, section: Mapping[str, Any]) -> Any:
-    return _read(name, platform.settings, section)
-
-
-def _read(name: str, shape: type[S], section: Mapping[str, Any]) -> S:
-    """A variable wins over the file. A message about a variable's value names the variable."""
-    environment.refuse_unknown(name, shape.__struct_encode_fields__)
-    variables = environment.values_for(name, shape)
-    merged = {**section, **variables}
-    try:
-        return read_section(merged, shape, name)
-    except Problem as problem:
-        words = re.findall(r"\w+", str(problem))
-        hints = [
-            f"Write it there, or set {environment.variable_for(name, key)}."
-            for key in _missing(shape, merged)
-            if f"`{key}`" in str(problem)
-        ]
-        hints += [
-            f"It comes from {environment.source_of(name, key)}."
-            for key in variables
-            if key in words
-        ]
-        raise Problem(" ".join([str(problem), *hints])) from None
-
-
-def _missing(shape: type[Struct], given: Container[str]) -> list[str]:
-    required = (each.encode_name for each in structs.fields(shape) if each.required)
-    return [key for key in required if key not in given]
+    return bool(given and given <= set(platform.secrets) and missing_keys(platform.settings, given))

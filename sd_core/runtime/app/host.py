@@ -1,4 +1,4 @@
-"""The running bot: every platform's listener and courier, and the timekeeper, in one event loop."""
+"""The running bot: every platform's listener and courier, and the deadlines, in one event loop."""
 
 import asyncio
 import logging
@@ -35,6 +35,7 @@ from sd_core.runtime.system.retry import until_written
 _CATCHING_UP = 30
 """Seconds that overdue deadlines wait for a platform to deliver what was said meanwhile."""
 _LONGEST_REST = 0.02
+"""The most seconds to sleep between two deadlines that are both due."""
 _LAST_ALERTS = 10
 """Seconds that a bot which must stop waits for its operators to be told."""
 
@@ -165,8 +166,8 @@ class Host:
             )
             tasks.create_task(self._listen(name, desk))
             tasks.create_task(desk.release_held())
-        tasks.create_task(self._announce())
-        tasks.create_task(self._keep_time())
+        tasks.create_task(self._report_ready())
+        tasks.create_task(self._run_deadlines())
         tasks.create_task(self._alerts.run())
         tasks.create_task(systemd.keep_informed())
         store.outbox.dirty.update(store.outbox.addresses())
@@ -187,13 +188,13 @@ class Host:
                 raise
             log.error("%s has stopped, and the other platforms play on. %s", name, problem)
 
-    async def _announce(self) -> None:
+    async def _report_ready(self) -> None:
         for desk in self._desks.values():
             await desk.caught_up.wait()
         self.ready.set()
         log.info("ready: listening on %s", ", ".join(self._desks))
 
-    async def _keep_time(self) -> None:
+    async def _run_deadlines(self) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(_CATCHING_UP):
                 await self.ready.wait()

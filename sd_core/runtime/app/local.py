@@ -1,4 +1,4 @@
-"""The referee with no platform: one input at a time, with dice and time in the caller's hands."""
+"""The referee with no platform: one input at a time, and the caller controls dice and time."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -39,6 +39,7 @@ class LocalReferee:
         self._limits = limits
         self.dice, self.clock = LoadedDice(), StillClock(float(int(time.time())))
         self.concerned = ""
+        """The id of the campaign that the last input went to."""
         self.errors: list[BaseException] = []
         self._start()
 

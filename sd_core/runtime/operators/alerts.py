@@ -43,7 +43,7 @@ class Alerts:
         self._adapters, self._settled = adapters, settled
         self._told = self._stored = self._recall()
         self._due: dict[Trouble, float] = {}
-        self._ends = Counter[Trouble]()
+        self._times_over = Counter[Trouble]()
         self._unsent: list[tuple[str, ReplyLetter]] = []
         self._changed = asyncio.Event()
         health.on_change = self._note_changes
@@ -108,12 +108,12 @@ class Alerts:
             self._changed.set()
 
     def _is_known_to_be_over(self, trouble: Trouble) -> bool:
-        is_a_platforms = trouble.kind in ("outage", "login")
-        return not is_a_platforms or self._health.state_of(trouble.subject) is State.CONNECTED
+        is_about_platform = trouble.kind in ("outage", "login")
+        return not is_about_platform or self._health.state_of(trouble.subject) is State.CONNECTED
 
     def _calm_for(self, trouble: Trouble) -> float:
         """A rule may fail only now and then. Each time, it takes longer to count as mended."""
-        relapses = min(self._ends[trouble], 3) if trouble.kind == "rule" else 0
+        relapses = min(self._times_over[trouble], 3) if trouble.kind == "rule" else 0
         return min(CALM * 10.0**relapses, _LONGEST_CALM)
 
     def _announce_due(self) -> None:
@@ -124,7 +124,7 @@ class Alerts:
     def _announce(self, trouble: Trouble) -> None:
         is_over = trouble in self._told
         self._told ^= {trouble}
-        self._ends[trouble] += is_over
+        self._times_over[trouble] += is_over
         del self._due[trouble]
         key = f"alert.{trouble.kind}_over" if is_over else f"alert.{trouble.kind}"
         self.tell(phrase(key, subject=self._name_of(trouble)), self.operators)

@@ -31,7 +31,7 @@ from sd_core.runtime.store.outbox import Waiting
 from sd_core.text import LONGEST_MESSAGE, Span, Text, excerpt, fits, plain, split
 
 MOST_PIECES = 15
-"""Messages that one letter is split into, unless they are too small for a player's longest."""
+"""The most messages for one letter. More are allowed if a player's longest text needs them."""
 
 
 class Action(Enum):

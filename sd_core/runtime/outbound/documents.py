@@ -18,7 +18,7 @@ def make_file(
     options: Sequence[str] = (),
     language: str = "",
 ) -> File:
-    """From what a room may read: nothing undone, and no secret that is not out."""
+    """It leaves out what was undone, and the secrets that are not yet revealed."""
     with closing(Store(data_dir)) as store:
         store.sql("BEGIN")
         if not (stored := store.campaigns.load(campaign_id)):

@@ -30,7 +30,7 @@ _LONGEST_STORY = 60
 
 
 class Spooled:
-    """A file whose content waits in a nameless file, which goes when nobody needs it."""
+    """A file whose content is kept in a temporary file, to save memory."""
 
     def __init__(self, file: File, store: Store) -> None:
         self._file, self.size = replace(file, content=b""), len(file.content)

@@ -1,6 +1,6 @@
 """Remembers what the process was working on when it died, so that it does not try for ever.
 
-The note is a small file that is never synced: it outlives the process, which is all it needs to.
+The note is a small file. It is never synced, because it need not survive a power cut.
 """
 
 import os

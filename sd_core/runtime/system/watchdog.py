@@ -20,11 +20,11 @@ _AGAIN = 0.5
 
 T = TypeVar("T")
 
-_watching = _has_rung = False
+_watching = _has_fired = False
 
 
 class Stopped(Exception):
-    """Stands for a `TooSlow`, a `SystemExit` or their like, and has its traceback."""
+    """Wraps a `BaseException` such as `TooSlow` or `SystemExit`, and has its traceback."""
 
 
 @contextmanager
@@ -50,10 +50,10 @@ def time_limit() -> Iterator[None]:
 
 @contextmanager
 def _alarm() -> Iterator[None]:
-    global _watching, _has_rung
+    global _watching, _has_fired
     tracer, handler = sys.gettrace(), signal.signal(signal.SIGALRM, _interrupt)
     timer = signal.setitimer(signal.ITIMER_REAL, LONGEST_STEP, _AGAIN)
-    _watching, _has_rung = True, False
+    _watching, _has_fired = True, False
     try:
         yield
     finally:
@@ -65,11 +65,11 @@ def _alarm() -> Iterator[None]:
 
 
 def _interrupt(_: int, frame: FrameType | None) -> None:
-    global _has_rung
+    global _has_fired
     if not _watching:
         return
-    if not _has_rung:
-        _has_rung = True
+    if not _has_fired:
+        _has_fired = True
         raise TooSlow
     # A bare `except:` in a loop catches anything. A trace function can raise inside that handler.
     while frame and not frame.f_globals.get("__name__", "").startswith(("sd_core.", "pluggy.")):
