@@ -17,7 +17,7 @@ _MORE_SUMS = re.compile(r"[\s.,;:!?]*(?:[+*/×÷^<>=]|-\s*(?:\d|$)|[x*] ?\d|\d* 
 
 
 class Term(Struct, frozen=True):
-    """So many dice, or with no sides a plain number. A negative one is taken away."""
+    """A number of dice, or a plain number if it has no sides. A negative term is subtracted."""
 
     count: int
     sides: int | None

@@ -50,7 +50,7 @@ def without_piled_marks(text: str) -> str:
 
 
 def _thinned(found: re.Match[str]) -> str:
-    """The pile may be of symbols too, such as emoji. Those all stay."""
+    """The run may also hold symbols, such as emoji. Those are all kept."""
     pile = found[0]
     shape = pile.translate({ord(c): "m" if _is_mark(c) else " " for c in set(pile)})
     return "".join(pile[each.start() : each.end(1)] for each in _KEPT_OF_A_PILE.finditer(shape))

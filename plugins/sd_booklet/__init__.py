@@ -46,7 +46,7 @@ class Booklet:
 
 
 def _give_credit(survivor: Survivor) -> None:
-    """One at most; but more, earned under other rules, are not taken away."""
+    """Credits do not add up. Those earned under other rules are kept."""
     survivor.credits = max(survivor.credits, 1)
 
 

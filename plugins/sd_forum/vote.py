@@ -34,7 +34,7 @@ from sd_core.api import (
 CONSENT_WINDOW = Setting[int]("consent_window", 48 * 3600, "duration", 60, 30 * 86_400)
 REMINDER, DEADLINE = "forum.reminder", "forum.deadline"
 _TOPIC = "forum.vote"
-_BALLOT = [
+_YES_OR_NO = [
     Choice(phrase(f"vote.{word}"), f"/{word}", use=Use.EACH, topic=_TOPIC) for word in ("yes", "no")
 ]
 
@@ -83,7 +83,7 @@ def take_over(step: Step, command: str, text: str) -> bool | None:
         phrase("vote.if_all", terms=Search(step, step.campaign.present(group)).terms),
         _call_for_answers(step, _awaited(step, vote)),
     )
-    step.emit(ShelterProposed(vote.place), report, to=TABLE, choices=_BALLOT)
+    step.emit(ShelterProposed(vote.place), report, to=TABLE, choices=_YES_OR_NO)
     return True
 
 
@@ -110,7 +110,7 @@ def deadline(step: Step, timer: str) -> None:
         _close(step, vote)
     elif timer == REMINDER and _awaited(step, vote) and _time_left(step) > 0:
         call = _call_for_answers(step, _awaited(step, vote))
-        step.answer(phrase("vote.reminder", place=_place(vote), call=call), _BALLOT, to=TABLE)
+        step.answer(phrase("vote.reminder", place=_place(vote), call=call), _YES_OR_NO, to=TABLE)
 
 
 @hookimpl
@@ -120,7 +120,7 @@ def talk(step: Step, text: Text) -> None:
         assert step.player
         if step.vocabulary.english("command", plain(text)[:40]) in ("yes", "no", "1", "2"):
             call = _call_for_answers(step, [step.player])
-            step.answer(phrase("vote.reminder", place=_place(vote), call=call), _BALLOT)
+            step.answer(phrase("vote.reminder", place=_place(vote), call=call), _YES_OR_NO)
 
 
 @hookimpl
@@ -140,7 +140,7 @@ def status_lines(step: Step) -> Words | None:
 def panel(step: Step) -> list[Choice] | None:
     if not (vote := _open_vote(step)):
         return None
-    choices = list(_BALLOT) if step.player in _awaited(step, vote) else []
+    choices = list(_YES_OR_NO) if step.player in _awaited(step, vote) else []
     if step.is_zm:
         choices.append(Choice(phrase("vote.close"), "/shelter now", step.player, topic=_TOPIC))
     return choices

@@ -1,4 +1,4 @@
-"""What each kind of Zombie dimly remembers how to do."""
+"""`/power`: each type of survivor has one power as a Zombie."""
 
 from collections.abc import Callable
 

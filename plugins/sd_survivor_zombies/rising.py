@@ -1,4 +1,4 @@
-"""Coming back."""
+"""`/rise`: a dead survivor comes back as a Zombie."""
 
 from collections.abc import Iterator
 

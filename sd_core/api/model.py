@@ -15,7 +15,7 @@ HELPLESS = "helpless"
 MOST_FEAR = 6
 """Fear runs from 1 to this."""
 MOST_RANKS = 999
-"""For the clock, the supplies and the security alike."""
+"""The highest value of the clock, the supplies and the security."""
 
 
 class Phase(StrEnum):
@@ -105,7 +105,7 @@ class Truth(Struct, omit_defaults=True):
     text: str
     author: int
     spoiler: bool = False
-    """Its writer covered it."""
+    """Its writer marked it as a spoiler."""
 
 
 class Sanctuary(Struct):

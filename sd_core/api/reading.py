@@ -1,24 +1,21 @@
-"""Reads a command's text word by word, and finds survivors' names in it."""
+"""Reads a command's text word by word."""
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
-from itertools import chain
+from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import Struct
 
-from sd_core.api.model import Survivor
-from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
-from sd_core.api.words import Refusal, listed
-from sd_core.spelling import bare, fold, is_unseen, nearest, read_number
+from sd_core.api.words import Refusal
+from sd_core.spelling import bare, fold, is_unseen, read_number
 
 LONGEST_NAME = 60
-# Long dashes part words, unless they are a number's sign; so do commas, unless inside a number.
+# Long dashes and commas separate words, except as a number's sign or inside a number.
 _WORD = re.compile(r"(?:[^\s,:;，：；、،—–-]+|(?<!-)-(?!-)|(?<!\S)[—–](?=\d)|(?<=\d),(?=\d))+")
 _SETTING_OFF = re.compile(r"\s*(?:[,:;，：；]|[—–](?!\d)|-+(?=\s))?")
 _ABBREVIATION = re.compile(r"(?:^|[\s.])(?:\w|jr|sr|dr|mr|mrs|ms|st|esq)\.$", re.IGNORECASE)
-# Joiners shape emoji and some scripts; between plain letters they only hide.
+# Emoji and some scripts need joiners. Between Latin letters they are only invisible.
 _SHAPING = re.compile(
     "(?<=[^\x00-\u024f\u200c\u200d])[\u200c\u200d](?=[^\x00-\u024f])|[\U000e0020-\U000e007f]"
 )
@@ -26,7 +23,7 @@ _SHAPING = re.compile(
 
 class Word(Struct, frozen=True):
     key: str
-    """Folded, and bare of punctuation."""
+    """Folded, and without the punctuation around it."""
     typed: str
     start: int
     gap: str
@@ -66,7 +63,7 @@ class Reader:
         return self.text[self.peek().start :].strip()
 
     def prose(self) -> str:
-        """All after the last word taken, as typed, less the punctuation that sets it off."""
+        """The text after the last word taken, as typed, without its leading punctuation."""
         taken = self.words[: self.at]
         start = taken[-1].start + len(taken[-1].typed) if taken else 0
         return _SETTING_OFF.sub("", self.text[start:], count=1).strip()
@@ -91,7 +88,7 @@ def keys_in(text: str) -> set[str]:
 
 
 def tidy_name(text: str) -> str:
-    """A name as typed, less stray spaces, invisible marks and the punctuation of its sentence."""
+    """A name as typed, without extra spaces, invisible marks or closing punctuation."""
     shown = (c for at, c in enumerate(text) if not is_unseen(c) or _SHAPING.match(text, at))
     name = " ".join("".join(shown).split()).strip(" ,;:，：；、—–-").rstrip(" !?！？。")
     if not _ABBREVIATION.search(name):
@@ -106,119 +103,13 @@ def tidy_name(text: str) -> str:
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> tuple[str, ...]:
     """Two names with the same key are the same name."""
-    return _key(Reader(name).words)
+    return key_of(Reader(name).words)
 
 
-def _key(words: Iterable[Word]) -> tuple[str, ...]:
+def key_of(words: Iterable[Word]) -> tuple[str, ...]:
     return tuple(part for word in words for part in word.key.split("-") if part)
-
-
-@lru_cache(maxsize=4096)
-def _spellings(name: str) -> tuple[tuple[str, ...], ...]:
-    """A name's words, and the same without the emoji or brackets that cling to them."""
-    letters = "".join(
-        c if unicodedata.category(c)[0] in "LMN" or c == "'" else " " for c in fold(name)
-    )
-    return name_key(name), name_key(letters)
-
-
-class Names:
-    """The survivors, and the mentions in one message, by which they can be named."""
-
-    def __init__(
-        self,
-        survivors: Sequence[Survivor],
-        mentions: Mapping[str, Survivor],
-        log: dict[str, int],
-        vocabulary: Vocabulary = ENGLISH_WORDS,
-    ) -> None:
-        """Whom each name was found to mean is written in `log`."""
-        self._survivors = survivors
-        self._mentions = mentions
-        self._log = log
-        self._vocabulary = vocabulary
-
-    @cached_property
-    def _whole(self) -> dict[tuple[str, ...], tuple[str, Survivor]]:
-        named = [*((each.name, each) for each in self._survivors), *self._mentions.items()]
-        return {name_key(name): (name, survivor) for name, survivor in named}
-
-    @cached_property
-    def _by_word(self) -> dict[str, list[Survivor]]:
-        by_word: dict[str, list[Survivor]] = {}
-        for survivor in self._survivors:
-            for word in set(chain(*_spellings(survivor.name))):
-                by_word.setdefault(word, []).append(survivor)
-        return by_word
-
-    @cached_property
-    def _most_words(self) -> int:
-        return max(map(len, self._whole), default=0)
-
-    def take(self, reader: Reader) -> Survivor | None:
-        """Reads the longest name at the cursor, if there is one. Refuses one that fits several."""
-        ahead = reader.words[reader.at : reader.at + self._most_words]
-        for length in range(len(ahead), 0, -1):
-            if fitting := self._fitting(ahead[:length]):
-                last = ahead[length - 1]
-                typed = reader.text[ahead[0].start : last.start + len(last.typed)]
-                if len(fitting) > 1:
-                    raise Refusal("names.several", typed=typed, names=listed(fitting))
-                reader.at += length
-                self._log[typed] = fitting[0].id
-                return fitting[0]
-        return None
-
-    def take_list(self, reader: Reader, until: Container[str] = ()) -> list[Survivor]:
-        """Reads names parted by commas, `and` or spaces, up to a colon, a dash or `until`."""
-        found: dict[int, Survivor] = {}
-        while not (found and (sets_off(reader.peek()) or reader.peek().key in until)):
-            before = reader.at
-            survivor = self.take(reader)
-            if not survivor and found and self._vocabulary.means(reader.take().key, "and"):
-                survivor = self.take(reader)
-            if not survivor:
-                reader.at = before
-                break
-            found[survivor.id] = survivor
-        return list(found.values())
-
-    def unknown(self, typed: str) -> Refusal:
-        typed = typed[:LONGEST_NAME]
-        parts = {part: s for s in self._survivors for part in (*name_key(s.name), fold(s.name))}
-        if guess := nearest(typed, parts):
-            return Refusal("names.guess", typed=typed, name=parts[guess])
-        return Refusal("names.mention" if typed.startswith("@") else "names.unknown", typed=typed)
-
-    def _fitting(self, words: Sequence[Word]) -> list[Survivor]:
-        key = _key(words)
-        gaps = [word.gap for word in words[1:] if word.gap]
-        if (whole := self._whole.get(key)) and _holds(whole[0], gaps):
-            return [whole[1]]
-        means = self._vocabulary.means
-        if means(key[-1], "the") or (len(key) == 1 and means(key[0], "and")):
-            return []
-        # Whole names come first: `Ann Lee` is Ann and Lee before it is part of Mary Ann Lee.
-        if len(words) > 1 and all(_key([word]) in self._whole for word in words):
-            return []
-        return [
-            survivor
-            for survivor in self._by_word.get(key[0], ())
-            if _holds(survivor.name, gaps)
-            and any(_in_order(key, spelling) for spelling in _spellings(survivor.name))
-        ]
 
 
 def sets_off(word: Word) -> bool:
     """Whether a colon or a dash stands before it, as between a name and a reason."""
     return ":" in word.gap or "-" in word.gap
-
-
-def _in_order(some: Iterable[str], words: Iterable[str]) -> bool:
-    rest = iter(words)
-    return all(word in rest for word in some)
-
-
-def _holds(name: str, gaps: Iterable[str]) -> bool:
-    """`Mary, Lee` is two names, unless the name itself has that comma."""
-    return all(gap in fold(name) for gap in gaps)

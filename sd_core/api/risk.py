@@ -38,7 +38,7 @@ class Gear(Struct, frozen=True):
     hits_on: int = 6
     dice: int = 0
     supplies: int = 0
-    """Its cost, each use."""
+    """The supplies that each use costs."""
     aliases: tuple[str, ...] = ()
 
 
@@ -111,7 +111,7 @@ class Pool(Struct):
     gear: list[Gear] = []
     """Of two that are as good, the first counts."""
     cost: int = 0
-    """In supplies, beside the gear's."""
+    """In supplies, not counting the gear's cost."""
     needless: bool = False
     """No zombies are near, so nothing is rolled."""
     barred: Words = ""
@@ -150,7 +150,7 @@ class Pool(Struct):
         return self.contest.judge(Hits(ordinary, fear, against.count(6)))
 
     def chance(self, *outcomes: Outcome) -> Fraction:
-        """That the roll ends in one of these."""
+        """The chance that the roll has one of these outcomes."""
         size, contest = self.size, self.contest
         throw = _Throw(size, min(self.fear, size), self.hits_on, contest.dice, contest.judge)
         return _chance(throw, outcomes)

@@ -14,7 +14,8 @@ from msgspec import Struct
 from sd_core.api.commands import Command
 from sd_core.api.events import Audience, Entry, Event, Notice
 from sd_core.api.model import Campaign, Person, Player, Survivor, Tally, Timer
-from sd_core.api.reading import Names, Reader, sets_off
+from sd_core.api.names import Names
+from sd_core.api.reading import Reader, sets_off
 from sd_core.api.risk import Gear, Modifier, Pool, Risk
 from sd_core.api.settings import Setting
 from sd_core.api.variant import Slot, SurvivorType

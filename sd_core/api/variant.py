@@ -87,6 +87,6 @@ class Variant(Struct, frozen=True, kw_only=True):
     translatable: Callable[[str], Iterable[Translatable]] | None = None
     """Given a language, the files that `find_phrase` reads for it, for `translate` to check."""
     files: Mapping[str, Callable[[Chronicle], Document]] = {}
-    """What makes each file that it asks for with `Step.send_file`."""
+    """For each name that it gives to `Step.send_file`, the function that makes the file."""
     shipped: bool = False
-    """It comes with the bot. Its names that are newer than release 1 give way to other rules."""
+    """It comes with the bot. A plugin may take any of its names that release 1 did not have."""

@@ -26,7 +26,7 @@ from sd_core.engine.undo_points import Corrections, UndoPoint, snapshot
 from sd_core.text import Text, masked
 
 MOST_FILES = 3
-"""That one step sends."""
+"""The most files that one step may send."""
 _SOONEST_RETRY = 60
 """Seconds before a deadline that was refused is tried again."""
 
@@ -41,7 +41,7 @@ class Result(Struct):
     command: str = ""
     """The name of the command that ran."""
     asked: bool = False
-    """It only put a question."""
+    """It only asked a question."""
     entries: list[Entry] = []
     rewritten: list[Entry] = []
     undo_point: UndoPoint | None = None
@@ -55,7 +55,7 @@ class Result(Struct):
 
 
 class _WithoutHooks(Draft[StepContext]):
-    """A step that no rule hears of, but for those that are always on."""
+    """A step that calls only the hooks of the rules that are always on."""
 
     @property
     def rules(self) -> Rulebook:
@@ -127,12 +127,16 @@ def _command_name(context: StepContext, campaign: Campaign, call: Call) -> str:
 
 def hear(context: StepContext, campaign: Campaign, text: Text) -> Result:
     """Lets the rules hear talk."""
-    return _unasked(context, campaign, lambda draft: draft.rules.hook.talk(step=draft, text=text))
+    return _run_quietly(
+        context, campaign, lambda draft: draft.rules.hook.talk(step=draft, text=text)
+    )
 
 
 def revise(context: StepContext, campaign: Campaign, text: Text | None) -> Result:
     """Tells the rules that the message at `context.source` was edited, or with None deleted."""
-    return _unasked(context, campaign, lambda draft: draft.rules.hook.edited(step=draft, text=text))
+    return _run_quietly(
+        context, campaign, lambda draft: draft.rules.hook.edited(step=draft, text=text)
+    )
 
 
 def fire(context: StepContext, campaign: Campaign, timer: str) -> Result:
@@ -174,7 +178,7 @@ def _copier(campaign: Campaign) -> Callable[[], Campaign]:
     return lambda: msgspec.json.decode(saved, type=Campaign)
 
 
-def _unasked(
+def _run_quietly(
     context: StepContext, campaign: Campaign, act: Callable[[Draft[StepContext]], object]
 ) -> Result:
     """Nobody waits for an answer, so a refusal or a fault is not told in the room."""
@@ -193,7 +197,7 @@ def _unasked(
 
 def _conclude(draft: Draft[StepContext], call: Call | None) -> Result:
     del draft.effects.files[MOST_FILES:]
-    with _reading_back(draft):
+    with _blaming_the_plugin(draft):
         require_sound(draft.settle())
     entries = recording.entries(draft)
     outcomes = [getattr(event, "outcome", None) for event in draft.events]
@@ -209,7 +213,7 @@ def _conclude(draft: Draft[StepContext], call: Call | None) -> Result:
         outcome=next((each for each in reversed(outcomes) if isinstance(each, Outcome)), None),
     )
     if draft.rules.plugins:
-        with _reading_back(draft):
+        with _blaming_the_plugin(draft):
             read_back(result.entries + result.rewritten, list[Entry])
             read_back(result.replies, Replies)
             for event in (each.event for each in draft.emissions if each.event and each.report):
@@ -218,11 +222,11 @@ def _conclude(draft: Draft[StepContext], call: Call | None) -> Result:
 
 
 @contextmanager
-def _reading_back(draft: Draft[StepContext]) -> Iterator[None]:
+def _blaming_the_plugin(draft: Draft[StepContext]) -> Iterator[None]:
     try:
         yield
     except (ValueError, TypeError) as error:
-        # Nothing shows which rule did it, unless only one is not the bot's own.
+        # The rule at fault is known only if just one plugin is on.
         before = msgspec.json.decode(draft.before, type=Campaign)
         suspects = draft.context.registry.rulebook(before.rules).plugins
         raise BrokenRule(suspects[0] if len(suspects) == 1 else None) from error

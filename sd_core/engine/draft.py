@@ -27,7 +27,7 @@ from sd_core.api import (
 )
 from sd_core.api.events import Notice, kind_of
 from sd_core.api.model import Person, Tally
-from sd_core.api.reading import Names
+from sd_core.api.names import Names
 from sd_core.api.spoilers import covered, spoilers_in
 from sd_core.api.waits import WAITS
 from sd_core.api.words import as_words, duration, joined
@@ -128,7 +128,7 @@ class Draft(Step, Generic[C]):
         self.spoilers = spoilers_in(call.formatted)
 
     def turn_to(self, campaign: Campaign) -> None:
-        """Goes on with this campaign, as if the step had started from it."""
+        """Switches to this campaign, as if the step had started from it."""
         self.before, self.opening = snapshot(campaign), campaign.tally
         self.rewind(campaign)
 

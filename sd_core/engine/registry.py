@@ -145,7 +145,7 @@ class Registry:
         return name in self.installed and self.installed[name].base
 
     def _check(self, variant: Variant, everything: Sequence[Variant]) -> None:
-        # A rule's own side comes last, in case a plugin and the bot both have a setting's key.
+        # If a plugin and the bot declare the same setting, each is checked against its own.
         own_last = sorted(everything, key=lambda each: each.shipped == variant.shipped)
         settings = {setting.key: setting for each in own_last for setting in each.settings}
         where = f'The rule "{variant.name}"'
@@ -164,7 +164,7 @@ class Registry:
 
 
 def _catalogue(variants: Sequence[Variant]) -> dict[str, str]:
-    """Of two rules with the same key the first has it, but a plugin has any key that is new."""
+    """If two rules share a key, the first wins. A plugin wins a key that release 1 did not have."""
     catalogue = dict(WORDING)
     for variant in reversed(variants):
         catalogue.update(variant.wording)

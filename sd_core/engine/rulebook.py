@@ -59,7 +59,7 @@ def claims(variant: Variant) -> set[tuple[str, str]]:
 
 
 def clashes(one: Variant, other: Variant) -> set[tuple[str, str]]:
-    """The names that both claim, less those where the bot's own rule gives way."""
+    """The names that both claim, except those that the bot leaves to a plugin."""
     shared = claims(one) & claims(other)
     return shared if one.shipped == other.shipped else {c for c in shared if is_reserved(*c)}
 
@@ -67,7 +67,7 @@ def clashes(one: Variant, other: Variant) -> set[tuple[str, str]]:
 def _in_force(
     variants: Sequence[Variant], kind: str, declared: Callable[[Variant], Iterable[Declared]]
 ) -> dict[str, Declared]:
-    """By word. A plugin has a word that the bot also claims, unless release 1 reserved it."""
+    """By word. If a plugin and the bot claim one, the plugin wins unless release 1 reserved it."""
     table = by_word(each for variant in variants for each in declared(variant))
     plugins = by_word(each for v in variants if not v.shipped for each in declared(v))
     for word, each in plugins.items():

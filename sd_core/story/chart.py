@@ -17,9 +17,9 @@ class Chart:
     lines: dict[str, str]
     """Each measure's SVG path."""
     ranks: list[tuple[int, float]]
-    """The labels of the upright axis, each with its y."""
+    """The labels of the vertical axis, each with its y."""
     days: list[tuple[int, float]]
-    """The labels of the other, each with its x."""
+    """The labels of the horizontal axis, each with its x."""
     width = 420
     height = 150
 

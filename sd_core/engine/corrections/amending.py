@@ -22,7 +22,12 @@ from sd_core.api import (
 )
 from sd_core.engine.context import StepContext
 from sd_core.engine.corrections.rereading import latest_risk_of, not_theirs, reread
-from sd_core.engine.corrections.rewinding import excuse_narrators, go_on_from, quoted, run_again
+from sd_core.engine.corrections.rewinding import (
+    quoted,
+    rewind_to,
+    run_again,
+    stop_awaiting_narrators,
+)
 from sd_core.engine.draft import Draft
 from sd_core.engine.undo_points import Amendment, UndoPoint, snapshot
 
@@ -141,8 +146,8 @@ def _amend_latest(
     basis, step.spoilers = earlier.basis, latest.spoilers
     since = [each.secret for each in points if each.number > latest.number and each.secret]
     step.answer(phrase("amend.done"), to=TABLE)
-    go_on_from(step, basis)
-    excuse_narrators(step, latest)
+    rewind_to(step, basis)
+    stop_awaiting_narrators(step, latest)
     step.rules.hook.retake(step=step, taken=latest.risk, modifiers=modifiers)
     campaign, taken = step.campaign, next(e for e in step.events if isinstance(e, RiskTaken))
     was, now = (campaign.survivor(each.survivor) for each in (latest.risk, taken))
@@ -153,6 +158,6 @@ def _amend_latest(
         if after := run_again(step, secret, state):
             state = after
             carried.append(secret)
-    go_on_from(step, state)
+    rewind_to(step, state)
     step.corrections.voided.append(latest.number)
     step.corrections.amendment = Amendment(latest.number, basis, carried)

@@ -22,21 +22,21 @@ from sd_core.engine.draft import Draft
 from sd_core.engine.undo_points import Replay, UndoPoint, restore, snapshot
 
 
-def excuse_narrators(step: Draft[StepContext], point: UndoPoint) -> None:
+def stop_awaiting_narrators(step: Draft[StepContext], point: UndoPoint) -> None:
     for player in point.narrators:
         end_wait(step, player)
 
 
-def go_on_from(step: Draft[StepContext], state: bytes) -> None:
+def rewind_to(step: Draft[StepContext], state: bytes) -> None:
     current = step.settle()
     step.rewind(restore(state, current))
-    _keep_confidants(step, current.players[len(step.campaign.players) :])
+    _keep_players_with_secrets(step, current.players[len(step.campaign.players) :])
     for timer in step.campaign.timers.values():
         if timer.due <= step.now and not timer.lasting:
             timer.due = step.now + timer.length
 
 
-def _keep_confidants(step: Draft[StepContext], gone: Sequence[Player]) -> None:
+def _keep_players_with_secrets(step: Draft[StepContext], gone: Sequence[Player]) -> None:
     """Whoever has a note or a whisper stays a player, or the next to join would get to read it."""
     campaign, kinds = step.campaign, [Noted.__name__, Whispered.__name__]
     entries = step.context.past.entries(campaign.id, kinds, rolled=False) if gone else ()
@@ -72,7 +72,7 @@ def run_again(step: Draft[StepContext], secret: Replay, state: bytes) -> bytes |
     again = Draft(context, restore(state, step.campaign))
     again.named = dict(secret.named)
     again.read(secret.call)
-    if _fits(again, secret):
+    if _still_works(again, secret):
         return snapshot(again.settle())
     step.answer(phrase("undo.secret_lost", what=quoted(secret.headline)), to=Audience())
     step.corrections.voided.append(secret.number)
@@ -80,7 +80,7 @@ def run_again(step: Draft[StepContext], secret: Replay, state: bytes) -> bytes |
     return None
 
 
-def _fits(again: Draft[StepContext], secret: Replay) -> bool:
+def _still_works(again: Draft[StepContext], secret: Replay) -> bool:
     if max(secret.named.values(), default=0) > len(again.campaign.survivors):
         return False
     try:

@@ -25,7 +25,12 @@ from sd_core.api import (
 from sd_core.api.waits import await_post
 from sd_core.engine.context import StepContext
 from sd_core.engine.corrections.rereading import put_back
-from sd_core.engine.corrections.rewinding import excuse_narrators, go_on_from, quoted, run_again
+from sd_core.engine.corrections.rewinding import (
+    quoted,
+    rewind_to,
+    run_again,
+    stop_awaiting_narrators,
+)
 from sd_core.engine.draft import Draft
 from sd_core.engine.undo_points import UndoPoint, restore
 from sd_core.spelling import read_number
@@ -98,9 +103,9 @@ def _take_back(
             state = after or state
         else:
             corrections.forgotten.append(point.number)
-            excuse_narrators(step, point)
-    go_on_from(step, state)
-    excuse_narrators(step, undone)
+            stop_awaiting_narrators(step, point)
+    rewind_to(step, state)
+    stop_awaiting_narrators(step, undone)
     if undone.narrators and (undone.amendment or undone.revised):
         # The risk stands as it was first read, and so does its narrator.
         for player in next((each.narrators for each in reversed(left) if each.risk), ()):

@@ -131,6 +131,6 @@ def _sheet(form: _Form, own_label: str) -> Sheet:
 
 
 def _is_background(label: str, text: str, own_label: str) -> bool:
-    """The line that `/sheet` prints last is not: its parts stand between dots."""
+    """The notes that `/sheet` prints last are not background. They are known by their dots."""
     is_ours = " · " in text and "\n" not in text and bare(label) == own_label
     return label not in _FIELDS and bool(text) and not is_ours

@@ -36,7 +36,7 @@ _VETERANS = Slot("table.veterans", Veterans, inherited=True)
 
 
 def background_of(step: Step, player: Player, name: str) -> str:
-    """That of the player's rescued survivor of this name, if they have one."""
+    """The background of the player's rescued survivor with this name, if there is one."""
     for veteran in step.slot(_VETERANS).rescued:
         if veteran.account == player.account and name_key(veteran.name) == name_key(name):
             return veteran.background

@@ -59,7 +59,7 @@ def begin(step: Step, text: str) -> None:
 
 
 def is_last_session(step: Step) -> bool:
-    """Whether the current one ends in rescue."""
+    """Whether the current session ends in rescue."""
     rescue_after = step.setting(RESCUE_AFTER)
     return rescue_after is not None and step.campaign.session >= rescue_after
 

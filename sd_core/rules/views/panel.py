@@ -89,7 +89,7 @@ def panel(step: Step) -> Iterator[Choice]:
 
 
 def _private_moves(step: Step) -> Iterator[str]:
-    """`/x` is among them, because a room can see who takes a choice."""
+    """`/x` is offered only in private, because a room can see who takes a choice."""
     if step.campaign.in_session:
         yield "x"
     if step.campaign.has_zm:

@@ -132,7 +132,7 @@ def writings_from(step: Step, source: str) -> list[Entry]:
 
 
 def _author(entry: Entry) -> int | None:
-    """The player who wrote it. Only release 1 did not record that for a narration."""
+    """The player who wrote it. A narration of release 1 names only its sender."""
     if entry.kind == Narrated.__name__ and entry.words:
         return entry.event(Narrated).player
     return entry.actor

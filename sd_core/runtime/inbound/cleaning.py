@@ -12,7 +12,7 @@ from sd_core.spelling import visible, without_piled_marks
 from sd_core.text import LONGEST_MESSAGE, Span, Style, Text, excerpt, plain
 
 MOST_SPANS = 500
-"""Changes of style in a message. Past them, its text is plain."""
+"""The most changes of style in a message. The rest of its text is plain."""
 LONGEST_NAME = 200
 LONGEST_LINK = 2000
 _LONGEST_HANDLE = 255

@@ -16,21 +16,15 @@ from sd_core.ports import (
     Edit,
     Input,
     Message,
-    Moved,
     Opened,
     Press,
     Receipt,
-    Room,
 )
-from sd_core.runtime.inbound import which_campaign
-from sd_core.runtime.inbound.answers import remember_solo_choices
 from sd_core.runtime.inbound.cleaning import cleaned
-from sd_core.runtime.inbound.edits import address_of_edit, handle_edit
-from sd_core.runtime.inbound.messages import handle_message, run_command
-from sd_core.runtime.inbound.presses import take_choice
+from sd_core.runtime.inbound.edits import address_of_edit
 from sd_core.runtime.inbound.recovery import fall_back
 from sd_core.runtime.inbound.restored import tell_of_restore
-from sd_core.runtime.inbound.welcome import warn_of_new_encryption, welcome
+from sd_core.runtime.inbound.routing import handle_change, handle_person
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.runner import StepRunner
@@ -42,7 +36,6 @@ from sd_core.runtime.store.messages import address_of
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.logs import log_fault
 from sd_core.runtime.system.watchdog import time_limit
-from sd_core.text import masked
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +58,7 @@ class Handled(Struct, frozen=True):
 
 
 class Referee:
-    """The way in for every input. It sees to it that each takes effect exactly once."""
+    """Handles every input, and makes sure that each takes effect exactly once."""
 
     def __init__(self, store: Store, runner: StepRunner) -> None:
         self.store, self.runner = store, runner
@@ -190,56 +183,10 @@ class Referee:
         return handled
 
     def _route(self, said: Input) -> Handled:
-        store, runner = self.store, self.runner
-        match said:
-            case Message() | Press():
-                return self._from_a_person(said)
-            case Edit() | Deletion():
-                handle_edit(store, runner, said)
-            case Opened():
-                self._opened(said)
-            case Closed():
-                log.info("Left %s.", said.room)
-                deadlines.close_address(store, self.registry, said.room, alone=said.alone)
-            case Moved() if said.old != said.new:
-                store.rooms.move(said.old, said.new)
-                deadlines.open_address(store, self.registry, said.new)
+        if isinstance(said, Message | Press):
+            return _handled(*handle_person(self.store, self.runner, said))
+        handle_change(self.store, self.runner, said)
         return Handled()
-
-    def _from_a_person(self, said: Message | Press) -> Handled:
-        store, runner, address = self.store, self.runner, address_of(said)
-        # Whatever comes from an address shows that the bot can be reached there again.
-        if store.rooms.is_closed(address):
-            deadlines.open_address(store, self.registry, address)
-        if said.room:
-            warn_of_new_encryption(store, runner.options, said.room)
-        remember_solo_choices(store, runner, address)
-        notice = ""
-        if isinstance(said, Message):
-            result = handle_message(store, runner, said)
-        else:
-            taken = take_choice(store, runner, said, said.token)
-            result = taken.result
-            notice = masked(
-                Renderer(store, self.registry, address, result.campaign).text(taken.notice)
-            )
-        if waiting := which_campaign.waiting_for(store, said.sender.id, result):
-            loaded = runner.load(result.campaign.id)
-            if call := parse(self.registry, loaded.campaign.rules, waiting.text):
-                result = run_command(runner, waiting, loaded, call) or result
-        return _handled(result, notice)
-
-    def _opened(self, opened: Opened) -> None:
-        store, place = self.store, opened.place
-        deadlines.open_address(store, self.registry, place.id)
-        if isinstance(place, Room):
-            warn_of_new_encryption(store, self.runner.options, place)
-            store.outbox.refresh_board(place.id, urgent=True)
-        if opened.quiet:
-            return
-        if isinstance(place, Room):
-            log.info("Joined %s.", place.id)
-        welcome(store, self.runner, opened)
 
     def _fire(self, campaign: str, *, is_fatal: bool) -> Handled:
         loaded = self.runner.load(campaign)

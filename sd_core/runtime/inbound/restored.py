@@ -31,7 +31,7 @@ def tell_of_restore(store: Store, registry: Registry) -> None:
 
 
 class Repeats:
-    """Tells the old messages that one platform delivers again. Their dice must not roll twice.
+    """Detects old messages that a platform delivers again. Their dice must not roll twice.
 
     They can only be in its first backlog. So a wrong system clock never silences the bot.
     """

@@ -25,13 +25,13 @@ ROOMS_IN_A_ROUND = 10
 """Of the rooms that one person floods, this many get a turn in each round."""
 _NOTICEABLE = 10
 """A room that waits only because the bot is busy is told so once this many commands wait."""
-_LONGEST_REST = 0.02
-_POURING, _LULL = 10, 0.1
-"""A flood pours in while this many commands are held in this many seconds."""
-_LONGEST_POUR = 5
-"""Seconds after which a round begins even so."""
+_LONGEST_SLEEP = 0.02
+_STILL_ARRIVING, _CHECK_EVERY = 10, 0.1
+"""A flood is still arriving while this many commands are held in this many seconds."""
+_LONGEST_DELAY = 5
+"""Seconds after which a round begins, even if the flood is still arriving."""
 _SAME_FLOOD = 60
-"""Seconds of calm after which a room is warned anew."""
+"""Seconds without a flood after which a room is warned again."""
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ class Floodgate:
         """Until cancelled: runs the held commands in rounds, one for each room in a round."""
         held, queue = self._store.held, list[str]()
         while True:
-            await self._until_lull()
+            await self._until_quiet()
             waiting = {each for each in held.addresses() if platform_of(each) == platform}
             queue = [each for each in queue if each in waiting] + sorted(waiting - set(queue))
             turns = Counter[str]()
@@ -80,18 +80,18 @@ class Floodgate:
                 start = monotonic()
                 await until_written(partial(self._referee.release, address))
                 settled()
-                # It rests for as long as that took, so that new inputs have half of the time.
-                await asyncio.sleep(min(monotonic() - start, _LONGEST_REST))
+                # Sleep for as long as that took, so that new inputs get half of the time.
+                await asyncio.sleep(min(monotonic() - start, _LONGEST_SLEEP))
             if not queue:
                 await self._holding.wait()
-            await asyncio.sleep(1 / meter.PACE - _LULL)
+            await asyncio.sleep(1 / meter.PACE - _CHECK_EVERY)
 
-    async def _until_lull(self) -> None:
-        """While a flood pours in, reading it comes first: a quiet room may be behind it."""
-        for _ in range(round(_LONGEST_POUR / _LULL)):
+    async def _until_quiet(self) -> None:
+        """Reading a flood comes before running it, since other rooms' inputs may be behind it."""
+        for _ in range(round(_LONGEST_DELAY / _CHECK_EVERY)):
             before = self._held
-            await asyncio.sleep(_LULL)
-            if self._held - before < _POURING:
+            await asyncio.sleep(_CHECK_EVERY)
+            if self._held - before < _STILL_ARRIVING:
                 break
         self._holding.clear()
 

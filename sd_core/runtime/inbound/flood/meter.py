@@ -1,4 +1,4 @@
-"""Tells a flood from brisk play.
+"""Tells a flood of commands from fast play.
 
 A command is free if the bot has spoken in that room since its sender's last one, or the room's.
 So whoever waits for each reply is never slowed. Any other draws on two allowances that refill at
@@ -19,12 +19,12 @@ PACE = 5
 """Commands a second."""
 PERSON_BURST, ROOM_BURST = 60, 200
 _BUSY_PACE, _BUSY_BURST = 30, 60
-"""A platform is busy once this many commands more have come than its pace allows."""
+"""A platform is busy when it gets more commands than this rate and burst allow."""
 _RECENT = 2
-"""Seconds for which a turn counts as just had."""
-_CROWD, _PATIENT_CROWD = 3, 10
-"""How many rooms make a crowd: for a command that did not wait for a reply, and one that did."""
-_RESTED = 60
+"""Seconds for which a command counts as recent."""
+_MANY_ROOMS, _MANY_ROOMS_IF_WAITED = 3, 10
+"""With this many active rooms, commands take turns. A sender who waits for replies gets more."""
+_REFILLED_AFTER = 60
 """Seconds after which any allowance is full again, and need not be remembered."""
 
 
@@ -38,7 +38,7 @@ class _Allowance:
     """How often the bot had spoken in the room by the last command."""
 
     def refill(self, now: float, sent_at: float | None) -> None:
-        """Commands that come in a heap after an outage count by when they were sent."""
+        """Commands that arrive together after an outage count by when they were sent."""
         apart = sent_at - self.sent_at if sent_at and self.sent_at else 0
         self.spent = max(self.spent - max(now - self.at, apart) * PACE, 0)
         self.at, self.sent_at = now, sent_at
@@ -90,7 +90,7 @@ class Meter:
         rooms, room = self._recent_rooms.at(now), self._rooms.get(address_of(said))
         had_a_turn = address_of(said) in rooms or said.sender.id in self._recent_people.at(now)
         waited = room and not _drawn_on(room, said, now)
-        return had_a_turn and len(rooms) >= (_PATIENT_CROWD if waited else _CROWD)
+        return had_a_turn and len(rooms) >= (_MANY_ROOMS_IF_WAITED if waited else _MANY_ROOMS)
 
     def note(self, said: Message | Press, now: float) -> None:
         """Counts a command towards the platform's load, whether it runs or is held."""
@@ -111,9 +111,9 @@ class Meter:
         person.answers = room.own.answers = room.answers
 
     def _sweep(self, now: float) -> None:
-        if now - self._swept < _RESTED:
+        if now - self._swept < _REFILLED_AFTER:
             return
-        self._swept, since = now, now - _RESTED
+        self._swept, since = now, now - _REFILLED_AFTER
         self._rooms = {key: room for key, room in self._rooms.items() if room.own.at > since}
         for room in self._rooms.values():
             room.people = {key: each for key, each in room.people.items() if each.at > since}

@@ -1,0 +1,82 @@
+"""Passes each kind of input to its handler. The caller holds the transaction."""
+
+import logging
+
+from sd_core.engine.dispatch import Result
+from sd_core.ports import (
+    Closed,
+    Deletion,
+    Edit,
+    Input,
+    Message,
+    Moved,
+    Opened,
+    Press,
+    Room,
+)
+from sd_core.runtime.inbound import which_campaign
+from sd_core.runtime.inbound.answers import remember_solo_choices
+from sd_core.runtime.inbound.edits import handle_edit
+from sd_core.runtime.inbound.messages import handle_message, run_command
+from sd_core.runtime.inbound.presses import take_choice
+from sd_core.runtime.inbound.welcome import warn_of_new_encryption, welcome
+from sd_core.runtime.outbound.render import Renderer
+from sd_core.runtime.step.parsing import parse
+from sd_core.runtime.step.runner import StepRunner
+from sd_core.runtime.store import Store, deadlines
+from sd_core.runtime.store.messages import address_of
+from sd_core.text import masked
+
+log = logging.getLogger(__name__)
+
+
+def handle_change(store: Store, runner: StepRunner, said: Input) -> None:
+    """For a change to a message or a room."""
+    registry = runner.options.registry
+    match said:
+        case Edit() | Deletion():
+            handle_edit(store, runner, said)
+        case Opened():
+            _opened(store, runner, said)
+        case Closed():
+            log.info("Left %s.", said.room)
+            deadlines.close_address(store, registry, said.room, alone=said.alone)
+        case Moved() if said.old != said.new:
+            store.rooms.move(said.old, said.new)
+            deadlines.open_address(store, registry, said.new)
+
+
+def handle_person(store: Store, runner: StepRunner, said: Message | Press) -> tuple[Result, str]:
+    """The result, and the notice for whoever pressed a button."""
+    registry, address = runner.options.registry, address_of(said)
+    # Whatever comes from an address shows that the bot can be reached there again.
+    if store.rooms.is_closed(address):
+        deadlines.open_address(store, registry, address)
+    if said.room:
+        warn_of_new_encryption(store, runner.options, said.room)
+    remember_solo_choices(store, runner, address)
+    notice = ""
+    if isinstance(said, Message):
+        result = handle_message(store, runner, said)
+    else:
+        taken = take_choice(store, runner, said, said.token)
+        result = taken.result
+        notice = masked(Renderer(store, registry, address, result.campaign).text(taken.notice))
+    if waiting := which_campaign.waiting_for(store, said.sender.id, result):
+        loaded = runner.load(result.campaign.id)
+        if call := parse(registry, loaded.campaign.rules, waiting.text):
+            result = run_command(runner, waiting, loaded, call) or result
+    return result, notice
+
+
+def _opened(store: Store, runner: StepRunner, opened: Opened) -> None:
+    registry, place = runner.options.registry, opened.place
+    deadlines.open_address(store, registry, place.id)
+    if isinstance(place, Room):
+        warn_of_new_encryption(store, runner.options, place)
+        store.outbox.refresh_board(place.id, urgent=True)
+    if opened.quiet:
+        return
+    if isinstance(place, Room):
+        log.info("Joined %s.", place.id)
+    welcome(store, runner, opened)
