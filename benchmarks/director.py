@@ -17,7 +17,8 @@ from sd_core.runtime.system.keys import new_key
 from sd_core.simulation.games import Plan, play
 from sd_core.simulation.running import run
 from sd_core.simulation.table import BareTable
-from sd_director.deck.shelf import Shelf
+from sd_director.deck.reading import read_deck
+from sd_director.deck.shelf import SHIPPED, Shelf
 
 PLAN = Plan(("booklet", "infection", "survivor-zombies"), "careful", 4)
 _WARMING_UP = 1100
@@ -88,7 +89,9 @@ def decks_read(game):
     runner = game.referee.runner
     shelf = runner.context(runner.load(game.id)).registry.installed["director"].find_phrase.__self__
     read = len(vars(shelf).get("decks", ()))
-    cost = f"{show(timed(lambda: Shelf().cards))} to read them all"
+    tags = Shelf().tags
+    seconds = timed(lambda: [read_deck(path, tags) for path in SHIPPED.glob("*.toml")])
+    cost = f"{show(seconds)} to read them all"
     return Row("Decks read for a game with a ZM", str(read), cost, "", "0", verdict(not read))
 
 

@@ -13,7 +13,7 @@ from sd_director.gear import carried
 DEADLY = ("bite", "life")
 _CROWD = 3
 """A party of this many is too large to stay together in an attack."""
-_OVERRUN = 9
+_OVERRUN = 7
 """When the zombies and the survivors add up to this, the party is overrun."""
 _MOST_WAVES = 3
 _PLENTY = 4

@@ -86,7 +86,7 @@ def _scenario(game: Game, text: str) -> None:
         raise Refusal("director.no.scenario_chosen")
     for name in flow.scenarios(game):
         title = game.step.wording(f"deck.{name}.scenario.title")
-        if as_word(text) in (as_word(name), as_word(title)):
+        if _is_called(text, name, title):
             if game.campaign.phase is Phase.PAUSED:
                 game.step.perform("resume")
             flow.start_scenario(game, name)
@@ -104,13 +104,18 @@ def _party(game: Game, text: str) -> None:
         raise Refusal("director.no.party_made")
     for party in game.shelf.stock().parties:
         names = party.id.rpartition(".")[2], game.step.wording(party.key("title"))
-        if as_word(text) in map(as_word, names):
+        if _is_called(text, *names):
             for name, kind in party.body.members.items():
                 game.act("join", f"{kind} {game.step.wording(party.key(f'members.{name}'))}")
             game.step.withdraw(PARTIES)
             game.step.perform("begin")
             return
     raise Ask(phrase("director.start.which_party"), party_choices(game))
+
+
+def _is_called(text: str, *names: str) -> bool:
+    typed, *known = (as_word(each).replace("-", " ") for each in (text, *names))
+    return typed in known
 
 
 def party_choices(game: Game) -> list[Choice]:

@@ -10,6 +10,7 @@ from sd_core.api import (
     RiskTaken,
     RuleSwitched,
     SessionBegan,
+    SettingChanged,
     ShelterSought,
     Status,
     Survivor,
@@ -56,6 +57,8 @@ def go_on(game: Game) -> None:
             for each in events
         )
         _lead(game, afresh=afresh)
+        if SettingChanged(PATIENCE.key) in events:
+            _wait(game)
     if story.finale or game.campaign.phase is Phase.OVER:
         # A Zombie has no turn in the finale.
         step.withdraw("rise")

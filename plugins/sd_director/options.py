@@ -9,12 +9,12 @@ from msgspec import structs
 
 from sd_core.api import HELPLESS, Outcome, Refusal, Risk, Search, Survivor, percent
 from sd_director import balance
-from sd_director.deck.form import ANY, Card, Finale, Roll, Scene
+from sd_director.deck.form import ANY, Card, Cost, Finale, Roll, Scene
 from sd_director.deck.shelf import Listed, kind_of
 from sd_director.game import Game
 from sd_director.gear import LOUD, carried
 from sd_director.spotlight import helpers_of
-from sd_director.state import HUNT, SHELTER, STAY, Option
+from sd_director.state import HIDE, HUNT, SHELTER, STAY, Option
 
 MOST_OPTIONS = 4
 _MOST_SPENT_IN_FINALE = 3
@@ -38,6 +38,11 @@ def options_for(game: Game, card: Listed[Card], star: Survivor) -> list[Option]:
     if in_attack and len(rolls) > 1 and star.type != HELPLESS:
         costs = (balance.cost_of(game, each.cost, star) for each in card.body.choose.values())
         sure = sure if all(balance.has_a_way_out(game, cost) for cost in costs) else []
+    if len(rolls) + len(sure) == 1:
+        # Someone Helpless and alone has no roll, and still needs a choice.
+        is_feared = any(each.cost.fear for each in sure)
+        cost = Cost(clock=1) if is_feared else Cost(fear=True)
+        sure.append(Option(key=HIDE, actor=star.id, cost=cost))
     return [*rolls, *sure][:MOST_OPTIONS]
 
 

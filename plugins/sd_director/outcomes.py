@@ -23,7 +23,7 @@ from sd_director.memory import STRANGERS, values_of
 from sd_director.options import Extra, risk_of
 from sd_director.showing import TOPIC, approach_text, is_risk, scene_text
 from sd_director.spotlight import had_a_turn
-from sd_director.state import HUNT, SHELTER, STAY, OpenScene, Option
+from sd_director.state import HIDE, HUNT, SHELTER, STAY, OpenScene, Option
 from sd_director.terms import charge, exact, grant
 
 _FAILED = (Outcome.FAILURE, Outcome.NO_DICE)
@@ -86,6 +86,8 @@ def settle(game: Game, scene: OpenScene, option: Option) -> None:
 
 def _approach(game: Game, scene: OpenScene, option: Option) -> Approach | None:
     """None for an option that is not on the card, such as a search for shelter."""
+    if option.key == HIDE:
+        return Approach(do="")
     card, (table, _, key) = game.card(scene).body, option.key.partition(".")
     return card.roll.get(key, Roll(do="")) if table == "roll" else card.choose.get(key)
 

@@ -4,12 +4,24 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from sd_core.api import TABLE, Choice, Use, Words, brief, joined, lines, listed, mention, phrase
+from sd_core.api import (
+    TABLE,
+    Choice,
+    Refusal,
+    Use,
+    Words,
+    brief,
+    joined,
+    lines,
+    listed,
+    mention,
+    phrase,
+)
 from sd_director.balance import supplies_at_stake
 from sd_director.game import Game
 from sd_director.memory import values_of
 from sd_director.options import Extra, is_loud, with_chance
-from sd_director.state import HUNT, SHELTER, STAY, OpenScene, Option
+from sd_director.state import HIDE, HUNT, SHELTER, STAY, OpenScene, Option
 from sd_director.terms import NOISE_AT_STAKE, costs, gains
 
 TOPIC = "director.scene"
@@ -71,6 +83,8 @@ def choices_of(game: Game, scene: OpenScene) -> list[Choice]:
 
 def show_better_odds(game: Game, scene: OpenScene, extra: Extra) -> None:
     """The rolls with supplies and truths added, and toggles for adding more."""
+    if not any(map(is_risk, scene.options)):
+        raise Refusal("director.no.nothing_to_add")
     choices = [
         _choice(game, scene, number, better, extra)
         for number, option in enumerate(scene.options, 1)
@@ -88,8 +102,8 @@ def is_risk(option: Option) -> bool:
 
 def approach_text(game: Game, scene: OpenScene, option: Option) -> Words:
     card = game.card(scene)
-    if option.key == SHELTER:
-        return phrase("director.label.shelter")
+    if option.key in (SHELTER, HIDE):
+        return phrase(f"director.label.{option.key}")
     if option.key == HUNT:
         return phrase("director.label.hunt", name=game.named(option.foe))
     actor = game.campaign.survivor(option.actor)
@@ -120,6 +134,8 @@ def _label(game: Game, scene: OpenScene, option: Option, extra: Extra) -> Words:
 
 def _aims(game: Game, scene: OpenScene, option: Option) -> Iterator[Words]:
     """What an option is for, where that is not a gain from its card."""
+    if option.key == HIDE:
+        return
     if option.key in (SHELTER, HUNT, STAY):
         yield phrase(f"director.aim.{option.key}")
         return

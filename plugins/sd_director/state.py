@@ -5,7 +5,7 @@ from msgspec import Struct
 from sd_core.api import Slot
 from sd_director.deck.form import Cost, Gain
 
-SHELTER, HUNT, STAY = "shelter", "hunt", "stay"
+SHELTER, HUNT, STAY, HIDE = "shelter", "hunt", "stay", "hide"
 """The keys of the options that are not one of a card's `roll` and `choose`."""
 
 

@@ -77,6 +77,8 @@ class RuleSwitched(Event, frozen=True):
 
 
 class SettingChanged(Event, frozen=True):
+    """`/set` gave a setting another value."""
+
     key: str
 
 

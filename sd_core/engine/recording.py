@@ -73,7 +73,9 @@ def undo_point(
     if not draft.campaign.id or not (is_step or risk):
         return None
     seen: dict[Audience, Words] = {}
-    for entry in entries:
+    silent = {kind_of(type(each.event)) for each in draft.emissions if each.event and each.silent}
+    # What the step told names it better than what it only kept.
+    for entry in sorted(entries, key=lambda entry: entry.kind in silent):
         if not entry.lasting:
             seen.setdefault(entry.audience, entry.retold)
     point = UndoPoint(

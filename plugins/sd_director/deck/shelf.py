@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -137,14 +137,13 @@ class Shelf:
         return {name: texts_of(deck) for name, deck in self.decks.items()}
 
     def _read(self) -> Iterator[tuple[str, Deck, list[str]]]:
-        common, mistakes = read_deck(self._paths[_COMMON])
+        common, mistakes = _read_deck(self._paths[_COMMON], ())
         yield _COMMON, common, mistakes
         # An admin's own common deck may lack tags that the other shipped decks use.
-        replaced = self._paths[_COMMON].parent != SHIPPED
-        tags = common.tags | (read_deck(SHIPPED / f"{_COMMON}.toml")[0].tags if replaced else {})
+        tags = (*common.tags, *_read_deck(SHIPPED / f"{_COMMON}.toml", ())[0].tags)
         for name, path in self._paths.items():
             if name != _COMMON:
-                yield name, *read_deck(path, tags)
+                yield name, *_read_deck(path, tags)
 
     def _list(self, name: str, key: str, body: T) -> Listed[T]:
         return Listed(f"{name}.{key}", body, frozenset(self._values.get(f"{name}.{key}", ())))
@@ -185,6 +184,14 @@ class Shelf:
             for key, text in texts
             if key in originals and not fault_in_translation(text, originals[key])
         }
+
+
+_read_shipped = cache(read_deck)
+
+
+def _read_deck(path: Path, tags: tuple[str, ...]) -> tuple[Deck, list[str]]:
+    """An admin's deck is read again at each reload. A shipped one cannot have changed."""
+    return (_read_shipped if path.parent == SHIPPED else read_deck)(path, tags)
 
 
 def name_of(path: Path) -> str:

@@ -201,3 +201,22 @@ def test_a_companion_rolls_for_the_helpless_with_the_dice_for_protecting(sit):
         (["Rex: Climb over", "72%"], "test:bob"),
         (["Walk on", "clock +1"], "test:ann"),
     ]
+
+
+def test_someone_helpless_and_alone_still_has_a_choice(sit):
+    game = sit(party={"ann": "helpless Tot"})
+    assert game.labels == ["Walk on · clock +1", "Hide until it is over · a Fear check"]
+    game.take("Hide", HIT)
+    assert (game.table.survivor("Tot").fear, game.scene != "test.opening") == (2, True)
+
+
+def test_a_new_patience_applies_to_the_open_scene(sit):
+    game = sit()
+    game.say("zed", "/set patience 30s")
+    assert "Nadia hesitates" in game.wait("30s").text
+
+
+def test_undo_names_the_approach_that_it_takes_back(sit):
+    game = sit()
+    game.take("Slide under", HIT)
+    assert "Undone: ▸ Nadia: Slide under" in game.say("zed", "/undo").text
