@@ -28,7 +28,7 @@ _PART = re.compile(
     rf"(?:(?P<digits>\d{{1,9}}(?:\.\d{{1,9}})?) ?|(?P<words>(?:(?:{_NUMERAL})[ -]){{1,2}}))"
     r"(?P<unit>[a-z]+)(?:,? (?:and )?|,)?"
 )
-_AND_A_HALF = re.compile(r"\band a half ([a-z]+)$|([a-z]+) and a half$")
+_AND_A_HALF = re.compile(r"\band a half ([a-z]+)$|([a-z]+) and (?:a )?half$")
 _LONGEST = 200
 
 

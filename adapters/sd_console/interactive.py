@@ -71,8 +71,12 @@ class InteractiveTable(Completer):
             except Problem as problem:
                 click.secho(str(problem).removeprefix("Line 1: ").capitalize(), fg="red")
             return
-        if line.lower() == _SOLO and table.room.lower() != PRIVATE:
-            line = f"{_SOLO_PLAYER} ({PRIVATE}): /new"
+        word, *language = line.lower().split() or [""]
+        if word == _SOLO and len(language) < 2 and table.room.lower() != PRIVATE:
+            table.take_seat(f"{_SOLO_PLAYER} ({PRIVATE}):")
+            for name in language:
+                self._show(table.say(f"/language {name}"))
+            line = "/new"
         if self._names_a_speaker(line) and table.take_seat(line):
             line = spoken(line)
         if line:

@@ -15,6 +15,7 @@ from sd_core.api import (
     Report,
     RuleSwitched,
     Setting,
+    SettingChanged,
     Step,
     Use,
     When,
@@ -27,7 +28,6 @@ from sd_core.api import (
     phrase,
     term,
 )
-from sd_core.api.events import SettingChanged
 from sd_core.api.model import new_stand_in
 from sd_core.api.moves import latest_living
 from sd_core.api.settings import SURVIVORS_EACH
@@ -150,7 +150,8 @@ def panel(step: Draft[StepContext]) -> list[Choice] | None:
 @command("rules", who=Who.ANYONE, when=When.ALWAYS)
 def list_rules(step: Draft[StepContext], text: str) -> None:
     if Reader(text):
-        name = nearest(_rule_name(step, text), step.context.registry.installed)
+        first = Reader(text).peek().typed
+        name = _nearest(step, "rule", first, step.context.registry.installed)
         raise Refusal("rules.on_or_off", rule=name or "NAME")
     on = step.rules.names
     installed = step.context.registry.installed.values()

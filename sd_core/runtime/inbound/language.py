@@ -7,7 +7,15 @@ from sd_core.runtime.step.context import RequestContext, write_later
 from sd_core.runtime.store import Store
 
 
-@command("language", "[LANGUAGE]", who=Who.ANYONE, when=When.ALWAYS, examples=["/language de"])
+# Someone who reads no English must be able to leave it, so these words work in every room.
+@command(
+    "language",
+    "[LANGUAGE]",
+    who=Who.ANYONE,
+    when=When.ALWAYS,
+    examples=["/language de"],
+    aliases=["idioma", "sprache", "язык"],
+)
 def language(step: Draft[RequestContext], text: str) -> None:
     context, library = step.context, step.context.registry.languages
     names = joined((header.name for header in library.headers.values()), ", ")

@@ -93,3 +93,7 @@ def test_a_newcomer_is_offered_a_solo_game_and_plays_it_by_numbers(terminal):
     terminal.enter("1", shows="Which story?")
     terminal.enter("1", shows="%")
     terminal.enter("1", shows="hits on")
+
+
+def test_a_solo_game_can_be_asked_for_in_a_language(terminal):
+    terminal.enter("solo es", shows="El turno de noche")

@@ -118,3 +118,17 @@ def test_the_configuration_gives_the_default(make_table):
     assert [language_of(table, "ann", room) for room in ("table", "dm")] == ["Français"] * 2
     with pytest.raises(Problem, match=r'games\.language: there is no language "xx".*pl-PL'):
         make_table('[games]\nlanguage = "xx"')
+
+
+@pytest.mark.parametrize(
+    ("line", "heading"),
+    [("/idioma español", "Idioma"), ("/Sprache Deutsch", "Deutsch"), ("/язык русский", "Русский")],
+)
+def test_someone_who_reads_no_english_can_leave_it(table, line, heading):
+    assert heading in table.say("ann", line).text
+
+
+def test_a_rule_named_before_on_is_suggested_in_the_rooms_words(table):
+    table.say("zed", "/language ru")
+    table.say("zed", "/new")
+    assert "/правила вкл идеи" in table.say("zed", "/правила идеи вкл").text
