@@ -15,6 +15,8 @@ FILE_NAME = "games.sqlite3"
 _APPLICATION = int.from_bytes(b"SGDs")
 _PAGE_SIZE = 2048
 """A step touches about twelve pages, each written whole, and most rows fit in one of this size."""
+_CACHE_KIB = 256
+"""Small, because the operating system caches the file too."""
 _QUICK_TO_VERIFY = 8 * 2**20
 """A larger file takes too long to verify at each start. `check` and `backup` verify it."""
 
@@ -54,6 +56,7 @@ class Database:
             # Otherwise one damaged byte in a text raises the same error as a full disk.
             self._connection.text_factory = lambda text: text.decode(errors="replace")
             self._connection.execute("PRAGMA secure_delete = ON")
+            self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             if fresh:
                 self._create()
         except (sqlite3.OperationalError, OSError) as error:
