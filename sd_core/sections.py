@@ -11,6 +11,17 @@ from sd_core.problem import Problem
 from sd_core.spelling import nearest
 
 T = TypeVar("T")
+_PLAIN_WORDS = {
+    "Object missing required field": "missing required field",
+    "Expected `array`, got `object`": "Expected a list. Tables in a list have [[two brackets]]",
+    " | null`": "`",
+    "`array`": "a list",
+    "`object`": "a table",
+    "`str`": "text",
+    "`int`": "a whole number",
+    "`float`": "a number",
+    "`bool`": "true or false",
+}
 # A deck has thousands of small tables, and describing a shape is slow.
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
@@ -22,7 +33,7 @@ def read_section(section: object, shape: type[T], where: str) -> T:
         return msgspec.convert(section, shape)
     except msgspec.ValidationError as error:
         what, _, path = str(error).partition(" - at `$")
-        raise Problem(f"{where}{path.rstrip('`')}: {what.rstrip('.')}.".lstrip(".")) from None
+        raise _problem(where + path.rstrip("`"), f"{_in_plain_words(what)}.") from None
 
 
 def require_known(word: str, known: Collection[str], what: str, where: str) -> None:
@@ -30,7 +41,19 @@ def require_known(word: str, known: Collection[str], what: str, where: str) -> N
     if word not in known:
         guess = nearest(word, known)
         hint = f'Did you mean "{guess}"?' if guess else f"Known: {', '.join(known) or 'none'}."
-        raise Problem(f'{where.lstrip(".")}: unknown {what} "{word}". {hint}')
+        raise _problem(where, f'unknown {what} "{word}". {hint}')
+
+
+def _problem(where: str, what: str) -> Problem:
+    where = where.lstrip(".")
+    return Problem(f"{where}: {what}" if where else what)
+
+
+def _in_plain_words(message: str) -> str:
+    """msgspec names Python's types, which an admin need not know."""
+    for words, plain in _PLAIN_WORDS.items():
+        message = message.replace(words, plain)
+    return message.rstrip(".")
 
 
 def _check_words(value: Any, shape: inspect.Type, where: str) -> None:

@@ -87,6 +87,11 @@ def bare(text: str) -> str:
     return fold(text).strip(_EDGES)
 
 
+def without_isolation(text: str) -> str:
+    """The reverse of `isolated`, for a line that is read as a command."""
+    return text.replace("\N{FIRST STRONG ISOLATE}", "").replace("\N{POP DIRECTIONAL ISOLATE}", "")
+
+
 def isolated(name: str) -> str:
     """A name with right-to-left letters gets marks around it, so it cannot reorder its line."""
     if name.isascii() or not any(unicodedata.bidirectional(c) in ("R", "AL") for c in name):

@@ -22,7 +22,9 @@ def vet(variant: Variant, others: Iterable[Variant]) -> None:
     for word in (word for each in declared for word in by_word(each)):
         if word != bare(word):
             raise ValueError(f'nobody could type "{word}": declare it as "{bare(word)}"')
-    manager_for(variant.hooks)
+    # This is slow, and the tests have done it for our own rules.
+    if variant.hooks and not variant.shipped:
+        manager_for(variant.hooks)
     _vet_wording(variant, others)
 
 

@@ -120,7 +120,7 @@ class Adapter(ABC):
         raise Undeliverable("this platform cannot leave a room")
 
     def reconfigure(self, settings: Any) -> None:
-        """Takes the keys in `Platform.reloadable` from these new settings."""
+        """Takes the keys in `Platform.reloadable` from these new settings, or raises `Problem`."""
         return
 
     async def show_board(self, to: str, board: Board) -> None:
@@ -156,7 +156,10 @@ class Platform(Struct, frozen=True, kw_only=True):
     connect: Callable[[Any, Desk], Adapter]
     """Given the settings. Import the platform's library here, and no sooner."""
     check: Callable[[Any, Path], Awaitable[Sequence[Finding]]] | None = None
-    """Given the settings and `Desk.folder`. It must not disturb a bot that is running."""
+    """Given the settings and `Desk.folder`. It must not disturb a bot that is running.
+
+    If it has a keyword `operators`, that gets the ids of this platform's operators, to look up.
+    """
     secrets: tuple[str, ...] = ()
     """Keys whose values are never logged."""
     reloadable: tuple[str, ...] = ()

@@ -1,5 +1,6 @@
 """`/roll`: dice with no rules attached."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from sd_core.api import TABLE, Refusal, Step, When, Who, command, joined, lines, phrase
@@ -10,6 +11,7 @@ from sd_core.spelling import bare, isolated
 _MOST_DICE = 100
 _MOST_SIDES = 1000
 _MOST_BONUS = 1_000_000
+_ENDLESS_NUMBER = re.compile(r"\d{100}")
 
 
 @command(
@@ -22,6 +24,8 @@ _MOST_BONUS = 1_000_000
 def roll(step: Step, text: str) -> None:
     assert step.sender
     if not (read := read_sum(text if bare(text) else "d6")):
+        if _ENDLESS_NUMBER.search(text):
+            raise _too_many()
         raise Refusal("roll.unreadable", typed=text[:30])
     terms, label = read
     _check_limits(terms)
@@ -42,9 +46,13 @@ def _check_limits(terms: Sequence[Term]) -> None:
     fits = all(count >= 1 and 1 <= sides <= _MOST_SIDES for count, sides in dice)
     adds_dice = any(term.count > 0 and term.sides for term in terms)
     if not (fits and adds_dice) or sum(count for count, _ in dice) > _MOST_DICE:
-        raise Refusal("limit.dice", dice=_MOST_DICE, sides=f"{_MOST_SIDES:,}")
+        raise _too_many()
     if any(abs(term.count) > _MOST_BONUS for term in terms):
         raise Refusal("limit.bonus", most=f"{_MOST_BONUS:,}")
+
+
+def _too_many() -> Refusal:
+    return Refusal("limit.dice", dice=_MOST_DICE, sides=f"{_MOST_SIDES:,}")
 
 
 def _signed(terms: Sequence[Term], parts: Iterable[str], gap: str) -> str:

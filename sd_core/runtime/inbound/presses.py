@@ -19,9 +19,8 @@ from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.letters import CardLetter, Rank, ReplyLetter
 from sd_core.runtime.store.offers import StoredOffer
+from sd_core.spelling import without_isolation
 from sd_core.text import Span, Text, plain
-
-_NO_ISOLATES = str.maketrans("", "", "\N{FIRST STRONG ISOLATE}\N{POP DIRECTIONAL ISOLATE}")
 
 
 class Taken(Struct):
@@ -103,7 +102,7 @@ def _perform(
 def _line(context: RequestContext, option: Option, campaign: Campaign) -> Text:
     """The command as if it had been typed. It keeps its styles, so a spoiler stays covered."""
     line = context.registry.present(joined([option.command, option.arguments], " "), campaign)
-    return tuple(Span(span.text.translate(_NO_ISOLATES), span.styles) for span in line)
+    return tuple(Span(without_isolation(span.text), span.styles) for span in line)
 
 
 def _only_say(context: RequestContext, loaded: Loaded, words: Words, completes: str = "") -> Result:

@@ -50,7 +50,8 @@ class Repeats:
 
     def end(self) -> None:
         if self._until:
-            log.info("Skipped %d messages from before the restore.", self._skipped)
+            if self._skipped:
+                log.info("Messages from before the restore that were skipped: %d", self._skipped)
             with suppress(sqlite3.OperationalError), self._store.transaction():
                 self._store.remember("", {self._passed: str(self._until)})
         self._until = 0

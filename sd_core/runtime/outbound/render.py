@@ -9,10 +9,10 @@ from sd_core.runtime.store import Store
 from sd_core.runtime.store.letters import ReplyLetter
 from sd_core.runtime.store.offers import StoredOffer
 from sd_core.runtime.store.rooms import platform_of
+from sd_core.spelling import without_isolation
 from sd_core.text import Span, Text, masked
 
 _LONGEST_LABEL = 160
-_NO_ISOLATES = str.maketrans("", "", "\N{FIRST STRONG ISOLATE}\N{POP DIRECTIONAL ISOLATE}")
 
 
 class Renderer:
@@ -64,7 +64,7 @@ def language_at(store: Store, registry: Registry, address: str, campaign: str = 
 def command_line(registry: Registry, option: Option, campaign: Campaign | None) -> str:
     """The choice as it could be typed now. It is in English, whatever the room's language."""
     line = registry.present(joined([option.command, option.arguments], " "), campaign)
-    return masked(line).translate(_NO_ISOLATES)
+    return without_isolation(masked(line))
 
 
 def notify(store: Store, registry: Registry, address: str, words: Words) -> None:

@@ -157,7 +157,7 @@ class Outbox:
         for number in expired:
             self._sql("DELETE FROM outbox WHERE id = ?", number)
         if expired:
-            log.info("%d messages could not be delivered in time, and are dropped.", len(expired))
+            log.info("Messages that were dropped after waiting too long: %d", len(expired))
 
     def _select(self, address: str, best: Rank, worst: Rank, most: int) -> list[Waiting]:
         rows = self._sql(

@@ -1,6 +1,5 @@
 """Only one process may play on a data folder at a time."""
 
-import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,6 +29,9 @@ def sole_use_of(folder: Path) -> Iterator[None]:
 
 def is_in_use(folder: Path) -> bool:
     """It creates no file, which the bot's own user might be unable to open."""
+    # Only Unix has it, and `play` does not need it.
+    import fcntl
+
     try:
         with (folder / "lock").open("rb") as lock:
             fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
