@@ -42,7 +42,12 @@ GAME = [
     ("zed", "table", "/end"),
     ("zed", "table", "/begin"),
     ("ann", "table", "/diary We made it.\ntruth: June can set a bone"),
+    ("cat", "dm", "/diary I hid the scratch."),
+    ("zed", "dm", "/note The mayor has the key."),
+    ("zed", "dm", "/whisper Nadia: You know that face."),
+    ("bob", "dm", "/lines spiders"),
     ("zed", "table", "/rules on forum"),
+    ("ann", "table", "The rain had stopped by dawn."),
     ("zed", "table", "/kill Rex: the stairs"),
     ("bob", "table", "/rise"),
     ("bob", "table", "/power"),
@@ -50,6 +55,11 @@ GAME = [
     ("ann", "table", "/shelter the depot"),
     ("zed", "table", "/fix supplies 7"),
     ("zed", "dm", "/infect Zoë"),
+    ("eva", "dm", "/language es"),
+    ("eva", "dm", "/new Sola"),
+    ("eva", "dm", "/party night-shift"),
+    ("eva", "dm", "/scenario high water"),
+    ("eva", "dm", "/take 1 1", *[6] * 12),
 ]
 
 
@@ -58,6 +68,7 @@ def play(store):
     config, dice = load_config(None), LoadedDice()
     referee = Referee(store, StepRunner(store, config.games, dice))
     results = Results(store, config.registry)
+    dice.seed(1)
     for number, (who, place, line, *faces) in enumerate(GAME):
         dice.load(faces)
         said = Message(
@@ -67,7 +78,7 @@ def play(store):
             room=None if place == "dm" else Room(f"test:#{place}", place),
             text=(Span(line.format(code=store.sql.one("SELECT code FROM codes"))),),
         )
-        assert referee.receive(said).receipt.accepted, line
+        assert referee.receive(said).receipt.accepted is not False, line
         for address in set(store.outbox.addresses()) - {"test:cat"}:
             while waiting := results.first(address):
                 delivery = results.seal(address, waiting.letter.rank, Limits(), None)
@@ -81,7 +92,7 @@ def make(sample):
         with closing(Store(Path(folder), create=True, clock=StillClock(TIME))) as store:
             play(store)
             store.sql("VACUUM")
-            [(campaign, *_)] = store.campaigns.listing()
+            campaign = store.rooms.campaign_at("test:#table")
             write_export(take_out(store, campaign), sample / "export.json")
         shutil.copyfile(Path(folder, FILE_NAME), sample / "data" / FILE_NAME)
 

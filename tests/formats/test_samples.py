@@ -86,3 +86,28 @@ def test_the_data_folder_keeps_its_link_and_its_waiting_letter(sample, tmp_path)
         heard = table.say("ann", "/say Quiet, now.")
     assert "Quiet, now." in heard.to("#attic")
     assert "infected" in heard.to("cat")
+
+
+@pytest.mark.parametrize("sample", SAMPLES[1:], indirect=True, ids=lambda path: path.name)
+class TestSinceFormat2:
+    def test_notes_and_lines_are_kept(self, table):
+        assert "The mayor has the key." in table.say("zed", "/note", room="dm").to("zed")
+        assert "spiders" in table.say("ann", "/lines").text
+
+    def test_the_book_has_the_talk_and_at_the_end_the_sealed_page_and_the_whisper(self, table):
+        def book():
+            [sent] = (each for each in table.say("ann", "/story md").sent if each.parcel.file)
+            return sent.parcel.file.content.decode()
+
+        secrets = ("I hid the scratch", "You know that face")
+        assert "The rain had stopped by dawn" in book()
+        assert not any(secret in book() for secret in secrets)
+        table.say("zed", "/finish")
+        assert all(secret in book() for secret in secrets)
+
+    def test_a_solo_game_goes_on_in_its_language(self, sample, tmp_path):
+        shutil.copytree(sample / "data", tmp_path / "data")
+        with closing(Table(tmp_path / "data")) as table:
+            approach = table.say("eva", "/escena", room="dm").choices("eva")[0]
+            assert approach.startswith("/take 2 ")
+            assert table.press("eva", approach, room="dm").ok
