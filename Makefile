@@ -13,7 +13,7 @@ play: $(READY)  ## A short sample game, then the table is yours
 	@$(BIN)/shotgun-diaries play --sample
 
 test: $(READY)  ## Every quick test
-	$(BIN)/pytest --numprocesses 4 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 .PHONY: test-js-sdk
 test-js-sdk: $(READY)  ## A game through matrix-js-sdk, which needs Node 22 or later

@@ -33,7 +33,7 @@ async def test_a_nudge_survives_a_restart_and_comes_once_and_a_whisper_crosses(
     await bot.wait("1d")
     await zed.ask(zed.dm, "/whisper Rex: you know that face")
     await bob.hear(await bob.accept_invitation(), "you know that face")
-    await bob.ask(room, "!say That is all.", "Clock")
+    await bob.ask(room, "!roll d6 That is all.", "That is all.")
     await group.next_message("That is all.")
     for heard in (group.transcript, "\n".join(each.body for each in bob.messages(room))):
         assert (heard.count("is waiting for"), "that face" in heard) == (1, False)

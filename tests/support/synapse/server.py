@@ -146,6 +146,11 @@ class Synapse:
             "trusted_key_servers": [],
             "federation_domain_whitelist": [],
             "bcrypt_rounds": 4,
+            # The bot uses none of these, and the tests are quicker without them.
+            "enable_search": False,
+            "stats": {"enabled": False},
+            "update_user_directory_from_worker": "nobody",
+            "gc_thresholds": [50_000, 20, 20],
             "rc_login": dict.fromkeys(("address", "account", "failed_attempts"), _UNLIMITED),
         }
         logging = {
