@@ -39,15 +39,15 @@ test-example: | $(UV)  ## The example plugin, installed with the bot into a clea
 docs: $(READY)  ## Write docs/reference.md from the tables of commands and settings
 	$(BIN)/python docs/write_reference.py
 
-.PHONY: promises test-upgrade test-federation
+.PHONY: promises test-upgrade test-matrix
 promises: $(READY)  ## Nothing that a release promised is renamed, removed or changed
 	$(BIN)/pytest tests/promises
 
 test-upgrade: $(READY)  ## Release 1, installed from its commit, hands a running game to this code
 	$(BIN)/pytest -m upgrade tests/upgrade tests/hosting
 
-test-federation: $(READY)  ## Two federated Synapses
-	$(BIN)/pytest -m federation tests/adapters/matrix
+test-matrix: $(READY)  ## The longer tests of the Matrix adapter, and two federated Synapses
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m matrix tests/adapters/matrix
 
 .PHONY: test-faults
 test-faults: $(READY)  ## The long fault tests: 200 kills under load, and outages of ten minutes

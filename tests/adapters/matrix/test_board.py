@@ -5,6 +5,8 @@ from msgspec import structs
 
 from sd_matrix.adapter import MatrixAdapter
 
+pytestmark = pytest.mark.matrix
+
 
 @pytest.fixture(autouse=True)
 def no_wait_between_boards(monkeypatch):

@@ -31,6 +31,8 @@ from tests.support.synapse import until
 from tests.support.synapse.player import GROUP_NAME
 from tests.support.synapse.proxy import HANG
 
+pytestmark = pytest.mark.matrix
+
 
 class Desk:
     def __init__(self, folder):

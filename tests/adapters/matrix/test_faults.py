@@ -8,6 +8,8 @@ from nio import ToDeviceMessage
 
 from sd_matrix.inbound import sync
 
+pytestmark = pytest.mark.matrix
+
 
 async def test_commands_sent_during_downtime_run_once_and_in_order(referee, zed):
     room = await zed.create_room(referee.user)

@@ -6,6 +6,9 @@ import pytest
 
 from tests.support.synapse.player import ENCRYPTION
 
+pytestmark = pytest.mark.matrix
+
+
 BYTES = bytes(range(256)) * 300
 
 

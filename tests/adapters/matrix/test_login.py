@@ -13,6 +13,8 @@ from sd_core.ports import Problem
 from sd_matrix.settings import Settings
 from tests.support.synapse import until
 
+pytestmark = pytest.mark.matrix
+
 
 async def check(referee, **changes):
     """The faults that `check` finds."""

@@ -4,6 +4,8 @@ import logging
 
 import pytest
 
+pytestmark = pytest.mark.matrix
+
 
 async def test_an_invitation_from_outside_invites_from_is_declined(make_referee, zed, ann, caplog):
     caplog.set_level(logging.INFO)

@@ -7,6 +7,8 @@ from sd_matrix.encryption import late_keys
 from tests.support.synapse import until
 from tests.support.synapse.player import ENCRYPTION
 
+pytestmark = pytest.mark.matrix
+
 
 @pytest.fixture
 async def den(referee, zed, ann):
