@@ -35,6 +35,34 @@ async def test_a_flood_over_many_rooms_waits_and_a_quiet_room_does_not(
     assert [rolls(red, f"#{room}") for room in range(30)] == [list(range(2, 10))] * 30
 
 
+async def test_people_who_wait_for_each_reply_play_on_during_a_flood_over_many_rooms(
+    two_chats, red, monkeypatch
+):
+    now = two_chats.clock.now()
+    monkeypatch.setattr(two_chats.clock, "now", lambda: now)
+    two_chats.host.referee.release = lambda address: None
+    for number in range(120):
+        await red.say("mal", "/roll", f"#{number % 30}")
+    assert two_chats.store.held.addresses()
+    for who in ("ann", "bob", "ann"):
+        assert "1d6" in (await red.ask(who, "/roll", "#quiet")).text
+
+
+async def test_one_person_cannot_flood_rooms_that_have_each_had_their_reply(
+    two_chats, red, monkeypatch
+):
+    now = two_chats.clock.now()
+    monkeypatch.setattr(two_chats.clock, "now", lambda: now)
+    two_chats.host.referee.release = lambda address: None
+    for room in range(100):
+        now += 0.1
+        await red.ask("mal", "/roll", f"#{room}")
+    await two_chats.delivered()
+    for room in range(100):
+        await red.say("mal", "/roll", f"#{room}")
+    assert len(two_chats.store.held.addresses()) > 30
+
+
 async def test_someones_start_wakes_no_other_queue(two_chats, red):
     red.faults["send"] = Unreachable()
     for who in ("bob", "cat", "dan"):

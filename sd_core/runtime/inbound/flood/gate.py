@@ -28,8 +28,8 @@ _NOTICEABLE = 10
 _LONGEST_SLEEP = 0.02
 _STILL_ARRIVING, _CHECK_EVERY = 10, 0.1
 """A flood is still arriving while this many commands are held in this many seconds."""
-_LONGEST_DELAY = 5
-"""Seconds after which a round begins, even if the flood is still arriving."""
+_LONGEST_DELAY = 0.5
+"""Seconds after which a round begins anyway, because a quiet room's command may be held too."""
 _SAME_FLOOD = 60
 """Seconds without a flood after which a room is warned again."""
 

@@ -5,11 +5,10 @@ So whoever waits for each reply is never slowed. Any other draws on two allowanc
 `PACE`: the sender's in that room, and the room's.
 
 A flood can also be spread thinly over many rooms. While the whole platform is that busy, rooms and
-people that have just had a turn yield to those that have not.
+people that have just had a turn yield to those that have not. Free commands get more turns.
 """
 
-from collections import OrderedDict
-from collections.abc import Collection
+from collections import Counter, deque
 from dataclasses import dataclass, field
 
 from sd_core.ports import Message, Press
@@ -24,6 +23,8 @@ _RECENT = 2
 """Seconds for which a command counts as recent."""
 _MANY_ROOMS, _MANY_ROOMS_IF_WAITED = 3, 10
 """With this many active rooms, commands take turns. A sender who waits for replies gets more."""
+_FREE_IN_A_ROOM, _FREE_FROM_A_PERSON = 3, 20
+"""After this many recent commands, even a sender who waits for replies takes turns."""
 _REFILLED_AFTER = 60
 """Seconds after which any allowance is full again, and need not be remembered."""
 
@@ -52,20 +53,24 @@ class _Room:
 
 
 class _Recent:
-    """Those who have sent a command in the last few seconds."""
+    """How many commands each room or person has sent in the last few seconds."""
 
     def __init__(self) -> None:
-        self._times: OrderedDict[str, float] = OrderedDict()
+        self._commands = deque[tuple[float, str]]()
+        self._counts = Counter[str]()
 
     def add(self, key: str, now: float) -> None:
-        self._times[key] = now
-        self._times.move_to_end(key)
+        self._commands.append((now, key))
+        self._counts[key] += 1
         self.at(now)
 
-    def at(self, now: float) -> Collection[str]:
-        while self._times and next(iter(self._times.values())) < now - _RECENT:
-            self._times.popitem(last=False)
-        return self._times
+    def at(self, now: float) -> Counter[str]:
+        while self._commands and self._commands[0][0] < now - _RECENT:
+            _, key = self._commands.popleft()
+            self._counts[key] -= 1
+            if not self._counts[key]:
+                del self._counts[key]
+        return self._counts
 
 
 class Meter:
@@ -88,9 +93,11 @@ class Meter:
         if self._load_at(now) < _BUSY_BURST:
             return False
         rooms, room = self._recent_rooms.at(now), self._rooms.get(address_of(said))
-        had_a_turn = address_of(said) in rooms or said.sender.id in self._recent_people.at(now)
-        waited = room and not _drawn_on(room, said, now)
-        return had_a_turn and len(rooms) >= (_MANY_ROOMS_IF_WAITED if waited else _MANY_ROOMS)
+        in_room, from_person = rooms[address_of(said)], self._recent_people.at(now)[said.sender.id]
+        if room and not _drawn_on(room, said, now):
+            had_turns = in_room >= _FREE_IN_A_ROOM or from_person >= _FREE_FROM_A_PERSON
+            return had_turns and len(rooms) >= _MANY_ROOMS_IF_WAITED
+        return bool(in_room or from_person) and len(rooms) >= _MANY_ROOMS
 
     def note(self, said: Message | Press, now: float) -> None:
         """Counts a command towards the platform's load, whether it runs or is held."""
