@@ -3,6 +3,7 @@
 None of this touches the game. What a page earned stays, and `/undo` brings no words back.
 """
 
+import re
 from zlib import crc32
 
 from msgspec import structs
@@ -44,6 +45,7 @@ _WRITINGS: dict[str, type[Narrated | Said | DiaryWritten | SealedPage | Whispere
 }
 _WRITING_COMMANDS = ("say", "narrate", "diary", "whisper")
 _LONGEST_QUOTE = 60
+_TAG = re.compile(r"#[0-9a-f]{8}")
 
 
 @command("strike", who=Who.ANYONE, when=When.CAMPAIGN)
@@ -67,7 +69,9 @@ def strike(step: Step, text: str) -> None:
 
 def _own_words(step: Step, tag: str) -> list[Entry]:
     """The sender's latest, or those with that tag. It asks first if they may mean others."""
-    kept = step.history(Narrated, Said, DiaryWritten, Whispered)
+    # A search that finds nothing reads the whole history, so a hopeless one is not begun.
+    may_be_found = step.player and (not tag or _TAG.fullmatch(tag))
+    kept = step.history(Narrated, Said, DiaryWritten, Whispered) if may_be_found else ()
     own = (each for each in kept if _is_senders(step, each))
     if not (entry := next((each for each in own if tag in ("", _tag(each))), None)):
         # Words cannot be brought back, so never guess which ones are meant.

@@ -1,6 +1,8 @@
 """Which talk the story keeps, and how its writers change it or take it out."""
 
+import gc
 import shutil
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -195,6 +197,19 @@ def test_a_bare_strike_in_private_asks_first_and_erases_only_what_it_quoted(keep
     assert not table.say("bob", yes).ok
     table.press("ann", yes, room="dm")
     assert ("boathouse" in story(table), "row away" in story(table)) == (False, True)
+
+
+@pytest.mark.parametrize("words", ["the boathouse", "#00000000"])
+def test_a_strike_with_other_words_erases_nothing(keeping_all, words):
+    keeping_all.say("ann", "I run for the boathouse")
+    assert not keeping_all.say("ann", f"/strike {words}").ok
+    assert "boathouse" in story(keeping_all)
+
+
+def test_making_a_story_leaves_the_interpreters_settings_as_they_were(live):
+    before = sys.getswitchinterval(), gc.get_threshold()
+    story(live)
+    assert (sys.getswitchinterval(), gc.get_threshold()) == before
 
 
 def test_a_bare_strike_in_a_room_does_not_quote_a_sealed_page(live):
