@@ -176,13 +176,14 @@ class Shelf:
     def _translate(self, name: str, language: str) -> dict[str, str]:
         path, originals = self._paths[name], self._texts[name]
         try:
-            texts = flatten(read_toml(path.parent / language / path.name))
+            texts = dict(flatten(read_toml(path.parent / language / path.name)))
         except Problem:
             return {}
+        # With the originals' own keys, all languages share one copy of each.
         return {
-            key: str(text)
-            for key, text in texts
-            if key in originals and not fault_in_translation(text, originals[key])
+            key: str(texts[key])
+            for key, original in originals.items()
+            if key in texts and not fault_in_translation(texts[key], original)
         }
 
 

@@ -19,8 +19,8 @@ _CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 class Grammar(Struct, dict=True):
     """The defaults are for a language that CLDR does not know."""
 
-    plurals: dict[str, str] = field(default_factory=lambda: {"one": "n is 1"})
-    """The CLDR rule of each category but `other`."""
+    plurals: dict[str, str] = field(default_factory=lambda: {"one": "1"})
+    """The numbers below 200 in each category but `other`, with spaces between them."""
     lists: dict[str, str] = {}
     thousands: str = ""
     units: dict[str, dict[str, str]] = {}
@@ -29,15 +29,15 @@ class Grammar(Struct, dict=True):
     """Every way to write each unit."""
 
     @cached_property
-    def _categories(self) -> list[str]:
-        """Of the numbers below 200. Above that, whole numbers repeat those from 100."""
-        from babel.plural import PluralRule
-
-        return list(map(PluralRule(self.plurals), range(200)))
+    def _categories(self) -> dict[int, str]:
+        return {
+            int(count): each for each, counts in self.plurals.items() for count in counts.split()
+        }
 
     def category(self, count: int) -> str:
+        """From 200 on, whole numbers repeat the categories of those from 100."""
         count = abs(count)
-        return self._categories[count if count < 200 else 100 + count % 100]
+        return self._categories.get(count if count < 200 else 100 + count % 100, "other")
 
     @cached_property
     def forms(self) -> dict[str, int]:
@@ -82,7 +82,10 @@ def from_babel(code: str) -> Grammar:
     # Babel formats units, but has no public way to list their names.
     units = {unit: locale._data["unit_patterns"][f"duration-{unit}"] for unit in UNITS}
     return Grammar(
-        plurals=dict(sorted(locale.plural_form.rules.items())),
+        plurals={
+            each: " ".join(str(count) for count in range(200) if locale.plural_form(count) == each)
+            for each in sorted(locale.plural_form.rules)
+        },
         lists={
             key: locale.list_patterns["standard"][key] for key in ("2", "start", "middle", "end")
         },
