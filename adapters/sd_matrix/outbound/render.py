@@ -6,7 +6,6 @@ Every message has `m.mentions`, which stops clients from pinging on `@room` or a
 import json
 import re
 from collections.abc import Iterable, Iterator
-from html import escape
 from itertools import groupby
 from urllib.parse import quote
 
@@ -133,15 +132,21 @@ def _covered(span: Span) -> str:
 
 
 def _span(span: Span) -> str:
-    html = escape(span.text, quote=False)
+    html = _escape(span.text)
     if Style.PRE in span.styles:
         return f"<pre><code>{html}</code></pre>"
     html = html.replace("\n", "<br>")
     if user := ids.to_matrix(span.mention):
         html = f'<a href="https://matrix.to/#/{quote(user, safe="@:")}">{html}</a>'
     elif _SAFE_LINK.match(span.link):
-        html = f'<a href="{escape(span.link)}">{html}</a>'
+        link = _escape(span.link).replace('"', "&quot;").replace("'", "&#x27;")
+        html = f'<a href="{link}">{html}</a>'
     for style, tags in _INLINE.items():
         if style in span.styles:
             html = tags.format(html)
     return html
+
+
+def _escape(text: str) -> str:
+    """Not `html.escape`, because importing that takes half a megabyte."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
