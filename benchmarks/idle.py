@@ -8,6 +8,8 @@ from tests.support.bot_api import BotApi
 from tests.support.telegram import begin, welcomed
 
 SECONDS = 20
+WAKES_FOR_A_POLL = 2
+"""One when Telegram ends a long poll, and one after the short pause before the next."""
 
 
 def usage(process):
@@ -26,8 +28,9 @@ async def measure(folder):
         await begin(group, zed, {api.user("Ann"): "fast Nadia"})
         await api.until(lambda: group.pinned)
         await asyncio.sleep(2)
-        before = usage(bot), usage(echo)
+        before, calls = (usage(bot), usage(echo)), len(api.calls)
         await asyncio.sleep(SECONDS)
+        polls = sum(call.method == "get_updates" for call in api.calls[calls:])
         ours, theirs = (
             ((cpu - cpu_then) / SECONDS, wakes - wakes_then)
             for (cpu_then, wakes_then), (cpu, wakes) in zip(
@@ -35,5 +38,6 @@ async def measure(folder):
             )
         )
     figure, baseline = (f"{share:.2%} of a core, {wakes} wakes" for share, wakes in (ours, theirs))
-    met = verdict(ours[0] < 0.005 and not ours[1])
-    return [Row(f"Idle for {SECONDS} s", figure, f"{baseline}, echo bot", "", "0.5%, no wake", met)]
+    met = verdict(ours[0] < 0.005 and ours[1] <= WAKES_FOR_A_POLL * polls)
+    ended, target = f"long polls ended: {polls}", f"0.5%, {WAKES_FOR_A_POLL} wakes for each poll"
+    return [Row(f"Idle for {SECONDS} s", figure, f"{baseline}, echo bot", ended, target, met)]
