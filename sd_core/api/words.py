@@ -98,11 +98,13 @@ def _value(value: object) -> Words | int:
 
 
 def as_words(value: object) -> Words:
+    if isinstance(value, Words):
+        return value
     if isinstance(value, Survivor):
         return named(value)
     if isinstance(value, Player):
         return isolated(value.name) if value.account else Phrase("who.nobody")
-    return value if isinstance(value, Words) else str(value)
+    return str(value)
 
 
 def named(survivor: Survivor) -> Words:
@@ -136,7 +138,7 @@ def formatted(text: Text) -> Words:
 
 def joined(parts: Iterable[Words], separator: Words = " · ") -> Words:
     """The parts that are not empty, one after another."""
-    kept = tuple(as_words(part) for part in parts if part)
+    kept = tuple(map(as_words, filter(None, parts)))
     if len(kept) > 1:
         return Series(kept, separator)
     return kept[0] if kept else ""

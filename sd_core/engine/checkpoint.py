@@ -6,10 +6,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from sd_core.api import Choice, Event, Report, Slot
+from sd_core.api import Choice, Event, Report, Slot, Vocabulary
+from sd_core.api.model import StoredSlot, Tally
 from sd_core.engine.context import StepContext
 
-_NEVER_CHANGED = (str, int, float, bytes, type(None), Choice, Event, Report, Slot, StepContext)
+_NEVER_CHANGED = (
+    *(str, int, float, bytes, type(None)),
+    *(Choice, Event, Report, Slot, StepContext, StoredSlot, Tally, Vocabulary),
+)
 
 
 class Checkpoint:

@@ -293,7 +293,9 @@ class Draft(Step, Generic[C]):
 
     def checked(self, words: Words) -> Words:
         """Raises now for a phrase that cannot be shown, so that the rule behind it is blamed."""
-        words = as_words(words or "")
+        if not words:
+            return ""
+        words = as_words(words)
         self.context.registry.present.check(words)
         return covered(words, self.spoilers)
 

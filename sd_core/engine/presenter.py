@@ -30,7 +30,7 @@ _TOKEN = re.compile(r"(\*\*|__|`|\{\w+(?:[:?][^{}]*)?\})")
 _WRITTEN_TOKEN = re.compile(r"(\{\w+\})")
 SMALLEST_GROUPED = 10_000
 _MARKS = {"**": Style.BOLD, "__": Style.ITALIC, "`": Style.COMMAND}
-_SPACE = re.compile(r"\s+")
+_SPACE, _ODD_SPACE = re.compile(r"\s+"), re.compile(r"  |[^\S ]")
 
 
 class Presenter:
@@ -48,6 +48,8 @@ class Presenter:
 
     def __call__(self, words: Words, campaign: Campaign | None = None) -> Text:
         """Survivors have the names that they now have in that campaign."""
+        if isinstance(words, str):
+            return (Span(words),) if words else ()
         return merged(self._spans(words, PLAIN, campaign.survivors if campaign else ()))
 
     def template(self, key: str) -> str:
@@ -61,36 +63,34 @@ class Presenter:
 
     def check(self, words: Words | int) -> None:
         """Raises for a phrase with no template, and if strict for one that lacks a value."""
-        match words:
-            case Phrase(key=key, values=values):
-                template = self.template(key)
-                strict = self._strict and not key.startswith(WRITTEN)
-                if strict and (missing := set(values_in(template)) - set(values)):
-                    raise ValueError(f'the phrase "{key}" is not given its {{{min(missing)}}}')
-                for value in values.values():
-                    self.check(value)
-            case Series(parts=parts) | Listing(parts=parts):
-                for part in parts:
-                    self.check(part)
-            case Brief():
-                self.check(words.words)
+        if isinstance(words, Phrase):
+            key, template = words.key, self.template(words.key)
+            strict = self._strict and not key.startswith(WRITTEN)
+            if strict and (missing := set(values_in(template)) - set(words.values)):
+                raise ValueError(f'the phrase "{key}" is not given its {{{min(missing)}}}')
+            for value in words.values.values():
+                self.check(value)
+        elif isinstance(words, (Series, Listing)):
+            for part in words.parts:
+                self.check(part)
+        elif isinstance(words, Brief):
+            self.check(words.words)
 
     def _spans(
         self, words: Words | int, styles: frozenset[Style], cast: Sequence[Survivor]
     ) -> list[Span]:
         match words:
-            case str() | int():
-                is_count = isinstance(words, int) and Style.COMMAND not in styles
-                text = self._number(int(words)) if is_count else str(words)
-                return [Span(text, styles)] if text else []
+            case str():
+                return [Span(str(words), styles)] if words else []
             case Phrase():
                 return self._filled(words, styles, cast)
+            case int():
+                typed = Style.COMMAND in styles
+                return [Span(str(words) if typed else self._number(words), styles)]
             case Span():
                 return [replace(words, styles=words.styles | styles)]
             case Series():
-                separator = self._spans(words.separator, styles, cast)
-                parts = filter(None, (self._spans(part, styles, cast) for part in words.parts))
-                return [span for part in parts for span in (*separator, *part)][len(separator) :]
+                return self._series(words, styles, cast)
             case Listing(parts=[_, *_]):
                 return self._spans(self._listing(words.parts), styles, cast)
             case Name() | Term() | Duration():
@@ -98,11 +98,25 @@ class Presenter:
             case Brief():
                 return _on_one_line(self._spans(words.words, styles, cast), words.most)
             case Retold():
-                try:
-                    return self._spans(words.words, styles, cast)
-                except KeyError:
-                    return self._spans(Series(words.as_told), styles, cast)
+                return self._retold(words, styles, cast)
         return []
+
+    def _retold(
+        self, retold: Retold, styles: frozenset[Style], cast: Sequence[Survivor]
+    ) -> list[Span]:
+        try:
+            return self._spans(retold.words, styles, cast)
+        except KeyError:
+            return self._spans(Series(retold.as_told), styles, cast)
+
+    def _series(
+        self, series: Series, styles: frozenset[Style], cast: Sequence[Survivor]
+    ) -> list[Span]:
+        separator, spans = self._spans(series.separator, styles, cast), list[Span]()
+        for part in series.parts:
+            if more := self._spans(part, styles, cast):
+                spans += separator + more if spans else more
+        return spans
 
     def _word(self, word: Name | Term | Duration, cast: Sequence[Survivor]) -> str:
         if isinstance(word, Name):
@@ -152,7 +166,9 @@ def _latest_name(name: Name, cast: Sequence[Survivor]) -> str:
 
 
 def _on_one_line(spans: Sequence[Span], most: int) -> list[Span]:
-    text = tuple(replace(span, text=_SPACE.sub(" ", span.text)) for span in merged(spans))
+    text = merged(spans)
+    if _ODD_SPACE.search(plain(text)):
+        text = tuple(replace(span, text=_SPACE.sub(" ", span.text)) for span in text)
     if len(whole := plain(text)) <= most:
         return list(text)
     return [*excerpt(text, 0, len(whole[: most - 1].rstrip())), Span("…")]

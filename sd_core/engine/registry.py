@@ -38,6 +38,7 @@ class Registry:
         self.english = catalogue = _catalogue(everything)
         """The phrases as the rules have them, without the admin's `wording` file."""
         _check_translation(translation, catalogue)
+        self._finders = [each.find_phrase for each in everything if each.find_phrase]
         self.present = Presenter(catalogue | dict(translation), self.find_phrase, strict=strict)
         self.languages = Library(self, languages or LanguageOptions())
         self.files = {name: make for each in everything for name, make in each.files.items()}
@@ -67,8 +68,10 @@ class Registry:
                     yield f'The rule "{variant.name}" has its own {kind} {name}.'
 
     def find_phrase(self, key: str, language: str = "en") -> str | None:
-        found = (each.find_phrase(key, language) for each in self.everything if each.find_phrase)
-        return next((template for template in found if template is not None), None)
+        for find in self._finders:
+            if (template := find(key, language)) is not None:
+                return template
+        return None
 
     def rulebook(self, names: Sequence[str]) -> Rulebook:
         return self._rulebook(tuple(names))

@@ -14,7 +14,7 @@ T = TypeVar("T")
 class _Opened(Struct):
     slot: Slot[Any]
     value: Any
-    as_opened: Any
+    as_opened: bytes
 
 
 class OpenSlots(Struct):
@@ -25,15 +25,15 @@ class OpenSlots(Struct):
     def open(self, slot: Slot[T], campaign: Campaign) -> T:
         if slot.name not in self.opened:
             value = read_slot(slot, campaign.slots.get(slot.name))
-            self.opened[slot.name] = _Opened(slot, value, msgspec.to_builtins(value, str_keys=True))
+            self.opened[slot.name] = _Opened(slot, value, msgspec.json.encode(value))
         return cast(T, self.opened[slot.name].value)
 
     def write_to(self, campaign: Campaign) -> None:
         for name, each in self.opened.items():
-            if (data := msgspec.to_builtins(each.value, str_keys=True)) != each.as_opened:
-                slot, each.as_opened = each.slot, data
+            if (encoded := msgspec.json.encode(each.value)) != each.as_opened:
+                slot, each.as_opened = each.slot, encoded
                 # It goes through JSON, so that it reads the same before a restart as after one.
-                data = msgspec.json.decode(msgspec.json.encode(data))
+                data = msgspec.json.decode(encoded)
                 # Raises now for a value of the wrong type, which could never be opened again.
                 msgspec.convert(data, slot.shape, str_keys=True)
                 campaign.slots[name] = StoredSlot(slot.version, data, slot.lasting, slot.inherited)

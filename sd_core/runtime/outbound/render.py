@@ -63,6 +63,8 @@ def language_at(store: Store, registry: Registry, address: str, campaign: str = 
 
 def command_line(registry: Registry, option: Option, campaign: Campaign | None) -> str:
     """The choice as it could be typed now. It is in English, whatever the room's language."""
+    if not option.arguments:
+        return without_isolation(option.command)
     line = registry.present(joined([option.command, option.arguments], " "), campaign)
     return without_isolation(masked(line))
 

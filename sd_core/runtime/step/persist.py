@@ -43,7 +43,7 @@ def persist(store: Store, context: RequestContext, loaded: Loaded, result: Resul
         _save_members(store, context, loaded, result)
         if campaign.phase is Phase.OVER and not loaded.was_over:
             log.info("Campaign %s has ended.", campaign.id)
-    for topic in result.effects.withdrawn:
+    for topic in dict.fromkeys(result.effects.withdrawn):
         for offer in store.offers.withdraw(campaign.id, topic):
             remove_used_buttons(store, offer)
 

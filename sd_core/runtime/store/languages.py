@@ -40,7 +40,7 @@ class Languages:
         """A topic that has chosen none follows its group."""
         chosen: str | None = self._sql.one(
             "SELECT chosen FROM languages WHERE address IN (?, ?) AND chosen != ''"
-            " ORDER BY length(address) DESC",
+            " ORDER BY address DESC",
             address,
             address.rpartition("/")[0],
         )

@@ -17,6 +17,8 @@ LONGEST_STEP = 5.0
 """Seconds."""
 _AGAIN = 0.5
 """Seconds until code that has caught `TooSlow` is interrupted again."""
+_HAS_ALARM = hasattr(signal, "setitimer")
+"""Windows has none, and `play` and the test table need no limit."""
 
 T = TypeVar("T")
 
@@ -34,7 +36,8 @@ def time_limit() -> Iterator[None]:
     Blocks inside one another share one limit. Only the main thread has one: see `in_thread`.
     """
     try:
-        if _watching or threading.current_thread() is not threading.main_thread():
+        can_watch = threading.current_thread() is threading.main_thread() and _HAS_ALARM
+        if _watching or not can_watch:
             yield
         else:
             with _alarm():
