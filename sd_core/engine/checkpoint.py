@@ -1,19 +1,17 @@
 """Puts changed objects back as they were, so that references to them stay valid."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import is_dataclass
+from functools import cache
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from sd_core.api import Choice, Event, Report, Slot, Vocabulary
 from sd_core.api.model import StoredSlot, Tally
 from sd_core.engine.context import StepContext
 
-_NEVER_CHANGED = (
-    *(str, int, float, bytes, type(None)),
-    *(Choice, Event, Report, Slot, StepContext, StoredSlot, Tally, Vocabulary),
-)
+_NEVER_CHANGED = (Choice, Event, Report, Slot, StepContext, StoredSlot, Tally, Vocabulary)
 
 
 class Checkpoint:
@@ -25,11 +23,10 @@ class Checkpoint:
 
     def _save(self, values: Iterable[Any]) -> None:
         for value in values:
-            if isinstance(value, _NEVER_CHANGED) or id(value) in self._saved:
-                continue
-            contents = _contents(value)
-            self._saved[id(value)] = value, contents
-            self._save(contents.values() if isinstance(contents, dict) else contents)
+            if (copy := _copier(value.__class__)) and id(value) not in self._saved:
+                contents = copy(value)
+                self._saved[id(value)] = value, contents
+                self._save(contents.values() if isinstance(contents, dict) else contents)
 
     def roll_back(self) -> None:
         for value, contents in self._saved.values():
@@ -45,13 +42,17 @@ class Checkpoint:
                         setattr(value, name, old)
 
 
-def _contents(value: Any) -> dict[Any, Any] | list[Any]:
-    if isinstance(value, dict):
-        return dict(value)
-    if isinstance(value, list | set | tuple):
-        return list(value)
-    if isinstance(value, Struct):
-        return {name: getattr(value, name) for name in value.__struct_fields__}
-    if is_dataclass(value):
-        return {name: getattr(value, name) for name in value.__dataclass_fields__}
-    return []
+@cache
+def _copier(kind: type) -> Callable[[Any], dict[Any, Any] | list[Any]] | None:
+    """What copies the contents of such a value. None if there is nothing to put back."""
+    if issubclass(kind, _NEVER_CHANGED):
+        return None
+    if issubclass(kind, dict):
+        return dict
+    if issubclass(kind, list | set | tuple):
+        return list
+    if issubclass(kind, Struct):
+        return structs.asdict
+    if is_dataclass(kind):
+        return lambda value: {name: getattr(value, name) for name in value.__dataclass_fields__}
+    return None

@@ -98,12 +98,13 @@ class Offers:
         )
 
     def withdraw(self, campaign: str, topic: str) -> list[StoredOffer]:
-        numbers = self._sql.column(
-            "SELECT number FROM offers WHERE campaign = ? AND topic = ?", campaign, topic
-        )
-        for number in numbers:
-            self._sql("UPDATE offers SET topic = NULL WHERE number = ?", number)
-        standing = [offer for offer in map(self._load, numbers) if offer and not offer.spent]
+        rows = self._sql(
+            "UPDATE offers SET topic = NULL WHERE campaign = ? AND topic = ?"
+            " RETURNING number, offer",
+            campaign,
+            topic,
+        ).fetchall()
+        standing = [offer for row in rows if (offer := _offer(*row)) and not offer.spent]
         for offer in standing:
             offer.spent = True
             self.save(offer)
@@ -113,8 +114,11 @@ class Offers:
         self._sql.prune("offers", "number", "made", before=now - LIFETIME, keep=_MOST_OFFERS)
 
     def _load(self, number: int) -> StoredOffer | None:
-        if not (row := self._sql.one("SELECT offer FROM offers WHERE number = ?", number)):
-            return None
-        if offer := read_or_skip(_read_offer, row, "offers", number):
-            offer.number = number
-        return offer
+        stored = self._sql.one("SELECT offer FROM offers WHERE number = ?", number)
+        return _offer(number, stored) if stored else None
+
+
+def _offer(number: int, stored: bytes) -> StoredOffer | None:
+    if offer := read_or_skip(_read_offer, stored, "offers", number):
+        offer.number = number
+    return offer
