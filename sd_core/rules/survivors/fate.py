@@ -52,7 +52,10 @@ def kill(step: Step, text: str) -> None:
 @command("retire", "[NAME]", examples=["/retire Rex"])
 def retire(step: Step, text: str) -> None:
     campaign = step.campaign
-    if not step.survivors(text)[0] and step.player and step.player.active:
+    found, _ = step.survivors(text)
+    if len(found) == 1:
+        survivor = found[0]
+    elif not found and step.player and step.player.active:
         survivor = step.active()
     else:
         own = (s for s in campaign.survivors if s.in_play and (step.is_zm or step.owns(s)))

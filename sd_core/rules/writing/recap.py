@@ -5,12 +5,15 @@ breach, an arrival or a truth. If even those are too many, it lists them by kind
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from sd_core.api import (
+    Breached,
     Campaign,
+    Died,
     Entry,
+    Joined,
     Step,
     When,
     Who,
@@ -21,11 +24,15 @@ from sd_core.api import (
     lines,
     listed,
     phrase,
+    plain,
 )
 from sd_core.api.spoilers import covered
 from sd_core.api.truths import retold_now
+from sd_core.rules.writing.truths import TruthRecorded
 
-_VITAL = ("Died", "Breached", "Joined", "TruthRecorded")
+_VITAL = (Died, Breached, Joined, TruthRecorded)
+_MOST_READ, _MOST_TEXT_READ = 600, 300_000
+"""Entries and characters. Further back only vital entries are read, so that no room must wait."""
 _MOST_LINES, _MOST_VITAL_LINES = 20, 36
 _LONGEST_LINE = 150
 _SIZE = 3000
@@ -35,9 +42,11 @@ _SIZE = 3000
 @command("recap", who=Who.ANYONE, when=When.CAMPAIGN)
 def recap(step: Step, text: str) -> None:
     asker = step.player.id if step.player else 0
-    missed = list(takewhile(lambda entry: not _is_act_of(asker, entry), _history(step)))
-    today = takewhile(lambda entry: entry.tally.day == step.campaign.day, _history(step))
-    if not (news := missed or list(today)):
+    news, is_whole = _news(step, until=lambda entry: _is_act_of(asker, entry))
+    heading = phrase("recap.since" if news else "recap.last_day")
+    if not news:
+        news, is_whole = _news(step, until=lambda entry: entry.tally.day != step.campaign.day)
+    if not news:
         step.answer(phrase("recap.nothing"))
         return
     vital = [entry for entry in news if _is_vital(entry)]
@@ -50,18 +59,30 @@ def recap(step: Step, text: str) -> None:
     else:
         chosen = {entry.id for entry in (*vital, *others[:room])}
         body = _by_day([entry for entry in news if entry.id in chosen][::-1], step.campaign)
-    heading = phrase("recap.since" if missed else "recap.last_day")
-    step.answer(lines(heading, body, _left_out(others[room:])))
+    left_out = _left_out(others[room:]) if is_whole else phrase("recap.left_out.much")
+    step.answer(lines(heading, body, left_out))
 
 
-def _history(step: Step) -> Iterator[Entry]:
-    """Newest first, without bookkeeping and notes. A sealed page has a public entry too."""
-    for entry in step.history():
-        is_news = not (
-            entry.kind == "SealedPage" or entry.audience.strict or entry.fields.get("aside")
-        )
-        if is_news and retold_now(entry, step.campaign):
-            yield entry
+def _news(step: Step, until: Callable[[Entry], bool]) -> tuple[list[Entry], bool]:
+    """Newest first, and whether that is all of it."""
+    news, size = list[Entry](), 0
+    for count, entry in enumerate(step.history()):
+        if _is_news(entry, step.campaign):
+            if until(entry):
+                break
+            news.append(entry)
+        size += len(plain(entry.result))
+        if count >= _MOST_READ or size > _MOST_TEXT_READ:
+            older = (each for each in step.history(*_VITAL) if each.id < entry.id)
+            return news + [each for each in older if _is_news(each, step.campaign)], False
+    return news, True
+
+
+def _is_news(entry: Entry, campaign: Campaign) -> bool:
+    """Bookkeeping and notes are not. A sealed page has a public entry too."""
+    if entry.kind == "SealedPage" or entry.audience.strict or entry.fields.get("aside"):
+        return False
+    return bool(retold_now(entry, campaign))
 
 
 def _is_act_of(player: int, entry: Entry) -> bool:
@@ -70,7 +91,8 @@ def _is_act_of(player: int, entry: Entry) -> bool:
 
 
 def _is_vital(entry: Entry) -> bool:
-    return entry.kind in _VITAL or bool(_truth_of_release_1(entry))
+    is_of_kind = any(entry.kind == kind.__name__ for kind in _VITAL)
+    return is_of_kind or bool(_truth_of_release_1(entry))
 
 
 def _truth_of_release_1(entry: Entry) -> str:

@@ -31,6 +31,14 @@ def test_a_recap_drops_rolls_and_talk_but_no_death_breach_arrival_or_truth(game)
         assert words in text
 
 
+@pytest.mark.parametrize("talk", [["Rain."] * 610, ["The dead come on. " * 220] * 160])
+def test_a_recap_of_a_very_long_absence_skips_old_talk_but_no_death(game, talk):
+    play(game, "zed: /kill Rex", *(f"zed: /narrate {words}" for words in talk), "ann: /risk run")
+    text = one_message(game.say("cat", "/recap"))
+    assert "Rex is dead" in text
+    assert text.endswith("Much is left out. /story has everything.")
+
+
 def test_a_recap_keeps_a_breach(table):
     table.begin(ann="fast Nadia", bob="strong Rex")
     table.shelter(security=1)
