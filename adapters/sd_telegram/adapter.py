@@ -44,6 +44,8 @@ class TelegramAdapter(Adapter):
         desk.conceal(settings.token.partition(":")[2])  # A URL may spell the colon as %3A.
         self._desk = desk
         self._bot = bot = make_bot(settings)
+        # Polls have their own connection, because each request checks all connections of its pool.
+        self._polling = make_bot(settings)
         self._chats = Chats(bot, desk, settings.allowed_chats)
         self._pacer = Pacer(settings.pace)
         self._calls = Calls(self._pacer, self._chats.migrations)
@@ -54,8 +56,8 @@ class TelegramAdapter(Adapter):
 
     async def listen(self) -> None:
         try:
-            async with self._bot.request, asyncio.TaskGroup() as background:
-                poller = Poller(self._bot, self._desk)
+            async with self._bot.request, self._polling.request, asyncio.TaskGroup() as background:
+                poller = Poller(self._bot, self._polling, self._desk)
                 await poller.log_in()
                 background.create_task(self._publish())
                 router = Router(self._bot, self._desk, self._chats, background)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import cache
+from ssl import SSLContext
 from typing import Any
 
 import httpx
@@ -46,8 +48,19 @@ SECOND_POLLER = (
 def make_bot(settings: Settings) -> Bot:
     """Do not call its `initialize`, whose error quotes the token. Close its `request` after use."""
     server = settings.api_url.rstrip("/")
-    request = HTTPXRequest(read_timeout=TIMEOUT, write_timeout=TIMEOUT, media_write_timeout=120)
+    request = HTTPXRequest(
+        read_timeout=TIMEOUT,
+        write_timeout=TIMEOUT,
+        media_write_timeout=120,
+        httpx_kwargs={"verify": _certificates()},
+    )
     return Bot(settings.token, f"{server}/bot", f"{server}/file/bot", request, request)
+
+
+@cache
+def _certificates() -> SSLContext:
+    """All clients share them, because each copy takes about a megabyte."""
+    return httpx.create_ssl_context()
 
 
 async def fetch_updates(bot: Bot, offset: int | None, wait: int) -> list[dict[str, Any]]:
@@ -68,7 +81,7 @@ async def fetch_file(bot: Bot, file_id: str, limit: int) -> bytes:
             raise TooLarge
         content = bytearray()
         async with (
-            httpx.AsyncClient(timeout=TIMEOUT) as http,
+            httpx.AsyncClient(timeout=TIMEOUT, verify=_certificates()) as http,
             http.stream("GET", file.file_path or "") as response,
         ):
             response.raise_for_status()

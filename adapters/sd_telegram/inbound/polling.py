@@ -24,8 +24,8 @@ PAUSE_BETWEEN_POLLS = 0.005
 class Poller:
     """Fetches updates, and tells the desk whether Telegram answers."""
 
-    def __init__(self, bot: Bot, desk: Desk) -> None:
-        self._bot = bot
+    def __init__(self, bot: Bot, polling: Bot, desk: Desk) -> None:
+        self._bot, self._polling = bot, polling
         self._desk = desk
         self._offset: int | None = None
         self._wait = 0
@@ -62,7 +62,9 @@ class Poller:
 
     async def _fetch(self, *, is_behind: bool) -> list[dict[str, Any]]:
         batch = await until_answered(
-            lambda: client.fetch_updates(self._bot, self._offset, 0 if is_behind else self._wait),
+            lambda: client.fetch_updates(
+                self._polling, self._offset, 0 if is_behind else self._wait
+            ),
             self._failed,
         )
         self._desk.connected()
