@@ -1,7 +1,7 @@
 """Reads the modifiers that start a risk. The first word that is not one starts the description."""
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 from sd_core.api import Gear, Modifier, Reader, Refusal, Risk, Step, Survivor, Takes, term
 from sd_core.api.reading import Word
@@ -90,8 +90,13 @@ def _gear_named(step: Step, name: str) -> Gear | None:
     return next((gear for gear in kinds if name in listed_words(step, "gear_names", gear)), None)
 
 
-def listed_words(step: Step, section: str, gear: Gear) -> list[str]:
-    return fold(step.wording(f"{section}.{gear.word}")).split()
+def listed_words(step: Step, section: str, gear: Gear) -> frozenset[str]:
+    return _folded_words(step.wording(f"{section}.{gear.word}"))
+
+
+@lru_cache(maxsize=64)
+def _folded_words(text: str) -> frozenset[str]:
+    return frozenset(fold(text).split())
 
 
 def _values(step: Step, reader: Reader, modifier: Modifier) -> list[Survivor] | list[int]:
