@@ -153,7 +153,7 @@ class Game:
         assert "go south" in edit.content["m.new_content"]["body"]
         third = await self.new_group("Roof")
         await self.zed.ask(third, f"/{self.unused_link}")
-        await self.bob.ask(self.room, "!say That is all.", "That is all.")
+        await self.bob.ask(self.room, "!roll 1d6 That is all.", "That is all.")
         await self.group.next_message("That is all.")
         await third.next_message("That is all.")
 
