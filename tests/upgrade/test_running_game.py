@@ -166,7 +166,7 @@ class Game:
 
     async def check_the_flood_runs_once(self):
         """A sender's commands keep their order, so this one comes after all that were held."""
-        self.zed.say(self.flooded, "/narrate The water falls.")
+        self.zed.say(self.flooded, "/roll 1d6 The water falls.")
         await self.flooded.next_message("The water falls.")
         assert await self.supplies("Farm") == FLOOD
         told = set(map(int, re.findall(r"\d+", self.flooded.transcript)))
