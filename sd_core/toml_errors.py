@@ -7,8 +7,12 @@ from tomllib import TOMLDecodeError
 
 
 def describe(path: Path, text: str, error: TOMLDecodeError) -> str:
-    """It never quotes the line, which may hold a secret."""
-    return f"{path} is not valid TOML: {error}. {_hint(text, str(error))}".strip()
+    return f"{path} is not valid TOML: {explain_toml_error(text, error)}"
+
+
+def explain_toml_error(text: str, error: TOMLDecodeError) -> str:
+    """The place and the likely cause. It never quotes the line, which may hold a secret."""
+    return f"{error}. {_hint(text, str(error))}".strip()
 
 
 def _hint(text: str, error: str) -> str:

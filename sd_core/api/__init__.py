@@ -100,6 +100,7 @@ from sd_core.problem import Problem
 from sd_core.sections import read_section, require_known
 from sd_core.spelling import bare as as_word
 from sd_core.text import Text, plain
+from sd_core.toml_errors import explain_toml_error
 
 __all__ = [
     "API_VERSION", "HELPLESS", "MAIN_GROUP", "MOST_FEAR", "TABLE", "Ask", "AttackBegan",
@@ -112,9 +113,10 @@ __all__ = [
     "ShelterSought", "Slot", "Status", "Step", "Survivor", "SurvivorType", "Takes", "Text",
     "Ticked", "Translatable", "Undone", "Use", "Variant", "Vocabulary", "When", "Who", "Words",
     "as_word", "await_post", "awaited_players", "brief", "command", "covered", "die", "duration",
-    "end_wait", "gather_supplies", "hookimpl", "is_in_character", "is_own_narration", "joined",
-    "kept_out", "lines", "listed", "load_wording", "make_room_in_play", "mention", "named",
-    "percent", "phrase", "plain", "privately", "read_section", "require_alive", "require_known",
-    "require_present", "revise_risk", "seeking_group", "show_duration", "show_faces", "spend_rank",
-    "term", "tidy_name", "try_the_walls", "within_ranks", "written",
+    "end_wait", "explain_toml_error", "gather_supplies", "hookimpl", "is_in_character",
+    "is_own_narration", "joined", "kept_out", "lines", "listed", "load_wording",
+    "make_room_in_play", "mention", "named", "percent", "phrase", "plain", "privately",
+    "read_section", "require_alive", "require_known", "require_present", "revise_risk",
+    "seeking_group", "show_duration", "show_faces", "spend_rank", "term", "tidy_name",
+    "try_the_walls", "within_ranks", "written",
 ]  # fmt: skip

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sd_core.api import HELPLESS, Problem, read_section, require_known
+from sd_core.api import HELPLESS, Problem, explain_toml_error, read_section, require_known
 from sd_director.deck.form import ANY, TYPES, Card, Cost, Deck, Finale, Gain, Scene, Stranger
 from sd_director.deck.texts import (
     VALUES,
@@ -78,13 +78,14 @@ def fault_in_translation(text: object, original: str) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        text = path.read_text("utf-8-sig")
+        return tomllib.loads(text)
     except OSError as error:
         raise Problem(f"cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise Problem("is not UTF-8. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise Problem(f"is not valid TOML: {error}.") from None
+        raise Problem(f"is not valid TOML: {explain_toml_error(text, error)}") from None
 
 
 def _shape(tables: dict[str, Any], mistakes: Mistakes) -> Deck:

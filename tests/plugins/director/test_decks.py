@@ -88,6 +88,15 @@ def test_a_mistake_is_named_by_file_card_and_key(tmp_path, right, wrong, mistake
     assert f"{path}: {mistake}" in "\n".join(read_deck(path, ["fire"])[1])
 
 
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("“Go in”", '"straight" quotes'), ('\u00a0"Go in"', "no-break space")]
+)
+def test_a_syntax_error_names_its_likely_cause(tmp_path, typed, cause):
+    path = tmp_path / "mine.toml"
+    path.write_text(CARD.replace('"Go in"', typed), encoding="utf-8")
+    assert cause in "\n".join(read_deck(path)[1])
+
+
 @pytest.mark.parametrize("key", ["title", "about", "intro", "ending", "text", "turn"])
 def test_a_scenario_cannot_do_without_a_text(tmp_path, key):
     path = tmp_path / "mine.toml"
