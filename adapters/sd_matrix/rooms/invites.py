@@ -2,10 +2,14 @@
 
 An invitation is delivered once, so it is stored until it is answered. Answers are sent by a task
 of their own, since joining a room on another server can take minutes.
+
+Another server sends an invitation before it has stored it, and refuses an answer that comes too
+early. So a refused join is tried again. A decline cannot be tried again, so it waits first.
 """
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
 
 import msgspec
@@ -17,11 +21,13 @@ from sd_matrix.client.http import Client, Outage, Refused, pause_after
 from sd_matrix.client.rate_limit import RateLimit
 from sd_matrix.rooms.direct import DirectChats
 from sd_matrix.rooms.state import Rooms
-from sd_matrix.settings import Settings
+from sd_matrix.settings import Settings, server_of
 
 log = logging.getLogger(__name__)
 
 MOST_TRIES = 100
+_RETRIES_OF_REFUSED_JOIN = 4
+_SECONDS_BEFORE_DECLINE = 2
 # Release 1 stored the jobs under this name.
 _KEY = "errands"
 
@@ -61,6 +67,7 @@ class Invites:
         self._chats = chats
         self._rate_limit = rate_limit
         self._jobs = msgspec.json.decode(desk.recall(_KEY) or "{}", type=dict[str, Job])
+        self._not_before: dict[str, float] = {}
         self._changed = asyncio.Event()
 
     async def invited(self, room_id: str, invited: Invited) -> None:
@@ -83,6 +90,8 @@ class Invites:
         else:
             log.info("Declined an invitation from %s, who is not in invites_from.", inviter)
             reason = plain(self._desk.words_for(ids.to_core(inviter), "matrix.declined"))
+            if server_of(inviter) != server_of(self._client.user):
+                self._not_before[room_id] = time.monotonic() + _SECONDS_BEFORE_DECLINE
             await self._plan(room_id, Job(join=False, reason=reason))
 
     async def join(self, room_id: str, via: str) -> None:
@@ -102,6 +111,10 @@ class Invites:
             self._changed.clear()
             pauses = []
             for room_id, job in list(self._jobs.items()):
+                if (early := self._not_before.get(room_id, 0) - time.monotonic()) > 0:
+                    pauses.append(early)
+                    continue
+                self._not_before.pop(room_id, None)
                 tries, backoff = failures.pop(room_id, (0, Backoff(longest=30)))
                 try:
                     await self._do(room_id, job)
@@ -111,6 +124,13 @@ class Invites:
                         pauses.append(pause_after(outage, backoff))
                         continue
                     log.warning("Gave up on the room %s (%s).", room_id, outage)
+                except Refused as refusal:
+                    if job.join and tries < _RETRIES_OF_REFUSED_JOIN:
+                        failures[room_id] = tries + 1, backoff
+                        pauses.append(backoff.next())
+                        continue
+                    action = "join" if job.join else "leave"
+                    log.info("Could not %s %s (%s).", action, room_id, refusal)
                 if self._jobs[room_id] is job:
                     del self._jobs[room_id]
                     await self._store()
@@ -119,16 +139,12 @@ class Invites:
                     await self._changed.wait()
 
     async def _do(self, room_id: str, job: Job) -> None:
-        try:
-            if job.join:
-                await self._client.call("POST", "join", room_id, body={}, via=job.via)
-            else:
-                body = {"reason": job.reason} if job.reason else {}
-                await self._client.call("POST", "rooms", room_id, "leave", body=body)
-        except Refused as refusal:
-            log.info("Could not %s %s (%s).", "join" if job.join else "leave", room_id, refusal)
+        if job.join:
+            await self._client.call("POST", "join", room_id, body={}, via=job.via)
         else:
-            self._rate_limit.spend()
+            body = {"reason": job.reason} if job.reason else {}
+            await self._client.call("POST", "rooms", room_id, "leave", body=body)
+        self._rate_limit.spend()
 
     async def _plan(self, room_id: str, job: Job) -> None:
         self._jobs[room_id] = job

@@ -48,13 +48,24 @@ async def test_errors_from_the_homeserver_are_waited_out(make_referee, proxy, ze
     ]
     referee = await make_referee(homeserver=proxy.url)
     room = await zed.create_room(referee.user)
+    # The bot must speak first. Otherwise it has no need to claim a key.
+    await zed.hear(room)
     await zed.ask(room, "!roll d2", "1d2")
     faults.append(proxy.fail("/send/m.room.encrypted", 504, delivered=True))
     await zed.ask(room, "!roll d3", "1d3")
     faults += [proxy.fail("/send/m.room.encrypted", status) for status in (429, 401)]
     assert await referee.rolls(zed, room) == [2, 3]
     assert all(heard.encrypted for heard in zed.messages(room))
-    assert not any(fault.times for fault in faults)
+    assert [fault for fault in faults if fault.times] == []
+
+
+async def test_a_join_that_comes_before_the_invitation_is_stored_is_tried_again(
+    make_referee, proxy, zed
+):
+    referee = await make_referee(homeserver=proxy.url)
+    too_early = proxy.fail("/join/", 403, times=2, errcode="M_FORBIDDEN")
+    await zed.ask(await zed.create_room(referee.user), "!roll d2", "1d2")
+    assert not too_early.times
 
 
 async def test_a_command_costs_one_request_besides_the_sync(make_referee, proxy, zed):
