@@ -116,27 +116,29 @@ class Invites:
                     continue
                 self._not_before.pop(room_id, None)
                 tries, backoff = failures.pop(room_id, (0, Backoff(longest=30)))
-                try:
-                    await self._do(room_id, job)
-                except Outage as outage:
-                    if tries < MOST_TRIES:
-                        failures[room_id] = tries + 1, backoff
-                        pauses.append(pause_after(outage, backoff))
-                        continue
-                    log.warning("Gave up on the room %s (%s).", room_id, outage)
-                except Refused as refusal:
-                    if job.join and tries < _RETRIES_OF_REFUSED_JOIN:
-                        failures[room_id] = tries + 1, backoff
-                        pauses.append(backoff.next())
-                        continue
-                    action = "join" if job.join else "leave"
-                    log.info("Could not %s %s (%s).", action, room_id, refusal)
-                if self._jobs[room_id] is job:
+                if (pause := await self._attempt(room_id, job, tries, backoff)) is not None:
+                    failures[room_id] = tries + 1, backoff
+                    pauses.append(pause)
+                elif self._jobs[room_id] is job:
                     del self._jobs[room_id]
                     await self._store()
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(pauses, default=None)):
                     await self._changed.wait()
+
+    async def _attempt(self, room_id: str, job: Job, tries: int, backoff: Backoff) -> float | None:
+        """Returns the seconds until the next attempt, or None if the job has ended."""
+        try:
+            await self._do(room_id, job)
+        except Outage as outage:
+            if tries < MOST_TRIES:
+                return pause_after(outage, backoff)
+            log.warning("Gave up on the room %s (%s).", room_id, outage)
+        except Refused as refusal:
+            if job.join and tries < _RETRIES_OF_REFUSED_JOIN:
+                return backoff.next()
+            log.info("Could not %s %s (%s).", "join" if job.join else "leave", room_id, refusal)
+        return None
 
     async def _do(self, room_id: str, job: Job) -> None:
         if job.join:
