@@ -2,14 +2,13 @@
 
 from sd_core.api import MAIN_GROUP, Status, Survivor, Words, listed, phrase
 from sd_director.barring import barred_tags
-from sd_director.deck.form import Card
-from sd_director.deck.shelf import Listed
+from sd_director.deck.listed import ListedCard
 from sd_director.game import PLAIN, Game
 from sd_director.memory import can_fill, memories, values_of
 from sd_director.showing import TOPIC
 
 
-def finale_card(game: Game) -> Listed[Card]:
+def finale_card(game: Game) -> ListedCard:
     card = game.shelf.cards.get(f"{game.story.scenario}.finale")
     if not card or card.id in game.ledger.thrown or barred_tags(game) & set(card.body.tags):
         return PLAIN["finale"]

@@ -22,8 +22,8 @@ from sd_core.api import (
 )
 from sd_director import ending, pacing
 from sd_director.barring import barred_tags
-from sd_director.deck.form import Card, Cost
-from sd_director.deck.shelf import Listed, kind_of, remembers
+from sd_director.deck.form import Cost
+from sd_director.deck.listed import ListedCard
 from sd_director.game import PATIENCE, Game
 from sd_director.gear import LOUD
 from sd_director.memory import can_fill, memories, recall, values_of
@@ -151,7 +151,7 @@ def _can_go_on(game: Game, scene: OpenScene) -> bool:
     return (
         can_act(game, star)
         and bool(game.campaign.present())
-        and star.alive == (kind_of(card) != "zombie")
+        and star.alive == (card.kind != "zombie")
         and all(game.campaign.survivor(each).alive for each in cast)
         and barred_tags(game).isdisjoint(card.body.tags)
     )
@@ -214,22 +214,22 @@ def _pass_on(game: Game, scene: OpenScene) -> None:
     """The next survivor meets the same card, if it fits them."""
     card, star = game.card(scene), in_line(game)[0]
     same_place = star.group == game.campaign.survivor(scene.spotlight).group
-    fits = same_place and star.alive and kind_of(card) not in ("zombie", "cut_off")
+    fits = same_place and star.alive and card.kind not in ("zombie", "cut_off")
     if fits and not game.story.finale and scene.cast.get("other") != str(star.id):
         _stage(game, OpenScene(card=scene.card, spotlight=star.id, cast=scene.cast))
     else:
         _next_scene(game, afresh=False)
 
 
-def _open(game: Game, card: Listed[Card], star: Survivor) -> None:
+def _open(game: Game, card: ListedCard, star: Survivor) -> None:
     story = game.story
     story.seen += [] if story.finale or card.deck == "plain" else [card.id]
     cast = (
-        recall(game, card, memories(game, star)) if len(card.values) > 1 or remembers(card) else {}
+        recall(game, card, memories(game, star)) if len(card.values) > 1 or card.remembers else {}
     )
-    story.remembered += remembers(card)
+    story.remembered += card.remembers
     scene = OpenScene(card=card.id, spotlight=star.id, cast=cast)
-    _stage(game, scene, diary=_prompt(game, star) if kind_of(card) == "quiet" else "")
+    _stage(game, scene, diary=_prompt(game, star) if card.kind == "quiet" else "")
 
 
 def _stage(game: Game, scene: OpenScene, diary: Words = "") -> None:

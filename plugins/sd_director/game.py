@@ -1,8 +1,9 @@
 """One step under the director: the campaign, the director's memory of it, and the decks."""
 
 from sd_core.api import MAIN_GROUP, TABLE, Setting, Step, Survivor, Words, named
-from sd_director.deck.form import Approach, Card, Cost, Gain, Roll, Scene
-from sd_director.deck.shelf import Listed, Shelf
+from sd_director.deck.form import Approach, Cost, Gain, Roll, Scene
+from sd_director.deck.listed import ListedCard
+from sd_director.deck.shelf import Shelf
 from sd_director.state import LEDGER, STORY, OpenScene
 
 _DAY = 86_400
@@ -12,8 +13,8 @@ PATIENCE = Setting[int]("patience", 300, "duration", 30, 30 * _DAY, under=(("for
 _FEWEST_DAYS = 2
 
 
-def _plain(name: str, scene: Scene) -> Listed[Card]:
-    return Listed(f"plain.{name}", scene, frozenset({"name"}), prefix="director.")
+def _plain(name: str, scene: Scene) -> ListedCard:
+    return ListedCard(f"plain.{name}", scene, frozenset({"name"}), prefix="director.")
 
 
 PLAIN = {
@@ -61,7 +62,7 @@ class Game:
         day, first = self.step.setting(RESCUE_DAY), self.story.first_day
         return day if day > first else first + _FEWEST_DAYS
 
-    def card(self, scene: OpenScene) -> Listed[Card]:
+    def card(self, scene: OpenScene) -> ListedCard:
         return self.shelf.cards.get(scene.card) or PLAIN[scene.card.split(".")[1]]
 
     def is_on(self, rule: str) -> bool:

@@ -20,7 +20,8 @@ from sd_core.api import (
     privately,
 )
 from sd_director.barring import barred_tags, tag_choices
-from sd_director.deck.shelf import Listed, Shelf
+from sd_director.deck.listed import Listed
+from sd_director.deck.shelf import Shelf
 from sd_director.game import Game
 from sd_director.memory import can_fill, memories, values_of
 

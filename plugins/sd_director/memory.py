@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from sd_core.api import Status, Survivor, Words, brief, named, phrase
-from sd_director.deck.form import Card
-from sd_director.deck.shelf import Listed
+from sd_director.deck.listed import ListedCard
 from sd_director.game import Game
 
 STRANGERS = frozenset({"helped", "left"})
@@ -67,7 +66,7 @@ def can_fill(cast: Mapping[str, str]) -> set[str]:
     return {*cast, "token"}
 
 
-def recall(game: Game, card: Listed[Card], cast: Mapping[str, str]) -> dict[str, str]:
+def recall(game: Game, card: ListedCard, cast: Mapping[str, str]) -> dict[str, str]:
     """The part of the cast that a card uses, which now counts as used."""
     used = {name: each for name, each in cast.items() if name in card.values and name != "name"}
     for key in (f"{name} {each}" for name, each in used.items() if name != "sanctuary"):

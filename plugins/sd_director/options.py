@@ -10,7 +10,7 @@ from msgspec import structs
 from sd_core.api import HELPLESS, Outcome, Refusal, Risk, Search, Survivor, percent
 from sd_director import balance
 from sd_director.deck.form import ANY, Card, Cost, Finale, Roll, Scene
-from sd_director.deck.shelf import Listed, kind_of
+from sd_director.deck.listed import ListedCard
 from sd_director.game import Game
 from sd_director.gear import LOUD, carried
 from sd_director.spotlight import helpers_of
@@ -23,12 +23,12 @@ Extra = Sequence[tuple[str, int]]
 """Supplies and truths that a player adds to a roll."""
 
 
-def options_for(game: Game, card: Listed[Card], star: Survivor) -> list[Option]:
+def options_for(game: Game, card: ListedCard, star: Survivor) -> list[Option]:
     if game.story.finale:
         return list(_finale(game, card.body, star))
     if not star.alive:
         return list(_zombie(game, card.body, star))[:MOST_OPTIONS]
-    in_attack = kind_of(card) == "attack"
+    in_attack = card.kind == "attack"
     sure = [*_shelter(game, card.body, star), *_sure(game, card.body, star)]
     rolls = [
         option

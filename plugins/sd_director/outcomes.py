@@ -17,7 +17,6 @@ from sd_core.api import (
     phrase,
 )
 from sd_director.deck.form import Approach, Finale, Roll, Stranger
-from sd_director.deck.shelf import kind_of
 from sd_director.game import Game
 from sd_director.memory import STRANGERS, values_of
 from sd_director.options import Extra, risk_of
@@ -78,9 +77,9 @@ def settle(game: Game, scene: OpenScene, option: Option) -> None:
         _settle_approach(game, scene, option, approach, outcome)
     elif outcome is Outcome.FAILURE:
         exact(game, option.stake, actor)
-    if kind_of(game.card(scene)) == "attack" and story.waves:
+    if game.card(scene).kind == "attack" and story.waves:
         story.waves -= 1
-    if kind_of(game.card(scene)) == "complications":
+    if game.card(scene).kind == "complications":
         game.campaign.complication = False
 
 

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from sd_core.api import Survivor, phrase, spend_rank
 from sd_director.balance import waves
 from sd_director.barring import barred_tags
-from sd_director.deck.form import Card
-from sd_director.deck.shelf import Listed, remembers
+from sd_director.deck.listed import ListedCard
 from sd_director.game import PLAIN, SCENES_A_DAY, Game
 from sd_director.gear import carried
 from sd_director.memory import can_fill, is_behind, memories, met_lately
@@ -63,7 +62,7 @@ def reach_peak(game: Game, star: Survivor) -> None:
         story.pressure, story.rest_due = 0, True
 
 
-def next_card(game: Game, star: Survivor) -> Listed[Card]:
+def next_card(game: Game, star: Survivor) -> ListedCard:
     draw, story = _Draw(game, star), game.story
     if not star.alive:
         return draw.one("zombie") or PLAIN["zombie"]
@@ -91,7 +90,7 @@ def _is_peak(game: Game) -> bool:
     return clock > 0 and game.story.pressure >= 2 and game.story.pressure + clock >= _PEAK
 
 
-def _build_up(game: Game, draw: "_Draw") -> Listed[Card] | None:
+def _build_up(game: Game, draw: "_Draw") -> ListedCard | None:
     """A cure, a scene of the scenario, a memory or a stranger, if one is due. Otherwise any."""
     story = game.story
     strangers = sum(map(len, story.memories.values()))
@@ -102,7 +101,7 @@ def _build_up(game: Game, draw: "_Draw") -> Listed[Card] | None:
     if not card and own < _SCENARIO_SHARE * story.played and not is_behind(game):
         card = draw.one("outside", lambda card: card.deck == story.scenario)
     if not card and draw.owes_a_memory:
-        card = draw.one("outside", remembers)
+        card = draw.one("outside", lambda card: card.remembers)
     # Meeting a stranger makes a memory, if there is none to draw on yet.
     needed = draw.owes_a_memory or strangers * _SCENES_A_STRANGER < story.played - 1
     if not card and needed and not any(met_lately(game, each) for each in story.last_met):
@@ -118,16 +117,12 @@ def _build_up(game: Game, draw: "_Draw") -> Listed[Card] | None:
     return draw.one("outside", lambda card: card.deck != story.scenario)
 
 
-def _paid_for(game: Game, complication: Listed[Card] | None) -> Listed[Card] | None:
+def _paid_for(game: Game, complication: ListedCard | None) -> ListedCard | None:
     if complication:
         spend_rank(game.step)
         game.campaign.complication = True
         game.tell(phrase("director.pace.complication"), aside=True)
     return complication
-
-
-def _offers_gear(card: Card) -> bool:
-    return any(each.gain.gear for each in card.approaches().values())
 
 
 class _Draw:
@@ -144,8 +139,8 @@ class _Draw:
         self.owes_a_memory = game.story.remembered < due or is_behind(game)
 
     def one(
-        self, kind: str, wanted: Callable[[Listed[Card]], bool] | None = None
-    ) -> Listed[Card] | None:
+        self, kind: str, wanted: Callable[[ListedCard], bool] | None = None
+    ) -> ListedCard | None:
         game = self._game
         # A card's `day` is one of seven, however long this game is.
         day = game.campaign.day * 7 / game.rescue_day
@@ -160,10 +155,10 @@ class _Draw:
         ]
         return game.step.draw(cards, [self._weight(card) for card in cards]) if cards else None
 
-    def _weight(self, card: Listed[Card]) -> int:
+    def _weight(self, card: ListedCard) -> int:
         weight = 4 if self._star.type in card.body.roll else 1
         if card.deck == self._game.story.scenario:
             weight *= 12 if card.body.needs else 3
-        if not (self._well_armed and _offers_gear(card.body)):
+        if not (self._well_armed and card.offers_gear):
             weight *= 8
-        return weight * (20 if self.owes_a_memory and remembers(card) else 1)
+        return weight * (20 if self.owes_a_memory and card.remembers else 1)

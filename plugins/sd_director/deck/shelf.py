@@ -1,62 +1,30 @@
 """The installed decks. No file is read until a room needs one of its cards."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct
 
-from sd_core.api import Problem, Translatable, Words, phrase
-from sd_director.deck.form import Card, Deck, Epilogue, Party, Scene
+from sd_core.api import Problem, Translatable
+from sd_director.deck.form import Deck, Epilogue, Party
+from sd_director.deck.listed import PREFIX, Listed, ListedCard
 from sd_director.deck.reading import check_translation, fault_in_translation, read_deck, read_toml
-from sd_director.deck.texts import MEMORIES, flatten, texts_of, values_in
+from sd_director.deck.texts import flatten, texts_of, values_in
 
 SHIPPED = Path(__file__).parent.parent / "decks"
 _COMMON = "common"
-_PREFIX = "deck."
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
-B = TypeVar("B", covariant=True)
-
-
-class Listed(Struct, Generic[B], frozen=True, eq=False):
-    """A card, prompt, epilogue or party, with its place in the decks."""
-
-    id: str
-    """The deck's name and the dotted key: `common.scenes.pharmacy`."""
-    body: B
-    values: frozenset[str] = frozenset()
-    """Those that its texts use."""
-    prefix: str = _PREFIX
-
-    @property
-    def deck(self) -> str:
-        return self.id.partition(".")[0]
-
-    def key(self, field: str = "") -> str:
-        return f"{self.prefix}{self.id}.{field}" if field else self.prefix + self.id
-
-    def words(self, field: str, values: Mapping[str, Words]) -> Words:
-        return phrase(self.key(field), **values)
-
-
-def remembers(card: Listed[Card]) -> bool:
-    """Whether it draws on what has happened in this game."""
-    return bool(card.body.needs) or not MEMORIES.isdisjoint(card.values)
-
-
-def kind_of(card: Listed[Card]) -> str:
-    """A scene's `when`, or else the name of the card's table, such as `strangers`."""
-    return card.body.when if isinstance(card.body, Scene) else card.id.split(".")[1]
 
 
 class Stock(Struct):
     """All that one game can draw: the common decks, and its scenario's."""
 
-    cards: dict[str, list[Listed[Card]]] = {}
+    cards: dict[str, list[ListedCard]] = {}
     """By kind."""
     prompts: list[Listed[str]] = []
     epilogues: list[Listed[Epilogue]] = []
@@ -83,9 +51,9 @@ class Shelf:
         return decks
 
     @cached_property
-    def cards(self) -> dict[str, Listed[Card]]:
+    def cards(self) -> dict[str, ListedCard]:
         listed = (
-            self._list(name, key, card)
+            ListedCard(f"{name}.{key}", card, self._values_of(name, key))
             for name, deck in self.decks.items()
             for key, card in deck.cards().items()
         )
@@ -95,7 +63,7 @@ class Shelf:
     def tags(self) -> dict[str, str]:
         """Each content tag, with the key of its label."""
         return {
-            tag: f"{_PREFIX}{name}.tags.{tag}"
+            tag: f"{PREFIX}{name}.tags.{tag}"
             for name, deck in self.decks.items()
             for tag in deck.tags
         }
@@ -106,9 +74,9 @@ class Shelf:
         return self._stocks[scenario]
 
     def find_phrase(self, key: str, language: str) -> str | None:
-        if not key.startswith(_PREFIX):
+        if not key.startswith(PREFIX):
             return None
-        name, _, field = key.removeprefix(_PREFIX).partition(".")
+        name, _, field = key.removeprefix(PREFIX).partition(".")
         if not (original := self._texts.get(name, {}).get(field)):
             return None
         if (name, language) not in self._translations:
@@ -118,7 +86,7 @@ class Shelf:
     def translatable(self, language: str) -> Iterator[Translatable]:
         for name, texts in self._texts.items():
             path = self._paths[name]
-            yield Translatable(path.parent / language / path.name, f"{_PREFIX}{name}.", texts)
+            yield Translatable(path.parent / language / path.name, f"{PREFIX}{name}.", texts)
 
     def inspect(self) -> Iterator[str]:
         """The mistakes in every deck, and in the translations of the admin's."""
@@ -146,7 +114,10 @@ class Shelf:
                 yield name, *_read_deck(path, tags)
 
     def _list(self, name: str, key: str, body: T) -> Listed[T]:
-        return Listed(f"{name}.{key}", body, frozenset(self._values.get(f"{name}.{key}", ())))
+        return Listed(f"{name}.{key}", body, self._values_of(name, key))
+
+    def _values_of(self, name: str, key: str) -> frozenset[str]:
+        return frozenset(self._values.get(f"{name}.{key}", ()))
 
     @cached_property
     def _values(self) -> dict[str, set[str]]:
@@ -163,7 +134,7 @@ class Shelf:
         names = [name for name, deck in self.decks.items() if name == scenario or not deck.scenario]
         for card in self.cards.values():
             if card.deck in names:
-                stock.cards.setdefault(kind_of(card), []).append(card)
+                stock.cards.setdefault(card.kind, []).append(card)
         for name in names:
             deck = self.decks[name]
             stock.prompts += (self._list(name, f"prompts.{k}", v) for k, v in deck.prompts.items())

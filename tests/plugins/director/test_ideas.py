@@ -1,6 +1,6 @@
 import pytest
 
-from sd_director.deck.shelf import Shelf, kind_of
+from sd_director.deck.shelf import Shelf
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +31,7 @@ def test_ideas_fit_how_the_game_stands(table):
     assert table.say("zed", "/idea twist", room="dm").to("zed").count("the mill") >= 3
     table.say("zed", "/abandon")
     table.say("zed", "/attack")
-    attacks = [c.body.text for c in Shelf().cards.values() if kind_of(c) == "attack"]
+    attacks = [c.body.text for c in Shelf().cards.values() if c.kind == "attack"]
     for row in table.say("zed", "/idea scene", room="dm").to("zed").splitlines()[:3]:
         assert any(all(part.partition("{")[0] in row for part in t.split("}")) for t in attacks)
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from sd_director.deck.shelf import Shelf, kind_of, remembers
+from sd_director.deck.shelf import Shelf
 from tests.plugins.director.sitting import MISS, Sitting, chance_in, staking
 
 CARDS = Shelf().cards
@@ -44,9 +44,9 @@ def test_the_director_keeps_its_word_for_a_whole_game(table, seed):
         for dead in map(table.campaign.survivor, table.campaign.deaths[len(before.deaths) :]):
             shown = re.search(f"{dead.name} dies|certain death", button.label)
             assert shown or f"{dead.name} turns" in heard.text
-    kinds = [kind_of(card) for card in scenes]
+    kinds = [card.kind for card in scenes]
     assert len(set(scenes)) == len(scenes)
-    assert sum(map(remembers, scenes)) >= len(scenes) / 4
+    assert sum(card.remembers for card in scenes) >= len(scenes) / 4
     after_attacks = {b for a, b in pairwise(kinds) if a == "attack"}
     assert after_attacks <= {"attack", "quiet", "cut_off"}
     assert "quiet" in kinds
@@ -122,5 +122,5 @@ def test_the_table_reads_the_same_whether_or_not_it_was_a_bite_and_undo_takes_it
 def test_a_turning_is_a_peak_that_is_paid_for_from_the_clock(sit):
     game = sit(staking("fear"), "/join sneaky Mo", "/infect Mo")
     game.play_until(lambda: "Mo turns" in game.told[-1])
-    assert kind_of(CARDS[game.scene]) == "quiet"
+    assert CARDS[game.scene].kind == "quiet"
     assert "For the diary" in game.told[-1]
