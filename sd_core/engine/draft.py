@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any, Generic, TypeVar, cast
 
 from msgspec import Struct, structs
@@ -118,6 +118,7 @@ class Draft(Step, Generic[C]):
         self._untold_dice: list[int] = []
         self._depth, self._as_zm = 0, False
         self._rules = context.registry.rulebook(campaign.rules)
+        self._began_with_plugins = bool(self._rules.plugins)
         self.turn_to(campaign)
 
     def read(self, call: Call) -> None:
@@ -182,7 +183,10 @@ class Draft(Step, Generic[C]):
     def perform(
         self, command: str, text: str = "", *, private: bool = False, as_zm: bool = True
     ) -> None:
-        checkpoint, zm = Checkpoint(vars(self)), self.campaign.zombie_master
+        # A checkpoint is slow. The bot's own rules need none: they let a refusal end the step.
+        may_be_caught = self._began_with_plugins or self.rules.plugins
+        checkpoint = Checkpoint(vars(self)) if may_be_caught else None
+        zm = self.campaign.zombie_master
         inner: dict[str, object] = {
             "sender": Person(zm.account, zm.name, zm.handle) if as_zm else self.context.sender,
             "private": private,
@@ -200,7 +204,8 @@ class Draft(Step, Generic[C]):
             name, _, more = command.removeprefix("/").partition(" ")
             commanding.run(self, Call(name, f"{more} {text}".strip()), addressed=True)
         except (Refusal, Ask) as stop:
-            checkpoint.roll_back()
+            if checkpoint:
+                checkpoint.roll_back()
             # A rule cannot answer a question, so a question counts as a refusal.
             if isinstance(stop, Ask):
                 raise Refusal("command.incomplete", command=name) from None
@@ -338,8 +343,8 @@ class Draft(Step, Generic[C]):
         if isinstance(event, Notice) or self._depth >= DEEPEST_REACTION:
             return
         hook = self.rules.hook
-        for offered in reversed(hook.offers(step=self, event=event)):
-            emission.choices += self._checked_choices(offered)
+        offered = reversed(hook.offers(step=self, event=event))
+        emission.choices += self._checked_choices(chain.from_iterable(offered))
         self._depth += 1
         hook.react(step=self, event=event)
         self._put_to_zm(event, emission)
