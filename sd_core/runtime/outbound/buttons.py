@@ -1,6 +1,7 @@
 """Stores the choices that a step offers, and picks the buttons that each platform shows."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from sd_core.api import Campaign, Use, phrase
 from sd_core.engine.replies import Offer, Option
@@ -58,10 +59,16 @@ class ButtonMaker:
         return [renderer.button(offer, index) for offer, index in offered]
 
 
-def remove_used_buttons(store: Store, offer: StoredOffer) -> None:
-    """Queues a change for every message that shows a used option of this offer."""
-    used = {offer.token(index) for index in range(len(offer.options)) if not offer.stands(index)}
-    for copy in store.messages.copies(offer.message):
+def remove_used_buttons(store: Store, *offers: StoredOffer) -> None:
+    """Queues a change for every message that shows a used option of these offers."""
+    used = {
+        offer.token(index)
+        for offer in offers
+        for index in range(len(offer.options))
+        if not offer.stands(index)
+    }
+    messages = dict.fromkeys(offer.message for offer in offers)
+    for copy in chain.from_iterable(map(store.messages.copies, messages)):
         if any(button.token in used for button in copy.buttons):
             store.outbox.recall(copy.address, Rank.SPARE, copy.key)
             letter = TidyLetter(key=copy.key, ref=copy.ref, private=copy.private)

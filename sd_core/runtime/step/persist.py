@@ -44,8 +44,8 @@ def persist(store: Store, context: RequestContext, loaded: Loaded, result: Resul
         if campaign.phase is Phase.OVER and not loaded.was_over:
             log.info("Campaign %s has ended.", campaign.id)
     for topic in dict.fromkeys(result.effects.withdrawn):
-        for offer in store.offers.withdraw(campaign.id, topic):
-            remove_used_buttons(store, offer)
+        if withdrawn := store.offers.withdraw(campaign.id, topic):
+            remove_used_buttons(store, *withdrawn)
 
 
 def _switch_campaign(

@@ -1,6 +1,6 @@
 """Choices that have been offered. They are outside the campaign, so `/undo` never revives one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import msgspec
 from msgspec import Struct
@@ -39,8 +39,7 @@ class StoredOffer(Struct, kw_only=True, omit_defaults=True):
 
     def stands(self, index: int) -> bool:
         """Whether anyone could still take this option."""
-        owner = self.options[index].owner
-        return not self.spent and (index, owner) not in self.taken
+        return not self.spent and (index, self.options[index].owner) not in self.taken
 
     def take(self, index: int, account: str, *, only_asked: bool) -> None:
         """A choice that led only to a question leaves the others standing."""
@@ -50,7 +49,14 @@ class StoredOffer(Struct, kw_only=True, omit_defaults=True):
             self.spent = True
 
 
+class _WithdrawnOffer(StoredOffer, kw_only=True):
+    """Its options are slow to decode, and withdrawing it does not need them."""
+
+    options: list[msgspec.Raw]  # type: ignore[assignment]
+
+
 _read_offer = msgspec.json.Decoder(StoredOffer).decode
+_read_withdrawn = msgspec.json.Decoder(_WithdrawnOffer).decode
 
 
 class Offers:
@@ -93,32 +99,34 @@ class Offers:
         return offer, chosen
 
     def save(self, offer: StoredOffer) -> None:
+        """One that is spent loses its topic, so that `withdraw` does not read it again."""
         self._sql(
-            "UPDATE offers SET offer = ? WHERE number = ?", msgspec.json.encode(offer), offer.number
+            "UPDATE offers SET offer = ?, topic = CASE WHEN ? THEN NULL ELSE topic END"
+            " WHERE number = ?",
+            msgspec.json.encode(offer),
+            offer.spent,
+            offer.number,
         )
 
     def withdraw(self, campaign: str, topic: str) -> list[StoredOffer]:
-        rows = self._sql(
-            "UPDATE offers SET topic = NULL WHERE campaign = ? AND topic = ?"
-            " RETURNING number, offer",
-            campaign,
-            topic,
-        ).fetchall()
-        standing = [offer for row in rows if (offer := _offer(*row)) and not offer.spent]
-        for offer in standing:
+        """Spends the offers of that topic, and returns them."""
+        query = "SELECT number, offer FROM offers WHERE campaign = ? AND topic = ?"
+        rows = self._sql(query, campaign, topic).fetchall()
+        offers = [offer for row in rows if (offer := _offer(_read_withdrawn, *row))]
+        for offer in offers:
             offer.spent = True
             self.save(offer)
-        return standing
+        return offers
 
     def prune(self, now: float) -> None:
         self._sql.prune("offers", "number", "made", before=now - LIFETIME, keep=_MOST_OFFERS)
 
     def _load(self, number: int) -> StoredOffer | None:
         stored = self._sql.one("SELECT offer FROM offers WHERE number = ?", number)
-        return _offer(number, stored) if stored else None
+        return _offer(_read_offer, number, stored) if stored else None
 
 
-def _offer(number: int, stored: bytes) -> StoredOffer | None:
-    if offer := read_or_skip(_read_offer, stored, "offers", number):
+def _offer(read: Callable[[bytes], StoredOffer], number: int, stored: bytes) -> StoredOffer | None:
+    if offer := read_or_skip(read, stored, "offers", number):
         offer.number = number
     return offer
