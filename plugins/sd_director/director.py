@@ -117,11 +117,11 @@ class Director:
         campaign = step.campaign
         if isinstance(event, CampaignStarted) and campaign.solo:
             return party_choices(Game(step, self._shelf))
-        # When nobody is left, the question that ends the game has this choice.
-        goes_on = any(each.player for each in campaign.living())
-        if isinstance(event, Died) and goes_on and not step.slot(STORY).finale:
+        if isinstance(event, Died) and not step.slot(STORY).finale:
             owner = campaign.owner(campaign.survivor(event.survivor))
-            if owner.account and not any(each.alive for each in campaign.survivors_of(owner)):
+            is_out = owner.account and not any(each.alive for each in campaign.survivors_of(owner))
+            # When nobody is left, the question that ends the game has this choice.
+            if is_out and any(each.player for each in campaign.living()):
                 return [Choice(phrase("director.end.join"), "/join", owner, Use.EACH)]
         return None
 

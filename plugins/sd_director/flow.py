@@ -180,14 +180,14 @@ def _next_scene(game: Game, *, afresh: bool) -> None:
             ending.begin_finale(game)
         else:
             pacing.reach_peak(game, in_line(game)[0])
+    waiting = in_line(game)
     if story.finale:
-        if star := next((each for each in in_line(game) if _can_board(game, each)), None):
+        if star := next((each for each in waiting if _can_board(game, each)), None):
             _open(game, ending.finale_card(game), star)
         else:
             ending.end(game)
-    elif any(each.alive for each in in_line(game)):
-        star = in_line(game)[0]
-        _open(game, pacing.next_card(game, star), star)
+    elif any(each.alive for each in waiting):
+        _open(game, pacing.next_card(game, waiting[0]), waiting[0])
     elif any(each.player for each in campaign.living()):
         game.step.withdraw(TOPIC)
         game.step.answer(phrase("director.wait.all_away"), to=TABLE)

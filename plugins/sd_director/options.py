@@ -3,7 +3,8 @@
 Nothing here draws at random or changes the game, so options can be worked out at any time.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from msgspec import structs
 
@@ -30,11 +31,11 @@ def options_for(game: Game, card: ListedCard, star: Survivor) -> list[Option]:
         return list(_zombie(game, card.body, star))[:MOST_OPTIONS]
     in_attack = card.kind == "attack"
     sure = [*_shelter(game, card.body, star), *_sure(game, card.body, star)]
-    rolls = [
-        option
+    risks = [
+        _rolled(game, key, card.body.roll[key], actor, star, in_attack=in_attack)
         for key, actor in _rollers(game, card.body, star)[: max(MOST_OPTIONS - len(sure), 1)]
-        if (option := _rolled(game, key, card.body.roll[key], actor, star, in_attack=in_attack))
     ]
+    rolls = list(with_chances(game, risks))
     if in_attack and len(rolls) > 1 and star.type != HELPLESS:
         costs = (balance.cost_of(game, each.cost, star) for each in card.body.choose.values())
         sure = sure if all(balance.has_a_way_out(game, cost) for cost in costs) else []
@@ -58,17 +59,26 @@ def risk_of(game: Game, option: Option, extra: Extra = ()) -> Risk:
     return Risk(actor, (*said, *extra))
 
 
-def with_chance(game: Game, option: Option, extra: Extra = ()) -> Option | None:
-    """The option with its exact chance, or None if it cannot be rolled."""
-    try:
-        pool = game.step.pool(risk_of(game, option, extra))
-    except Refusal:
-        return None
-    if not pool.size or pool.total_cost + option.cost.supplies > game.campaign.supplies:
-        return None
-    chance = percent(pool.chance(Outcome.SUCCESS, Outcome.FEAR))
-    foe = pool.contest.opponent
-    return structs.replace(option, chance=chance, foe=foe.id if foe else 0)
+def with_chances(game: Game, options: Iterable[Option], extra: Extra = ()) -> Iterator[Option]:
+    """Those that can be rolled, each with its exact chance."""
+    for _, same_risk in groupby(options, lambda o: (o.actor, o.modifiers, o.ward, o.spend)):
+        alike = list(same_risk)
+        try:
+            pool = game.step.pool(risk_of(game, alike[0], extra))
+        except Refusal:
+            continue
+        if not pool.size:
+            continue
+        chance = percent(pool.chance(Outcome.SUCCESS, Outcome.FEAR))
+        foe, left = pool.contest.opponent, game.campaign.supplies - pool.total_cost
+        for option in alike:
+            if option.cost.supplies <= left:
+                yield structs.replace(option, chance=chance, foe=foe.id if foe else 0)
+
+
+def with_chance(game: Game, option: Option, extra: Extra) -> Option | None:
+    """None if it cannot be rolled."""
+    return next(with_chances(game, [option], extra), None)
 
 
 def _rollers(game: Game, card: Card, star: Survivor) -> list[tuple[str, Survivor]]:
@@ -84,12 +94,12 @@ def _rollers(game: Game, card: Card, star: Survivor) -> list[tuple[str, Survivor
 
 def _rolled(
     game: Game, key: str, roll: Roll, actor: Survivor, star: Survivor, *, in_attack: bool
-) -> Option | None:
+) -> Option:
     gear = [kind for kind in carried(game.step, actor) if in_attack or kind == roll.gear][:1]
     cost = balance.payable(game, balance.cost_of(game, roll.cost, actor))
     alone = ["alone"] if balance.is_alone(game, roll, in_attack=in_attack) else []
     daring = roll.stake in balance.DEADLY and not in_attack
-    option = Option(
+    return Option(
         key=f"roll.{key}",
         actor=actor.id,
         modifiers=(*alone, *([] if cost.gear else gear)),
@@ -98,7 +108,6 @@ def _rolled(
         cost=cost,
         stake=balance.stake_of(game, roll, actor, cost, in_attack=in_attack),
     )
-    return with_chance(game, option)
 
 
 def _sure(game: Game, card: Card, actor: Survivor) -> Iterator[Option]:
@@ -123,10 +132,12 @@ def _shelter(game: Game, card: Card, star: Survivor) -> list[Option]:
 
 
 def _zombie(game: Game, card: Card, zombie: Survivor) -> Iterator[Option]:
-    for key in (zombie.type, ANY):
-        if roll := card.roll.get(key):
-            option = Option(key=f"roll.{key}", actor=zombie.id, gain=roll.gain)
-            yield from filter(None, [with_chance(game, option)])
+    risks = [
+        Option(key=f"roll.{key}", actor=zombie.id, gain=card.roll[key].gain)
+        for key in (zombie.type, ANY)
+        if key in card.roll
+    ]
+    yield from with_chances(game, risks)
     campaign = game.campaign
     in_reach = [
         each
@@ -148,11 +159,12 @@ def _finale(game: Game, card: Card, star: Survivor) -> Iterator[Option]:
     modifiers = ("alone", *carried(game.step, actor)[:1])
     own = actor.type if actor.type in card.roll else ANY
     spend = min(game.campaign.supplies, _MOST_SPENT_IN_FINALE)
-    for key, spent in dict.fromkeys([(own, 0), (ANY, spend)]):
-        option = Option(key=f"roll.{key}", actor=actor.id, modifiers=modifiers, spend=spent)
-        yield from filter(
-            None, [with_chance(game, structs.replace(option, ward=ward, stake="life"))]
-        )
+    terms = Option(key="", actor=actor.id, modifiers=modifiers, ward=ward, stake="life")
+    risks = [
+        structs.replace(terms, key=f"roll.{key}", spend=spent)
+        for key, spent in dict.fromkeys([(own, 0), (ANY, spend)])
+    ]
+    yield from with_chances(game, risks)
     if isinstance(card, Finale) and helpers and not game.story.covered:
         yield Option(key=STAY, actor=star.id)
 

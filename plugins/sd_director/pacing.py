@@ -143,13 +143,13 @@ class _Draw:
     ) -> ListedCard | None:
         game = self._game
         # A card's `day` is one of seven, however long this game is.
-        day = game.campaign.day * 7 / game.rescue_day
+        day = max(game.campaign.day * 7 / game.rescue_day, 1)
         cards = [
             card
             for card in filter(wanted, game.shelf.stock(game.story.scenario).cards.get(kind, ()))
             if card.id not in self._gone
             and card.values <= self.values
-            and card.body.day <= max(day, 1)
+            and card.body.day <= day
             and self._barred.isdisjoint(card.body.tags)
             and (not card.body.needs or f"{card.deck}.{card.body.needs}" in game.story.flags)
         ]
