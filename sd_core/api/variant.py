@@ -83,7 +83,8 @@ class Variant(Struct, frozen=True, kw_only=True):
     invitation: Words = ""
     """The label of a choice that turns it on. The ZM's `/panel` has it while the rule is off."""
     find_phrase: Callable[[str, str], str | None] | None = None
-    """Given a key that is in no `wording` and a language, it returns the template if it has one."""
+    """Given a key that is in no `wording` and a language, it returns the template if it has one.
+    Its answers may be cached."""
     translatable: Callable[[str], Iterable[Translatable]] | None = None
     """Given a language, the files that `find_phrase` reads for it, for `translate` to check."""
     files: Mapping[str, Callable[[Chronicle], Document]] = {}

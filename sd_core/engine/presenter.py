@@ -44,7 +44,9 @@ class Presenter:
         strict: bool = False,
     ) -> None:
         """`find` is asked for keys that the catalogue lacks. `strict` is for tests: see `check`."""
-        self.catalogue, self._find, self._strict = catalogue, find, strict
+        self.catalogue, self._strict = catalogue, strict
+        # One phrase is needed several times: to check it, to show it and to keep it.
+        self._find = lru_cache(256)(find)
 
     def __call__(self, words: Words, campaign: Campaign | None = None) -> Text:
         """Survivors have the names that they now have in that campaign."""

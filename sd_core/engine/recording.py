@@ -14,10 +14,11 @@ from sd_core.engine.undo_points import Replay, UndoPoint, snapshot
 
 def entries(draft: Draft[StepContext]) -> list[Entry]:
     anonymous = any(isinstance(event, ANONYMOUS) for event in draft.events)
-    actor = None if anonymous else draft.player
+    actor, spoilers = None if anonymous else draft.player, _spoilers(draft)
     return [
         Entry(
             **_content(draft, each.event, each.report),
+            spoilers=spoilers,
             audience=each.audience,
             dice=each.dice,
             actor=actor.id if actor else None,
@@ -33,14 +34,14 @@ def entries(draft: Draft[StepContext]) -> list[Entry]:
 
 def rewritten(draft: Draft[StepContext]) -> list[Entry]:
     return [
-        structs.replace(entry, **_content(draft, event, report) | _kept_spoilers(entry, event))
+        structs.replace(
+            entry,
+            **_content(draft, event, report),
+            # A risk that is read again keeps its description, and so what was covered in it.
+            spoilers=entry.spoilers if isinstance(event, RiskTaken) else _spoilers(draft),
+        )
         for entry, event, report in draft.effects.rewritten
     ]
-
-
-def _kept_spoilers(entry: Entry, event: Event) -> dict[str, Any]:
-    """A risk that is read again keeps its description, and so what was covered in it."""
-    return {"spoilers": entry.spoilers} if isinstance(event, RiskTaken) else {}
 
 
 def _content(draft: Draft[StepContext], event: Event, report: Report) -> dict[str, Any]:
@@ -52,13 +53,13 @@ def _content(draft: Draft[StepContext], event: Event, report: Report) -> dict[st
         "result": present(report.result, campaign),
         "detail": present(report.detail, campaign),
         "words": (report.result, report.detail),
-        # Text with its own styles needs none. A copy here would outlive `/strike`.
-        "spoilers": () if _is_prose(draft) else draft.spoilers,
     }
 
 
-def _is_prose(draft: Draft[StepContext]) -> bool:
-    return any(hasattr(each.event, "formatted") for each in draft.emissions)
+def _spoilers(draft: Draft[StepContext]) -> tuple[str, ...]:
+    """Text with its own styles needs none. A copy here would outlive `/strike`."""
+    is_prose = any(hasattr(each.event, "formatted") for each in draft.emissions)
+    return () if is_prose else draft.spoilers
 
 
 def undo_point(

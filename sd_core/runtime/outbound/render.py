@@ -35,7 +35,7 @@ class Renderer:
         line = command_line(self._registry, option, self._campaign)
         translated = self.language.lines.line(line) if self.language.texts else line
         return Button(
-            masked(self.text(brief(option.label, _LONGEST_LABEL))),
+            masked(self._present(brief(option.label, _LONGEST_LABEL), self._campaign)),
             line,
             offer.token(index),
             option.owner,
