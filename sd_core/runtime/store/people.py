@@ -85,8 +85,7 @@ class People:
         self._sql("DELETE FROM members WHERE account = ? AND campaign = ?", home, campaign)
 
     def played(self, home: str, campaign: str) -> None:
-        latest = self._sql(
-            "SELECT campaign, max(played) FROM members WHERE account = ?", home
-        ).fetchone()
-        if latest[0] != campaign or not latest[1]:
-            self._sql("REPLACE INTO members VALUES (?, ?, ?)", home, campaign, (latest[1] or 0) + 1)
+        query = "SELECT campaign, played FROM members WHERE account = ? ORDER BY played DESC"
+        latest, played = self._sql(f"{query} LIMIT 1", home).fetchone() or ("", 0)
+        if latest != campaign or not played:
+            self._sql("REPLACE INTO members VALUES (?, ?, ?)", home, campaign, played + 1)

@@ -70,6 +70,7 @@ CREATE TABLE members (
     played INTEGER NOT NULL,
     PRIMARY KEY (account, campaign)
 ) WITHOUT ROWID;
+CREATE INDEX members_by_played ON members (account, played DESC);
 
 -- A button's token begins with its offer's number, so no other index is needed to find it.
 CREATE TABLE offers (

@@ -21,6 +21,7 @@ _SCHEMA = """
 ALTER TABLE history ADD COLUMN source TEXT;
 ALTER TABLE history ADD COLUMN lasting INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX history_by_source ON history (source) WHERE source IS NOT NULL;
+CREATE INDEX members_by_played ON members (account, played DESC);
 ALTER TABLE moments RENAME TO undo_points;
 ALTER TABLE undo_points RENAME COLUMN moment TO point;
 ALTER TABLE closed ADD COLUMN alone INTEGER NOT NULL DEFAULT 0;
