@@ -27,7 +27,7 @@ from sd_director.deck.listed import ListedCard
 from sd_director.game import PATIENCE, Game
 from sd_director.gear import LOUD
 from sd_director.memory import can_fill, memories, recall, values_of
-from sd_director.options import options_for
+from sd_director.options import finale_options, options_for
 from sd_director.outcomes import settle
 from sd_director.showing import TOPIC, is_risk, show_scene
 from sd_director.spotlight import can_act, had_a_turn, in_line
@@ -179,7 +179,7 @@ def _next_scene(game: Game, *, afresh: bool) -> None:
         if campaign.day >= game.rescue_day:
             ending.begin_finale(game)
         else:
-            pacing.reach_peak(game, in_line(game)[0])
+            pacing.reach_peak(game)
     waiting = in_line(game)
     if story.finale:
         if star := next((each for each in waiting if _can_board(game, each)), None):
@@ -205,9 +205,8 @@ def _regroup_if_all_are_lost(game: Game) -> None:
 
 def _can_board(game: Game, survivor: Survivor) -> bool:
     """Someone with no dice, and nobody to roll for them, is taken along at the end."""
-    return can_act(game, survivor) and any(
-        map(is_risk, options_for(game, ending.finale_card(game), survivor))
-    )
+    options = finale_options(game, ending.finale_card(game).body, survivor)
+    return can_act(game, survivor) and any(map(is_risk, options))
 
 
 def _pass_on(game: Game, scene: OpenScene) -> None:

@@ -14,7 +14,7 @@ _FEWEST_DAYS = 2
 
 
 def _plain(name: str, scene: Scene) -> ListedCard:
-    return ListedCard(f"plain.{name}", scene, frozenset({"name"}), prefix="director.")
+    return ListedCard("plain", name, scene, frozenset({"name"}), prefix="director.")
 
 
 PLAIN = {

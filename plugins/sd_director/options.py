@@ -26,7 +26,7 @@ Extra = Sequence[tuple[str, int]]
 
 def options_for(game: Game, card: ListedCard, star: Survivor) -> list[Option]:
     if game.story.finale:
-        return list(_finale(game, card.body, star))
+        return list(finale_options(game, card.body, star))
     if not star.alive:
         return list(_zombie(game, card.body, star))[:MOST_OPTIONS]
     in_attack = card.kind == "attack"
@@ -152,7 +152,7 @@ def _zombie(game: Game, card: Card, zombie: Survivor) -> Iterator[Option]:
         yield Option(key=f"choose.{key}", actor=zombie.id, gain=approach.gain)
 
 
-def _finale(game: Game, card: Card, star: Survivor) -> Iterator[Option]:
+def finale_options(game: Game, card: Card, star: Survivor) -> Iterator[Option]:
     """Each goes alone. The second way uses supplies, which those who come later may need."""
     helpers = helpers_of(game, star)
     ward, actor = (star.id, helpers[0]) if star.type == HELPLESS and helpers else (0, star)

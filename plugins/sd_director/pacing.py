@@ -10,6 +10,7 @@ from sd_director.game import PLAIN, SCENES_A_DAY, Game
 from sd_director.gear import carried
 from sd_director.memory import can_fill, is_behind, memories, met_lately
 from sd_director.outcomes import turn
+from sd_director.spotlight import in_line
 
 _PEAK = 8
 """The peak comes when the scenes since the last one and the clock add up to this."""
@@ -41,11 +42,10 @@ def pass_time(game: Game) -> None:
         game.tell(phrase("director.pace.head_start", count=ranks), aside=True)
 
 
-def reach_peak(game: Game, star: Survivor) -> None:
+def reach_peak(game: Game) -> None:
     """Spends the clock on a turning or an attack, once the next scene is with the party."""
     campaign, story = game.campaign, game.story
-    with_the_party = star.alive and not game.is_cut_off(star)
-    if with_the_party and not (campaign.attack or story.rest_due) and _is_peak(game):
+    if _is_peak(game) and not (campaign.attack or story.rest_due) and _is_with_the_party(game):
         ripe = (
             each
             for each in campaign.present()
@@ -83,6 +83,11 @@ def next_card(game: Game, star: Survivor) -> ListedCard:
         card = _build_up(game, draw)
         story.pressure += 1
     return card or draw.one("outside") or draw.one("strangers") or PLAIN["outside"]
+
+
+def _is_with_the_party(game: Game) -> bool:
+    star = in_line(game)[0]
+    return star.alive and not game.is_cut_off(star)
 
 
 def _is_peak(game: Game) -> bool:
@@ -150,7 +155,7 @@ class _Draw:
             if card.id not in self._gone
             and card.values <= self.values
             and card.body.day <= day
-            and self._barred.isdisjoint(card.body.tags)
+            and (not self._barred or self._barred.isdisjoint(card.body.tags))
             and (not card.body.needs or f"{card.deck}.{card.body.needs}" in game.story.flags)
         ]
         return game.step.draw(cards, [self._weight(card) for card in cards]) if cards else None

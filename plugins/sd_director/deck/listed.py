@@ -1,10 +1,7 @@
 """A part of a deck, with what the director asks about it at every draw."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Generic, TypeVar
-
-from msgspec import Struct
 
 from sd_core.api import Words, phrase
 from sd_director.deck.form import Card, Scene
@@ -16,38 +13,30 @@ PREFIX = "deck."
 B = TypeVar("B", covariant=True)
 
 
-class Listed(Struct, Generic[B], frozen=True, eq=False, dict=True):
+class Listed(Generic[B]):
     """A card, prompt, epilogue or party, with its place in the decks."""
 
-    id: str
-    """The deck's name and the dotted key: `common.scenes.pharmacy`."""
-    body: B
-    values: frozenset[str] = frozenset()
-    """Those that its texts use."""
-    prefix: str = PREFIX
-
-    @cached_property
-    def deck(self) -> str:
-        return self.id.partition(".")[0]
+    def __init__(
+        self, deck: str, key: str, body: B, values: frozenset[str], prefix: str = PREFIX
+    ) -> None:
+        """`key` is dotted, as in `scenes.pharmacy`. `values` are those that its texts use."""
+        self.id, self.deck, self.body, self.values = f"{deck}.{key}", deck, body, values
+        self._prefix = prefix
 
     def key(self, field: str = "") -> str:
-        return f"{self.prefix}{self.id}.{field}" if field else self.prefix + self.id
+        return f"{self._prefix}{self.id}.{field}" if field else self._prefix + self.id
 
     def words(self, field: str, values: Mapping[str, Words]) -> Words:
         return phrase(self.key(field), **values)
 
 
-class ListedCard(Listed[Card], frozen=True):
-    @cached_property
-    def kind(self) -> str:
+class ListedCard(Listed[Card]):
+    def __init__(
+        self, deck: str, key: str, body: Card, values: frozenset[str], prefix: str = PREFIX
+    ) -> None:
+        super().__init__(deck, key, body, values, prefix)
+        self.kind: str = body.when if isinstance(body, Scene) else key.partition(".")[0]
         """A scene's `when`, or else the name of the card's table, such as `strangers`."""
-        return self.body.when if isinstance(self.body, Scene) else self.id.split(".")[1]
-
-    @cached_property
-    def remembers(self) -> bool:
+        self.remembers = bool(body.needs) or not MEMORIES.isdisjoint(values)
         """Whether it draws on what has happened in this game."""
-        return bool(self.body.needs) or not MEMORIES.isdisjoint(self.values)
-
-    @cached_property
-    def offers_gear(self) -> bool:
-        return any(each.gain.gear for each in self.body.approaches().values())
+        self.offers_gear = any(each.gain.gear for each in body.approaches().values())

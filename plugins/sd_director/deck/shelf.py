@@ -53,7 +53,7 @@ class Shelf:
     @cached_property
     def cards(self) -> dict[str, ListedCard]:
         listed = (
-            ListedCard(f"{name}.{key}", card, self._values_of(name, key))
+            ListedCard(name, key, card, self._values_of(name, key))
             for name, deck in self.decks.items()
             for key, card in deck.cards().items()
         )
@@ -114,10 +114,10 @@ class Shelf:
                 yield name, *_read_deck(path, tags)
 
     def _list(self, name: str, key: str, body: T) -> Listed[T]:
-        return Listed(f"{name}.{key}", body, self._values_of(name, key))
+        return Listed(name, key, body, self._values_of(name, key))
 
     def _values_of(self, name: str, key: str) -> frozenset[str]:
-        return frozenset(self._values.get(f"{name}.{key}", ()))
+        return _shared(frozenset(self._values.get(f"{name}.{key}", ())))
 
     @cached_property
     def _values(self) -> dict[str, set[str]]:
@@ -159,6 +159,12 @@ class Shelf:
 
 
 _read_shipped = cache(read_deck)
+
+
+@cache
+def _shared(values: frozenset[str]) -> frozenset[str]:
+    """Most cards use the same values, so they share one set."""
+    return values
 
 
 def _read_deck(path: Path, tags: tuple[str, ...]) -> tuple[Deck, list[str]]:
