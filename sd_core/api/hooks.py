@@ -61,7 +61,7 @@ def react(step: Step, event: Event) -> None:
 
 @hookspec
 def offers(step: Step, event: Event) -> Iterable[Choice] | None:
-    """The choices that an event calls for."""
+    """The choices that an event calls for. It is not asked about one that is only kept."""
 
 
 @hookspec(firstresult=True)

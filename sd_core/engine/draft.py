@@ -343,8 +343,9 @@ class Draft(Step, Generic[C]):
         if isinstance(event, Notice) or self._depth >= DEEPEST_REACTION:
             return
         hook = self.rules.hook
-        offered = reversed(hook.offers(step=self, event=event))
-        emission.choices += self._checked_choices(chain.from_iterable(offered))
+        if not emission.silent:
+            offered = reversed(hook.offers(step=self, event=event))
+            emission.choices += self._checked_choices(chain.from_iterable(offered))
         self._depth += 1
         hook.react(step=self, event=event)
         self._put_to_zm(event, emission)

@@ -65,18 +65,22 @@ class Presenter:
 
     def check(self, words: Words | int) -> None:
         """Raises for a phrase with no template, and if strict for one that lacks a value."""
-        if isinstance(words, Phrase):
-            key, template = words.key, self.template(words.key)
-            strict = self._strict and not key.startswith(WRITTEN)
-            if strict and (missing := set(values_in(template)) - set(words.values)):
-                raise ValueError(f'the phrase "{key}" is not given its {{{min(missing)}}}')
-            for value in words.values.values():
-                self.check(value)
-        elif isinstance(words, (Series, Listing)):
-            for part in words.parts:
-                self.check(part)
-        elif isinstance(words, Brief):
-            self.check(words.words)
+        waiting = [words]
+        for each in waiting:
+            if isinstance(each, Phrase):
+                if self._strict or each.key not in self.catalogue:
+                    self._check_phrase(each)
+                waiting += each.values.values()
+            elif isinstance(each, (Series, Listing)):
+                waiting += each.parts
+            elif isinstance(each, Brief):
+                waiting.append(each.words)
+
+    def _check_phrase(self, words: Phrase) -> None:
+        key, template = words.key, self.template(words.key)
+        strict = self._strict and not key.startswith(WRITTEN)
+        if strict and (missing := set(values_in(template)) - set(words.values)):
+            raise ValueError(f'the phrase "{key}" is not given its {{{min(missing)}}}')
 
     def _spans(
         self, words: Words | int, styles: frozenset[Style], cast: Sequence[Survivor]
