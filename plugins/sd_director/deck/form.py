@@ -8,7 +8,8 @@ TYPES = ("clever", "dangerous", "fast", "sneaky", "strong")
 ANY = "any"
 """In place of a type: an approach that suits everyone who can roll."""
 
-Amount = Annotated[int, Meta(ge=0, le=9)]
+Amount = Annotated[int, Meta(ge=0)]
+"""Its upper limit is in `reading`, since a game may raise it above what a deck can ask for."""
 GearKind = Literal["tool", "melee", "gun"]
 Stake = Literal["supplies", "gear", "clock", "fear", "cut_off", "sanctuary", "bite", "life"]
 Moment = Literal["outside", "quiet", "attack", "cut_off", "zombie"]

@@ -7,8 +7,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from sd_core.api import HELPLESS, Problem, explain_toml_error, read_section, require_known
-from sd_director.deck.form import ANY, TYPES, Card, Cost, Deck, Finale, Gain, Scene, Stranger
+from sd_director.deck.form import (
+    ANY,
+    TYPES,
+    Approach,
+    Card,
+    Cost,
+    Deck,
+    Finale,
+    Gain,
+    Scene,
+    Stranger,
+)
 from sd_director.deck.texts import (
     VALUES,
     empty_texts,
@@ -20,6 +33,7 @@ from sd_director.deck.texts import (
 
 MOST_WORDS = 60
 LONGEST_LABEL = 48
+LARGEST_AMOUNT = 9
 MOST_IN_A_PARTY = 3
 
 _KEY = re.compile(r"[a-z0-9_-]+")
@@ -144,9 +158,16 @@ def _faults_in(card: Card) -> Iterator[str]:
     if isinstance(card, Stranger) and not any(each.helps for each in approaches.values()):
         yield "roll: one approach must have `helps = true`."
     for key, approach in approaches.items():
-        if len(approach.do.strip()) > LONGEST_LABEL:
-            yield f"{key}.do: {LONGEST_LABEL} characters is the most."
+        yield from (f"{key}.{fault}" for fault in _faults_in_approach(approach))
     yield from _faults_in_rolls(card, for_a_zombie=when == "zombie")
+
+
+def _faults_in_approach(approach: Approach) -> Iterator[str]:
+    if len(approach.do.strip()) > LONGEST_LABEL:
+        yield f"do: {LONGEST_LABEL} characters is the most."
+    for key, value in flatten(msgspec.to_builtins(approach)):
+        if isinstance(value, int) and value > LARGEST_AMOUNT:
+            yield f"{key}: {LARGEST_AMOUNT} is the most."
 
 
 def _faults_in_rolls(card: Card, *, for_a_zombie: bool) -> Iterator[str]:

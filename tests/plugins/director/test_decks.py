@@ -11,7 +11,7 @@ import pytest
 from sd_director.deck.form import TYPES
 from sd_director.deck.reading import check_translation, read_deck
 from sd_director.deck.shelf import SHIPPED, Shelf, translations_of
-from tests.plugins.director.sitting import ROLLS, SCENARIO, Sitting
+from tests.plugins.director.sitting import HIT, ROLLS, SCENARIO, Sitting
 
 SHELF = Shelf()
 MANUAL = Path(__file__).parents[3] / "docs" / "decks.md"
@@ -71,6 +71,7 @@ def test_the_manuals_decks_are_right(tmp_path):
         ("{name}", "word " * 60, "scenes.shop.text: it has 63 words"),
         ("roll.any", "roll.quick", 'scenes.shop.roll: unknown type "quick"'),
         ('"Walk on"', '"Walk on", cost = { clock = -1 }', "scenes.shop.choose.on.cost.clock:"),
+        ('"Walk on"', '"On", gain = { dice = 10 }', "scenes.shop.choose.on.gain.dice: 9 is the"),
         ("text =", 'needs = "key"\ntext =', 'scenes.shop.needs: unknown memory "key"'),
         ("text =", 'tags = ["fier"]\ntext =', 'scenes.shop.tags: unknown tag "fier"'),
         ("scenes.shop", 'scenes."a.b"', 'scenes."a.b": a key may'),
@@ -158,3 +159,11 @@ def test_a_deck_is_read_only_when_a_room_needs_it_and_a_broken_one_is_left_out(w
             (tmp_path / "test.toml").write_text(SCENARIO.replace("OPENING", ROLLS))
         game.say("zed", "/rules on director")
         assert ("The Test" in game.labels, len(game.labels)) == (mended, 3 + mended)
+
+
+def test_the_largest_amounts_can_be_played_when_the_party_adds_to_them(sit):
+    gain = "gain = { supplies = 9, dice = 9, calm = true }"
+    game = sit(f'roll.any = {{ do = "Go", stake = "life", {gain} }}')
+    assert "+10 supplies" in game.labels[0]
+    assert game.take("Go", dice=HIT).ok
+    assert game.table.campaign.supplies == 10
