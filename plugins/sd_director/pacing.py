@@ -155,7 +155,7 @@ class _Draw:
             if card.id not in self._gone
             and card.values <= self.values
             and card.body.day <= day
-            and (not self._barred or self._barred.isdisjoint(card.body.tags))
+            and self._barred.isdisjoint(card.body.tags)
             and (not card.body.needs or f"{card.deck}.{card.body.needs}" in game.story.flags)
         ]
         return game.step.draw(cards, [self._weight(card) for card in cards]) if cards else None

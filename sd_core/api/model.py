@@ -241,8 +241,7 @@ class Campaign(Struct, kw_only=True, omit_defaults=True):
         return [s for s in self.survivors if s.alive and group in (None, s.group)]
 
     def present(self, group: int | None = None) -> list[Survivor]:
-        away = [player.id for player in self.players if player.away]
-        return [survivor for survivor in self.living(group) if survivor.player not in away]
+        return [survivor for survivor in self.living(group) if not self.is_away(survivor)]
 
     def companions(self, survivor: Survivor) -> list[Survivor]:
         return [other for other in self.present(survivor.group) if other is not survivor]

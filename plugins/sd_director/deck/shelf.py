@@ -117,7 +117,7 @@ class Shelf:
         return Listed(name, key, body, self._values_of(name, key))
 
     def _values_of(self, name: str, key: str) -> frozenset[str]:
-        return _shared(frozenset(self._values.get(f"{name}.{key}", ())))
+        return frozenset(self._values.get(f"{name}.{key}", ()))
 
     @cached_property
     def _values(self) -> dict[str, set[str]]:
@@ -159,12 +159,6 @@ class Shelf:
 
 
 _read_shipped = cache(read_deck)
-
-
-@cache
-def _shared(values: frozenset[str]) -> frozenset[str]:
-    """Most cards use the same values, so they share one set."""
-    return values
 
 
 def _read_deck(path: Path, tags: tuple[str, ...]) -> tuple[Deck, list[str]]:

@@ -1,7 +1,6 @@
 """Makes text out of words, for one address. This is the last thing that happens to a reply."""
 
-from sd_core.api import Campaign, Words, joined
-from sd_core.api.words import clipped
+from sd_core.api import Campaign, Words, brief, joined
 from sd_core.engine.languages.language import Language
 from sd_core.engine.registry import Registry
 from sd_core.engine.replies import Option
@@ -33,11 +32,10 @@ class Renderer:
 
     def button(self, offer: StoredOffer, index: int) -> Button:
         option = offer.options[index]
-        label = masked(self._present(option.label, self._campaign))
         line = command_line(self._registry, option, self._campaign)
         translated = self.language.lines.line(line) if self.language.texts else line
         return Button(
-            clipped(" ".join(label.split()), _LONGEST_LABEL),
+            masked(self._present(brief(option.label, _LONGEST_LABEL), self._campaign)),
             line,
             offer.token(index),
             option.owner,
