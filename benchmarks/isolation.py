@@ -11,7 +11,7 @@ from benchmarks.on_telegram import reply_time
 from benchmarks.processes import real_bot, status
 from benchmarks.ticks import rooms, seat
 from sd_core.testing import Table
-from sd_core.text import plain
+from sd_core.text.spans import plain
 from tests.support import awkward
 from tests.support.bot_api import BotApi
 

@@ -4,11 +4,11 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from sd_core.api import Takes, When, Who
-from sd_core.engine.registry import Registry
-from sd_core.engine.rulebook import manager_for
+from sd_core.engine.installed.registry import Registry
+from sd_core.engine.installed.rulebook import manager_for
 from sd_core.runtime.app.commands import ALWAYS_ON
 from sd_core.runtime.app.plugins import VARIANTS
-from sd_core.text import plain
+from sd_core.text.spans import plain
 
 PAGE = Path(__file__).with_name("reference.md")
 WHO = {Who.ANYONE: "anyone", Who.PLAYER: "players", Who.ZM: "ZM", Who.ZM_OR_ADMIN: "ZM, room admin"}

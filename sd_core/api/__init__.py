@@ -94,13 +94,13 @@ from sd_core.api.words import (
     term,
     written,
 )
-from sd_core.catalogue import load_wording
-from sd_core.durations import show_duration
-from sd_core.problem import Problem
-from sd_core.sections import read_section, require_known
-from sd_core.spelling import bare as as_word
-from sd_core.text import Text, plain
-from sd_core.toml_errors import explain_toml_error
+from sd_core.config.catalogue import load_wording
+from sd_core.config.problem import Problem
+from sd_core.config.sections import read_section, require_known
+from sd_core.config.toml_errors import explain_toml_error
+from sd_core.text.durations import show_duration
+from sd_core.text.spans import Text, plain
+from sd_core.text.spelling import bare as as_word
 
 __all__ = [
     "API_VERSION", "HELPLESS", "MAIN_GROUP", "MOST_FEAR", "TABLE", "Ask", "AttackBegan",

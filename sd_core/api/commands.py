@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 
-from sd_core.text import Text
+from sd_core.text.spans import Text
 
 if TYPE_CHECKING:
     from sd_core.api.step import Step

@@ -6,7 +6,7 @@ from msgspec import Struct, convert
 
 from sd_core.api.model import Campaign, Outcome, Phase, Player, Tally
 from sd_core.api.words import Retold, Words, formatted
-from sd_core.text import Text
+from sd_core.text.spans import Text
 
 
 class Audience(Struct, frozen=True, omit_defaults=True):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from sd_core.api.events import Entry
 from sd_core.api.model import Campaign
 from sd_core.api.words import Words
-from sd_core.text import Text
+from sd_core.text.spans import Text
 
 
 class Chronicle(Struct, frozen=True):

@@ -17,7 +17,7 @@ from sd_core.api.risk import Pool, Risk
 from sd_core.api.step import Step
 from sd_core.api.variant import Variant
 from sd_core.api.words import Choice, Words
-from sd_core.text import Text
+from sd_core.text.spans import Text
 
 hookspec = pluggy.HookspecMarker("shotgun_diaries")
 hookimpl = pluggy.HookimplMarker("shotgun_diaries")

@@ -9,7 +9,7 @@ from sd_core.api.model import Survivor
 from sd_core.api.reading import LONGEST_NAME, Reader, Word, key_of, name_key, sets_off
 from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
 from sd_core.api.words import Refusal, listed
-from sd_core.spelling import fold, nearest
+from sd_core.text.spelling import fold, nearest
 
 
 @lru_cache(maxsize=4096)

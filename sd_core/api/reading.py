@@ -8,7 +8,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from sd_core.api.words import Refusal
-from sd_core.spelling import bare, fold, is_unseen, read_number
+from sd_core.text.spelling import bare, fold, is_unseen, read_number
 
 LONGEST_NAME = 60
 # Long dashes and commas separate words, except as a number's sign or inside a number.

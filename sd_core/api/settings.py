@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
 from sd_core.api.words import Refusal, Words, duration, joined, phrase, term
-from sd_core.durations import show_duration
-from sd_core.spelling import bare, read_number
+from sd_core.text.durations import show_duration
+from sd_core.text.spelling import bare, read_number
 
 T = TypeVar("T", bound=int | str | None)
 _SWITCH = {"on": True, "yes": True, "true": True, "off": False, "no": False, "false": False}

@@ -6,7 +6,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from sd_core.api.words import Brief, Listing, Phrase, Retold, Series, Words, joined
-from sd_core.text import Span, Style, Text, plain
+from sd_core.text.spans import Span, Style, Text, plain
 
 _SHORTEST_PART = 4
 """A shorter piece of text, such as a die's face, is not taken for part of a spoiler."""

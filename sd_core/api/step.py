@@ -21,7 +21,7 @@ from sd_core.api.settings import Setting
 from sd_core.api.variant import Slot, SurvivorType
 from sd_core.api.vocabulary import Vocabulary
 from sd_core.api.words import Ask, Choice, Refusal, Report, Value, Words, mention, named, phrase
-from sd_core.text import Text
+from sd_core.text.spans import Text
 
 T = TypeVar("T")
 V = TypeVar("V", bound=int | str | None)
@@ -176,7 +176,7 @@ class Step(ABC):
 
     @abstractmethod
     def unsend(self, source: str) -> None:
-        """Drops the letters that repeat that message and are still waiting to be sent."""
+        """Drops the items that repeat that message and are still waiting to be sent."""
 
     @abstractmethod
     def skip_undo(self) -> None:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from sd_core.durations import read_duration
-from sd_core.spelling import bare, fold
+from sd_core.text.durations import read_duration
+from sd_core.text.spelling import bare, fold
 
 if TYPE_CHECKING:
     from sd_core.api.reading import Reader

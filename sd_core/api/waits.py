@@ -7,8 +7,8 @@ from sd_core.api.model import Player
 from sd_core.api.reading import choice_number, is_out_of_character
 from sd_core.api.step import Step
 from sd_core.api.variant import Slot
-from sd_core.spelling import visible
-from sd_core.text import Text, plain
+from sd_core.text.spans import Text, plain
+from sd_core.text.spelling import visible
 
 _THE_ZM = 0
 """The ZM is awaited by role, so that the wait goes along with a handover."""

@@ -12,8 +12,8 @@ from typing import Any, TypeAlias, get_args
 from msgspec import Struct
 
 from sd_core.api.model import Player, Survivor
-from sd_core.spelling import isolated
-from sd_core.text import Span, Style, Text
+from sd_core.text.spans import Span, Style, Text
+from sd_core.text.spelling import isolated
 
 
 class _Words(Struct, frozen=True, omit_defaults=True, tag_field="is", tag=True):

@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 
 _COMMANDS = (
     "play",

@@ -4,7 +4,7 @@ import sqlite3
 import traceback
 from pathlib import Path
 
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.database import FILE_NAME, damaged, is_damage
 from sd_core.runtime.system.logs import redact

@@ -6,7 +6,7 @@ import click
 import msgspec
 
 from sd_core.cli.options import config_option
-from sd_core.engine.rulebook import rule_name
+from sd_core.engine.installed.rulebook import rule_name
 from sd_core.runtime.app.config import Config, load_config
 from sd_core.runtime.app.config_file import find_config
 from sd_core.simulation.figures import summarise

@@ -6,10 +6,10 @@ import click
 import msgspec
 
 from sd_core.cli.options import config_option, data_option
-from sd_core.durations import show_duration
 from sd_core.runtime.app.config_file import peek_at_data_dir, require_config
 from sd_core.runtime.monitoring.status import Status
 from sd_core.runtime.monitoring.status_socket import ask
+from sd_core.text.durations import show_duration
 
 
 @click.command("status")

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from sd_core.cli.options import PATH, config_option, data_option, rules_and_data
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 from sd_core.runtime.outbound.documents import make_file
 
 

@@ -11,16 +11,16 @@ import tomli_w
 
 from sd_core.api.words import WRITTEN
 from sd_core.cli.options import config_option
-from sd_core.engine.languages import grammar
-from sd_core.engine.languages.folders import HEADER
-from sd_core.engine.languages.library import ENGLISH
-from sd_core.engine.languages.originals import EXAMPLES, USAGE, word_of
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
+from sd_core.config.sections import require_known
+from sd_core.languages import grammar
+from sd_core.languages.folders import HEADER
+from sd_core.languages.library import ENGLISH
+from sd_core.languages.originals import EXAMPLES, USAGE, word_of
 from sd_core.runtime.app.config import load_config
 from sd_core.runtime.app.config_file import find_config
 from sd_core.runtime.app.plugins import LANGUAGES_FOLDER
 from sd_core.runtime.app.translating import Review, review
-from sd_core.sections import require_known
 
 _TAG = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})*")
 _TERMS = (

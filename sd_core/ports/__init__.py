@@ -1,9 +1,9 @@
 """All that an adapter imports."""
 
-from sd_core.backoff import Backoff
-from sd_core.catalogue import load_wording
-from sd_core.durations import read_duration
+from sd_core.config.catalogue import load_wording
+from sd_core.config.problem import Problem
 from sd_core.ports.adapter import Adapter, Desk, Finding, Platform, Question
+from sd_core.ports.backoff import Backoff
 from sd_core.ports.hooks import hookimpl
 from sd_core.ports.inputs import (
     Account,
@@ -12,12 +12,14 @@ from sd_core.ports.inputs import (
     Deletion,
     Edit,
     Input,
+    Membership,
     Message,
     Moved,
     Opened,
     Press,
     Receipt,
     Room,
+    Standing,
 )
 from sd_core.ports.local import LocalGame, Played, Sent, Terminal
 from sd_core.ports.outputs import (
@@ -34,8 +36,8 @@ from sd_core.ports.outputs import (
     Undeliverable,
     Unreachable,
 )
-from sd_core.problem import Problem
-from sd_core.text import (
+from sd_core.text.durations import read_duration
+from sd_core.text.spans import (
     LONGEST_MESSAGE,
     Span,
     Style,
@@ -48,10 +50,53 @@ from sd_core.text import (
 )
 
 __all__ = [
-    "LONGEST_MESSAGE", "Account", "Adapter", "Attachment", "Backoff", "Board", "Button", "Closed",
-    "Deletion", "Desk", "Edit", "File", "Finding", "Input", "Limits", "LocalGame", "MenuEntry",
-    "Message", "Moved", "Opened", "Parcel", "Platform", "Played", "Press", "Problem", "Question",
-    "RateLimited", "Receipt", "RetryLater", "Room", "Sent", "Span", "Style", "Terminal", "Text",
-    "TooLarge", "TopicClosed", "Undeliverable", "Unreachable", "excerpt", "hookimpl",
-    "load_wording", "merged", "plain", "read_duration", "stacked", "utf16_length",
+    "LONGEST_MESSAGE",
+    "Account",
+    "Adapter",
+    "Attachment",
+    "Backoff",
+    "Board",
+    "Button",
+    "Closed",
+    "Deletion",
+    "Desk",
+    "Edit",
+    "File",
+    "Finding",
+    "Input",
+    "Limits",
+    "LocalGame",
+    "Membership",
+    "MenuEntry",
+    "Message",
+    "Moved",
+    "Opened",
+    "Parcel",
+    "Platform",
+    "Played",
+    "Press",
+    "Problem",
+    "Question",
+    "RateLimited",
+    "Receipt",
+    "RetryLater",
+    "Room",
+    "Sent",
+    "Span",
+    "Standing",
+    "Style",
+    "Terminal",
+    "Text",
+    "TooLarge",
+    "TopicClosed",
+    "Undeliverable",
+    "Unreachable",
+    "excerpt",
+    "hookimpl",
+    "load_wording",
+    "merged",
+    "plain",
+    "read_duration",
+    "stacked",
+    "utf16_length",
 ]  # fmt: skip

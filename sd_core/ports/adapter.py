@@ -11,9 +11,9 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from sd_core.ports.inputs import Attachment, Input, Receipt
+from sd_core.ports.inputs import Attachment, Input, Receipt, Standing
 from sd_core.ports.outputs import Board, Button, Limits, MenuEntry, Parcel, Undeliverable
-from sd_core.text import Text
+from sd_core.text.spans import Text
 
 
 class Desk(Protocol):
@@ -118,6 +118,14 @@ class Adapter(ABC):
     async def leave(self, room: str) -> None:
         """Leaves a room, because an operator asked."""
         raise Undeliverable("this platform cannot leave a room")
+
+    async def standing(self, room: str, account: str) -> Standing | None:
+        """Asked before a private message acts on that room's game. None if it cannot be known."""
+        return None
+
+    async def forget(self, account: str) -> None:
+        """Drops all that the adapter has stored of a person who has asked to be forgotten."""
+        return
 
     def reconfigure(self, settings: Any) -> None:
         """Takes the keys in `Platform.reloadable` from these new settings, or raises `Problem`."""

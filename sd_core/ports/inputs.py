@@ -5,9 +5,11 @@ A room whose id is `PARENT/KEY` opens, closes and moves with its parent. Every i
 that is unique on its platform and the same when delivered again: it takes effect once.
 """
 
+from enum import StrEnum
+
 from msgspec import Struct
 
-from sd_core.text import Text
+from sd_core.text.spans import Text
 
 
 class Account(Struct, frozen=True):
@@ -148,7 +150,25 @@ class Moved(Struct, frozen=True, kw_only=True, tag=True):
     new: str
 
 
-Input = Message | Press | Edit | Deletion | Opened | Closed | Moved
+class Standing(StrEnum):
+    """Where a person stands with a room."""
+
+    PRESENT = "present"
+    LEFT = "left"
+    """They left or were removed, and may come back."""
+    BANNED = "banned"
+
+
+class Membership(Struct, frozen=True, kw_only=True, tag=True):
+    """A person entered or left a room, and the rooms under it. Saying so twice is harmless."""
+
+    id: str
+    room: str
+    account: str
+    standing: Standing
+
+
+Input = Message | Press | Edit | Deletion | Opened | Closed | Moved | Membership
 """All that `Desk.receive` takes."""
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from sd_core.ports.inputs import Input
 from sd_core.ports.outputs import MenuEntry, Parcel
-from sd_core.text import Text
+from sd_core.text.spans import Text
 
 
 class Sent(Struct, frozen=True):

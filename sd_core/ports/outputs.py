@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from sd_core.text import Text
+from sd_core.text.spans import Text
 
 
 class Button(Struct, frozen=True):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from sd_core.api import Call, hookimpl
-from sd_core.spelling import UNSEEN, fold, visible
-from sd_core.text import Span, Style, Text, excerpt, plain
+from sd_core.text.spans import Span, Style, Text, excerpt, plain
+from sd_core.text.spelling import UNSEEN, fold, visible
 
 _COMMAND = re.compile(
     rf"[\s{UNSEEN}]*[/!／！](?P<space>[ \u00a0]{{0,3}})"

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from sd_core.api import Phase, Problem, Status, Use, Variant
 from sd_core.api.model import Person
-from sd_core.engine.registry import Registry
+from sd_core.engine.installed.registry import Registry
 from sd_core.runtime.system.dice import LoadedDice
 from sd_core.simulation.players import PLAYERS
 from sd_core.simulation.table import BareTable, Button, RuleFailed

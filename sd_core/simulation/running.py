@@ -5,7 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
-from sd_core.engine.registry import Registry
+from sd_core.engine.installed.registry import Registry
 from sd_core.runtime.app.config import load_config
 from sd_core.simulation.games import Plan, Record, play
 

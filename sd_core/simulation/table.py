@@ -6,12 +6,12 @@ from msgspec import Struct
 
 from sd_core.api import Call, Campaign, Entry, Use, Words, plain
 from sd_core.api.model import Person
-from sd_core.engine.context import Dice, StepContext
-from sd_core.engine.dispatch import Result, perform
-from sd_core.engine.draft import Draft
-from sd_core.engine.registry import Registry
-from sd_core.engine.replies import Offer, Option
-from sd_core.engine.undo_points import UndoPoint
+from sd_core.engine.installed.registry import Registry
+from sd_core.engine.step.context import Dice, StepContext
+from sd_core.engine.step.dispatch import Result, perform
+from sd_core.engine.step.draft import Draft
+from sd_core.engine.step.replies import Offer, Option
+from sd_core.engine.step.undo_points import UndoPoint
 
 
 class RuleFailed(Exception):

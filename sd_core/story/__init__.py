@@ -21,7 +21,7 @@ from sd_core.api import (
     load_wording,
     phrase,
 )
-from sd_core.spelling import visible
+from sd_core.text.spelling import visible
 
 CHAPTERS = Setting[str]("chapters", "session", "word", words=("session", "day"))
 _FORMATS = {"md": "md", "markdown": "md", "html": "html"}

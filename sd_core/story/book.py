@@ -6,7 +6,7 @@ from typing import Literal
 
 from sd_core.api import Status
 from sd_core.api.model import Tally
-from sd_core.text import Text
+from sd_core.text.spans import Text
 
 Kind = Literal["narration", "speech", "diary", "truth", "event", "danger", "death", "roll", "note"]
 """An `event` is part of the plot. A `note` is bookkeeping."""

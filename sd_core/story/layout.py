@@ -22,7 +22,7 @@ from sd_core.api.truths import shown, truth_of
 from sd_core.api.words import type_name
 from sd_core.story.book import Book, Chapter, Day, Passage, Portrait
 from sd_core.story.passages import Passages
-from sd_core.text import plain
+from sd_core.text.spans import plain
 
 
 class _Placed(NamedTuple):

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from sd_core.story.book import Book, Passage
 from sd_core.story.chart import thinned
-from sd_core.text import Style, Text
+from sd_core.text.spans import Style, Text
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+=:]|^\d+[.)]")
 _MARKS = {

@@ -5,7 +5,7 @@ from markupsafe import Markup, escape
 
 from sd_core.story.book import Book, Roll
 from sd_core.story.chart import draw_chart
-from sd_core.text import Style, Text
+from sd_core.text.spans import Style, Text
 
 _TAGS = {
     Style.BOLD: ("<b>", "</b>"),

@@ -23,7 +23,7 @@ from sd_core.api.spoilers import covered
 from sd_core.api.truths import retold_now
 from sd_core.api.words import Phrase, Value, formatted
 from sd_core.story.book import Kind, Passage, Roll
-from sd_core.text import Span, Style, Text, excerpt, merged, plain
+from sd_core.text.spans import Span, Style, Text, excerpt, merged, plain
 
 _KINDS: dict[str, Kind | None] = {
     "CampaignStarted": None,

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from sd_core.api import Campaign, Survivor, Variant
-from sd_core.durations import read_duration
 from sd_core.ports import Account, Button, Input, Message, Played, Press, Room, Sent, Span, plain
 from sd_core.runtime.app.config import make_config
 from sd_core.runtime.app.local import LocalReferee
 from sd_core.runtime.system.keys import new_key
 from sd_core.runtime.system.lock import sole_use_of
+from sd_core.text.durations import read_duration
 
 _PLATFORM = "test"
 

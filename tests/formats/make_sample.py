@@ -81,7 +81,7 @@ def play(store):
         assert referee.receive(said).receipt.accepted is not False, line
         for address in set(store.outbox.addresses()) - {"test:cat"}:
             while waiting := results.first(address):
-                delivery = results.seal(address, waiting.letter.rank, Limits(), None)
+                delivery = results.seal(address, waiting.item.rank, Limits(), None)
                 results.delivered(delivery, f"sent-{number}-{waiting.id}")
 
 

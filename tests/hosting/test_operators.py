@@ -7,7 +7,7 @@ import math
 import msgspec
 import pytest
 
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 from sd_core.runtime.operators import alerts
 from tests.support.bot import eventually, running_bot
 from tests.support.process import section

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sd_core.ports import Account, Message, Room, Span, Style
 from sd_core.runtime.app.config import make_config
 from sd_core.runtime.system.keys import new_key
-from sd_core.text import LONGEST_MESSAGE
+from sd_core.text.spans import LONGEST_MESSAGE
 
 PIECES = [
     *" \n\t,.:;!?-—+#@*_=\"“’'()[]<>{}/\\`|~&%$",

@@ -10,12 +10,12 @@ async with running_bot(tmp_path, '[telegram]\\ntoken = "..."') as bot:
 import asyncio
 from contextlib import asynccontextmanager, suppress
 
-from sd_core.durations import read_duration
-from sd_core.engine.views import zm_view
+from sd_core.engine.step.views import zm_view
 from sd_core.runtime.app.config import load_config
 from sd_core.runtime.app.host import Host
 from sd_core.runtime.system.clock import SteadyClock
 from sd_core.runtime.system.dice import LoadedDice
+from sd_core.text.durations import read_duration
 
 
 class Bot:

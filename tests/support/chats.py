@@ -1,4 +1,4 @@
-"""Two chat platforms in memory, `red` and `blue`, behind the real host and its couriers."""
+"""Two chat platforms in memory, `red` and `blue`, behind the real host and its senders."""
 
 import asyncio
 from collections import defaultdict
@@ -25,7 +25,7 @@ from sd_core.ports import (
 )
 from sd_core.runtime.app.config import load_config
 from sd_core.runtime.app.host import Host
-from sd_core.runtime.store.letters import Rank
+from sd_core.runtime.store.outbox_items import Rank
 from tests.support.bot import Bot, eventually
 
 _MOMENT = 0.005

@@ -20,7 +20,7 @@ from sd_core.api import (
 )
 from sd_core.api.reading import keys_in, name_key
 from sd_core.rules.risk.modifiers import listed_words, read_risk
-from sd_core.spelling import fold
+from sd_core.text.spelling import fold
 
 _LONGEST_ENDING = 6
 """Words at the end of a description that are tried as modifiers."""

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from sd_core.api import Gear, Modifier, Reader, Refusal, Risk, Step, Survivor, Takes, term
 from sd_core.api.reading import Word
 from sd_core.api.risk import Applied
-from sd_core.spelling import fold, read_number
+from sd_core.text.spelling import fold, read_number
 
 MODIFIERS = (
     Modifier("off-type", aliases=("offtype", "off type")),

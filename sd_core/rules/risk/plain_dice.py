@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from sd_core.api import TABLE, Refusal, Step, When, Who, command, joined, lines, phrase
 from sd_core.api.words import formatted
-from sd_core.dice_notation import Term, read_sum
-from sd_core.spelling import bare, isolated
+from sd_core.text.dice_notation import Term, read_sum
+from sd_core.text.spelling import bare, isolated
 
 _MOST_DICE = 100
 _MOST_SIDES = 1000

@@ -22,7 +22,7 @@ from sd_core.api import (
 from sd_core.api.model import MOST_RANKS
 from sd_core.api.words import to_type, type_name
 from sd_core.rules.survivors.joining import claim_name, read_type, type_choices, type_names
-from sd_core.spelling import bare, fold, read_number
+from sd_core.text.spelling import bare, fold, read_number
 
 # The number is read from the end, since a name may end in one too: "Ann 2".
 _NAME_AND_NUMBER = re.compile(r"(.*?)(?:^|[\s:=,]|(?=\+))((?:[+-] ?)?\d[^\s:=]*)[\s.!]*")

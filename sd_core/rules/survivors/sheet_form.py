@@ -11,7 +11,7 @@ from msgspec import Struct
 from sd_core.api import Refusal, Step
 from sd_core.api.vocabulary import word_key
 from sd_core.rules.parser import command_line
-from sd_core.spelling import UNSEEN, bare, fold, read_number, visible
+from sd_core.text.spelling import UNSEEN, bare, fold, read_number, visible
 
 _FIELDS = ("name", "archetype", "journal", "fear")
 _MARKUP = r"(?:[*_]|\[/?[biu]\])"

@@ -1,7 +1,7 @@
 """What the numbered lists of notes and of lines have in common."""
 
 from sd_core.api import Reader, Refusal, Step
-from sd_core.spelling import read_number
+from sd_core.text.spelling import read_number
 
 
 def number_to_remove(step: Step, text: str) -> int | None:

@@ -22,7 +22,7 @@ from sd_core.api.events import LineDrawn
 from sd_core.api.safety import SAFETY
 from sd_core.rules.table.lists import number_to_remove, require_at_most
 from sd_core.rules.time.sessions import RESUME
-from sd_core.spelling import fold
+from sd_core.text.spelling import fold
 
 _MOST_LINES, _LONGEST_LINE, _LONGEST_NOTE = 40, 200, 1000
 _X_EACH, _LINES_EACH, _PERIOD = 3, 10, 600

@@ -22,7 +22,7 @@ from sd_core.api.events import Whispered, only
 from sd_core.api.reading import sets_off
 from sd_core.api.words import formatted
 from sd_core.rules.table.lists import require_at_most
-from sd_core.text import excerpt
+from sd_core.text.spans import excerpt
 
 _LONGEST_WHISPER = 2000
 

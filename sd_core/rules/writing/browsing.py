@@ -27,8 +27,8 @@ from sd_core.api.settings import DIARY_WORDS
 from sd_core.api.truths import shown
 from sd_core.api.words import formatted
 from sd_core.rules.writing.sealed import SealedPage
-from sd_core.spelling import read_number
-from sd_core.text import Span, split, utf16_length
+from sd_core.text.spans import Span, split, utf16_length
+from sd_core.text.spelling import read_number
 
 _PAGES_IN_OVERVIEW, _LONGEST_EXCERPT = 5, 300
 _TRUTHS_IN_A_LIST, _LONGEST_TRUTH = 12, 120

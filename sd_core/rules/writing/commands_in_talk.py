@@ -7,7 +7,7 @@ from msgspec import structs
 
 from sd_core.api import Call, Step, Text, plain
 from sd_core.rules.parser import LITERAL, command_line
-from sd_core.text import excerpt
+from sd_core.text.spans import excerpt
 
 _LATER_LINE = re.compile(r"\n(.+)")
 

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from sd_core.api import Step, Text, plain
 from sd_core.rules.writing.prose import tidy
-from sd_core.spelling import bare
-from sd_core.text import Style, excerpt
+from sd_core.text.spans import Style, excerpt
+from sd_core.text.spelling import bare
 
 _STOPS = ".!?…。！？"
 _LABEL = re.compile(

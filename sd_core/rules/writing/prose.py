@@ -1,7 +1,7 @@
 """What someone wrote, in the form that the history keeps."""
 
 from sd_core.api import Text, plain
-from sd_core.text import Span, Style, excerpt, merged
+from sd_core.text.spans import Span, Style, excerpt, merged
 
 
 def tidy(text: Text) -> Text:

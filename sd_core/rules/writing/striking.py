@@ -37,8 +37,8 @@ from sd_core.rules.table.whispers import without_recipient
 from sd_core.rules.writing.commands_in_talk import command_in, without_commands
 from sd_core.rules.writing.prose import if_styled, tidy
 from sd_core.rules.writing.sealed import SealedPage
-from sd_core.spelling import visible
-from sd_core.text import LONGEST_MESSAGE, Span, excerpt
+from sd_core.text.spans import LONGEST_MESSAGE, Span, excerpt
+from sd_core.text.spelling import visible
 
 _WRITINGS: dict[str, type[Narrated | Said | DiaryWritten | SealedPage | Whispered]] = {
     kind.__name__: kind for kind in (Narrated, Said, DiaryWritten, SealedPage, Whispered)

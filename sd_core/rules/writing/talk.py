@@ -36,7 +36,7 @@ from sd_core.api.words import formatted
 from sd_core.rules.writing.commands_in_talk import command_in, later_commands, without_commands
 from sd_core.rules.writing.prose import if_styled, tidy
 from sd_core.rules.writing.striking import writings_from
-from sd_core.spelling import visible
+from sd_core.text.spelling import visible
 
 KEEP = Setting[str](
     "keep", "narration", "word", words=("replies", "narration", "all"), in_release_1="replies"

@@ -9,7 +9,7 @@ from pathlib import Path
 from shutil import copyfile
 from tempfile import TemporaryDirectory, mkdtemp
 
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 from sd_core.runtime.admin.damage import DamagedRow, damaged_rows
 from sd_core.runtime.store import BACKED_UP, GONE_BACK_TO, RESTORED, ROOMS_IN_PLAY
 from sd_core.runtime.store.database import FILE_NAME, Database, format_of, read_only, verify

@@ -13,8 +13,9 @@ from tinydb import TinyDB
 from sd_core.api import Campaign, Entry, Event
 from sd_core.api.events import Said, kind_of
 from sd_core.api.model import Player, StoredSlot, Survivor, Truth
-from sd_core.engine.undo_points import UndoPoint
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
+from sd_core.config.sections import read_section, require_known
+from sd_core.engine.step.undo_points import UndoPoint
 from sd_core.runtime.admin.inspection import flaws
 from sd_core.runtime.store.migrations import FORMAT, migrate_export
 from sd_core.runtime.store.tables import (
@@ -23,7 +24,6 @@ from sd_core.runtime.store.tables import (
     write_campaign,
 )
 from sd_core.runtime.system.files import read_text, replacing
-from sd_core.sections import read_section, require_known
 
 _APPLICATION = "shotgun-diaries"
 _EVENTS = {each.__name__: each for each in Event.__subclasses__() if kind_of(each) == each.__name__}

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator
 
 from sd_core.api import Campaign, Slot
-from sd_core.engine.registry import Registry
-from sd_core.engine.slots import read_slot
+from sd_core.engine.installed.registry import Registry
+from sd_core.engine.step.slots import read_slot
 
 
 def declared_slots(registry: Registry) -> list[Slot[object]]:

@@ -7,9 +7,9 @@ from itertools import product
 import msgspec
 
 from sd_core.api import Call, Campaign
-from sd_core.engine.dispatch import perform
+from sd_core.config.problem import Problem
+from sd_core.engine.step.dispatch import perform
 from sd_core.ports import Account, Message, Room
-from sd_core.problem import Problem
 from sd_core.runtime.admin.exports import Export, Logged
 from sd_core.runtime.admin.inspection import StoredGames, no_such, state_of
 from sd_core.runtime.admin.slots import declared_slots, slot_flaws

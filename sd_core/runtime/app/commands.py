@@ -2,7 +2,7 @@
 
 from sd_core.api import Variant, load_wording
 from sd_core.api.commands import commands_in
-from sd_core.engine import corrections, help, setup
+from sd_core.engine.commands import corrections, help, setup
 from sd_core.rules.declaration import SHARED_RULES
 from sd_core.runtime import bridge, inbound, outbound
 from sd_core.runtime.bridge import identity, linking

@@ -9,10 +9,11 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from sd_core.api import Variant, load_wording
-from sd_core.catalogue import flatten
-from sd_core.engine.languages.library import LanguageOptions
-from sd_core.engine.registry import Registry
-from sd_core.engine.vetting import vet
+from sd_core.config.catalogue import flatten
+from sd_core.config.sections import read_section, require_known
+from sd_core.engine.installed.registry import Registry
+from sd_core.engine.installed.validation import validate
+from sd_core.languages.library import LanguageOptions
 from sd_core.ports import Platform, Problem
 from sd_core.runtime import operators
 from sd_core.runtime.app import environment, plugins
@@ -21,7 +22,6 @@ from sd_core.runtime.app.config_file import data_dir_of, read_toml
 from sd_core.runtime.app.config_section import missing_keys, name_of, read_settings
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.sections import read_section, require_known
 
 _NEWER_KEYS = ("operators", "monitoring")
 """A plugin of release 1 may have its section under one of these names, and keeps it."""
@@ -142,7 +142,7 @@ def make_config(
     always = [*ALWAYS_ON, Variant(name="platforms", about="", shipped=True, wording=wording)]
     installed, faults = plugins.load_variants(sections, folder, always)
     for variant in more_rules:
-        vet(variant, [*always, *installed])
+        validate(variant, [*always, *installed])
         installed.append(variant)
     translation = dict(flatten(read_toml(folder / file.wording))) if file.wording else {}
     languages = LanguageOptions(

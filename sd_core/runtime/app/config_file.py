@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sd_core import toml_errors
-from sd_core.problem import Problem
+from sd_core.config import toml_errors
+from sd_core.config.problem import Problem
 from sd_core.runtime.app import environment
 from sd_core.runtime.system.files import read_text
 

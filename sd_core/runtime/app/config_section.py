@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, structs
 
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
+from sd_core.config.sections import read_section
 from sd_core.runtime.app import environment
-from sd_core.sections import read_section
 
 S = TypeVar("S", bound=Struct)
 

@@ -17,12 +17,12 @@ from sd_core.runtime.operators.command import OperatorCommand
 from sd_core.runtime.outbound.render import Renderer, language_at
 from sd_core.runtime.step import views
 from sd_core.runtime.step.parsing import parse
-from sd_core.runtime.store.letters import ReplyLetter
 from sd_core.runtime.store.messages import address_of
+from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.system import logs
 from sd_core.runtime.system.keys import new_key
 from sd_core.runtime.system.retry import until_written
-from sd_core.text import plain
+from sd_core.text.spans import plain
 
 
 def adapter_folder(data_dir: Path, platform: str) -> Path:
@@ -100,7 +100,7 @@ class PlatformDesk:
 
     async def post(self, to: str, text: Text, *, private: bool = False) -> None:
         await self._write(
-            lambda: self._store.outbox.add(to, ReplyLetter(text=text, private=private))
+            lambda: self._store.outbox.add(to, QueuedReply(text=text, private=private))
         )
         self._settled()
 

@@ -1,4 +1,4 @@
-"""The running bot: every platform's listener and courier, and the deadlines, in one event loop."""
+"""The running bot: every platform's listener and sender, and the deadlines, in one event loop."""
 
 import asyncio
 import logging
@@ -6,9 +6,9 @@ from contextlib import AsyncExitStack, suppress
 from time import monotonic
 
 from sd_core.api import Words, lines, listed, phrase
-from sd_core.backoff import Backoff
-from sd_core.engine.context import Dice
+from sd_core.engine.step.context import Dice
 from sd_core.ports import Adapter, Problem, Undeliverable
+from sd_core.ports.backoff import Backoff
 from sd_core.runtime.app.config import Config, load_config
 from sd_core.runtime.app.desk import PlatformDesk
 from sd_core.runtime.app.reloading import needing_restart
@@ -18,9 +18,9 @@ from sd_core.runtime.monitoring.health import Health, Trouble
 from sd_core.runtime.monitoring.status import State
 from sd_core.runtime.operators.alerts import Alerts
 from sd_core.runtime.operators.command import OperatorCommand
-from sd_core.runtime.outbound.courier import Courier
 from sd_core.runtime.outbound.files import Files
 from sd_core.runtime.outbound.results import Results
+from sd_core.runtime.outbound.sender import OutboxSender
 from sd_core.runtime.step import views
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
@@ -56,7 +56,7 @@ class Host:
         self._config, self._dice, self._clock = config, dice or FairDice(), clock or SteadyClock()
         self._desks: dict[str, PlatformDesk] = {}
         self._adapters: dict[str, Adapter] = {}
-        self._couriers: dict[str, Courier] = {}
+        self._senders: dict[str, OutboxSender] = {}
         self._deadlines_moved = asyncio.Event()
         self._failed: set[str] = set()
         self.ready = asyncio.Event()
@@ -125,8 +125,8 @@ class Host:
         outbox = self.referee.store.outbox
         boards = outbox.stale_boards
         for address in outbox.dirty | boards.keys():
-            if courier := self._couriers.get(platform_of(address)):
-                courier.wake(address, board=address in boards, urgent=boards.get(address, False))
+            if sender := self._senders.get(platform_of(address)):
+                sender.wake(address, board=address in boards, urgent=boards.get(address, False))
         outbox.dirty.clear()
         outbox.stale_boards.clear()
         self._deadlines_moved.set()
@@ -154,7 +154,7 @@ class Host:
             self._desks[name] = desk
             desk.adapter = self._adapters[name] = platform.connect(settings, desk)
             runner.limits[name] = desk.adapter.limits
-            self._couriers[name] = Courier(
+            self._senders[name] = OutboxSender(
                 desk.adapter,
                 self._results,
                 tasks,

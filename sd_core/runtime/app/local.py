@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from sd_core.engine.views import zm_view
+from sd_core.engine.step.views import zm_view
 from sd_core.ports import Input, Limits, MenuEntry, Played, Sent, Text
 from sd_core.runtime.app.config import Config
 from sd_core.runtime.inbound.pipeline import Handled, Referee
@@ -15,7 +15,7 @@ from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.step import views
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.letters import FileLetter, has_file
+from sd_core.runtime.store.outbox_items import QueuedFile, has_file
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.clock import StillClock
 from sd_core.runtime.system.dice import LoadedDice
@@ -25,7 +25,7 @@ TERMINAL_LIMITS = Limits(size=10**9, marks=10**9, numbered=True)
 
 
 class LocalReferee:
-    """Implements `LocalGame`. Letters for other platforms wait for the bot."""
+    """Implements `LocalGame`. Items for other platforms wait for the bot."""
 
     def __init__(
         self,
@@ -114,20 +114,20 @@ class LocalReferee:
         results = Results(store, registry)
         for address in store.outbox.addresses():
             while platform_of(address) in self._platforms and (waiting := results.first(address)):
-                letter, file = waiting.letter, None
-                if isinstance(letter, FileLetter):
+                item, file = waiting.item, None
+                if isinstance(item, QueuedFile):
                     file = make_file(
                         self._folder,
                         registry,
-                        letter.campaign,
-                        letter.name,
-                        letter.options,
-                        letter.language,
+                        item.campaign,
+                        item.name,
+                        item.options,
+                        item.language,
                     )
-                elif has_file(letter):
+                elif has_file(item):
                     results.without_file(address, waiting, "cannot_cross")
                     continue
-                delivery = results.seal(address, letter.rank, self._limits, file)
+                delivery = results.seal(address, item.rank, self._limits, file)
                 ref = delivery.ref or new_key()
                 results.delivered(delivery, ref)
                 if delivery.action in (Action.SEND, Action.EDIT):

@@ -11,10 +11,10 @@ from typing import Any
 import pluggy
 
 from sd_core.api import Variant
-from sd_core.engine.languages.folders import Folder
-from sd_core.engine.reserved import is_reserved
-from sd_core.engine.rulebook import hook_functions, manager_for
-from sd_core.engine.vetting import vet
+from sd_core.engine.installed.reserved import is_reserved
+from sd_core.engine.installed.rulebook import hook_functions, manager_for
+from sd_core.engine.installed.validation import validate
+from sd_core.languages.folders import Folder
 from sd_core.ports import Platform, Problem, Terminal, hooks
 
 VARIANTS, ADAPTERS = "shotgun_diaries.variants", "shotgun_diaries.adapters"
@@ -46,7 +46,7 @@ def load_variants(
         try:
             declared = _declared_by(point.load(), sections.get(name, {}), folder)
             for index, variant in enumerate(declared):
-                vet(variant, [*always, *variants, *declared[:index]])
+                validate(variant, [*always, *variants, *declared[:index]])
         except Problem:
             raise
         except (Exception, SystemExit) as error:

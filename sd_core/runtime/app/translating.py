@@ -7,16 +7,16 @@ from pathlib import Path
 from msgspec import Struct
 
 from sd_core.api import Variant
-from sd_core.catalogue import leaves
-from sd_core.engine.languages.faults import fault_in
-from sd_core.engine.languages.folders import HEADER, Line, read_toml
-from sd_core.engine.languages.language import Translation
-from sd_core.engine.languages.library import ENGLISH, Library
-from sd_core.engine.languages.originals import DURATION_WORDS, EXAMPLES, USAGE, originals, word_of
-from sd_core.engine.registry import WORDING, Registry
+from sd_core.config.catalogue import leaves
+from sd_core.engine.installed.registry import WORDING, Registry
+from sd_core.languages.faults import fault_in
+from sd_core.languages.folders import HEADER, Line, read_toml
+from sd_core.languages.language import Translation
+from sd_core.languages.library import ENGLISH, Library
+from sd_core.languages.originals import DURATION_WORDS, EXAMPLES, USAGE, originals, word_of
 from sd_core.ports import Finding
 from sd_core.runtime.app import plugins
-from sd_core.spelling import nearest
+from sd_core.text.spelling import nearest
 
 _FOUR_WORDS = re.compile(r"(?:\b[A-Za-z]+ ){3}[A-Za-z]")
 

@@ -15,7 +15,7 @@ from sd_core.api import (
     phrase,
 )
 from sd_core.api.reading import name_key
-from sd_core.engine.draft import Draft
+from sd_core.engine.step.draft import Draft
 from sd_core.ports import Account
 from sd_core.runtime.step.context import RequestContext, write_later
 from sd_core.runtime.step.directory import Directory

@@ -18,12 +18,12 @@ from sd_core.api import (
     phrase,
 )
 from sd_core.api.reading import name_key
-from sd_core.engine.commanding import check_who, require_unfinished
-from sd_core.engine.draft import Draft
+from sd_core.engine.step.calls import check_who, require_unfinished
+from sd_core.engine.step.draft import Draft
 from sd_core.ports import Room
 from sd_core.runtime.step.context import RequestContext, write_later
 from sd_core.runtime.store.codes import new_code
-from sd_core.spelling import isolated
+from sd_core.text.spelling import isolated
 
 MOST_ROOMS = 10
 

@@ -5,17 +5,17 @@ from msgspec import Struct
 from sd_core.api import Campaign, Words, joined, phrase
 from sd_core.api.settings import RELAY
 from sd_core.api.words import formatted
-from sd_core.engine.registry import Registry
+from sd_core.engine.installed.registry import Registry
 from sd_core.ports import Account, Deletion, Edit, Message, Room
 from sd_core.runtime.outbound.attachments import left_behind, why_it_stays
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.letters import DeletionLetter, EditLetter, Rank, TalkLetter
 from sd_core.runtime.store.messages import Copy, Form, source_at
+from sd_core.runtime.store.outbox_items import QueuedDeletion, QueuedEdit, QueuedTalk, Rank
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.keys import new_key
-from sd_core.spelling import isolated
-from sd_core.text import Span, Style, Text
+from sd_core.text.spans import Span, Style, Text
+from sd_core.text.spelling import isolated
 
 
 class Relay(Struct):
@@ -37,7 +37,7 @@ class Relay(Struct):
         whom = self._author_of(answered) if answered and not said.attachment else ""
         fallback = self._line("relay.reply", said, to=whom) if whom else ""
         for room in others:
-            letter = TalkLetter(
+            item = QueuedTalk(
                 key=key,
                 text=self._text(room, line),
                 private=self.store.people.is_account(room),
@@ -47,21 +47,21 @@ class Relay(Struct):
                 attachment=attachment,
                 origin=platform_of(self.room.id),
             )
-            self.store.outbox.add(room, letter)
+            self.store.outbox.add(room, item)
 
     def edit(self, said: Edit) -> None:
         original = self._original(said.ref)
         if not original or original.author != said.sender.id:
             return
         for room in self._listeners(said.sender):
-            letter = EditLetter(
+            item = QueuedEdit(
                 key=original.key,
                 text=self._text(room, self._line("relay.line", said)),
                 private=self.store.people.is_account(room),
                 source=source_at(self.room.id, said.ref),
                 fallback=self._text(room, self._line("relay.correction", said)),
             )
-            self.store.outbox.add(room, letter)
+            self.store.outbox.add(room, item)
 
     def delete(self, said: Deletion) -> None:
         if not (original := self._original(said.ref)):
@@ -69,12 +69,12 @@ class Relay(Struct):
         self.store.messages.forget(self.room.id, said.ref)
         for room in self._others():
             self.store.outbox.recall(room, Rank.TALK, original.key)
-            letter = DeletionLetter(
+            item = QueuedDeletion(
                 key=original.key,
                 text=self._text(room, phrase("relay.deleted", room=isolated(self.room.name))),
                 private=self.store.people.is_account(room),
             )
-            self.store.outbox.add(room, letter)
+            self.store.outbox.add(room, item)
 
     def _record_original(self, said: Message) -> str:
         """Returns the key that its copies share."""

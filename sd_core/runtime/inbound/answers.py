@@ -7,8 +7,8 @@ from sd_core.ports import Button, Message
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import address_of
-from sd_core.spelling import bare
-from sd_core.text import Style, Text, plain
+from sd_core.text.spans import Style, Text, plain
+from sd_core.text.spelling import bare
 
 _LONGEST_LABEL = 200
 _MOST_SOLO_CHATS = 10_000

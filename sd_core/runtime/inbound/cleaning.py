@@ -8,8 +8,8 @@ import msgspec
 from msgspec.structs import replace
 
 from sd_core.ports import Account, Attachment, Input, Room
-from sd_core.spelling import visible, without_piled_marks
-from sd_core.text import LONGEST_MESSAGE, Span, Style, Text, excerpt, plain
+from sd_core.text.spans import LONGEST_MESSAGE, Span, Style, Text, excerpt, plain
+from sd_core.text.spelling import visible, without_piled_marks
 
 MOST_SPANS = 500
 """The most changes of style in a message. The rest of its text is plain."""

@@ -1,13 +1,13 @@
 """An edited or deleted message: its relayed copies follow, and so do its kept words."""
 
-from sd_core.engine.dispatch import revise
+from sd_core.engine.step.dispatch import revise
 from sd_core.ports import Deletion, Edit, Room
 from sd_core.runtime.bridge.relay import Relay
 from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import source_at
-from sd_core.text import plain
+from sd_core.text.spans import plain
 
 
 def handle_edit(store: Store, runner: StepRunner, said: Edit | Deletion) -> None:

@@ -1,8 +1,8 @@
 """`/language`: what a room, or a person in private, reads and types."""
 
 from sd_core.api import Choice, Phase, Refusal, Use, When, Who, command, joined, phrase
-from sd_core.engine.draft import Draft
-from sd_core.engine.languages.library import ENGLISH
+from sd_core.engine.step.draft import Draft
+from sd_core.languages.library import ENGLISH
 from sd_core.runtime.step.context import RequestContext, write_later
 from sd_core.runtime.store import Store
 

@@ -4,8 +4,8 @@ from msgspec import structs
 
 from sd_core.api import Call, Phase, Words, phrase
 from sd_core.api.reading import choice_number
-from sd_core.engine.dispatch import Result, hear, perform
-from sd_core.engine.replies import Replies, Reply
+from sd_core.engine.step.dispatch import Result, hear, perform
+from sd_core.engine.step.replies import Replies, Reply
 from sd_core.ports import Message
 from sd_core.runtime.bridge.relay import Relay
 from sd_core.runtime.inbound import which_campaign
@@ -17,7 +17,7 @@ from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.messages import address_of
-from sd_core.text import plain
+from sd_core.text.spans import plain
 
 
 def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:

@@ -7,14 +7,15 @@ from time import perf_counter
 from msgspec import Struct, field, structs
 
 from sd_core.api import Outcome, Words, phrase
-from sd_core.engine.countdown import next_deadline
-from sd_core.engine.dispatch import Result, apology, culprit, fire, skip
-from sd_core.engine.registry import Registry
+from sd_core.engine.installed.registry import Registry
+from sd_core.engine.step.countdown import next_deadline
+from sd_core.engine.step.dispatch import Result, apology, culprit, fire, skip
 from sd_core.ports import (
     Closed,
     Deletion,
     Edit,
     Input,
+    Membership,
     Message,
     Opened,
     Press,
@@ -31,8 +32,8 @@ from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.database import is_store_fault
-from sd_core.runtime.store.letters import ReplyLetter
 from sd_core.runtime.store.messages import address_of
+from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.logs import log_fault
 from sd_core.runtime.system.watchdog import time_limit
@@ -225,13 +226,13 @@ class Referee:
         return Handled(Receipt(accepted=False), error=error, rule=rule)
 
     def _answer(self, said: Message | Press, words: Words) -> None:
-        letter = ReplyLetter(
+        item = QueuedReply(
             text=Renderer(self.store, self.registry, address_of(said)).text(words),
             private=not said.room,
             reply_to=said.ref if isinstance(said, Message) else "",
             thread=said.thread,
         )
-        self.store.outbox.add(address_of(said), letter)
+        self.store.outbox.add(address_of(said), item)
 
     def _culprit(self, error: Exception) -> str:
         installed = self.registry.installed
@@ -258,4 +259,4 @@ def _place_of(said: Input) -> str:
             return address_of_edit(said)
         case Opened():
             return said.place.id
-    return said.room if isinstance(said, Closed) else said.old
+    return said.room if isinstance(said, Closed | Membership) else said.old

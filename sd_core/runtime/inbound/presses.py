@@ -6,9 +6,9 @@ Each choice stands for a command, and is authorised as if that had been typed.
 from msgspec import Struct
 
 from sd_core.api import Call, Campaign, Refusal, Use, Words, joined, phrase
-from sd_core.engine.dispatch import Result, perform
-from sd_core.engine.draft import Draft
-from sd_core.engine.replies import Option, Replies, Reply, with_footer
+from sd_core.engine.step.dispatch import Result, perform
+from sd_core.engine.step.draft import Draft
+from sd_core.engine.step.replies import Option, Replies, Reply, with_footer
 from sd_core.ports import Message, Press
 from sd_core.runtime.outbound.buttons import ButtonMaker, remove_used_buttons
 from sd_core.runtime.outbound.render import Renderer, command_line
@@ -17,10 +17,10 @@ from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.letters import CardLetter, Rank, ReplyLetter
 from sd_core.runtime.store.offers import StoredOffer
-from sd_core.spelling import without_isolation
-from sd_core.text import Span, Text, plain
+from sd_core.runtime.store.outbox_items import QueuedCard, QueuedReply, Rank
+from sd_core.text.spans import Span, Text, plain
+from sd_core.text.spelling import without_isolation
 
 
 class Taken(Struct):
@@ -134,14 +134,14 @@ def _redraw(
     store.offers.save(offer)
     store.outbox.recall(context.address, Rank.CARD, offer.message)
     renderer = Renderer(store, context.registry, context.address, result.campaign)
-    letter = CardLetter(
+    item = QueuedCard(
         key=offer.message,
         text=renderer.text(card.words),
         private=context.direct,
         buttons=renderer.buttons(offer),
         thread=context.said.thread,
     )
-    store.outbox.add(context.address, letter)
+    store.outbox.add(context.address, item)
 
 
 def _show_the_rest(
@@ -152,7 +152,7 @@ def _show_the_rest(
     rest = [(offer, index) for offer, index in found if offer.stands(index)]
     renderer = Renderer(store, context.registry, context.address, loaded.campaign)
     maker = ButtonMaker(store, loaded.campaign, more.message)
-    letter = ReplyLetter(
+    item = QueuedReply(
         key=more.message,
         text=renderer.text(more.options[0].label if rest else phrase("press.stale")),
         private=context.direct,
@@ -161,4 +161,4 @@ def _show_the_rest(
         thread=context.said.thread,
         session=f"{loaded.id}.{loaded.campaign.session}",
     )
-    store.outbox.add(context.address, letter)
+    store.outbox.add(context.address, item)

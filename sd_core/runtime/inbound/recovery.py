@@ -3,7 +3,7 @@
 import logging
 
 from sd_core.api import phrase
-from sd_core.engine.registry import Registry
+from sd_core.engine.installed.registry import Registry
 from sd_core.runtime.outbound.render import notify
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.campaigns import StoredCampaign

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from math import inf
 
 from sd_core.api import phrase
-from sd_core.engine.registry import Registry
+from sd_core.engine.installed.registry import Registry
 from sd_core.ports import Input, Message, Press
 from sd_core.runtime.outbound.render import notify
 from sd_core.runtime.store import GONE_BACK_TO, RESTORED, ROOMS_IN_PLAY, Store

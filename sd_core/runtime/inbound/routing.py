@@ -2,7 +2,7 @@
 
 import logging
 
-from sd_core.engine.dispatch import Result
+from sd_core.engine.step.dispatch import Result
 from sd_core.ports import (
     Closed,
     Deletion,
@@ -25,7 +25,7 @@ from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.messages import address_of
-from sd_core.text import masked
+from sd_core.text.spans import masked
 
 log = logging.getLogger(__name__)
 

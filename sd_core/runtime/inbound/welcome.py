@@ -1,15 +1,15 @@
 """What the bot says when it is added to a room, greeted, or finds that a room has changed."""
 
 from sd_core.api import Campaign, Phase, Words, listed, phrase
-from sd_core.engine.replies import Offer, Option
+from sd_core.engine.step.replies import Offer, Option
 from sd_core.ports import Account, Opened, Room
 from sd_core.runtime.outbound.render import Renderer, notify
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.letters import ReplyLetter
+from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.system.keys import new_key
-from sd_core.text import Span
+from sd_core.text.spans import Span
 
 
 def welcome(store: Store, runner: StepRunner, opened: Opened) -> None:
@@ -24,13 +24,13 @@ def welcome(store: Store, runner: StepRunner, opened: Opened) -> None:
     offer = store.offers.make(Offer(options), campaign="", message=key, now=store.clock.now())
     renderer = Renderer(store, runner.options.registry, place.id)
     notes = (Span("\n\n"), *opened.notes) if opened.notes else ()
-    letter = ReplyLetter(
+    item = QueuedReply(
         key=key,
         text=renderer.text(words) + notes,
         private=isinstance(place, Account),
         buttons=renderer.buttons(offer),
     )
-    store.outbox.add(place.id, letter)
+    store.outbox.add(place.id, item)
 
 
 def warn_of_new_encryption(store: Store, options: GameOptions, room: Room) -> None:

@@ -4,8 +4,8 @@ The message waits in the store until they pick one with `/game`.
 """
 
 from sd_core.api import Call, phrase
-from sd_core.engine.dispatch import Result
-from sd_core.engine.replies import MOST_CHOICES, Offer, Option, Replies, Reply
+from sd_core.engine.step.dispatch import Result
+from sd_core.engine.step.replies import MOST_CHOICES, Offer, Option, Replies, Reply
 from sd_core.ports import Message
 from sd_core.runtime.bridge.identity import game_label
 from sd_core.runtime.step.persist import Loaded

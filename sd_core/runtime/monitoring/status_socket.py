@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 from sd_core.runtime.monitoring.status import Status
 
 FILE_NAME = "status.sock"

@@ -11,7 +11,7 @@ from aiohttp import web
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, InfoMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.monitoring.health import Health
 

@@ -16,7 +16,7 @@ from sd_core.runtime.inbound.pipeline import Referee
 from sd_core.runtime.monitoring.health import Health, Trouble
 from sd_core.runtime.monitoring.status import State
 from sd_core.runtime.outbound.render import Renderer
-from sd_core.runtime.store.letters import ReplyLetter
+from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
 
 BRIEF_OUTAGE = 3.0
@@ -44,7 +44,7 @@ class Alerts:
         self._told = self._stored = self._recall()
         self._due: dict[Trouble, float] = {}
         self._times_over = Counter[Trouble]()
-        self._unsent: list[tuple[str, ReplyLetter]] = []
+        self._unsent: list[tuple[str, QueuedReply]] = []
         self._changed = asyncio.Event()
         health.on_change = self._note_changes
 
@@ -62,7 +62,7 @@ class Alerts:
             is_late = self._health.state_of(platform_of(operator)) in (State.DOWN, State.REFUSED)
             renderer = Renderer(self._store, self._referee.registry, operator)
             text = renderer.text(dated if is_late else words)
-            self._unsent.append((operator, ReplyLetter(text=text, private=True)))
+            self._unsent.append((operator, QueuedReply(text=text, private=True)))
         self._changed.set()
 
     async def run(self) -> None:
@@ -144,9 +144,9 @@ class Alerts:
         try:
             with store.transaction():
                 store.remember("", {_TOLD: msgspec.json.encode(sorted(self._told)).decode()})
-                for operator, letter in self._unsent:
+                for operator, item in self._unsent:
                     store.rooms.open(operator)
-                    store.outbox.add(operator, letter)
+                    store.outbox.add(operator, item)
         except sqlite3.OperationalError:
             return False
         self._unsent, self._stored = [], self._told
@@ -155,13 +155,13 @@ class Alerts:
 
     async def _send_directly(self) -> None:
         """The outbox is on the disk, so it cannot carry the news that the disk is full."""
-        for operator, letter in list(self._unsent):
+        for operator, item in list(self._unsent):
             if self._health.state_of(platform := platform_of(operator)) is State.CONNECTED:
-                parcel = Parcel(id=letter.stamp, to=operator, private=True, text=letter.text)
+                parcel = Parcel(id=item.stamp, to=operator, private=True, text=item.text)
                 with suppress(Exception):
                     async with asyncio.timeout(_RETRY):
                         await self._adapters[platform].send(parcel)
-                    self._unsent.remove((operator, letter))
+                    self._unsent.remove((operator, item))
 
     def _recall(self) -> frozenset[Trouble]:
         with suppress(msgspec.DecodeError, TypeError):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from sd_core.api import Call, Refusal, Words, lines, phrase
 from sd_core.api.words import clipped, to_type
-from sd_core.engine.dispatch import apology
+from sd_core.engine.step.dispatch import apology
 from sd_core.ports import (
     Adapter,
     Message,
@@ -26,11 +26,11 @@ from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.store import deadlines
 from sd_core.runtime.store.database import is_store_fault
 from sd_core.runtime.store.forgetting import forget
-from sd_core.runtime.store.letters import ReplyLetter
+from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.logs import log_fault, redact
 from sd_core.runtime.system.retry import until_written
-from sd_core.spelling import fold, visible
+from sd_core.text.spelling import fold, visible
 
 _LONGEST_LEAVE = 15
 _AROUND_A_WORD = "\"'“”‘’«»`.,:;()"
@@ -74,9 +74,9 @@ class OperatorCommand:
                 raise
             log_fault("/operator failed", error)
             words = apology(error, "")
-        letter = self._letter(said.sender.id, words, private=True)
-        letter.reply_to, letter.thread = said.ref, said.thread
-        await self._queue({said.sender.id: letter}, reopen=True)
+        item = self._item(said.sender.id, words, private=True)
+        item.reply_to, item.thread = said.ref, said.thread
+        await self._queue({said.sender.id: item}, reopen=True)
 
     async def _perform(self, operator: str, call: Call) -> Words:
         word, rest = [*call.text.split(maxsplit=1), "", ""][:2]
@@ -98,16 +98,16 @@ class OperatorCommand:
 
     async def _announce(self, text: str) -> Words:
         store, words = self._store, phrase("operator.announcement", text=text)
-        letters = {
-            room.id: self._letter(room.id, words, private=store.people.is_account(room.id))
+        items = {
+            room.id: self._item(room.id, words, private=store.people.is_account(room.id))
             for room in views.rooms_in_use(store)
             if room.is_open and room.is_unfinished and self._health.state_of(platform_of(room.id))
         }
-        for letter in letters.values():
-            letter.unasked = True
-        await self._queue(letters)
-        log.info("An operator made an announcement. Rooms told: %d.", len(letters))
-        return phrase("operator.announced", count=len(letters))
+        for item in items.values():
+            item.unasked = True
+        await self._queue(items)
+        log.info("An operator made an announcement. Rooms told: %d.", len(items))
+        return phrase("operator.announced", count=len(items))
 
     async def _leave(self, typed: str) -> Words:
         """A room that has never had a campaign is not in the store, so any full id is tried."""
@@ -144,7 +144,7 @@ class OperatorCommand:
         # Made first, because a room's language is forgotten too. A solo game's chat is not told:
         # the notice would put its player's id back into the file.
         notices = {
-            room: self._letter(room, phrase("operator.forgotten_here"), private=False)
+            room: self._item(room, phrase("operator.forgotten_here"), private=False)
             for room in store.rooms.addresses_of(campaign)
             if not (store.people.is_account(room) or store.rooms.is_closed(room))
         }
@@ -164,16 +164,16 @@ class OperatorCommand:
                 "Campaign %s is deleted, but the file is not compacted: %s", campaign, error
             )
 
-    def _letter(self, address: str, words: Words, *, private: bool) -> ReplyLetter:
+    def _item(self, address: str, words: Words, *, private: bool) -> QueuedReply:
         text = Renderer(self._store, self._referee.registry, address).text(words)
-        return ReplyLetter(text=text, private=private)
+        return QueuedReply(text=text, private=private)
 
-    async def _queue(self, letters: Mapping[str, ReplyLetter], *, reopen: bool = False) -> None:
+    async def _queue(self, items: Mapping[str, QueuedReply], *, reopen: bool = False) -> None:
         def write() -> None:
             with self._store.transaction():
-                for address, letter in letters.items():
+                for address, item in items.items():
                     if reopen:
                         deadlines.open_address(self._store, self._referee.registry, address)
-                    self._store.outbox.add(address, letter)
+                    self._store.outbox.add(address, item)
 
         await until_written(write)

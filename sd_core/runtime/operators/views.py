@@ -6,7 +6,7 @@ from sd_core.api import Phase, Words, brief, duration, joined, lines, phrase
 from sd_core.ports import Span, Style
 from sd_core.runtime.monitoring.status import PlatformStatus, State, Status
 from sd_core.runtime.store import Store
-from sd_core.spelling import fold, isolated
+from sd_core.text.spelling import fold, isolated
 
 MOST_ROOMS = 50
 

@@ -1,6 +1,6 @@
-"""Makes the next message out of a queue: letters that had to wait are merged, long ones split.
+"""Makes the next message out of a queue: items that had to wait are merged, long ones split.
 
-The same letters always make the same parcel with the same id, so a second attempt is harmless.
+The same items always make the same parcel with the same id, so a second attempt is harmless.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,25 +13,25 @@ from msgspec import Struct
 from sd_core.api import Use
 from sd_core.ports import Button, File, Limits, Parcel
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.letters import (
-    CardLetter,
-    DeletionLetter,
-    EditLetter,
-    FileLetter,
-    Letter,
-    MarkLetter,
-    Rank,
-    ReplyLetter,
-    TalkLetter,
-    TidyLetter,
-    has_file,
-)
 from sd_core.runtime.store.messages import Form
 from sd_core.runtime.store.outbox import Waiting
-from sd_core.text import LONGEST_MESSAGE, Span, Text, excerpt, fits, plain, split
+from sd_core.runtime.store.outbox_items import (
+    Item,
+    QueuedCard,
+    QueuedDeletion,
+    QueuedEdit,
+    QueuedFile,
+    QueuedMark,
+    QueuedReply,
+    QueuedTalk,
+    QueuedTidying,
+    Rank,
+    has_file,
+)
+from sd_core.text.spans import LONGEST_MESSAGE, Span, Text, excerpt, fits, plain, split
 
 MOST_PIECES = 15
-"""The most messages for one letter. More are allowed if a player's longest text needs them."""
+"""The most messages for one item. More are allowed if a player's longest text needs them."""
 
 
 class Action(Enum):
@@ -44,7 +44,7 @@ class Action(Enum):
 
 
 class Delivery(Struct):
-    """One call to an adapter, and the letters that it stands for."""
+    """One call to an adapter, and the items that it stands for."""
 
     action: Action
     batch: list[Waiting]
@@ -52,7 +52,7 @@ class Delivery(Struct):
     ref: str = ""
     """The message to change."""
     more: bool = False
-    """The letter has further pieces."""
+    """The item has further pieces."""
 
     @property
     def first_attempt(self) -> bool:
@@ -66,55 +66,55 @@ class Batcher(Struct):
     address: str
     limits: Limits
     clipped: Callable[[], Text]
-    """Says that the rest of a letter is left out."""
+    """Says that the rest of an item is left out."""
 
     def next_delivery(self, rank: Rank, file: File | None) -> Delivery:
         queue = self.store.outbox.queue(self.address, rank)
         head = queue[0]
-        action, ref = self._action(head.letter)
+        action, ref = self._action(head.item)
         if action is not Action.SEND:
-            letter = head.letter
-            buttons = self._standing(ref) if action is Action.KEEP_BUTTONS else _buttons(letter)
-            return Delivery(action, [head], self._parcel([head], letter.text, buttons), ref)
+            item = head.item
+            buttons = self._standing(ref) if action is Action.KEEP_BUTTONS else _buttons(item)
+            return Delivery(action, [head], self._parcel([head], item.text, buttons), ref)
         batch = (
             [each for each in queue if each.seal == head.seal]
             if head.seal
             else self._mergeable(queue)
         )
-        pieces = self._pieces(_merged_text(batch), captioned=has_file(head.letter))
+        pieces = self._pieces(_merged_text(batch), captioned=has_file(head.item))
         part = min(head.part, len(pieces) - 1)
         more = part + 1 < len(pieces)
         buttons = [] if more else self._merged_buttons(batch)
         parcel = self._parcel(batch, pieces[part], buttons, None if part else file, last=not more)
         return Delivery(Action.SEND, batch, parcel, more=more)
 
-    def _action(self, letter: Letter) -> tuple[Action, str]:
-        if isinstance(letter, TidyLetter):
-            return Action.KEEP_BUTTONS, letter.ref
-        if isinstance(letter, MarkLetter):
-            return Action.MARK, letter.ref
-        if not isinstance(letter, CardLetter | EditLetter | DeletionLetter):
+    def _action(self, item: Item) -> tuple[Action, str]:
+        if isinstance(item, QueuedTidying):
+            return Action.KEEP_BUTTONS, item.ref
+        if isinstance(item, QueuedMark):
+            return Action.MARK, item.ref
+        if not isinstance(item, QueuedCard | QueuedEdit | QueuedDeletion):
             return Action.SEND, ""
-        copies = self.store.messages.copies(letter.key, self.address)
+        copies = self.store.messages.copies(item.key, self.address)
         own = [copy for copy in copies if copy.form is not Form.MERGED]
-        if isinstance(letter, DeletionLetter):
+        if isinstance(item, QueuedDeletion):
             if own:
                 return Action.DELETE, own[0].ref
             return Action.SEND if copies else Action.NOTHING, ""
-        if own and own[-1].form is Form.WHOLE and self._fits(letter.text):
+        if own and own[-1].form is Form.WHOLE and self._fits(item.text):
             return Action.EDIT, own[-1].ref
         return Action.SEND, ""
 
     def _mergeable(self, queue: Sequence[Waiting]) -> list[Waiting]:
         batch = [queue[0]]
-        if _goes_alone(queue[0].letter) or queue[0].part:
+        if _goes_alone(queue[0].item) or queue[0].part:
             return batch
         for waiting in queue[1:]:
-            letter, more = waiting.letter, [*batch, waiting]
+            item, more = waiting.item, [*batch, waiting]
             if (
-                _goes_alone(letter)
-                or letter.thread != batch[0].letter.thread
-                or self._action(letter)[0] is not Action.SEND
+                _goes_alone(item)
+                or item.thread != batch[0].item.thread
+                or self._action(item)[0] is not Action.SEND
                 or not self._fit_together(more)
             ):
                 break
@@ -147,15 +147,13 @@ class Batcher(Struct):
         own: list[Button] = []
         common: dict[str, Button] = {}
         for waiting in batch:
-            letter = waiting.letter
-            every = _buttons(letter)
-            buttons = every[
-                : len(every) - (letter.common if isinstance(letter, ReplyLetter) else 0)
-            ]
+            item = waiting.item
+            every = _buttons(item)
+            buttons = every[: len(every) - (item.common if isinstance(item, QueuedReply) else 0)]
             if (
                 self.limits.shuffle_private
-                and letter.private
-                and not self._keeps_order(letter, buttons)
+                and item.private
+                and not self._keeps_order(item, buttons)
             ):
                 # The seed is a token, which never leaves the bot on such a platform.
                 Random(buttons[0].token if buttons else 0).shuffle(buttons)
@@ -163,10 +161,10 @@ class Batcher(Struct):
             common.update((button.command, button) for button in every[len(buttons) :])
         return [*own, *common.values()]
 
-    def _keeps_order(self, letter: Letter, buttons: Sequence[Button]) -> bool:
+    def _keeps_order(self, item: Item, buttons: Sequence[Button]) -> bool:
         """Only a choice between secrets is shuffled. A card or a solo game's scene is no secret."""
         found = self.store.offers.find(buttons[0].token) if buttons else None
-        if not found or self.store.rooms.campaign_at(self.address) == letter.campaign:
+        if not found or self.store.rooms.campaign_at(self.address) == item.campaign:
             return True
         return any(option.use is Use.TOGGLE or option.asks for option in found[0].options)
 
@@ -187,17 +185,17 @@ class Batcher(Struct):
         *,
         last: bool = True,
     ) -> Parcel:
-        head, letter = batch[0], batch[0].letter
-        replies = [each.letter for each in batch if isinstance(each.letter, ReplyLetter)]
+        head, item = batch[0], batch[0].item
+        replies = [each.item for each in batch if isinstance(each.item, QueuedReply)]
         return Parcel(
-            id=f"{letter.stamp}.{len(batch)}.{head.part}",
+            id=f"{item.stamp}.{len(batch)}.{head.part}",
             to=self.address,
-            private=letter.private,
+            private=item.private,
             text=text,
             buttons=tuple(buttons),
-            reply_to="" if head.part else self._reply_to(letter),
-            thread=letter.thread,
-            relayed=isinstance(letter, TalkLetter | EditLetter | DeletionLetter),
+            reply_to="" if head.part else self._reply_to(item),
+            thread=item.thread,
+            relayed=isinstance(item, QueuedTalk | QueuedEdit | QueuedDeletion),
             prompt=last and any(each.prompt for each in replies),
             invite=next((each.invite for each in replies if each.invite and last), ""),
             secret=any(each.secret for each in replies),
@@ -205,32 +203,32 @@ class Batcher(Struct):
             file=file,
         )
 
-    def _reply_to(self, letter: Letter) -> str:
-        if isinstance(letter, ReplyLetter | FileLetter):
-            return letter.reply_to
-        if isinstance(letter, CardLetter | TidyLetter | MarkLetter):
+    def _reply_to(self, item: Item) -> str:
+        if isinstance(item, QueuedReply | QueuedFile):
+            return item.reply_to
+        if isinstance(item, QueuedCard | QueuedTidying | QueuedMark):
             return ""
-        key = letter.answers if isinstance(letter, TalkLetter) else letter.key
+        key = item.answers if isinstance(item, QueuedTalk) else item.key
         answered = self.store.messages.copies(key, self.address) if key else []
         return answered[0].ref if answered else ""
 
 
-def _buttons(letter: Letter) -> list[Button]:
-    return letter.buttons if isinstance(letter, ReplyLetter | CardLetter) else []
+def _buttons(item: Item) -> list[Button]:
+    return item.buttons if isinstance(item, QueuedReply | QueuedCard) else []
 
 
-def _goes_alone(letter: Letter) -> bool:
-    asks = isinstance(letter, ReplyLetter) and bool(letter.prompt)
-    return asks or has_file(letter) or isinstance(letter, CardLetter)
+def _goes_alone(item: Item) -> bool:
+    asks = isinstance(item, QueuedReply) and bool(item.prompt)
+    return asks or has_file(item) or isinstance(item, QueuedCard)
 
 
 def _merged_text(batch: Sequence[Waiting]) -> Text:
-    first, *others = (waiting.letter for waiting in batch)
+    first, *others = (waiting.item for waiting in batch)
     gap = (Span("\n" if first.rank is Rank.TALK else "\n\n"),)
     # Only the first line of a message can be a real reply. The others say so in words.
-    start = first.text if isinstance(first, TalkLetter) else _in_words(first)
-    return sum((gap + _in_words(letter) for letter in others), start)
+    start = first.text if isinstance(first, QueuedTalk) else _in_words(first)
+    return sum((gap + _in_words(item) for item in others), start)
 
 
-def _in_words(letter: Letter) -> Text:
-    return (isinstance(letter, TalkLetter | EditLetter) and letter.fallback) or letter.text
+def _in_words(item: Item) -> Text:
+    return (isinstance(item, QueuedTalk | QueuedEdit) and item.fallback) or item.text

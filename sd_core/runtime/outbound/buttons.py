@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import chain
 
 from sd_core.api import Campaign, Use, phrase
-from sd_core.engine.replies import Offer, Option
+from sd_core.engine.step.replies import Offer, Option
 from sd_core.ports import Button, Limits
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.letters import Rank, TidyLetter
 from sd_core.runtime.store.offers import StoredOffer
+from sd_core.runtime.store.outbox_items import QueuedTidying, Rank
 
 Offered = tuple[StoredOffer, int]
 """An offer, and the index of one of its options."""
@@ -71,5 +71,5 @@ def remove_used_buttons(store: Store, *offers: StoredOffer) -> None:
     for copy in chain.from_iterable(map(store.messages.copies, messages)):
         if any(button.token in used for button in copy.buttons):
             store.outbox.recall(copy.address, Rank.SPARE, copy.key)
-            letter = TidyLetter(key=copy.key, ref=copy.ref, private=copy.private)
-            store.outbox.add(copy.address, letter)
+            item = QueuedTidying(key=copy.key, ref=copy.ref, private=copy.private)
+            store.outbox.add(copy.address, item)

@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Lock
 
 from sd_core.api import Chronicle
-from sd_core.engine.registry import Registry
+from sd_core.engine.installed.registry import Registry
 from sd_core.ports import File, Problem
 from sd_core.runtime.store import Store
 

@@ -1,4 +1,4 @@
-"""Turns a step's replies into letters in the outbox, one for each address."""
+"""Turns a step's replies into items in the outbox, one for each address."""
 
 from collections.abc import Mapping
 
@@ -14,27 +14,27 @@ from sd_core.api import (
     lines,
     phrase,
 )
-from sd_core.engine.dispatch import Result
-from sd_core.engine.draft import FileOrder
-from sd_core.engine.registry import Registry
-from sd_core.engine.replies import Offer, Option, Reply
+from sd_core.engine.installed.registry import Registry
+from sd_core.engine.step.dispatch import Result
+from sd_core.engine.step.draft import FileOrder
+from sd_core.engine.step.replies import Offer, Option, Reply
 from sd_core.ports import Limits, Message, Press
 from sd_core.runtime.outbound.buttons import ButtonMaker
 from sd_core.runtime.outbound.render import Renderer, notify
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.letters import FileLetter, MarkLetter, ReplyLetter
 from sd_core.runtime.store.messages import address_of, source_of
+from sd_core.runtime.store.outbox_items import QueuedFile, QueuedMark, QueuedReply
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.keys import new_key
-from sd_core.spelling import isolated
-from sd_core.text import Span
+from sd_core.text.spans import Span
+from sd_core.text.spelling import isolated
 
 _ROLLS = {RiskTaken.__name__, ShelterSought.__name__}
 _ARRIVALS = {Joined.__name__, CampaignStarted.__name__}
 
 
 class Enqueuer:
-    """Queues the letters of one step. They share a key, since they are copies of one message."""
+    """Queues the items of one step. They share a key, since they are copies of one message."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class Enqueuer:
         for room in self._rooms if replies.table or effects.board_changed else ():
             self._store.outbox.refresh_board(room, urgent=urgent)
             if replies.table and room != self._here:
-                self._add(room, self._table_letter(room, replies.table))
+                self._add(room, self._table_item(room, replies.table))
         for home, reply in replies.private.items():
             self._tell_in_private(home, reply)
         for order in effects.files:
@@ -75,7 +75,7 @@ class Enqueuer:
             and isinstance(said, Message)
             and self._limits_at(self._here).reactions
         ):
-            self._store.outbox.add(self._here, MarkLetter(ref=said.ref, private=not said.room))
+            self._store.outbox.add(self._here, QueuedMark(ref=said.ref, private=not said.room))
 
     def _answer(self, said: Message | Press, reply: Reply) -> None:
         words = reply.words
@@ -84,14 +84,14 @@ class Enqueuer:
         if is_own_message and said.room and not self._result.replies.table:
             presser = Span(isolated(said.sender.name), mention=said.sender.id)
             words = joined([presser, words], ": ")
-        letter = self._table_letter(self._here, reply, words)
-        letter.private, letter.thread = not said.room, said.thread
-        letter.reply_to = said.ref if isinstance(said, Message) else ""
+        item = self._table_item(self._here, reply, words)
+        item.private, item.thread = not said.room, said.thread
+        item.reply_to = said.ref if isinstance(said, Message) else ""
         if said.room and not _ARRIVALS.isdisjoint(self._public):
-            letter.invite = said.sender.id
+            item.invite = said.sender.id
         if reply.completes:
-            letter.prompt = self._ask(said, reply.completes)
-        self._add(self._here, letter)
+            item.prompt = self._ask(said, reply.completes)
+        self._add(self._here, item)
 
     def _ask(self, said: Message | Press, command: str) -> str:
         """Returns the token of the choice that the sender's answer will complete."""
@@ -105,15 +105,15 @@ class Enqueuer:
         people, zm = self._store.people, self._campaign.zombie_master.account
         is_sender = self._said is not None and home == people.home_of(self._said.sender.id)
         for account in people.accounts_of(home):
-            letter = self._letter(account.id, reply, reply.words, private=True)
-            letter.unasked, letter.only_choices = not is_sender, reply.only_choices
-            letter.warn = "" if home == zm else zm
-            self._add(account.id, letter)
+            item = self._item(account.id, reply, reply.words, private=True)
+            item.unasked, item.only_choices = not is_sender, reply.only_choices
+            item.warn = "" if home == zm else zm
+            self._add(account.id, item)
 
     def _order_file(self, address: str, order: FileOrder) -> None:
         said = self._said if address == self._here else None
         renderer = self._renderer(address)
-        letter = FileLetter(
+        item = QueuedFile(
             name=order.name,
             options=order.options,
             language=renderer.language.code,
@@ -123,26 +123,26 @@ class Enqueuer:
             thread=said.thread if said else "",
             reply_to=said.ref if isinstance(said, Message) else "",
         )
-        self._store.outbox.add(address, letter)
+        self._store.outbox.add(address, item)
 
-    def _add(self, address: str, letter: ReplyLetter) -> None:
-        if letter.private:
+    def _add(self, address: str, item: QueuedReply) -> None:
+        if item.private:
             # They may have opened the chat since. Trying is the only way to find out.
             self._store.rooms.open(address)
-        self._store.outbox.add(address, letter)
+        self._store.outbox.add(address, item)
 
-    def _table_letter(self, address: str, reply: Reply, words: Words = "") -> ReplyLetter:
+    def _table_item(self, address: str, reply: Reply, words: Words = "") -> QueuedReply:
         private = self._store.people.is_account(address)
-        letter = self._letter(address, reply, words or reply.words, private=private)
-        letter.is_roll = not _ROLLS.isdisjoint(self._public)
+        item = self._item(address, reply, words or reply.words, private=private)
+        item.is_roll = not _ROLLS.isdisjoint(self._public)
         if risk := self._public.get(RiskTaken.__name__):
-            letter.roller = risk.fields["survivor"]
-        return letter
+            item.roller = risk.fields["survivor"]
+        return item
 
-    def _letter(self, address: str, reply: Reply, words: Words, *, private: bool) -> ReplyLetter:
+    def _item(self, address: str, reply: Reply, words: Words, *, private: bool) -> QueuedReply:
         campaign, renderer = self._campaign, self._renderer(address)
         buttons, common = self._buttons.make(reply.offers, renderer, self._limits_at(address))
-        return ReplyLetter(
+        return QueuedReply(
             key=self._key,
             text=renderer.text(lines(self._heading(address) if private else "", words)),
             private=private,

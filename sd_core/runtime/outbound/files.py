@@ -9,13 +9,13 @@ from tempfile import TemporaryFile
 
 from msgspec.structs import replace
 
-from sd_core.backoff import Backoff
 from sd_core.ports import Adapter, Attachment, File, RateLimited, RetryLater, Undeliverable
+from sd_core.ports.backoff import Backoff
 from sd_core.runtime.outbound.attachments import LARGEST_FILE, as_file
 from sd_core.runtime.outbound.documents import make_file
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.letters import FileLetter, Letter, TalkLetter
+from sd_core.runtime.store.outbox_items import Item, QueuedFile, QueuedTalk
 from sd_core.runtime.system import watchdog
 from sd_core.runtime.system.logs import log_fault
 
@@ -48,7 +48,7 @@ Fetching = asyncio.Task[Spooled | Undeliverable]
 
 
 class Files:
-    """The files that letters carry, shared by all couriers."""
+    """The files that items carry, shared by all senders."""
 
     def __init__(
         self,
@@ -66,13 +66,13 @@ class Files:
         self._large = asyncio.Semaphore(_LARGE_DOWNLOADS)
         self._making = asyncio.Semaphore(2)
 
-    def fetch(self, letter: Letter) -> Fetching:
+    def fetch(self, item: Item) -> Fetching:
         """The copies of one message get the same task."""
-        if letter.key not in self._kept:
+        if item.key not in self._kept:
             if len(self._kept) >= _MOST_KEPT:
                 del self._kept[next(iter(self._kept))]
-            self._kept[letter.key] = self._tasks.create_task(self._spool(letter))
-        return self._kept[letter.key]
+            self._kept[item.key] = self._tasks.create_task(self._spool(item))
+        return self._kept[item.key]
 
     def has_room_for(self, file: Spooled) -> bool:
         return not self._in_memory or self._in_memory + file.size <= MOST_IN_MEMORY
@@ -86,38 +86,38 @@ class Files:
         finally:
             self._in_memory -= size
 
-    async def _spool(self, letter: Letter) -> Spooled | Undeliverable:
+    async def _spool(self, item: Item) -> Spooled | Undeliverable:
         try:
-            if isinstance(letter, FileLetter):
-                return await self._make(letter)
-            assert isinstance(letter, TalkLetter)
-            assert letter.attachment
-            return await self._download(letter.origin, letter.attachment)
+            if isinstance(item, QueuedFile):
+                return await self._make(item)
+            assert isinstance(item, QueuedTalk)
+            assert item.attachment
+            return await self._download(item.origin, item.attachment)
         except Undeliverable as error:
             return error.with_traceback(None)
         except Exception as error:
             log_fault("A file could not be fetched", error)
             return Undeliverable()
         finally:
-            asyncio.get_running_loop().call_later(_KEPT, self._kept.pop, letter.key, None)
+            asyncio.get_running_loop().call_later(_KEPT, self._kept.pop, item.key, None)
 
-    async def _make(self, letter: FileLetter) -> Spooled:
-        store, registry, name = self._store, self._results.registry, letter.name
+    async def _make(self, item: QueuedFile) -> Spooled:
+        store, registry, name = self._store, self._results.registry, item.name
         make = partial(
             make_file,
             store.folder,
             registry,
-            letter.campaign,
+            item.campaign,
             name,
-            letter.options,
-            letter.language,
+            item.options,
+            item.language,
         )
         seconds = _LONGEST_STORY if name == "story" else watchdog.LONGEST_STEP
         try:
-            if store.crashes.is_fatal(letter.stamp):
+            if store.crashes.is_fatal(item.stamp):
                 raise watchdog.Stopped("it has taken the bot down twice")
             async with self._making:
-                with store.crashes.during(letter.stamp):
+                with store.crashes.during(item.stamp):
                     return Spooled(await watchdog.in_thread(make, seconds), store)
         except Exception as error:
             owners = (each.name for each in registry.installed.values() if name in each.files)

@@ -1,16 +1,16 @@
 """Makes text out of words, for one address. This is the last thing that happens to a reply."""
 
 from sd_core.api import Campaign, Words, brief, joined
-from sd_core.engine.languages.language import Language
-from sd_core.engine.registry import Registry
-from sd_core.engine.replies import Option
+from sd_core.engine.installed.registry import Registry
+from sd_core.engine.step.replies import Option
+from sd_core.languages.language import Language
 from sd_core.ports import Button
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.letters import ReplyLetter
 from sd_core.runtime.store.offers import StoredOffer
+from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.spelling import without_isolation
-from sd_core.text import Span, Text, masked
+from sd_core.text.spans import Span, Text, masked
+from sd_core.text.spelling import without_isolation
 
 _LONGEST_LABEL = 160
 
@@ -72,4 +72,4 @@ def command_line(registry: Registry, option: Option, campaign: Campaign | None) 
 def notify(store: Store, registry: Registry, address: str, words: Words) -> None:
     """Queues a message that belongs to no step."""
     text = Renderer(store, registry, address).text(words)
-    store.outbox.add(address, ReplyLetter(text=text, private=store.people.is_account(address)))
+    store.outbox.add(address, QueuedReply(text=text, private=store.people.is_account(address)))

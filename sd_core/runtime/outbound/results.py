@@ -6,25 +6,25 @@ from functools import partial
 from msgspec.structs import replace
 
 from sd_core.api import Words, phrase
-from sd_core.engine.registry import Registry
+from sd_core.engine.installed.registry import Registry
 from sd_core.ports import File, Limits, Text
 from sd_core.runtime.outbound.attachments import left_behind
 from sd_core.runtime.outbound.batching import Action, Batcher, Delivery
 from sd_core.runtime.outbound.render import Renderer, notify
 from sd_core.runtime.outbound.scheduler import Urgency
 from sd_core.runtime.store import Store, deadlines
-from sd_core.runtime.store.letters import (
-    CardLetter,
-    DeletionLetter,
-    EditLetter,
-    FileLetter,
-    Letter,
-    Rank,
-    ReplyLetter,
-    TalkLetter,
-)
 from sd_core.runtime.store.messages import Copy, Form
 from sd_core.runtime.store.outbox import MOST_WAITING, Waiting
+from sd_core.runtime.store.outbox_items import (
+    Item,
+    QueuedCard,
+    QueuedDeletion,
+    QueuedEdit,
+    QueuedFile,
+    QueuedReply,
+    QueuedTalk,
+    Rank,
+)
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.keys import new_key
 
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 class Results:
-    """The store, as a courier uses it.
+    """The store, as a sender uses it.
 
     Its commits do not wait for the disk. So a power cut can repeat a message, but not lose one.
     """
@@ -47,20 +47,20 @@ class Results:
 
     def urgency(self, address: str, first: Waiting | None) -> Urgency:
         """A room's replies keep their order. So news is urgent if an answer waits behind it."""
-        if not first or first.letter.rank is Rank.SPARE:
+        if not first or first.item.rank is Rank.SPARE:
             return Urgency.SPARE
-        if first.letter.rank is Rank.TALK:
+        if first.item.rank is Rank.TALK:
             return Urgency.TALK
         outbox = self._store.outbox
-        only_news = _is_news(first.letter) and all(
-            _is_news(each.letter)
+        only_news = _is_news(first.item) and all(
+            _is_news(each.item)
             for rank in (Rank.REPLY, Rank.CARD)
             for each in outbox.queue(address, rank)
         )
         return Urgency.NEWS if only_news else Urgency.ANSWER
 
     def seal(self, address: str, rank: Rank, limits: Limits, file: File | None) -> Delivery:
-        """Fixes which letters make the next message, so that a retry sends the same one."""
+        """Fixes which items make the next message, so that a retry sends the same one."""
         batcher = Batcher(self._store, address, limits, partial(self._clipped, address))
         delivery = batcher.next_delivery(rank, file)
         if delivery.first_attempt:
@@ -78,15 +78,15 @@ class Results:
         store, head, parcel = self._store, delivery.batch[0], delivery.parcel
         with store.transaction(durable=False):
             if delivery.action is Action.DELETE:
-                # The letter stays until every piece of its message is deleted.
+                # The item stays until every piece of its message is deleted.
                 store.messages.forget(parcel.to, delivery.ref)
                 return
             if delivery.action is Action.SEND:
                 store.questions.set_latest_choices(parcel.to, ref if parcel.buttons else None)
-            if delivery.action is Action.SEND or isinstance(head.letter, CardLetter):
+            if delivery.action is Action.SEND or isinstance(head.item, QueuedCard):
                 self._record_copies(delivery, ref)
             if delivery.more:
-                store.outbox.rewrite(Waiting(head.id, head.letter, head.id, head.part + 1))
+                store.outbox.rewrite(Waiting(head.id, head.item, head.id, head.part + 1))
             else:
                 store.outbox.remove(delivery.batch)
 
@@ -98,21 +98,21 @@ class Results:
             return
         with self._store.transaction(durable=False):
             if delivery.action in (Action.EDIT, Action.DELETE):
-                self._store.outbox.rewrite(Waiting(head.id, _as_new_message(head.letter), None, 0))
+                self._store.outbox.rewrite(Waiting(head.id, _as_new_message(head.item), None, 0))
             else:
                 self._store.outbox.remove(delivery.batch)
 
     def without_file(self, address: str, waiting: Waiting, why: str) -> None:
-        """Replaces a letter that has a file with one that says why the file is missing."""
-        old, text = waiting.letter, Renderer(self._store, self.registry, address).text
-        new: Letter
-        if isinstance(old, TalkLetter) and old.attachment:
+        """Replaces an item that has a file with one that says why the file is missing."""
+        old, text = waiting.item, Renderer(self._store, self.registry, address).text
+        new: Item
+        if isinstance(old, QueuedTalk) and old.attachment:
             note = text(left_behind(old.attachment, why))
             new = replace(old, text=old.text + note, attachment=None, stamp=new_key())
         else:
-            is_story = isinstance(old, FileLetter) and old.name == "story"
+            is_story = isinstance(old, QueuedFile) and old.name == "story"
             words = phrase("story.failed" if is_story else "file.failed", campaign=old.campaign)
-            new = TalkLetter(text=text(words), private=old.private, thread=old.thread)
+            new = QueuedTalk(text=text(words), private=old.private, thread=old.thread)
         with self._store.transaction(durable=False):
             self._store.outbox.rewrite(Waiting(waiting.id, new, None, 0))
 
@@ -124,12 +124,12 @@ class Results:
             deadlines.close_address(store, self.registry, address, alone=alone)
             outdated = []
             for waiting in store.outbox.queue(address, Rank.REPLY, MOST_WAITING):
-                letter = waiting.letter
-                assert isinstance(letter, ReplyLetter)
-                if letter.only_choices:
+                item = waiting.item
+                assert isinstance(item, QueuedReply)
+                if item.only_choices:
                     outdated += [] if waiting.seal else [waiting]
-                elif zm := letter.warn:
-                    letter.warn = ""
+                elif zm := item.warn:
+                    item.warn = ""
                     store.outbox.rewrite(waiting)
                     for account in store.people.accounts_of(zm):
                         notify(store, self.registry, account.id, self._secret_waits(address))
@@ -144,40 +144,40 @@ class Results:
         return phrase(own if own in self.registry.present.catalogue else "secret.waits", name=name)
 
     def _record_copies(self, delivery: Delivery, ref: str) -> None:
-        parcel, letters = delivery.parcel, [waiting.letter for waiting in delivery.batch]
+        parcel, items = delivery.parcel, [waiting.item for waiting in delivery.batch]
         is_piece = delivery.more or delivery.batch[0].part or parcel.file
-        form = Form.PIECE if is_piece or isinstance(letters[0], EditLetter) else Form.WHOLE
-        rolls = [each for each in letters if isinstance(each, ReplyLetter) and each.is_roll]
-        for letter in (each for each in letters if not isinstance(each, DeletionLetter)):
+        form = Form.PIECE if is_piece or isinstance(items[0], QueuedEdit) else Form.WHOLE
+        rolls = [each for each in items if isinstance(each, QueuedReply) and each.is_roll]
+        for item in (each for each in items if not isinstance(each, QueuedDeletion)):
             copy = Copy(
                 address=parcel.to,
                 ref=ref,
-                key=letter.key,
-                form=Form.MERGED if letters[1:] else form,
+                key=item.key,
+                form=Form.MERGED if items[1:] else form,
                 private=parcel.private,
                 buttons=parcel.buttons,
-                prompt=letter.prompt if isinstance(letter, ReplyLetter) else "",
+                prompt=item.prompt if isinstance(item, QueuedReply) else "",
                 roll_in=rolls[0].campaign if rolls else "",
                 # A reply to several merged messages does not say which one it means.
                 roller=rolls[0].roller if len(rolls) == 1 else None,
-                source="" if letters[1:] else letter.source,
+                source="" if items[1:] else item.source,
             )
             self._store.messages.add(copy, self._store.clock.now())
 
 
-def _is_news(letter: Letter) -> bool:
-    return isinstance(letter, ReplyLetter) and letter.unasked
+def _is_news(item: Item) -> bool:
+    return isinstance(item, QueuedReply) and item.unasked
 
 
-def _as_new_message(letter: Letter) -> Letter:
+def _as_new_message(item: Item) -> Item:
     """For an edit or a deletion that the platform refused."""
-    if isinstance(letter, CardLetter):
-        return ReplyLetter(
-            key=letter.key,
-            text=letter.text,
-            private=letter.private,
-            thread=letter.thread,
-            buttons=letter.buttons,
+    if isinstance(item, QueuedCard):
+        return QueuedReply(
+            key=item.key,
+            text=item.text,
+            private=item.private,
+            thread=item.thread,
+            buttons=item.buttons,
         )
-    text = letter.fallback if isinstance(letter, EditLetter) else letter.text
-    return TalkLetter(key=letter.key, text=text, answers=letter.key, source=letter.source)
+    text = item.fallback if isinstance(item, QueuedEdit) else item.text
+    return QueuedTalk(key=item.key, text=text, answers=item.key, source=item.source)

@@ -29,7 +29,7 @@ class Urgency(IntEnum):
 
 
 Place = tuple[Urgency, int, str]
-"""A place in the queue: the urgency, the number of the oldest letter, and the address."""
+"""A place in the queue: the urgency, the number of the oldest item, and the address."""
 
 
 class Scheduler:

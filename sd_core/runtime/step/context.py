@@ -7,8 +7,8 @@ from itertools import islice
 from sd_core.api import Campaign, Phase
 from sd_core.api.model import Person
 from sd_core.api.step import Replied
-from sd_core.engine.context import StepContext
-from sd_core.engine.draft import Draft
+from sd_core.engine.step.context import StepContext
+from sd_core.engine.step.draft import Draft
 from sd_core.ports import Limits, Message, Press
 from sd_core.runtime.step.code_attempts import CodeAttempts
 from sd_core.runtime.step.directory import Directory
@@ -16,7 +16,7 @@ from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import Form, address_of, source_at, source_of
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.text import Style, Text, plain
+from sd_core.text.spans import Style, Text, plain
 
 _HANDLE = re.compile(r"@(?<!\w@)[\w.=+/-]*\w(?::[\w.-]*\w(?::\d+)?)?")
 _MOST_MENTIONS = 50

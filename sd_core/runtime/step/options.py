@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from sd_core.engine.registry import Registry
+from sd_core.engine.installed.registry import Registry
 
 
 class GameOptions(Struct, frozen=True, kw_only=True):

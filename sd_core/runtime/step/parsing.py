@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from sd_core.api import Call
-from sd_core.engine.dispatch import culprit
-from sd_core.engine.registry import Registry
-from sd_core.engine.soundness import BrokenRule
+from sd_core.engine.installed.registry import Registry
+from sd_core.engine.installed.result_checks import BrokenRule
+from sd_core.engine.step.dispatch import culprit
 from sd_core.runtime.system.logs import log_fault
 from sd_core.runtime.system.watchdog import time_limit
-from sd_core.text import Text
+from sd_core.text.spans import Text
 
 
 def parse(registry: Registry, rules: Sequence[str], text: Text) -> Call | None:

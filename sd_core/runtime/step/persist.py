@@ -3,7 +3,7 @@
 import logging
 
 from sd_core.api import Campaign, Phase
-from sd_core.engine.dispatch import Result
+from sd_core.engine.step.dispatch import Result
 from sd_core.ports import Room
 from sd_core.runtime.outbound.buttons import remove_used_buttons
 from sd_core.runtime.step.context import RequestContext

@@ -1,8 +1,8 @@
 """One step, from start to end: load the campaign, run the engine, store, and queue the replies."""
 
 from sd_core.api import Campaign
-from sd_core.engine.context import Dice
-from sd_core.engine.dispatch import Result
+from sd_core.engine.step.context import Dice
+from sd_core.engine.step.dispatch import Result
 from sd_core.ports import Limits, Message, Press, Room
 from sd_core.runtime.outbound.enqueue import Enqueuer
 from sd_core.runtime.outbound.render import language_at

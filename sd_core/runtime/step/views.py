@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from sd_core.api import Command, Who
-from sd_core.engine import views
-from sd_core.engine.dispatch import culprit
-from sd_core.engine.help import listed_commands
-from sd_core.engine.registry import Registry
+from sd_core.engine.commands.help import listed_commands
+from sd_core.engine.installed.registry import Registry
+from sd_core.engine.step import views
+from sd_core.engine.step.dispatch import culprit
 from sd_core.ports import Board, MenuEntry
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.step.runner import StepRunner

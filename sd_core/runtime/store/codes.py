@@ -5,7 +5,7 @@ import secrets
 from typing import Literal
 
 from sd_core.runtime.store.database import Database
-from sd_core.spelling import fold
+from sd_core.text.spelling import fold
 
 LIFETIME = 15 * 60
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"

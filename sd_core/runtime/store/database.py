@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from traceback import walk_tb
 from typing import Any
 
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 from sd_core.runtime.store.migrations import FORMAT, migrate_copy, migrate_file
 
 FILE_NAME = "games.sqlite3"

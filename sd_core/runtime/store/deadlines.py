@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from sd_core.engine.countdown import next_deadline, update_deadlines
-from sd_core.engine.registry import Registry
+from sd_core.engine.installed.registry import Registry
+from sd_core.engine.step.countdown import next_deadline, update_deadlines
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import DamagedCampaign, StoredCampaign
 

@@ -8,8 +8,8 @@ import msgspec
 from msgspec import structs
 
 from sd_core.api import Campaign, Entry, RiskTaken
-from sd_core.engine.corrections import DEEPEST_UNDO
-from sd_core.engine.undo_points import Corrections, UndoPoint
+from sd_core.engine.commands.corrections import DEEPEST_UNDO
+from sd_core.engine.step.undo_points import Corrections, UndoPoint
 from sd_core.runtime.store import tables
 from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Database

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from sd_core.api import Use
-from sd_core.engine.replies import Offer, Option
+from sd_core.engine.step.replies import Offer, Option
 from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Database
 from sd_core.runtime.system.keys import new_key

@@ -11,75 +11,75 @@ from msgspec import Struct
 
 from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Database
-from sd_core.runtime.store.letters import Letter, Rank
+from sd_core.runtime.store.outbox_items import Item, Rank
 from sd_core.runtime.store.rooms import WITH_CHILDREN
 from sd_core.runtime.system.clock import Clock
-from sd_core.text import Span, excerpt
+from sd_core.text.spans import Span, excerpt
 
 MOST_WAITING = 5000
 LONGEST_WAIT = 14 * 86_400
-"""Seconds that a letter waits for someone who cannot be reached."""
+"""Seconds that an item waits for someone who cannot be reached."""
 _LONGEST_TEXT = 200_000
-"""Characters. It is more than a chat is ever sent of one letter."""
+"""Characters. It is more than a chat is ever sent of one item."""
 _MOST_MERGED = 100
 
 log = logging.getLogger(__name__)
 
 
 class Waiting(Struct):
-    """A letter in its queue."""
+    """An item in its queue."""
 
     id: int
-    letter: Letter
+    item: Item
     seal: int | None
     part: int
-    """How many pieces of a long letter have gone."""
+    """How many pieces of a long item have gone."""
 
 
-_read_letter = msgspec.json.Decoder(Letter).decode
+_read_item = msgspec.json.Decoder(Item).decode
 
 
 def read_waiting(row: Sequence[Any]) -> Waiting:
     """Raises if the row is damaged."""
     number, stored, seal, part, rank = row
-    letter = _read_letter(stored)
-    if letter.rank != rank or not isinstance(part, int) or part < 0:
-        raise ValueError("the columns do not match the letter")
-    return Waiting(number, letter, seal, part)
+    item = _read_item(stored)
+    if item.rank != rank or not isinstance(part, int) or part < 0:
+        raise ValueError("the columns do not match the item")
+    return Waiting(number, item, seal, part)
 
 
 class Outbox:
-    """The queues. A letter stays here until the platform has taken it."""
+    """The queues. An item stays here until the platform has taken it."""
 
     def __init__(self, sql: Database, clock: Clock) -> None:
         self._sql, self._clock = sql, clock
         self.dirty: set[str] = set()
-        """The addresses with new letters. The host clears it when it wakes their couriers."""
+        """The addresses with new items. The host clears it when it wakes their senders."""
         self.stale_boards: dict[str, bool] = {}
         """The rooms whose game has changed, each with whether the change is urgent."""
         self._overflowing: set[str] = set()
         self._highest_erased = 0
-        """A courier may still hold an erased letter, so no new one may get its id."""
+        """A sender may still hold an erased item, so no new one may get its id."""
 
     def refresh_board(self, room: str, *, urgent: bool = False) -> None:
         self.stale_boards[room] = urgent or self.stale_boards.get(room, False)
 
-    def add(self, address: str, letter: Letter) -> None:
-        if sum(len(span.text) for span in letter.text) > _LONGEST_TEXT:
-            letter.text = (*excerpt(letter.text, 0, _LONGEST_TEXT), Span("…"))
+    def add(self, address: str, item: Item) -> None:
+        if sum(len(span.text) for span in item.text) > _LONGEST_TEXT:
+            item.text = (*excerpt(item.text, 0, _LONGEST_TEXT), Span("…"))
         row = self._sql(
             "INSERT INTO outbox (id, address, rank, key, letter, made, source)"
             " VALUES (max(coalesce((SELECT max(id) FROM outbox), 0), ?) + 1, ?, ?, ?, ?, ?, ?)",
             self._highest_erased,
             address,
-            int(letter.rank),
-            letter.key,
-            msgspec.json.encode(letter),
+            int(item.rank),
+            item.key,
+            msgspec.json.encode(item),
             self._clock.now(),
-            letter.source or None,
+            item.source or None,
         )
         self.dirty.add(address)
-        # No queue is longer than the highest id, so most letters need no count.
+        # No queue is longer than the highest id, so most items need no count.
         if (row.lastrowid or 0) > MOST_WAITING and self.count(address) > MOST_WAITING:
             self._sql(
                 "DELETE FROM outbox WHERE id = (SELECT id FROM outbox"
@@ -98,7 +98,7 @@ class Outbox:
         return [address for address in self._sql.column(query) if isinstance(address, str)]
 
     def addresses_under(self, address: str) -> list[str]:
-        """That address and the rooms under it, if they have letters."""
+        """That address and the rooms under it, if they have items."""
         query = f"SELECT DISTINCT address FROM outbox WHERE {WITH_CHILDREN.format('address')}"
         return self._sql.column(query, address)
 
@@ -111,10 +111,10 @@ class Outbox:
     def rewrite(self, waiting: Waiting) -> None:
         self._sql(
             "UPDATE outbox SET rank = ?, seal = ?, part = ?, letter = ? WHERE id = ?",
-            int(waiting.letter.rank),
+            int(waiting.item.rank),
             waiting.seal,
             waiting.part,
-            msgspec.json.encode(waiting.letter),
+            msgspec.json.encode(waiting.item),
             waiting.id,
         )
 
@@ -127,7 +127,7 @@ class Outbox:
             self._sql("DELETE FROM outbox WHERE id = ?", waiting.id)
 
     def recall(self, address: str, rank: Rank, key: str) -> None:
-        """Takes back the letters of that message whose sending has not begun."""
+        """Takes back the items of that message whose sending has not begun."""
         self._sql(
             "DELETE FROM outbox WHERE address = ? AND rank = ? AND key = ?"
             " AND seal IS NULL AND NOT part",
@@ -137,13 +137,13 @@ class Outbox:
         )
 
     def erase(self, source: str) -> None:
-        """Deletes the letters that repeat that message, even if their sending has begun."""
+        """Deletes the items that repeat that message, even if their sending has begun."""
         erased = self._sql.column("SELECT id FROM outbox WHERE source = ?", source)
         self._highest_erased = max([self._highest_erased, *erased])
         self._sql("DELETE FROM outbox WHERE source = ?", source)
 
     def prune(self, now: float) -> None:
-        """Deletes the old letters that are damaged, or whose address is closed."""
+        """Deletes the old items that are damaged, or whose address is closed."""
         # The system clock may have been set back since.
         self._sql("UPDATE outbox SET made = ?1 WHERE made > ?1", now)
         old = self._sql(

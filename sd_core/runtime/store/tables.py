@@ -15,7 +15,7 @@ from tinydb import TinyDB
 from tinydb.storages import Storage
 
 from sd_core.api import Campaign
-from sd_core.engine.soundness import has_sound_ids
+from sd_core.engine.installed.result_checks import has_sound_ids
 
 Tables = dict[str, dict[str, Any]]
 """A TinyDB database as JSON: each table's documents, by their ids."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 
 
 def read_text(path: Path) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 
 
 @contextmanager

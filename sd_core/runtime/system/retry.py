@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from sd_core.backoff import Backoff
+from sd_core.ports.backoff import Backoff
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any, TypeVar
 
-from sd_core.engine.soundness import TooSlow
+from sd_core.engine.installed.result_checks import TooSlow
 
 LONGEST_STEP = 5.0
 """Seconds."""

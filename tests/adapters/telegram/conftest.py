@@ -36,7 +36,7 @@ def bob(api):
 @pytest.fixture
 async def start(api, tmp_path, monkeypatch):
     """Starts the whole bot, with these changes to its `[telegram]` section."""
-    monkeypatch.setattr("sd_core.runtime.outbound.courier.QUIET", 0.1)
+    monkeypatch.setattr("sd_core.runtime.outbound.sender.QUIET", 0.1)
     async with AsyncExitStack() as stack:
         yield lambda **changes: stack.enter_async_context(
             running_bot(tmp_path, telegram_section(api, **changes))

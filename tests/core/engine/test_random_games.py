@@ -6,14 +6,14 @@ from random import Random
 import pytest
 from msgspec import structs
 
-from sd_core.engine.commanding import find
+from sd_core.engine.step.calls import find
 from sd_core.rules.parser import parse
 from sd_core.runtime.admin.exports import read_export, write_export
 from sd_core.runtime.admin.transfer import take_out
 from sd_core.runtime.app.config import make_config
 from sd_core.runtime.store import Store
 from sd_core.testing import Table
-from sd_core.text import Span
+from sd_core.text.spans import Span
 from tests.support.lines import game_of
 from tests.support.random_games import RULE_SETS, next_move, start
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sd_core.engine.corrections import DEEPEST_UNDO
+from sd_core.engine.commands.corrections import DEEPEST_UNDO
 from tests.support.lines import answered, game_of, play, refused
 from tests.support.story import write
 

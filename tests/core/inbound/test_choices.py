@@ -103,7 +103,7 @@ async def test_a_long_list_of_choices_comes_a_page_at_a_time(costly):
 
 
 async def test_the_board_waits_its_interval_but_not_for_a_death(costly, monkeypatch):
-    monkeypatch.setattr("sd_core.runtime.outbound.courier.QUIET", 0)
+    monkeypatch.setattr("sd_core.runtime.outbound.sender.QUIET", 0)
     shown = {"red": [], "blue": []}
     for chat in (costly.red, costly.blue):
 

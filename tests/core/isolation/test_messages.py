@@ -8,12 +8,12 @@ from time import process_time
 import pytest
 
 from sd_core.api import Problem, Refusal, tidy_name
-from sd_core.durations import read_duration
 from sd_core.ports import Account, Limits, Message, Room, Span, Style, plain
 from sd_core.runtime.app.config import make_config
 from sd_core.runtime.inbound.cleaning import MOST_SPANS, bounded
 from sd_core.runtime.outbound.batching import MOST_PIECES
-from sd_core.spelling import MOST_MARKS, without_piled_marks
+from sd_core.text.durations import read_duration
+from sd_core.text.spelling import MOST_MARKS, without_piled_marks
 from tests.support import awkward
 from tests.support.plugins import files_in
 

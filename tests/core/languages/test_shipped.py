@@ -8,12 +8,12 @@ from random import Random
 import msgspec
 import pytest
 
-from sd_core.engine.languages import grammar
-from sd_core.engine.languages.originals import EXAMPLES
+from sd_core.languages import grammar
+from sd_core.languages.originals import EXAMPLES
 from sd_core.runtime.app.config import make_config
 from sd_core.runtime.app.plugins import CORE_LANGUAGES
 from sd_core.runtime.app.translating import review
-from sd_core.text import Style
+from sd_core.text.spans import Style
 from tests.support.languages import SHIPPED
 from tests.support.random_games import next_move, start
 

@@ -4,7 +4,7 @@ import pytest
 
 from sd_core.api import Gear, Variant, duration, listed, phrase
 from sd_core.runtime.app.config import make_config
-from sd_core.text import plain
+from sd_core.text.spans import plain
 from tests.support.languages import add_language
 
 FRENCH = """

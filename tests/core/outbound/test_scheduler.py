@@ -12,8 +12,8 @@ ROOMS = [f"#{number}" for number in range(12)]
 @pytest.fixture
 async def bot(two_chats, red, monkeypatch):
     """Every room has a clock running, and no board falls due."""
-    monkeypatch.setattr("sd_core.runtime.outbound.courier.QUIET", 600)
-    monkeypatch.setattr("sd_core.runtime.outbound.courier.AFTER_ANSWERS", 0)
+    monkeypatch.setattr("sd_core.runtime.outbound.sender.QUIET", 600)
+    monkeypatch.setattr("sd_core.runtime.outbound.sender.AFTER_ANSWERS", 0)
     for room in ROOMS:
         for line in ("/new", "/npc fast Nadia", "/begin"):
             await red.say(f"zm{room}", line, room)

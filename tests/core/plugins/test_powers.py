@@ -291,7 +291,7 @@ def test_a_deadline_that_raises_is_owned_up_to_once(playing):
 async def test_a_rule_that_breaks_the_board_does_not_stop_the_bot(
     plugin, tmp_path, monkeypatch, caplog
 ):
-    monkeypatch.setattr("sd_core.runtime.outbound.courier.QUIET", 0)
+    monkeypatch.setattr("sd_core.runtime.outbound.sender.QUIET", 0)
     plugin(
         "radio",
         "import sys\nfrom sd_core.api import *\n@hookimpl\ndef status_lines(): raise KeyError\n"

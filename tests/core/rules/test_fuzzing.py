@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sd_core.api import Refusal, tidy_name
-from sd_core.durations import read_duration, show_duration
 from sd_core.runtime.app.config import make_config
+from sd_core.text.durations import read_duration, show_duration
 from tests.support.lines import game_of, play
 
 fuzz = settings(

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 from sd_core.runtime.app.config import Games, Monitoring, load_config
 from sd_core.runtime.app.config_file import find_config
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from sd_core.cli.options import data_folder, required_config
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 
 pytestmark = pytest.mark.usefixtures("admin")
 MATRIX = {"MATRIX_HOMESERVER": "http://127.0.0.1:1", "MATRIX_USER": "@bot:localhost"}

@@ -3,12 +3,12 @@ from contextlib import closing, suppress
 
 import pytest
 
+from sd_core.config.problem import Problem
 from sd_core.ports import Closed
-from sd_core.problem import Problem
 from sd_core.runtime import store as stores
 from sd_core.runtime.store import Store, history, offers, outbox
-from sd_core.runtime.store.letters import ReplyLetter
 from sd_core.runtime.store.migrations import FORMAT
+from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.testing import Table
 
 
@@ -164,9 +164,9 @@ def test_a_rare_event_is_found_without_reading_through_the_risks(table, store):
     assert work_after(1) == work_after(30)
 
 
-def test_a_full_queue_drops_its_oldest_letters(store, monkeypatch):
+def test_a_full_queue_drops_its_oldest_items(store, monkeypatch):
     monkeypatch.setattr(outbox, "MOST_WAITING", 3)
     for number in range(10):
-        store.outbox.add("away:#room", ReplyLetter(key=str(number)))
+        store.outbox.add("away:#room", QueuedReply(key=str(number)))
     waiting = store.outbox.queue("away:#room", outbox.Rank.REPLY)
-    assert [each.letter.key for each in waiting] == ["7", "8", "9"]
+    assert [each.item.key for each in waiting] == ["7", "8", "9"]

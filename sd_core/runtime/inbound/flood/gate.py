@@ -15,8 +15,8 @@ from sd_core.runtime.inbound.cleaning import cleaned
 from sd_core.runtime.inbound.flood import meter
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.outbound.render import Renderer
-from sd_core.runtime.store.letters import ReplyLetter
 from sd_core.runtime.store.messages import address_of
+from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.retry import until_written
 
@@ -122,7 +122,7 @@ class Floodgate:
         if (address, key) not in self._told:
             log.warning("A flood in %s is %s.", address, key.partition(".")[2])
             ref = said.ref if isinstance(said, Message) else ""
-            letter = ReplyLetter(text=text, private=not said.room, reply_to=ref, thread=said.thread)
-            self._store.outbox.add(address, letter)
+            item = QueuedReply(text=text, private=not said.room, reply_to=ref, thread=said.thread)
+            self._store.outbox.add(address, item)
         self._told[address, key] = now
         return plain(text)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from tinydb import TinyDB
 
-from sd_core.problem import Problem
+from sd_core.config.problem import Problem
 from sd_core.runtime.store.migrations import format_2
 from sd_core.runtime.store.migrations.rows import DamagedRow
 from sd_core.runtime.system.files import replacing

@@ -1,0 +1,1 @@
+"""Reads the files that admins and plugins write, and explains their mistakes."""

@@ -1,0 +1,120 @@
+"""Reads an older risk again. Its outcome and its cost change, and what followed it stands."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from sd_core.api import (
+    MAIN_GROUP,
+    TABLE,
+    Campaign,
+    Entry,
+    Refusal,
+    Report,
+    RiskTaken,
+    Status,
+    Survivor,
+    lines,
+    phrase,
+    within_ranks,
+)
+from sd_core.api.moves import revise_risk
+from sd_core.engine.step.context import StepContext
+from sd_core.engine.step.draft import Draft
+from sd_core.engine.step.undo_points import UndoPoint, restore
+
+
+def latest_risk_of(step: Draft[StepContext], survivor: Survivor) -> Entry:
+    for entry in step.history(RiskTaken):
+        if entry.fields["survivor"] == survivor.id:
+            return entry
+    raise Refusal("amend.no_risk", name=survivor)
+
+
+def reread(
+    step: Draft[StepContext], entry: Entry, modifiers: str, points: Sequence[UndoPoint]
+) -> None:
+    """The risk is taken again in a scratch copy of the game as it was, which is then dropped."""
+    old = entry.event(RiskTaken)
+    scratch = Draft(step.context, _from_points(step, old, points) or _from_entry(step, entry))
+    scratch.vocabulary = step.vocabulary
+    scratch.spoilers = step.spoilers = entry.spoilers
+    scratch.rules.hook.retake(step=scratch, taken=old, modifiers=modifiers)
+    told = next(each for each in scratch.emissions if isinstance(each.event, RiskTaken))
+    new, report = told.event, told.report
+    assert isinstance(new, RiskTaken)
+    assert report
+    if new.survivor != old.survivor:
+        raise not_theirs(step, new)
+    if old.opponent and not new.opponent and "vs " not in old.modifiers:
+        roller, opponent = map(step.campaign.survivor, (old.survivor, old.opponent))
+        raise Refusal("amend.old_duel", roller=roller, name=opponent)
+    campaign = step.campaign
+    campaign.supplies = within_ranks(campaign.supplies + old.cost - new.cost)
+    campaign.survivor(new.survivor).has_rolled |= bool(new.faces)
+    step.count_dice(told.dice)
+    result = lines(phrase("amend.done"), report.result)
+    step.announce(Report(result, report.detail, phrase("amend.stands")), to=TABLE, aside=True)
+    revise_risk(step, entry, new, report)
+
+
+def not_theirs(step: Draft[StepContext], taken: RiskTaken) -> Refusal:
+    """For an amendment that would give one survivor's dice to another."""
+    survivor = step.campaign.survivor(taken.survivor)
+    others = [each for each in taken.modifiers.split(", ") if each and not each.startswith("as ")]
+    return Refusal("amend.not_theirs", name=survivor, modifiers=", ".join(others) or "plain")
+
+
+def put_back(step: Draft[StepContext], old: Entry) -> None:
+    """Gives a risk its earlier reading again. An import changes ids, so it is found without."""
+    for entry in step.history(RiskTaken):
+        if _identity(entry) == _identity(old):
+            result, detail = old.words or (old.retold, old.retold_detail)
+            step.rewrite(entry, old.event(RiskTaken), Report(result, detail))
+            return
+
+
+def _identity(risk: Entry) -> tuple[object, ...]:
+    return risk.at, risk.tally, risk.dice, risk.fields["survivor"], risk.fields["description"]
+
+
+def _from_points(
+    step: Draft[StepContext], taken: RiskTaken, points: Sequence[UndoPoint]
+) -> Campaign | None:
+    """The game before the risk, if `/undo` still reaches that far."""
+    for point in reversed(points):
+        if point.risk and point.risk.survivor == taken.survivor:
+            if point.risk.description != taken.description:
+                break
+            before = point.amendment.basis if point.amendment else point.before
+            return restore(before, _copy(step.settle()))
+    return None
+
+
+def _from_entry(step: Draft[StepContext], entry: Entry) -> Campaign:
+    """Today's game, with the Fear, the company and the supplies that the entry tells of."""
+    taken, then = entry.event(RiskTaken), _copy(step.settle())
+    then.supplies = entry.tally.supplies + taken.cost
+    roller = then.survivor(taken.survivor)
+    if taken.faces:
+        then.sanctuary, roller.fear = None, taken.fear
+    if taken.opponent:
+        then.survivor(taken.opponent).status = Status.ZOMBIE
+    # Only a Zombie rolls with no Fear dice.
+    if taken.faces and not taken.fear:
+        roller.status = Status.ZOMBIE
+        return then
+    company = taken.companions
+    if company is None:
+        company = tuple(each.id for each in then.companions(roller))
+    elsewhere = then.new_group()
+    for survivor in then.survivors:
+        was_there = survivor is roller or survivor.id in company
+        survivor.group = MAIN_GROUP if was_there else elsewhere
+        if was_there:
+            survivor.status, then.owner(survivor).away = Status.ALIVE, False
+    return then
+
+
+def _copy(campaign: Campaign) -> Campaign:
+    return msgspec.json.decode(msgspec.json.encode(campaign), type=Campaign)

@@ -1,0 +1,192 @@
+"""All the rules that are installed, and the rulebooks that rooms have made of them."""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from traceback import walk_tb
+
+from sd_core.api import Command, Problem, Refusal, Variant, load_wording, require_known, term
+from sd_core.config.catalogue import flatten
+from sd_core.engine.installed.reserved import is_reserved
+from sd_core.engine.installed.rulebook import Rulebook, claims, clashes, hook_functions, manager_for
+from sd_core.languages.library import LanguageOptions, Library
+from sd_core.languages.presenter import Presenter, values_in
+from sd_core.text.spans import plain
+
+WORDING = load_wording(__file__)
+_SHARED_SECTIONS = {"commands", "modifiers", "settings", "gear_words", "gear_names"}
+
+
+class Registry:
+    """Every installed rule, with its phrases and its files."""
+
+    def __init__(
+        self,
+        always: Sequence[Variant],
+        installed: Iterable[Variant],
+        translation: Mapping[str, str] = {},
+        *,
+        strict: bool = False,
+        languages: LanguageOptions | None = None,
+    ) -> None:
+        """Raises `Problem` if a rule refers to something that is not there."""
+        self.always = always
+        ordered = sorted(installed, key=lambda variant: not variant.base)
+        self.installed = {variant.name: variant for variant in ordered}
+        self.everything = everything = [*always, *self.installed.values()]
+        self.english = catalogue = _catalogue(everything)
+        """The phrases as the rules have them, without the admin's `wording` file."""
+        _check_translation(translation, catalogue)
+        self._finders = [each.find_phrase for each in everything if each.find_phrase]
+        self.present = Presenter(catalogue | dict(translation), self.find_phrase, strict=strict)
+        self.languages = Library(self, languages or LanguageOptions())
+        self.files = {name: make for each in everything for name, make in each.files.items()}
+        self._translation = translation
+        self._owners = {id(c): v.name for v in self.installed.values() for c in v.commands}
+        self._rulebook = lru_cache(256)(lambda names: Rulebook(always, self.installed, names))
+        for variant in self.installed.values():
+            self._check(variant, everything)
+
+    @property
+    def zm_rule(self) -> str | None:
+        """The rule that is offered to a table with nobody to be its ZM."""
+        rules = sorted(self.installed.values(), key=lambda variant: not variant.shipped)
+        return next((variant.name for variant in rules if variant.replaces_zm), None)
+
+    def overrides(self) -> Iterator[str]:
+        """A line for each of the bot's names that a plugin or a house rule has taken."""
+        ours = [variant for variant in self.everything if variant.shipped]
+        names = {claim for variant in ours for claim in claims(variant)}
+        phrases = WORDING | {key: text for each in ours for key, text in each.wording.items()}
+        for variant in (each for each in self.installed.values() if not each.shipped):
+            own = {
+                ("phrase", k) for k, text in variant.wording.items() if phrases.get(k, text) != text
+            }
+            for kind, name in sorted((claims(variant) & names) | own):
+                if not is_reserved(kind, name):
+                    yield f'The rule "{variant.name}" has its own {kind} {name}.'
+
+    def find_phrase(self, key: str, language: str = "en") -> str | None:
+        for find in self._finders:
+            if (template := find(key, language)) is not None:
+                return template
+        return None
+
+    def rulebook(self, names: Sequence[str]) -> Rulebook:
+        return self._rulebook(tuple(names))
+
+    def switched_on(self, names: Sequence[str], name: str) -> list[str]:
+        """The rules with one more, which replaces the base if it is one. Refuses a clash."""
+        new = self.installed[name]
+        if new.base:
+            names = [each for each in names if not self._is_base(each)]
+        rules = [name, *names] if new.base else [*names, name]
+        for other in self.rulebook(names).variants:
+            both = {"rule": term("rule", name), "other": term("rule", other.name)}
+            if other.name in new.conflicts or name in other.conflicts:
+                raise Refusal("rules.conflict", **both)
+            if new.replaces_zm and other.replaces_zm:
+                raise Refusal("rules.two_zms", **both)
+            if shared := clashes(new, other):
+                key = "rules.clash" if other.name in names else "rules.clash_with_game"
+                raise Refusal(key, **both, what=" ".join(min(shared)))
+        self.require_all(rules)
+        return rules
+
+    def require_all(self, names: Sequence[str]) -> None:
+        for variant in self.rulebook(names).variants:
+            for needed in variant.requires:
+                if needed not in names:
+                    raise Refusal(
+                        "rules.requires",
+                        rule=term("rule", variant.name),
+                        needed=term("rule", needed),
+                    )
+
+    def checked_rules(self, names: Sequence[str], where: str) -> list[str]:
+        """A list from the configuration, in the order of a campaign's."""
+        for name in names:
+            require_known(name, self.installed, "rule", where)
+        bases = [name for name in dict.fromkeys(names) if self._is_base(name)]
+        if len(bases) != 1:
+            known = ", ".join(filter(self._is_base, self.installed))
+            raise Problem(f"{where} needs exactly one base ruleset, out of: {known}.")
+        rules: list[str] = []
+        try:
+            for name in dict.fromkeys([*bases, *names]):
+                rules = self.switched_on(rules, name)
+        except Refusal as refusal:
+            raise Problem(f"{where}: {plain(self.present(refusal.words))}") from None
+        return rules
+
+    def culprit(self, error: BaseException, names: Sequence[str]) -> str | None:
+        """The rule whose hook or command is deepest in the error's traceback."""
+        owners = {
+            getattr(function, "__code__", None): variant.name
+            for variant in map(self.installed.__getitem__, self.rulebook(names).names)
+            for function in (
+                *hook_functions(manager_for(variant.hooks)),
+                *(command.run for command in variant.commands),
+            )
+        }
+        running = [frame.f_code for frame, _ in walk_tb(error.__traceback__)]
+        return next((owners[code] for code in reversed(running) if code in owners), None)
+
+    def about(self, command: Command) -> str:
+        return self.template(command.help_key, [self._owners.get(id(command), "")]) or command.name
+
+    def template(self, key: str, names: Sequence[str], language: str = "en") -> str:
+        """If two rules have help for the same word, that of the rule in `names` is used."""
+        if key not in self._translation:
+            for name in names:
+                if name in self.installed and key in self.installed[name].wording:
+                    return self.installed[name].wording[key]
+        return self.present.catalogue.get(key) or self.find_phrase(key, language) or ""
+
+    def _is_base(self, name: str) -> bool:
+        return name in self.installed and self.installed[name].base
+
+    def _check(self, variant: Variant, everything: Sequence[Variant]) -> None:
+        # If a plugin and the bot declare the same setting, each is checked against its own.
+        own_last = sorted(everything, key=lambda each: each.shipped == variant.shipped)
+        settings = {setting.key: setting for each in own_last for setting in each.settings}
+        where = f'The rule "{variant.name}"'
+        for key, text in variant.values.items():
+            # The shipped rule that has this setting may have given its name to a plugin.
+            if variant.shipped and key not in settings:
+                continue
+            require_known(key, settings, "setting", where)
+            try:
+                settings[key].read(text)
+            except Refusal:
+                takes = plain(self.present(settings[key].range))
+                raise Problem(f'{where}: {key} takes {takes}, not "{text}".') from None
+        if variant.check:
+            variant.check(everything)
+
+
+def _catalogue(variants: Sequence[Variant]) -> dict[str, str]:
+    """If two rules share a key, the first wins. A plugin wins a key that release 1 did not have."""
+    catalogue = dict(WORDING)
+    for variant in reversed(variants):
+        catalogue.update(variant.wording)
+    for variant in (each for each in variants if not each.shipped):
+        for key, text in variant.wording.items():
+            is_help = key.partition(".")[0] in _SHARED_SECTIONS
+            if catalogue[key] != text and not is_help and not is_reserved("phrase", key):
+                catalogue[key] = text
+    return catalogue
+
+
+def _check_translation(translation: Mapping[str, str], catalogue: Mapping[str, str]) -> None:
+    """An unknown section is allowed: it may be for a plugin or a platform that is not in use."""
+    if translation:
+        retired = tomllib.loads(Path(__file__).with_name("retired.toml").read_text("utf-8"))
+        catalogue = {**dict(flatten(retired)), **catalogue}
+    sections = {key.partition(".")[0] for key in catalogue} - _SHARED_SECTIONS
+    for key, template in translation.items():
+        if key.partition(".")[0] in sections:
+            require_known(key, catalogue, "phrase", "wording")
+        for name in values_in(template) if key in catalogue else ():
+            require_known(name, values_in(catalogue[key]), "value", f"wording: {key}")

@@ -1,0 +1,1 @@
+"""Runs one command, message or deadline on a draft of the campaign."""

@@ -1,0 +1,190 @@
+"""Finds the command that a call means, checks that its sender may use it now, and runs it."""
+
+from difflib import get_close_matches
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sd_core.api import (
+    Call,
+    Choice,
+    Command,
+    Phase,
+    Reader,
+    Refusal,
+    Use,
+    When,
+    Who,
+    phrase,
+    term,
+)
+from sd_core.api.moves import begin_choice
+from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
+from sd_core.api.words import clipped
+from sd_core.engine.installed.rulebook import Rulebook
+from sd_core.engine.step.context import StepContext
+from sd_core.text.dice_notation import is_dice_roll
+from sd_core.text.spans import LONGEST_MESSAGE
+from sd_core.text.spelling import fold, read_number
+
+if TYPE_CHECKING:
+    from sd_core.engine.step.draft import Draft
+
+
+def run(
+    step: "Draft[StepContext]", call: Call, *, addressed: bool, anonymous: bool = False
+) -> Command | None:
+    """Returns the command that ran, or None if the call is to be ignored."""
+    kicked = bool(step.player and step.player.kicked) and step.campaign.phase is not Phase.OVER
+    if kicked and not (step.context.admin or _is_strike(step.rules, call)):
+        return None
+    if step.player and not kicked and _wants_to_leave(step, call):
+        raise Refusal("command.leave")
+    if not (found := find(step.rules, call, step.vocabulary, addressed=addressed)):
+        return None
+    command, text = found
+    if kicked and command.who is not Who.ZM_OR_ADMIN and not _is_strike(step.rules, call):
+        return None
+    if anonymous:
+        raise Refusal("who.anonymous")
+    _check_reading(step, call, command, text)
+    authorise(step, command)
+    # No rule may take over the command that turns it off.
+    take_over = step.rules.hook.take_over
+    if command.name == "rules off" or not take_over(step=step, command=command.name, text=text):
+        command.run(step, text)
+    return command
+
+
+def _wants_to_leave(step: "Draft[StepContext]", call: Call) -> bool:
+    """People try `/leave` or `/quit`. A plugin may have a command of that name."""
+    is_known = call.name in step.rules.commands or call.name in step.rules.disabled_commands
+    return not is_known and step.vocabulary.means(call.name, "leave")
+
+
+def _is_strike(rules: Rulebook, call: Call) -> bool:
+    """Whoever is kicked may still take their own words out of the story."""
+    return call.name in rules.commands and rules.commands[call.name].name == "strike"
+
+
+def _check_reading(step: "Draft[StepContext]", call: Call, command: Command, text: str) -> None:
+    """Refuses text that its sender seems to have meant as something else."""
+    english = partial(step.vocabulary.english, "command")
+    later = [c for c in call.later if not c.spaced or english(c.name) in step.rules.commands]
+    if later and (not command.prose or _opens(later[0], text)):
+        raise Refusal("command.second", command=later[0].name[:30])
+    if command.name == "risk" and is_dice_roll(text):
+        raise Refusal("roll.not_a_risk", dice=clipped(" ".join(text.split()), 60))
+
+
+def _opens(call: Call, text: str) -> bool:
+    """Whether the text starts with that command, so that no prose has begun."""
+    return fold(text[:40]).lstrip("/! ").startswith(call.name) and not text[:1].isalnum()
+
+
+def find(
+    rules: Rulebook, call: Call, vocabulary: Vocabulary = ENGLISH_WORDS, *, addressed: bool
+) -> tuple[Command, str] | None:
+    """The command and its text. None if the call seems to be for another bot."""
+    command, rule = rules.disabled_commands.get(call.name, (rules.commands.get(call.name), ""))
+    if not command:
+        guess = _near_miss(rules, vocabulary, call.name)
+        if guess or addressed:
+            key = "command.near_miss" if guess else "command.unknown"
+            raise Refusal(key, typed=call.name[:30], guess=guess or "")
+        return None
+    if len(call.name) + len(call.text) + 2 > LONGEST_MESSAGE:
+        raise Refusal("limit.message", most=LONGEST_MESSAGE)
+    text = call.text
+    if command.name in rules.extended and (
+        extension := _extension(rules, vocabulary, command, text)
+    ):
+        command, rule, text = extension
+    elif call.colon and command.modifiers:
+        text = f": {text}"
+    if rule:
+        switch = Choice(
+            phrase("rules.turn_on", rule=term("rule", rule)), "/rules on", arguments=rule
+        )
+        refusal = Refusal("rules.command_is_off", command=command.name, rule=term("rule", rule))
+        raise refusal.offering(switch)
+    if not command.usage and read_number(text) is not None:
+        raise Refusal("command.no_number", command=command.name)
+    return command, text
+
+
+def _extension(
+    rules: Rulebook, vocabulary: Vocabulary, command: Command, text: str
+) -> tuple[Command, str, str] | None:
+    """A two-word command such as `fix gear`, with its rule if that is off, and its text."""
+    reader = Reader(text[:100])
+    word = reader.take()
+    longer = vocabulary.english("command", f"{command.name} {word.key}")
+    extension, rule = rules.disabled_commands.get(longer, (rules.commands.get(longer), ""))
+    if not extension or (reader and not extension.usage):
+        return None
+    return extension, rule, text[word.start + len(word.typed) :].lstrip(" ,:").strip()
+
+
+def _near_miss(rules: Rulebook, vocabulary: Vocabulary, name: str) -> str | None:
+    known = [*vocabulary.meanings.get("command", ()), *rules.commands, *rules.disabled_commands]
+    alike = [word for word in known if abs(len(word) - len(name)) <= 1 and len(word) > 2]
+    alike = [word for word in alike if " " not in word]
+    swapped = [word for word in alike if sorted(word) == sorted(name)]
+    guesses = swapped or get_close_matches(name[:40], alike, n=1, cutoff=0.75)
+    return vocabulary.english("command", guesses[0]) if guesses else None
+
+
+def authorise(step: "Draft[StepContext]", command: Command) -> None:
+    if command.private and not (step.private or step.context.direct):
+        raise Refusal("where.private", command=command.name)
+    if command.private is False and step.private:
+        raise Refusal("where.room", command=command.name)
+    _check_when(step, command.when)
+    if not (command.host and step.is_host):
+        check_who(step, command.who, command.name, host=command.host)
+    if command.when is When.SESSION and not step.campaign.in_session:
+        raise Refusal("when.no_session").offering(begin_choice(step.campaign))
+
+
+def check_who(step: "Draft[StepContext]", who: Who, name: str, *, host: bool = False) -> None:
+    campaign = step.campaign
+    if who is Who.ANYONE or step.is_zm:
+        return
+    if who is Who.ZM_OR_ADMIN and (step.context.admin or step.is_host):
+        return
+    if who is Who.PLAYER:
+        if not step.player:
+            join = Choice(phrase("panel.join"), "/join", use=Use.EACH)
+            raise Refusal("who.no_survivor").offering(join)
+    elif campaign.has_zm:
+        raise Refusal(f"who.{who}", command=name, zm=campaign.zombie_master)
+    elif host or who is Who.ZM_OR_ADMIN:
+        raise Refusal("who.host", command=name, host=campaign.player(campaign.host))
+    else:
+        raise Refusal("who.no_zm", command=name)
+
+
+def require_unfinished(step: "Draft[StepContext]") -> None:
+    _check_when(step, When.UNFINISHED)
+
+
+def _check_when(step: "Draft[StepContext]", when: When) -> None:
+    if when is When.ALWAYS:
+        return
+    if not step.campaign.id:
+        raise _start_anew(step, "when.no_campaign_dm" if step.private else "when.no_campaign")
+    if when is not When.CAMPAIGN and step.campaign.phase is Phase.OVER:
+        raise _start_anew(step, "when.over")
+
+
+def _start_anew(step: "Draft[StepContext]", why: str) -> Refusal:
+    refusal = Refusal(why)
+    return refusal.offering(*new_choices(step.context))
+
+
+def new_choices(context: StepContext) -> list[Choice]:
+    """The offer to start a game here, if one can be started."""
+    if not context.direct:
+        return [Choice(phrase("new.offer"), "/new")]
+    can_start = context.may_play_solo and not context.has_solo_game
+    return [Choice(phrase("new.offer_solo"), "/new")] if can_start else []

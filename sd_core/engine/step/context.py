@@ -1,0 +1,85 @@
+"""What a step is given: who asks and where, the time, the dice and the history."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from sd_core.api import Entry
+from sd_core.api.model import Person
+from sd_core.api.step import Replied
+from sd_core.engine.installed.registry import Registry
+from sd_core.engine.step.undo_points import UndoPoint
+from sd_core.languages.language import Language
+
+
+class Dice(Protocol):
+    """The source of all chance."""
+
+    def roll(self, dice: int, sides: int) -> list[int]: ...
+
+    def random(self) -> float:
+        """From 0 up to 1, for a draw that is not a roll."""
+
+
+class Past(Protocol):
+    """A campaign's history, to read only."""
+
+    def entries(self, campaign: str, kinds: Sequence[str], *, rolled: bool) -> Iterator[Entry]:
+        """Newest first, secrets too."""
+
+    def entries_from(self, campaign: str, source: str) -> list[Entry]: ...
+
+    def undo_points(self, campaign: str) -> list[UndoPoint]:
+        """Oldest first."""
+
+
+class Usage(Protocol):
+    """How often each person has used a limited command."""
+
+    def claim(self, account: str, name: str, most: int, seconds: float, now: float) -> float:
+        """Counts one use and returns 0, or returns the seconds until another is allowed."""
+
+
+class StepContext(Struct, kw_only=True):
+    """All that a step may know besides its campaign."""
+
+    registry: Registry
+    past: Past
+    dice: Dice
+    usage: Usage | None = None
+    now: float
+    new_id: Callable[[], str]
+    """For the campaign that `/new` starts."""
+    number: int = 0
+    """Higher than that of any earlier step in the campaign."""
+    sender: Person | None = None
+    mentions: Mapping[str, Person] = {}
+    source: str = ""
+    replied: Replied | None = None
+    direct: bool = False
+    """The input came by direct message."""
+    private: bool = False
+    """It came by direct message, and that chat is not the room of a solo game."""
+    linked: bool = False
+    """The campaign is played in several rooms."""
+    admin: bool = False
+    """The sender has a room admin's rights over this campaign."""
+    needs_confirmation: bool = False
+    """One stray tap could have sent the command."""
+    may_start: bool = True
+    may_play_solo: bool = False
+    solo_rules: Sequence[str] = ()
+    """What a solo game starts with, besides the rule that is its ZM."""
+    has_solo_game: bool = False
+    """This private chat is the room of an unfinished game."""
+    costly_buttons: bool = False
+    reactions: bool = False
+    """The bot can react to the message in place of answering it."""
+    hears_talk: bool = True
+    language_code: str = ""
+
+    @property
+    def language(self) -> Language:
+        """That of the place where the input came from, or else of the campaign's first room."""
+        return self.registry.languages[self.language_code]

@@ -1,0 +1,358 @@
+"""The step itself: it works on a campaign, and collects what is to be told and kept."""
+
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain
+from typing import Any, Generic, TypeVar, cast
+
+from msgspec import Struct, structs
+
+from sd_core.api import (
+    TABLE,
+    Ask,
+    Audience,
+    Call,
+    Campaign,
+    Choice,
+    Entry,
+    Event,
+    Player,
+    Refusal,
+    Report,
+    Setting,
+    Slot,
+    Step,
+    Who,
+    Words,
+)
+from sd_core.api.events import Notice, kind_of
+from sd_core.api.model import Person, Tally
+from sd_core.api.names import Names
+from sd_core.api.spoilers import covered, spoilers_in
+from sd_core.api.waits import WAITS
+from sd_core.api.words import as_words, duration, joined
+from sd_core.engine.installed.rulebook import Rulebook
+from sd_core.engine.step import calls
+from sd_core.engine.step.checkpoint import Checkpoint
+from sd_core.engine.step.context import StepContext
+from sd_core.engine.step.slots import OpenSlots
+from sd_core.engine.step.undo_points import Corrections, snapshot
+from sd_core.text.spans import Span, Text, excerpt, plain
+
+DEEPEST_REACTION = 5
+
+C = TypeVar("C", bound=StepContext, covariant=True)
+T = TypeVar("T")
+V = TypeVar("V", bound=int | str | None)
+
+
+class Emission(Struct):
+    """One event or answer of a step."""
+
+    audience: Audience | None
+    """None for an answer, which goes where the command came from."""
+    report: Report | None
+    choices: list[Choice]
+    event: Event | None = None
+    dice: tuple[int, ...] = ()
+    tally: Tally | None = None
+    lasting: bool = False
+    silent: bool = False
+    """It is kept, but not told."""
+
+
+class FileOrder(Struct, frozen=True):
+    """A file that is made when its turn in the queue comes."""
+
+    name: str
+    caption: Words
+    options: tuple[str, ...]
+    everywhere: bool
+
+
+class Effects(Struct):
+    """What a step does outside its campaign. All of it happens only if the step is accepted."""
+
+    withdrawn: list[str] = []
+    """Topics whose earlier choices end."""
+    files: list[FileOrder] = []
+    notices: list[tuple[str, Words]] = []
+    """For addresses that the step's replies do not reach."""
+    rewritten: list[tuple[Entry, Event, Report]] = []
+    erased: list[Entry] = []
+    unsent: list[str] = []
+    """Messages whose copies must not be sent, if they are still waiting."""
+    writes: list[Callable[[Any], object]] = []
+    """The runtime's own commands change the store through these. Each is given the store."""
+    acknowledged: bool = False
+    board_changed: bool = False
+
+
+class NeedsConfirming(Ask):
+    """Ends a step with a question whose yes runs the same command again."""
+
+    def __init__(self, question: Words, yes: Words) -> None:
+        super().__init__(question)
+        self.yes = yes
+
+
+class Draft(Step, Generic[C]):
+    """A step in progress. Nothing is stored or sent until it has ended well."""
+
+    def __init__(self, context: C, campaign: Campaign) -> None:
+        self.context = context
+        self.now, self.sender, self.private = context.now, context.sender, context.private
+        self.mentions, self.source, self.replied = context.mentions, context.source, context.replied
+        self.costly_buttons, self.hears_talk = context.costly_buttons, context.hears_talk
+        self.by_rule, self.performing = context.sender is None, False
+        self.emphasis, self.vocabulary = "", context.language.vocabulary()
+        self.spoilers: tuple[str, ...] = ()
+        self.events = []
+        self.emissions: list[Emission] = []
+        self.faces: list[int] = []
+        self.draws: list[float] = []
+        self.named: dict[str, int] = {}
+        self.effects, self.corrections = Effects(), Corrections()
+        self.undoable = True
+        self._typed: Text = ()
+        self._untold_dice: list[int] = []
+        self._depth, self._as_zm = 0, False
+        self._rules = context.registry.rulebook(campaign.rules)
+        self._began_with_plugins = bool(self._rules.plugins)
+        self.turn_to(campaign)
+
+    def read(self, call: Call) -> None:
+        """Takes note of the language and the styles of the command's text."""
+        language = self.context.registry.languages[call.language]
+        self.vocabulary = language.vocabulary(offered=call.offered)
+        self.emphasis, self._typed = call.emphasis, call.formatted
+        self.spoilers = spoilers_in(call.formatted)
+
+    def turn_to(self, campaign: Campaign) -> None:
+        """Switches to this campaign, as if the step had started from it."""
+        self.before, self.opening = snapshot(campaign), campaign.tally
+        self.rewind(campaign)
+
+    def rewind(self, campaign: Campaign) -> None:
+        self.campaign, self._slots = campaign, OpenSlots()
+
+    def settle(self) -> Campaign:
+        """The campaign, with the slots that changed written into it."""
+        waits = self.campaign.slots.get(WAITS.name)
+        self._slots.write_to(self.campaign)
+        # Talk gets no reply, and yet it changes who the board says is awaited.
+        self.effects.board_changed |= self.campaign.slots.get(WAITS.name) is not waits
+        return self.campaign
+
+    @property
+    def rules(self) -> Rulebook:
+        if self._rules.chosen != self.campaign.rules:
+            self._rules = self.context.registry.rulebook(self.campaign.rules)
+        return self._rules
+
+    @property
+    def player(self) -> Player | None:
+        return self.campaign.zombie_master if self._as_zm else super().player
+
+    @property
+    def names(self) -> Names:
+        campaign = self.campaign
+        known = {
+            text: player.active
+            for text, person in self.mentions.items()
+            if (player := campaign.player_with(person.account)) and player.active
+        }
+        meant = {text: campaign.survivor(number) for text, number in (known | self.named).items()}
+        return Names(campaign.survivors, meant, self.named, self.vocabulary)
+
+    def roll(self, dice: int, sides: int = 6) -> list[int]:
+        faces = self.context.dice.roll(dice, sides) if dice > 0 else []
+        self.faces += faces
+        self._untold_dice += faces if sides == 6 else []
+        return faces
+
+    def count_dice(self, faces: Sequence[int]) -> None:
+        """Records dice that another draft rolled for this step."""
+        self._untold_dice += faces
+
+    def draw(self, options: Sequence[T], weights: Sequence[float] | None = None) -> T:
+        bounds = list(accumulate(weights or [1] * len(options)))
+        self.draws.append(self.context.dice.random())
+        return options[bisect(bounds, self.draws[-1] * bounds[-1])]
+
+    def perform(
+        self, command: str, text: str = "", *, private: bool = False, as_zm: bool = True
+    ) -> None:
+        # A checkpoint is slow. The bot's own rules need none: they let a refusal end the step.
+        may_be_caught = self._began_with_plugins or self.rules.plugins
+        checkpoint = Checkpoint(vars(self)) if may_be_caught else None
+        zm = self.campaign.zombie_master
+        inner: dict[str, object] = {
+            "sender": Person(zm.account, zm.name, zm.handle) if as_zm else self.context.sender,
+            "private": private,
+            "by_rule": True,
+            "performing": True,
+            "_as_zm": as_zm,
+            "mentions": {},
+            "replied": None,
+            "emphasis": "",
+            "vocabulary": self.context.language.vocabulary(offered=True),
+        }
+        outer = {name: getattr(self, name) for name in inner}
+        vars(self).update(inner)
+        try:
+            name, _, more = command.removeprefix("/").partition(" ")
+            calls.run(self, Call(name, f"{more} {text}".strip()), addressed=True)
+        except (Refusal, Ask) as stop:
+            if checkpoint:
+                checkpoint.roll_back()
+            # A rule cannot answer a question, so a question counts as a refusal.
+            if isinstance(stop, Ask):
+                raise Refusal("command.incomplete", command=name) from None
+            raise
+        finally:
+            vars(self).update(outer)
+
+    def history(self, *kinds: type[Event], rolled: bool = False) -> Iterator[Entry]:
+        reader = self.player if self.private else None
+        names = [kind_of(kind) for kind in kinds]
+        entries = self.context.past.entries(self.campaign.id, names, rolled=rolled)
+        return (entry for entry in entries if entry.audience.admits(reader, self.campaign))
+
+    def entries_from(self, source: str) -> list[Entry]:
+        return self.context.past.entries_from(self.campaign.id, source) if source else []
+
+    def rewrite(self, entry: Entry, event: Event, report: Report) -> None:
+        self.effects.rewritten.append((entry, event, self._checked_report(report)))
+
+    def erase(self, entry: Entry) -> None:
+        self.effects.erased.append(entry)
+
+    def unsend(self, source: str) -> None:
+        self.effects.unsent.append(source)
+
+    def setting(self, setting: Setting[V]) -> V:
+        return cast(V, self.rules.value(setting, self.campaign))
+
+    def slot(self, slot: Slot[T]) -> T:
+        return self._slots.open(slot, self.campaign)
+
+    def emit(
+        self,
+        event: Event,
+        report: Report | None,
+        *,
+        to: Audience,
+        choices: Iterable[Choice] = (),
+        lasting: bool = False,
+    ) -> None:
+        self._emit(event, Emission(to, report, self._checked_choices(choices), lasting=lasting))
+
+    def keep(self, event: Event, report: Report, *, to: Audience, lasting: bool = True) -> None:
+        self._emit(event, Emission(to, report, [], lasting=lasting, silent=True))
+
+    def answer(
+        self, words: Words, choices: Iterable[Choice] = (), *, to: Audience | None = None
+    ) -> None:
+        if to or not self.performing:
+            audience = to or (None if self.sender else TABLE)
+            report = Report(self.checked(words))
+            self.emissions.append(Emission(audience, report, self._checked_choices(choices)))
+
+    def acknowledge(self) -> None:
+        self.effects.acknowledged = True
+
+    def send_file(self, name: str, caption: Words, options: Sequence[str] = ()) -> None:
+        if name not in self.context.registry.files:
+            raise ValueError(f"the file {name} is in no Variant's files")
+        order = FileOrder(name, self.checked(caption), tuple(options), everywhere=self.by_rule)
+        self.effects.files.append(order)
+
+    def as_typed(self, text: str) -> Text:
+        start = plain(self._typed).rfind(text)
+        return excerpt(self._typed, start, start + len(text)) if start >= 0 else (Span(text),)
+
+    def withdraw(self, topic: str) -> None:
+        self.effects.withdrawn.append(topic)
+        for emission in self.emissions:
+            emission.choices = [choice for choice in emission.choices if choice.topic != topic]
+
+    def confirm(self, question: Words, yes: Words) -> None:
+        if self.context.needs_confirmation and not self.performing:
+            raise NeedsConfirming(question, yes)
+
+    def limit(self, name: str, most: int, seconds: float) -> None:
+        sender, usage = self.context.sender, self.context.usage
+        if (
+            sender
+            and usage
+            and (wait := usage.claim(sender.account, name, most, seconds, self.now))
+        ):
+            raise Refusal("limit.often", time=duration(wait))
+
+    def skip_undo(self) -> None:
+        self.undoable = False
+
+    def wording(self, key: str) -> str:
+        return self.context.language.template(key, self.campaign.rules)
+
+    def checked(self, words: Words) -> Words:
+        """Raises now for a phrase that cannot be shown, so that the rule behind it is blamed."""
+        if not words:
+            return ""
+        words = as_words(words)
+        self.context.registry.present.check(words)
+        return covered(words, self.spoilers)
+
+    def is_for_zm(self, choice: Choice) -> bool:
+        name = choice.command.removeprefix("/").partition(" ")[0]
+        command = self.rules.commands.get(name)
+        is_zms_own = command is not None and command.who is Who.ZM and not command.host
+        return choice.for_zm or choice.secret or is_zms_own
+
+    def _checked_report(self, report: Report) -> Report:
+        parts = report.result, report.detail, report.next, report.elsewhere
+        result, detail, following, elsewhere = map(self.checked, parts)
+        return Report(result, detail, following, elsewhere, report.echo)
+
+    def _checked_choices(self, choices: Iterable[Choice]) -> list[Choice]:
+        return [self._checked_choice(choice) for choice in choices]
+
+    def _checked_choice(self, choice: Choice) -> Choice:
+        command, arguments = choice.command, as_words(choice.arguments)
+        if covered(command, self.spoilers) != command:
+            # Only the arguments can hold a spoiler.
+            command, _, rest = command.partition(" ")
+            arguments = joined([rest, arguments], " ")
+        return structs.replace(
+            choice,
+            label=self.checked(choice.label),
+            command=command,
+            asks=self.checked(choice.asks),
+            arguments=self.checked(arguments),
+        )
+
+    def _emit(self, event: Event, emission: Emission) -> None:
+        emission.event, emission.tally = event, self.campaign.tally
+        self.emissions.append(emission)
+        if emission.report:
+            emission.report = self._checked_report(emission.report)
+            emission.dice, self._untold_dice = tuple(self._untold_dice), []
+        if emission.audience and emission.audience.public:
+            self.events.append(event)
+        if isinstance(event, Notice) or self._depth >= DEEPEST_REACTION:
+            return
+        hook = self.rules.hook
+        if not emission.silent:
+            offered = reversed(hook.offers(step=self, event=event))
+            emission.choices += self._checked_choices(chain.from_iterable(offered))
+        self._depth += 1
+        hook.react(step=self, event=event)
+        self._put_to_zm(event, emission)
+        self._depth -= 1
+
+    def _put_to_zm(self, event: Event, emission: Emission) -> None:
+        """The one place where the ZM is asked to decide. A rule may decide in their place."""
+        choices = [choice for choice in emission.choices if self.is_for_zm(choice)]
+        if choices and self.rules.hook.decide(step=self, event=event, choices=choices):
+            emission.choices = [choice for choice in emission.choices if choice not in choices]

@@ -1,0 +1,224 @@
+"""Gathers all that a step told into one reply for each place that may hear it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec import Struct, structs
+
+from sd_core.api import (
+    Audience,
+    Choice,
+    Imperilled,
+    Narrated,
+    RiskTaken,
+    ShelterSought,
+    Use,
+    Words,
+    joined,
+    lines,
+    phrase,
+    term,
+)
+from sd_core.api.words import Report, as_words
+from sd_core.engine.step.context import StepContext
+from sd_core.engine.step.draft import Draft, Emission
+
+MOST_CHOICES = 20
+
+
+class Option(Struct, frozen=True, omit_defaults=True):
+    """A choice as it is stored."""
+
+    label: Words
+    command: str
+    owner: str = ""
+    """An account."""
+    use: Use = Use.ONCE
+    asks: Words = ""
+    arguments: Words = ""
+    routine: bool = False
+    optional: bool = False
+    """It follows a roll, and the game goes on without it."""
+
+    @property
+    def is_for_all(self) -> bool:
+        return self.use is Use.EACH and not self.owner
+
+
+class Offer(Struct, eq=False):
+    """Choices that are used up together, in every reply that carries them."""
+
+    options: list[Option]
+    topic: str = ""
+    confirms: bool = False
+
+
+class Reply(Struct):
+    """All that one step says in one place."""
+
+    words: Words
+    offers: list[Offer] = []
+    completes: str = ""
+    """The command that an answer to this message completes."""
+    only_choices: bool = False
+    """It holds no news. For someone who cannot be reached, only the latest such reply waits."""
+    secret: bool = False
+
+
+class Replies(Struct):
+    """One step's replies."""
+
+    here: Reply | None = None
+    """For the room or private chat that the command came from."""
+    table: Reply | None = None
+    """For the campaign's other rooms."""
+    private: dict[str, Reply] = {}
+    """By account."""
+
+
+_Part = tuple[Emission, list[Offer]]
+
+
+def compose(draft: Draft[StepContext]) -> Replies:
+    parts = [(each, _offers(draft, each)) for each in _with_secret_offers(draft)]
+    public = [part for part in parts if _is_public(part[0])]
+    shows_footer = any(each.report for each, _ in (public if draft.private else parts))
+    footer = _footer(draft) if shows_footer else ""
+    replies = Replies(table=_reply(public, footer, elsewhere=True))
+    if draft.effects.files and not draft.by_rule:
+        last = draft.effects.files[-1]
+        draft.effects.files[-1] = structs.replace(last, caption=with_footer(draft, last.caption))
+    replies.private = dict(_private_replies(draft, parts))
+    if not draft.sender:
+        return replies
+    reader = draft.player if draft.private else None
+    heard = [
+        (each, offers)
+        for each, offers in parts
+        if not each.audience or _is_public(each) or each.audience.is_for(reader, draft.campaign)
+    ]
+    if draft.context.reactions and not draft.private and any(_is_echo(each) for each, _ in heard):
+        rest = _reply([part for part in heard if not _is_echo(part[0])], footer)
+        # The ZM's posts in a forum game end with the footer. A player's speech needs none.
+        is_narration = any(isinstance(each, Narrated) for each in draft.events)
+        replies.here = rest or (Reply(footer) if footer and is_narration else None)
+        draft.effects.acknowledged = not replies.here
+    else:
+        replies.here = _reply(heard, footer)
+    return replies
+
+
+def with_footer(draft: Draft[StepContext], words: Words) -> Words:
+    """For an answer that is sent without being composed."""
+    return words if draft.private else lines(words, _footer(draft))
+
+
+def _is_public(emission: Emission) -> bool:
+    return bool(emission.audience and emission.audience.public)
+
+
+def _is_echo(emission: Emission) -> bool:
+    return bool(emission.report and emission.report.echo)
+
+
+def _footer(draft: Draft[StepContext]) -> Words:
+    rules = draft.rules
+    footer: Words = (draft.campaign.id and rules.hook.footer(step=draft)) or ""
+    if missing := [term("rule", name) for name in rules.missing]:
+        notice = phrase("rules.missing", rule=missing[0], rules=joined(missing, ", "))
+        footer = lines(notice, footer)
+    return draft.checked(footer)
+
+
+def _private_replies(
+    draft: Draft[StepContext], parts: Sequence[_Part]
+) -> Iterator[tuple[str, Reply]]:
+    """What each account hears in private, unless that is where the command came from."""
+    campaign, sender = draft.campaign, draft.sender
+    secrets = [(part, to) for part in parts if (to := part[0].audience) and not to.public]
+    for player in campaign.players if secrets else ():
+        if sender and draft.private and player.account == sender.account:
+            continue
+        own = [part for part, audience in secrets if audience.is_for(player, campaign)]
+        if reply := _reply(own, ""):
+            reply.only_choices = not any(each.event for each, _ in own) and bool(reply.offers)
+            yield player.account, reply
+
+
+def _with_secret_offers(draft: Draft[StepContext]) -> list[Emission]:
+    """Moves each set of choices that has a secret one to the ZM's private chat."""
+    emissions: list[Emission] = []
+    headline: Words = ""
+    for each in draft.emissions:
+        if each.silent:
+            continue
+        if draft.campaign.has_zm and any(choice.secret for choice in each.choices):
+            ask = Report(lines("" if draft.private else headline, phrase("offer.your_call")))
+            emissions += [
+                structs.replace(each, choices=[]),
+                Emission(Audience(), ask, each.choices),
+            ]
+        else:
+            emissions.append(each)
+        headline = headline or (each.report.result if each.event and each.report else "")
+    return emissions
+
+
+def _offers(draft: Draft[StepContext], emission: Emission) -> list[Offer]:
+    choices = [choice for choice in emission.choices if _has_a_taker(draft, choice)]
+    optional = isinstance(emission.event, RiskTaken | ShelterSought | Imperilled)
+    return [
+        Offer([_option(choice, optional=optional) for choice in group][:MOST_CHOICES], topic)
+        for (topic, _), group in groupby(choices, lambda c: (c.topic, c.use is Use.EACH))
+    ]
+
+
+def _has_a_taker(draft: Draft[StepContext], choice: Choice) -> bool:
+    if draft.campaign.has_zm or not draft.campaign.id:
+        return True
+    return not draft.is_for_zm(choice) and (not choice.owner or bool(choice.owner.account))
+
+
+def _option(choice: Choice, *, optional: bool) -> Option:
+    return Option(
+        choice.label,
+        choice.command,
+        choice.owner.account if choice.owner else "",
+        choice.use,
+        choice.asks,
+        as_words(choice.arguments),
+        choice.routine,
+        optional or choice.routine,
+    )
+
+
+def _reply(parts: Sequence[_Part], footer: Words, *, elsewhere: bool = False) -> Reply | None:
+    """The results in order, then who acts next, then the footer."""
+    results: list[Words] = []
+    prompts: list[Words] = []
+    for emission, _ in parts:
+        if report := emission.report:
+            results += report.result, report.elsewhere if elsewhere else "", report.detail
+            if report.next not in prompts:
+                prompts.append(report.next)
+    if not any(results):
+        return None
+    return Reply(
+        lines(*results, *prompts, footer),
+        _arranged([offer for _, offers in parts for offer in offers]),
+        secret=any(each.event and not _is_public(each) for each, _ in parts),
+    )
+
+
+def _arranged(offers: Sequence[Offer]) -> list[Offer]:
+    """No offer twice, those open to all last, and no more choices than a message holds."""
+    kept: list[Offer] = []
+    for offer in sorted(offers, key=lambda offer: offer.options[0].is_for_all):
+        room = MOST_CHOICES - sum(len(each.options) for each in kept)
+        if len(offer.options) <= room and all(_lines(offer) != _lines(each) for each in kept):
+            kept.append(offer)
+    return kept
+
+
+def _lines(offer: Offer) -> list[tuple[str, Words, str]]:
+    return [(option.command, option.arguments, option.owner) for option in offer.options]

@@ -1,0 +1,93 @@
+"""The languages that are installed. Each is loaded when it is first used."""
+
+import logging
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from sd_core.api import Problem
+from sd_core.api.vocabulary import word_key
+from sd_core.languages.folders import Folder, Header, headers
+from sd_core.languages.language import Language, Translation
+
+if TYPE_CHECKING:
+    from sd_core.engine.installed.registry import Registry
+
+ENGLISH = Language.code
+
+log = logging.getLogger(__name__)
+
+
+class LanguageOptions(Struct, frozen=True):
+    folders: Callable[[], Sequence[Folder]] = tuple
+    """Finds them. Of two that translate a key, the later wins."""
+    default: str = ENGLISH
+    """A code or a name."""
+    ascii_platforms: Collection[str] = ()
+    """Where only ASCII commands can be tapped."""
+
+
+class Library:
+    def __init__(self, registry: "Registry", options: LanguageOptions) -> None:
+        self.registry, self.options = registry, options
+        self._loaded: dict[str, Language] = {}
+        self.faults: list[str] = []
+        """Those of the languages' headers."""
+
+    def __getitem__(self, code: str) -> Language:
+        """The default for an empty code, or for a language that is no longer installed."""
+        if code not in self._loaded:
+            if code == ENGLISH:
+                self._loaded[code] = Language(self.registry)
+            elif code and code in self.headers:
+                self._loaded[code] = translation = self.load(code)
+                _warn(translation.faults)
+            else:
+                self._loaded[code] = self[self.default]
+        return self._loaded[code]
+
+    def load(self, code: str) -> Translation:
+        return Translation(self.registry, code, self.headers[code], self.folders)
+
+    @cached_property
+    def default(self) -> str:
+        return self.named(self.options.default) or ENGLISH
+
+    @cached_property
+    def folders(self) -> Sequence[Folder]:
+        return self.options.folders()
+
+    @cached_property
+    def headers(self) -> dict[str, Header]:
+        """By code, with English first."""
+        others = headers(self.folders, self.faults)
+        _warn(self.faults)
+        others.pop(ENGLISH, None)
+        return {ENGLISH: Header(Language.name), **dict(sorted(others.items()))}
+
+    def required(self, text: str, where: str) -> str:
+        """As `named`, for what an admin has written."""
+        if not (code := self.named(text)):
+            known = (
+                f'{where}: there is no language "{text}". These exist: {", ".join(self.headers)}.'
+            )
+            raise Problem(" ".join([known, *self.faults]))
+        return code
+
+    def named(self, text: str) -> str | None:
+        """The code of the language with that name or tag. `pt` and `pt-PT` find `pt-BR`."""
+        key = word_key(text[:100])
+        base = key.partition(" ")[0]
+        if base == ENGLISH or not key:
+            return ENGLISH if key else None
+        for code, header in self.headers.items():
+            if key in map(word_key, (code, header.name, *header.also)):
+                return code
+        return next((code for code in self.headers if word_key(code).split()[:1] == [base]), None)
+
+
+def _warn(faults: Sequence[str]) -> None:
+    if faults:
+        log.warning("A language has a fault. `shotgun-diaries check` has more. %s", faults[0])

@@ -1,0 +1,208 @@
+"""Turns words into rich text, from a catalogue of templates."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from sd_core.api import Campaign, Survivor
+from sd_core.api.words import (
+    WRITTEN,
+    Brief,
+    Duration,
+    Listing,
+    Name,
+    Phrase,
+    Retold,
+    Series,
+    Term,
+    Words,
+    joined,
+)
+from sd_core.text.durations import show_duration
+from sd_core.text.spans import PLAIN, Span, Style, Text, excerpt, merged, plain
+from sd_core.text.spelling import isolated
+
+VALUE = re.compile(r"\{(?P<name>\w+)(?:(?P<joint>[:?])(?P<forms>[^{}]*))?\}")
+_TOKEN = re.compile(r"(\*\*|__|`|\{\w+(?:[:?][^{}]*)?\})")
+_WRITTEN_TOKEN = re.compile(r"(\{\w+\})")
+SMALLEST_GROUPED = 10_000
+_MARKS = {"**": Style.BOLD, "__": Style.ITALIC, "`": Style.COMMAND}
+_SPACE, _ODD_SPACE = re.compile(r"\s+"), re.compile(r"  |[^\S ]")
+
+
+class Presenter:
+    """Makes text in English. A `Translator` makes it in another language."""
+
+    def __init__(
+        self,
+        catalogue: Mapping[str, str],
+        find: Callable[[str], str | None] = lambda key: None,
+        *,
+        strict: bool = False,
+    ) -> None:
+        """`find` is asked for keys that the catalogue lacks. `strict` is for tests: see `check`."""
+        self.catalogue, self._strict = catalogue, strict
+        # One phrase is needed several times: to check it, to show it and to keep it.
+        self._find = lru_cache(256)(find)
+
+    def __call__(self, words: Words, campaign: Campaign | None = None) -> Text:
+        """Survivors have the names that they now have in that campaign."""
+        if isinstance(words, str):
+            return (Span(words),) if words else ()
+        return merged(self._spans(words, PLAIN, campaign.survivors if campaign else ()))
+
+    def template(self, key: str) -> str:
+        """Raises `KeyError` if there is none."""
+        if key.startswith(WRITTEN):
+            return key.removeprefix(WRITTEN)
+        template = self.catalogue.get(key)
+        if template is None and (template := self._find(key)) is None:
+            raise KeyError(key)
+        return template
+
+    def check(self, words: Words | int) -> None:
+        """Raises for a phrase with no template, and if strict for one that lacks a value."""
+        waiting = [words]
+        for each in waiting:
+            if isinstance(each, Phrase):
+                if self._strict or each.key not in self.catalogue:
+                    self._check_phrase(each)
+                waiting += each.values.values()
+            elif isinstance(each, (Series, Listing)):
+                waiting += each.parts
+            elif isinstance(each, Brief):
+                waiting.append(each.words)
+
+    def _check_phrase(self, words: Phrase) -> None:
+        key, template = words.key, self.template(words.key)
+        strict = self._strict and not key.startswith(WRITTEN)
+        if strict and (missing := set(values_in(template)) - set(words.values)):
+            raise ValueError(f'the phrase "{key}" is not given its {{{min(missing)}}}')
+
+    def _spans(
+        self, words: Words | int, styles: frozenset[Style], cast: Sequence[Survivor]
+    ) -> list[Span]:
+        match words:
+            case str():
+                return [Span(str(words), styles)] if words else []
+            case Phrase():
+                return self._filled(words, styles, cast)
+            case int():
+                typed = Style.COMMAND in styles
+                return [Span(str(words) if typed else self._number(words), styles)]
+            case Span():
+                return [replace(words, styles=words.styles | styles)]
+            case Series():
+                return self._series(words, styles, cast)
+            case Listing(parts=[_, *_]):
+                return self._spans(self._listing(words.parts), styles, cast)
+            case Name() | Term() | Duration():
+                return [Span(self._word(words, cast), styles)]
+            case Brief():
+                return _on_one_line(self._spans(words.words, styles, cast), words.most)
+            case Retold():
+                return self._retold(words, styles, cast)
+        return []
+
+    def _retold(
+        self, retold: Retold, styles: frozenset[Style], cast: Sequence[Survivor]
+    ) -> list[Span]:
+        try:
+            return self._spans(retold.words, styles, cast)
+        except KeyError:
+            return self._spans(Series(retold.as_told), styles, cast)
+
+    def _series(
+        self, series: Series, styles: frozenset[Style], cast: Sequence[Survivor]
+    ) -> list[Span]:
+        separator, spans = self._spans(series.separator, styles, cast), list[Span]()
+        for part in series.parts:
+            if more := self._spans(part, styles, cast):
+                spans += separator + more if spans else more
+        return spans
+
+    def _word(self, word: Name | Term | Duration, cast: Sequence[Survivor]) -> str:
+        if isinstance(word, Name):
+            return isolated(_latest_name(word, cast))
+        return self._duration(word.seconds) if isinstance(word, Duration) else self._term(word)
+
+    def _term(self, term: Term) -> str:
+        return term.word.title() if term.capital else term.word
+
+    def _duration(self, seconds: float) -> str:
+        return show_duration(seconds)
+
+    def _number(self, number: int) -> str:
+        return f"{number:,}" if abs(number) >= SMALLEST_GROUPED else str(number)
+
+    def _listing(self, parts: Sequence[Words]) -> Words:
+        return Phrase("and", {"most": joined(parts[:-1], ", "), "last": parts[-1]})
+
+    def _form(self, key: str, count: int, forms: int) -> int:
+        """Which of that phrase's plural forms goes with the count."""
+        return 0 if count == 1 else -1
+
+    def _filled(
+        self, words: Phrase, styles: frozenset[Style], cast: Sequence[Survivor]
+    ) -> list[Span]:
+        spans = []
+        key, markup = words.key, not words.key.startswith(WRITTEN)
+        for literal, name, shown, forms in _compile(self.template(key), styles, markup):
+            if name not in words.values:
+                spans.append(literal)
+                continue
+            value = words.values[name]
+            if shown:
+                spans += self._spans(value, literal.styles, cast)
+            if forms:
+                form = forms[self._form(key, value, len(forms)) if isinstance(value, int) else -1]
+                spans.append(Span(f" {form}" if shown else form, literal.styles))
+        return spans
+
+
+def _latest_name(name: Name, cast: Sequence[Survivor]) -> str:
+    if 0 < name.survivor <= len(cast):
+        now = cast[name.survivor - 1]
+        if (now.first_name or now.name) == (name.first_name or name.name):
+            return now.name
+    return name.name
+
+
+def _on_one_line(spans: Sequence[Span], most: int) -> list[Span]:
+    text = merged(spans)
+    if _ODD_SPACE.search(plain(text)):
+        text = tuple(replace(span, text=_SPACE.sub(" ", span.text)) for span in text)
+    if len(whole := plain(text)) <= most:
+        return list(text)
+    return [*excerpt(text, 0, len(whole[: most - 1].rstrip())), Span("…")]
+
+
+def values_in(template: str) -> list[str]:
+    return [found["name"] for found in VALUE.finditer(template)]
+
+
+class _Piece(NamedTuple):
+    literal: Span
+    """For a value, it is shown only if the value is not given."""
+    name: str = ""
+    shows_value: bool = True
+    forms: Sequence[str] = ()
+
+
+@lru_cache(maxsize=2048)
+def _compile(template: str, around: frozenset[Style], markup: bool) -> list[_Piece]:
+    pieces = []
+    styles = PLAIN
+    for index, token in enumerate((_TOKEN if markup else _WRITTEN_TOKEN).split(template)):
+        literal = Span(token, styles | around or PLAIN)
+        if index % 2 and token in _MARKS:
+            styles ^= {_MARKS[token]}
+        elif index % 2 and (value := VALUE.fullmatch(token)):
+            forms = value["forms"].split("|") if value["forms"] else ()
+            pieces.append(_Piece(literal, value["name"], value["joint"] != "?", forms))
+        elif token:
+            pieces.append(_Piece(literal))
+    return pieces

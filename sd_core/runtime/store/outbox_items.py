@@ -1,0 +1,131 @@
+"""The kinds of thing that wait in the outbox. Their text is already in their reader's language."""
+
+from enum import IntEnum
+from typing import ClassVar, TypeAlias
+
+from msgspec import Struct, field
+
+from sd_core.ports import Attachment, Button
+from sd_core.runtime.system.keys import new_key
+from sd_core.text.spans import Text
+
+
+class Rank(IntEnum):
+    """Within a queue, the lowest goes first."""
+
+    REPLY = 0
+    CARD = 1
+    TALK = 2
+    SPARE = 3
+
+
+class _Item(Struct, kw_only=True, omit_defaults=True):
+    rank: ClassVar[Rank] = Rank.TALK
+
+    key: str = field(default_factory=new_key)
+    """Shared by the copies of one message in different rooms."""
+    stamp: str = field(default_factory=new_key)
+    """Unique to this item. Its parcels' ids are made from it."""
+    private: bool = False
+    text: Text = ()
+    thread: str = ""
+    campaign: str = ""
+    """When that campaign is forgotten, so is this item."""
+    source: str = ""
+    """The message that caused it. If that message's words are struck, the item is deleted."""
+
+
+class QueuedReply(_Item, kw_only=True, tag="ReplyLetter"):
+    """The bot's own words."""
+
+    rank: ClassVar[Rank] = Rank.REPLY
+
+    buttons: list[Button] = []
+    common: int = 0
+    """How many of the last buttons are for anyone. A merged message needs them only once."""
+    reply_to: str = ""
+    prompt: str = ""
+    """The token of the choice that an answer to it completes."""
+    invite: str = ""
+    is_roll: bool = False
+    roller: int | None = None
+    session: str = ""
+    secret: bool = False
+    unasked: bool = False
+    """Not a reply to its reader's own command, so it may be sent later."""
+    only_choices: bool = False
+    warn: str = ""
+    """The ZM's account. They are told if this secret cannot be delivered."""
+
+
+class QueuedCard(_Item, kw_only=True, tag="CardLetter"):
+    """New text and buttons for the message with this key."""
+
+    rank: ClassVar[Rank] = Rank.CARD
+
+    buttons: list[Button] = []
+
+
+class QueuedTalk(_Item, kw_only=True, tag="TalkLetter"):
+    """Talk from a linked room."""
+
+    answers: str = ""
+    """The key of the message that it replies to."""
+    fallback: Text = ()
+    """Says in words whom it replies to, for when it is merged with other talk."""
+    attachment: Attachment | None = None
+    origin: str = ""
+    """The platform that has the attachment."""
+
+
+class QueuedEdit(_Item, kw_only=True, tag="EditLetter"):
+    """New text for the talk with this key."""
+
+    fallback: Text = ()
+    """Sent as a new message if the old one cannot be edited."""
+
+
+class QueuedDeletion(_Item, kw_only=True, tag="DeletionLetter"):
+    """Deletes the talk with this key. Its `text` is sent only if that cannot be done."""
+
+
+class QueuedFile(_Item, kw_only=True, tag="FileLetter"):
+    """A file that a rule makes. Its `text` is the caption."""
+
+    name: str
+    options: tuple[str, ...] = ()
+    language: str = ""
+    reply_to: str = ""
+
+
+class QueuedTidying(_Item, kw_only=True, tag="TidyLetter"):
+    """Takes the used buttons off the message at `ref`."""
+
+    rank: ClassVar[Rank] = Rank.SPARE
+
+    ref: str
+
+
+class QueuedMark(_Item, kw_only=True, tag="MarkLetter"):
+    """Reacts to the person's message at `ref`."""
+
+    rank: ClassVar[Rank] = Rank.SPARE
+
+    ref: str
+
+
+Item: TypeAlias = (
+    QueuedReply
+    | QueuedCard
+    | QueuedTalk
+    | QueuedEdit
+    | QueuedDeletion
+    | QueuedFile
+    | QueuedTidying
+    | QueuedMark
+)
+
+
+def has_file(item: Item) -> bool:
+    is_relayed_file = isinstance(item, QueuedTalk) and item.attachment is not None
+    return is_relayed_file or isinstance(item, QueuedFile)

@@ -1,0 +1,1 @@
+"""Text as people type and read it: styles, spellings, durations and dice."""
