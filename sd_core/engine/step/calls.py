@@ -1,8 +1,8 @@
 """Finds the command that a call means, checks that its sender may use it now, and runs it."""
 
+from abc import abstractmethod
 from difflib import get_close_matches
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sd_core.api import (
     Call,
@@ -11,6 +11,7 @@ from sd_core.api import (
     Phase,
     Reader,
     Refusal,
+    Step,
     Use,
     When,
     Who,
@@ -26,12 +27,19 @@ from sd_core.text.dice_notation import is_dice_roll
 from sd_core.text.spans import LONGEST_MESSAGE
 from sd_core.text.spelling import fold, read_number
 
-if TYPE_CHECKING:
-    from sd_core.engine.step.draft import Draft
+
+class EngineStep(Step):
+    """A step, with the two things that the engine sees and a plugin does not."""
+
+    context: StepContext
+
+    @property
+    @abstractmethod
+    def rules(self) -> Rulebook: ...
 
 
 def run(
-    step: "Draft[StepContext]", call: Call, *, addressed: bool, anonymous: bool = False
+    step: EngineStep, call: Call, *, addressed: bool, anonymous: bool = False
 ) -> Command | None:
     """Returns the command that ran, or None if the call is to be ignored."""
     kicked = bool(step.player and step.player.kicked) and step.campaign.phase is not Phase.OVER
@@ -55,7 +63,7 @@ def run(
     return command
 
 
-def _wants_to_leave(step: "Draft[StepContext]", call: Call) -> bool:
+def _wants_to_leave(step: EngineStep, call: Call) -> bool:
     """People try `/leave` or `/quit`. A plugin may have a command of that name."""
     is_known = call.name in step.rules.commands or call.name in step.rules.disabled_commands
     return not is_known and step.vocabulary.means(call.name, "leave")
@@ -66,7 +74,7 @@ def _is_strike(rules: Rulebook, call: Call) -> bool:
     return call.name in rules.commands and rules.commands[call.name].name == "strike"
 
 
-def _check_reading(step: "Draft[StepContext]", call: Call, command: Command, text: str) -> None:
+def _check_reading(step: EngineStep, call: Call, command: Command, text: str) -> None:
     """Refuses text that its sender seems to have meant as something else."""
     english = partial(step.vocabulary.english, "command")
     later = [c for c in call.later if not c.spaced or english(c.name) in step.rules.commands]
@@ -134,7 +142,7 @@ def _near_miss(rules: Rulebook, vocabulary: Vocabulary, name: str) -> str | None
     return vocabulary.english("command", guesses[0]) if guesses else None
 
 
-def authorise(step: "Draft[StepContext]", command: Command) -> None:
+def authorise(step: EngineStep, command: Command) -> None:
     if command.private and not (step.private or step.context.direct):
         raise Refusal("where.private", command=command.name)
     if command.private is False and step.private:
@@ -146,7 +154,7 @@ def authorise(step: "Draft[StepContext]", command: Command) -> None:
         raise Refusal("when.no_session").offering(begin_choice(step.campaign))
 
 
-def check_who(step: "Draft[StepContext]", who: Who, name: str, *, host: bool = False) -> None:
+def check_who(step: EngineStep, who: Who, name: str, *, host: bool = False) -> None:
     campaign = step.campaign
     if who is Who.ANYONE or step.is_zm:
         return
@@ -164,11 +172,11 @@ def check_who(step: "Draft[StepContext]", who: Who, name: str, *, host: bool = F
         raise Refusal("who.no_zm", command=name)
 
 
-def require_unfinished(step: "Draft[StepContext]") -> None:
+def require_unfinished(step: EngineStep) -> None:
     _check_when(step, When.UNFINISHED)
 
 
-def _check_when(step: "Draft[StepContext]", when: When) -> None:
+def _check_when(step: EngineStep, when: When) -> None:
     if when is When.ALWAYS:
         return
     if not step.campaign.id:
@@ -177,7 +185,7 @@ def _check_when(step: "Draft[StepContext]", when: When) -> None:
         raise _start_anew(step, "when.over")
 
 
-def _start_anew(step: "Draft[StepContext]", why: str) -> Refusal:
+def _start_anew(step: EngineStep, why: str) -> Refusal:
     refusal = Refusal(why)
     return refusal.offering(*new_choices(step.context))
 

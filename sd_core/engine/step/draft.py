@@ -21,7 +21,6 @@ from sd_core.api import (
     Report,
     Setting,
     Slot,
-    Step,
     Who,
     Words,
 )
@@ -96,11 +95,11 @@ class NeedsConfirming(Ask):
         self.yes = yes
 
 
-class Draft(Step, Generic[C]):
+class Draft(calls.EngineStep, Generic[C]):
     """A step in progress. Nothing is stored or sent until it has ended well."""
 
     def __init__(self, context: C, campaign: Campaign) -> None:
-        self.context = context
+        self.context: C = context
         self.now, self.sender, self.private = context.now, context.sender, context.private
         self.mentions, self.source, self.replied = context.mentions, context.source, context.replied
         self.costly_buttons, self.hears_talk = context.costly_buttons, context.hears_talk
@@ -118,7 +117,6 @@ class Draft(Step, Generic[C]):
         self._untold_dice: list[int] = []
         self._depth, self._as_zm = 0, False
         self._rules = context.registry.rulebook(campaign.rules)
-        self._began_with_plugins = bool(self._rules.plugins)
         self.turn_to(campaign)
 
     def read(self, call: Call) -> None:
@@ -183,9 +181,7 @@ class Draft(Step, Generic[C]):
     def perform(
         self, command: str, text: str = "", *, private: bool = False, as_zm: bool = True
     ) -> None:
-        # A checkpoint is slow. The bot's own rules need none: they let a refusal end the step.
-        may_be_caught = self._began_with_plugins or self.rules.plugins
-        checkpoint = Checkpoint(vars(self)) if may_be_caught else None
+        checkpoint = Checkpoint(vars(self))
         zm = self.campaign.zombie_master
         inner: dict[str, object] = {
             "sender": Person(zm.account, zm.name, zm.handle) if as_zm else self.context.sender,
@@ -204,8 +200,7 @@ class Draft(Step, Generic[C]):
             name, _, more = command.removeprefix("/").partition(" ")
             calls.run(self, Call(name, f"{more} {text}".strip()), addressed=True)
         except (Refusal, Ask) as stop:
-            if checkpoint:
-                checkpoint.roll_back()
+            checkpoint.roll_back()
             # A rule cannot answer a question, so a question counts as a refusal.
             if isinstance(stop, Ask):
                 raise Refusal("command.incomplete", command=name) from None

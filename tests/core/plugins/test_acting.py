@@ -17,6 +17,7 @@ from sd_core.api import (
     privately,
     spend_rank,
 )
+from sd_core.runtime.app import config
 
 
 class Horror:
@@ -152,6 +153,31 @@ def test_a_caught_refusal_leaves_the_draft_and_the_rules_own_objects_as_they_wer
     table.begin("test", ann="fast Nadia")
     assert table.say("ann", "/try").text == "['outer'] False"
     assert (table.survivor("Nadia").fear, table.campaign.supplies) == (2, 0)
+
+
+def test_a_refused_perform_leaves_all_as_it_was_for_a_rule_that_is_always_on(
+    make_table, monkeypatch
+):
+    @command("hoard")
+    def hoard(step, text):
+        step.campaign.supplies += 5
+        step.set_timer("hoard", 60)
+        step.announce("Hoarded.", to=TABLE)
+        raise Refusal("clock.no_rank")
+
+    @command("try")
+    def attempt(step, text):
+        with suppress(Refusal):
+            step.perform("hoard")
+        step.answer("Tried.")
+
+    rule = Variant(name="test", about="", commands=[hoard, attempt], timers=["hoard"], shipped=True)
+    monkeypatch.setattr(config, "ALWAYS_ON", (*config.ALWAYS_ON, rule))
+    table = make_table()
+    table.begin(ann="fast Nadia")
+    assert table.say("ann", "/try").text == "Tried."
+    assert table.campaign.supplies == 0
+    assert "hoard" not in table.campaign.timers
 
 
 def test_a_refused_deadline_is_told_once_and_comes_again(make_table):
