@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from sd_core.api import Variant
+from sd_core.api import Command, Variant
 from sd_core.text.durations import UNITS
 
 WORDS = "words."
@@ -54,8 +54,13 @@ def _declared(variant: Variant) -> Iterator[tuple[str, str]]:
         # Of `fix gear`, only `gear` is this command's own word.
         own = [name.rpartition(" ")[2] for name in (command.name, *command.aliases)]
         yield f"{WORDS}command.{command.name}", ", ".join(own)
-        if command.usage:
-            yield USAGE + command.usage, command.usage
-        for example in command.examples:
-            if _TEXT.search(example.removeprefix(f"/{command.name}")):
-                yield EXAMPLES + example, example
+        yield from lines_to_type(command)
+
+
+def lines_to_type(command: Command) -> Iterator[tuple[str, str]]:
+    """Its usage, and the examples that have text of their own."""
+    if command.usage:
+        yield USAGE + command.usage, command.usage
+    for example in command.examples:
+        if _TEXT.search(example.removeprefix(f"/{command.name}")):
+            yield EXAMPLES + example, example

@@ -7,13 +7,20 @@ from pathlib import Path
 from msgspec import Struct
 
 from sd_core.api import Variant
-from sd_core.config.catalogue import leaves
+from sd_core.config.catalogue import leaves, load_wording
 from sd_core.engine.installed.registry import WORDING, Registry
 from sd_core.languages.faults import fault_in
 from sd_core.languages.folders import HEADER, Line, read_toml
 from sd_core.languages.language import Translation
 from sd_core.languages.library import ENGLISH, Library
-from sd_core.languages.originals import DURATION_WORDS, EXAMPLES, USAGE, originals, word_of
+from sd_core.languages.originals import (
+    DURATION_WORDS,
+    EXAMPLES,
+    USAGE,
+    lines_to_type,
+    originals,
+    word_of,
+)
 from sd_core.ports import Finding
 from sd_core.runtime.app import plugins
 from sd_core.text.spelling import nearest
@@ -115,7 +122,7 @@ def _packages(
     adapters = plugins.installed(plugins.ADAPTERS)
     packages = [
         ("words", plugins.CORE_LANGUAGES, dict(sorted(words.items(), key=_kind))),
-        ("phrases", plugins.CORE_LANGUAGES, core),
+        *((name, plugins.CORE_LANGUAGES, texts) for name, texts in _features(registry)),
         *((name, plugins.languages_of(adapters[name]), each) for name, each in platforms.items()),
         *(
             (name, plugins.languages_of(point), originals(plugins.unconfigured(point)))
@@ -127,6 +134,15 @@ def _packages(
     for name, folder, texts in packages:
         yield name, folder, {key: text for key, text in texts.items() if key in in_use}
         in_use.difference_update(texts)
+
+
+def _features(registry: Registry) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each `wording.toml` of the core, by its folder, with the lines to type of its commands."""
+    commands = [command for variant in registry.always for command in variant.commands]
+    for path in sorted(plugins.CORE_LANGUAGES.parent.rglob("wording.toml")):
+        texts = load_wording(str(path))
+        own = [command for command in commands if command.help_key in texts]
+        yield path.parent.name, texts | dict(line for each in own for line in lines_to_type(each))
 
 
 def _kind(item: tuple[str, str]) -> str:

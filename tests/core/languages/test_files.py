@@ -77,11 +77,18 @@ def test_a_shipped_language_is_all_translated(admin):
 
 def test_the_rest_of_a_half_translated_file_goes_into_a_new_one(admin):
     assert "cldr.json" in admin.ok("translate", "fr", "--start", "Français")
-    Path("languages/fr/phrases.toml").write_text('[risk]\nsuccess = "{name} gagne"')
-    rest = admin.ok("translate", "fr", "--missing", "phrases")
+    Path("languages/fr/risk.toml").write_text('[risk]\nsuccess = "{name} gagne"')
+    rest = admin.ok("translate", "fr", "--missing", "risk")
     Path(rest.splitlines()[0].removeprefix("# ")).write_text(rest, "utf-8")
-    assert "gagne" in Path("languages/fr/phrases.toml").read_text()
-    assert admin.ok("translate", "fr", "phrases")
+    assert "gagne" in Path("languages/fr/risk.toml").read_text()
+    assert admin.ok("translate", "fr", "risk")
+
+
+def test_one_file_may_hold_the_phrases_of_many_features(admin):
+    admin.ok("translate", "fr", "--start", "Français")
+    texts = admin.ok("translate", "fr", "--missing", "outbound", "flood")
+    Path("languages/fr/phrases.toml").write_text(texts, "utf-8")
+    assert admin.ok("translate", "fr", "outbound", "flood")
 
 
 def test_a_shipped_unit_keeps_its_dot_and_ends_a_sentence_with_no_second_one(table):
