@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sd_core.ports import Adapter, Desk, Finding, Platform, Question, hookimpl, load_wording
-from sd_matrix.client.importing import import_nio
 from sd_matrix.settings import RELOADABLE, USER, Settings
 
 
@@ -39,7 +38,6 @@ def platform() -> Platform:
 
 
 def _connect(settings: Settings, desk: Desk) -> Adapter:
-    import_nio()
     from sd_matrix.adapter import MatrixAdapter
 
     return MatrixAdapter(settings, desk)

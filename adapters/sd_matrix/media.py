@@ -1,6 +1,7 @@
 """Files, in and out. Their bytes are never changed, only encrypted where the room is."""
 
 import json
+import mimetypes
 import re
 from typing import Annotated, Any
 
@@ -18,7 +19,6 @@ KINDS = {msgtype: kind for kind, msgtype in _MSGTYPES.items()} | {"m.sticker": "
 _VOICE = "org.matrix.msc3245.voice"
 _AUDIO = "org.matrix.msc1767.audio"
 _SPOILER = ("m.spoiler", "page.codeberg.everypizza.msc4193.spoiler")
-_PICTURES = {"image/png": ".png", "image/jpeg": ".jpg", "image/webp": ".webp", "image/gif": ".gif"}
 _MXC = re.compile(r"mxc://([\w\[][\w.:\[\]-]*/[\w-]+)", re.ASCII)
 _Count = Annotated[float, msgspec.Meta(ge=0, lt=2**53)]
 
@@ -46,7 +46,7 @@ def attachment(msgtype: str, name: str, content: Json) -> Attachment:
     found = json.dumps(msgspec.to_builtins(source)) if _MXC.fullmatch(source.url) else ""
     if msgtype == "m.sticker":
         # A sticker has a description in place of a file name.
-        name += _PICTURES.get(info.mimetype, "")
+        name += mimetypes.guess_extension(info.mimetype, strict=False) or ""
     size, width, height = (None if n is None else int(n) for n in (info.size, info.w, info.h))
     return Attachment(
         kind,

@@ -7,6 +7,7 @@ or picture of its own.
 import asyncio
 import hashlib
 import logging
+import mimetypes
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,14 +20,6 @@ log = logging.getLogger(__name__)
 
 DEFAULT_NAME = "Shotgun Diaries"
 DEFAULT_AVATAR = Path(__file__).with_name("avatar.png")
-# The `mimetypes` module would keep half a megabyte of tables in memory.
-_TYPES = {
-    ".png": "image/png",
-    ".jpg": "image/jpeg",
-    ".jpeg": "image/jpeg",
-    ".gif": "image/gif",
-    ".webp": "image/webp",
-}
 
 
 def avatar_file(settings: Settings, folder: Path) -> Path | None:
@@ -100,6 +93,8 @@ class Profile:
         picture = await asyncio.to_thread(file.read_bytes)
         key = f"avatar:{self._client.user}:{hashlib.sha256(picture).hexdigest()}"
         if not (address := self._desk.recall(key)):
-            address = await self._client.upload(picture, _TYPES.get(file.suffix.lower()))
+            address = await self._client.upload(
+                picture, mimetypes.guess_type(file, strict=False)[0]
+            )
             await self._desk.remember({key: address})
         return address

@@ -8,6 +8,7 @@ import logging
 import secrets
 from pathlib import Path
 
+from Crypto.Signature import eddsa
 from msgspec import Struct, field
 from nio import Api
 from unpaddedbase64 import encode_base64
@@ -36,9 +37,6 @@ class _Secrets(Struct, frozen=True):
 
 class _Key:
     def __init__(self, user: str, usage: str, seed: bytes) -> None:
-        # It takes a megabyte, and only a new device needs it.
-        from Crypto.Signature import eddsa
-
         self._user = user
         secret = eddsa.import_private_key(seed)
         self._signer = eddsa.new(secret, "rfc8032")

@@ -4,6 +4,7 @@ The work is linear in the size of the HTML. Python's `HTMLParser` is not used, b
 versions it takes quadratic time on tags that are never closed.
 """
 
+import html
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -24,8 +25,6 @@ _TAG = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([^\s/=]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|(\S*+)))?""")
 _HUGE_NUMBER = re.compile("&#[0-9]{20,};?")
-_USUAL_ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'"}
-_ENTITY = re.compile(r"&#?\w+;?")
 _SPOILER = "data-mx-spoiler"
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _STYLES = {
@@ -77,15 +76,8 @@ def read_html(source: str) -> Text:
 
 
 def _unescape(text: str) -> str:
-    return _ENTITY.sub(lambda found: _USUAL_ENTITIES.get(found[0]) or _rare(found[0]), text)
-
-
-def _rare(entity: str) -> str:
-    # Its table of names takes half a megabyte.
-    import html
-
     # Python refuses a character's number if it has thousands of digits.
-    return html.unescape(_HUGE_NUMBER.sub("\N{REPLACEMENT CHARACTER}", entity))
+    return html.unescape(_HUGE_NUMBER.sub("\N{REPLACEMENT CHARACTER}", text))
 
 
 def _attributes(source: str) -> dict[str, str]:

@@ -6,6 +6,7 @@ Every message has `m.mentions`, which stops clients from pinging on `@room` or a
 import json
 import re
 from collections.abc import Iterable, Iterator
+from html import escape
 from itertools import groupby
 from urllib.parse import quote
 
@@ -132,21 +133,15 @@ def _covered(span: Span) -> str:
 
 
 def _span(span: Span) -> str:
-    html = _escape(span.text)
+    html = escape(span.text, quote=False)
     if Style.PRE in span.styles:
         return f"<pre><code>{html}</code></pre>"
     html = html.replace("\n", "<br>")
     if user := ids.to_matrix(span.mention):
         html = f'<a href="https://matrix.to/#/{quote(user, safe="@:")}">{html}</a>'
     elif _SAFE_LINK.match(span.link):
-        link = _escape(span.link).replace('"', "&quot;").replace("'", "&#x27;")
-        html = f'<a href="{link}">{html}</a>'
+        html = f'<a href="{escape(span.link)}">{html}</a>'
     for style, tags in _INLINE.items():
         if style in span.styles:
             html = tags.format(html)
     return html
-
-
-def _escape(text: str) -> str:
-    """Not `html.escape`, because importing that takes half a megabyte."""
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -35,12 +35,3 @@ def test_a_malformed_value_is_refused_by_name(wrong):
 def test_declaring_the_platform_does_not_load_nio():
     program = "import sys, sd_matrix; sd_matrix.platform(); sys.exit('nio' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
-
-
-def test_nio_is_imported_without_http_libraries_that_others_can_still_import():
-    program = (
-        "import sys; from sd_matrix.client.importing import import_nio; import_nio();"
-        "import sd_matrix.adapter; assert 'hpack' not in sys.modules;"
-        "import h11, h2.connection; h11.Connection, h2.connection.H2Connection"
-    )
-    subprocess.run([sys.executable, "-c", program], check=True)
