@@ -36,6 +36,7 @@ from sd_core.ports.outputs import (
     Undeliverable,
     Unreachable,
 )
+from sd_core.ports.proxy import Proxy, proxy_for
 from sd_core.text.durations import read_duration
 from sd_core.text.spans import (
     LONGEST_MESSAGE,
@@ -76,6 +77,7 @@ __all__ = [
     "Played",
     "Press",
     "Problem",
+    "Proxy",
     "Question",
     "RateLimited",
     "Receipt",
@@ -96,6 +98,7 @@ __all__ = [
     "load_wording",
     "merged",
     "plain",
+    "proxy_for",
     "read_duration",
     "stacked",
     "utf16_length",
