@@ -21,7 +21,7 @@ def resident():
 
 def use(code):
     decks = registry.installed["director"].translatable(code)
-    for key in (*registry.english, *(deck.prefix + min(deck.texts) for deck in decks)):
+    for key in (*registry.phrases.english, *(deck.prefix + min(deck.texts) for deck in decks)):
         registry.languages[code].present(phrase(key))
 
 registry = make_config({}, None).registry

@@ -94,7 +94,7 @@ def reference():
 
     def command(c, rule):
         line = code(f"/{c.name} {c.usage}", *(f"/{alias}" for alias in c.aliases))
-        return line, library.about(c), WHO[c.who] + WHERE[c.private], WHEN[c.when], rule
+        return line, library.phrases.about(c), WHO[c.who] + WHERE[c.private], WHEN[c.when], rule
 
     def modifier(m, rule):
         return code(m.word + TAKES[m.takes], *m.aliases), catalogue[f"modifiers.{m.word}"], rule

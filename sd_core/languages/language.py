@@ -1,24 +1,21 @@
 """One language, ready for use: what it says, and what it reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from sd_core.api import Call, Command, Variant
+from sd_core.api import Call, Command
 from sd_core.api.vocabulary import Vocabulary
 from sd_core.languages import folders
 from sd_core.languages.faults import fault_in
 from sd_core.languages.folders import Folder, Header, Line
 from sd_core.languages.lexicon import Lexicon
 from sd_core.languages.originals import DURATION_WORDS, EXAMPLES, originals, ways_in, word_of
+from sd_core.languages.phrasebook import Phrasebook
 from sd_core.languages.presenter import Presenter
 from sd_core.languages.translator import Translator
 from sd_core.languages.typed_lines import TypedLines
-
-if TYPE_CHECKING:
-    from sd_core.engine.installed.registry import Registry
 
 
 class Language:
@@ -26,14 +23,14 @@ class Language:
 
     code, name = "en", "English"
 
-    def __init__(self, registry: "Registry") -> None:
-        self._registry = registry
-        self._lexicon = Lexicon(registry.everything, registry.present.catalogue)
+    def __init__(self, phrases: Phrasebook) -> None:
+        self._phrases = phrases
+        self._lexicon = Lexicon(phrases.variants, phrases.present.catalogue)
         self.texts: dict[str, str] = {}
         """The translations that are in force, by key."""
         self.lines = TypedLines(self._lexicon.ways, self.texts)
-        self.present: Presenter = registry.present
-        self.present_in_ascii: Presenter = registry.present
+        self.present: Presenter = phrases.present
+        self.present_in_ascii: Presenter = phrases.present
         """For a platform where only ASCII commands can be tapped."""
         self._typed = self._offered = self._lexicon.vocabulary()
 
@@ -47,10 +44,10 @@ class Language:
         return replace(call, name=name or call.name, language=self.code, offered=offered)
 
     def template(self, key: str, rules: Sequence[str]) -> str:
-        return self.texts.get(key) or self._registry.template(key, rules, self.code)
+        return self.texts.get(key) or self._phrases.template(key, rules, self.code)
 
     def about(self, command: Command) -> str:
-        return self.texts.get(command.help_key) or self._registry.about(command)
+        return self.texts.get(command.help_key) or self._phrases.about(command)
 
     def examples(self, command: Command) -> list[str]:
         return [self.texts.get(EXAMPLES + each, each) for each in command.examples]
@@ -65,51 +62,48 @@ class Translation(Language):
     """What is wrong in its files is left out, and listed in `faults`."""
 
     def __init__(
-        self, registry: "Registry", code: str, header: Header, places: Sequence[Folder]
+        self, phrases: Phrasebook, code: str, header: Header, places: Sequence[Folder]
     ) -> None:
-        super().__init__(registry)
+        super().__init__(phrases)
         self.code, self.name = code, header.name
         self.faults: list[str] = []
         self.unknown: list[Line] = []
         """Keys that nothing here has. They may be for a plugin or platform that is not in use."""
         self.grammar = folders.grammar_of(code, places, self.faults)
-        # An admin's words come first, then a plugin's: in a collision, the bot's own give way.
-        for line in sorted(self._sound_lines(places), key=lambda line: line.shipped):
-            self.texts[line.key] = text = str(line.text)
+        self.notes: list[str] = []
+        """Clashes that cost the bot's own files a word. An admin has nothing to mend there."""
+        lines = self._sound_lines(places)
+        self.texts.update((line.key, str(line.text)) for line in lines)
+        self._lexicon.release(filter(None, map(word_of, self.texts)))
+        # Of two words that clash, the admin's stays.
+        for line in sorted(lines, key=lambda line: line.shipped):
             if word := word_of(line.key):
-                faults = self._lexicon.add(*word, ways_in(text))
-                self.faults += (f"{line.path}: {line.key}: {fault}" for fault in faults)
+                clashes = self._lexicon.add(*word, ways_in(self.texts[line.key]))
+                report = self.notes if line.shipped else self.faults
+                report += (f"{line.path}: {line.key}: {clash}" for clash in clashes)
         for unit, words in self.grammar.unit_words.items():
             self._lexicon.add("unit", unit, words)
-        self.notes = self._lexicon.notes
         self._typed = self._lexicon.vocabulary(header.ordinary)
         self._offered = self._lexicon.vocabulary(english_first=True)
-        find = partial(registry.find_phrase, language=code)
+        find = partial(phrases.find, language=code)
         translator = partial(
-            Translator, registry.present, self.texts, find, self.grammar, self.lines
+            Translator, phrases.present, self.texts, find, self.grammar, self.lines
         )
         self.present, self.present_in_ascii = translator(), translator(ascii_commands=True)
 
     def _sound_lines(self, places: Sequence[Folder]) -> list[Line]:
         """Of two for one key, that of the later folder."""
-        registry = self._registry
-        english = DURATION_WORDS | originals(registry.everything) | registry.english
-        taken = set(_taken_by_plugins(registry.everything))
+        phrases = self._phrases
+        english = DURATION_WORDS | originals(phrases.variants) | phrases.english
         sound: dict[str, Line] = {}
         for line in folders.lines_of(self.code, places, self.faults):
-            if line.shipped and line.key in taken:
+            # The bot's translation of its own help would not fit a plugin's command.
+            if line.shipped and phrases.is_disputed(line.key):
                 continue
-            if (original := english.get(line.key) or registry.find_phrase(line.key)) is None:
+            if (original := english.get(line.key) or phrases.find(line.key)) is None:
                 self.unknown.append(line)
             elif fault := fault_in(line.key, line.text, original, self.grammar):
                 self.faults.append(f"{line.path}: {line.key}: {fault}")
             else:
                 sound[line.key] = line
         return list(sound.values())
-
-
-def _taken_by_plugins(variants: Sequence[Variant]) -> Iterator[str]:
-    """The bot's keys that a plugin has other words for. The bot's translations do not fit those."""
-    ours = originals(each for each in variants if each.shipped)
-    for variant in (each for each in variants if not each.shipped):
-        yield from (key for key, text in variant.wording.items() if ours.get(key, text) != text)

@@ -1,51 +1,61 @@
-"""Builds a language's tables of typed words, and settles which of two that collide wins."""
+"""Builds a language's tables of typed words, and reports those that clash."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from sd_core.api import Variant
 from sd_core.api.vocabulary import Vocabulary, word_key
-from sd_core.engine.installed.rulebook import by_word
 from sd_core.languages.originals import SHOWN_ONLY, ways_in, word_of
 
-_Meanings = dict[str, dict[str, str]]
+
+class _Claim(NamedTuple):
+    """What an English word stands for, and the rule that declares it."""
+
+    word: str
+    variant: Variant
+
+    def describe(self, kind: str) -> str:
+        what = f"/{self.word}" if kind == "command" else f"{kind} {self.word}"
+        return f'{what} of the rule "{self.variant.name}"' if self.variant.about else what
 
 
 def _table(kind: str) -> str:
     return "modifier" if kind == "gear" else kind
 
 
-def _declared(variants: Iterable[Variant]) -> _Meanings:
-    """The English words of these rules, aliases too."""
-    found: _Meanings = defaultdict(dict)
-    for variant in variants:
-        words = {
-            "command": {word: each.name for word, each in by_word(variant.commands).items()},
-            "type": {word: each.name for word, each in by_word(variant.types).items()},
-            "modifier": {word: each.word for word, each in by_word(variant.modifiers).items()}
-            | {word: each.word for word, each in by_word(variant.gear).items()},
-            "setting": {each.key: each.key for each in variant.settings},
-            "rule": {variant.name: variant.name},
-        }
-        for kind, table in words.items():
-            found[kind] |= {word_key(word): meant for word, meant in table.items()}
-    return found
+def _declared(variant: Variant) -> Iterator[tuple[str, str, Sequence[str]]]:
+    """Each kind and word, with its aliases."""
+    yield from (("command", each.name, each.aliases) for each in variant.commands)
+    yield from (("type", each.name, each.aliases) for each in variant.types)
+    yield from (("modifier", each.word, each.aliases) for each in variant.modifiers)
+    yield from (("modifier", each.word, each.aliases) for each in variant.gear)
+    yield from (("setting", each.key, ()) for each in variant.settings)
+    if variant.about:
+        yield "rule", variant.name, ()
 
 
 class Lexicon:
-    """Words are added one key at a time. Of two that collide, the earlier stays."""
+    """A word means one thing of its kind. Of two that clash, the English or the earlier stays."""
 
     def __init__(self, variants: Sequence[Variant], english: Mapping[str, str]) -> None:
         """`english` is the catalogue, which has the small words and the labels."""
-        self._declared = _declared(variants)
-        self._foreign = _declared(each for each in variants if not each.shipped)
+        self._declared: dict[str, dict[str, _Claim]] = defaultdict(dict)
+        for variant in variants:
+            for kind, word, aliases in _declared(variant):
+                for way in (word, *aliases):
+                    self._declared[kind][word_key(way)] = _Claim(word, variant)
+        self._released: set[tuple[str, str]] = set()
         self._english = {
-            word: ways_in(text) for key, text in english.items() if (word := word_of(key))
+            each: ways_in(text) for key, text in english.items() if (each := word_of(key))
         }
-        self._meanings: _Meanings = defaultdict(dict)
+        self._meanings: dict[str, dict[str, str]] = defaultdict(dict)
         self.ways: dict[tuple[str, str], list[str]] = {}
         """For each kind and English word, the language's words that are in force."""
-        self.notes: list[str] = []
+
+    def release(self, translated: Iterable[tuple[str, str]]) -> None:
+        """What has a word in this language needs no English one, but commands work everywhere."""
+        self._released = {(_table(kind), word) for kind, word in translated if kind != "command"}
 
     def add(self, kind: str, word: str, ways: Iterable[str]) -> list[str]:
         """Returns what is wrong with those that it leaves out."""
@@ -53,12 +63,9 @@ class Lexicon:
         for way in ways:
             # `gear` follows `fix`, so it collides only with the other words that follow `fix`.
             key = word_key(f"{word.rpartition(' ')[0]} {way}" if kind == "command" else way)
-            if self._foreign[table].get(key, word) != word:
-                self.notes.append(
-                    f'A plugin or house rule has the {kind} "{way}", so it is not {word}.'
-                )
-            elif kind == "command" and (other := self._declared[kind].get(key, word)) != word:
-                faults.append(f'"{way}" is the English /{other}, which must work everywhere.')
+            claim = self._declared[table].get(key)
+            if claim and claim.word != word and (table, claim.word) not in self._released:
+                faults.append(f'"{way}" is the English {claim.describe(table)}.')
             elif (other := self._meanings[table].get(key, word)) != word:
                 faults.append(f'"{way}" already means {other}.')
             else:

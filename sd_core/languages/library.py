@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -11,9 +10,7 @@ from sd_core.api import Problem
 from sd_core.api.vocabulary import word_key
 from sd_core.languages.folders import Folder, Header, headers
 from sd_core.languages.language import Language, Translation
-
-if TYPE_CHECKING:
-    from sd_core.engine.installed.registry import Registry
+from sd_core.languages.phrasebook import Phrasebook
 
 ENGLISH = Language.code
 
@@ -30,17 +27,19 @@ class LanguageOptions(Struct, frozen=True):
 
 
 class Library:
-    def __init__(self, registry: "Registry", options: LanguageOptions) -> None:
-        self.registry, self.options = registry, options
+    def __init__(self, phrases: Phrasebook, options: LanguageOptions) -> None:
+        self.phrases, self.options = phrases, options
         self._loaded: dict[str, Language] = {}
         self.faults: list[str] = []
         """Those of the languages' headers."""
+        for warning in phrases.warnings:
+            log.warning("%s", warning)
 
     def __getitem__(self, code: str) -> Language:
         """The default for an empty code, or for a language that is no longer installed."""
         if code not in self._loaded:
             if code == ENGLISH:
-                self._loaded[code] = Language(self.registry)
+                self._loaded[code] = Language(self.phrases)
             elif code and code in self.headers:
                 self._loaded[code] = translation = self.load(code)
                 _warn(translation.faults)
@@ -49,7 +48,7 @@ class Library:
         return self._loaded[code]
 
     def load(self, code: str) -> Translation:
-        return Translation(self.registry, code, self.headers[code], self.folders)
+        return Translation(self.phrases, code, self.headers[code], self.folders)
 
     @cached_property
     def default(self) -> str:

@@ -1,21 +1,17 @@
 """All the rules that are installed, and the rulebooks that rooms have made of them."""
 
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from pathlib import Path
 from traceback import walk_tb
 
-from sd_core.api import Command, Problem, Refusal, Variant, load_wording, require_known, term
-from sd_core.config.catalogue import flatten
+from sd_core.api import Problem, Refusal, Variant, load_wording, require_known, term
 from sd_core.engine.installed.reserved import is_reserved
 from sd_core.engine.installed.rulebook import Rulebook, claims, clashes, hook_functions, manager_for
 from sd_core.languages.library import LanguageOptions, Library
-from sd_core.languages.presenter import Presenter, values_in
+from sd_core.languages.phrasebook import Phrasebook
 from sd_core.text.spans import plain
 
 WORDING = load_wording(__file__)
-_SHARED_SECTIONS = {"commands", "modifiers", "settings", "gear_words", "gear_names"}
 
 
 class Registry:
@@ -35,15 +31,10 @@ class Registry:
         ordered = sorted(installed, key=lambda variant: not variant.base)
         self.installed = {variant.name: variant for variant in ordered}
         self.everything = everything = [*always, *self.installed.values()]
-        self.english = catalogue = _catalogue(everything)
-        """The phrases as the rules have them, without the admin's `wording` file."""
-        _check_translation(translation, catalogue)
-        self._finders = [each.find_phrase for each in everything if each.find_phrase]
-        self.present = Presenter(catalogue | dict(translation), self.find_phrase, strict=strict)
-        self.languages = Library(self, languages or LanguageOptions())
+        self.phrases = Phrasebook(WORDING, everything, translation, strict=strict)
+        self.present = self.phrases.present
+        self.languages = Library(self.phrases, languages or LanguageOptions())
         self.files = {name: make for each in everything for name, make in each.files.items()}
-        self._translation = translation
-        self._owners = {id(c): v.name for v in self.installed.values() for c in v.commands}
         self._rulebook = lru_cache(256)(lambda names: Rulebook(always, self.installed, names))
         for variant in self.installed.values():
             self._check(variant, everything)
@@ -66,12 +57,6 @@ class Registry:
             for kind, name in sorted((claims(variant) & names) | own):
                 if not is_reserved(kind, name):
                     yield f'The rule "{variant.name}" has its own {kind} {name}.'
-
-    def find_phrase(self, key: str, language: str = "en") -> str | None:
-        for find in self._finders:
-            if (template := find(key, language)) is not None:
-                return template
-        return None
 
     def rulebook(self, names: Sequence[str]) -> Rulebook:
         return self._rulebook(tuple(names))
@@ -133,17 +118,6 @@ class Registry:
         running = [frame.f_code for frame, _ in walk_tb(error.__traceback__)]
         return next((owners[code] for code in reversed(running) if code in owners), None)
 
-    def about(self, command: Command) -> str:
-        return self.template(command.help_key, [self._owners.get(id(command), "")]) or command.name
-
-    def template(self, key: str, names: Sequence[str], language: str = "en") -> str:
-        """If two rules have help for the same word, that of the rule in `names` is used."""
-        if key not in self._translation:
-            for name in names:
-                if name in self.installed and key in self.installed[name].wording:
-                    return self.installed[name].wording[key]
-        return self.present.catalogue.get(key) or self.find_phrase(key, language) or ""
-
     def _is_base(self, name: str) -> bool:
         return name in self.installed and self.installed[name].base
 
@@ -164,29 +138,3 @@ class Registry:
                 raise Problem(f'{where}: {key} takes {takes}, not "{text}".') from None
         if variant.check:
             variant.check(everything)
-
-
-def _catalogue(variants: Sequence[Variant]) -> dict[str, str]:
-    """If two rules share a key, the first wins. A plugin wins a key that release 1 did not have."""
-    catalogue = dict(WORDING)
-    for variant in reversed(variants):
-        catalogue.update(variant.wording)
-    for variant in (each for each in variants if not each.shipped):
-        for key, text in variant.wording.items():
-            is_help = key.partition(".")[0] in _SHARED_SECTIONS
-            if catalogue[key] != text and not is_help and not is_reserved("phrase", key):
-                catalogue[key] = text
-    return catalogue
-
-
-def _check_translation(translation: Mapping[str, str], catalogue: Mapping[str, str]) -> None:
-    """An unknown section is allowed: it may be for a plugin or a platform that is not in use."""
-    if translation:
-        retired = tomllib.loads(Path(__file__).with_name("retired.toml").read_text("utf-8"))
-        catalogue = {**dict(flatten(retired)), **catalogue}
-    sections = {key.partition(".")[0] for key in catalogue} - _SHARED_SECTIONS
-    for key, template in translation.items():
-        if key.partition(".")[0] in sections:
-            require_known(key, catalogue, "phrase", "wording")
-        for name in values_in(template) if key in catalogue else ():
-            require_known(name, values_in(catalogue[key]), "value", f"wording: {key}")

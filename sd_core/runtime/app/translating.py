@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from sd_core.api import Variant
 from sd_core.config.catalogue import leaves, load_wording
-from sd_core.engine.installed.registry import WORDING, Registry
+from sd_core.engine.installed.registry import Registry
 from sd_core.languages.faults import fault_in
 from sd_core.languages.folders import HEADER, Line, read_toml
 from sd_core.languages.language import Translation
@@ -21,6 +21,7 @@ from sd_core.languages.originals import (
     originals,
     word_of,
 )
+from sd_core.languages.phrasebook import Phrasebook
 from sd_core.ports import Finding
 from sd_core.runtime.app import plugins
 from sd_core.text.spelling import nearest
@@ -58,7 +59,7 @@ def review(registry: Registry, code: str, own_folder: Path) -> Review:
         path = (folder if folder and is_shipped else own_folder) / code / f"{name}.toml"
         missing = {key: text for key, text in texts.items() if key not in language.texts}
         parts.append(Part(name, path, len(texts), missing, _untouched(texts, language)))
-    faults += (_unknown(line, library.registry) for line in language.unknown)
+    faults += (_unknown(line, library.phrases) for line in language.unknown)
     for variant in registry.installed.values():
         parts += _own_files(variant, language, None if is_shipped else own_folder, faults)
     return Review(language, [part for part in parts if part.total], faults)
@@ -70,14 +71,15 @@ def findings(registry: Registry) -> Iterator[Finding]:
     yield Finding(
         True, f"On offer: {', '.join(library.headers)}. The default is {library.default}."
     )
+    yield from (Finding(True, warning) for warning in registry.phrases.warnings)
     yield from (Finding(False, fault) for fault in library.faults)
     for code in (code for code in library.headers if code != ENGLISH):
         language = library.load(code)
         yield from (Finding(False, fault) for fault in language.faults)
-        yield from (Finding(True, f"In {code}: {note}") for note in language.notes)
+        yield from (Finding(True, note) for note in language.notes)
         # The bot's own files may have keys for what is not installed or has been replaced.
         unknown = (line for line in language.unknown if not line.shipped)
-        yield from (Finding(False, _unknown(line, registry)) for line in unknown)
+        yield from (Finding(False, _unknown(line, registry.phrases)) for line in unknown)
 
 
 def _untouched(english: Mapping[str, str], language: Translation) -> list[str]:
@@ -95,8 +97,8 @@ def _platforms() -> dict[str, Mapping[str, str]]:
     return {name: plugins.load_platform(name).wording for name in plugins.platform_names()}
 
 
-def _unknown(line: Line, registry: Registry) -> str:
-    known = [*registry.english, *originals(registry.everything)]
+def _unknown(line: Line, phrases: Phrasebook) -> str:
+    known = [*phrases.english, *originals(phrases.variants)]
     guess = nearest(line.key, known)
     return f"{line.path}: {line.key}: there is no such key." + (
         f" Did you mean {guess}?" if guess else ""
@@ -106,9 +108,8 @@ def _unknown(line: Line, registry: Registry) -> str:
 def _with_platforms(registry: Registry, platforms: Mapping[str, Mapping[str, str]]) -> Library:
     """A translation covers the platforms that this configuration leaves out, too."""
     wording = {key: text for each in platforms.values() for key, text in each.items()}
-    always = [*registry.always, Variant(name="platforms", about="", shipped=True, wording=wording)]
-    whole = Registry(always, registry.installed.values(), languages=registry.languages.options)
-    return whole.languages
+    phrases = Phrasebook(registry.phrases.english | wording, registry.everything, {})
+    return Library(phrases, registry.languages.options)
 
 
 def _packages(
@@ -117,7 +118,7 @@ def _packages(
     """Each part's name, its package's `languages` folder, and the keys that it is first to have."""
     of_platforms = set[str]().union(*platforms.values())
     always_on = {k: text for k, text in originals(registry.always).items() if k not in of_platforms}
-    core = WORDING | always_on | DURATION_WORDS
+    core = always_on | DURATION_WORDS
     words = {key: text for key, text in core.items() if word_of(key)}
     adapters = plugins.installed(plugins.ADAPTERS)
     packages = [
@@ -130,7 +131,7 @@ def _packages(
         ),
         ("config", None, originals(registry.everything)),
     ]
-    in_use = {*core, *of_platforms, *originals(registry.everything)}
+    in_use = {*core, *of_platforms, *registry.phrases.english, *originals(registry.everything)}
     for name, folder, texts in packages:
         yield name, folder, {key: text for key, text in texts.items() if key in in_use}
         in_use.difference_update(texts)

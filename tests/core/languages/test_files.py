@@ -179,7 +179,7 @@ def variants():
     table.begin("faith", ann="fast Nadia")
     assert "Ainsi soit-il." in table.say("ann", "/prier").text
     assert "Ainsi soit-il." in table.say("ann", "/pray").text
-    assert 'has the command "pray", so it is not say' in admin.ok("check")
+    assert 'say: "pray" is the English /pray of the rule "faith"' in admin.run("check").out
 
 
 def test_english_loads_neither_babel_nor_a_language_file():

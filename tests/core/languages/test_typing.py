@@ -25,6 +25,7 @@ fast = "rapide, véloce"
 [words.gear]
 gun = "arme à feu"
 melee = "tool"
+tool = "outil"
 [words.modifier]
 with = "avec"
 as = "comme"
@@ -156,7 +157,7 @@ def test_a_command_alone_is_shown_in_ascii_where_it_must_be_tapped(party):
     assert all(each in plain(french.present_in_ascii(words)) for each in ("/ecrire", "/begin"))
 
 
-def test_a_plugins_word_wins_over_a_translated_one(make_party):
+def test_an_english_word_with_no_translation_keeps_its_meaning(make_party):
     rule = Variant(name="larder", about="A larder.", gear=[Gear("vivres", hits_on=2)])
     party = make_party(rules=[rule])
     party.say("zed", "/rules on larder")

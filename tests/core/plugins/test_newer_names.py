@@ -26,14 +26,6 @@ PLUGIN = Variant(
 )
 
 
-def test_the_plugins_command_and_phrase_win_while_it_is_on(make_table):
-    table = make_table(rules=[NEWER, PLUGIN])
-    table.begin("newer", ann="fast Nadia")
-    assert table.say("ann", "/jot").text == "The bot's own."
-    assert table.say("zed", "/rules on plugin").ok
-    assert table.say("ann", "/jot").text == "The plugin's own."
-
-
 def test_the_plugins_setting_wins_and_the_bots_keeps_its_default(make_table):
     table = make_table(rules=[NEWER, PLUGIN])
     table.begin("plugin", "newer", ann="fast Nadia")

@@ -332,13 +332,11 @@ def test_an_admin_translates_the_core_and_plugins_alike(translated):
     assert ("Nadia schafft es." in risk, "1 Gefährte " in risk) == (True, True)
 
 
-@pytest.mark.parametrize(
-    ("words", "message"),
-    [
-        ('risk.sucess = "Gut"', 'unknown phrase "risk.sucess". Did you mean "risk.success"'),
-        ('radio.hiss = "{nam}"', 'radio.hiss: unknown value "nam". Did you mean "name"'),
-    ],
-)
-def test_a_mistake_in_a_translation_is_named(translated, words, message):
-    with pytest.raises(Problem, match=message):
-        translated(words)
+def test_an_unknown_key_in_a_translation_is_a_warning(translated, caplog):
+    assert translated('risk.sucess = "Gut"').say("ann", "/tune").ok
+    assert '"risk.sucess" is ignored. Did you mean "risk.success"' in caplog.text
+
+
+def test_an_unknown_value_in_a_translation_is_named(translated):
+    with pytest.raises(Problem, match=r'hiss: unknown value "nam". Did you mean "name"'):
+        translated('radio.hiss = "{nam}"')
