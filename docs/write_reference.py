@@ -4,8 +4,8 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from sd_core.api import Takes, When, Who
+from sd_core.engine.installed.managers import manager_for
 from sd_core.engine.installed.registry import Registry
-from sd_core.engine.installed.rulebook import manager_for
 from sd_core.runtime.app.commands import ALWAYS_ON
 from sd_core.runtime.app.plugins import VARIANTS
 from sd_core.text.spans import plain

@@ -31,7 +31,7 @@ def variants(config: Mapping[str, Any], folder: Path) -> list[Variant]:
         Variant(
             name="director",
             about=phrase("director.about"),
-            api=2,
+            api=3,
             shipped=True,
             replaces_zm=True,
             values={"clock_every": "off", "shelter_target": "5"},
@@ -47,7 +47,7 @@ def variants(config: Mapping[str, Any], folder: Path) -> list[Variant]:
         Variant(
             name="ideas",
             about=phrase("ideas.about"),
-            api=2,
+            api=3,
             shipped=True,
             invitation=phrase("ideas.panel"),
             commands=[ideas.command],

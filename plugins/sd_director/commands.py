@@ -33,10 +33,8 @@ PARTIES = "director.parties"
 
 def commands(shelf: Shelf) -> list[Command]:
     declared = {
-        _take: command(
-            "take", "SCENE N [MODIFIERS]", when=When.SESSION, examples=["/take"], modifiers=False
-        ),
-        _scene: command("scene", "[SCENE MODIFIERS]", when=When.SESSION, modifiers=False),
+        _take: command("take", "SCENE N [MODIFIERS]", when=When.SESSION, examples=["/take"]),
+        _scene: command("scene", "[SCENE MODIFIERS]", when=When.SESSION),
         _scenario: command("scenario", "[NAME]", when=When.SESSION),
         _party: command("party", "[NAME]", who=Who.ANYONE),
     }
@@ -106,7 +104,8 @@ def _party(game: Game, text: str) -> None:
         names = party.id.rpartition(".")[2], game.step.wording(party.key("title"))
         if _is_called(text, *names):
             for name, kind in party.body.members.items():
-                game.act("join", f"{kind} {game.step.wording(party.key(f'members.{name}'))}")
+                called = game.step.wording(party.key(f"members.{name}"))
+                game.step.run("join", f"{kind} {called}")
             game.step.withdraw(PARTIES)
             game.step.perform("begin")
             return

@@ -109,7 +109,7 @@ class Director:
             else:
                 shaken = [each for each in campaign.present() if each.id in event.caught]
             if shaken and not game.story.finale:
-                game.order("fear", *shaken)
+                step.perform("fear", on=shaken)
         return True
 
     @hookimpl
@@ -178,7 +178,7 @@ def _risk_in_own_words(game: Game, scene: OpenScene, text: str) -> bool | None:
     if hero:
         campaign.owner(hero).active = hero.id
     commit(game, scene, option := structs.replace(model, actor=actor, own_words=True))
-    game.act("risk", f"alone {text}" if "alone" in option.modifiers else text)
+    step.run("risk", f"alone {text}" if "alone" in option.modifiers else text)
     taken = next((each for each in step.events if isinstance(each, RiskTaken)), None)
     if not taken:
         raise Refusal("director.no.no_roll")

@@ -73,21 +73,10 @@ class Game:
 
     def is_infected(self, survivor: Survivor) -> bool:
         """A secret. Only a turning, a private word and the epilogue may depend on it."""
-        states = self.step.rules.hook.survivor_state(step=self.step, survivor=survivor)
-        return any(state.get("infected") for state in states)
+        return "infected" in self.step.traits(survivor)
 
     def tell(self, words: Words, *, aside: bool = False) -> None:
         self.step.announce(words, to=TABLE, aside=aside)
-
-    def order(self, command: str, *survivors: Survivor, private: bool = False) -> None:
-        """Runs a ZM's command on these survivors."""
-        self.step.perform(command, ", ".join(each.name for each in survivors), private=private)
-
-    def act(self, command: str, text: str) -> None:
-        """Runs a command as the sender, through the same hooks as if they had typed it."""
-        rules = self.step.rules
-        if not rules.hook.take_over(step=self.step, command=command, text=text):
-            rules.commands[command].run(self.step, text)
 
     def named(self, survivor: int) -> Words:
         return named(self.campaign.survivor(survivor))

@@ -12,17 +12,14 @@ _SET_GEAR = "fix gear"
 
 def carried(step: Step, survivor: Survivor) -> list[str]:
     """The best first."""
-    if _SET_GEAR in step.rules.commands:
-        states = step.rules.hook.survivor_state(step=step, survivor=survivor)
-        kinds = [kind for state in states for kind in state.get("gear", ())]
-    else:
-        kinds = step.slot(STORY).gear.get(survivor.id, [])
+    is_ours = _SET_GEAR not in step.rules.commands
+    kinds = step.slot(STORY).gear.get(survivor.id, []) if is_ours else step.traits(survivor)
     return [kind for kind in BEST_FIRST if kind in kinds]
 
 
 def carry(game: Game, survivor: Survivor, kinds: list[str]) -> None:
     if _SET_GEAR in game.step.rules.commands:
-        game.step.perform(_SET_GEAR, f"{survivor.name}: {', '.join(kinds) or 'none'}")
+        game.step.perform(_SET_GEAR, ", ".join(kinds) or "none", on=[survivor])
     else:
         game.story.gear[survivor.id] = kinds
 

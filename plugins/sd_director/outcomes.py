@@ -43,11 +43,11 @@ def take(game: Game, scene: OpenScene, option: Option, extra: Extra) -> None:
     approach = approach_text(game, scene, option)
     game.tell(phrase("director.result.chose", name=actor, approach=approach))
     if is_risk(option):
-        game.act("risk", risk_of(game, option, extra).modifiers or "plain")
+        game.step.run("risk", risk_of(game, option, extra).modifiers or "plain")
     elif option.key == SHELTER:
-        game.act("shelter", game.step.wording(game.card(scene).key("place")))
+        game.step.run("shelter", game.step.wording(game.card(scene).key("place")))
     elif option.key == HUNT:
-        game.act("bite", game.campaign.survivor(option.foe).name)
+        game.step.run("bite", on=[game.campaign.survivor(option.foe)])
 
 
 def commit(game: Game, scene: OpenScene, option: Option) -> None:
@@ -146,10 +146,10 @@ def _settle_finale(game: Game, scene: OpenScene, option: Option, outcome: Outcom
         _narrate(
             game, scene, star, "stay.then" if isinstance(card, Finale) and card.stay.then else ""
         )
-        game.order("kill", star)
+        game.step.perform("kill", on=[star])
     elif outcome in _FAILED:
         _narrate(game, scene, star, "lost" if card.lost else "")
-        game.order("kill", star)
+        game.step.perform("kill", on=[star])
     elif game.campaign.clock and game.is_infected(star):
         game.tell(phrase("director.result.almost", name=star))
         turn(game, star)
@@ -161,7 +161,7 @@ def _settle_finale(game: Game, scene: OpenScene, option: Option, outcome: Outcom
 
 def turn(game: Game, survivor: Survivor) -> None:
     game.story.turned.append(survivor.id)
-    game.order("turn", survivor)
+    game.step.perform("turn", on=[survivor])
     game.campaign.complication = False
 
 

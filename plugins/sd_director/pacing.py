@@ -35,7 +35,7 @@ def pass_time(game: Game) -> None:
         game.step.perform("tick")
         if hungry and (present := campaign.present()):
             game.tell(phrase("director.pace.hunger"))
-            game.order("fear", min(present, key=lambda each: each.fear))
+            game.step.perform("fear", on=[min(present, key=lambda each: each.fear)])
     if not campaign.attack and (ranks := min(story.head_start, campaign.clock)):
         story.head_start -= ranks
         campaign.clock -= ranks

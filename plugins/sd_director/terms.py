@@ -82,7 +82,7 @@ def charge(game: Game, cost: Cost, payer: Survivor) -> None:
     if cost.gear:
         _lose_gear(game, payer)
     if cost.fear and payer in campaign.present():
-        game.order("fear", payer)
+        game.step.perform("fear", on=[payer])
     if cost.clock:
         try_the_walls(game.step)
 
@@ -98,7 +98,7 @@ def exact(game: Game, stake: str, victim: Survivor) -> None:
         case "clock":
             charge(game, Cost(clock=NOISE_AT_STAKE), victim)
         case "fear":
-            game.order("fear", victim)
+            game.step.perform("fear", on=[victim])
         case "cut_off":
             victim.group = campaign.new_group()
             game.tell(phrase("director.result.cut_off", name=victim))
@@ -107,7 +107,7 @@ def exact(game: Game, stake: str, victim: Survivor) -> None:
         case "bite" | "maybe_bite" | "wound":
             _bite(game, stake, victim)
         case "life":
-            game.order("kill", victim)
+            game.step.perform("kill", on=[victim])
 
 
 def _lose_gear(game: Game, survivor: Survivor) -> None:
@@ -121,11 +121,11 @@ def _bite(game: Game, stake: str, victim: Survivor) -> None:
     game.story.bitten.setdefault(victim.id, game.story.played)
     game.tell(phrase(f"director.result.{stake}", name=victim))
     if stake == "wound" or not game.is_on("infection"):
-        game.order("fear", victim)
+        game.step.perform("fear", on=[victim])
     elif stake == "bite":
-        game.order("infect", victim)
+        game.step.perform("infect", on=[victim])
     elif game.step.draw((True, False), _BITE_ODDS) and not game.is_infected(victim):
-        game.order("infect", victim, private=True)
+        game.step.perform("infect", on=[victim], private=True)
     else:
         key = "bitten_again" if game.is_infected(victim) else "scratch"
         owner = game.campaign.owner(victim)
@@ -140,4 +140,4 @@ def _cure(game: Game, patient: Survivor) -> None:
     if not (game.campaign.solo and game.is_infected(patient)):
         game.tell(phrase("director.result.treated", name=patient))
     if game.is_on("infection"):
-        game.order("cure", patient, private=True)
+        game.step.perform("cure", on=[patient], private=True)

@@ -101,6 +101,11 @@ def sheet_notes(step: Step, survivor: Survivor) -> Words | None:
 
 
 @hookimpl
+def traits(step: Step, survivor: Survivor) -> list[str]:
+    return gear_of(step, survivor)
+
+
+@hookimpl
 def survivor_state(step: Step, survivor: Survivor) -> dict[str, list[str]]:
     return {"gear": gear_of(step, survivor)}
 

@@ -145,6 +145,11 @@ def status_lines(step: Step) -> Words | None:
 
 
 @hookimpl
+def traits(step: Step, survivor: Survivor) -> list[str]:
+    return ["infected"] if _is_infected(step, survivor) else []
+
+
+@hookimpl
 def survivor_state(step: Step, survivor: Survivor) -> dict[str, bool]:
     return {"infected": _is_infected(step, survivor)}
 

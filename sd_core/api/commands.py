@@ -88,7 +88,7 @@ def command(
     aliases: Sequence[str] = (),
     examples: Sequence[str] = (),
     host: bool = False,
-    modifiers: bool | None = None,
+    modifiers: bool = False,
     asks_which: bool = False,
     prose: bool = False,
 ) -> Callable[[Callable[[S, str], None]], Command]:
@@ -102,9 +102,6 @@ def command(
     may look like a command; other text with such a line is refused.
     """
     examples = examples or [f"/{name}"]
-    if modifiers is None:
-        # Plugins of release 1 had no other way to say it.
-        modifiers = "MODIFIERS" in usage
     return lambda run: Command(
         name, usage, who, when, private, aliases, examples, run, host, modifiers, asks_which, prose
     )

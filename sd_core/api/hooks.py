@@ -130,6 +130,11 @@ def footer(step: Step) -> Words | None:
 
 
 @hookspec
+def traits(step: Step, survivor: Survivor) -> Iterable[str] | None:
+    """Words for what this rule knows of a survivor, secrets too, for other rules to act on."""
+
+
+@hookspec
 def survivor_state(step: Step, survivor: Survivor) -> Mapping[str, Any] | None:
     """More fields for a survivor in `play --json`, as the ZM would see them."""
 

@@ -82,6 +82,8 @@ class Step(ABC):
     source: str
     """The message that this step came from, or "" for a button or a deadline."""
     replied: Replied | None
+    given: Sequence[Survivor] = ()
+    """Those on whom a rule runs this command. The text then has no names."""
     costly_buttons: bool
     """Where the command was sent, each button or edit counts as a message."""
     hears_talk: bool
@@ -100,11 +102,25 @@ class Step(ABC):
 
     @abstractmethod
     def perform(
-        self, command: str, text: str = "", *, private: bool = False, as_zm: bool = True
+        self,
+        command: str,
+        text: str = "",
+        *,
+        on: Sequence[Survivor] = (),
+        private: bool = False,
+        as_zm: bool = True,
     ) -> None:
         """Runs a command as the ZM would, or else as the sender would. Its answers are dropped.
 
+        The survivors that it is `on` take the place of the names at the start of its text.
         After a `Refusal`, all is as it was before the call.
+        """
+
+    @abstractmethod
+    def run(self, command: str, text: str = "", *, on: Sequence[Survivor] = ()) -> None:
+        """Runs a command as part of the sender's own, who gets its answers and its questions.
+
+        Let its `Refusal` end the step: unlike `perform`, this puts nothing back.
         """
 
     @abstractmethod
@@ -247,6 +263,10 @@ class Step(ABC):
         pool: Pool = self.rules.hook.make_pool(step=self, risk=risk)
         return pool
 
+    def traits(self, survivor: Survivor) -> set[str]:
+        """What the rules know of a survivor, such as `infected`. Any of it may be a secret."""
+        return set().union(*self.rules.hook.traits(step=self, survivor=survivor))
+
     def owns(self, survivor: Survivor) -> bool:
         return self.campaign.owner(survivor) is self.player
 
@@ -268,6 +288,8 @@ class Step(ABC):
 
     def survivors(self, text: str) -> tuple[list[Survivor], str]:
         """Reads `NAMES [: prose]`. With no name, a reply names its target's survivor."""
+        if self.given:
+            return list(self.given), text
         reader, names = Reader(text), self.names
         found = [] if ":" in reader.peek().gap else names.take_list(reader)
         if reader and not (sets_off(reader.peek()) if found else ":" in reader.peek().gap):
@@ -289,7 +311,7 @@ class Step(ABC):
     ) -> tuple[Survivor, str]:
         """Reads `NAME VALUE`, with or without a colon or `to` between them."""
         reader = Reader(text)
-        if not reader or ":" in reader.peek().gap:
+        if self.given or not reader or ":" in reader.peek().gap:
             return self.survivor(text, command, among)
         if survivor := self.names.take(reader):
             word = reader.peek()

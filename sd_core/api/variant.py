@@ -11,7 +11,7 @@ from sd_core.api.risk import Gear, Modifier
 from sd_core.api.settings import Setting
 from sd_core.api.words import Words
 
-API_VERSION = 2
+API_VERSION = 3
 """Rises when something is added. Nothing is ever taken away."""
 
 T = TypeVar("T")

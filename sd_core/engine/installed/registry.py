@@ -5,8 +5,9 @@ from functools import lru_cache
 from traceback import walk_tb
 
 from sd_core.api import Problem, Refusal, Variant, load_wording, require_known, term
+from sd_core.engine.installed.managers import hook_functions, manager_for
 from sd_core.engine.installed.reserved import is_reserved
-from sd_core.engine.installed.rulebook import Rulebook, claims, clashes, hook_functions, manager_for
+from sd_core.engine.installed.rulebook import Rulebook, claims, clashes
 from sd_core.languages.library import LanguageOptions, Library
 from sd_core.languages.phrasebook import Phrasebook
 from sd_core.text.spans import plain

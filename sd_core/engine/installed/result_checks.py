@@ -1,19 +1,18 @@
 """Checks what rules hand back, so that nothing is stored that could not be read again."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import wraps
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 import msgspec
 import pluggy
 
-from sd_core.api import Call, Campaign, Choice, Player, Pool
-from sd_core.text.spans import plain
+from sd_core.api import Call, Campaign, Choice, Player, Pool, Variant
+from sd_core.engine.installed.managers import manager_for
 
-_ONE: dict[str, type] = {"make_pool": Pool, "survivor_state": Mapping, "campaign_state": Mapping}
-_MANY = {"offers": Choice, "panel": Choice, "awaited": Player}
-_RULES_OFF = re.compile(r"\W{0,9}rules\s+off\b", re.IGNORECASE)
+_FIRST = {"parse": Call, "make_pool": Pool}
+_MANY = {"offers": Choice, "panel": Choice, "awaited": Player, "traits": str}
+_RESULTS: dict[str, type] = _FIRST | _MANY | {"survivor_state": Mapping, "campaign_state": Mapping}
 
 
 class TooSlow(BaseException):
@@ -63,41 +62,46 @@ def _within(ids: Iterable[int | None], most: int) -> bool:
     return all(0 <= each <= most for each in ids if each)
 
 
-def check_results(manager: pluggy.PluginManager, rule: str, plugins: Iterable[object]) -> None:
-    """From now on a hook of these plugins that returns the wrong type raises `BrokenRule`.
+def check_results(manager: pluggy.PluginManager, rules: Iterable[Variant]) -> None:
+    """From now on a hook that returns the wrong type raises `BrokenRule`."""
 
-    Their parsers are not shown `/rules off`, so that none can take it for something else.
-    """
-    own = {id(plugin) for plugin in plugins}
-    for name in ("parse", *_ONE, *_MANY):
-        for each in getattr(manager.hook, name).get_hookimpls():
-            if id(each.plugin) in own and not (each.wrapper or each.hookwrapper):
-                each.function = _checking(each.function, name, rule)
+    def after(outcome: pluggy.Result[Any], hook: str, _: object, given: Mapping[str, Any]) -> None:
+        if hook not in _RESULTS or outcome.exception:
+            return
+        try:
+            outcome.force_result(_checked(hook, outcome.get_result()))
+        except BrokenRule:
+            # pluggy does not say whose result is whose, so each rule is asked again, alone.
+            at_fault = (rule.name for rule in rules if _is_at_fault(rule, hook, given))
+            raise BrokenRule(next(at_fault, None)) from None
 
-
-def _checking(function: Callable[..., object], hook: str, rule: str) -> Callable[..., object]:
-    @wraps(function)
-    def checked(*arguments: Any) -> object:
-        if hook == "parse" and arguments and _RULES_OFF.match(plain(arguments[0])):
-            return None
-        if (result := function(*arguments)) is None:
-            return None
-        if hook in _MANY and isinstance(result, Iterable):
-            result = list(result)
-        if not _has_right_type(hook, result):
-            raise BrokenRule(rule)
-        return result
-
-    return checked
+    manager.add_hookcall_monitoring(before=lambda *_: None, after=after)
 
 
-def _has_right_type(hook: str, result: object) -> bool:
-    if hook in _MANY:
-        return isinstance(result, list) and all(isinstance(each, _MANY[hook]) for each in result)
-    if hook in _ONE:
-        return isinstance(result, _ONE[hook])
+def _is_at_fault(rule: Variant, hook: str, given: Mapping[str, Any]) -> bool:
     try:
-        read_back(result, Call)
-    except (ValueError, TypeError):
-        return False
-    return isinstance(result, Call)
+        _checked(hook, getattr(manager_for(rule.hooks).hook, hook)(**given))
+    except BrokenRule:
+        return True
+    return False
+
+
+def _checked(hook: str, result: Any) -> Any:
+    """All that one call of the hook returned, with each generator run to its end."""
+    if hook in _FIRST:
+        values = [] if result is None else [result]
+    elif hook in _MANY:
+        if not all(isinstance(each, Iterable) for each in result):
+            raise BrokenRule(None)
+        result = [list(each) for each in result]
+        values = list(chain.from_iterable(result))
+    else:
+        values = result
+    if not all(isinstance(each, _RESULTS[hook]) for each in values):
+        raise BrokenRule(None)
+    if isinstance(result, Call):
+        try:
+            read_back(result, Call)
+        except (ValueError, TypeError):
+            raise BrokenRule(None) from None
+    return result

@@ -1,37 +1,18 @@
 """One combination of rules, with a pluggy manager and tables of its own."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
-from inspect import isasyncgenfunction, iscoroutinefunction
 from typing import Any, TypeVar
 
 import pluggy
 
-from sd_core.api import Campaign, Command, Gear, Modifier, Setting, SurvivorType, Variant, hooks
+from sd_core.api import Campaign, Command, Gear, Modifier, Setting, SurvivorType, Variant
+from sd_core.engine.installed.managers import manager_for
 from sd_core.engine.installed.reserved import is_reserved
 from sd_core.engine.installed.result_checks import check_results
 from sd_core.text.spelling import bare
 
 Declared = TypeVar("Declared", bound=Command | Gear | Modifier | SurvivorType)
-
-
-def manager_for(plugins: Iterable[object]) -> pluggy.PluginManager:
-    """The last plugin is called first. Raises for a hook that is misspelt or asynchronous."""
-    manager = pluggy.PluginManager("shotgun_diaries")
-    manager.add_hookspecs(hooks)
-    for number, plugin in enumerate(plugins):
-        if not manager.is_registered(plugin):
-            manager.register(plugin, name=f"{getattr(plugin, '__name__', 'hooks')} ({number})")
-    manager.check_pending()
-    for function in hook_functions(manager):
-        if iscoroutinefunction(function) or isasyncgenfunction(function):
-            raise TypeError(f"the hook {function.__name__} is async, and hooks may not be")
-    return manager
-
-
-def hook_functions(manager: pluggy.PluginManager) -> Iterator[Any]:
-    for caller in vars(manager.hook).values():
-        yield from (each.function for each in caller.get_hookimpls())
 
 
 def by_word(declared: Iterable[Declared]) -> dict[str, Declared]:
@@ -130,9 +111,7 @@ class Rulebook:
     def hook(self) -> pluggy.HookRelay:
         """Built at first use: it is slow, and many rulebooks are only checked for clashes."""
         manager = manager_for(plugin for variant in self.variants for plugin in variant.hooks)
-        for variant in self.variants:
-            if not variant.shipped:
-                check_results(manager, variant.name, variant.hooks)
+        check_results(manager, self.variants)
         return manager.hook
 
     def value(self, setting: Setting[Any], campaign: Campaign) -> Any:

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from sd_core.api import API_VERSION, Variant
 from sd_core.api.model import CLOCK_TIMER
+from sd_core.engine.installed.managers import manager_for
 from sd_core.engine.installed.registry import WORDING
 from sd_core.engine.installed.reserved import is_reserved
-from sd_core.engine.installed.rulebook import by_word, manager_for, rule_name
+from sd_core.engine.installed.rulebook import by_word, rule_name
 from sd_core.languages.presenter import Presenter
 from sd_core.text.spelling import bare
 

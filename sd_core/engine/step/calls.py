@@ -55,12 +55,16 @@ def run(
     if anonymous:
         raise Refusal("who.anonymous")
     _check_reading(step, call, command, text)
+    execute(step, command, text)
+    return command
+
+
+def execute(step: EngineStep, command: Command, text: str) -> None:
     authorise(step, command)
     # No rule may take over the command that turns it off.
     take_over = step.rules.hook.take_over
     if command.name == "rules off" or not take_over(step=step, command=command.name, text=text):
         command.run(step, text)
-    return command
 
 
 def _wants_to_leave(step: EngineStep, call: Call) -> bool:

@@ -21,6 +21,7 @@ from sd_core.api import (
     Report,
     Setting,
     Slot,
+    Survivor,
     Who,
     Words,
 )
@@ -106,7 +107,7 @@ class Draft(calls.EngineStep, Generic[C]):
         self.by_rule, self.performing = context.sender is None, False
         self.emphasis, self.vocabulary = "", context.language.vocabulary()
         self.spoilers: tuple[str, ...] = ()
-        self.events = []
+        self.events, self.given = [], ()
         self.emissions: list[Emission] = []
         self.faces: list[int] = []
         self.draws: list[float] = []
@@ -179,7 +180,13 @@ class Draft(calls.EngineStep, Generic[C]):
         return options[bisect(bounds, self.draws[-1] * bounds[-1])]
 
     def perform(
-        self, command: str, text: str = "", *, private: bool = False, as_zm: bool = True
+        self,
+        command: str,
+        text: str = "",
+        *,
+        on: Sequence[Survivor] = (),
+        private: bool = False,
+        as_zm: bool = True,
     ) -> None:
         checkpoint = Checkpoint(vars(self))
         zm = self.campaign.zombie_master
@@ -189,6 +196,7 @@ class Draft(calls.EngineStep, Generic[C]):
             "by_rule": True,
             "performing": True,
             "_as_zm": as_zm,
+            "given": on,
             "mentions": {},
             "replied": None,
             "emphasis": "",
@@ -207,6 +215,15 @@ class Draft(calls.EngineStep, Generic[C]):
             raise
         finally:
             vars(self).update(outer)
+
+    def run(self, command: str, text: str = "", *, on: Sequence[Survivor] = ()) -> None:
+        found = calls.find(self.rules, Call(command), addressed=True)
+        assert found
+        outer, self.given = self.given, on
+        try:
+            calls.execute(self, found[0], text)
+        finally:
+            self.given = outer
 
     def history(self, *kinds: type[Event], rolled: bool = False) -> Iterator[Entry]:
         reader = self.player if self.private else None

@@ -11,8 +11,8 @@ from typing import Any
 import pluggy
 
 from sd_core.api import Variant
+from sd_core.engine.installed.managers import hook_functions, manager_for
 from sd_core.engine.installed.reserved import is_reserved
-from sd_core.engine.installed.rulebook import hook_functions, manager_for
 from sd_core.engine.installed.validation import validate
 from sd_core.languages.folders import Folder
 from sd_core.ports import Platform, Problem, Terminal, hooks

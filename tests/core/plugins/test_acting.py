@@ -217,3 +217,33 @@ def test_a_draw_is_seeded_and_is_not_a_roll(make_table):
     assert drawn(1) == drawn(1) != drawn(2)
     assert set(drawn(1)) == {"a", "b"}
     assert table.say("ann", "/stats").text == before
+
+
+def test_a_command_is_performed_on_survivors_whatever_their_names_look_like(make_table):
+    def scare(step, text):
+        step.perform("fear", "a scream", on=[step.campaign.survivor(1)])
+
+    table = make_table(rules=[rule_with(scare)])
+    table.begin("test", ann="fast Nadia", bob="strong Rex")
+    assert table.say("zed", "/fix name Nadia: Rex and Co").ok
+    assert "a scream" in table.say("bob", "/try", dice=[6]).text
+    assert [survivor.fear for survivor in table.campaign.survivors] == [2, 1]
+
+
+def test_a_command_that_is_run_has_the_senders_rights_and_answers_them(make_table):
+    table = make_table(rules=[rule_with(lambda step, text: step.run(text))])
+    table.begin("test", ann="fast Nadia")
+    assert table.say("ann", "/try status").text == table.say("ann", "/status").text
+    assert table.say("ann", "/try attack").text == table.say("ann", "/attack").text
+    assert table.state["attack"] is None
+    assert table.say("zed", "/try kill").choices() == ["/kill Nadia"]
+
+
+def test_a_rule_learns_a_secret_trait_from_another(make_table):
+    def sniff(step, text):
+        step.answer(str([step.traits(each) for each in step.campaign.survivors]))
+
+    table = make_table(rules=[rule_with(sniff)])
+    table.begin("test", "infection", ann="fast Nadia", bob="strong Rex")
+    table.say("zed", "/infect Rex", room="dm")
+    assert table.say("ann", "/try").text == "[set(), {'infected'}]"
