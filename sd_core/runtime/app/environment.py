@@ -59,7 +59,9 @@ def from_text(shape: type[Struct], key: str, text: str) -> Any:
     """The text as that key's type. If it is not one, it stays text, and is refused later."""
     wanted = next(each.type for each in msgspec.structs.fields(shape) if each.encode_name == key)
     # Spaces may be part of a password.
-    return text if key == "password" else _parsed(text.strip(), inspect.type_info(wanted))
+    if key == "password":
+        return text.strip("\r\n")
+    return _parsed(text.strip(), inspect.type_info(wanted))
 
 
 def _parsed(text: str, wanted: inspect.Type) -> Any:

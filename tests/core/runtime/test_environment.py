@@ -49,6 +49,12 @@ def test_variables_alone_are_enough(load):
     assert matrix.display_name == "Zombies, Inc."
 
 
+@pytest.mark.parametrize("line_end", ["\r", "\r\n", "\n"])
+def test_a_password_loses_the_line_end_of_its_env_file_and_nothing_else(load, line_end):
+    config = load(MATRIX_PASSWORD=f'"p w" {line_end}', **MATRIX)
+    assert config.platforms["matrix"][1].password == '"p w" '
+
+
 def test_a_variable_wins_and_the_rest_of_the_file_stays(load):
     file = 'data_dir = "a"\n[telegram]\ntoken = "1:A"\nallowed_chats = [-1]'
     config = load(file, DATA_DIR="b", TELEGRAM_ALLOWED_CHATS="-2")
