@@ -83,6 +83,9 @@ class PlatformDesk:
     def recall(self, key: str) -> str | None:
         return self._store.recall(self._platform, key)
 
+    def recall_all(self, prefix: str) -> Mapping[str, str]:
+        return self._store.recall_all(self._platform, prefix)
+
     def listening(self) -> None:
         self._repeats.end()
         self.caught_up.set()

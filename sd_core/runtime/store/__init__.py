@@ -74,6 +74,10 @@ class Store:
         )
         return value
 
+    def recall_all(self, platform: str, prefix: str) -> dict[str, str]:
+        query = "SELECT key, value FROM adapter_state WHERE platform = ? AND instr(key, ?) = 1"
+        return dict(self.sql(query, platform, prefix))
+
     def remember(self, platform: str, values: Mapping[str, str | None]) -> None:
         for key, value in values.items():
             if value is None:
