@@ -172,7 +172,11 @@ class TwoChats(Bot):
     async def delivered(self):
         """Waits until nothing but spare work is left in any queue."""
         outbox = self.store.outbox
-        await eventually(lambda: not any(outbox.first(to, Rank.TALK) for to in outbox.addresses()))
+
+        def is_busy():
+            return outbox.aside or any(outbox.first(to, Rank.TALK) for to in outbox.addresses())
+
+        await eventually(lambda: not is_busy())
 
     async def link(self, chat, place="#table"):
         """Zed, the ZM in red's table, has an admin link another room."""

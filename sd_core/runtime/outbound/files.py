@@ -1,4 +1,7 @@
-"""Fetches each file once for all the rooms that get it, and keeps it on disk until it is sent."""
+"""Fetches each file once for all the rooms that get it, and keeps it on disk until it is sent.
+
+A file that is slow to come steps out of its queues, and is sent when it is there.
+"""
 
 import asyncio
 import weakref
@@ -15,12 +18,15 @@ from sd_core.runtime.outbound.attachments import LARGEST_FILE, as_file
 from sd_core.runtime.outbound.documents import make_file
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.outbox_items import Item, QueuedFile, QueuedTalk
+from sd_core.runtime.store.outbox_items import Item, QueuedFile, QueuedTalk, Rank, has_file
 from sd_core.runtime.system import watchdog
 from sd_core.runtime.system.logs import log_fault
 
 MOST_IN_MEMORY = 25_000_000
 """Bytes of files that are being sent at one time."""
+PATIENCE = 2.0
+"""Seconds that talk waits behind a file."""
+_LOOK_AHEAD = 20
 _SMALL = 1_000_000
 _SMALL_DOWNLOADS, _LARGE_DOWNLOADS = 4, 1
 _FETCHING = _KEPT = 600
@@ -56,10 +62,11 @@ class Files:
         results: Results,
         tasks: asyncio.TaskGroup,
         adapter_of: Callable[[str], Awaitable[Adapter]],
+        settled: Callable[[], None] = lambda: None,
     ) -> None:
-        """`adapter_of` waits until that platform is listening."""
+        """`adapter_of` waits until that platform is listening. `settled` wakes the senders."""
         self._store, self._results, self._tasks = store, results, tasks
-        self._adapter_of = adapter_of
+        self._adapter_of, self._settled = adapter_of, settled
         self._kept: dict[str, Fetching] = {}
         self._in_memory = 0
         self._small = asyncio.Semaphore(_SMALL_DOWNLOADS)
@@ -69,9 +76,13 @@ class Files:
     def fetch(self, item: Item) -> Fetching:
         """The copies of one message get the same task."""
         if item.key not in self._kept:
-            if len(self._kept) >= _MOST_KEPT:
-                del self._kept[next(iter(self._kept))]
-            self._kept[item.key] = self._tasks.create_task(self._spool(item))
+            self._start(item)
+            # The files behind it start too, or talk would wait for each of them in turn.
+            outbox = self._store.outbox
+            for address in outbox.addresses_with(item.key):
+                for waiting in outbox.queue(address, Rank.TALK, _LOOK_AHEAD):
+                    if has_file(waiting.item) and waiting.item.key not in self._kept:
+                        self._start(waiting.item)
         return self._kept[item.key]
 
     def has_room_for(self, file: Spooled) -> bool:
@@ -85,6 +96,21 @@ class Files:
             yield file.read() if file else None
         finally:
             self._in_memory -= size
+
+    def _start(self, item: Item) -> None:
+        if len(self._kept) >= _MOST_KEPT:
+            del self._kept[next(iter(self._kept))]
+        self._kept[item.key] = fetching = self._tasks.create_task(self._spool(item))
+        self._tasks.create_task(self._step_aside_if_slow(item.key, fetching))
+
+    async def _step_aside_if_slow(self, key: str, fetching: Fetching) -> None:
+        await asyncio.wait([fetching], timeout=PATIENCE)
+        if not fetching.done():
+            self._store.outbox.set_aside(key)
+            self._settled()
+            await asyncio.wait([fetching])
+            self._store.outbox.bring_back(key)
+            self._settled()
 
     async def _spool(self, item: Item) -> Spooled | Undeliverable:
         try:

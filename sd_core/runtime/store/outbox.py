@@ -57,6 +57,8 @@ class Outbox:
         """The addresses with new items. The host clears it when it wakes their senders."""
         self.stale_boards: dict[str, bool] = {}
         """The rooms whose game has changed, each with whether the change is urgent."""
+        self.aside: set[str] = set()
+        """The keys of the messages that their queues pass over for now."""
         self._overflowing: set[str] = set()
         self._highest_erased = 0
         """A sender may still hold an erased item, so no new one may get its id."""
@@ -107,6 +109,17 @@ class Outbox:
 
     def queue(self, address: str, rank: Rank, most: int = _MOST_MERGED) -> list[Waiting]:
         return self._select(address, rank, rank, most)
+
+    def addresses_with(self, key: str) -> list[str]:
+        return self._sql.column("SELECT DISTINCT address FROM outbox WHERE key = ?", key)
+
+    def set_aside(self, key: str) -> None:
+        self.aside.add(key)
+        self.dirty.update(self.addresses_with(key))
+
+    def bring_back(self, key: str) -> None:
+        self.aside.discard(key)
+        self.dirty.update(self.addresses_with(key))
 
     def rewrite(self, waiting: Waiting) -> None:
         self._sql(
@@ -168,7 +181,8 @@ class Outbox:
             int(worst),
         )
         with closing(rows):
-            return list(islice(filter(None, map(_read, rows)), most))
+            readable = filter(None, map(_read, rows))
+            return list(islice((w for w in readable if w.item.key not in self.aside), most))
 
 
 def _read(row: Sequence[Any]) -> Waiting | None:
