@@ -1,4 +1,4 @@
-"""Files that rules make, such as the story. They are made in a thread, so no room has to wait."""
+"""Files that rules make, such as the story. Each is made in a process, so no room waits."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path

@@ -5,6 +5,8 @@ step number or time of day, because any of those could give a secret away.
 """
 
 import re
+from collections.abc import Iterable
+from io import BytesIO
 
 from sd_core.api import (
     Campaign,
@@ -21,12 +23,16 @@ from sd_core.api import (
     load_wording,
     phrase,
 )
+from sd_core.story.layout import Layout
+from sd_core.story.markdown import as_markdown
+from sd_core.story.page import as_page
 from sd_core.text.spelling import visible
 
 CHAPTERS = Setting[str]("chapters", "session", "word", words=("session", "day"))
 _FORMATS = {"md": "md", "markdown": "md", "html": "html"}
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 """A terminal would obey these."""
+_RETURNS = re.compile(r"\r\n?")
 _NOT_IN_A_FILE_NAME = re.compile(r'[\\/:*?"<>|%;]')
 _LONGEST_FILE_NAME = 60
 
@@ -51,11 +57,6 @@ def _option(step: Step, word: str) -> str:
 
 
 def write_story(chronicle: Chronicle) -> Document:
-    # These are slow to import, and most runs never need them.
-    from sd_core.story.layout import Layout
-    from sd_core.story.markdown import as_markdown
-    from sd_core.story.page import as_page
-
     book, name = Layout(chronicle).book(), _file_name(chronicle.campaign)
     if "md" in chronicle.options:
         return Document(f"{name}.md", "text/markdown", _as_bytes(as_markdown(book)))
@@ -67,9 +68,13 @@ def _file_name(campaign: Campaign) -> str:
     return title[:_LONGEST_FILE_NAME].strip(". -") or f"shotgun-diaries-{campaign.id}"
 
 
-def _as_bytes(text: str) -> bytes:
-    # Taking a character out could join its neighbours into markup, so it is replaced.
-    return _CONTROLS.sub("\ufffd", re.sub(r"\r\n?", "\n", text)).encode()
+def _as_bytes(pieces: Iterable[str]) -> bytes:
+    """Piece by piece, since one emoji makes Python keep a whole text at four bytes a letter."""
+    content = BytesIO()
+    for piece in pieces:
+        # Taking a character out could join its neighbours into markup, so it is replaced.
+        content.write(_CONTROLS.sub("\ufffd", _RETURNS.sub("\n", piece)).encode())
+    return content.getvalue()
 
 
 STORY = Variant(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from sd_core.story.book import Book, Passage
 from sd_core.story.chart import thinned
@@ -19,8 +19,9 @@ _MARKS = {
 _MOST_ROWS = 30
 
 
-def as_markdown(book: Book) -> str:
-    return "\n\n".join([*_opening(book), *_chapters(book), *_closing(book)]) + "\n"
+def as_markdown(book: Book) -> Iterator[str]:
+    for number, block in enumerate(chain(_opening(book), _chapters(book), _closing(book))):
+        yield f"\n{block}\n" if number else f"{block}\n"
 
 
 def _opening(book: Book) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """The book as one HTML page, which loads nothing and runs nothing."""
 
+from collections.abc import Iterator
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
@@ -49,7 +51,8 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters.update(rich=_rich, dice=_dice)
 
 
-def as_page(book: Book) -> str:
+def as_page(book: Book) -> Iterator[str]:
     template = _TEMPLATES.get_template("page.html")
     chart = draw_chart(book.tallies) if book.tallies else None
-    return template.render(book=book, word=book.word, chart=chart) + "\n"
+    yield from template.generate(book=book, word=book.word, chart=chart)
+    yield "\n"

@@ -1,48 +1,34 @@
-"""Makes a rule's file. It opens its own connection to the store, so that any thread may call it."""
+"""Makes a rule's file. It opens its own connection to the store, so any process may call it."""
 
-import gc
-import sys
 from collections.abc import Sequence
-from contextlib import ContextDecorator, closing
+from contextlib import closing
 from pathlib import Path
-from threading import Lock
+
+from msgspec import msgpack
 
 from sd_core.api import Chronicle
 from sd_core.engine.installed.registry import Registry
 from sd_core.ports import File, Problem
 from sd_core.runtime.store import Store
+from sd_core.runtime.store.outbox_items import QueuedFile
+from sd_core.runtime.system import watchdog
+from sd_core.runtime.system.processes import in_process
 
-_SWITCH_INTERVAL = 0.0005
-_NEVER = 2**30
-
-
-class _LettingStepsRun(ContextDecorator):
-    """Changes two settings of the interpreter for as long as any thread makes a file.
-
-    A step gives up the GIL at each query, and by default waits 5 ms to get it back. A full garbage
-    collection stops every thread, and a long history would start several.
-    """
-
-    def __init__(self) -> None:
-        self._lock, self._threads = Lock(), 0
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._threads:
-                self._interval, self._thresholds = sys.getswitchinterval(), gc.get_threshold()
-                sys.setswitchinterval(_SWITCH_INTERVAL)
-                gc.set_threshold(self._thresholds[0], self._thresholds[1], _NEVER)
-            self._threads += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._threads -= 1
-            if not self._threads:
-                sys.setswitchinterval(self._interval)
-                gc.set_threshold(*self._thresholds)
+_LONGEST_STORY = 60
+"""Seconds to write a story, which grows with its campaign. Other files get the time of a step."""
 
 
-@_LettingStepsRun()
+async def make_file_in_process(data_dir: Path, registry: Registry, item: QueuedFile) -> File:
+    """For the running bot, whose other rooms play on meanwhile."""
+
+    def make() -> bytes:
+        file = make_file(data_dir, registry, item.campaign, item.name, item.options, item.language)
+        return msgpack.encode(file)
+
+    seconds = _LONGEST_STORY if item.name == "story" else watchdog.LONGEST_STEP
+    return msgpack.decode(await in_process(make, seconds, data_dir), type=File)
+
+
 def make_file(
     data_dir: Path,
     registry: Registry,
