@@ -20,14 +20,15 @@ from sd_core.runtime.system.lock import sole_use_of
 @data_option
 def command(file: Path, config_path: Path | None, data_dir: Path | None) -> None:
     """Add an exported campaign. Nothing is overwritten."""
-    config, export = rules_and_data(config_path, data_dir), read_export(file)
+    config = rules_and_data(config_path, data_dir)
+    with read_export(file) as export:
+        config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if 0 < format_of(config.data_dir / FILE_NAME) < FORMAT:
+            with sole_use_of(config.data_dir):
+                Store(config.data_dir, migrate=True).close()
+        with stored_games(config.data_dir, config.games, create=True) as games:
+            code = bring_in(games, export)
     campaign = export.campaign
-    config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if 0 < format_of(config.data_dir / FILE_NAME) < FORMAT:
-        with sole_use_of(config.data_dir):
-            Store(config.data_dir, migrate=True).close()
-    with stored_games(config.data_dir, config.games, create=True) as games:
-        code = bring_in(games, export)
     click.echo(f"Imported {campaign.id}.")
     if missing := config.registry.rulebook(campaign.rules).missing:
         click.echo(

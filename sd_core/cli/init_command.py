@@ -7,6 +7,7 @@ import click
 import tomli_w
 
 from sd_core.cli.options import config_option
+from sd_core.cli.own_files import require_elsewhere
 from sd_core.ports import Platform, Problem, Question
 from sd_core.runtime.app import environment, plugins
 from sd_core.runtime.app.config import Games
@@ -29,6 +30,7 @@ def command(config_path: Path | None) -> None:
     """Ask a few questions, and write the configuration."""
     path = config_path or Path(FILE_NAME)
     _require_free(path)
+    require_elsewhere(path, None, None)
     sections: dict[str, Any] = {"data_dir": "data"}
     for name in plugins.platform_names():
         platform = plugins.load_platform(name)

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from sd_core.cli.options import PATH, config_option, data_option, rules_and_data
+from sd_core.cli.own_files import require_elsewhere
 from sd_core.config.problem import Problem
 from sd_core.runtime.outbound.documents import make_file
 
@@ -31,6 +32,8 @@ def command(
 ) -> None:
     """Write a campaign's story, also while the bot runs."""
     config = rules_and_data(config_path, data_dir)
+    if output:
+        require_elsewhere(output, config_path, config.data_dir)
     markdown = form == "md" if form else bool(output and output.suffix.lower() == ".md")
     options = ["md"] * markdown + ["prose"] * prose
     code = config.registry.languages.required(language, "--language") if language else ""

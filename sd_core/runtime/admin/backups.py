@@ -19,17 +19,11 @@ from sd_core.runtime.system.lock import sole_use_of
 _PARTS = (FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm")
 
 
-def require_elsewhere(path: Path, folder: Path) -> None:
-    if path.resolve() in [(folder / name).resolve() for name in _PARTS]:
-        raise Problem(f"{path} is where the games are kept. Name another file.")
-
-
 def back_up(folder: Path, path: Path) -> None:
     """Raises `Problem` if the games are damaged, after saving what there is of them.
 
     An earlier backup in that place stays, unless the new one is at least as sound.
     """
-    require_elsewhere(path, folder)
     if not format_of(folder / FILE_NAME):
         raise Problem(f"There are no games in {folder}. Is that the right data folder?")
     with replacing(path) as draft:
@@ -75,7 +69,8 @@ def _summary(damage: set[DamagedRow]) -> str:
 
 def restore(path: Path, folder: Path) -> Path | None:
     """Returns the folder that now holds the database that was replaced, if there was one."""
-    require_elsewhere(path, folder)
+    if path.resolve() in [(folder / name).resolve() for name in _PARTS]:
+        raise Problem(f"{path} is where the games are kept. Name another file.")
     try:
         if not (path.is_file() and format_of(path)):
             raise Problem(f"There is no backup at {path}.")

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,13 +19,9 @@ from sd_core.config.problem import Problem
 from sd_core.config.sections import read_section, require_known
 from sd_core.engine.step.undo_points import UndoPoint
 from sd_core.runtime.admin.inspection import flaws
+from sd_core.runtime.admin.table_files import TableFile, read_tables, write_tables
 from sd_core.runtime.store.migrations import FORMAT, migrate_export
-from sd_core.runtime.store.tables import (
-    open_tables,
-    read_campaign,
-    write_campaign,
-)
-from sd_core.runtime.system.files import read_text, replacing
+from sd_core.runtime.store.tables import Tables, open_tables, read_campaign, write_campaign
 
 _APPLICATION = "shotgun-diaries"
 _EVENTS = {each.__name__: each for each in Event.__subclasses__() if kind_of(each) == each.__name__}
@@ -54,53 +52,71 @@ _SHAPES: dict[str, Any] = {
     "survivors": list[Survivor],
     "truths": list[Truth],
     "slots": list[_Slot],
-    "history": list[Logged],
     "moments": list[UndoPoint],
 }
+"""The tables whose size has a bound."""
+_TABLES = (*_SHAPES, "history")
+_CHECKED = "checked history"
+_BATCH = 500
 
 
 @dataclass
 class Export:
     campaign: Campaign
     steps: int
-    history: list[Logged]
+    history: Iterable[Logged]
+    """It is read as it is needed, once, while its store or file is open."""
     undo_points: list[UndoPoint]
 
 
 def write_export(export: Export, path: Path) -> None:
-    header = _Header(_APPLICATION, FORMAT, export.steps)
-    with replacing(path) as draft, TinyDB(draft, indent=1) as database:
-        database.table("export").insert(msgspec.to_builtins(header))
-        write_campaign(database, export.campaign)
-        database.table("moments").insert_multiple(msgspec.to_builtins(export.undo_points))
-        database.table("history").insert_multiple(msgspec.to_builtins(export.history))
+    state: Tables = {}
+    write_campaign(open_tables(state), export.campaign)
+    tables: dict[str, Iterable[object]] = {
+        "export": [_Header(_APPLICATION, FORMAT, export.steps)],
+        **{name: rows.values() for name, rows in state.items()},
+        "moments": export.undo_points,
+        "history": export.history,
+    }
+    write_tables(tables, path)
 
 
-def read_export(path: Path) -> Export:
-    """Raises a `Problem` that names the first fault in the file."""
-    text = read_text(path)
-    try:
-        export = _read(_tables(text))
-        if flaw := next(_flaws(export), None):
-            raise Problem(f"{flaw}.")
-    except Problem as problem:
-        raise Problem(f"{path} cannot be imported: {problem}") from None
-    return export
+@contextmanager
+def read_export(path: Path) -> Iterator[Export]:
+    """Checks all of the file first, and raises a `Problem` that names the first fault in it."""
+    with ExitStack() as stack:
+        try:
+            export = _read(stack.enter_context(read_tables(path)))
+        except Problem as problem:
+            raise Problem(f"{path} cannot be imported: {problem}") from None
+        yield export
 
 
-def _tables(text: str) -> dict[str, dict[str, Any]]:
-    """Rows come in the order of their ids, whatever an editor made of it."""
-    try:
-        tables = msgspec.json.decode(text, type=dict[str, dict[int, dict[str, Any]]])
-    except msgspec.ValidationError as error:
-        raise Problem(f"it is not a TinyDB database ({error}).") from None
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise Problem(f"it is not JSON, or is cut short ({error}).") from None
-    return {name: {str(n): rows[n] for n in sorted(rows)} for name, rows in tables.items()}
+def _read(file: TableFile) -> Export:
+    version = _format_of(file)
+    for name in file.names:
+        require_known(name, _TABLES, "table", "top level")
+    if missing := [name for name in _TABLES if name not in file.names]:
+        raise Problem(f'the table "{missing[0]}" is missing.')
+    state = {name: list(file.rows(name)) for name in _SHAPES}
+    database = _migrated({**state, "history": []}, version)
+    rows = {
+        name: read_section([dict(row) for row in database.table(name)], shape, name)
+        for name, shape in _SHAPES.items()
+    }
+    export = Export(read_campaign(database), rows["export"][0].steps, (), rows["moments"])
+    _refuse(_flaws(export))
+    for index, row in enumerate(_history(file, state, version)):
+        logged = read_section(row, Logged, where := f"history[{index}]")
+        if logged.step > export.steps:
+            raise Problem(f"{where} is of step {logged.step}, after the last.")
+        _refuse(f"in {where}, {flaw}" for flaw in _flaws_of(logged.entry, export.campaign))
+        file.put(_CHECKED, index, logged)
+    return replace(export, history=file.rows(_CHECKED, Logged))
 
 
-def _read(tables: dict[str, dict[str, Any]]) -> Export:
-    header: dict[str, Any] = next(iter(tables.get("export", {}).values()), {})
+def _format_of(file: TableFile) -> object:
+    header: dict[str, Any] = next(file.rows("export"), {})
     if header.get("application") != _APPLICATION:
         raise Problem("it was not written by `shotgun-diaries export`.")
     if isinstance(version := header.get("format"), int) and version > FORMAT:
@@ -108,22 +124,32 @@ def _read(tables: dict[str, dict[str, Any]]) -> Export:
             f"it has format {version}, and this release reads up to {FORMAT}. "
             "Upgrade shotgun-diaries."
         )
-    for name in tables:
-        require_known(name, _SHAPES, "table", "top level")
-    if missing := [name for name in _SHAPES if name not in tables]:
-        raise Problem(f'the table "{missing[0]}" is missing.')
-    database = open_tables(tables)
+    return version
+
+
+def _history(file: TableFile, state: dict[str, list[Any]], version: object) -> Iterator[Any]:
+    """Each batch is migrated as the history of an export of its own."""
+    rows = file.rows("history")
+    while batch := list(islice(rows, _BATCH)):
+        database = _migrated({**state, "moments": [], "history": batch}, version)
+        yield from map(dict, database.table("history"))
+
+
+def _migrated(tables: dict[str, list[Any]], version: object) -> TinyDB:
+    """It works on a copy."""
+    numbered = {name: dict(enumerate(rows, start=1)) for name, rows in tables.items()}
+    database = open_tables(msgspec.to_builtins(numbered, str_keys=True))
     if isinstance(version, int) and 1 <= version < FORMAT:
         try:
             migrate_export(database, version)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise Problem(f"it is not a sound export of format {version} ({error!r}).") from None
-    rows = {
-        name: read_section([dict(row) for row in database.table(name)], shape, name)
-        for name, shape in _SHAPES.items()
-    }
-    campaign = read_campaign(database)
-    return Export(campaign, rows["export"][0].steps, rows["history"], rows["moments"])
+    return database
+
+
+def _refuse(found: Iterator[str]) -> None:
+    if flaw := next(found, None):
+        raise Problem(f"{flaw}.")
 
 
 def _flaws(export: Export) -> Iterator[str]:
@@ -131,10 +157,6 @@ def _flaws(export: Export) -> Iterator[str]:
     if not re.fullmatch(r"[0-9a-z]{1,40}", campaign.id):
         yield "the campaign's id must be of small letters and digits"
     yield from flaws(campaign)
-    for index, logged in enumerate(export.history):
-        if logged.step > export.steps:
-            yield f"history[{index}] is of step {logged.step}, after the last"
-        yield from (f"in history[{index}], {flaw}" for flaw in _flaws_of(logged.entry, campaign))
     for index, moment in enumerate(export.undo_points):
         if not 0 < moment.number <= export.steps:
             yield f"moments[{index}] is of step {moment.number}, which was never taken"

@@ -30,7 +30,7 @@ def take_out(store: Store, campaign: str) -> Export:
     store.sql("BEGIN")
     if not (stored := store.campaigns.load(campaign)):
         raise no_such(campaign)
-    history = [Logged(*each) for each in store.history.everything(campaign)]
+    history = (Logged(*each) for each in store.history.everything(campaign))
     return Export(stored.campaign, stored.steps, history, store.history.undo_points(campaign))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from tinydb import TinyDB, where
 
+from sd_core.runtime.admin import exports
 from sd_core.runtime.store.migrations import FORMAT
 from sd_core.testing import Table
 
@@ -36,10 +37,13 @@ def test_stock_tinydb_opens_an_export_that_only_its_owner_can_read(exported):
         lambda tables: json.dumps(
             {name: dict(reversed(rows.items())) for name, rows in tables.items()}
         ).encode(),
+        lambda tables: json.dumps(tables, sort_keys=True, indent="\t").encode(),
+        lambda tables: json.dumps(dict(reversed(tables.items()))).encode(),
     ],
-    ids=["as written", "saved on Windows", "rows reordered"],
+    ids=["as written", "saved on Windows", "rows reordered", "keys sorted", "tables reordered"],
 )
-def test_nothing_is_lost_on_the_way_out_and_in(admin, exported, campaign, saved):
+def test_nothing_is_lost_on_the_way_out_and_in(admin, exported, campaign, saved, monkeypatch):
+    monkeypatch.setattr(exports, "_BATCH", 3)
     FILE.write_bytes(saved(exported))
     admin.ok("import", FILE, "--data", "new")
     admin.ok("export", campaign, "again.json", "--data", "new")
@@ -89,13 +93,14 @@ def test_rules_that_are_not_installed_are_named(admin, exported):
     [
         ("export", {"format": FORMAT + 1}, f"format {FORMAT + 1}"),
         ("export", {"application": "other"}, "not written by"),
-        ("export", {"steps": 1}, "after the last"),
+        ("export", {"steps": 1}, "never taken"),
+        ("history", {"step": 99}, "after the last"),
         ("campaign", {"zm": 9}, "the zm is 9"),
         ("campaign", {"id": "../x"}, "id must be"),
         ("campaign", {"suplies": 3}, 'Did you mean "supplies"'),
         ("campaign", {"clock": -1}, "the clock is -1"),
         ("campaign", {"deaths": [7]}, "deaths is 7"),
-        ("campaign", {"title": "\ud800"}, "not JSON"),
+        ("campaign", {"title": "\udc00"}, "not UTF-8"),
         ("players", {"active": 3}, "active survivor of player 1"),
         ("players", {"account": "test:ann"}, "same account"),
         ("survivors", {"id": 2}, "ids of the survivors"),
@@ -150,6 +155,12 @@ def test_a_slot_that_its_plugin_cannot_read_is_refused(admin, exported):
     [
         (b"", "not JSON"),
         (b'{"export": {"1": {"applic', "cut short"),
+        (b"{} {}", "not JSON"),
+        (b'{"export": []}', "not a TinyDB database"),
+        (b'{"export": {"one": {}}}', "not a TinyDB database"),
+        (b'{"export": {"1": 5}}', "not a TinyDB database"),
+        pytest.param(b'{"a": {"1": {"b": %b}}}' % (b"[" * 9999 + b"]" * 9999), "JSON", id="deep"),
+        (b'{"export": {"1": {"format": 1e999}}}', "not JSON"),
         (b"[1]", "not a TinyDB database"),
         ("{}".encode("utf-16"), "UTF-8"),
         (b'{"export": {"1": {"application": "shotgun-diaries", "format": 1}}}', "is missing"),
