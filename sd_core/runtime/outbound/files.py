@@ -7,7 +7,6 @@ import asyncio
 import weakref
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from tempfile import TemporaryFile
 
 from msgspec.structs import replace
@@ -15,11 +14,10 @@ from msgspec.structs import replace
 from sd_core.ports import Adapter, Attachment, File, RateLimited, RetryLater, Undeliverable
 from sd_core.ports.backoff import Backoff
 from sd_core.runtime.outbound.attachments import LARGEST_FILE, as_file
-from sd_core.runtime.outbound.documents import make_file
+from sd_core.runtime.outbound.documents import make_file_in_process
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox_items import Item, QueuedFile, QueuedTalk, Rank, has_file
-from sd_core.runtime.system import watchdog
 from sd_core.runtime.system.logs import log_fault
 
 MOST_IN_MEMORY = 25_000_000
@@ -31,8 +29,6 @@ _SMALL = 1_000_000
 _SMALL_DOWNLOADS, _LARGE_DOWNLOADS = 4, 1
 _FETCHING = _KEPT = 600
 _MOST_KEPT = 50
-_LONGEST_STORY = 60
-"""Seconds to write a story, which grows with its campaign. Other files get the time of a step."""
 
 
 class Spooled:
@@ -129,22 +125,9 @@ class Files:
 
     async def _make(self, item: QueuedFile) -> Spooled:
         store, registry, name = self._store, self._results.registry, item.name
-        make = partial(
-            make_file,
-            store.folder,
-            registry,
-            item.campaign,
-            name,
-            item.options,
-            item.language,
-        )
-        seconds = _LONGEST_STORY if name == "story" else watchdog.LONGEST_STEP
         try:
-            if store.crashes.is_fatal(item.stamp):
-                raise watchdog.Stopped("it has taken the bot down twice")
             async with self._making:
-                with store.crashes.during(item.stamp):
-                    return Spooled(await watchdog.in_thread(make, seconds), store)
+                return Spooled(await make_file_in_process(store.folder, registry, item), store)
         except Exception as error:
             owners = (each.name for each in registry.installed.values() if name in each.files)
             log_fault(f"The file {name} of the rule {next(owners, 'core')} failed", error)

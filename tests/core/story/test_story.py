@@ -89,7 +89,7 @@ def test_the_prose_version_has_every_word_and_no_dice_or_bookkeeping(ferry, form
     prose = Read(story(ferry, f"{form} Prose"), form)
     assert not re.search(r"hits on|✓|Clock|Supplies|[Ss]ecurity|rolled|makes it", prose.text)
     assert 'class="die' not in prose.html
-    for words in ("I ring my bell", "a sender's jacket", "the lifeboat station", "Rex turns"):
+    for words in ("I ring my bell", "a courier's jacket", "the lifeboat station", "Rex turns"):
         assert words in prose.text
 
 
