@@ -56,7 +56,6 @@ def variants() -> list[Variant]:
         Variant(
             name="booklet",
             about=phrase("booklet.about"),
-            shipped=True,
             base=True,
             default=True,
             brings=["infection", "survivor-zombies"],

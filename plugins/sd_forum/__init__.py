@@ -10,7 +10,7 @@ def variants() -> list[Variant]:
         Variant(
             name="forum",
             about=phrase("forum.about"),
-            shipped=True,
+            api=3,
             base=True,
             values={
                 "clock_every": "7d",

@@ -10,7 +10,7 @@ def variants() -> list[Variant]:
         Variant(
             name="infection",
             about=phrase("infection.about"),
-            shipped=True,
+            api=3,
             commands=[rules.infect, rules.cure, rules.turn],
             wording=load_wording(__file__),
             hooks=[rules],

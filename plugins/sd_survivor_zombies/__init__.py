@@ -10,7 +10,6 @@ def variants() -> list[Variant]:
         Variant(
             name="survivor-zombies",
             about=phrase("zombies.about"),
-            shipped=True,
             commands=[rising.rise, powers.power, duels.bite],
             modifiers=[Modifier("vs", Takes.NAME, aliases=("versus",))],
             wording=load_wording(__file__),

@@ -30,6 +30,11 @@ class Setting(Struct, Generic[T], frozen=True):
     under: tuple[tuple[str, T], ...] = ()
     """Rules under which it has another default, each with that default."""
 
+    def is_of_its_kind(self, value: object) -> bool:
+        if value is None or isinstance(value, str):
+            return self.can_be_off if value is None else value in self.words
+        return self.kind != "word" and isinstance(value, bool) == (self.kind == "switch")
+
     def read(self, text: str, vocabulary: Vocabulary = ENGLISH_WORDS) -> T:
         meant = (word for word in (*self.words, "on", "off") if vocabulary.means(text, word))
         word = next(meant, bare(text))

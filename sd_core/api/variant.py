@@ -89,5 +89,3 @@ class Variant(Struct, frozen=True, kw_only=True):
     """Given a language, the files that `find_phrase` reads for it, for `translate` to check."""
     files: Mapping[str, Callable[[Chronicle], Document]] = {}
     """For each name that it gives to `Step.send_file`, the function that makes the file."""
-    shipped: bool = False
-    """It comes with the bot. A plugin may take any of its names that release 1 did not have."""

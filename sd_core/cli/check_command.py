@@ -1,7 +1,7 @@
 import asyncio
-import inspect
 import logging
 import os
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,15 +15,18 @@ from sd_core.cli.options import config_option
 from sd_core.ports import Finding, Platform, Problem
 from sd_core.runtime.admin.damage import damaged_rows, describe
 from sd_core.runtime.admin.inspection import StoredGames, flaws, state_of, stored_games
-from sd_core.runtime.app import environment, translating
+from sd_core.runtime.app import clashes, environment, translating
 from sd_core.runtime.app.config import Config, load_config
 from sd_core.runtime.app.config_file import find_config, not_found
 from sd_core.runtime.app.desk import adapter_folder
 from sd_core.runtime.monitoring import status_socket
+from sd_core.runtime.monitoring.web import try_port
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.database import FILE_NAME, format_of, verify
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system import logs
+
+_OLD_AFTER_DAYS = 30
 
 
 @click.command("check")
@@ -78,15 +81,12 @@ def _configuration(config: Config) -> Iterator[Finding]:
         yield Finding(True, "It names no platform, which is enough for `play` but not for `run`.")
     # A running bot holds the port itself.
     if (address := config.monitoring.address) and not status_socket.ask(config.data_dir).running:
-        from sd_core.runtime.monitoring.web import try_port
-
         asyncio.run(try_port(*address))
 
 
 def _plugins(config: Config) -> Iterator[Finding]:
     yield Finding(True, f"Rules on offer: {', '.join(config.registry.installed)}.")
-    yield from (Finding(False, f"{fault} Upgrade or uninstall it.") for fault in config.faults)
-    yield from (Finding(True, line) for line in config.registry.overrides())
+    yield from (Finding(False, f"{fault} Mend, upgrade or remove it.") for fault in config.faults)
     for variant in config.registry.installed.values():
         yield from (Finding(False, fault) for fault in (variant.inspect or list)())
 
@@ -114,6 +114,20 @@ def _data(config: Config) -> Iterator[Finding]:
             for campaign, *_ in listing:
                 if campaign not in unreadable:
                     yield from _campaign(games, campaign)
+            for line in clashes.affected_campaigns(config.registry, config.skipped, games.store):
+                yield Finding(False, line)
+    yield from _old_copies(folder)
+
+
+def _old_copies(folder: Path) -> Iterator[Finding]:
+    """They may hold the words of people who have since asked to be forgotten."""
+    for copy in sorted([*folder.glob("games.format-*.sqlite3"), *folder.glob("replaced-*/")]):
+        if (days := int(time.time() - copy.stat().st_mtime) // 86_400) >= _OLD_AFTER_DAYS:
+            yield Finding(
+                True,
+                f"{copy} is a copy of the games from {days} days ago. "
+                "It keeps what was erased since, so delete it once you no longer need it.",
+            )
 
 
 def _campaign(games: StoredGames, campaign: str) -> Iterator[Finding]:
@@ -125,7 +139,8 @@ def _campaign(games: StoredGames, campaign: str) -> Iterator[Finding]:
         return
     for flaw in flaws(loaded.campaign):
         yield Finding(False, f"In campaign {campaign}, {flaw}. Restore a backup.")
-    if missing := games.runner.options.registry.rulebook(loaded.campaign.rules).missing:
+    installed = games.runner.options.registry.installed
+    if missing := [name for name in loaded.campaign.rules if name not in installed]:
         yield Finding(
             loaded.campaign.phase is Phase.OVER,
             f"Campaign {campaign} has rules that are not installed: {', '.join(missing)}. "
@@ -138,8 +153,7 @@ def _login(config: Config, name: str, platform: Platform, settings: Any) -> Iter
         yield Finding(True, "Its adapter has no check.")
         return
     operators = sorted(each for each in config.games.operators if platform_of(each) == name)
-    # The adapters of release 1 do not take this argument.
-    more = {"operators": operators} if "operators" in inspect.signature(check).parameters else {}
+    more = {"operators": operators}
 
     async def ask(folder: Path) -> Sequence[Finding]:
         return await check(settings, folder, **more)

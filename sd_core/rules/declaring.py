@@ -14,7 +14,6 @@ def declare(beside: str, modules: Sequence[ModuleType], **more: Any) -> Variant:
     return Variant(
         name=Path(beside).parent.name,
         about="",
-        shipped=True,
         commands=commands_in(*modules),
         hooks=[module for module in modules if hasattr(module, "hookimpl")],
         wording=load_wording(beside),

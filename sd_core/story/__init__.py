@@ -80,7 +80,6 @@ def _as_bytes(pieces: Iterable[str]) -> bytes:
 STORY = Variant(
     name="story",
     about="",
-    shipped=True,
     commands=[story],
     settings=[CHAPTERS],
     files={"story": write_story},

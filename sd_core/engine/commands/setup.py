@@ -172,7 +172,7 @@ def list_rules(step: Draft[StepContext], text: str) -> None:
 @command("rules on", "NAME", who=Who.ZM_OR_ADMIN)
 def rules_on(step: Draft[StepContext], text: str) -> None:
     name, registry = _rule(step, text, "on"), step.context.registry
-    if name in step.campaign.rules:
+    if name in step.rules.names:
         step.answer(phrase("rules.already_on", rule=_rule_term(name)))
         return
     rules = registry.switched_on(step.campaign.rules, name)

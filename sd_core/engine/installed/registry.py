@@ -1,13 +1,12 @@
 """All the rules that are installed, and the rulebooks that rooms have made of them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from traceback import walk_tb
 
 from sd_core.api import Problem, Refusal, Variant, load_wording, require_known, term
 from sd_core.engine.installed.managers import hook_functions, manager_for
-from sd_core.engine.installed.reserved import is_reserved
-from sd_core.engine.installed.rulebook import Rulebook, claims, clashes
+from sd_core.engine.installed.rulebook import Rulebook, find_clash
 from sd_core.languages.library import LanguageOptions, Library
 from sd_core.languages.phrasebook import Phrasebook
 from sd_core.text.spans import plain
@@ -21,14 +20,19 @@ class Registry:
     def __init__(
         self,
         always: Sequence[Variant],
-        installed: Iterable[Variant],
+        installed: Sequence[Variant],
         translation: Mapping[str, str] = {},
         *,
         strict: bool = False,
         languages: LanguageOptions | None = None,
+        foreign: Collection[str] = (),
     ) -> None:
         """Raises `Problem` if a rule refers to something that is not there."""
         self.always = always
+        self.foreign = foreign
+        """The rules of other packages: the suspects for a fault that cannot be traced."""
+        self.zm_rule = next((variant.name for variant in installed if variant.replaces_zm), None)
+        """The rule that is offered to a table with nobody to be its ZM."""
         ordered = sorted(installed, key=lambda variant: not variant.base)
         self.installed = {variant.name: variant for variant in ordered}
         self.everything = everything = [*always, *self.installed.values()]
@@ -40,25 +44,6 @@ class Registry:
         for variant in self.installed.values():
             self._check(variant, everything)
 
-    @property
-    def zm_rule(self) -> str | None:
-        """The rule that is offered to a table with nobody to be its ZM."""
-        rules = sorted(self.installed.values(), key=lambda variant: not variant.shipped)
-        return next((variant.name for variant in rules if variant.replaces_zm), None)
-
-    def overrides(self) -> Iterator[str]:
-        """A line for each of the bot's names that a plugin or a house rule has taken."""
-        ours = [variant for variant in self.everything if variant.shipped]
-        names = {claim for variant in ours for claim in claims(variant)}
-        phrases = WORDING | {key: text for each in ours for key, text in each.wording.items()}
-        for variant in (each for each in self.installed.values() if not each.shipped):
-            own = {
-                ("phrase", k) for k, text in variant.wording.items() if phrases.get(k, text) != text
-            }
-            for kind, name in sorted((claims(variant) & names) | own):
-                if not is_reserved(kind, name):
-                    yield f'The rule "{variant.name}" has its own {kind} {name}.'
-
     def rulebook(self, names: Sequence[str]) -> Rulebook:
         return self._rulebook(tuple(names))
 
@@ -67,6 +52,7 @@ class Registry:
         new = self.installed[name]
         if new.base:
             names = [each for each in names if not self._is_base(each)]
+        names = [each for each in names if each != name]
         rules = [name, *names] if new.base else [*names, name]
         for other in self.rulebook(names).variants:
             both = {"rule": term("rule", name), "other": term("rule", other.name)}
@@ -74,9 +60,9 @@ class Registry:
                 raise Refusal("rules.conflict", **both)
             if new.replaces_zm and other.replaces_zm:
                 raise Refusal("rules.two_zms", **both)
-            if shared := clashes(new, other):
+            if clash := find_clash(new, [other]):
                 key = "rules.clash" if other.name in names else "rules.clash_with_game"
-                raise Refusal(key, **both, what=" ".join(min(shared)))
+                raise Refusal(key, **both, what=clash.what)
         self.require_all(rules)
         return rules
 
@@ -123,14 +109,11 @@ class Registry:
         return name in self.installed and self.installed[name].base
 
     def _check(self, variant: Variant, everything: Sequence[Variant]) -> None:
-        # If a plugin and the bot declare the same setting, each is checked against its own.
-        own_last = sorted(everything, key=lambda each: each.shipped == variant.shipped)
+        # Of two settings with one key, the rule's own counts, and then the first.
+        own_last = (*reversed(everything), variant)
         settings = {setting.key: setting for each in own_last for setting in each.settings}
         where = f'The rule "{variant.name}"'
         for key, text in variant.values.items():
-            # The shipped rule that has this setting may have given its name to a plugin.
-            if variant.shipped and key not in settings:
-                continue
             require_known(key, settings, "setting", where)
             try:
                 settings[key].read(text)

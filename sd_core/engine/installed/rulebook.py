@@ -1,14 +1,13 @@
 """One combination of rules, with a pluggy manager and tables of its own."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pluggy
 
 from sd_core.api import Campaign, Command, Gear, Modifier, Setting, SurvivorType, Variant
 from sd_core.engine.installed.managers import manager_for
-from sd_core.engine.installed.reserved import is_reserved
 from sd_core.engine.installed.result_checks import check_results
 from sd_core.text.spelling import bare
 
@@ -28,34 +27,40 @@ def _own_word(declared: Command | Gear | Modifier | SurvivorType) -> str:
     return declared.word if isinstance(declared, Gear | Modifier) else declared.name
 
 
-def claims(variant: Variant) -> set[tuple[str, str]]:
-    """The names that no other rule in force may use, each after its kind."""
+def _claims(variant: Variant) -> set[str]:
+    """The names that no other rule in force may use."""
     return {
-        *(("command", f"/{word}") for word in by_word(variant.commands)),
-        *(("word", word) for word in (*by_word(variant.gear), *by_word(variant.modifiers))),
-        *(("type", word) for word in by_word(variant.types)),
-        *(("setting", setting.key) for setting in variant.settings),
-        *(("timer", timer) for timer in variant.timers),
+        *(f"command /{word}" for word in by_word(variant.commands)),
+        *(f"word {word}" for word in (*by_word(variant.gear), *by_word(variant.modifiers))),
+        *(f"type {word}" for word in by_word(variant.types)),
+        *(f"setting {setting.key}" for setting in variant.settings),
+        *(f"timer {timer}" for timer in variant.timers),
     }
 
 
-def clashes(one: Variant, other: Variant) -> set[tuple[str, str]]:
-    """The names that both claim, except those that the bot leaves to a plugin."""
-    shared = claims(one) & claims(other)
-    return shared if one.shipped == other.shipped else {c for c in shared if is_reserved(*c)}
+class Clash(NamedTuple):
+    other: str
+    """The rule that has the name."""
+    what: str
+    """Such as `command /risk`."""
 
 
-def _in_force(
-    variants: Sequence[Variant], kind: str, declared: Callable[[Variant], Iterable[Declared]]
-) -> dict[str, Declared]:
-    """By word. If a plugin and the bot claim one, the plugin wins unless release 1 reserved it."""
-    table = by_word(each for variant in variants for each in declared(variant))
-    plugins = by_word(each for v in variants if not v.shipped for each in declared(v))
-    for word, each in plugins.items():
-        name = f"/{word}" if kind == "command" else word
-        if table[word] is not each and not is_reserved(kind, name):
-            table[word] = each
-    return table
+def find_clash(variant: Variant, others: Iterable[Variant]) -> Clash | None:
+    claims = _claims(variant)
+    for other in others:
+        if shared := claims & _claims(other):
+            return Clash(other.name, min(shared))
+    return None
+
+
+def _left_out(always: Sequence[Variant], chosen: Iterable[Variant]) -> dict[str, Clash]:
+    kept, clashes = list(always), {}
+    for variant in chosen:
+        if clash := find_clash(variant, kept):
+            clashes[variant.name] = clash
+        else:
+            kept.append(variant)
+    return clashes
 
 
 class Rulebook:
@@ -65,27 +70,24 @@ class Rulebook:
         self, always: Sequence[Variant], installed: Mapping[str, Variant], names: Sequence[str]
     ) -> None:
         self.chosen = list(names)
-        self.names = [name for name in names if name in installed]
-        self.missing = [name for name in names if name not in installed]
+        self.clashes = _left_out(always, (v for v in installed.values() if v.name in names))
+        """An upgrade may bring a clash between rules that are on. The later one is left out."""
+        self.names = [name for name in names if name in installed and name not in self.clashes]
+        self.missing = [name for name in names if name not in self.names]
         self.variants = on = [*always, *(installed[name] for name in self.names)]
-        self.plugins = [variant.name for variant in on if not variant.shipped]
-        """The rules that did not come with the bot."""
-        self._off = off = [variant for name, variant in installed.items() if name not in names]
+        self._off = off = [each for name, each in installed.items() if name not in self.names]
 
-        self.commands: Mapping[str, Command] = _in_force(on, "command", lambda v: v.commands)
-        self.types: Mapping[str, SurvivorType] = _in_force(on, "type", lambda v: v.types)
-        self.gear: Mapping[str, Gear] = _in_force(on, "word", lambda v: v.gear)
-        self.modifiers: Mapping[str, Modifier] = _in_force(on, "word", lambda v: v.modifiers)
-        plugins_last = sorted(on, key=lambda variant: not variant.shipped)
-        self.settings = {setting.key: setting for v in plugins_last for setting in v.settings}
-        self._shadowed = [s for v in on for s in v.settings if self.settings[s.key] is not s]
-        self._shadowed_keys = {setting.key for setting in self._shadowed}
+        self.commands: Mapping[str, Command] = by_word(each for v in on for each in v.commands)
+        self.types: Mapping[str, SurvivorType] = by_word(each for v in on for each in v.types)
+        self.gear: Mapping[str, Gear] = by_word(each for v in on for each in v.gear)
+        self.modifiers: Mapping[str, Modifier] = by_word(each for v in on for each in v.modifiers)
+        self.settings = {setting.key: setting for variant in on for setting in variant.settings}
         self.timers: Set[str] = {timer for variant in on for timer in variant.timers}
         self.values = {
             key: self.settings[key].read(text)
             for variant in on
             for key, text in variant.values.items()
-            if key in self.settings and not (variant.shipped and key in self._shadowed_keys)
+            if key in self.settings
         }
         self.disabled_commands = {
             word: (command, variant.name)
@@ -109,7 +111,7 @@ class Rulebook:
 
     @cached_property
     def hook(self) -> pluggy.HookRelay:
-        """Built at first use: it is slow, and many rulebooks are only checked for clashes."""
+        """Built at first use, since many rulebooks are only checked for clashes."""
         manager = manager_for(plugin for variant in self.variants for plugin in variant.hooks)
         check_results(manager, self.variants)
         return manager.hook
@@ -121,9 +123,11 @@ class Rulebook:
             default = value if rule in self.names else default
         if campaign.from_release_1 and setting.in_release_1 is not None:
             default = setting.in_release_1
-        elif setting not in self._shadowed:
+        else:
             default = self.values.get(setting.key, default)
-        return default if setting in self._shadowed else campaign.settings.get(setting.key, default)
+        value = campaign.settings.get(setting.key, default)
+        # It may have been set for a rule that had this key before a clash.
+        return value if value is default or setting.is_of_its_kind(value) else default
 
     def would_set(self, setting: Setting[int]) -> Mapping[str, int]:
         return {

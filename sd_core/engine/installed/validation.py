@@ -6,7 +6,6 @@ from sd_core.api import API_VERSION, Variant
 from sd_core.api.model import CLOCK_TIMER
 from sd_core.engine.installed.managers import manager_for
 from sd_core.engine.installed.registry import WORDING
-from sd_core.engine.installed.reserved import is_reserved
 from sd_core.engine.installed.rulebook import by_word, rule_name
 from sd_core.languages.presenter import Presenter
 from sd_core.text.spelling import bare
@@ -23,9 +22,7 @@ def validate(variant: Variant, others: Iterable[Variant]) -> None:
     for word in (word for each in declared for word in by_word(each)):
         if word != bare(word):
             raise ValueError(f'nobody could type "{word}": declare it as "{bare(word)}"')
-    # This is slow, and the tests have done it for our own rules.
-    if variant.hooks and not variant.shipped:
-        manager_for(variant.hooks)
+    manager_for(variant.hooks)
     _validate_wording(variant, others)
 
 
@@ -33,12 +30,10 @@ def _validate_wording(variant: Variant, others: Iterable[Variant]) -> None:
     """Phrases share one catalogue, so no key may mean two things."""
     known = dict(WORDING)
     own = variant.wording.keys() - _help_keys(variant)
-    for other in (Variant(name="referee", about="", wording=WORDING, shipped=True), *others):
+    for other in (Variant(name="referee", about="", wording=WORDING), *others):
         known.update(other.wording)
         for key in sorted(own & other.wording.keys()):
-            if other.wording[key] == variant.wording[key]:
-                continue
-            if other.shipped == variant.shipped or is_reserved("phrase", key):
+            if other.wording[key] != variant.wording[key]:
                 raise ValueError(
                     f'its phrase "{key}" would change the words of "{other.name}". '
                     f'Start its keys with "{variant.name}."'

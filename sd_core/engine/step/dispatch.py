@@ -212,12 +212,11 @@ def _conclude(draft: Draft[StepContext], call: Call | None) -> Result:
         effects=draft.effects,
         outcome=next((each for each in reversed(outcomes) if isinstance(each, Outcome)), None),
     )
-    if draft.rules.plugins:
-        with _blaming_the_plugin(draft):
-            read_back(result.entries + result.rewritten, list[Entry])
-            read_back(result.replies, Replies)
-            for event in (each.event for each in draft.emissions if each.event and each.report):
-                read_back(event, type(event))
+    with _blaming_the_plugin(draft):
+        read_back(result.entries + result.rewritten, list[Entry])
+        read_back(result.replies, Replies)
+        for event in (each.event for each in draft.emissions if each.event and each.report):
+            read_back(event, type(event))
     return result
 
 
@@ -228,7 +227,8 @@ def _blaming_the_plugin(draft: Draft[StepContext]) -> Iterator[None]:
     except (ValueError, TypeError) as error:
         # The rule at fault is known only if just one plugin is on.
         before = msgspec.json.decode(draft.before, type=Campaign)
-        suspects = draft.context.registry.rulebook(before.rules).plugins
+        registry = draft.context.registry
+        suspects = [n for n in registry.rulebook(before.rules).names if n in registry.foreign]
         raise BrokenRule(suspects[0] if len(suspects) == 1 else None) from error
 
 

@@ -306,7 +306,7 @@ class Draft(calls.EngineStep, Generic[C]):
         self.undoable = False
 
     def wording(self, key: str) -> str:
-        return self.context.language.template(key, self.campaign.rules)
+        return self.context.language.template(key, self.rules.names)
 
     def checked(self, words: Words) -> Words:
         """Raises now for a phrase that cannot be shown, so that the rule behind it is blamed."""

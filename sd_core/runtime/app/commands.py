@@ -15,7 +15,6 @@ ALWAYS_ON = (
     Variant(
         name="referee",
         about="",
-        shipped=True,
         commands=commands_in(setup, corrections, linking, identity, language, help),
         hooks=[setup, corrections],
         wording={

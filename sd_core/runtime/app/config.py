@@ -1,7 +1,8 @@
 """The configuration, from its file and the environment, read and checked as a whole."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -16,15 +17,13 @@ from sd_core.engine.installed.validation import validate
 from sd_core.languages.library import LanguageOptions
 from sd_core.ports import Platform, Problem
 from sd_core.runtime import operators
-from sd_core.runtime.app import environment, plugins
+from sd_core.runtime.app import clashes, environment, plugins
 from sd_core.runtime.app.commands import ALWAYS_ON
 from sd_core.runtime.app.config_file import data_dir_of, read_toml
 from sd_core.runtime.app.config_section import missing_keys, name_of, read_settings
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.store.rooms import platform_of
 
-_NEWER_KEYS = ("operators", "monitoring")
-"""A plugin of release 1 may have its section under one of these names, and keeps it."""
 _SECTIONS = ("games", "monitoring")
 _TOP_VARIABLES = ("data_dir", "operators")
 
@@ -70,13 +69,17 @@ class Config:
     games: GameOptions
     platforms: dict[str, tuple[Platform, Any]]
     """Those that are configured, each with its settings."""
-    faults: list[str]
-    """A line about each plugin that was skipped."""
+    skipped: dict[str, list[str]]
+    """A line about each plugin or rule that cannot be used, with the names of its rules."""
     monitoring: Monitoring
 
     @property
     def registry(self) -> Registry:
         return self.games.registry
+
+    @property
+    def faults(self) -> list[str]:
+        return list(self.skipped)
 
     @property
     def operator_faults(self) -> list[str]:
@@ -126,38 +129,42 @@ def make_config(
 ) -> Config:
     """With `strict`, a phrase that is not given one of its values is a fault."""
     adapters, variants = plugins.installed(plugins.ADAPTERS), plugins.installed(plugins.VARIANTS)
-    own = [key for key in _File.__struct_fields__ if not (key in _NEWER_KEYS and key in variants)]
+    own = _File.__struct_fields__
     for key, value in sections.items():
         require_known(key, [*own, *adapters, *variants], "key", "top level")
         if (key not in own or key in _SECTIONS) and not isinstance(value, dict):
             raise Problem(f"{key} must be a section: [{key}]")
     top = {key: sections[key] for key in own if key in sections}
-    file = read_section(top | environment.values_for("", _File, _TOP_VARIABLES), _File, "")
-    for_games = read_settings("games", Games, file.games)
-    monitoring = read_settings("monitoring", Monitoring, file.monitoring)
     folder = path.parent if path else Path()
     platforms = {name: _platform(name, sections[name]) for name in adapters if name in sections}
     wording = {key: text for each, _ in platforms.values() for key, text in each.wording.items()}
     wording |= load_wording(str(operators.__file__))
-    always = [*ALWAYS_ON, Variant(name="platforms", about="", shipped=True, wording=wording)]
-    installed, faults = plugins.load_variants(sections, folder, always)
+    always = [*ALWAYS_ON, Variant(name="platforms", about="", wording=wording)]
+    installed, foreign, faults = plugins.load_variants(sections, folder, always, taken=own)
+    with _mentioning(faults):
+        file = read_section(top | environment.values_for("", _File, _TOP_VARIABLES), _File, "")
+        for_games = read_settings("games", Games, file.games)
+        monitoring = read_settings("monitoring", Monitoring, file.monitoring)
     for variant in more_rules:
         validate(variant, [*always, *installed])
         installed.append(variant)
+        foreign.add(variant.name)
     translation = dict(flatten(read_toml(folder / file.wording))) if file.wording else {}
     languages = LanguageOptions(
         folders=lambda: plugins.language_folders(folder),
         default=for_games.language,
         ascii_platforms=[name for name, (each, _) in platforms.items() if each.ascii_commands],
     )
-    registry = Registry(always, installed, translation, strict=strict, languages=languages)
+    registry = Registry(
+        always, installed, translation, strict=strict, languages=languages, foreign=foreign
+    )
     registry.languages.required(for_games.language, name_of("games", "language"))
-    try:
-        where = name_of("games", "default_rules")
-        rules = registry.checked_rules(_default_rules(for_games, registry), where)
-    except Problem as problem:
-        # The rule that it lacks may be that of a plugin that was skipped.
-        raise Problem(" ".join([str(problem), *faults])) from None
+    faults |= clashes.with_the_game(registry)
+    # An upgrade that brings a clash must not keep the bot from starting.
+    lost = registry.rulebook([name for names in faults.values() for name in names]).missing
+    defaults = [name for name in _default_rules(for_games, registry) if name not in lost]
+    with _mentioning(faults):
+        rules = registry.checked_rules(defaults, name_of("games", "default_rules"))
     anyone_may_start = for_games.who_may_start == "anyone"
     games = GameOptions(
         registry=registry,
@@ -167,6 +174,15 @@ def make_config(
         operators=frozenset(map(_operator, file.operators)),
     )
     return Config(path, data_dir_of(top, path), games, platforms, faults, monitoring)
+
+
+@contextmanager
+def _mentioning(faults: Iterable[str]) -> Iterator[None]:
+    """What seems a mistake in the configuration may be meant for a plugin that was skipped."""
+    try:
+        yield
+    except Problem as problem:
+        raise Problem(" ".join([str(problem), *faults])) from None
 
 
 def _operator(written: str) -> str:

@@ -1,18 +1,17 @@
 """Finds plugins by entry point, one by one, so that a broken one is named and skipped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pluggy
 
 from sd_core.api import Variant
 from sd_core.engine.installed.managers import hook_functions, manager_for
-from sd_core.engine.installed.reserved import is_reserved
 from sd_core.engine.installed.validation import validate
 from sd_core.languages.folders import Folder
 from sd_core.ports import Platform, Problem, Terminal, hooks
@@ -35,38 +34,48 @@ def _is_foreign(point: EntryPoint) -> bool:
     return not point.dist or point.dist.name != "shotgun-diaries"
 
 
+class Found(NamedTuple):
+    rules: list[Variant]
+    foreign: set[str]
+    """The names of those that other packages bring."""
+    faults: dict[str, list[str]]
+    """A line about each plugin or rule that was skipped, with the names of its rules."""
+
+
 def load_variants(
-    sections: Mapping[str, Any], folder: Path, always: Sequence[Variant]
-) -> tuple[list[Variant], list[str]]:
-    """The rules, and a line about each plugin that was skipped. A wrong section is a `Problem`."""
-    variants: list[Variant] = []
-    owners: dict[str, str] = {}
-    faults = []
-    for name, point in installed(VARIANTS).items():
+    sections: Mapping[str, Any], folder: Path, always: Sequence[Variant], taken: Collection[str]
+) -> Found:
+    """`taken` are the bot's own keys in the configuration. A wrong section is a `Problem`."""
+    points = installed(VARIANTS)
+    loaded: list[tuple[str, Variant]] = []
+    faults: dict[str, list[str]] = {}
+    for name, point in points.items():
+        declared: list[Variant] = []
         try:
+            if name in taken:
+                declared = unconfigured(point)
+                raise ValueError(f'"{name}" is a key of the bot\'s own configuration')
             declared = _declared_by(point.load(), sections.get(name, {}), folder)
+            earlier = [*always, *(variant for _, variant in loaded)]
             for index, variant in enumerate(declared):
-                validate(variant, [*always, *variants, *declared[:index]])
+                validate(variant, [*earlier, *declared[:index]])
         except Problem:
             raise
         except (Exception, SystemExit) as error:
             why = " ".join(str(error).split()).rstrip(".")
-            faults.append(f'The plugin "{name}" is skipped: {type(error).__name__}: {why}.')
-            continue
-        for variant in declared:
-            if not (owner := owners.get(variant.name)):
-                owners[variant.name] = name
-                variants.append(variant)
-                continue
-            earlier = next(each for each in variants if each.name == variant.name)
-            if earlier.shipped != variant.shipped and not is_reserved("rule", variant.name):
-                variants[variants.index(earlier)] = variant if earlier.shipped else earlier
-                continue
-            both = f'"{owner}" and "{name}" both have a rule named "{variant.name}".'
-            if owner in sections or name in sections:
-                raise Problem(f"{both} Rename the one in the configuration.")
-            faults.append(f'{both} That of "{name}" is skipped.')
-    return variants, faults
+            fault = f'The plugin "{name}" is skipped: {type(error).__name__}: {why}.'
+            faults[fault] = [variant.name for variant in declared]
+        else:
+            loaded += ((name, variant) for variant in declared)
+    # A name goes to the bot's own rule, then to one from the configuration, then to a plugin's.
+    owners: dict[str, tuple[str, Variant]] = {}
+    for name, rule in sorted(loaded, key=lambda x: (_is_foreign(points[x[0]]), x[0] in sections)):
+        owner, kept = owners.setdefault(rule.name, (name, rule))
+        if kept is not rule:
+            both = f'"{owner}" and "{name}" both have a rule named "{rule.name}".'
+            faults[f'{both} That of "{name}" is skipped.'] = [rule.name]
+    foreign = {rule for rule, (name, _) in owners.items() if _is_foreign(points[name])}
+    return Found([rule for _, rule in loaded if owners[rule.name][1] is rule], foreign, faults)
 
 
 def _declared_by(module: object, section: Mapping[str, Any], folder: Path) -> list[Variant]:

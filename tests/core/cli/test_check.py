@@ -3,7 +3,10 @@
 # ruff: noqa: ASYNC230, ASYNC240
 
 import asyncio
+import os
+import re
 import sqlite3
+import time
 from contextlib import closing
 from importlib.metadata import EntryPoint
 from pathlib import Path
@@ -133,3 +136,13 @@ async def test_a_damaged_database_does_not_keep_the_logins_from_being_checked(ch
 async def test_a_data_folder_that_is_a_file_is_explained(check):
     Path("data").touch()
     assert "not a folder" in await check()
+
+
+def test_copies_left_in_the_data_folder_are_noted_once_they_are_30_days_old(admin, played):
+    ages = {"games.format-1.sqlite3": 31, "games.format-2.sqlite3": 29, "replaced-2026-a": 30}
+    for name, days in ages.items():
+        copy = Path("data", name)
+        copy.mkdir() if name.startswith("replaced") else copy.touch()
+        os.utime(copy, (time.time() - days * 86_400,) * 2)
+    notes = re.findall(r"ok +\S+/(\S+) is a copy of the games from (\d+) days", admin.ok("check"))
+    assert notes == [("games.format-1.sqlite3", "31"), ("replaced-2026-a", "30")]

@@ -171,7 +171,7 @@ def test_a_refused_perform_leaves_all_as_it_was_for_a_rule_that_is_always_on(
             step.perform("hoard")
         step.answer("Tried.")
 
-    rule = Variant(name="test", about="", commands=[hoard, attempt], timers=["hoard"], shipped=True)
+    rule = Variant(name="test", about="", commands=[hoard, attempt], timers=["hoard"])
     monkeypatch.setattr(config, "ALWAYS_ON", (*config.ALWAYS_ON, rule))
     table = make_table()
     table.begin(ann="fast Nadia")

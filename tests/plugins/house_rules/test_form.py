@@ -5,7 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from sd_core.api import Problem
+from sd_core.api import Problem, plain
+from sd_core.runtime.app.config import make_config
 from sd_core.testing import Table
 from tests.support.bot_api import BotApi
 from tests.support.plugins import files_in
@@ -66,10 +67,16 @@ def test_an_admins_rule_replaces_a_shipped_one(make_table):
     assert table.say("ann", "/shelter", dice=[4, 4, 1, 1]).outcome == "success"
 
 
-@pytest.mark.parametrize("name", ["booklet", "infection"])
-def test_a_house_rule_cannot_take_the_name_of_a_plugins_rule(make_table, name):
-    with pytest.raises(Problem, match=f'both have a rule named "{name}". Rename the one in the'):
-        make_table(f"[house_rules.{name}]")
+@pytest.mark.parametrize(
+    ("name", "owner"), [("booklet", "booklet"), ("infection", "infection"), ("ideas", "director")]
+)
+def test_a_house_rule_cannot_take_the_name_of_a_plugins_rule(name, owner):
+    config = make_config({"house_rules": {name: {"about": "Ours."}}, "director": {}}, None)
+    assert plain(config.registry.present(config.registry.installed[name].about)) != "Ours."
+    assert config.faults == [
+        f'"{owner}" and "house_rules" both have a rule named "{name}". '
+        'That of "house_rules" is skipped.'
+    ]
 
 
 def test_a_word_that_is_in_force_already_is_refused_naming_both_rules(make_table):
