@@ -168,12 +168,6 @@ class _Throw(Struct, frozen=True):
 
 @lru_cache(maxsize=512)
 def _chance(throw: _Throw, outcomes: tuple[Outcome, ...]) -> Fraction:
-    ways = _ways(throw)
-    return Fraction(sum(ways[outcome] for outcome in outcomes), ways.total())
-
-
-@lru_cache(maxsize=512)
-def _ways(throw: _Throw) -> Counter[Outcome]:
     ways: Counter[Outcome] = Counter()
     for (own, a), (afraid, b), (theirs, c) in product(
         enumerate(ways_to_hit(throw.size - throw.fear, throw.hits_on)),
@@ -181,7 +175,7 @@ def _ways(throw: _Throw) -> Counter[Outcome]:
         enumerate(ways_to_hit(throw.opposed, 6)),
     ):
         ways[throw.judge(Hits(own, afraid, theirs))] += a * b * c
-    return ways
+    return Fraction(sum(ways[outcome] for outcome in outcomes), ways.total())
 
 
 def ways_to_hit(dice: int, hits_on: int) -> list[int]:

@@ -7,7 +7,7 @@ what people type can never become markup.
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any, TypeAlias, get_args
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -78,8 +78,6 @@ class Retold(_Words, frozen=True):
 Words: TypeAlias = str | Span | Phrase | Series | Listing | Name | Term | Duration | Brief | Retold
 """Anything that can be said: a `str`, or what `phrase`, `joined` and their like return."""
 Value: TypeAlias = Words | int | Survivor | Player
-_READY = frozenset({int, *get_args(Words)})
-"""The types of the values that a phrase holds as they are."""
 
 WRITTEN = "texts."
 
@@ -91,11 +89,7 @@ def written(text: str, /, **values: Value) -> Phrase:
 
 def phrase(key: str, /, **values: Value) -> Phrase:
     """A template of the catalogue, filled in. A survivor or player stands for their name."""
-    held: dict[str, Any] = values
-    for name, value in values.items():
-        if type(value) not in _READY:
-            held[name] = _value(value)
-    return Phrase(key, held)
+    return Phrase(key, {name: _value(value) for name, value in values.items()})
 
 
 def _value(value: object) -> Words | int:

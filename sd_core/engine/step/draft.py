@@ -354,7 +354,8 @@ class Draft(calls.EngineStep, Generic[C]):
             self.events.append(event)
         if isinstance(event, Notice) or self._depth >= DEEPEST_REACTION:
             return
-        hook = self.rules.hook
+        # The survivors that a command was given are not for the rules that react to it.
+        hook, given, self.given = self.rules.hook, self.given, ()
         if not emission.silent:
             offered = reversed(hook.offers(step=self, event=event))
             emission.choices += self._checked_choices(chain.from_iterable(offered))
@@ -362,6 +363,7 @@ class Draft(calls.EngineStep, Generic[C]):
         hook.react(step=self, event=event)
         self._put_to_zm(event, emission)
         self._depth -= 1
+        self.given = given
 
     def _put_to_zm(self, event: Event, emission: Emission) -> None:
         """The one place where the ZM is asked to decide. A rule may decide in their place."""

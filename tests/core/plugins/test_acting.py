@@ -7,6 +7,7 @@ import pytest
 
 from sd_core.api import (
     TABLE,
+    Died,
     Imperilled,
     Refusal,
     RuleSwitched,
@@ -228,6 +229,22 @@ def test_a_command_is_performed_on_survivors_whatever_their_names_look_like(make
     assert table.say("zed", "/fix name Nadia: Rex and Co").ok
     assert "a scream" in table.say("bob", "/try", dice=[6]).text
     assert [survivor.fear for survivor in table.campaign.survivors] == [2, 1]
+
+
+def test_a_rule_that_reacts_to_such_a_command_still_reads_names(make_table):
+    class Mourning:
+        @hookimpl
+        def react(self, step, event):
+            if isinstance(event, Died):
+                step.survivors("Rex")[0][0].fear = 4
+
+    def kill(step, text):
+        step.perform("kill", on=[step.active()])
+
+    table = make_table(rules=[rule_with(kill, hooks=[Mourning()])])
+    table.begin("test", ann="fast Nadia", bob="strong Rex")
+    table.say("ann", "/try")
+    assert [(each.alive, each.fear) for each in table.campaign.survivors] == [(False, 1), (True, 4)]
 
 
 def test_a_command_that_is_run_has_the_senders_rights_and_answers_them(make_table):
