@@ -94,10 +94,10 @@ from sd_core.api.words import (
     term,
     written,
 )
-from sd_core.config.catalogue import load_wording
+from sd_core.config.catalogue import load_wording, read_translation
+from sd_core.config.files import explain_toml_error, read_toml
 from sd_core.config.problem import Problem
 from sd_core.config.sections import read_section, require_known
-from sd_core.config.toml_errors import explain_toml_error
 from sd_core.text.durations import show_duration
 from sd_core.text.spans import Text, plain
 from sd_core.text.spelling import bare as as_word
@@ -116,7 +116,8 @@ __all__ = [
     "end_wait", "explain_toml_error", "gather_supplies", "hookimpl", "is_in_character",
     "is_own_narration", "joined", "kept_out", "lines", "listed", "load_wording",
     "make_room_in_play", "mention", "named", "percent", "phrase", "plain", "privately",
-    "read_section", "require_alive", "require_known", "require_present", "revise_risk",
+    "read_section", "read_toml", "read_translation",
+    "require_alive", "require_known", "require_present", "revise_risk",
     "seeking_group", "show_duration", "show_faces", "spend_rank", "term", "tidy_name",
     "try_the_walls", "within_ranks", "written",
 ]  # fmt: skip

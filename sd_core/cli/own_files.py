@@ -7,9 +7,10 @@ from os import environ
 from os.path import expanduser, isfile, realpath
 from pathlib import Path
 
+from sd_core.config.files import read_toml
 from sd_core.config.problem import Problem
 from sd_core.runtime.app import plugins
-from sd_core.runtime.app.config_file import data_dir_of, find_config, read_toml
+from sd_core.runtime.app.config_file import data_dir_of, find_config
 from sd_core.runtime.store.database import FILE_NAME
 
 _BESIDE_A_DATABASE = ("", "-wal", "-shm", "-journal")

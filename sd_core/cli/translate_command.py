@@ -6,14 +6,12 @@ from itertools import count
 from pathlib import Path
 
 import click
-import msgspec
 import tomli_w
 
 from sd_core.api.words import WRITTEN
 from sd_core.cli.options import config_option
 from sd_core.config.problem import Problem
 from sd_core.config.sections import require_known
-from sd_core.languages import grammar
 from sd_core.languages.folders import HEADER
 from sd_core.languages.library import ENGLISH
 from sd_core.languages.originals import EXAMPLES, USAGE, word_of
@@ -75,9 +73,7 @@ def _start(folder: Path, code: str, name: str) -> None:
     header.parent.mkdir(parents=True, exist_ok=True)
     tables = {"name": name, "also": [], "ordinary": [], "glossary": dict.fromkeys(_TERMS, "")}
     header.write_text(tomli_w.dumps(tables), "utf-8")
-    facts = msgspec.json.format(msgspec.json.encode(grammar.from_babel(code)), indent=1)
-    header.with_name(grammar.FILE_NAME).write_bytes(facts + b"\n")
-    click.echo(f"Wrote {header} and {header.with_name(grammar.FILE_NAME)}.")
+    click.echo(f"Wrote {header}.")
 
 
 def _unused(path: Path) -> Path:

@@ -10,12 +10,14 @@ from sd_core.api.vocabulary import Vocabulary
 from sd_core.languages import folders
 from sd_core.languages.faults import fault_in
 from sd_core.languages.folders import Folder, Header, Line
+from sd_core.languages.grammar import Grammar
 from sd_core.languages.lexicon import Lexicon
 from sd_core.languages.originals import DURATION_WORDS, EXAMPLES, originals, ways_in, word_of
 from sd_core.languages.phrasebook import Phrasebook
 from sd_core.languages.presenter import Presenter
 from sd_core.languages.translator import Translator
 from sd_core.languages.typed_lines import TypedLines
+from sd_core.text.durations import UNITS
 
 
 class Language:
@@ -69,7 +71,7 @@ class Translation(Language):
         self.faults: list[str] = []
         self.unknown: list[Line] = []
         """Keys that nothing here has. They may be for a plugin or platform that is not in use."""
-        self.grammar = folders.grammar_of(code, places, self.faults)
+        self.grammar = Grammar(code)
         self.notes: list[str] = []
         """Clashes that cost the bot's own files a word. An admin has nothing to mend there."""
         lines = self._sound_lines(places)
@@ -81,8 +83,8 @@ class Translation(Language):
                 clashes = self._lexicon.add(*word, ways_in(self.texts[line.key]))
                 report = self.notes if line.shipped else self.faults
                 report += (f"{line.path}: {line.key}: {clash}" for clash in clashes)
-        for unit, words in self.grammar.unit_words.items():
-            self._lexicon.add("unit", unit, words)
+        for unit in UNITS:
+            self._lexicon.add("unit", unit, self.grammar.names_of(unit))
         self._typed = self._lexicon.vocabulary(header.ordinary)
         self._offered = self._lexicon.vocabulary(english_first=True)
         find = partial(phrases.find, language=code)

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from sd_core.api import Command, Variant, require_known
-from sd_core.languages.presenter import Presenter, values_in
+from sd_core.languages.presenter import Presenter
 from sd_core.text.spelling import nearest
+from sd_core.text.templates import values_in
 
 # Any plugin may add keys to these sections, and it may not be installed.
 _SHARED_SECTIONS = {"commands", "modifiers", "settings", "gear_words", "gear_names"}

@@ -24,8 +24,8 @@ from sd_core.api.words import (
 from sd_core.text.durations import show_duration
 from sd_core.text.spans import PLAIN, Span, Style, Text, excerpt, merged, plain
 from sd_core.text.spelling import isolated
+from sd_core.text.templates import VALUE, values_in
 
-VALUE = re.compile(r"\{(?P<name>\w+)(?:(?P<joint>[:?])(?P<forms>[^{}]*))?\}")
 _TOKEN = re.compile(r"(\*\*|__|`|\{\w+(?:[:?][^{}]*)?\})")
 _WRITTEN_TOKEN = re.compile(r"(\{\w+\})")
 SMALLEST_GROUPED = 10_000
@@ -178,10 +178,6 @@ def _on_one_line(spans: Sequence[Span], most: int) -> list[Span]:
     if len(whole := plain(text)) <= most:
         return list(text)
     return [*excerpt(text, 0, len(whole[: most - 1].rstrip())), Span("…")]
-
-
-def values_in(template: str) -> list[str]:
-    return [found["name"] for found in VALUE.finditer(template)]
 
 
 class _Piece(NamedTuple):

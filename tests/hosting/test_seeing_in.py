@@ -51,10 +51,10 @@ async def run(bot, *words):
     return ran.returncode, ran.stdout
 
 
-async def status(bot):
+async def status(bot, *flags):
     """On a machine that is busy with other tests, the bot may miss its moment."""
     for _ in range(5):
-        code, out = await run(bot, "status", "--json")
+        code, out = await run(bot, "status", "--json", *flags)
         if "not answering" not in out:
             break
     report = json.loads(out)
@@ -151,7 +151,7 @@ async def test_a_frozen_bot_is_not_answering_and_a_killed_one_says_so_when_it_is
         (folder / "config.toml").write_text(config + "[not TOML")
         bot.process.send_signal(signal.SIGHUP)
         await olga.dm.next_message("not valid TOML")
-        assert (await status(bot))["healthy"]
+        assert (await status(bot, "--data", "data"))["healthy"]
 
 
 async def test_systemd_hears_of_the_start_and_the_watchdog_is_fed(tmp_path, api, monkeypatch):

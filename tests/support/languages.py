@@ -8,10 +8,10 @@ from string import ascii_lowercase
 import tomli_w
 
 from sd_core.languages.originals import EXAMPLES, ways_in, word_of
-from sd_core.languages.presenter import VALUE
 from sd_core.runtime.app.config import make_config
 from sd_core.runtime.app.plugins import CORE_LANGUAGES
 from sd_core.runtime.app.translating import review
+from sd_core.text.templates import VALUE
 
 SHIPPED = sorted(path.parent.name for path in CORE_LANGUAGES.glob("*/language.toml"))
 PSEUDO = "el"

@@ -1,7 +1,6 @@
 """Reads a deck's file, and finds its mistakes. Nothing in a deck is ever evaluated."""
 
 import re
-import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from sd_core.api import HELPLESS, Problem, explain_toml_error, read_section, require_known
+from sd_core.api import HELPLESS, Problem, read_section, read_toml, read_translation, require_known
 from sd_director.deck.form import (
     ANY,
     TYPES,
@@ -59,8 +58,12 @@ class Mistakes(list[str]):
 def read_deck(path: Path, shared_tags: Collection[str] = ()) -> tuple[Deck, list[str]]:
     """The deck and its mistakes. A deck with a mistake is not fit to play."""
     deck, mistakes = Deck(), Mistakes()
+    try:
+        tables = read_toml(path)
+    except Problem as problem:
+        return deck, [str(problem)]
     with mistakes.noted():
-        if not (tables := read_toml(path)):
+        if not tables:
             raise Problem("is empty.")
         deck = _shape(tables, mistakes)
         _check(deck, {*shared_tags, *deck.tags}, mistakes)
@@ -69,37 +72,13 @@ def read_deck(path: Path, shared_tags: Collection[str] = ()) -> tuple[Deck, list
 
 def check_translation(deck: Deck, path: Path) -> list[str]:
     """What a translation lacks or gets wrong."""
-    mistakes, originals = Mistakes(), texts_of(deck)
-    with mistakes.noted():
-        texts = dict(flatten(read_toml(path)))
-        mistakes += (f"{key}: missing." for key in originals if key not in texts)
-        for key, text in texts.items():
-            if key not in originals:
-                mistakes.append(f"{key}: the deck has no such text.")
-            elif fault := fault_in_translation(text, originals[key]):
-                mistakes.append(f"{key}: {fault}")
-    return [f"{path}: {mistake}" for mistake in mistakes]
-
-
-def fault_in_translation(text: object, original: str) -> str:
-    if not isinstance(text, str) or not text.strip():
-        return "write the text between quotation marks."
-    if has_stray_brace(text) or values_in(text) != values_in(original):
-        wanted = ", ".join(f"{{{value}}}" for value in sorted(values_in(original))) or "none"
-        return f"it must have the values of the original: {wanted}."
-    return ""
-
-
-def read_toml(path: Path) -> dict[str, Any]:
+    originals = texts_of(deck)
     try:
-        text = path.read_text("utf-8-sig")
-        return tomllib.loads(text)
-    except OSError as error:
-        raise Problem(f"cannot be read: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise Problem("is not UTF-8. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise Problem(f"is not valid TOML: {explain_toml_error(text, error)}") from None
+        written = dict(flatten(read_toml(path)))
+    except Problem as problem:
+        return [str(problem)]
+    missing = [f"{path}: {key}: missing." for key in originals if key not in written]
+    return missing + read_translation(path, originals)[1]
 
 
 def _shape(tables: dict[str, Any], mistakes: Mistakes) -> Deck:

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from sd_core.api import Problem, Translatable
+from sd_core.api import Translatable, read_translation
 from sd_director.deck.form import Deck, Epilogue, Party
 from sd_director.deck.listed import PREFIX, Listed, ListedCard
-from sd_director.deck.reading import check_translation, fault_in_translation, read_deck, read_toml
-from sd_director.deck.texts import flatten, texts_of, values_in
+from sd_director.deck.reading import check_translation, read_deck
+from sd_director.deck.texts import texts_of, values_in
 
 SHIPPED = Path(__file__).parent.parent / "decks"
 _COMMON = "common"
@@ -80,13 +80,13 @@ class Shelf:
         if not (original := self._texts.get(name, {}).get(field)):
             return None
         if (name, language) not in self._translations:
-            self._translations[name, language] = self._translate(name, language)
+            sound, _ = read_translation(self._translation_of(name, language), self._texts[name])
+            self._translations[name, language] = sound
         return self._translations[name, language].get(field, original)
 
     def translatable(self, language: str) -> Iterator[Translatable]:
         for name, texts in self._texts.items():
-            path = self._paths[name]
-            yield Translatable(path.parent / language / path.name, f"{PREFIX}{name}.", texts)
+            yield Translatable(self._translation_of(name, language), f"{PREFIX}{name}.", texts)
 
     def inspect(self) -> Iterator[str]:
         """The mistakes in every deck, and in the translations of the admin's."""
@@ -144,18 +144,8 @@ class Shelf:
             )
         return stock
 
-    def _translate(self, name: str, language: str) -> dict[str, str]:
-        path, originals = self._paths[name], self._texts[name]
-        try:
-            texts = dict(flatten(read_toml(path.parent / language / path.name)))
-        except Problem:
-            return {}
-        # With the originals' own keys, all languages share one copy of each.
-        return {
-            key: str(texts[key])
-            for key, original in originals.items()
-            if key in texts and not fault_in_translation(texts[key], original)
-        }
+    def _translation_of(self, name: str, language: str) -> Path:
+        return self._paths[name].parent / language / self._paths[name].name
 
 
 _read_shipped = cache(read_deck)

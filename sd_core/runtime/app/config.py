@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from sd_core.api import Variant, load_wording
 from sd_core.config.catalogue import flatten
+from sd_core.config.files import read_toml
 from sd_core.config.sections import read_section, require_known
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.installed.validation import validate
@@ -19,7 +20,7 @@ from sd_core.ports import Platform, Problem
 from sd_core.runtime import operators
 from sd_core.runtime.app import clashes, environment, plugins
 from sd_core.runtime.app.commands import ALWAYS_ON
-from sd_core.runtime.app.config_file import data_dir_of, read_toml
+from sd_core.runtime.app.config_file import data_dir_of
 from sd_core.runtime.app.config_section import missing_keys, name_of, read_settings
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.store.rooms import platform_of

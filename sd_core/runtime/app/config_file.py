@@ -1,24 +1,20 @@
-"""Finds and reads the configuration file. It loads no plugin, so `status` starts quickly."""
+"""Finds the configuration file and the data folder, with no need of a plugin or a login."""
 
-import re
-import tomllib
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sd_core.config import toml_errors
+import platformdirs
+
+from sd_core.config.files import read_toml, refuse_backslash
 from sd_core.config.problem import Problem
 from sd_core.runtime.app import environment
-from sd_core.runtime.system.files import read_text
 
 FILE_NAME = "config.toml"
 
 
 def user_config_path() -> Path:
-    from platformdirs import user_config_path
-
-    return user_config_path("shotgun-diaries") / FILE_NAME
+    return platformdirs.user_config_path("shotgun-diaries") / FILE_NAME
 
 
 def find_config(given: Path | None) -> Path | None:
@@ -50,24 +46,17 @@ def data_dir_of(sections: Mapping[str, Any], path: Path | None) -> Path:
     if not isinstance(text, str | None):
         raise Problem('data_dir must be text in quotes, such as "data".')
     try:
-        return start / Path("data" if text is None else text).expanduser()
+        folder = start / Path("data" if text is None else text).expanduser()
     except RuntimeError:
         raise Problem(f'{name}: there is no home folder for "{text}".') from None
+    refuse_backslash(folder)
+    return folder
 
 
 def peek_at_data_dir(path: Path | None) -> Path:
-    """If the file is broken, it reads only that key's line, because the bot may still run."""
-    text = read_text(path) if path else ""
-    line = re.search(r"(?m)^[ \t]*data_dir\b.*", text)
-    for part in (text, line[0].strip() if line else ""):
-        with suppress(tomllib.TOMLDecodeError):
-            return data_dir_of(tomllib.loads(part), path)
-    return data_dir_of(read_toml(path) if path else {}, path)
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+    """It checks no other key, because the bot runs on with a file that has a mistake in it."""
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise Problem(toml_errors.describe(path, text, error)) from None
+        sections = read_toml(path) if path and not environment.text_of("", "data_dir") else {}
+    except Problem as problem:
+        raise Problem(f"{problem} Until it is mended, name the data folder with --data.") from None
+    return data_dir_of(sections, path)

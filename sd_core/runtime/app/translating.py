@@ -7,10 +7,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from sd_core.api import Variant
-from sd_core.config.catalogue import leaves, load_wording
+from sd_core.config.catalogue import load_wording, read_translation
 from sd_core.engine.installed.registry import Registry
-from sd_core.languages.faults import fault_in
-from sd_core.languages.folders import HEADER, Line, read_toml
+from sd_core.languages.folders import HEADER, Line
 from sd_core.languages.language import Translation
 from sd_core.languages.library import ENGLISH, Library
 from sd_core.languages.originals import (
@@ -155,14 +154,8 @@ def _own_files(
 ) -> Iterator[Part]:
     """A rule's own files, such as decks. In `own_folder`, their keys have the rule's prefix."""
     for each in variant.translatable(language.code) if variant.translatable else ():
-        sound = set()
-        for key, text in leaves(read_toml(each.path, faults)) if each.path.exists() else ():
-            if key not in each.texts:
-                faults.append(f"{each.path}: {key}: there is no such key.")
-            elif fault := fault_in(key, text, each.texts[key], language.grammar):
-                faults.append(f"{each.path}: {key}: {fault}")
-            else:
-                sound.add(key)
+        sound, wrong = read_translation(each.path, each.texts, language.grammar.forms.values())
+        faults += wrong if each.path.exists() else ()
         prefix = each.prefix if own_folder else ""
         missing = {
             prefix + key: text

@@ -1,4 +1,4 @@
-"""Reads and writes the files that the admin names. A file is written whole or not at all."""
+"""Writes the files that the admin names, whole or not at all."""
 
 import os
 from collections.abc import Iterator
@@ -6,16 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from sd_core.config.files import read_text as read_text
 from sd_core.config.problem import Problem
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text("utf-8-sig")
-    except OSError as error:
-        raise Problem(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise Problem(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
 
 
 @contextmanager

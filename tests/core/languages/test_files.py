@@ -76,7 +76,7 @@ def test_a_shipped_language_is_all_translated(admin):
 
 
 def test_the_rest_of_a_half_translated_file_goes_into_a_new_one(admin):
-    assert "cldr.json" in admin.ok("translate", "fr", "--start", "Français")
+    admin.ok("translate", "fr", "--start", "Français")
     Path("languages/fr/risk.toml").write_text('[risk]\nsuccess = "{name} gagne"')
     rest = admin.ok("translate", "fr", "--missing", "risk")
     Path(rest.splitlines()[0].removeprefix("# ")).write_text(rest, "utf-8")
@@ -119,6 +119,7 @@ def test_a_shipped_unit_keeps_its_dot_and_ends_a_sentence_with_no_second_one(tab
         ('words.gear.gun = "seul"\nwords.modifier.alone = "seul"', "already means gun"),
         ("risk.success = “{name}”", "not valid TOML"),
         ('risk.success =\u00a0"{name}"', "no-break space"),
+        ('```toml\nrisk.success = "{name}"\n```', "Markdown fence"),
         ("[risk]\n[risk]", "only once in a file"),
     ],
 )
@@ -134,7 +135,7 @@ def test_a_fault_is_named_and_english_stands_in(table, line, named):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("language.toml", b"nam = 1"), ("cldr.json", b"{"), ("more.toml", b"\xff")],
+    [("language.toml", b"nam = 1"), ("more.toml", b"\xff")],
 )
 def test_a_damaged_file_is_named_and_breaks_no_step(admin, table, caplog, name, content):
     add_language("fr", "Français")
@@ -143,6 +144,12 @@ def test_a_damaged_file_is_named_and_breaks_no_step(admin, table, caplog, name, 
     assert table.say("zed", "/new").ok
     assert name in caplog.text
     assert re.search(f"FAULT .*{name}", admin.run("check").out)
+
+
+def test_a_file_that_is_not_toml_is_left_alone(admin):
+    add_language("fr", "Français")
+    Path("languages/fr/cldr.json").write_text("{")
+    assert "All is well" in admin.ok("check")
 
 
 def test_a_file_may_have_a_byte_order_mark_and_windows_line_ends(table):
@@ -182,7 +189,7 @@ def variants():
     assert 'say: "pray" is the English /pray of the rule "faith"' in admin.run("check").out
 
 
-def test_english_loads_neither_babel_nor_a_language_file():
+def test_english_needs_no_file_of_another_language():
     program = """
 import sys
 from pathlib import Path

@@ -5,10 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-import msgspec
 import pytest
 
-from sd_core.languages import grammar
 from sd_core.languages.originals import EXAMPLES
 from sd_core.runtime.app.config import make_config
 from sd_core.runtime.app.plugins import CORE_LANGUAGES
@@ -37,18 +35,28 @@ def test_nothing_is_missing_or_wrong_and_no_words_collide(code):
     assert {part.name: list(part.missing) for part in result.parts if part.missing} == {}
 
 
-def test_its_header_is_whole_and_its_grammar_is_babels(code):
+def test_its_header_is_whole(code):
     folder = CORE_LANGUAGES / code
     assert "Model-translated" in (folder / "language.toml").read_text("utf-8")
     assert all(REGISTRY.languages.headers[code].glossary.values())
-    stored = msgspec.json.decode((folder / grammar.FILE_NAME).read_bytes(), type=grammar.Grammar)
-    assert stored == grammar.from_babel(code)
 
 
 def test_a_duration_can_be_typed_as_it_is_shown(code):
     language = REGISTRY.languages[code]
     for seconds in (30, 60, 90, 600, 3600, 5400, 86_400, 2 * 86_400 + 3600, 21 * 86_400):
         assert language.vocabulary().duration(language.grammar.duration(seconds)) == seconds
+
+
+def test_a_duration_is_shown_in_short_units_and_read_in_any_that_cldr_has(code):
+    shown, typed = {
+        "de": ("1 Tg. 2 Std.", ["1 T 2 h", "1 Tg 120 Min"]),
+        "es": ("1 d 2 h", ["1 día 120 min"]),
+        "pt-BR": ("1 dia 2 h", ["1 dia 7200 s"]),
+        "ru": ("1 дн. 2 ч", ["1 д 2 часа", "26 часов", "1560 минут", "93600 секунд"]),
+    }[code]
+    language = REGISTRY.languages[code]
+    assert language.grammar.duration(93_600) == shown
+    assert {language.vocabulary().duration(each) for each in typed} == {93_600}
 
 
 @pytest.mark.parametrize("base", ["booklet", "forum"])

@@ -77,6 +77,11 @@ def test_a_secret_in_the_environment_wins(monkeypatch):
         ('[telegram]\ntoken =\u00a0"1:SECRET"', "line 2, column 8). There is a no-break space"),
         ('\u200b[telegram]\ntoken = "1:SECRET"', "zero width space"),
         ('data_dir = "C:\\Users"', "'single' quotes"),
+        ('data_dir = "games\\new"', "games\\new has a backslash"),
+        ("wording = 'mine\\words.toml'", "mine\\words.toml has a backslash"),
+        ('```toml\n[telegram]\ntoken = "1:SECRET"\n```', "Markdown fence"),
+        ('Save this:\n\n```toml\ndata_dir = "data"\n```', "Markdown fence"),
+        ('data_dir = "data"\n```', "Markdown fence"),
         ('operators = ["12345"]', '"12345" is not the id of an account'),
         ('operators = ["matrix:ann"]', '"matrix:@ann:example.org"'),
         ('operators = ["telegram:-100123"]', '"telegram:12345"'),
@@ -92,3 +97,12 @@ def test_a_mistake_is_named_with_its_file_and_without_the_secret(content, cause)
         load(content)
     assert str(raised.value).startswith("config.toml")
     assert "SECRET" not in str(raised.value)
+
+
+def test_status_needs_a_sound_file_only_to_find_the_data_folder(admin, monkeypatch):
+    Path("config.toml").write_text('data_dir = "games"\nwordng = 1')
+    assert "not running" in admin.run("status").out
+    Path("config.toml").write_text('data_dir = "games"\n[not TOML')
+    assert re.search("not valid TOML.*--data", admin.fails("status"))
+    monkeypatch.setenv("SHOTGUN_DIARIES_DATA_DIR", "games")
+    assert "not running" in admin.run("status").out

@@ -76,7 +76,6 @@ def test_the_manuals_decks_are_right(tmp_path):
         ("text =", 'tags = ["fier"]\ntext =', 'scenes.shop.tags: unknown tag "fier"'),
         ("scenes.shop", 'scenes."a.b"', 'scenes."a.b": a key may'),
         ("scenes.shop", "opening", "finale: a scenario needs"),
-        ('"Go in"', "“Go in”", "is not valid TOML"),
         ('"Go in"', '" "', "scenes.shop.roll.any.do: it is empty"),
         ('"Go in"', '"Go in", gain = { cure = true }', "scenes.shop.roll.any.gain.cure: the card"),
         ('"Walk on" }', '"On", remember = "k" }\nneeds = "k"', "scenes.shop.needs: unknown memory"),
@@ -95,7 +94,9 @@ def test_a_mistake_is_named_by_file_card_and_key(tmp_path, right, wrong, mistake
 def test_a_syntax_error_names_its_likely_cause(tmp_path, typed, cause):
     path = tmp_path / "mine.toml"
     path.write_text(CARD.replace('"Go in"', typed), encoding="utf-8")
-    assert cause in "\n".join(read_deck(path)[1])
+    [mistake] = read_deck(path)[1]
+    assert mistake.startswith(f"{path} is not valid TOML")
+    assert cause in mistake
 
 
 @pytest.mark.parametrize("key", ["title", "about", "intro", "ending", "text", "turn"])
@@ -133,7 +134,7 @@ def test_a_translations_gaps_are_listed_and_fall_back(tmp_path):
     assert [line.split(": ", 1)[1] for line in shelf.inspect()] == [
         "scenes.shop.choose.on.do: missing.",
         "scenes.shop.text: it must have the values of the original: {name}.",
-        "scenes.shop.won: the deck has no such text.",
+        "scenes.shop.won: there is no such key.",
     ]
     assert shelf.find_phrase("deck.mine.scenes.shop.text", "de") == "A shop, {name}."
 
@@ -147,7 +148,7 @@ def test_check_reports_a_deck_that_is_named_relative_to_the_configuration(tmp_pa
     )
     assert ran.returncode
     assert "mine.toml: scenes.shop.roll.any.stake" in ran.stdout + ran.stderr
-    assert "gone.toml: cannot be read" in ran.stdout + ran.stderr
+    assert f"Cannot read {tmp_path / 'gone.toml'}" in ran.stdout + ran.stderr
 
 
 def test_a_deck_is_read_only_when_a_room_needs_it_and_a_broken_one_is_left_out(with_deck, tmp_path):
