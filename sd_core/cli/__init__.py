@@ -1,11 +1,11 @@
 """The `shotgun-diaries` command. Each subcommand is a module, imported only when it is used."""
 
-import gc
 import sys
 from importlib import import_module
 
 import click
 
+from sd_core.cli.explaining import explain
 from sd_core.config.problem import Problem
 
 _COMMANDS = (
@@ -44,12 +44,8 @@ def cli() -> None:
 
 
 def main() -> None:
-    # Importing makes many objects and no garbage: looking for it less often saves start-up time.
-    gc.set_threshold(20_000)
     try:
         cli()
     except Exception as error:
-        from sd_core.cli.explaining import explain
-
         click.echo(explain(error), err=True)
         sys.exit(error.status if isinstance(error, Problem) else 1)

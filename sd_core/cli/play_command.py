@@ -10,6 +10,7 @@ from sd_core.runtime.app.config import load_config
 from sd_core.runtime.app.config_file import find_config
 from sd_core.runtime.app.local import LocalReferee
 from sd_core.runtime.app.plugins import load_terminal
+from sd_core.runtime.system.lock import sole_use_of
 
 
 @click.command("play")
@@ -31,9 +32,6 @@ def command(
     platform, terminal = load_terminal()
     with ExitStack() as stack:
         if folder := data_dir:
-            # A game that is thrown away needs no lock, and starts sooner without its library.
-            from sd_core.runtime.system.lock import sole_use_of
-
             stack.enter_context(sole_use_of(folder))
         else:
             folder = Path(stack.enter_context(TemporaryDirectory(prefix="shotgun-diaries-")))

@@ -1,5 +1,4 @@
 import asyncio
-import gc
 import logging
 import signal
 from contextlib import suppress
@@ -29,8 +28,6 @@ def command(config_path: Path | None, verbose: bool) -> None:
 
 async def _serve(config: Config) -> None:
     host, loop = Host(config), asyncio.get_running_loop()
-    # Back to Python's default, now that the imports are done: each HTTP request leaves garbage.
-    gc.set_threshold(700)
     running = asyncio.create_task(host.run())
     loop.add_signal_handler(signal.SIGINT, running.cancel)
     loop.add_signal_handler(signal.SIGTERM, running.cancel)

@@ -30,7 +30,7 @@ _TOKEN = re.compile(r"(\*\*|__|`|\{\w+(?:[:?][^{}]*)?\})")
 _WRITTEN_TOKEN = re.compile(r"(\{\w+\})")
 SMALLEST_GROUPED = 10_000
 _MARKS = {"**": Style.BOLD, "__": Style.ITALIC, "`": Style.COMMAND}
-_SPACE, _ODD_SPACE = re.compile(r"\s+"), re.compile(r"  |[^\S ]")
+_SPACE = re.compile(r"\s+")
 
 
 class Presenter:
@@ -44,14 +44,10 @@ class Presenter:
         strict: bool = False,
     ) -> None:
         """`find` is asked for keys that the catalogue lacks. `strict` is for tests: see `check`."""
-        self.catalogue, self._strict = catalogue, strict
-        # One phrase is needed several times: to check it, to show it and to keep it.
-        self._find = lru_cache(256)(find)
+        self.catalogue, self._find, self._strict = catalogue, find, strict
 
     def __call__(self, words: Words, campaign: Campaign | None = None) -> Text:
         """Survivors have the names that they now have in that campaign."""
-        if isinstance(words, str):
-            return (Span(words),) if words else ()
         return merged(self._spans(words, PLAIN, campaign.survivors if campaign else ()))
 
     def template(self, key: str) -> str:
@@ -68,8 +64,7 @@ class Presenter:
         waiting = [words]
         for each in waiting:
             if isinstance(each, Phrase):
-                if self._strict or each.key not in self.catalogue:
-                    self._check_phrase(each)
+                self._check_phrase(each)
                 waiting += each.values.values()
             elif isinstance(each, (Series, Listing)):
                 waiting += each.parts
@@ -172,9 +167,7 @@ def _latest_name(name: Name, cast: Sequence[Survivor]) -> str:
 
 
 def _on_one_line(spans: Sequence[Span], most: int) -> list[Span]:
-    text = merged(spans)
-    if _ODD_SPACE.search(plain(text)):
-        text = tuple(replace(span, text=_SPACE.sub(" ", span.text)) for span in text)
+    text = tuple(replace(span, text=_SPACE.sub(" ", span.text)) for span in merged(spans))
     if len(whole := plain(text)) <= most:
         return list(text)
     return [*excerpt(text, 0, len(whole[: most - 1].rstrip())), Span("…")]

@@ -29,7 +29,7 @@ class Style(StrEnum):
 PLAIN: frozenset[Style] = frozenset()
 
 
-class Span(Struct, frozen=True, omit_defaults=True, gc=False, tag_field="is", tag=True):
+class Span(Struct, frozen=True, omit_defaults=True, tag_field="is", tag=True):
     """A run of literal text with one look."""
 
     text: str
@@ -51,7 +51,7 @@ _BREAKS = (re.compile(r"\n\s*\n"), re.compile(r"\n"), re.compile(r"[.!?…]\s"),
 
 def plain(text: Text) -> str:
     """The characters alone."""
-    return "".join([span.text for span in text])
+    return "".join(span.text for span in text)
 
 
 def masked(text: Text) -> str:

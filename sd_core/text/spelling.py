@@ -4,11 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import lru_cache
 
 UNSEEN = "\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u2800\ufe00-\ufe0f\ufeff"
 """The invisible marks that phones and editors add, for a pattern's character class."""
-_LOOKALIKES = (
+_LOOKALIKES = str.maketrans(
     dict.fromkeys("‘’‚‛ʼ`´′", "'")
     | dict.fromkeys("“”„‟«»″", '"')
     | dict.fromkeys("‐‑‒–—―−", "-")
@@ -38,15 +37,14 @@ def is_unseen(character: str) -> bool:
 
 def visible(text: str) -> str:
     """The text without invisible marks, and with each run of white space as one space."""
-    if not text.isascii() or not text.isprintable():
-        for character in filter(is_unseen, set(text)):
-            text = text.replace(character, "")
+    for character in filter(is_unseen, set(text)):
+        text = text.replace(character, "")
     return " ".join(text.split())
 
 
 def without_piled_marks(text: str) -> str:
     """Cuts each run of combining marks short, because normalising a run takes quadratic time."""
-    return text if text.isascii() else _PILE.sub(_thinned, text)
+    return _PILE.sub(_thinned, text)
 
 
 def _thinned(found: re.Match[str]) -> str:
@@ -62,24 +60,9 @@ def _is_mark(character: str) -> bool:
 
 def fold(text: str) -> str:
     """What is left when case, accents, width, spacing and the kind of quote or dash are ignored."""
-    return _fold_word(text) if len(text) < 80 else _fold(text)
-
-
-def _fold(text: str) -> str:
-    if text.isascii():
-        return visible(text.lower().replace("`", "'"))
-    decomposed = unicodedata.normalize("NFKD", _plainer(without_piled_marks(text))).casefold()
-    return visible(_plainer(_ACCENTS.sub("", decomposed).lower()))
-
-
-_fold_word = lru_cache(maxsize=2048)(_fold)
-
-
-def _plainer(text: str) -> str:
-    """For a long text, this is many times quicker than `str.translate`."""
-    for lookalike, usual in _LOOKALIKES.items():
-        text = text.replace(lookalike, usual)
-    return text
+    plainer = without_piled_marks(text).translate(_LOOKALIKES)
+    decomposed = unicodedata.normalize("NFKD", plainer).casefold()
+    return visible(_ACCENTS.sub("", decomposed).lower().translate(_LOOKALIKES))
 
 
 def bare(text: str) -> str:
@@ -94,7 +77,7 @@ def without_isolation(text: str) -> str:
 
 def isolated(name: str) -> str:
     """A name with right-to-left letters gets marks around it, so it cannot reorder its line."""
-    if name.isascii() or not any(unicodedata.bidirectional(c) in ("R", "AL") for c in name):
+    if not any(unicodedata.bidirectional(c) in ("R", "AL") for c in name):
         return name
     return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
 

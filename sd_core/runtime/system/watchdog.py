@@ -1,15 +1,9 @@
-"""Runs code that may be a plugin's, so that it can neither hang the bot nor end it."""
+"""Runs code that may be a plugin's, so that it neither hangs the bot nor ends it by mistake."""
 
-import asyncio
-import ctypes
 import signal
-import sys
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from contextlib import contextmanager
-from types import FrameType
-from typing import Any, TypeVar
 
 from sd_core.engine.installed.result_checks import TooSlow
 
@@ -20,9 +14,7 @@ _AGAIN = 0.5
 _HAS_ALARM = hasattr(signal, "setitimer")
 """Windows has none, and `play` and the test table need no limit."""
 
-T = TypeVar("T")
-
-_watching = _has_fired = False
+_watching = False
 
 
 class Stopped(Exception):
@@ -33,7 +25,7 @@ class Stopped(Exception):
 def time_limit() -> Iterator[None]:
     """The block ends within `LONGEST_STEP`, and raises only an `Exception`, or a real Ctrl-C.
 
-    Blocks inside one another share one limit. Only the main thread has one: see `in_thread`.
+    Blocks inside one another share one limit. Only the main thread has one.
     """
     try:
         can_watch = threading.current_thread() is threading.main_thread() and _HAS_ALARM
@@ -53,61 +45,21 @@ def time_limit() -> Iterator[None]:
 
 @contextmanager
 def _alarm() -> Iterator[None]:
-    global _watching, _has_fired
-    tracer, handler = sys.gettrace(), signal.signal(signal.SIGALRM, _interrupt)
+    global _watching
+    handler = signal.signal(signal.SIGALRM, _interrupt)
     timer = signal.setitimer(signal.ITIMER_REAL, LONGEST_STEP, _AGAIN)
-    _watching, _has_fired = True, False
+    _watching = True
     try:
         yield
     finally:
         _watching = False
         signal.setitimer(signal.ITIMER_REAL, *timer)
         signal.signal(signal.SIGALRM, handler)
-        if sys.gettrace() is not tracer:
-            sys.settrace(tracer)
 
 
-def _interrupt(_: int, frame: FrameType | None) -> None:
-    global _has_fired
-    if not _watching:
-        return
-    if not _has_fired:
-        _has_fired = True
+def _interrupt(*_: object) -> None:
+    if _watching:
         raise TooSlow
-    # A bare `except:` in a loop catches anything. A trace function can raise inside that handler.
-    while frame and not frame.f_globals.get("__name__", "").startswith(("sd_core.", "pluggy.")):
-        frame.f_trace, frame = _leave_handler, frame.f_back
-        sys.settrace(lambda *_: None)
-    raise TooSlow
-
-
-def _leave_handler(_: FrameType, event: str, __: object) -> Any:
-    if event == "line":
-        raise TooSlow
-    return _leave_handler
-
-
-async def in_thread(work: Callable[[], T], seconds: float) -> T:
-    """Like `asyncio.to_thread`, with a time limit. The thread never delays the bot's exit."""
-    result: Future[T] = Future()
-    result.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            result.set_result(work())
-        except BaseException as error:
-            result.set_exception(_stopped(error))
-
-    (thread := threading.Thread(target=run, daemon=True)).start()
-    outcome = asyncio.wrap_future(result)
-    try:
-        if not (await asyncio.wait([outcome], timeout=seconds))[0]:
-            # Python has no other way to stop a thread.
-            stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
-            stop(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(TooSlow))
-        return await asyncio.wait_for(outcome, _AGAIN)
-    finally:
-        outcome.cancel()
 
 
 def _stopped(error: BaseException) -> Stopped:

@@ -78,12 +78,10 @@ def spin(step):
             sum(range(1000))
 
 
-def spin_and_catch_everything(step):
-    while True:
-        try:  # noqa: SIM105
-            sum(range(1000))
-        except BaseException:
-            pass
+def spin_again_when_stopped(step):
+    with suppress(BaseException):
+        spin(step)
+    spin(step)
 
 
 def recurse(step):
@@ -115,7 +113,7 @@ FAULTS = {
     "cancellation": cancel,
     "recursion": recurse,
     "a loop": spin,
-    "a loop that catches everything": spin_and_catch_everything,
+    "a loop after one that was stopped": spin_again_when_stopped,
 }
 
 
