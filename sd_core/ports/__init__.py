@@ -34,6 +34,7 @@ from sd_core.ports.outputs import (
     TooLarge,
     TopicClosed,
     Undeliverable,
+    Uninvited,
     Unreachable,
 )
 from sd_core.ports.proxy import Proxy, proxy_for
@@ -92,6 +93,7 @@ __all__ = [
     "TooLarge",
     "TopicClosed",
     "Undeliverable",
+    "Uninvited",
     "Unreachable",
     "excerpt",
     "hookimpl",

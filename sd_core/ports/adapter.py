@@ -34,6 +34,9 @@ class Desk(Protocol):
 
     def recall(self, key: str) -> str | None: ...
 
+    def recall_all(self, prefix: str) -> Mapping[str, str]:
+        """All that is stored under the keys that start this way."""
+
     def listening(self) -> None:
         """Call once logged in and through with whatever was said while the bot was down."""
 

@@ -118,6 +118,10 @@ class TopicClosed(Unreachable):
     """Only this one address cannot be written to. The rooms above and under it are not affected."""
 
 
+class Uninvited(Unreachable):
+    """This person takes no invitation from the bot, so they must open the private chat."""
+
+
 class Undeliverable(Exception):
     """This can never be sent, changed or downloaded. It is logged, and the queue moves on."""
 

@@ -147,7 +147,7 @@ class Host:
 
     def _start(self, tasks: asyncio.TaskGroup) -> None:
         store, runner = self.referee.store, self.referee.runner
-        files = Files(store, self._results, tasks, self._adapter_of)
+        files = Files(store, self._results, tasks, self._adapter_of, self.settle)
         operator = OperatorCommand(self.referee, self.health, self._adapters, self.reload)
         for name, (platform, settings) in self._config.platforms.items():
             desk = PlatformDesk(name, self.referee, self.settle, self.health, operator)

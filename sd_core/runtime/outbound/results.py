@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sd_core.api import Words, phrase
 from sd_core.engine.installed.registry import Registry
-from sd_core.ports import File, Limits, Text
+from sd_core.ports import File, Limits, Text, TopicClosed, Uninvited, Unreachable
 from sd_core.runtime.outbound.attachments import left_behind
 from sd_core.runtime.outbound.batching import Action, Batcher, Delivery
 from sd_core.runtime.outbound.render import Renderer, notify
@@ -116,11 +116,12 @@ class Results:
         with self._store.transaction(durable=False):
             self._store.outbox.rewrite(Waiting(waiting.id, new, None, 0))
 
-    def unreachable(self, delivery: Delivery, *, alone: bool = False) -> None:
+    def unreachable(self, delivery: Delivery, cause: Unreachable) -> None:
         """The queue waits, and the ZM is told in private of each secret in it."""
         store, address = self._store, delivery.parcel.to
         self.unseal(delivery)
         with store.transaction():
+            alone = isinstance(cause, TopicClosed)
             deadlines.close_address(store, self.registry, address, alone=alone)
             outdated = []
             for waiting in store.outbox.queue(address, Rank.REPLY, MOST_WAITING):
@@ -132,16 +133,17 @@ class Results:
                     item.warn = ""
                     store.outbox.rewrite(waiting)
                     for account in store.people.accounts_of(zm):
-                        notify(store, self.registry, account.id, self._secret_waits(address))
+                        notify(store, self.registry, account.id, self._secret_waits(address, cause))
             store.outbox.remove(outdated[:-1])
 
     def _clipped(self, address: str) -> Text:
         return Renderer(self._store, self.registry, address).text(phrase("clipped.message"))
 
-    def _secret_waits(self, address: str) -> Words:
+    def _secret_waits(self, address: str, cause: Unreachable) -> Words:
         name = person.name if (person := self._store.people.known(address)) else address
         own = f"{platform_of(address)}.secret_waits"
-        return phrase(own if own in self.registry.present.catalogue else "secret.waits", name=name)
+        has_own = own in self.registry.present.catalogue and not isinstance(cause, Uninvited)
+        return phrase(own if has_own else "secret.waits", name=name)
 
     def _record_copies(self, delivery: Delivery, ref: str) -> None:
         parcel, items = delivery.parcel, [waiting.item for waiting in delivery.batch]

@@ -14,7 +14,6 @@ from sd_core.ports import (
     RateLimited,
     RetryLater,
     TooLarge,
-    TopicClosed,
     Undeliverable,
     Unreachable,
 )
@@ -179,8 +178,7 @@ class OutboxSender:
             return True
         except Unreachable as error:
             log.info("Cannot reach %s, so its messages wait: %s", delivery.parcel.to, error)
-            alone = isinstance(error, TopicClosed)
-            await until_written(lambda: results.unreachable(delivery, alone=alone))
+            await until_written(partial(results.unreachable, delivery, error))
             self._settled()
         except Exception as error:
             if not isinstance(cause := error, Undeliverable):
