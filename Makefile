@@ -39,11 +39,16 @@ test-example: | $(UV)  ## The example plugin, installed with the bot into a clea
 docs: $(READY)  ## Write docs/reference.md from the tables of commands and settings
 	$(BIN)/python docs/write_reference.py
 
-.PHONY: promises test-upgrade test-matrix
-promises: $(READY)  ## Nothing that a release promised is renamed, removed or changed
-	$(BIN)/pytest tests/promises
+.PHONY: promises record test-upgrade test-matrix
+promises: $(READY)  ## What the latest release promised holds, but for the changelog's breaks
+	$(BIN)/pytest -m "" tests/promises
 
-test-upgrade: $(READY)  ## Release 1, installed from its commit, hands a running game to this code
+record: $(READY)  ## Make the last commit the release that the code is held to
+	git diff --stat --exit-code HEAD
+	$(BIN)/python -m tests.promises.record . $$(git rev-parse HEAD) > $(VENV)/release.json
+	mv $(VENV)/release.json tests/promises/
+
+test-upgrade: $(READY)  ## The latest release, installed from its commit, hands a running game to this code
 	$(BIN)/pytest -m upgrade tests/upgrade tests/hosting
 
 test-matrix: $(READY)  ## The longer tests of the Matrix adapter, and two federated Synapses

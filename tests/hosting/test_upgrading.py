@@ -1,4 +1,4 @@
-"""Release 1 is installed by its own manual, upgraded by today's, and brought back.
+"""The latest release is installed by its own manual, upgraded by today's, and brought back.
 
 The manuals' shell blocks run as written, with their paths moved under a temporary folder.
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.process import environment
-from tests.upgrade.conftest import release_1  # noqa: F401
+from tests.upgrade.conftest import release  # noqa: F401
 
 pytestmark = pytest.mark.upgrade
 
@@ -43,8 +43,12 @@ def blocks(page):
     return re.findall(r"(?ms)^```sh\n(.*?)^```", page.read_text("utf-8"))
 
 
+def modules(package):
+    return {path.relative_to(package): path.read_bytes() for path in package.rglob("*.py")}
+
+
 async def test_by_the_manual_a_game_goes_up_and_comes_back(
-    release_1,  # noqa: F811
+    release,  # noqa: F811
     tmp_path,
     api,
     zed,
@@ -74,11 +78,16 @@ async def test_by_the_manual_a_game_goes_up_and_comes_back(
         assert ran.returncode == status, ran.stdout[-2000:] + ran.stderr
         return ran.stdout
 
-    *install, enable = blocks(release_1.source / "docs/hosting.md")[1].splitlines()
+    def is_installed(source):
+        """By the files, since a checkout may still have the number of the last release."""
+        [site] = tmp_path.glob("opt/shotgun-diaries/lib/*/site-packages")
+        return modules(site / "sd_core") == modules(source / "sd_core")
+
+    *install, enable = blocks(release.source / "docs/hosting.md")[1].splitlines()
     upgrade, go_back, *_ = blocks(ROOT / "docs/upgrading.md")
     bot = "".join(upgrade.splitlines(keepends=True)[:2])
-    answers = ["y", synapse.url, account.id, account.password, "", "y", api.token, "", ""]
-    await shell(" &&\n".join(install), release_1.source, "\n".join(answers) + "\n")
+    answers = ["y", synapse.url, account.id, account.password, "", "y", "y", api.token, "", ""]
+    await shell(" &&\n".join(install), release.source, "\n".join(answers) + "\n")
     # `init` does not ask for a Bot API server of one's own.
     local = f'[telegram]\napi_url = "{api.url}"\npace = 0'
     config.write_text(config.read_text().replace("[telegram]", local))
@@ -103,11 +112,14 @@ async def test_by_the_manual_a_game_goes_up_and_comes_back(
         assert "11" in (await zed.ask(group, "/fix supplies +1")).text
         await bob.ask(room, "!status", "Supplies 11")
         assert "Healthy." in await shell(bot + "bot status")
-        assert "2.0" in await shell(bot + "bot --version")
-        config.write_text(f'operators = ["telegram:{zed.id}"]\n{config.read_text()}')
+        assert is_installed(ROOT)
+        as_it_was = config.read_text()
+        config.write_text(f"a_key_of_the_new_release = true\n{as_it_was}")
 
         await shell(bot + go_back)
-        assert "1.0" in await shell(bot + "bot --version")
+        assert is_installed(release.source)
+        assert config.read_text() == as_it_was
+        await group.next_message("gone back")
         assert [path.name for path in (tmp_path / "opt").iterdir()] == ["shotgun-diaries"]
         assert not list((tmp_path / "opt/shotgun-diaries").glob("*.service"))
         await shell(bot + go_back, status=2)

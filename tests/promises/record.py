@@ -1,53 +1,40 @@
-"""Records what a release promises: `python -m tests.promises.record NUMBER [COMMIT]`.
-
-The commit, by default HEAD, is installed and described, and its own manual says which members are
-promised. A record is written once, and never edited.
-"""
+"""Prints the installed bot's record: `python -m tests.promises.record SOURCE_FOLDER COMMIT`."""
 
 import json
-import subprocess
+import re
+import sys
+import tomllib
+import zlib
+from collections import defaultdict
+from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import click
+from tests.promises import python_names, surface
 
-from tests.promises.releases import HERE, ROOT, find_commit, install
-
-
-def record_of(commit):
-    release = install(commit)
-    with TemporaryDirectory() as folder:
-        # In the checkout, Python would import today's sd_core instead of the release's.
-        Path(folder, "tests").symlink_to(ROOT / "tests")
-        line = [release.bin / "python", "-m", "tests.promises.surface", release.source]
-        return {"commit": commit, **json.loads(subprocess.check_output(line, cwd=folder))}
+LOCAL = "http://127.0.0.1"
+LOGINS = {"telegram": {"token": "1:a", "api_url": LOCAL}, "matrix": {"homeserver": LOCAL}}
 
 
-def as_text(record):
-    """JSON with one promise on each line, so that it can be searched."""
-
-    def section(value):
-        if not isinstance(value, dict):
-            return json.dumps(value)
-        lines = (f"  {json.dumps(key)}: {json.dumps(each)}" for key, each in sorted(value.items()))
-        return "{\n" + ",\n".join(lines) + "\n}"
-
-    return "{\n" + ",\n".join(f'"{key}": {section(each)}' for key, each in record.items()) + "\n}\n"
-
-
-@click.command(help=__doc__)
-@click.argument("number", type=int)
-@click.argument("commit", default="HEAD")
-def main(number, commit):
-    path = HERE / f"release-{number}.json"
-    if path.exists():
-        raise click.ClickException(f"{path} exists. Delete it only if the release is not out yet.")
-    if not (found := find_commit(commit)):
-        raise click.ClickException(f"git does not have the commit {commit}.")
-    record = record_of(found)
-    path.write_text(as_text(record), encoding="utf-8")
-    click.echo(f"{path}: {len(record['promises'])} promises of {found}")
+def wording():
+    """By table and key: a checksum of the English, by which a rename shows, and its values."""
+    tables = defaultdict(dict)
+    for _, phrases in surface.shipped("wording.toml"):
+        for (table, *key), text in surface.leaves(phrases):
+            values = sorted(set(re.findall(r"\{(\w+)", text)))
+            tables[table][".".join(key)] = " ".join([f"{zlib.crc32(text.encode()):x}", *values])
+    return tables
 
 
 if __name__ == "__main__":
-    main()
+    source, commit = Path(sys.argv[1]), sys.argv[2]
+    example = tomllib.loads((source / "config.example.toml").read_text("utf-8"))
+    example |= {name: example[name] | login for name, login in LOGINS.items()}
+    promises = surface.describe(example)
+    python_names.drop_undocumented(promises, source / "docs")
+    release = {"commit": commit, "version": version("shotgun-diaries")}
+    parts = {"release": release, "example": example, "promises": promises, "wording": wording()}
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=sorted).encode
+    for name, part in parts.items():
+        lines = ",\n".join(f"{encode(key)}: {encode(part[key])}" for key in sorted(part))
+        print("{" if part is release else ",", f'"{name}": {{\n{lines}\n}}', end="")
+    print("}")

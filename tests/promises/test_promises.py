@@ -1,47 +1,74 @@
-"""Today's bot keeps the promises of every release that has a record here."""
+"""Today's bot keeps the promises of the latest release, but for the breaks in the changelog."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
-from sd_core.testing import Table
-from tests.promises.compare import breaks
-from tests.promises.releases import records
-from tests.promises.surface import configuration, describe
-from tests.promises.surface.command_line import GAME, play
-from tests.promises.surface.wording import as_toml
+from tests.promises import record, surface
 
-RECORDS = records()
-releases = pytest.mark.parametrize("record", RECORDS.values(), ids=RECORDS)
-
-
-def test_release_1_has_a_record():
-    assert RECORDS["release-1"]["commit"] == "f89a21f39f0511ad4071e399f9e1e591343ff3dc"
-
-
-@releases
-def test_nothing_that_was_promised_is_renamed_removed_or_changed(record):
-    found = breaks(record["promises"], describe(record["configuration"]))
-    assert not found, "\n".join(["These promises are broken:", *found])
+ROOT = Path(__file__).parents[2]
+RECORD = json.loads(Path(__file__).with_name("release.json").read_text("utf-8"))
+RENAMES = {
+    "set_timer": "api.Step: set_timer",
+    "completes": "api.Ask(): completes",
+    "xcard": "command x: also xcard",
+    "riskieren": "de command risk: riskieren",
+    "--format": "shotgun-diaries story: --format",
+    "rate_limit_lifted": "config.matrix: rate_limit_lifted",
+    "epilogues": "deck: epilogues",
+    "not_your_truth": "wording forum: not_your_truth",
+    "seconds_ago": "status --json.recent_faults: seconds_ago",
+    "disk_ok": "metric shotgun_diaries_disk_ok",
+}
 
 
-@releases
-def test_the_example_configuration_is_accepted(record):
-    configuration.load(record["configuration"])
+def breaks(today, phrases):
+    """A fact may be added but not lost. With what a subject needs, it is the other way round."""
+    for subject, promised in RECORD["promises"].items():
+        if subject not in today:
+            yield subject
+            continue
+        for fact in sorted(set(promised) ^ set(today[subject])):
+            if (fact in promised) != fact.startswith("needs "):
+                yield f"{subject}: {fact}"
+    # A phrase that is no longer used may go, but not come back under another key.
+    old = RECORD["wording"]
+    added = {each[key] for name, each in phrases.items() for key in each.keys() - old.get(name, {})}
+    for table, key, phrase in ((name, *each) for name in old for each in old[name].items()):
+        if kept := phrases.get(table, {}).get(key):
+            lost = set(phrase.split()[1:]) - set(kept.split())
+            yield from (f"wording {table}: {key} {{{value}}}" for value in sorted(lost))
+        elif phrase in added:
+            yield f"wording {table}: {key}"
 
 
-@releases
-def test_a_wording_file_may_name_every_phrase_with_all_its_values(record, tmp_path):
-    phrases = {
-        name.removeprefix("phrase "): " ".join(["Mine", *(f"{{{v}}}" for v in facts["values"])])
-        for name, facts in record["promises"].items()
-        if name.startswith("phrase ")
-    }
-    (tmp_path / "mine.toml").write_text(as_toml(phrases), encoding="utf-8")
-    answers = play(GAME, tmp_path, 'wording = "mine.toml"')
-    texts = [message["text"] for answer in answers for message in answer["messages"]]
-    assert "Mine" in texts[0]
-    assert [text for text in texts if "{" in text] == []
+def test_the_breaks_are_exactly_those_that_the_changelog_lists():
+    found = set(breaks(surface.describe(RECORD["example"]), record.wording()))
+    changelog = (ROOT / "CHANGELOG.md").read_text("utf-8")
+    since = changelog.partition(f"\n## {RECORD['release']['version']}")[0]
+    listed = set(re.findall(r"<!-- breaks (.+?) -->", since))
+    assert found == listed, "\n".join(["Not listed, or not broken:", *sorted(found ^ listed)])
 
 
-def test_pytest_has_the_two_fixtures(table, make_table):
-    assert isinstance(table, Table)
-    assert make_table('games.default_rules = ["forum"]', rules=[]).say("zed", "/new").ok
+def test_the_releases_example_configuration_is_accepted():
+    surface.load(RECORD["example"])
+
+
+@pytest.mark.slow
+def test_a_rename_of_each_kind_is_caught(tmp_path, monkeypatch):
+    """Each is made all through a copy of the source, so that the bot still works."""
+    for folder, to in (("sd_core", "sd_core"), ("adapters", ""), ("plugins", "")):
+        shutil.copytree(ROOT / folder, tmp_path / to, dirs_exist_ok=True)
+    for path in [*tmp_path.rglob("*.py"), *tmp_path.rglob("*.toml")]:
+        text = re.sub(rf"(?<![\w/])({'|'.join(RENAMES)})\b", r"\1x", path.read_text("utf-8"))
+        path.write_text(text, "utf-8")
+    (tmp_path / "tests").symlink_to(ROOT / "tests")
+    line = [sys.executable, "-m", "tests.promises.record", ROOT, "HEAD"]
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    renamed = json.loads(subprocess.check_output(line, cwd=tmp_path))
+    assert set(RENAMES.values()) <= set(breaks(renamed["promises"], renamed["wording"]))

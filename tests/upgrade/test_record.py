@@ -1,14 +1,16 @@
+import json
+import subprocess
+
 import pytest
 
-from tests.promises.record import record_of
-from tests.promises.releases import find_commit, records
+from tests.upgrade.conftest import RECORD, ROOT
 
 pytestmark = pytest.mark.upgrade
 
 
-@pytest.mark.parametrize("record", records().values(), ids=records())
-def test_a_record_is_what_its_commit_gives(record):
-    """So no promise was edited away, and the code that describes a release misses none."""
-    if not find_commit(record["commit"]):
-        pytest.skip(f"git does not have the commit {record['commit']}: fetch the full history")
-    assert record_of(record["commit"]) == record
+def test_the_record_is_what_the_release_gives(release, tmp_path):
+    """So no promise was edited away."""
+    # In the checkout, Python would import today's sd_core instead of the release's.
+    (tmp_path / "tests").symlink_to(ROOT / "tests")
+    line = [release.bin / "python", "-m", "tests.promises.record", release.source, release.commit]
+    assert json.loads(subprocess.check_output(line, cwd=tmp_path)) == RECORD

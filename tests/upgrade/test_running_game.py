@@ -1,4 +1,4 @@
-"""Release 1 is stopped in mid-game on both platforms, and this code carries on from its data.
+"""The latest release is stopped in mid-game on both platforms, and this code carries on.
 
 Both are real processes with real dice, so nothing here depends on how a roll comes out.
 """
@@ -21,27 +21,29 @@ from tests.support.process import BotProcess, environment, section
 pytestmark = pytest.mark.upgrade
 
 FIRST_CHOICE = "1\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}"
-FLOOD = 100
-"""Commands in a burst. Release 1 runs about 60 at once, and holds the others."""
+HELD, FETCHED_AHEAD = 90, 100
+"""Two bursts. The release runs some 60 commands at once, and stores a full page unread."""
+FLOOD = HELD + FETCHED_AHEAD
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL], ids=["stopped", "killed"])
-async def test_this_code_carries_on_from_release_1(
-    how, release_1, api, synapse, matrix_player, tmp_path
+async def test_this_code_carries_on_from_the_release(
+    how, release, api, synapse, matrix_player, tmp_path
 ):
-    old_command, account = str(release_1.bin / "shotgun-diaries"), synapse.register("Bot")
+    old_command, account = str(release.bin / "shotgun-diaries"), synapse.register("Bot")
     config = section("telegram", api.settings) + section("matrix", account.settings)
     async with BotProcess(tmp_path, config) as bot:
         with patch.object(process, "COMMAND", old_command):
             await bot.start()
-        game = Game(bot, api, await matrix_player("Bob"))
+        game = Game(bot, api, await matrix_player("Bob"), await matrix_player("Eve"))
         await game.link_rooms(account)
         await game.leave_secrets_waiting()
         await game.leave_choices_unused()
         await game.leave_steps_to_undo()
+        await game.start_solo_games(account)
         await game.leave_a_flood_held()
         await bot.stop(how)
-        assert rows_in_format_1(bot, "held") > 0
+        assert stored_rows(bot, "held") > 0
         before, devices = await campaigns(bot, old_command), synapse.devices(account)
         assert_kept(before, await campaigns(bot))
 
@@ -51,7 +53,9 @@ async def test_this_code_carries_on_from_release_1(
         (bot.folder / "config.toml").write_text(without_password, encoding="utf-8")
         game.outage.times = 0
         await bot.start()
-        assert_kept(before["Mall"], (await campaigns(bot))["Mall"])
+        del before["Farm"]
+        assert_kept(before, await campaigns(bot))
+        await game.check_the_solo_games_go_on()
         await game.check_the_secrets_arrive()
         await game.check_amend_and_undo()
         await game.check_the_choices_work()
@@ -63,10 +67,13 @@ async def test_this_code_carries_on_from_release_1(
 
 
 class Game:
-    """Zed is the ZM. Ann and Cy play on Telegram, and Bob in an encrypted room on Matrix."""
+    """Zed is the ZM. Ann and Cy play on Telegram, and Bob in an encrypted room on Matrix.
 
-    def __init__(self, bot, api, bob):
-        self.bot, self.api, self.bob = bot, api, bob
+    Ann also has a solo game, and Eve on Matrix has no other.
+    """
+
+    def __init__(self, bot, api, bob, eve):
+        self.bot, self.api, self.bob, self.eve = bot, api, bob, eve
         self.zed, self.ann, self.cy = api.user("Zed"), api.user("Ann"), api.user("Cy")
 
     async def new_group(self, title):
@@ -91,6 +98,19 @@ class Game:
         await self.zed.ask(self.group, "/begin")
         self.talk = self.ann.say(self.group, "go north")
         self.copy = await self.bob.hear(self.room, "go north")
+
+    async def start_solo_games(self, account):
+        """Each is left at its first scene."""
+        await self.ann.ask(self.ann.dm, "/new Attic")
+        await self.ann.ask(self.ann.dm, "/join fast Imke")
+        await self.ann.ask(self.ann.dm, "/begin")
+        self.scene = await self.ann.ask(self.ann.dm, "/scenario high water")
+        self.chat = await self.eve.create_room(account, direct=True)
+        await self.eve.hear(self.chat)
+        await self.eve.ask(self.chat, "!new Barge", "Zombie Master")
+        await self.eve.ask(self.chat, "!join strong Tobias", "Tobias joins")
+        await self.eve.ask(self.chat, "!begin", "Which story?")
+        self.numbered = await self.eve.ask(self.chat, "!scenario high water", "%")
 
     async def leave_secrets_waiting(self):
         """Cy has never written to the bot, and Bob does not accept its invitation yet."""
@@ -117,9 +137,20 @@ class Game:
         for line in ("/new booklet Farm", "/fix supplies 0"):
             await self.zed.ask(self.flooded, line)
         self.outage = self.api.fail("hang", "send_message", chat=self.flooded, times=math.inf)
-        for _ in range(FLOOD):
-            self.zed.say(self.flooded, "/fix supplies +1")
-        await self.api.confirmed()
+        for burst in (HELD, FETCHED_AHEAD):
+            for _ in range(burst):
+                self.zed.say(self.flooded, "/fix supplies +1")
+            await self.api.confirmed()
+
+    async def check_the_solo_games_go_on(self):
+        """By the very next message, with no question about which campaign is meant."""
+        assert "Imke (Ann)" in (await self.ann.ask(self.ann.dm, "/status")).text
+        await self.ann.press(self.scene, next(iter(self.scene.buttons)))
+        await self.ann.dm.next_message("▸ ")
+        assert "Tobias (Eve)" in (await self.eve.ask(self.chat, "!status")).body
+        await self.eve.react(self.chat, self.numbered.id, FIRST_CHOICE)
+        await self.eve.hear(self.chat, "▸ ")
+        assert "Imke" not in self.group.transcript
 
     async def check_the_secrets_arrive(self):
         self.cy.say(self.cy.dm, "/start")
@@ -167,7 +198,8 @@ class Game:
     async def check_the_flood_runs_once(self):
         """A sender's commands keep their order, so this one comes after all that were held."""
         self.zed.say(self.flooded, "/roll 1d6 The water falls.")
-        await self.flooded.next_message("The water falls.")
+        for milestone in (*(f"(was {n})" for n in range(40, FLOOD, 40)), "The water falls."):
+            await self.flooded.next_message(milestone)
         assert await self.supplies("Farm") == FLOOD
         told = set(map(int, re.findall(r"\d+", self.flooded.transcript)))
         assert told >= set(range(FLOOD + 1))
@@ -191,8 +223,8 @@ def assert_kept(before, after):
         assert after == before
 
 
-def rows_in_format_1(bot, table):
-    """Read only, so that the file stays as release 1 left it."""
+def stored_rows(bot, table):
+    """Read only, so that the file stays as the release left it."""
     address = f"{(bot.data_dir / 'games.sqlite3').as_uri()}?mode=ro"
     with closing(sqlite3.connect(address, uri=True)) as database:
         return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
