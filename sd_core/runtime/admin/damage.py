@@ -24,6 +24,10 @@ def _json(shape: Any) -> Callable[[Any], object]:
     return lambda row: row[0] is None or read(row[0])
 
 
+def _as_texts(row: Iterable[bytes | None]) -> list[str]:
+    return [value.decode() for value in row if value]
+
+
 _CONTENTS: dict[str, tuple[str, Callable[[Any], object]]] = {
     "campaigns": ("id, document", lambda row: tables.decode_sound(*row)),
     "history": ("entry", _json(Entry)),
@@ -54,7 +58,8 @@ def damaged_rows(sql: Database) -> Iterator[DamagedRow]:
         well_typed = " AND ".join(
             f"typeof(\"{name}\") IN ({_TYPES[kind]}, 'null')" for name, kind, _ in columns
         )
-        contents, read = _CONTENTS.get(table, ("NULL", bool))
+        as_bytes = ", ".join(f'CAST("{name}" AS BLOB)' for name, _, _ in columns)
+        contents, read = _CONTENTS.get(table, (as_bytes, _as_texts))
         owner = _CAMPAIGN_COLUMN.get(table, "''")
         rows = sql(f"SELECT {key}, {owner}, {well_typed}, {contents} FROM {table}")
         for name, campaign, is_well_typed, *values in rows:

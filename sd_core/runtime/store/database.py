@@ -53,8 +53,8 @@ class Database:
                 opened = Path(self.copy.name, FILE_NAME)
                 migrate_copy(self.path, opened, found)
             self._connection = sqlite3.connect(opened, isolation_level=None, timeout=5)
-            # Otherwise one damaged byte in a text raises the same error as a full disk.
-            self._connection.text_factory = lambda text: text.decode(errors="replace")
+            # A damaged byte would raise as a full disk does. As \xff it is kept, and is not JSON.
+            self._connection.text_factory = lambda text: text.decode(errors="backslashreplace")
             self._connection.execute("PRAGMA secure_delete = ON")
             self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             if fresh:

@@ -72,6 +72,22 @@ def test_damaged_rows_are_skipped_and_check_finds_them(admin, game, table, colum
         assert game.say("zed", line).sent
 
 
+def test_a_damaged_byte_inside_a_text_is_never_read_as_something_else(game, caplog):
+    game.say("ann", "/diary " + "It rained all night. " * 20)
+    spoil("UPDATE history SET entry = replace(entry, 'rained', CAST(x'ff' AS TEXT))")
+    assert "all night" not in game.say("ann", "/diary Nadia").text
+    assert "of history is damaged" in caplog.text
+
+
+@pytest.mark.parametrize(("table", "column"), [("accounts", "home"), ("members", "campaign")])
+def test_a_damaged_byte_in_a_plain_value_is_found_and_is_no_full_disk(admin, game, table, column):
+    spoil(f"UPDATE {table} SET {column} = CAST({column} || x'ff' AS TEXT)")
+    assert f"In the table {table}" in admin.run("check").out
+    game.forgiving = False
+    assert game.say("ann", "/status", room="dm").sent
+    assert "1d8" in game.say("ann", "/roll d8").text
+
+
 async def test_a_damaged_letter_does_not_block_its_room(admin, bridged, red, caplog, monkeypatch):
     monkeypatch.setattr(damage, "reported", set())
     red.held.add("#table")

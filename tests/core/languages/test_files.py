@@ -203,3 +203,14 @@ table.say("ann", "/story", room="dm")
     seen = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert "schema.sql" in seen
     assert not re.search(r"/babel/|sd_core/languages", seen)
+
+
+def test_a_house_rule_that_takes_a_shipped_word_is_a_note_with_both_sides(admin):
+    Path("config.toml").write_text('[house_rules.lone]\nabout = "Alone."\ngear.allein.hits_on = 4')
+    assert 'alone: "allein" is the English modifier allein of the rule "lone"' in admin.ok("check")
+
+
+def test_check_passes_an_unknown_key_of_the_wording_file_and_names_it(admin):
+    Path("config.toml").write_text('wording = "words.toml"')
+    Path("words.toml").write_text('risk.sucess = "Good"')
+    assert '"risk.sucess" is ignored' in admin.ok("check")
