@@ -29,7 +29,8 @@ class _Placed(NamedTuple):
     chapter: str
     tally: Tally
     passage: Passage
-    entry: Entry
+    is_described: bool
+    """It is a risk, and its player said what they tried."""
 
 
 class Layout:
@@ -39,17 +40,23 @@ class Layout:
         self._word = self._passages.word
         self._is_prose = "prose" in chronicle.options
         self._by_day = chronicle.settings.get("chapters") == "day"
-        self._destroyed = {e.fields["survivor"] for e in self._entries if e.kind == "Destroyed"}
+        self._tallies: list[Tally] = []
+        self._latest: dict[tuple[str, int], Entry] = {}
+        """By its kind and its survivor, each arrival and each end."""
+        for entry in self._entries:
+            self._tallies.append(entry.tally)
+            if entry.kind in ("Joined", "Died", "Destroyed"):
+                self._latest[entry.kind, entry.fields["survivor"]] = entry
 
     def book(self) -> Book:
         campaign, word = self._campaign, self._word
         finished = campaign.phase is Phase.OVER
         subtitle = ("whole" if finished else "so_far") + ("" if campaign.has_zm else "_no_zm")
-        tallies = groupby([*(entry.tally for entry in self._entries), campaign.tally])
+        tallies = groupby([*self._tallies, campaign.tally])
         return Book(
             title=campaign.title or word("game"),
             subtitle=word(subtitle, days=campaign.day, zm=campaign.zombie_master.name),
-            cast=self._cast(),
+            cast=[self._portrait(survivor) for survivor in campaign.survivors],
             chapters=self._chapters(),
             truths=[
                 (truth.number, (shown(truth),), campaign.survivor(truth.author).name)
@@ -92,7 +99,7 @@ class Layout:
                 # A rule's epilogue has the last chapter's title, so the chapter starts there.
                 chapter, is_over = word("afterwards"), True
             else:
-                yield _Placed(chapter, entry.tally, passage, entry)
+                yield _Placed(chapter, entry.tally, passage, bool(entry.fields.get("description")))
 
     def _day(self, chapter: str, placed: Sequence[_Placed]) -> Day:
         word, tally, passages = self._word, placed[0].tally, [each.passage for each in placed]
@@ -103,23 +110,14 @@ class Layout:
         mark = "" if self._by_day else word("day", day=tally.day)
         return Day(mark, "" if self._is_prose else standing, passages)
 
-    def _cast(self) -> list[Portrait]:
-        arrivals, deaths = (
-            {entry.fields["survivor"]: entry for entry in self._entries if entry.kind == kind}
-            for kind in ("Joined", "Died")
-        )
-        return [
-            self._portrait(survivor, arrivals.get(survivor.id), deaths.get(survivor.id))
-            for survivor in self._campaign.survivors
-        ]
-
-    def _portrait(self, survivor: Survivor, arrival: Entry | None, death: Entry | None) -> Portrait:
+    def _portrait(self, survivor: Survivor) -> Portrait:
+        arrival, death = (self._latest.get((kind, survivor.id)) for kind in ("Joined", "Died"))
         campaign, present = self._campaign, self._present
         key = "book.role" if survivor.player else "book.npc"
         role = phrase(key, type=type_name(survivor.type), player=campaign.owner(survivor))
         day = death.tally.day if death else campaign.day
         turned = survivor.status is Status.DEAD and death and death.event(Died).turned
-        walks = turned and survivor.id not in self._destroyed
+        walks = turned and ("Destroyed", survivor.id) not in self._latest
         return Portrait(
             survivor.name,
             plain(present(role)),
@@ -145,7 +143,7 @@ def _without_narrated_rolls(placed: Sequence[_Placed], *, has_zm: bool) -> Itera
     following = [*(each.passage.kind for each in placed[1:]), None]
     for each, next_kind in zip(placed, following, strict=False):
         # With no ZM a rule narrates, but its words do not replace those that a player wrote.
-        by_rule = next_kind == "event" and not (has_zm or each.entry.fields.get("description"))
+        by_rule = next_kind == "event" and not (has_zm or each.is_described)
         if each.passage.kind != "roll" or not (next_kind == "narration" or by_rule):
             yield each
 
