@@ -10,9 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 MEASURES = (
-    *("step", "variants", "house_rules", "large_store", "story", "first_line", "start_up"),
-    *("on_telegram", "on_matrix", "idle", "ticks", "bridge", "capacity"),
-    *("migration", "quiet", "isolation", "director", "languages"),
+    *("step", "on_telegram", "on_matrix", "growth", "by_post", "keeping", "start_up", "idle"),
+    *("ticks", "isolation", "bridge", "quiet", "capacity", "migration"),
 )
 
 

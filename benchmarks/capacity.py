@@ -3,7 +3,7 @@
 import asyncio
 
 from benchmarks.figures import Row, show
-from benchmarks.games import RISK, Game
+from benchmarks.games import RISK, Game, PlayedStore
 from benchmarks.processes import cpu_seconds, real_bot
 from benchmarks.ticks import rooms, seat
 from tests.support.bot_api import BotApi
@@ -17,9 +17,11 @@ async def measure(folder):
     async with BotApi() as api:
         zed, ann = api.user("Zed"), api.user("Ann")
         groups = seat(api, zed, TABLES)
-        game = Game(folder / "data", accounts=[f"telegram:{zed.id}", f"telegram:{ann.id}"])
+        game = Game(
+            PlayedStore(folder / "data"), accounts=[f"telegram:{zed.id}", f"telegram:{ann.id}"]
+        )
         game.copy_to(rooms(groups))
-        game.store.close()
+        game.played.close()
 
         async def play_a_turn():
             """All at once, as updates reach a bot that has no time to spare."""

@@ -1,6 +1,5 @@
 """Taking samples in turn, and writing them as rows of the table."""
 
-import operator
 from dataclasses import astuple, dataclass
 from random import Random
 from statistics import median, quantiles
@@ -35,8 +34,12 @@ def show(seconds):
     return f"{seconds:.2f} s" if abs(seconds) >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
+def p95(samples):
+    return quantiles(samples, n=20, method="inclusive")[-1]
+
+
 def spread(samples):
-    return f"{show(median(samples))} (p95 {show(quantiles(samples, n=20, method='inclusive')[-1])})"
+    return f"{show(median(samples))} (p95 {show(p95(samples))})"
 
 
 def verdict(met):
@@ -44,25 +47,24 @@ def verdict(met):
 
 
 def ratio(measure, ours, baseline, beside, *, most):
-    value, low, high = _compare(ours, baseline, operator.truediv)
+    value, low, high = _compare(ours, baseline)
     comparison = f"{value:.2f}× ({low:.2f} to {high:.2f})"
     met = _judge(value, low, high, most)
     return Row(measure, spread(ours), f"{spread(baseline)}, {beside}", comparison, f"{most}×", met)
 
 
-def excess(measure, ours, baseline, beside, *, most):
-    value, low, high = _compare(ours, baseline, operator.sub)
-    comparison = f"+{show(value)} ({show(low)} to {show(high)})"
-    met, target = _judge(value, low, high, most), f"+{show(most)}"
-    return Row(measure, spread(ours), f"{spread(baseline)}, {beside}", comparison, target, met)
+def waiting(measure, busy, calm, *, most):
+    """Replies during a disturbance, of which the longest counts."""
+    times, longest = (spread(busy), f"{spread(calm)}, before"), f"longest {show(max(busy))}"
+    return Row(measure, *times, longest, f"{most:g} s", verdict(max(busy) < most))
 
 
-def _compare(ours, baseline, how):
+def _compare(ours, baseline):
     """Of the medians, with a 95% interval from resampling the rounds."""
     rounds, chance = list(zip(ours, baseline, strict=True)), Random(0)
     resampled = (zip(*chance.choices(rounds, k=len(rounds)), strict=True) for _ in range(400))
-    cuts = quantiles((how(*map(median, pair)) for pair in resampled), n=40)
-    return how(median(ours), median(baseline)), cuts[0], cuts[-1]
+    cuts = quantiles((median(one) / median(other) for one, other in resampled), n=40)
+    return median(ours) / median(baseline), cuts[0], cuts[-1]
 
 
 def _judge(value, low, high, most):

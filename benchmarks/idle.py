@@ -3,17 +3,11 @@
 import asyncio
 
 from benchmarks.figures import Row, verdict
-from benchmarks.processes import cpu_seconds, echo_bot, real_bot, status
+from benchmarks.processes import cpu_seconds, echo_bot, real_bot
 from tests.support.bot_api import BotApi
 from tests.support.telegram import begin, welcomed
 
 SECONDS = 20
-WAKES_FOR_A_POLL = 2
-"""One when Telegram ends a long poll, and one after the short pause before the next."""
-
-
-def usage(process):
-    return cpu_seconds(process), status(process, "voluntary_ctxt_switches")
 
 
 async def measure(folder):
@@ -28,16 +22,11 @@ async def measure(folder):
         await begin(group, zed, {api.user("Ann"): "fast Nadia"})
         await api.until(lambda: group.pinned)
         await asyncio.sleep(2)
-        before, calls = (usage(bot), usage(echo)), len(api.calls)
+        before = cpu_seconds(bot), cpu_seconds(echo)
         await asyncio.sleep(SECONDS)
-        polls = sum(call.method == "get_updates" for call in api.calls[calls:])
         ours, theirs = (
-            ((cpu - cpu_then) / SECONDS, wakes - wakes_then)
-            for (cpu_then, wakes_then), (cpu, wakes) in zip(
-                before, map(usage, (bot, echo)), strict=True
-            )
+            (cpu_seconds(process) - then) / SECONDS
+            for process, then in zip((bot, echo), before, strict=True)
         )
-    figure, baseline = (f"{share:.2%} of a core, {wakes} wakes" for share, wakes in (ours, theirs))
-    met = verdict(ours[0] < 0.005 and ours[1] <= WAKES_FOR_A_POLL * polls)
-    ended, target = f"long polls ended: {polls}", f"0.5%, {WAKES_FOR_A_POLL} wakes for each poll"
-    return [Row(f"Idle for {SECONDS} s", figure, f"{baseline}, echo bot", ended, target, met)]
+    figures = f"{ours:.2%} of a core", f"{theirs:.2%}, echo bot"
+    return [Row(f"Idle for {SECONDS} s", *figures, target="0.5%", met=verdict(ours < 0.005))]

@@ -5,8 +5,8 @@ from contextlib import closing
 from itertools import cycle
 from random import Random
 
-from benchmarks.figures import Row, show, spread, verdict
-from benchmarks.games import Game
+from benchmarks.figures import Row, show, verdict, waiting
+from benchmarks.games import Game, PlayedStore
 from benchmarks.on_telegram import reply_time
 from benchmarks.processes import real_bot, status
 from benchmarks.ticks import rooms, seat
@@ -35,9 +35,12 @@ async def disturbed(folder, name, disturb):
     async with BotApi() as api:
         zed, ann, mal = api.user("Zed"), api.user("Ann"), api.user("Mal")
         quiet, others = seat(api, zed, 10), seat(api, zed, FLOODED_ROOMS)
-        game = Game(folder / "data", accounts=[f"telegram:{each.id}" for each in (zed, ann, mal)])
+        game = Game(
+            PlayedStore(folder / "data"),
+            accounts=[f"telegram:{each.id}" for each in (zed, ann, mal)],
+        )
         game.copy_to(rooms(quiet + others))
-        game.store.close()
+        game.played.close()
         async with real_bot(folder, telegram=api.settings) as bot:
             calm = [await reply_time(ann, group, pause=0.1) for group in quiet]
             idle, busy = status(bot, "VmRSS"), []
@@ -49,11 +52,10 @@ async def disturbed(folder, name, disturb):
                     break
             await disturbance
             peak = status(bot, "VmHWM")
-    longest, growth = f"longest {show(max(busy))}", f"{peak / idle:.2f}×"
+    growth = f"{peak / idle:.2f}×"
     memory = f"{peak / 1024:.1f} MiB", f"{idle / 1024:.1f} MiB, idle"
-    times = spread(busy), f"{spread(calm)}, before"
     return [
-        Row(f"A quiet room, during {name}", *times, longest, "1 s", verdict(max(busy) < 1)),
+        waiting(f"A quiet room, during {name}", busy, calm, most=1),
         Row("Peak memory meanwhile", *memory, growth, "2×", verdict(peak < 2 * idle)),
     ]
 

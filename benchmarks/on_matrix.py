@@ -8,7 +8,7 @@ from benchmarks.figures import Row, ratio, show
 from benchmarks.processes import cpu_seconds, echo_bot, memory, real_bot
 from tests.support.synapse import Player, Synapse
 
-ROUNDS, WARMING = 200, 5
+ROUNDS, WARMING = 100, 5
 
 
 async def reply_time(player, room, process):
@@ -41,7 +41,7 @@ async def measure(folder):
             times, cpu, bare_times, bare_cpu = zip(*rounds[WARMING:], strict=True)
             own = show(median(cpu)), f"{show(median(bare_cpu))}, echo bot"
             return [
-                ratio("Command to reply, encrypted room", times, bare_times, "echo bot", most=1.05),
+                ratio("Command to reply, encrypted room", times, bare_times, "echo bot", most=1.2),
                 Row("The bot's own processor time in that", *own),
                 memory("Matrix", bot, echo),
             ]

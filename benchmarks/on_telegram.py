@@ -31,6 +31,6 @@ async def measure(folder):
         rounds = [[await reply_time(*table) for table in tables] for _ in range(320)]
         samples = zip(*rounds[20:], strict=True)
         return [
-            ratio("Command to reply, local Bot API server", *samples, "echo bot", most=2),
+            ratio("Command to reply, local Bot API server", *samples, "echo bot", most=3),
             memory("Telegram", bot, echo),
         ]

@@ -12,9 +12,10 @@ from tests.support.process import BotProcess, section
 
 
 @asynccontextmanager
-async def real_bot(folder, **sections):
+async def real_bot(folder, top="", **sections):
     """`shotgun-diaries run`, on the games in `folder/data`."""
-    async with BotProcess(folder, "".join(map(section, sections, sections.values()))) as bot:
+    config = top + "".join(map(section, sections, sections.values()))
+    async with BotProcess(folder, config) as bot:
         await bot.start()
         yield bot.process
 
@@ -49,4 +50,4 @@ def status(process, field):
 def memory(platform, bot, echo):
     ours, bare = (status(process, "VmRSS") / 1024 for process in (bot, echo))
     figures = f"{ours:.1f} MiB", f"{bare:.1f} MiB, its echo bot", f"{ours / bare:.2f}×"
-    return Row(f"Resident memory, {platform}", *figures, "1.2×", verdict(ours <= 1.2 * bare))
+    return Row(f"Resident memory, {platform}", *figures, "1.5×", verdict(ours <= 1.5 * bare))

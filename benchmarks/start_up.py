@@ -6,7 +6,7 @@ from statistics import median
 from time import perf_counter
 
 from benchmarks.figures import Row, ratio, spread, verdict
-from benchmarks.games import Game
+from benchmarks.games import Game, PlayedStore
 from benchmarks.processes import real_bot
 from tests.support.bot_api import BotApi
 from tests.support.process import COMMAND
@@ -15,9 +15,9 @@ from tests.support.process import COMMAND
 async def measure(folder):
     samples = {10_000: [], 1: []}
     for count in samples:
-        game = Game(folder / str(count) / "data")
+        game = Game(PlayedStore(folder / str(count) / "data"))
         game.copy_to(f"telegram:-{number}" for number in range(1, count))
-        game.store.close()
+        game.played.close()
     async with BotApi() as api:
         for _ in range(8):
             for count, seconds in samples.items():

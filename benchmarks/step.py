@@ -1,35 +1,71 @@
-"""A whole stored step, beside a one-row commit that is as durable."""
+"""A whole stored step of each kind, beside a one-row commit that is as durable."""
 
 import sqlite3
+from itertools import chain, count
 from statistics import median
 
-from benchmarks.figures import Row, excess, in_turn, show, spread, timed, verdict
-from benchmarks.games import Game
+from benchmarks.figures import Row, in_turn, p95, show, spread, timed, verdict
+from benchmarks.games import Game, PlayedStore, solo_steps
 
-_WARMING_UP = 1100
-"""Rounds that are not counted. A new log is slow to sync until it has grown to its 1,000 pages."""
+MOST = 0.010
+_ROUNDS, _WARMING_UP = 500, 100
+_HOUSE_RULE = """
+[house_rules.rule-{0}]
+about = "A rule that looks at every risk."
+[[house_rules.rule-{0}.triggers]]
+on = "risk"
+if = {1}
+then = {{ supplies = 1 }}
+say = "Something useful turns up."
+"""
+# One of the first two fires at nearly every risk.
+_CONDITIONS = ['{ outcome = "success" }', '{ outcome = "failure" }', *['{ gear = "gun" }'] * 18]
 
 
-def fixed_work():
-    """None of it is ours, so it shows how fast a shared processor runs just now."""
-    return timed(lambda: sorted({str(n): n * n for n in range(1500)}.items()))
+def kinds_of_step(folder):
+    """Each has a store of its own."""
+
+    def game(name, *rules, config=""):
+        return Game(PlayedStore(folder / name, config), *rules)
+
+    spending, talking = game("spending"), game("talking")
+    spending.say(spending.zm, "/fix supplies 900")
+    talking.say(talking.zm, "/set keep all")
+    rules = "".join(_HOUSE_RULE.format(*each) for each in enumerate(_CONDITIONS))
+    ruled = game("ruled", *(f"on rule-{number}" for number in range(20)), config=rules)
+    forum = game("forum", "on forum", "on infection", "on survivor-zombies")
+    russian = game("russian", config='[games]\nlanguage = "ru"')
+    solo = PlayedStore(folder / "solo")
+    choices = chain.from_iterable(solo_steps(solo, number) for number in count())
+    return {
+        "A stored step: a risk": game("plain").time,
+        "One that spends a supply": lambda: spending.time("/risk supplies 1 climb the fence"),
+        "One with forum and both add-ons": forum.time,
+        "One with 20 house rules": ruled.time,
+        "One in Russian": lambda: russian.time("/risk через забор"),
+        "A choice in a solo game": lambda: next(choices),
+        "A kept line of talk": lambda: talking.time("We keep to the towpath, in the fog."),
+    }
 
 
 async def measure(folder):
-    plain, spending = Game(folder / "plain"), Game(folder / "spending")
     bare = sqlite3.connect(folder / "bare.sqlite3", isolation_level=None)
     bare.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE t (x)")
 
     def commit():
         return timed(lambda: bare.execute("INSERT INTO t VALUES (1)"))
 
-    samplers = plain.risk, commit, spending.costly_risk, commit, fixed_work
-    rounds = in_turn(_WARMING_UP + 3000, *samplers)
-    risks, first, costly, second, work = (samples[_WARMING_UP:] for samples in rounds)
-    whole = max(median(risks), median(costly))
+    kinds = kinds_of_step(folder)
+    rounds = in_turn(_WARMING_UP + _ROUNDS, commit, *kinds.values())
+    commits, *steps = (samples[_WARMING_UP:] for samples in rounds)
     return [
-        excess("A stored step", risks, first, "a one-row commit", most=0.0025),
-        excess("One that changes the campaign", costly, second, "the same", most=0.0025),
-        Row("The slower, in all", show(whole), target="5 ms", met=verdict(whole < 0.005)),
-        Row("Fixed work in Python meanwhile", spread(work), f"{show(min(work))}, at its fastest"),
+        Row(
+            name,
+            spread(samples),
+            f"{show(median(commits))}, a one-row commit",
+            f"{median(samples) / median(commits):.1f}×",
+            f"p95 {show(MOST)}",
+            verdict(p95(samples) < MOST),
+        )
+        for name, samples in zip(kinds, steps, strict=True)
     ]

@@ -5,8 +5,8 @@ import time
 from contextlib import closing
 from itertools import cycle
 
-from benchmarks.figures import Row, show, spread, verdict
-from benchmarks.games import Game
+from benchmarks.figures import Row, verdict, waiting
+from benchmarks.games import Game, PlayedStore
 from benchmarks.on_telegram import reply_time
 from benchmarks.processes import cpu_seconds, real_bot
 from sd_core.runtime.store import Store
@@ -31,10 +31,12 @@ async def measure(folder):
     async with BotApi(pace=1) as api:
         zed, ann = api.user("Zed"), api.user("Ann")
         ticking, playing = seat(api, zed, 1000), seat(api, zed, 20)
-        game = Game(folder / "data", accounts=[f"telegram:{zed.id}", f"telegram:{ann.id}"])
+        game = Game(
+            PlayedStore(folder / "data"), accounts=[f"telegram:{zed.id}", f"telegram:{ann.id}"]
+        )
         game.copy_to(rooms(playing))
-        game.copy_to(rooms(ticking), due=(due := time.time() + 12))
-        game.store.close()
+        game.copy_to(rooms(ticking), due=(due := time.time() + 20))
+        game.played.close()
         async with real_bot(folder, telegram=api.settings) as bot:
             calm = [await reply_time(ann, group, pause=0.1) for group in playing]
             assert time.time() < due, "the machine is too busy to be ready for the ticks"
@@ -57,12 +59,5 @@ async def measure(folder):
             target="each once",
             met=verdict(once == len(ticking)),
         ),
-        Row(
-            "Command to reply meanwhile",
-            spread(busy),
-            f"{spread(calm)}, before the ticks",
-            f"longest {show(max(busy))}",
-            "1 s",
-            verdict(max(busy) < 1),
-        ),
+        waiting("Command to reply meanwhile", busy, calm, most=1),
     ]
