@@ -1,8 +1,7 @@
 """The languages that are installed. Each is loaded when it is first used."""
 
 import logging
-from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
@@ -18,8 +17,8 @@ log = logging.getLogger(__name__)
 
 
 class LanguageOptions(Struct, frozen=True):
-    folders: Callable[[], Sequence[Folder]] = tuple
-    """Finds them. Of two that translate a key, the later wins."""
+    folders: Sequence[Folder] = ()
+    """Of two that translate a key, the later wins."""
     default: str = ENGLISH
     """A code or a name."""
     ascii_platforms: Collection[str] = ()
@@ -32,6 +31,12 @@ class Library:
         self._loaded: dict[str, Language] = {}
         self.faults: list[str] = []
         """Those of the languages' headers."""
+        others = headers(options.folders, self.faults)
+        others.pop(ENGLISH, None)
+        self.headers = {ENGLISH: Header(Language.name), **dict(sorted(others.items()))}
+        """By code, with English first."""
+        self.default = self.named(options.default) or ENGLISH
+        _warn(self.faults)
         for warning in phrases.warnings:
             log.warning("%s", warning)
 
@@ -48,23 +53,7 @@ class Library:
         return self._loaded[code]
 
     def load(self, code: str) -> Translation:
-        return Translation(self.phrases, code, self.headers[code], self.folders)
-
-    @cached_property
-    def default(self) -> str:
-        return self.named(self.options.default) or ENGLISH
-
-    @cached_property
-    def folders(self) -> Sequence[Folder]:
-        return self.options.folders()
-
-    @cached_property
-    def headers(self) -> dict[str, Header]:
-        """By code, with English first."""
-        others = headers(self.folders, self.faults)
-        _warn(self.faults)
-        others.pop(ENGLISH, None)
-        return {ENGLISH: Header(Language.name), **dict(sorted(others.items()))}
+        return Translation(self.phrases, code, self.headers[code], self.options.folders)
 
     def required(self, text: str, where: str) -> str:
         """As `named`, for what an admin has written."""

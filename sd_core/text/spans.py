@@ -62,20 +62,12 @@ def masked(text: Text) -> str:
 
 def merged(spans: Iterable[Span]) -> Text:
     """The same text in as few spans as can be. Each mention stays one of its own."""
-    runs: list[Span] = []
-    run, look = "", Span("")
-    for span in spans:
-        if (
-            span.styles == look.styles
-            and span.link == look.link
-            and not span.mention + look.mention
-        ):
-            run += span.text
-        elif span.text:
-            if run:
-                runs.append(Span(run, look.styles, look.link, look.mention))
-            run, look = span.text, span
-    return (*runs, Span(run, look.styles, look.link, look.mention)) if run else ()
+
+    def look(span: Span) -> tuple[frozenset[Style], str, str, object]:
+        return span.styles, span.link, span.mention, span.mention and object()
+
+    runs = groupby((span for span in spans if span.text), look)
+    return tuple(Span(plain(tuple(run)), *shared[:3]) for shared, run in runs)
 
 
 def stacked(*texts: Text) -> Text:
@@ -95,7 +87,7 @@ def excerpt(text: Text, start: int, end: int | None = None) -> Text:
         if end is not None and at >= end:
             break
         if kept := span.text[max(start - at, 0) : None if end is None else end - at]:
-            spans.append(span if kept is span.text else structs.replace(span, text=kept))
+            spans.append(structs.replace(span, text=kept))
         at += len(span.text)
     return tuple(spans)
 

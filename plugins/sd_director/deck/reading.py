@@ -50,9 +50,8 @@ class Mistakes(list[str]):
             self.append(str(problem))
 
     def require_known(self, word: str, known: Collection[str], what: str, where: str) -> None:
-        if word not in known:
-            with self.noted():
-                require_known(word, sorted(known), what, where)
+        with self.noted():
+            require_known(word, sorted(known), what, where)
 
 
 def read_deck(path: Path, shared_tags: Collection[str] = ()) -> tuple[Deck, list[str]]:

@@ -152,7 +152,7 @@ def make_config(
         foreign.add(variant.name)
     translation = dict(flatten(read_toml(folder / file.wording))) if file.wording else {}
     languages = LanguageOptions(
-        folders=lambda: plugins.language_folders(folder),
+        folders=plugins.language_folders(folder),
         default=for_games.language,
         ascii_platforms=[name for name, (each, _) in platforms.items() if each.ascii_commands],
     )

@@ -1,8 +1,6 @@
 """Language files as admins and plugins write them, and the commands that check them."""
 
 import re
-import subprocess
-import sys
 import tomllib
 from contextlib import closing
 from pathlib import Path
@@ -91,9 +89,10 @@ def test_one_file_may_hold_the_phrases_of_many_features(admin):
     assert admin.ok("translate", "fr", "outbound", "flood")
 
 
-def test_a_shipped_unit_keeps_its_dot_and_ends_a_sentence_with_no_second_one(table):
+def test_a_shipped_unit_keeps_its_dot_and_ends_a_sentence_with_no_second_one(make_table):
     texts = 'session.pace = "Alle {every}: ja, alle {every}. Gut."'
     add_language("de", "", texts)
+    table = make_table()
     table.say("zed", "/language de")
     table.say("zed", "/new")
     table.say("ann", "/join fast Nadia")
@@ -123,9 +122,9 @@ def test_a_shipped_unit_keeps_its_dot_and_ends_a_sentence_with_no_second_one(tab
         ("[risk]\n[risk]", "only once in a file"),
     ],
 )
-def test_a_fault_is_named_and_english_stands_in(table, line, named):
+def test_a_fault_is_named_and_english_stands_in(make_table, line, named):
     add_language("fr", "Français", line)
-    text = a_success(table)
+    text = a_success(make_table())
     assert "Nadia makes it" in text
     assert "1 companion" in text
     [fault] = [each.text for each in findings(make_config({}, None).registry) if not each.ok]
@@ -137,9 +136,10 @@ def test_a_fault_is_named_and_english_stands_in(table, line, named):
     ("name", "content"),
     [("language.toml", b"nam = 1"), ("more.toml", b"\xff")],
 )
-def test_a_damaged_file_is_named_and_breaks_no_step(admin, table, caplog, name, content):
+def test_a_damaged_file_is_named_and_breaks_no_step(admin, make_table, caplog, name, content):
     add_language("fr", "Français")
     Path("languages/fr", name).write_bytes(content)
+    table = make_table()
     table.say("zed", "/language fr")
     assert table.say("zed", "/new").ok
     assert name in caplog.text
@@ -152,19 +152,19 @@ def test_a_file_that_is_not_toml_is_left_alone(admin):
     assert "All is well" in admin.ok("check")
 
 
-def test_a_file_may_have_a_byte_order_mark_and_windows_line_ends(table):
+def test_a_file_may_have_a_byte_order_mark_and_windows_line_ends(make_table):
     add_language("fr", "Français", '\ufeff[risk]\r\nsuccess = "{name} réussit"\r\n')
-    assert "Nadia réussit" in a_success(table)
+    assert "Nadia réussit" in a_success(make_table())
 
 
-def test_a_language_that_cldr_does_not_know_has_english_grammar(table):
+def test_a_language_that_cldr_does_not_know_has_english_grammar(make_table):
     add_language("qaa", "Elvish", 'pool.companions = "{dice:mellon|mellyn}"')
-    assert "1 mellon" in a_success(table, "elvish")
+    assert "1 mellon" in a_success(make_table(), "elvish")
 
 
-def test_an_admins_phrase_wins_over_a_shipped_one(table):
+def test_an_admins_phrase_wins_over_a_shipped_one(make_table):
     add_language("de", "", 'risk.success = "{name} rockt"')
-    assert "Nadia rockt" in a_success(table, "de")
+    assert "Nadia rockt" in a_success(make_table(), "de")
 
 
 def test_a_plugin_carries_its_own_and_a_package_adds_a_language(plugin, make_table, admin):
@@ -187,22 +187,6 @@ def variants():
     assert "Ainsi soit-il." in table.say("ann", "/prier").text
     assert "Ainsi soit-il." in table.say("ann", "/pray").text
     assert 'say: "pray" is the English /pray of the rule "faith"' in admin.run("check").out
-
-
-def test_english_needs_no_file_of_another_language():
-    program = """
-import sys
-from pathlib import Path
-from sd_core.testing import Table
-sys.addaudithook(lambda event, args: event in ("open", "os.scandir") and print(args[0]))
-table = Table(Path("data"))
-table.begin(ann="fast Nadia", bob="strong Rex")
-table.say("ann", "/risk with Rex run")
-table.say("ann", "/story", room="dm")
-"""
-    seen = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert "schema.sql" in seen
-    assert not re.search(r"/babel/|sd_core/languages", seen)
 
 
 def test_a_house_rule_that_takes_a_shipped_word_is_a_note_with_both_sides(admin):
