@@ -24,7 +24,7 @@ runuser() { shift 3; "$@"; }
 systemctl() {
     local pid=/var/lib/pid unit=/etc/systemd/system/shotgun-diaries.service
     case $* in
-    *.timer)
+    "enable --now shotgun-diaries-backup.timer")
         test -f /etc/systemd/system/${!#} ;;
     start* | enable*)
         cd /var/lib/shotgun-diaries
@@ -61,6 +61,7 @@ async def test_by_the_manual_a_game_goes_up_and_comes_back(
     account, bob = synapse.register("Bot"), await matrix_player("Bob")
     variables = environment(tmp_path) | {"ROOT": str(tmp_path)}
     config = tmp_path / "var/lib/shotgun-diaries/config.toml"
+    installed_unit = tmp_path / "etc/systemd/system/shotgun-diaries.service"
 
     def moved(text):
         return re.sub(r"/(?=opt/shotgun-diaries|etc/systemd/|var/lib/)", f"{tmp_path}/", text)
@@ -81,7 +82,9 @@ async def test_by_the_manual_a_game_goes_up_and_comes_back(
     def is_installed(source):
         """By the files, since a checkout may still have the number of the last release."""
         [site] = tmp_path.glob("opt/shotgun-diaries/lib/*/site-packages")
-        return modules(site / "sd_core") == modules(source / "sd_core")
+        unit = (source / "examples" / installed_unit.name).read_text()
+        same_code = modules(site / "sd_core") == modules(source / "sd_core")
+        return same_code and installed_unit.read_text() == unit
 
     *install, enable = blocks(release.source / "docs/hosting.md")[1].splitlines()
     upgrade, go_back, *_ = blocks(ROOT / "docs/upgrading.md")
@@ -108,7 +111,6 @@ async def test_by_the_manual_a_game_goes_up_and_comes_back(
         assert not (tmp_path / "var/lib/pid").exists()
         api.webhook = ""
         assert "not running" in await shell(upgrade)
-        assert (tmp_path / "etc/systemd/system/shotgun-diaries-backup.service").exists()
         assert "11" in (await zed.ask(group, "/fix supplies +1")).text
         await bob.ask(room, "!status", "Supplies 11")
         assert "Healthy." in await shell(bot + "bot status")
