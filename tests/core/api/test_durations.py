@@ -1,6 +1,6 @@
 import pytest
 
-from sd_core.text.durations import read_duration
+from sd_core.ports import read_duration
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from sd_core.api import Outcome, load_wording
-from sd_core.runtime.app.config import make_config
+from tests.support.rules import every_rule
 
 ROOT = Path(__file__).parents[3]
 PACKAGES = [ROOT / folder for folder in ("sd_core", "plugins", "adapters")]
@@ -66,12 +66,12 @@ def test_no_phrase_is_unused(path):
 
 
 def test_every_command_modifier_and_setting_is_described_and_no_other():
-    library = make_config({}, None).registry
-    variants = [*library.always, *library.installed.values()]
+    variants = every_rule()
     declared = {
         *(command.help_key for each in variants for command in each.commands),
         *(f"modifiers.{modifier.word}" for each in variants for modifier in each.modifiers),
         *(f"settings.{setting.key}" for each in variants for setting in each.settings),
     }
     sections = ("commands.", "modifiers.", "settings.")
-    assert {key for key in library.present.catalogue if key.startswith(sections)} == declared
+    phrases = {key for path in CATALOGUES for key in load_wording(path)}
+    assert {key for key in phrases if key.startswith(sections)} == declared

@@ -1,13 +1,12 @@
 import pytest
 
-from sd_core.runtime.app.config import make_config
 from tests.support.lines import answered, play, refused
+from tests.support.rules import every_rule
 from tests.support.story import write
 
-_REGISTRY = make_config({}, None).registry
 EXAMPLES = [
     example
-    for variant in (*_REGISTRY.always, *_REGISTRY.installed.values())
+    for variant in every_rule()
     for command in variant.commands
     if "bridge" not in command.run.__module__
     for example in command.examples
@@ -68,8 +67,10 @@ def test_each_example_in_the_help_is_accepted_in_a_fitting_game(party, example):
 
 
 def test_every_command_has_help_that_shows_its_examples(party):
-    for name, command in _REGISTRY.rulebook(party.campaign.rules).commands.items():
-        assert "\n".join(command.examples) in answered(party, f"ann: /help {name}")
+    on = [rule for rule in every_rule() if rule.name not in ("forum", "director", "ideas")]
+    for command in (each for rule in on for each in rule.commands):
+        for name in (command.name, *command.aliases):
+            assert "\n".join(command.examples) in answered(party, f"ann: /help {name}")
 
 
 def test_a_command_that_lacks_its_argument_shows_choices_and_changes_nothing(party):

@@ -1,9 +1,10 @@
 import pytest
 
-from sd_core.engine.commands.corrections import DEEPEST_UNDO
 from tests.support.lines import answered, game_of, play, refused
 from tests.support.story import write
 
+DEEPEST_UNDO = 20
+"""As docs/limits.md states it."""
 FIVE = [1, 5, 1, 1, 1, 1]
 
 

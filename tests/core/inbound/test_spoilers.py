@@ -1,11 +1,12 @@
 """A spoiler stays covered where text has no styles: in buttons, notices and names."""
 
+from uuid import uuid4
+
 import pytest
 
 from sd_core.api import Choice, Variant, command
 from sd_core.ports import Account, Message, Press, Room, Span, Style
-from sd_core.runtime.system.keys import new_key
-from sd_core.testing.table import Table
+from sd_core.testing import Table
 
 ROOM = Room("test:#table", "table")
 
@@ -22,7 +23,7 @@ def say(table, who, line):
         Span(piece, frozenset({Style.SPOILER} if index % 2 else ()))
         for index, piece in enumerate(line.split("||"))
     )
-    key, sender = new_key(), Account(f"test:{who}", who)
+    key, sender = uuid4().hex, Account(f"test:{who}", who)
     said = Message(id=key, ref=key, sender=sender, room=ROOM, text=text)
     return table.receive(said, dice=[6] * 20)
 
@@ -31,7 +32,7 @@ def press(table, who, heard, label):
     [sent] = heard.sent
     [token] = (button.token for button in sent.parcel.buttons if button.label == label)
     sender = Account(f"test:{who}", who)
-    return table.receive(Press(id=new_key(), ref=sent.ref, sender=sender, room=ROOM, token=token))
+    return table.receive(Press(id=uuid4().hex, ref=sent.ref, sender=sender, room=ROOM, token=token))
 
 
 def uncovered(*heard):

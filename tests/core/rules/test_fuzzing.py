@@ -6,10 +6,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from sd_core.api import Refusal, tidy_name
-from sd_core.runtime.app.config import make_config
-from sd_core.text.durations import read_duration, show_duration
+from sd_core.api import Refusal, show_duration, tidy_name
+from sd_core.ports import read_duration
 from tests.support.lines import game_of, play
+from tests.support.rules import every_rule
 
 fuzz = settings(
     max_examples=60,
@@ -18,8 +18,19 @@ fuzz = settings(
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )
-_RULES = make_config({}, None).registry.rulebook(["forum", "infection", "survivor-zombies"])
-COMMANDS = [name for name, each in _RULES.commands.items() if "bridge" not in each.run.__module__]
+RULES = [rule for rule in every_rule() if rule.name not in ("booklet", "director", "ideas")]
+COMMANDS = [
+    name
+    for rule in RULES
+    for each in rule.commands
+    if "bridge" not in each.run.__module__
+    for name in (each.name, *each.aliases)
+]
+WORDS = [
+    *(w for rule in RULES for x in (*rule.modifiers, *rule.gear) for w in (x.word, *x.aliases)),
+    *(w for rule in RULES for x in rule.types for w in (x.name, *x.aliases)),
+    *(setting.key for rule in RULES for setting in rule.settings),
+]
 MARKS = list(' \n,:;.!-—–+#@*_="“’()/{}`\u200b\u200d\u00a0\u0301\ufe0f\x00')
 NUMBERS = ["0", "1", "2", "-1", "+2", "１", "٣", "²", "½", "1.5", "1,000", "1e9", "9" * 30]
 
@@ -32,7 +43,7 @@ def texts(*words):
 
 
 arguments = texts(
-    *(*_RULES.modifiers, *_RULES.gear, *_RULES.types, *_RULES.settings),
+    *WORDS,
     *["Nadia", "Voss", "Rex", "Theo", "@ann", "all", "and", "the", "to", "none", "on", "off"] * 4,
 )
 sheets = texts("\nName:", "\nArchetype:", "\nJournal:", "\nFear:", "**", "[b]", "fast", "Dot")

@@ -5,7 +5,6 @@ import asyncio
 import pytest
 
 from sd_core.ports import Account, Span, Style
-from sd_core.runtime.inbound.flood.meter import PERSON_BURST
 from tests.support.bot import eventually
 
 WORD = "xylophone"
@@ -72,7 +71,7 @@ async def test_a_strike_loses_no_other_message_while_the_words_are_being_sent(br
 
 async def test_nor_does_a_page_that_a_flood_held_back(bridged, red):
     red.held.add("#table")
-    for _ in range(PERSON_BURST + 10):
+    for _ in range(70):
         await red.say("ann", "/status")
     await red.say("ann", f"/diary {WORD}")
     await red.say("ann", "/strike")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sd_core.text.spans import utf16_length
+from sd_core.ports import utf16_length
 from tests.support.lines import play
 from tests.support.story import write
 
