@@ -6,19 +6,18 @@ from random import Random
 from time import process_time
 
 import pytest
+import tomli_w
+from msgspec.structs import replace
 
-from sd_core.api import Problem, Refusal, tidy_name
-from sd_core.ports import Account, Limits, Message, Room, Span, Style, plain
-from sd_core.runtime.app.config import make_config
-from sd_core.runtime.inbound.cleaning import MOST_SPANS, bounded
-from sd_core.runtime.outbound.batching import MOST_PIECES
-from sd_core.text.durations import read_duration
-from sd_core.text.spelling import MOST_MARKS, without_piled_marks
+from sd_core.api import Problem, Refusal, Variant, command, tidy_name
+from sd_core.ports import Account, Limits, Message, Room, Span, Style, plain, read_duration
 from tests.support import awkward
 from tests.support.plugins import files_in
 
 QUADRATIC = 0.75
 """Seconds of processor time. Linear work takes a tenth of this, and quadratic work far more."""
+MOST_MARKS, MOST_SPANS, MOST_PIECES = 30, 500, 15
+"""As docs/limits.md states them."""
 
 
 def said(text, name="Ann"):
@@ -56,18 +55,31 @@ def test_no_sheet_or_diary_is_slow_or_fails(table):
         assert awkward.cost(table, said(text))[0] < QUADRATIC, ascii(text[:60])
 
 
-def test_only_a_pile_of_marks_is_cut():
+@pytest.fixture
+def as_read(make_table):
+    """Sends words after a command, and returns the text that the command is given."""
+    given = []
+    echo = command("echo")(lambda step, text: given.append(text))
+    table = make_table(rules=[Variant(name="echo", about="Listens.", commands=[echo])])
+    table.begin("echo", ann="fast Nadia")
+
+    def send(text):
+        assert table.say("ann", f"/echo {text}").ok
+        return given.pop()
+
+    return send
+
+
+def test_only_a_pile_of_marks_is_cut(as_read):
     kept = "😀" * 99 + "Việt नमस्ते " + "👩‍❤️‍👩" * 20
-    assert without_piled_marks(kept + "a" + "\u0301" * 99 + "😀") == (
-        kept + "a" + "\u0301" * MOST_MARKS + "😀"
-    )
+    assert as_read(kept + "x" + "\u0301" * 99 + "😀") == kept + "x" + "\u0301" * MOST_MARKS + "😀"
 
 
 @pytest.mark.parametrize("read", [read_duration, tidy_name])
-def test_no_reader_is_slow_or_fails(read):
+def test_no_reader_is_slow_or_fails(as_read, read):
     rng = Random(2)
     for _ in range(30):
-        text = plain(bounded((Span(awkward.awkward(rng)),)))
+        text = as_read(awkward.awkward(rng))
         assert seconds_for(read, text) < QUADRATIC, ascii(text[:60])
 
 
@@ -78,7 +90,7 @@ def places_in(value):
             yield from places_in(value[key])
 
 
-def test_no_house_rule_is_slow_or_fails():
+def test_no_house_rule_is_slow_or_fails(make_table):
     source, rng = files_in("house-rules.md")["config.toml"], Random(3)
     for _ in range(40):
         config = tomllib.loads(source)
@@ -88,14 +100,18 @@ def test_no_house_rule_is_slow_or_fails():
             holder[wrong] = holder.pop(key)
         else:
             holder[key] = wrong
-        assert seconds_for(make_config, config, None) < QUADRATIC, (key, ascii(wrong)[:60])
+        assert seconds_for(make_table, tomli_w.dumps(config)) < QUADRATIC, (key, ascii(wrong)[:60])
 
 
-def test_past_the_last_style_a_spoiler_stays_covered():
+def test_past_the_last_style_a_spoiler_stays_covered(table):
+    table.begin(ann="fast Nadia")
     spans = [Span("a", frozenset({Style.BOLD})), Span("b")] * MOST_SPANS
-    text = bounded((*spans, Span("secret", frozenset({Style.SPOILER}))))
-    assert (len(text), plain(text)) == (MOST_SPANS, "ab" * MOST_SPANS + "secret")
-    assert Style.SPOILER in text[-1].styles
+    text = (Span("/say "), *spans, Span("secret", frozenset({Style.SPOILER})))
+    heard = table.receive(replace(said(""), id="long", text=text))
+    shown = [span for sent in heard.sent for span in sent.parcel.text]
+    assert "ab" * MOST_SPANS + "secret" in plain(shown)
+    assert MOST_SPANS - 5 <= len(shown) <= MOST_SPANS + 5
+    assert [Style.SPOILER in span.styles for span in shown if "secret" in span.text] == [True]
 
 
 async def test_a_reply_that_would_take_too_many_messages_is_clipped_and_says_so(bridged, red):
