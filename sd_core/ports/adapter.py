@@ -43,8 +43,12 @@ class Desk(Protocol):
     def connected(self) -> None:
         """Call after each answer from the platform. It is cheap."""
 
-    def disconnected(self, cause: str) -> None:
-        """Call when the platform does not answer. `cause` holds no name, text or credential."""
+    def disconnected(self, cause: str, *, refused: bool = False) -> None:
+        """Call at each failure to hear the platform. `cause` holds no name, text or credential.
+
+        `refused` if it answers, but turns the bot away. That often passes, so the operators are
+        told only if it goes on, or keeps coming back, for a minute.
+        """
 
     def is_command(self, text: Text) -> bool:
         """Whether the text is written as a command, be it one of this bot's or not."""
@@ -87,8 +91,8 @@ class Adapter(ABC):
     async def listen(self) -> None:
         """Hands inputs to the desk until cancelled, then lets go of its connections.
 
-        Waits out passing faults, and raises `Problem` for one that only the admin can mend. After
-        any other exception it is called again.
+        Waits out passing faults, and raises `Problem` for one that only the admin can mend. At
+        start-up that stops the bot. Later, as after any other exception, it is called again.
         """
 
     @abstractmethod

@@ -12,7 +12,6 @@ from sd_core.runtime.inbound.flood.gate import Floodgate
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.inbound.restored import Repeats
 from sd_core.runtime.monitoring.health import Health
-from sd_core.runtime.monitoring.status import State
 from sd_core.runtime.operators.command import OperatorCommand
 from sd_core.runtime.outbound.render import Renderer, language_at
 from sd_core.runtime.step import views
@@ -94,8 +93,8 @@ class PlatformDesk:
     def connected(self) -> None:
         self._health.answered(self._platform, caught_up=self.caught_up.is_set())
 
-    def disconnected(self, cause: str) -> None:
-        self._health.set_state(self._platform, State.DOWN, logs.redact(cause))
+    def disconnected(self, cause: str, *, refused: bool = False) -> None:
+        self._health.failed(self._platform, logs.redact(cause), refused=refused)
 
     def is_command(self, text: Text) -> bool:
         options = self._referee.runner.options

@@ -8,14 +8,13 @@ from time import monotonic
 from sd_core.api import Words, lines, listed, phrase
 from sd_core.engine.step.context import Dice
 from sd_core.ports import Adapter, Problem, Undeliverable
-from sd_core.ports.backoff import Backoff
 from sd_core.runtime.app.config import Config, load_config
 from sd_core.runtime.app.desk import PlatformDesk
+from sd_core.runtime.app.listening import first_error, keep_listening
 from sd_core.runtime.app.reloading import needing_restart
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.monitoring import status_socket, systemd
 from sd_core.runtime.monitoring.health import Health, Trouble
-from sd_core.runtime.monitoring.status import State
 from sd_core.runtime.operators.alerts import Alerts
 from sd_core.runtime.operators.command import OperatorCommand
 from sd_core.runtime.outbound.files import Files
@@ -58,11 +57,10 @@ class Host:
         self._adapters: dict[str, Adapter] = {}
         self._senders: dict[str, OutboxSender] = {}
         self._deadlines_moved = asyncio.Event()
-        self._failed: set[str] = set()
         self.ready = asyncio.Event()
 
     async def run(self) -> None:
-        """Until cancelled. Raises `Problem` if a platform cannot start, or none is left."""
+        """Until cancelled. Raises `Problem` if a platform cannot start."""
         config = self._config
         _require_platform(config)
         for secret in config.secrets:
@@ -81,7 +79,7 @@ class Host:
                 async with asyncio.TaskGroup() as tasks:
                     self._start(tasks)
             except ExceptionGroup as group:
-                cause = _first(group)
+                cause = first_error(group)
                 raise damaged(store.sql.path, cause) if is_damage(cause) else cause from None
 
     def reload(self, asked_by: str = "") -> Words:
@@ -174,19 +172,11 @@ class Host:
         self.settle()
 
     async def _listen(self, name: str, desk: PlatformDesk) -> None:
-        """A platform that fails stops the bot only at start-up, or if it was the last one."""
-        starting_until = self._clock.now() + _CATCHING_UP
         try:
-            await _keep_listening(name, desk)
-        except Problem as problem:
-            self._failed.add(name)
-            starting = not desk.caught_up.is_set() and self._clock.now() < starting_until
-            desk.caught_up.clear()
-            self.health.set_state(name, State.REFUSED)
-            if starting or self._failed == set(self._desks):
-                await self._alerts.finish(_LAST_ALERTS)
-                raise
-            log.error("%s has stopped, and the other platforms play on. %s", name, problem)
+            await keep_listening(name, desk, self.health, self._clock, start_up=_CATCHING_UP)
+        except Problem:
+            await self._alerts.finish(_LAST_ALERTS)
+            raise
 
     async def _report_ready(self) -> None:
         for desk in self._desks.values():
@@ -221,24 +211,6 @@ class Host:
         return desk.adapter
 
 
-async def _keep_listening(name: str, desk: PlatformDesk) -> None:
-    """Restarts an adapter that has crashed."""
-    backoff = Backoff()
-    while True:
-        try:
-            return await desk.adapter.listen()
-        except Exception as error:
-            if isinstance(cause := _first(error), Problem) or is_damage(cause):
-                raise cause from None
-            if desk.caught_up.is_set():
-                backoff = Backoff()
-            if backoff.is_fresh:
-                logs.log_fault(f"{name} has failed, and is started again until it works", cause)
-        desk.caught_up.clear()
-        desk.disconnected("its adapter has failed")
-        await backoff.wait()
-
-
 def _require_platform(config: Config) -> None:
     if not config.platforms:
         raise Problem("No platform is configured. Run `shotgun-diaries init` to add one.")
@@ -253,7 +225,3 @@ def _log_command(handled: Handled) -> None:
     """The name is the one that a rule declares, and never what was typed."""
     if handled.command:
         log.debug("/%s took %.1f ms.", handled.command, handled.seconds * 1000)
-
-
-def _first(error: Exception) -> Exception:
-    return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error

@@ -15,6 +15,10 @@ from sd_core.runtime.monitoring.status import Fault, PlatformStatus, State, Stat
 from sd_core.runtime.store import Store
 
 MOST_FAULTS = 10
+LASTING = 60
+"""Seconds that a platform's refusals must go on to be a trouble."""
+STEADY = 45
+"""Seconds without one that end them. A rival for the same login lets the bot in now and then."""
 
 
 class Trouble(NamedTuple):
@@ -25,11 +29,24 @@ class Trouble(NamedTuple):
     subject: str = ""
 
 
+class _Refusals(NamedTuple):
+    first: float
+    last: float
+    cause: str
+
+    @property
+    def have_lasted(self) -> bool:
+        return self.last - self.first >= LASTING
+
+
 @dataclass
 class _Platform:
     state: State = State.STARTING
     cause: str = ""
     last_contact: float | None = None
+    trouble: str = ""
+    """The kind of its trouble, if it has one."""
+    refusals: _Refusals | None = None
 
 
 class _FailedStep(NamedTuple):
@@ -58,13 +75,40 @@ class Health:
         """None if it is not configured."""
         return each.state if (each := self._platforms.get(platform)) else None
 
-    def answered(self, platform: str, *, caught_up: bool) -> None:
-        self._platforms[platform].last_contact = self._now()
-        self.set_state(platform, State.CONNECTED if caught_up else State.STARTING)
-
-    def set_state(self, platform: str, state: State, cause: str = "") -> None:
+    def cause_of(self, platform: str) -> str:
         each = self._platforms[platform]
-        has_changed, each.state, each.cause = each.state is not state, state, cause
+        return each.cause or (each.refusals.cause if each.refusals else "")
+
+    def answered(self, platform: str, *, caught_up: bool) -> None:
+        each = self._platforms[platform]
+        each.last_contact = now = self._now()
+        # A login that works again needs no time to prove itself.
+        patience = 0 if each.trouble == "login" else STEADY
+        if caught_up and each.refusals and now - each.refusals.last >= patience:
+            each.refusals = None
+        trouble = each.trouble if each.refusals and each.refusals.have_lasted else ""
+        self._set(each, State.CONNECTED if caught_up else State.STARTING, "", trouble)
+
+    def failed(self, platform: str, cause: str, *, refused: bool) -> None:
+        """As `Desk.disconnected`."""
+        each = self._platforms[platform]
+        is_trouble = not refused or self._count_refusal(each, cause).have_lasted
+        self._set(each, State.DOWN, cause, "outage" if is_trouble else each.trouble)
+
+    def stopped(self, platform: str, cause: str, *, for_good: bool) -> None:
+        """Its adapter has met a fault that only the admin can mend."""
+        each = self._platforms[platform]
+        is_trouble = for_good or self._count_refusal(each, cause).have_lasted
+        self._set(each, State.REFUSED, cause, "login" if is_trouble else each.trouble)
+
+    def _count_refusal(self, each: _Platform, cause: str) -> _Refusals:
+        now = self._now()
+        each.refusals = _Refusals(each.refusals.first if each.refusals else now, now, cause)
+        return each.refusals
+
+    def _set(self, each: _Platform, state: State, cause: str, trouble: str) -> None:
+        has_changed = each.state is not state
+        each.state, each.cause, each.trouble = state, cause, trouble
         self._update()
         if has_changed:
             self.on_change()
@@ -142,12 +186,8 @@ class Health:
         )
 
     def _update(self) -> None:
-        kinds = {State.DOWN: "outage", State.REFUSED: "login"}
-        lasting = {
-            Trouble(kinds[each.state], name)
-            for name, each in self._platforms.items()
-            if each.state in kinds
-        }
+        platforms = self._platforms.items()
+        lasting = {Trouble(each.trouble, name) for name, each in platforms if each.trouble}
         if self._disk_fault():
             lasting.add(Trouble("disk"))
         for trouble in lasting - self.troubles:

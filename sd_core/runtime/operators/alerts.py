@@ -25,6 +25,7 @@ CALM = 6.0
 """Seconds that a trouble must stay away to be over. Writes to a full disk are tried more often."""
 _LONGEST_CALM = 3600
 _RETRY = 5
+_OF_A_PLATFORM = ("outage", "login")
 _TOLD = "alerts"
 """The key under which the announced troubles are stored, so that a restart repeats no alert."""
 
@@ -108,7 +109,7 @@ class Alerts:
             self._changed.set()
 
     def _is_known_to_be_over(self, trouble: Trouble) -> bool:
-        is_about_platform = trouble.kind in ("outage", "login")
+        is_about_platform = trouble.kind in _OF_A_PLATFORM
         return not is_about_platform or self._health.state_of(trouble.subject) is State.CONNECTED
 
     def _calm_for(self, trouble: Trouble) -> float:
@@ -127,7 +128,11 @@ class Alerts:
         self._times_over[trouble] += is_over
         del self._due[trouble]
         key = f"alert.{trouble.kind}_over" if is_over else f"alert.{trouble.kind}"
-        self.tell(phrase(key, subject=self._name_of(trouble)), self.operators)
+        words: Words = phrase(key, subject=self._name_of(trouble))
+        if trouble.kind in _OF_A_PLATFORM and not is_over:
+            cause = self._health.cause_of(trouble.subject).rstrip(".")
+            words = joined([words, phrase("alert.cause", cause=cause) if cause else ""], " ")
+        self.tell(words, self.operators)
         self._note_changes()
 
     def _name_of(self, trouble: Trouble) -> str:

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from sd_core.ports import Problem
+from sd_core.ports import Backoff, Problem
 from sd_core.runtime.admin.backups import back_up, restore
 from sd_core.runtime.system.clock import SteadyClock
 from tests.support.bot import eventually
@@ -70,10 +70,37 @@ async def test_an_adapter_that_breaks_is_started_again(bridged, red, caplog):
     assert "a player's words" not in caplog.text
 
 
-async def test_a_platform_that_needs_the_admin_leaves_the_other_playing(bridged, red, blue, caplog):
+async def test_a_platform_that_needs_the_admin_is_tried_again_while_the_other_plays(
+    bridged, red, blue, caplog
+):
     await fail_once(bridged, red, Problem("The token was revoked."))
     await eventually(lambda: "The token was revoked." in caplog.text)
     assert "1d6" in (await blue.ask("bob", "/roll")).text
+    await eventually(lambda: "1d6" in "".join(red.texts()))
+    assert "1d6" in (await red.ask("ann", "/roll")).text
+
+
+async def test_the_pause_between_attempts_grows_and_the_cause_is_logged_once(
+    bridged, red, caplog, monkeypatch
+):
+    pauses = []
+
+    async def wait(backoff):
+        pauses.append(backoff.next())
+
+    async def listen():
+        red.desk.listening()
+        await bridged.host.ready.wait()
+        if len(pauses) == 9:
+            del red.listen
+        raise Problem("The token was revoked.")
+
+    monkeypatch.setattr(Backoff, "wait", wait)
+    red.listen = listen
+    await bridged.restart()
+    await eventually(lambda: len(pauses) == 10)
+    assert pauses == [0.5, 1, 2, 4, 8, 16, 32, 60, 60, 60]
+    assert caplog.text.count("The token was revoked.") == 1
 
 
 async def test_damage_that_is_met_in_play_stops_the_bot_with_what_to_do(bridged, red, monkeypatch):
