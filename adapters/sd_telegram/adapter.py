@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import aclosing
 
 from telegram.constants import MessageLimit
 
@@ -15,15 +14,20 @@ from sd_core.ports import (
     Limits,
     Parcel,
     Problem,
+    Standing,
     Undeliverable,
+    proxy_for,
 )
 from sd_telegram.address import Address
 from sd_telegram.chats import Chats
 from sd_telegram.client import fetch_file, make_bot
+from sd_telegram.inbound import read_ahead
 from sd_telegram.inbound.polling import Poller
+from sd_telegram.inbound.posts import Posts
 from sd_telegram.inbound.router import Router
 from sd_telegram.outbound.boards import Boards
 from sd_telegram.outbound.calls import Calls
+from sd_telegram.outbound.extras import Extras
 from sd_telegram.outbound.menus import Menus
 from sd_telegram.outbound.pacing import Pacer
 from sd_telegram.outbound.profile import Profile
@@ -42,28 +46,31 @@ class TelegramAdapter(Adapter):
 
     def __init__(self, settings: Settings, desk: Desk) -> None:
         desk.conceal(settings.token.partition(":")[2])  # A URL may spell the colon as %3A.
+        if proxy := proxy_for(settings.api_url, settings.proxy):
+            desk.conceal(proxy.password)
         self._desk = desk
         self._bot = bot = make_bot(settings)
         # Polls have their own connection, because each request checks all connections of its pool.
         self._polling = make_bot(settings)
         self._chats = Chats(bot, desk, settings.allowed_chats)
+        self._posts = Posts(desk)
         self._pacer = Pacer(settings.pace)
-        self._calls = Calls(self._pacer, self._chats.migrations)
-        self._sender = Sender(bot, desk, self._calls)
-        self._menus = Menus(bot, desk, self._calls)
-        self._boards = Boards(bot, desk, self._calls, self._chats.admins)
+        self._calls = calls = Calls(self._pacer, self._chats.migrations)
+        self._extras = extras = Extras(self._pacer)
+        self._sender = Sender(bot, desk, calls, extras)
+        self._menus = Menus(bot, desk, calls, extras)
+        self._boards = Boards(bot, desk, calls, extras, self._chats.admins)
         self._profile = Profile(bot, desk, settings)
 
     async def listen(self) -> None:
         try:
             async with self._bot.request, self._polling.request, asyncio.TaskGroup() as background:
-                poller = Poller(self._bot, self._polling, self._desk)
+                router = Router(self._bot, self._desk, self._chats, self._posts, background)
+                poller = Poller(self._bot, self._polling, self._desk, router.handle)
                 await poller.log_in()
-                background.create_task(self._publish())
-                router = Router(self._bot, self._desk, self._chats, background)
-                async with aclosing(poller.batches()) as batches:
-                    async for updates in batches:
-                        await router.handle(updates)
+                for work in (self._menus.publish_defaults, self._profile.publish, self._extras.run):
+                    background.create_task(work())
+                await poller.run()
         except* Problem as problems:
             raise problems.exceptions[0] from None
 
@@ -108,9 +115,18 @@ class TelegramAdapter(Adapter):
         async with self._calls.to(place, counted=False):
             await self._bot.leave_chat(place.chat)
 
+    async def standing(self, room: str, account: str) -> Standing | None:
+        group, user = Address.parse(room).chat, Address.parse(account).chat
+        return await self._chats.members.standing(group, user)
+
+    async def forget(self, account: str) -> None:
+        user = Address.parse(account).chat
+        self._posts.forget(user)
+        self._extras.forget(user)
+        await self._chats.forget(user)
+        await read_ahead.forget(self._desk, user)
+        await self._boards.drop_texts()
+        await self._menus.forget(user)
+
     def reconfigure(self, settings: Settings) -> None:
         self._chats.access.allowed = settings.allowed_chats
-
-    async def _publish(self) -> None:
-        await self._menus.publish_defaults()
-        await self._profile.publish()

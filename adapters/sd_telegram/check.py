@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from telegram import Bot, ChatMember, ChatMemberAdministrator, ChatMemberRestricted
 from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, TelegramError
 
-from sd_core.ports import Finding
+from sd_core.ports import Finding, proxy_for
 from sd_telegram import client
 from sd_telegram.address import Address
 from sd_telegram.settings import Settings
@@ -22,19 +22,17 @@ async def check(settings: Settings, operators: Sequence[str]) -> list[Finding]:
         async with bot.request:
             findings = [finding async for finding in _findings(bot, settings)]
             return findings + [await _operator(bot, each) for each in operators]
-    except InvalidToken as error:
-        if client.says(error, "unauthorized"):
-            return [Finding(False, client.BAD_TOKEN)]
-        return [Finding(False, f"No Bot API answers at {settings.api_url}. Check api_url.")]
+    except InvalidToken:
+        return [Finding(False, client.BAD_TOKEN)]
     except TelegramError as error:
         cause = client.outage_cause(error)
-        advice = "Check the network and api_url."
-        return [Finding(False, f"Cannot reach Telegram at {settings.api_url} ({cause}). {advice}")]
+        return [Finding(False, f"Cannot reach Telegram at {settings.api_url}: {cause}.")]
 
 
 async def _findings(bot: Bot, settings: Settings) -> AsyncIterator[Finding]:
     me = await bot.get_me()
-    yield Finding(True, f"Logged in as {me.name}.")
+    proxy = proxy_for(settings.api_url, settings.proxy)
+    yield Finding(True, f"Logged in as {me.name}{f', through the proxy {proxy}' if proxy else ''}.")
     if (await bot.get_webhook_info()).url:
         yield Finding(False, client.WEBHOOK)
     if not me.can_join_groups:

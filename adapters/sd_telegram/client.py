@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import cache
-from ssl import SSLContext
 from typing import Any
 
 import httpx
 from telegram import Bot, LinkPreviewOptions, Update
-from telegram.error import BadRequest, RetryAfter, TelegramError, TimedOut
-from telegram.request import HTTPXRequest
+from telegram.error import BadRequest, Conflict, RetryAfter, TelegramError
 
-from sd_core.ports import RetryLater, TooLarge, Undeliverable
+from sd_core.ports import RetryLater, TooLarge, Undeliverable, proxy_for
+from sd_telegram.connection import Connection, NotFound, Outage
 from sd_telegram.settings import Settings
 
 BATCH = 100
@@ -40,27 +38,16 @@ WEBHOOK = (
     "it with the Bot API's deleteWebhook, or ask @BotFather for a new bot."
 )
 SECOND_POLLER = (
-    "Another program is polling Telegram with this bot's token. Stop it, or have @BotFather "
-    "/revoke the token and use the new one here."
+    "another program is polling with this bot's token. Stop it, or have @BotFather /revoke the "
+    "token and use the new one here"
 )
 
 
 def make_bot(settings: Settings) -> Bot:
     """Do not call its `initialize`, whose error quotes the token. Close its `request` after use."""
     server = settings.api_url.rstrip("/")
-    request = HTTPXRequest(
-        read_timeout=TIMEOUT,
-        write_timeout=TIMEOUT,
-        media_write_timeout=120,
-        httpx_kwargs={"verify": _certificates()},
-    )
-    return Bot(settings.token, f"{server}/bot", f"{server}/file/bot", request, request)
-
-
-@cache
-def _certificates() -> SSLContext:
-    """All clients share them, because each copy takes about a megabyte."""
-    return httpx.create_ssl_context()
+    connection = Connection(proxy_for(server, settings.proxy), TIMEOUT)
+    return Bot(settings.token, f"{server}/bot", f"{server}/file/bot", connection, connection)
 
 
 async def fetch_updates(bot: Bot, offset: int | None, wait: int) -> list[dict[str, Any]]:
@@ -80,10 +67,8 @@ async def fetch_file(bot: Bot, file_id: str, limit: int) -> bytes:
         if (file.file_size or 0) > limit:
             raise TooLarge
         content = bytearray()
-        async with (
-            httpx.AsyncClient(timeout=TIMEOUT, verify=_certificates()) as http,
-            http.stream("GET", file.file_path or "") as response,
-        ):
+        assert isinstance(bot.request, Connection)
+        async with bot.request.download(file.file_path or "") as response:
             response.raise_for_status()
             async for chunk in response.aiter_bytes():
                 if len(content) + len(chunk) > limit:
@@ -117,11 +102,20 @@ def says(error: Exception, *phrases: str) -> bool:
 
 def outage_cause(error: TelegramError) -> str:
     """A fixed text, because the error's own may quote a URL or a proxy's page."""
-    if isinstance(error, TimedOut):
-        return "the Bot API server does not answer"
-    if isinstance(error.__cause__, httpx.HTTPError):
-        return "the connection to the Bot API server failed"
+    if isinstance(error, Conflict):
+        return WEBHOOK.rstrip(".") if is_webhook(error) else SECOND_POLLER
+    if isinstance(error, Outage):
+        return error.message
     return "the Bot API server answers with an error"
+
+
+def is_refusal(error: TelegramError) -> bool:
+    """A poll was displaced, or a proxy has lost its route. Either may be over at the next try."""
+    return isinstance(error, Conflict | NotFound)
+
+
+def is_webhook(error: TelegramError) -> bool:
+    return isinstance(error, Conflict) and says(error, "webhook is active")
 
 
 def pause_asked(error: RetryAfter) -> float:

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
+from telegram.error import InvalidToken, RetryAfter, TelegramError
 
 from sd_core.ports import Backoff, Problem
 from sd_telegram import client
@@ -18,11 +18,11 @@ LONGEST_PAUSE = 8
 
 
 async def until_answered(
-    call: Callable[[], Awaitable[T]], failed: Callable[[str], None] = lambda cause: None
+    call: Callable[[], Awaitable[T]], failed: Callable[[TelegramError], None] = lambda error: None
 ) -> T:
-    """Repeats a call until it works, and tells `failed` the cause of each failure.
+    """Repeats a call until it works, and tells `failed` of each failure.
 
-    Logs one line for each outage. Raises `Problem` for a fault that only the admin can fix.
+    Logs one line for each outage. Raises `Problem` if the token is rejected.
     """
     backoff = Backoff(longest=LONGEST_PAUSE)
     while True:
@@ -30,16 +30,14 @@ async def until_answered(
             result = await call()
         except InvalidToken:
             raise Problem(client.BAD_TOKEN) from None
-        except Conflict as error:
-            cause = client.WEBHOOK if client.says(error, "webhook") else client.SECOND_POLLER
-            raise Problem(cause) from None
         except RetryAfter as error:
             log.info("Telegram asks for a pause of %g s", client.pause_asked(error))
             await asyncio.sleep(client.pause_asked(error))
         except TelegramError as error:
+            failed(error)
             if backoff.is_fresh:
-                log.warning("Telegram cannot be reached, and will be tried again: %.200s", error)
-            failed(client.outage_cause(error))
+                cause = client.outage_cause(error)
+                log.warning("Telegram cannot be reached, and will be tried again: %s.", cause)
             await backoff.wait()
         else:
             if not backoff.is_fresh:

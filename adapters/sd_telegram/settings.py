@@ -5,12 +5,16 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from sd_core.ports import Problem, proxy_for
+
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """The keys of `[telegram]`."""
 
     token: str
     api_url: str = "https://api.telegram.org"
+    proxy: str = ""
+    """Empty leaves the choice to the usual variables."""
     allowed_chats: frozenset[int] | None = None
     """None lets any group in."""
     pace: Annotated[float, Meta(ge=0, le=100)] = 1
@@ -25,5 +29,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("token must be as @BotFather gave it: digits, a colon, then letters")
         if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", self.api_url):
             raise ValueError("api_url must be an address that starts with https:// or http://")
+        if self.proxy.strip():
+            try:
+                proxy_for(self.api_url, self.proxy)
+            except Problem as problem:
+                raise ValueError(str(problem)) from None
         if any(chat >= 0 for chat in self.allowed_chats or ()):
             raise ValueError("allowed_chats takes the ids of groups, which start with a minus sign")

@@ -28,6 +28,8 @@ class _Proxy:
         self.login = login
         self.targets = []
         """The host and port of each connection that was let through."""
+        self.ports = set()
+        """The ports that it connected from."""
         self.refused = 0
         """How many connections had the wrong login."""
         self.hangs = False
@@ -81,6 +83,7 @@ class _Proxy:
             with suppress(OSError):
                 upstream = await asyncio.open_connection(LOOPBACK, port)
                 self.targets.append((host, port))
+                self.ports.add(upstream[1].get_extra_info("sockname")[1])
                 return upstream
         return None
 

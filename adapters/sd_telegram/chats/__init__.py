@@ -6,19 +6,26 @@ from sd_core.ports import Desk, Room
 from sd_telegram.address import Address, is_group
 from sd_telegram.chats.access import Access
 from sd_telegram.chats.admins import Admins
+from sd_telegram.chats.members import Members
 from sd_telegram.chats.migrations import Migrations
 from sd_telegram.chats.topics import Topics
 
 
 class Chats:
-    """Each chat's access, admins, topics and present id."""
+    """Each chat's access, admins, members, topics and present id."""
 
     def __init__(self, bot: Bot, desk: Desk, allowed: frozenset[int] | None) -> None:
         self._bot = bot
         self.admins = Admins(bot)
         self.topics = Topics(desk)
         self.migrations = Migrations(bot, desk)
+        self.members = Members(bot, self.migrations)
         self.access = Access(desk, self.migrations, allowed)
+
+    async def forget(self, user: int) -> None:
+        self.admins.forget_lists_with(user)
+        self.members.forget(user)
+        await self.access.forget(user)
 
     async def locate(self, chat: Chat, topic: int | None = None) -> Address:
         """The present address of a chat, which is a new one if it has become a supergroup."""

@@ -43,6 +43,9 @@ class Access:
         await self._desk.post(place.id, notice, private=not is_group(place.chat))
         await self._desk.remember({_told_key(place.chat): "yes"})
 
+    async def forget(self, chat: int) -> None:
+        await self._desk.remember({_told_key(chat): None})
+
     def _was_told(self, chat: int) -> bool:
         return bool(self._desk.recall(_told_key(chat)))
 

@@ -5,6 +5,7 @@ from typing import Any
 import telegram
 
 from sd_core.ports import Attachment
+from sd_telegram.inbound import pieces, rich
 
 # A message's field, the kind of file in it, and a name and type for when Telegram gives none.
 # An animation also fills `document`, and a venue `location`, so the order matters.
@@ -31,34 +32,72 @@ _ONLY_NAMED = {
     "invoice": "title",
     "giveaway": "",
 }
+# How the fields of service messages start. Those are Telegram's words, and no person's.
+_SERVICE = (
+    *("new_chat_", "left_chat_", "delete_chat_", "group_chat_", "supergroup_chat_", "chat_"),
+    *("pinned_", "migrate_", "forum_topic_", "general_forum_topic_", "video_chat_", "community_"),
+    *("message_auto_delete_", "boost_", "checklist_tasks_", "poll_option_", "giveaway_"),
+    *("gift", "unique_gift", "proximity_", "write_access_", "connected_", "managed_bot_"),
+    *("paid_message_", "direct_message_price_", "suggested_post_"),
+)
+# The library keeps these among the fields that it does not know, but they are no content.
+_ENVELOPE = ("forward_", "receiver_", pieces.LATER)
 
 
 def attachment_of(message: telegram.Message) -> Attachment | None:
+    """Of a rich message's files, the first."""
+    for block in rich.blocks_in(message.api_kwargs.get(rich.FIELD)):
+        if found := _file_among(block | {"voice": block.get("voice_note")}, "has_spoiler"):
+            return found
+    if message.effective_attachment and (
+        found := _file_among(message.to_dict(), "has_media_spoiler")
+    ):
+        return found
+    for field, label in _ONLY_NAMED.items():
+        if thing := getattr(message, field):
+            kind = field.replace("_", " ")
+            return Attachment(kind, getattr(thing, label, None) or kind)
+    return None
+
+
+def unknown_content(message: telegram.Message) -> Attachment | None:
+    """Names a message of a kind that is newer than this code. None for a service message.
+
+    It has no name if it is newer than the Bot API server too, which then leaves its content out.
+    """
+    fields = (name for name, value in message.to_dict().items() if value is not False)
+    if any(name.startswith(_SERVICE) for name in fields):
+        return None
+    names = (
+        name.replace("_", " ")
+        for name, value in message.api_kwargs.items()
+        if isinstance(value, dict | list) and not name.startswith(_ENVELOPE)
+    )
+    return Attachment("message", next(names, ""))
+
+
+def _file_among(fields: dict[str, Any], spoiler: str) -> Attachment | None:
     for field, kind, name, media_type in _FILES:
-        if file := _file_in(message, field):
+        if file := _file_in(fields, field):
             return Attachment(
                 kind,
                 name=file.get("file_name") or name,
                 source=file["file_id"],
                 media_type=file.get("mime_type") or media_type,
                 size=file.get("file_size"),
-                spoiler=bool(message.has_media_spoiler),
+                spoiler=bool(fields.get(spoiler)),
                 seconds=file.get("duration"),
                 # A video note is round, and has only a `length`.
                 width=file.get("width") or file.get("length"),
                 height=file.get("height") or file.get("length"),
             )
-    for field, label in _ONLY_NAMED.items():
-        if found := getattr(message, field):
-            kind = field.replace("_", " ")
-            return Attachment(kind, getattr(found, label, None) or kind)
     return None
 
 
-def _file_in(message: telegram.Message, field: str) -> dict[str, Any] | None:
+def _file_in(fields: dict[str, Any], field: str) -> dict[str, Any] | None:
     """Of a photo, the largest size. A sticker counts only if it is a still picture."""
-    found = getattr(message, field)
-    if not found or (field == "sticker" and (found.is_animated or found.is_video)):
+    found = fields.get(field)
+    if not found or (field == "sticker" and (found["is_animated"] or found["is_video"])):
         return None
-    file: telegram.TelegramObject = max(found, key=lambda s: s.width) if field == "photo" else found
-    return file.to_dict()
+    file: dict[str, Any] = max(found, key=lambda size: size["width"]) if field == "photo" else found
+    return file

@@ -8,6 +8,7 @@ from typing import Any
 from telegram import MessageEntity
 
 from sd_core.ports import LONGEST_MESSAGE
+from sd_telegram.inbound import rich
 from sd_telegram.inbound.entities import STYLES
 
 # One character more than the core takes, so that it refuses a command that was cut.
@@ -24,6 +25,8 @@ _NEVER_DROPPED = (
 
 def bounded(value: Any, key: str = "") -> Any:
     """`value` is decoded JSON, and `key` is its name in the object that holds it."""
+    if key == rich.FIELD:  # It has many short lists and strings, and its reader knows when to stop.
+        return value
     if isinstance(value, str):
         return value[:LONGEST_STRING]
     if isinstance(value, dict):

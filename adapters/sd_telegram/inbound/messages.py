@@ -1,16 +1,18 @@
 """Hands people's messages and edits to the desk."""
 
 import re
+from itertools import pairwise
 from zlib import crc32
 
 import telegram
 from msgspec.structs import replace
 
-from sd_core.ports import Desk, Edit, Message, plain
-from sd_telegram.address import Address
+from sd_core.ports import Desk, Edit, Message, Text, plain
+from sd_telegram.address import Address, is_group
 from sd_telegram.chats import Chats
-from sd_telegram.inbound import reading
+from sd_telegram.inbound import pieces, reading
 from sd_telegram.inbound.membership import MembershipHandler
+from sd_telegram.inbound.posts import Posts
 
 # An edit is compared with the text before it for this many of a room's latest messages.
 CHECKSUMS_KEPT = 1000
@@ -21,19 +23,30 @@ class MessageHandler:
     """Handles new and edited messages."""
 
     def __init__(
-        self, bot: telegram.Bot, desk: Desk, chats: Chats, membership: MembershipHandler
+        self,
+        bot: telegram.Bot,
+        desk: Desk,
+        chats: Chats,
+        posts: Posts,
+        membership: MembershipHandler,
     ) -> None:
         self._bot = bot
         self._desk = desk
         self._chats = chats
+        self._posts = posts
         self._membership = membership
 
     async def new(self, message: telegram.Message, place: Address, key: str) -> None:
         if (said := reading.read(message, key, None, self._bot.bot)) is None:
             return
+        if self._posts.whole_ref(place, said.ref) != said.ref:  # A piece, delivered again.
+            return
         if not self._chats.access.allows(place.chat, said.text):
             await self._chats.access.refuse(place)
             return
+        remember = _checksum(message, said, place) if is_group(place.chat) else {}
+        if later := pieces.later(message):
+            said, remember = self._joined(said, [message, *later], place)
         is_command = self._desk.is_command(said.text)
         if is_command and not said.inert and _START.match(plain(said.text)):
             await self._membership.greet(message.chat, place, key, said.sender)
@@ -43,13 +56,17 @@ class MessageHandler:
         replies_to_bot = bool(said.reply_to) and said.reply_to_sender is None
         may_act = (is_command or replies_to_bot) and not (said.inert or said.anonymous)
         user = Address.parse(said.sender.id).chat
+        reply_to = said.reply_to and self._posts.whole_ref(place, said.reply_to)
         said = replace(
             said,
             admin=may_act and await self._chats.admins.include(place.chat, user),
             room=await self._chats.room(message.chat, place),
-            replied_text=reading.text_of(replied) if replied else (),
+            reply_to=reply_to,
+            replied_text=(self._posts.text(reply_to) or reading.text_of(replied))
+            if replied
+            else (),
         )
-        receipt = await self._desk.receive(said, _checksum(message, said))
+        receipt = await self._desk.receive(said, remember)
         if receipt.accepted is False:
             self._chats.admins.forget_if_unreliable(place.chat)
 
@@ -61,23 +78,38 @@ class MessageHandler:
         room = await self._chats.room(message.chat, place)
         if (said := reading.read(message, key, room, self._bot.bot)) is None:
             return
-        checksum = _checksum(message, said)
-        if not any(self._desk.recall(name) == value for name, value in checksum.items()):
-            edit = Edit(
-                id=key,
-                ref=said.ref,
-                sender=said.sender,
-                room=room,
-                text=said.text,
-                quotation=said.quotation,
-            )
-            await self._desk.receive(edit, checksum)
+        is_piece = self._posts.is_piece(place, said.ref)
+        checksum = _checksum(message, said, place) if room or is_piece else {}
+        if any(self._desk.recall(name) == value for name, value in checksum.items()):
+            return
+        ref = self._posts.whole_ref(place, said.ref)
+        text = self._posts.revise(ref, said.ref, said.text) if is_piece else said.text
+        if text is None:
+            notice = self._desk.words_for(place.id, "telegram.edit_not_followed")
+            await self._desk.post(place.id, notice, private=not room)
+            await self._desk.remember(checksum)
+            return
+        edit = Edit(
+            id=key, ref=ref, sender=said.sender, room=room, text=text, quotation=said.quotation
+        )
+        await self._desk.receive(edit, checksum)
+
+    def _joined(
+        self, first: Message, messages: list[telegram.Message], place: Address
+    ) -> tuple[Message, dict[str, str]]:
+        """The one post that these pieces make, and what to remember of them."""
+        texts, remember = dict[str, Text](), dict[str, str]()
+        for message in messages:
+            if piece := reading.read(message, first.id, None, self._bot.bot):
+                texts[piece.ref] = piece.text
+                remember |= _checksum(message, piece, place)
+        seams = [pieces.seam(a.text or "", b.text or "") for a, b in pairwise(messages)]
+        remember |= self._posts.add(place, Address.parse(first.sender.id).chat, texts, seams)
+        return replace(first, text=self._posts.text(first.ref)), remember
 
 
-def _checksum(message: telegram.Message, said: Message) -> dict[str, str]:
-    """What to remember of a group's message. The keys are reused, so their number is bounded."""
-    if not said.room:
-        return {}
+def _checksum(message: telegram.Message, said: Message, place: Address) -> dict[str, str]:
+    """What to remember of a message. The keys are reused, so their number is bounded."""
     spans = [(span.text, sorted(span.styles), span.link, span.mention) for span in said.text]
-    key = f"checksum:{message.id % CHECKSUMS_KEPT}:{said.room.id}"
+    key = f"checksum:{message.id % CHECKSUMS_KEPT}:{place.id}"
     return {key: f"{crc32(ascii((said.ref, spans)).encode()):x}"}

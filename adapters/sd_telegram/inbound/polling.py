@@ -2,15 +2,18 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Iterator
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterator
+from time import monotonic
 
 from telegram import Bot, Update
+from telegram.error import TelegramError
 
-from sd_core.ports import Desk
+from sd_core.ports import Desk, Problem
 from sd_telegram import client
+from sd_telegram.inbound import pieces
 from sd_telegram.inbound.bounds import bounded
-from sd_telegram.inbound.read_ahead import ReadAhead
+from sd_telegram.inbound.pieces import Pieces
+from sd_telegram.inbound.read_ahead import RawUpdate, ReadAhead
 from sd_telegram.retry import until_answered
 
 log = logging.getLogger(__name__)
@@ -19,16 +22,23 @@ log = logging.getLogger(__name__)
 LONG_POLL = 13
 # Seconds before the next poll, so that the replies to this batch go out first.
 PAUSE_BETWEEN_POLLS = 0.005
+# It means the same as no offset, but does not repeat that of the long poll before a restart.
+_CONFIRMS_NOTHING = 1
 
 
 class Poller:
-    """Fetches updates, and tells the desk whether Telegram answers."""
+    """Fetches updates, has them handled, and tells the desk whether Telegram answers."""
 
-    def __init__(self, bot: Bot, polling: Bot, desk: Desk) -> None:
+    def __init__(
+        self, bot: Bot, polling: Bot, desk: Desk, handle: Callable[[list[Update]], Awaitable[None]]
+    ) -> None:
         self._bot, self._polling = bot, polling
-        self._desk = desk
+        self._desk, self._handle = desk, handle
+        self._ahead, self._pieces = ReadAhead(desk), Pieces(desk)
         self._offset: int | None = None
-        self._wait = 0
+        self._has_listened = False
+        self._is_live = False
+        """False from the start, or from a failure, until all that was said meanwhile is fetched."""
 
     async def log_in(self) -> None:
         await until_answered(
@@ -36,45 +46,77 @@ class Poller:
         )
         self._desk.connected()
 
-    async def batches(self) -> AsyncGenerator[list[Update], None]:
-        """Asking for the next batch confirms the one before."""
-        ahead = ReadAhead(self._desk)
+    async def run(self) -> None:
+        """Until cancelled. Asking for the next batch confirms the one before."""
+        is_behind = False
         while True:
-            batch = await self._fetch(is_behind=bool(ahead))
+            batch = await (self._fetch(is_behind=True) if is_behind else self._poll_and_work())
+            is_behind = len(batch) == client.BATCH
+            updates = self._pieces.sift(batch)
+            if not is_behind:
+                updates += self._pieces.overdue(after_downtime=not self._is_live)
             # What was said during downtime is no flood, and keeps its order across chats.
-            is_flood = bool(self._wait) and len(batch) == client.BATCH
-            if ahead or is_flood:
-                await ahead.add(batch)
-            else:
-                yield list(self._readable(batch))
+            await self._take(updates, is_flood=is_behind and self._is_live)
             # An offset is used once, because after an idle week the ids restart, perhaps below it.
             self._offset = batch[-1]["update_id"] + 1 if batch else None
-            while ahead.is_full:
-                yield list(self._readable(ahead.next_turn()))
-                await ahead.end_turn()
-            if ahead and len(batch) < client.BATCH:
-                yield list(self._readable(ahead.next_turn()))
-                await ahead.end_turn()
-            if not self._wait and len(batch) < client.BATCH:
-                self._wait = LONG_POLL
+            while self._ahead.is_full:
+                await self._work_a_turn()
+            if not (is_behind or self._is_live):
+                self._is_live = self._has_listened = True
                 self._desk.listening()
-            await asyncio.sleep(0 if is_flood else PAUSE_BETWEEN_POLLS)
+            await asyncio.sleep(0 if is_behind else PAUSE_BETWEEN_POLLS)
 
-    async def _fetch(self, *, is_behind: bool) -> list[dict[str, Any]]:
-        batch = await until_answered(
-            lambda: client.fetch_updates(
-                self._polling, self._offset, 0 if is_behind else self._wait
-            ),
-            self._failed,
-        )
+    async def _poll_and_work(self) -> list[RawUpdate]:
+        """One long poll stays open while what was read ahead is handled.
+
+        Short polls between the turns would repeat an offset, which Telegram slows to one in 3 s.
+        """
+        poll = asyncio.create_task(self._fetch(is_behind=False))
+        quiet_at = monotonic() + pieces.WINDOW
+        try:
+            while not poll.done():
+                if self._pieces and self._is_live and monotonic() >= quiet_at:
+                    await self._take(self._pieces.release_all())
+                elif self._ahead:
+                    await self._work_a_turn()
+                else:
+                    patience = quiet_at - monotonic() if self._pieces and self._is_live else None
+                    await asyncio.wait([poll], timeout=patience)
+            return poll.result()
+        finally:
+            poll.cancel()
+            await asyncio.gather(poll, return_exceptions=True)
+
+    async def _take(self, updates: list[RawUpdate], *, is_flood: bool = False) -> None:
+        if self._ahead or is_flood:
+            await self._ahead.add(updates)
+        else:
+            await self._handle(list(self._readable(updates)))
+        await self._pieces.save()
+
+    async def _work_a_turn(self) -> None:
+        await self._handle(list(self._readable(self._ahead.next_turn())))
+        await self._ahead.end_turn()
+        await asyncio.sleep(0)
+
+    async def _fetch(self, *, is_behind: bool) -> list[RawUpdate]:
+        def call() -> Awaitable[list[RawUpdate]]:
+            # A long poll would hide the end of an outage until it returned.
+            if self._is_live and not is_behind:
+                return client.fetch_updates(self._polling, self._offset, LONG_POLL)
+            return client.fetch_updates(self._polling, self._offset or _CONFIRMS_NOTHING, 0)
+
+        batch = await until_answered(call, self._failed)
         self._desk.connected()
         return batch
 
-    def _failed(self, cause: str) -> None:
-        self._desk.disconnected(cause)
-        self._wait = 0  # A long poll would hide the end of the outage until it returned.
+    def _failed(self, error: TelegramError) -> None:
+        if client.is_webhook(error) and not self._has_listened:
+            raise Problem(client.WEBHOOK) from None
+        self._desk.disconnected(client.outage_cause(error), refused=client.is_refusal(error))
+        self._is_live = False
 
-    def _readable(self, batch: list[dict[str, Any]]) -> Iterator[Update]:
+    def _readable(self, batch: list[RawUpdate]) -> Iterator[Update]:
         for raw in batch:
             try:
                 update = Update.de_json(bounded(raw), self._bot)

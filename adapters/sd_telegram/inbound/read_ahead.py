@@ -5,6 +5,7 @@ until all are handled. After a restart they are handled again, and the core skip
 """
 
 import json
+import re
 from collections import deque
 from contextlib import suppress
 from heapq import nsmallest
@@ -15,7 +16,7 @@ from sd_core.ports import Desk
 
 MOST_BYTES = 4_000_000
 _UPDATES_IN_A_TURN = 30
-"""Between two turns the poller looks for new updates."""
+"""Between two turns the poller takes in the updates that have arrived."""
 
 RawUpdate = dict[str, Any]
 
@@ -65,6 +66,16 @@ class ReadAhead:
         with suppress(ValueError, TypeError):
             for update in json.loads(stored):
                 self._queues.setdefault(_chat_of(update), deque()).append(update)
+
+
+async def forget(desk: Desk, user: int) -> None:
+    """Takes each update that mentions the person out of the stored batches, handled or not."""
+    mention, changes = re.compile(rf'"id": {user}\b'), {}
+    for key, stored in desk.recall_all("ahead:").items():
+        if mention.search(stored):
+            kept = [each for each in json.loads(stored) if not mention.search(json.dumps(each))]
+            changes[key] = json.dumps(kept)
+    await desk.remember(changes)
 
 
 def _key(number: int) -> str:

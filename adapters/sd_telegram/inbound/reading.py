@@ -6,7 +6,8 @@ import telegram
 
 from sd_core.ports import Account, Message, Room, Span, Text, excerpt, plain
 from sd_telegram.address import Address, is_group, ref_of
-from sd_telegram.inbound.attachments import attachment_of
+from sd_telegram.inbound import rich
+from sd_telegram.inbound.attachments import attachment_of, unknown_content
 from sd_telegram.inbound.entities import to_spans
 
 # A right-to-left keyboard may put a direction mark first.
@@ -20,6 +21,8 @@ def read(
 ) -> Message | None:
     """None for a service message, such as a pin or a new title."""
     text, attachment, sender = text_of(message), attachment_of(message), _author(message)
+    if not (attachment or (text and not message.caption)):
+        attachment = unknown_content(message)
     if sender is None or not (text or attachment):
         return None
     named = _COMMAND_WITH_BOT.match(plain(text))
@@ -55,6 +58,8 @@ def text_of(message: telegram.Message) -> Text:
         return (Span(f"📊 {poll.question}{''.join(options)}"),)
     if dice := message.dice:
         return (Span(f"{dice.emoji} {dice.value}"),)
+    if blocks := message.api_kwargs.get(rich.FIELD):
+        return rich.to_spans(blocks)
     return to_spans(
         message.text or message.caption or "", message.entities or message.caption_entities
     )

@@ -13,6 +13,8 @@ from sd_telegram.chats import Chats
 from sd_telegram.inbound import reading
 from sd_telegram.inbound.membership import MembershipHandler, is_topic_change
 from sd_telegram.inbound.messages import MessageHandler
+from sd_telegram.inbound.people import PeopleHandler
+from sd_telegram.inbound.posts import Posts
 from sd_telegram.inbound.presses import PressHandler
 
 log = logging.getLogger(__name__)
@@ -21,10 +23,13 @@ log = logging.getLogger(__name__)
 class Router:
     """Handles a batch of updates in order. One that cannot be read is skipped."""
 
-    def __init__(self, bot: Bot, desk: Desk, chats: Chats, background: asyncio.TaskGroup) -> None:
+    def __init__(
+        self, bot: Bot, desk: Desk, chats: Chats, posts: Posts, background: asyncio.TaskGroup
+    ) -> None:
         self._chats = chats
         self._membership = MembershipHandler(bot, desk, chats)
-        self._messages = MessageHandler(bot, desk, chats, self._membership)
+        self._messages = MessageHandler(bot, desk, chats, posts, self._membership)
+        self._people = PeopleHandler(desk, chats, background)
         self._presses = PressHandler(desk, chats, background)
 
     async def handle(self, updates: Sequence[Update]) -> None:
@@ -40,7 +45,10 @@ class Router:
         if (message := update.message) and _is_migration(message):
             old = message.migrate_from_chat_id or message.chat_id
             await self._chats.migrations.record(old, message.migrate_to_chat_id or message.chat_id)
+        elif message and (message.new_chat_members or message.left_chat_member):
+            await self._people.announced(message, _key(update, message))
         elif message:
+            self._people.spoke(message)
             handle = (
                 self._membership.topic_changed if is_topic_change(message) else self._messages.new
             )
@@ -53,6 +61,7 @@ class Router:
             await self._membership.bot_changed(change, _key(update, change))
         elif change := update.chat_member:
             self._chats.admins.forget(change.chat.id)
+            await self._people.changed(change, _key(update, change))
 
     async def _place(self, message: telegram.Message) -> Address:
         place = await self._chats.locate(message.chat, reading.topic_of(message))

@@ -1,6 +1,8 @@
 """Each room's status board: one silent message, pinned if the bot may, and edited in place."""
 
 import logging
+from functools import partial
+from zlib import crc32
 
 from msgspec import Struct, json
 from msgspec.structs import replace
@@ -12,6 +14,7 @@ from sd_telegram.address import Address
 from sd_telegram.chats.admins import Admins
 from sd_telegram.client import NO_PREVIEW, says
 from sd_telegram.outbound.calls import Calls
+from sd_telegram.outbound.extras import Extras
 from sd_telegram.outbound.markup import shorten, to_html, without_mentions
 
 log = logging.getLogger(__name__)
@@ -21,17 +24,19 @@ class Posted(Struct, frozen=True):
     """What is stored about a room's board."""
 
     message: int
-    html: str
+    checksum: int = 0
+    """Not the text, whose names would outlast a player's wish to be forgotten."""
     pinned: bool = False
 
 
 class Boards:
     """Posts, edits and pins the boards."""
 
-    def __init__(self, bot: Bot, desk: Desk, calls: Calls, admins: Admins) -> None:
+    def __init__(self, bot: Bot, desk: Desk, calls: Calls, extras: Extras, admins: Admins) -> None:
         self._bot = bot
         self._desk = desk
         self._calls = calls
+        self._extras = extras
         self._admins = admins
 
     async def show(self, place: Address, text: Text) -> None:
@@ -39,6 +44,12 @@ class Boards:
             await self._show(place, to_html(without_mentions(self._clipped(place, text))))
         except Undeliverable as error:
             log.warning("Telegram refused the board of %s: %s", place.id, error)
+
+    async def drop_texts(self) -> None:
+        """Release 2 stored each board's text, and a room that has been quiet since still has it."""
+        stored = self._desk.recall_all("board:").items()
+        fresh = {key: _encoded(_decoded(value)) for key, value in stored if '"html"' in value}
+        await self._desk.remember(fresh)
 
     def _clipped(self, place: Address, text: Text) -> Text:
         """A board that is too long keeps the lines that fit, and says where to find the rest."""
@@ -50,12 +61,12 @@ class Boards:
         return stacked(excerpt(text, 0, len(fitting.rpartition("\n")[0] or fitting[:-1])), note)
 
     async def _show(self, place: Address, html: str) -> None:
-        posted = json.decode(self._desk.recall(_key(place)) or "null", type=Posted | None)
-        if posted and posted.html != html:
-            posted = await self._edit(place, replace(posted, html=html))
+        posted = self._posted(place)
+        if posted and posted.checksum != crc32(html.encode()):
+            posted = await self._edit(place, posted, html)
         posted = posted or await self._post(place, html)
         if not posted.pinned:
-            await self._pin(place, posted)
+            await self._extras.attempt("pins", place, partial(self._pin, place))
 
     async def _post(self, place: Address, html: str) -> Posted:
         async with self._calls.to(place):
@@ -67,14 +78,14 @@ class Boards:
                 link_preview_options=NO_PREVIEW,
                 disable_notification=True,
             )
-        return await self._store(place, Posted(message.id, html))
+        return await self._store(place, Posted(message.id, crc32(html.encode())))
 
-    async def _edit(self, place: Address, posted: Posted) -> Posted | None:
+    async def _edit(self, place: Address, posted: Posted, html: str) -> Posted | None:
         """None if someone has deleted the board."""
         try:
             async with self._calls.to(place):
                 await self._bot.edit_message_text(
-                    posted.html,
+                    html,
                     place.chat,
                     posted.message,
                     parse_mode=ParseMode.HTML,
@@ -85,20 +96,33 @@ class Boards:
                 return None
             if not says(error, "not modified"):
                 raise
-        return await self._store(place, posted)
+        return await self._store(place, replace(posted, checksum=crc32(html.encode())))
 
-    async def _pin(self, place: Address, posted: Posted) -> None:
+    async def _pin(self, place: Address) -> None:
         rights = await self._admins.own_rights(place.chat)
-        if rights and rights.can_pin_messages:
-            async with self._calls.to(place):
+        if rights and rights.can_pin_messages and (posted := self._posted(place)):
+            async with self._calls.to(place, extra=True):
                 await self._bot.pin_chat_message(
                     place.chat, posted.message, disable_notification=True
                 )
-            await self._store(place, replace(posted, pinned=True))
+            # A pin that had to wait runs beside the room's queue, which may have moved on.
+            if (latest := self._posted(place)) and latest.message == posted.message:
+                await self._store(place, replace(latest, pinned=True))
+
+    def _posted(self, place: Address) -> Posted | None:
+        return _decoded(stored) if (stored := self._desk.recall(_key(place))) else None
 
     async def _store(self, place: Address, posted: Posted) -> Posted:
-        await self._desk.remember({_key(place): json.encode(posted).decode()})
+        await self._desk.remember({_key(place): _encoded(posted)})
         return posted
+
+
+def _decoded(stored: str) -> Posted:
+    return json.decode(stored, type=Posted)
+
+
+def _encoded(posted: Posted) -> str:
+    return json.encode(posted).decode()
 
 
 def _key(place: Address) -> str:

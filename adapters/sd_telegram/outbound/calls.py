@@ -1,5 +1,6 @@
 """Counts each call to a chat against the rate limits, and turns its errors into the core's."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 
@@ -10,6 +11,8 @@ from sd_telegram.address import Address
 from sd_telegram.chats.migrations import Migrations
 from sd_telegram.client import pause_asked, says
 from sd_telegram.outbound.pacing import Pacer
+
+log = logging.getLogger(__name__)
 
 _TOPIC_IS_CLOSED = ("topic_closed", "topic_deleted", "message thread not found")
 # These last only until someone opens the chat or lets the bot write.
@@ -32,12 +35,17 @@ class Calls:
         self._migrations = migrations
 
     @asynccontextmanager
-    async def to(self, place: Address, *, counted: bool = True) -> AsyncIterator[None]:
-        """Wraps one call."""
+    async def to(
+        self, place: Address, *, counted: bool = True, extra: bool = False
+    ) -> AsyncIterator[None]:
+        """Wraps one call. A 429 pauses the chat, unless the call is left to `Extras`."""
         try:
             with self._pacer.counting(place.chat) if counted else nullcontext():
                 yield
         except RetryAfter as error:
+            if extra:
+                raise
+            log.info("Telegram asks for a pause of %g s in %s", pause_asked(error), place.id)
             self._pacer.pause(place.chat, pause_asked(error))
             raise RateLimited from None
         except ChatMigrated as error:

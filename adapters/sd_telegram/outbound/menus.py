@@ -17,11 +17,13 @@ from telegram import (
     BotCommandScopeChat,
 )
 from telegram.constants import BotCommandLimit
-from telegram.error import BadRequest
+from telegram.error import BadRequest, TelegramError
 
-from sd_core.ports import Desk, MenuEntry, RateLimited, RetryLater, Undeliverable, Unreachable
+from sd_core.ports import Desk, MenuEntry, RetryLater, Undeliverable, Unreachable
 from sd_telegram.address import Address, is_group
+from sd_telegram.client import LOOKUP_TIMEOUT
 from sd_telegram.outbound.calls import Calls
+from sd_telegram.outbound.extras import Extras
 from sd_telegram.outbound.markup import shorten
 from sd_telegram.retry import until_answered
 
@@ -35,10 +37,11 @@ _NAME = re.compile(r"[a-z0-9_]{1,32}")
 class Menus:
     """Publishes the most useful commands, which the core lists first."""
 
-    def __init__(self, bot: Bot, desk: Desk, calls: Calls) -> None:
+    def __init__(self, bot: Bot, desk: Desk, calls: Calls, extras: Extras) -> None:
         self._bot = bot
         self._desk = desk
         self._calls = calls
+        self._extras = extras
 
     async def publish_defaults(self) -> None:
         scopes = {True: BotCommandScopeAllPrivateChats(), False: BotCommandScopeAllGroupChats()}
@@ -54,20 +57,36 @@ class Menus:
         if language == (self._desk.recall(key) or ""):
             return
         menu = self._desk.menu(private=not is_group(place.chat), language=language)
-        with suppress(RateLimited, RetryLater, Undeliverable, Unreachable):
-            await self.update(place, tuple(menu))
+
+        async def follow() -> None:
+            await self._update(place, tuple(menu))
             await self._desk.remember({key: language or None})
 
+        with suppress(RetryLater, Undeliverable, Unreachable):
+            await self._extras.attempt("menus", place, follow, everywhere=True)
+
     async def update(self, place: Address, menu: tuple[MenuEntry, ...]) -> None:
+        update = partial(self._update, place, menu)
+        await self._extras.attempt("menus", place, update, everywhere=True)
+
+    async def forget(self, user: int) -> None:
+        """Their private chat goes back to the default menu."""
+        if self._desk.recall(_key(user)):
+            await self._desk.remember({_key(user): None})
+            with suppress(TelegramError):
+                scope = BotCommandScopeChat(user)
+                await self._bot.delete_my_commands(scope, read_timeout=LOOKUP_TIMEOUT)
+
+    async def _update(self, place: Address, menu: tuple[MenuEntry, ...]) -> None:
         """A forum has one menu for all its topics, so they take turns to fill it."""
         menu = _shortlist(menu)
-        key = f"menus:{place.chat}"
+        key = _key(place.chat)
         rooms = json.decode(self._desk.recall(key) or "{}", type=dict[str, tuple[MenuEntry, ...]])
         if rooms.get(place.id) == menu:
             return
         rooms[place.id] = menu
         entries = filter(None, chain.from_iterable(zip_longest(*rooms.values())))
-        async with self._calls.to(place, counted=False):
+        async with self._calls.to(place, counted=False, extra=True):
             await self._publish(entries, BotCommandScopeChat(place.chat))
         await self._desk.remember({key: json.encode(rooms).decode()})
 
@@ -77,6 +96,10 @@ class Menus:
             await self._bot.set_my_commands(commands, scope)
         except BadRequest as error:
             log.warning("Telegram refused a command menu: %s", error)
+
+
+def _key(chat: int) -> str:
+    return f"menus:{chat}"
 
 
 def _shortlist(entries: Iterable[MenuEntry]) -> tuple[MenuEntry, ...]:

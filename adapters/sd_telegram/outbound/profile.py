@@ -6,9 +6,10 @@ from typing import Any
 
 from telegram import Bot, ChatAdministratorRights
 from telegram.constants import BotDescriptionLimit
-from telegram.error import BadRequest, InvalidToken
+from telegram.error import BadRequest
 
 from sd_core.ports import Desk, plain
+from sd_telegram.connection import NotFound
 from sd_telegram.outbound.markup import shorten
 from sd_telegram.retry import until_answered
 from sd_telegram.settings import Settings
@@ -80,7 +81,7 @@ async def _unless_refused(call: Callable[[], Awaitable[None]]) -> None:
     async def attempt() -> None:
         try:
             await call()
-        except (BadRequest, InvalidToken) as error:  # The second is also an unknown method's error.
+        except (BadRequest, NotFound) as error:  # The second is an older server's unknown method.
             log.warning("Telegram refused a change to the bot's profile: %s", error)
 
     await until_answered(attempt)

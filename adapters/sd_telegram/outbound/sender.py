@@ -12,6 +12,7 @@ from sd_core.ports import Button, Desk, Parcel, RetryLater, Undeliverable, Unrea
 from sd_telegram.address import Address, ref_of
 from sd_telegram.client import NO_PREVIEW, says
 from sd_telegram.outbound.calls import Calls
+from sd_telegram.outbound.extras import Extras
 from sd_telegram.outbound.keyboards import keyboard, with_long_labels
 from sd_telegram.outbound.markup import has_spoiler, to_html, without_mentions
 from sd_telegram.outbound.uploads import Uploads
@@ -22,10 +23,11 @@ INVITATIONS_KEPT = 20
 class Sender:
     """Turns each parcel into a Bot API call."""
 
-    def __init__(self, bot: Bot, desk: Desk, calls: Calls) -> None:
+    def __init__(self, bot: Bot, desk: Desk, calls: Calls, extras: Extras) -> None:
         self._bot = bot
         self._desk = desk
         self._calls = calls
+        self._extras = extras
         self._uploads = Uploads(bot, desk, calls)
 
     async def send(self, parcel: Parcel) -> str:
@@ -85,21 +87,27 @@ class Sender:
             await self._bot.delete_message(**message)
 
     async def mark(self, to: str, ref: str) -> None:
-        """A reaction is tried once. Its failure must not hold up the room's messages."""
-        try:
-            async with self._changing(to, ref) as message:
+        """A reaction's failure must not hold up the room's messages."""
+
+        async def react() -> None:
+            async with self._changing(to, ref, extra=True) as message:
                 await self._bot.set_message_reaction(**message, reaction=ReactionEmoji.WRITING_HAND)
+
+        try:
+            await self._extras.attempt("reactions", Address.parse(to), react)
         except (RetryLater, Unreachable) as error:
             raise Undeliverable(str(error)) from None
 
     @asynccontextmanager
-    async def _changing(self, to: str, ref: str) -> AsyncIterator[dict[str, Any]]:
+    async def _changing(
+        self, to: str, ref: str, *, extra: bool = False
+    ) -> AsyncIterator[dict[str, Any]]:
         """Wraps a change to a message, and gives its ids. A change already made is a success."""
         place = Address.parse(to)
         if (message := place.message(ref)) is None:
             raise Undeliverable("the message was sent before the group became a supergroup")
         try:
-            async with self._calls.to(place):
+            async with self._calls.to(place, extra=extra):
                 yield {"chat_id": place.chat, "message_id": message}
         except Undeliverable as error:
             if not says(error, "not modified", "to delete not found"):

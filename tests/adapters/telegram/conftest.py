@@ -1,3 +1,4 @@
+import re
 from contextlib import AsyncExitStack
 
 import pytest
@@ -5,12 +6,13 @@ import pytest
 from tests.support.bot import running_bot
 from tests.support.bot_api import BotApi
 from tests.support.bot_api.desk import adapter_on
+from tests.support.proxies import clear_variables
 from tests.support.telegram import begin, telegram_section, welcomed
 
 
 @pytest.fixture
 async def api(monkeypatch, tmp_path):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    clear_variables(monkeypatch)
     # Nothing here uses TLS, and loading the certificates is much of a short test's time.
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
@@ -57,6 +59,15 @@ async def group(api, bot, zed):
 async def game(group, zed, ann, bob):
     """The group, in its first session: Zed is the ZM, Ann plays Nadia, and Bob plays Rex."""
     return await begin(group, zed, {ann: "fast Nadia", bob: "strong Rex"})
+
+
+@pytest.fixture
+async def linked(api, game, zed):
+    """A second group of that game."""
+    other = await welcomed(api.group("Mall", owner=zed))
+    [line] = re.findall(r"/link [\w-]+", (await zed.ask(game, "/link")).text)[:1]
+    await zed.ask(other, line)
+    return other
 
 
 @pytest.fixture

@@ -61,10 +61,18 @@ async def test_an_update_comes_again_until_it_is_confirmed(zed, client):
     assert await client.get_updates(update.update_id + 1) == ()
 
 
+async def test_a_poll_that_repeats_an_offset_is_made_to_wait(api, client, zed):
+    assert not await client.get_updates(offset=5)
+    repeated = asyncio.create_task(client.get_updates(offset=5))
+    await api.until(lambda: api.updates.is_waiting)
+    zed.say(zed.dm, "Hello")
+    assert (len(await repeated), api.updates.throttled) == (1, 1)
+
+
 async def test_a_second_poll_ends_the_first(api, client):
     first = asyncio.create_task(client.get_updates(timeout=30))
     await api.until(lambda: api.called("get_updates"))
     async with Bot(api.token, f"{api.url}/bot") as rival:
-        await rival.get_updates()
+        await rival.get_updates(offset=1)
     with pytest.raises(Conflict):
         await first

@@ -61,7 +61,13 @@ async def test_a_listed_group_is_followed_to_its_new_id(api, zed, faults):
 
 @pytest.mark.parametrize(
     ("key", "value"),
-    [("token", "hunter2"), ("api_url", "127.0.0.1:8081"), ("allowed_chats", [42]), ("pace", -1)],
+    [
+        ("token", "hunter2"),
+        ("api_url", "127.0.0.1:8081"),
+        ("allowed_chats", [42]),
+        ("pace", -1),
+        ("proxy", "ftp://a:hunter2@gate"),
+    ],
 )
 def test_a_wrong_setting_is_refused_by_name_and_not_repeated(key, value):
     with pytest.raises(msgspec.ValidationError, match=key) as refusal:

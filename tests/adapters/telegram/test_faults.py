@@ -6,17 +6,11 @@ import re
 
 import pytest
 
-from sd_core.ports import Problem
 from tests.support.bot_api import BotApi
 from tests.support.telegram import welcomed
 
 # The library reads an attribute of its own that it has deprecated, whenever it meets a 429.
 pytestmark = pytest.mark.filterwarnings("ignore::telegram.warnings.PTBDeprecationWarning")
-
-
-async def stopped(api, bot):
-    await api.until(bot.task.done)
-    await bot.stop()
 
 
 def totals(place):
@@ -65,43 +59,15 @@ async def test_an_outage_at_start_up_is_waited_out_with_one_log_line(api, start,
     assert caplog.text.count("cannot be reached") == 1
 
 
-async def test_a_poll_that_fails_is_made_again(api, group, zed):
-    api.fail(502, "get_updates")
-    await zed.ask(group, "/roll")
-    await zed.ask(group, "/roll")
-
-
-@pytest.mark.parametrize(
-    ("change", "advice"),
-    [({"token": "123456:new"}, "revoked"), ({"webhook": "https://example.org"}, "webhook")],
-)
-async def test_a_revoked_token_or_a_webhook_is_one_plain_message(api, bot, change, advice):
-    token = api.token
-    await api.until(lambda: api.called("get_updates")[-1].parameters["timeout"])
-    vars(api).update(change)
-    api.updates.wake()
-    with pytest.raises(Problem, match=advice) as problem:
-        await stopped(api, bot)
-    assert token not in str(problem.value)
-
-
-async def test_a_second_poller_is_one_plain_message(api, bot):
-    await api.until(lambda: api.called("get_updates")[-1].parameters["timeout"])
-    await api.updates.poll(None, 100, 0)
-    with pytest.raises(Problem, match="Another program is polling"):
-        await stopped(api, bot)
-
-
 async def test_the_token_is_in_no_log_line_at_any_level(api, start, zed, caplog):
     caplog.set_level(logging.DEBUG)
-    bot = await start()
+    await start()
     api.fail("drop", "send_message")
     await zed.ask(zed.dm, "/roll")
     secret = api.token.partition(":")[2]
     api.token = "123456:new"
     api.updates.wake()
-    with pytest.raises(Problem):
-        await stopped(api, bot)
+    await api.until(lambda: "revoked" in caplog.text)
     assert "/sendMessage" in caplog.text
     assert secret not in caplog.text
 

@@ -100,7 +100,7 @@ async def test_a_mark_is_a_reaction_where_the_rate_limit_has_room(api, zed):
 @pytest.mark.parametrize("fault", [400, 403, 404, 502])
 async def test_a_refused_mark_is_given_up_with_its_cause(api, desk, room, zed, fault):
     api.fail(fault, "set_message_reaction")
-    with pytest.raises(Undeliverable, match=f"Fault {fault}"):
+    with pytest.raises(Undeliverable, match=str(fault)):
         await desk.adapter.mark(id_of(room), ref_of(zed.say(room, "We ran.")))
 
 

@@ -16,6 +16,11 @@ async def published(api, **settings):
     return api.profile
 
 
+@pytest.fixture(autouse=True)
+def quick_restarts(monkeypatch):
+    monkeypatch.setattr("tests.support.bot_api.updates.THROTTLE", 0)
+
+
 async def test_a_new_bot_gets_a_description_and_asks_for_the_rights_that_it_uses(api):
     profile = await published(api)
     assert "/new" in profile["description"]
@@ -42,7 +47,7 @@ async def test_the_default_returns_when_the_key_is_removed(api):
 async def test_a_refused_description_is_logged_and_stops_nothing(api, caplog, status):
     api.fail(status, "set_my_description", times=math.inf)
     assert (await published(api))["short_description"]
-    assert f"Fault {status}" in caplog.text
+    assert str(status) in caplog.text
 
 
 def test_a_description_that_is_too_long_is_refused_by_name():

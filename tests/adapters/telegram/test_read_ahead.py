@@ -38,6 +38,13 @@ async def test_the_quiet_chat_goes_first_as_far_as_the_limit_allows(
     assert [line[1:] for line in lines if line != "/quiet"] == FLOOD
 
 
+async def test_reading_ahead_never_repeats_an_offset(api, desk, room, zed, ann):
+    await api.until(lambda: api.called("get_updates")[-1].parameters["timeout"])
+    flood(room, zed, ann)
+    await eventually(lambda: len(heard(desk)) > len(FLOOD))
+    assert api.updates.throttled == 0
+
+
 async def test_what_was_fetched_ahead_outlasts_a_restart(api, zed, ann):
     room, memory = api.group("Bunker", owner=zed), {}
     async with adapter_on(api, memory) as desk:

@@ -1,20 +1,8 @@
 """Talk and files, between two linked groups."""
 
-import re
-
 import pytest
 
-from tests.support.telegram import welcomed
-
 BYTES = bytes(range(256)) * 40
-
-
-@pytest.fixture
-async def linked(api, game, zed):
-    other = await welcomed(api.group("Mall", owner=zed))
-    [line] = re.findall(r"/link [\w-]+", (await zed.ask(game, "/link")).text)[:1]
-    await zed.ask(other, line)
-    return other
 
 
 async def test_talk_keeps_its_formatting_and_nothing_in_it_is_live(game, linked, ann, bob):

@@ -21,7 +21,7 @@ MEMBER_RIGHTS = """can_send_messages can_send_audios can_send_documents can_send
     can_send_videos can_send_video_notes can_send_voice_notes can_send_polls can_edit_tag
     can_send_other_messages can_add_web_page_previews can_react_to_messages can_change_info
     can_invite_users can_pin_messages can_manage_topics"""
-SERVICE_FIELDS = ("migrate_", "forum_topic_", "general_forum_topic_")
+SERVICE_FIELDS = ("migrate_", "forum_topic_", "general_forum_topic_", "new_chat_", "left_chat_")
 
 
 def now() -> int:
@@ -153,6 +153,7 @@ class Chat(Place):
         self.api, self.chat = api, self
         self.id, self.type, self.title, self.owner = id, type, title, owner
         self.statuses = {owner: "creator", api.bot: "left"}
+        self.banned_until: dict[User, int] = {}
         self.bot_may_pin = True
         self.bot_manages_topics = False
         self.writable = True
@@ -184,7 +185,7 @@ class Chat(Place):
             | {"can_pin_messages": self.bot_may_pin, "can_manage_topics": self.bot_manages_topics},
             "restricted": dict.fromkeys(MEMBER_RIGHTS.split(), False)
             | {"is_member": True, "until_date": 0},
-            "kicked": {"until_date": 0},
+            "kicked": {"until_date": self.banned_until.get(user, 0)},
         }
         return {"status": status, "user": user.json(), **rights.get(status, {})}
 
@@ -198,6 +199,25 @@ class Chat(Place):
             self.api.updates.push("my_chat_member", change)
         elif self.bot_status == "administrator":
             self.api.updates.push("chat_member", change)
+
+    def join(self, user: User) -> None:
+        self.set_status(user, "member")
+        self.add(Message(self, user, "", fields={"new_chat_members": [user.json()]}))
+
+    def leave(self, user: User) -> None:
+        self.set_status(user, "left")
+        self.add(Message(self, user, "", fields={"left_chat_member": user.json()}))
+
+    def ban(self, user: User, *, seconds: int = 0) -> None:
+        """For good, unless `seconds` are given."""
+        self.banned_until[user] = seconds and now() + seconds
+        self.set_status(user, "kicked")
+        self.announce("left_chat_member", user.json())
+
+    def remove(self, user: User) -> None:
+        """There is no such act: a ban is made, and lifted."""
+        self.ban(user)
+        self.set_status(user, "left")
 
     def topic(self, name: str) -> Topic:
         topic = Topic(self, name)

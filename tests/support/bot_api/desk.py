@@ -50,13 +50,19 @@ class RecordingDesk:
     def recall(self, key):
         return self.memory.get(key)
 
+    def recall_all(self, prefix):
+        return {k: value for k, value in self.memory.items() if value and k.startswith(prefix)}
+
+    def plays(self, account, said=()):
+        return True
+
     def listening(self):
         self.ready.set()
 
     def connected(self):
         self.outage = ""
 
-    def disconnected(self, cause):
+    def disconnected(self, cause, *, refused=False):
         self.outage = cause
 
     def is_command(self, text):

@@ -203,6 +203,10 @@ class Methods:
         self._api.menus[key] = {entry["command"]: entry["description"] for entry in commands}
         return True
 
+    def delete_my_commands(self, scope):
+        self._api.menus.pop(self._chat(scope["chat_id"]).id, None)
+        return True
+
     def get_chat_administrators(self, chat_id):
         chat = self._chat(chat_id)
         if chat.type == "private":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 import time
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -60,6 +61,11 @@ class User:
         text, entities = parse_html(text) if html else (text, [])
         entities = with_found(text, entities)
         return place.add(Message(place, self, text, entities, reply_to, {}, fields, content))
+
+    def post(self, place: Place, text: str, *, size: int = 4096) -> list[Message]:
+        """Sends a long text as a phone does: cut at the last space that fits, and trimmed."""
+        pieces = textwrap.wrap(text, size, replace_whitespace=False, break_on_hyphens=False)
+        return [self.say(place, piece) for piece in pieces]
 
     async def ask(self, place: Place, text: str, **options: object) -> Message:
         """Says something, and waits for the bot's message that quotes it."""

@@ -67,6 +67,8 @@ class BotApi:
         self.menus: dict[str | int, dict[str, str]] = {}
         """By the scope's type, or by chat id."""
         self.calls: list[Call] = []
+        self.peers: set[int] = set()
+        """The ports that requests came from."""
         self.faults: list[Fault] = []
         self._methods = Methods(self)
         self._changed = asyncio.Event()
@@ -184,6 +186,7 @@ class BotApi:
         return web.Response(body=content)
 
     async def _inject_fault(self, request: web.Request, call: Call) -> None:
+        self.peers.add(request.transport.get_extra_info("peername")[1])
         for fault in self.faults:
             in_chat = fault.chat is None or fault.chat.id == call.parameters.get("chat_id")
             if fault.times > 0 and fault.method in (None, call.method) and in_chat:
