@@ -153,10 +153,9 @@ def _login(config: Config, name: str, platform: Platform, settings: Any) -> Iter
         yield Finding(True, "Its adapter has no check.")
         return
     operators = sorted(each for each in config.games.operators if platform_of(each) == name)
-    more = {"operators": operators}
 
     async def ask(folder: Path) -> Sequence[Finding]:
-        return await check(settings, folder, **more)
+        return await check(settings, folder, operators=operators)
 
     with _adapter_folder(config.data_dir, name) as folder:
         findings = asyncio.run(ask(folder))

@@ -5,7 +5,7 @@ and knows its platform's rate limits.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -154,6 +154,13 @@ class Finding(Struct, frozen=True):
     text: str
 
 
+class Check(Protocol):
+    async def __call__(
+        self, settings: Any, folder: Path, /, operators: Sequence[str]
+    ) -> Sequence[Finding]:
+        """Given `Desk.folder` and its operators' ids. It must not disturb a bot that is running."""
+
+
 class Question(Struct, frozen=True):
     """What `init` asks, to fill one key of the platform's section. Empty answers are left out."""
 
@@ -170,11 +177,7 @@ class Platform(Struct, frozen=True, kw_only=True):
     """The section's keys. `__post_init__` may raise ValueError to refuse a value."""
     connect: Callable[[Any, Desk], Adapter]
     """Given the settings. Import the platform's library here, and no sooner."""
-    check: Callable[[Any, Path], Awaitable[Sequence[Finding]]] | None = None
-    """Given the settings and `Desk.folder`. It must not disturb a bot that is running.
-
-    If it has a keyword `operators`, that gets the ids of this platform's operators, to look up.
-    """
+    check: Check | None = None
     secrets: tuple[str, ...] = ()
     """Keys whose values are never logged."""
     reloadable: tuple[str, ...] = ()

@@ -8,6 +8,7 @@ from time import monotonic
 from sd_core.api import Words, lines, listed, phrase
 from sd_core.engine.step.context import Dice
 from sd_core.ports import Adapter, Problem, Undeliverable
+from sd_core.runtime.app.clashes import affected_campaigns
 from sd_core.runtime.app.config import Config, load_config
 from sd_core.runtime.app.desk import PlatformDesk
 from sd_core.runtime.app.listening import first_error, keep_listening
@@ -71,6 +72,7 @@ class Host:
             stack.enter_context(sole_use_of(folder))
             store = Store(folder, create=True, migrate=True, clock=self._clock)
             stack.callback(store.close)
+            _warn(affected_campaigns(config.registry, config.skipped, store))
             self.referee = Referee(store, StepRunner(store, config.games, self._dice))
             self._results = Results(store, config.registry)
             await self._start_monitoring(stack)
@@ -98,6 +100,7 @@ class Host:
         self.referee.runner.options, self._results.registry = fresh.games, fresh.registry
         self.health.keep_rules(fresh.registry.installed)
         warnings = [*fresh.faults, *fresh.operator_faults, *self._reconfigure_adapters(fresh)]
+        warnings += affected_campaigns(fresh.registry, fresh.skipped, self.referee.store)
         for operator in sorted(removed):
             warnings.append(notice := f"{operator} is no longer in operators.")
             self._alerts.tell(lines(phrase("operator.reloaded"), notice), {operator} - {asked_by})

@@ -1,5 +1,6 @@
 """A clash is refused, naming both sides. A campaign that an upgrade gives one plays on."""
 
+import signal
 from contextlib import closing
 
 import pytest
@@ -7,6 +8,9 @@ import pytest
 from sd_core.api import Problem, Setting, Variant, command
 from sd_core.runtime.app import config
 from sd_core.testing import Table
+from tests.support.bot_api import BotApi
+from tests.support.process import BotProcess, section
+from tests.support.telegram import welcomed
 
 RADIO = """
 from dataclasses import dataclass
@@ -143,3 +147,23 @@ def test_a_plugin_cannot_be_named_as_a_key_of_the_configuration(plugin, name):
     assert clash in made.faults[0]
     with pytest.raises(Problem, match=clash):
         config.make_config({name: {"station": 98}}, None)
+
+
+async def test_start_up_and_a_reload_name_the_campaigns_which_play_on(tmp_path):
+    def with_gear(word):
+        return f"[house_rules.armoury]\ngear.{word} = {{}}\n{section('telegram', api.settings)}"
+
+    async with BotApi() as api, BotProcess(tmp_path, with_gear("axe")) as bot:
+        await bot.start()
+        zed = api.user("Zed")
+        group = await welcomed(api.group("Bunker", owner=zed))
+        await zed.ask(group, "/new")
+        await zed.ask(group, "/rules on armoury")
+        warning = 'the word alone, which the bot\'s own "risk" has. These campaigns play on without'
+        (tmp_path / "config.toml").write_text(with_gear("alone"))
+        bot.process.send_signal(signal.SIGHUP)
+        await bot.logs(warning)
+        assert await bot.stop() == 0
+        await bot.start()
+        await bot.logs(warning)
+        assert "/rules off armoury" in (await zed.ask(group, "/status")).text
