@@ -2,14 +2,11 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from sd_core.runtime.app.config import Config, load_config
 from sd_core.runtime.app.config_file import find_config, require_config
-
-if TYPE_CHECKING:
-    from sd_core.runtime.app.config import Config
 
 PATH = click.Path(path_type=Path)
 config_option = click.option(
@@ -18,23 +15,16 @@ config_option = click.option(
 data_option = click.option("--data", "data_dir", type=PATH, metavar="DIR", help="The data folder.")
 
 
-def required_config(given: Path | None) -> "Config":
-    return _load(require_config(given), logins=True)
+def required_config(given: Path | None) -> Config:
+    return load_config(require_config(given), logins=True)
 
 
 def data_folder(config_path: Path | None, data_dir: Path | None) -> Path:
-    return data_dir or _load(require_config(config_path), logins=False).data_dir
+    return data_dir or load_config(require_config(config_path), logins=False).data_dir
 
 
-def rules_and_data(config_path: Path | None, data_dir: Path | None) -> "Config":
+def rules_and_data(config_path: Path | None, data_dir: Path | None) -> Config:
     """For a command that reads campaigns by their rules, and logs in nowhere."""
     if not data_dir:
-        return _load(require_config(config_path), logins=False)
-    return replace(_load(find_config(config_path), logins=False), data_dir=data_dir)
-
-
-def _load(path: Path | None, *, logins: bool) -> "Config":
-    # It imports every rule, which would make `status` slow.
-    from sd_core.runtime.app.config import load_config
-
-    return load_config(path, logins=logins)
+        return load_config(require_config(config_path), logins=False)
+    return replace(load_config(find_config(config_path), logins=False), data_dir=data_dir)
