@@ -3,6 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from math import inf
+from time import monotonic
 from typing import TypeVar
 
 from telegram.error import InvalidToken, RetryAfter, TelegramError
@@ -15,6 +17,27 @@ T = TypeVar("T")
 
 # Short enough that the end of an outage is noticed within 20 seconds.
 LONGEST_PAUSE = 8
+# A cause that is back within this many seconds is the same outage.
+_SAME_OUTAGE = 60
+
+
+class OutageLog:
+    """A line for each cause of an outage and one for its end, even if it comes and goes."""
+
+    def __init__(self) -> None:
+        self._last_seen: dict[str, float] = {}
+        self._is_open = False
+
+    def failed(self, cause: str) -> None:
+        if monotonic() - self._last_seen.get(cause, -inf) > _SAME_OUTAGE:
+            log.warning("Telegram cannot be reached, and will be tried again: %s.", cause)
+            self._is_open = True
+        self._last_seen[cause] = monotonic()
+
+    def answered(self) -> None:
+        if self._is_open:
+            log.info("Telegram is back")
+        self._is_open = False
 
 
 async def until_answered(
@@ -22,12 +45,12 @@ async def until_answered(
 ) -> T:
     """Repeats a call until it works, and tells `failed` of each failure.
 
-    Logs one line for each outage. Raises `Problem` if the token is rejected.
+    Raises `Problem` if the token is rejected.
     """
     backoff = Backoff(longest=LONGEST_PAUSE)
     while True:
         try:
-            result = await call()
+            return await call()
         except InvalidToken:
             raise Problem(client.BAD_TOKEN) from None
         except RetryAfter as error:
@@ -35,11 +58,4 @@ async def until_answered(
             await asyncio.sleep(client.pause_asked(error))
         except TelegramError as error:
             failed(error)
-            if backoff.is_fresh:
-                cause = client.outage_cause(error)
-                log.warning("Telegram cannot be reached, and will be tried again: %s.", cause)
             await backoff.wait()
-        else:
-            if not backoff.is_fresh:
-                log.info("Telegram is back")
-            return result

@@ -4,6 +4,7 @@ import asyncio
 import random
 import re
 import signal
+import sqlite3
 import time
 from contextlib import closing
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from sd_core.runtime.store.database import verify
 from tests.support.bot import eventually
 from tests.support.bot_api import BotApi
 from tests.support.process import BotProcess, section
+from tests.support.telegram import begin
 
 OPENING = ("new", "set clock_every off", "join fast Nadia", "begin")
 LAST_WORD = "1d977"
@@ -129,3 +131,18 @@ async def matrix_room(ann, user):
         return "\n".join(m.body for m in ann.messages(room) if "m.new_content" not in m.content)
 
     return Room("matrix", lambda text: ann.say(room, text), transcript)
+
+
+async def test_a_kill_between_the_pieces_of_a_post_loses_none(bot, api, zed, group):
+    await bot.start()
+    await begin(group, zed, {api.user("Ann"): "fast Nadia"})
+    zed.say(group, "/narrate Marmalade " + "and the rain " * 310)
+    await api.confirmed()
+    zed.say(group, "Quince")
+    bot.process.kill()
+    await bot.ended()
+    await bot.start()
+    await api.confirmed()
+    with closing(sqlite3.connect(bot.data_dir / "games.sqlite3")) as database:
+        entries = [str(row) for row in database.execute("SELECT * FROM history")]
+    assert ["Marmalade" in entry for entry in entries if "Quince" in entry] == [True]

@@ -74,7 +74,7 @@ async def test_a_refusal_is_told_once_it_has_lasted_a_minute_and_so_is_its_end(
     assert api.token not in bob.dm.transcript
 
 
-async def test_a_rival_that_lets_some_polls_through_is_told_too(api, bot, group, zed, bob):
+async def test_a_rival_that_lets_some_polls_through_is_told_too(api, bot, group, zed, bob, caplog):
     for seconds in (0, 31, 31):
         assert "another program" not in bob.dm.transcript
         assert await is_prompt(zed, group)
@@ -82,6 +82,7 @@ async def test_a_rival_that_lets_some_polls_through_is_told_too(api, bot, group,
         bot.clock.offset += seconds
         await api.updates.poll(2, 100, 0)
     await bob.dm.next_message("another program is polling")
+    assert caplog.text.count("another program") == 1
 
 
 async def test_refusals_far_apart_are_no_trouble(api, bot, group, zed):
