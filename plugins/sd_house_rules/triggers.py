@@ -51,8 +51,9 @@ class Triggers:
     @hookimpl
     def react(self, step: Step, event: Event) -> None:
         for trigger in self._by_event.get(type(event), ()):
-            # An effect is announced, which would give a secret event away.
-            if not (_meets(event, trigger.condition) and event in step.events):
+            # An effect is announced, and only what follows from a risk is as secret as its cause.
+            may_tell = event in step.events or isinstance(event, RiskTaken)
+            if not (may_tell and _meets(event, trigger.condition)):
                 continue
             wanted = trigger.condition.type
             concerned = [s for s in _concerned(step.campaign, event) if wanted in (None, s.type)]

@@ -35,6 +35,21 @@ class When(StrEnum):
     """One is in progress, paused or not."""
 
 
+class Which(StrEnum):
+    """Which of its sender's campaigns a command is for, when it is sent in private."""
+
+    CHOSEN = "chosen"
+    """The one that they chose in that chat."""
+    RUNNING = "running"
+    """Their only unfinished one. With several, they are asked every time."""
+    WRITING = "writing"
+    """Like `RUNNING` when it has words to keep, and otherwise like `CHOSEN`."""
+    WRITTEN = "written"
+    """The one that keeps the words that it is about. It works for a player who is out, too."""
+    NONE = "none"
+    """It does not depend on a campaign, so nobody is asked."""
+
+
 class Call(Struct, frozen=True):
     """A command as it was parsed."""
 
@@ -70,8 +85,12 @@ class Command(Struct, frozen=True):
     run: Callable[[Any, str], None]
     host: bool = False
     modifiers: bool = False
-    asks_which: bool = False
+    which: Which = Which.CHOSEN
     prose: bool = False
+    only_reads: Callable[["Step", str], bool] | None = None
+
+    def writes(self, step: "Step", text: str) -> bool:
+        return bool(text) and not (self.only_reads and self.only_reads(step, text))
 
     @property
     def help_key(self) -> str:
@@ -89,21 +108,34 @@ def command(
     examples: Sequence[str] = (),
     host: bool = False,
     modifiers: bool = False,
-    asks_which: bool = False,
+    which: Which = Which.CHOSEN,
     prose: bool = False,
+    only_reads: Callable[["Step", str], bool] | None = None,
 ) -> Callable[[Callable[[S, str], None]], Command]:
     """Makes a command of a function that takes the step and the text after the command's name.
 
     A name of two words, such as `fix gear`, extends another command. The help is the phrase
     `commands.NAME`, with `_` for the space. `private` allows it only by direct message, or
     if False only in a room. `host` opens a ZM's command to the host of a campaign with no ZM.
-    `modifiers` says that its text starts with a risk's modifiers. With `asks_which`, someone who
-    sends it in private and has several campaigns is asked which one they mean. A line of `prose`
-    may look like a command; other text with such a line is refused.
+    `modifiers` says that its text starts with a risk's modifiers. A line of `prose` may look like
+    a command; other text with such a line is refused. `only_reads` says whether, with that text, it
+    shows the past and changes nothing. A player who is out may then use it, as far as they saw.
     """
     examples = examples or [f"/{name}"]
     return lambda run: Command(
-        name, usage, who, when, private, aliases, examples, run, host, modifiers, asks_which, prose
+        name,
+        usage,
+        who,
+        when,
+        private,
+        aliases,
+        examples,
+        run,
+        host,
+        modifiers,
+        which,
+        prose,
+        only_reads,
     )
 
 

@@ -17,12 +17,15 @@ class Audience(Struct, frozen=True, omit_defaults=True):
     secret: str = ""
     strict: bool = False
     """Only these players may ever know: not the ZM, and not the table at the end."""
+    without_zm: bool = False
+    """It was told while there was no ZM, so whoever takes the chair later may not read it."""
 
     def is_for(self, reader: Player | None, campaign: Campaign) -> bool:
         """Whether this player is one of those who are told in private."""
         if reader is None or self.public:
             return False
-        return reader.id in self.players or (reader.id == campaign.zm and not self.strict)
+        is_for_zm = not (self.strict or self.without_zm)
+        return reader.id in self.players or (reader.id == campaign.zm and is_for_zm)
 
     def admits(self, reader: Player | None, campaign: Campaign) -> bool:
         """Whether the reader may know by now. `reader` is None for what is read in a room."""
@@ -111,6 +114,9 @@ class Noted(Event, frozen=True):
 
 class Whispered(Event, frozen=True):
     """Words between the ZM and one player."""
+
+    missed: int = 0
+    """The player whom it could not reach, until they have read it in a recap."""
 
 
 class Regrouped(Event, frozen=True):
@@ -277,6 +283,9 @@ class Said(Event, frozen=True):
     formatted: Text = ()
 
 
+PROSE = ("Narrated", "Said", "DiaryWritten", "SealedPage", "Whispered", "Noted", "TruthRecorded")
+"""The kinds of entry that are nothing but someone's words. Without those, they are erased whole."""
+
 E = TypeVar("E", bound=Event)
 
 
@@ -304,7 +313,17 @@ class Entry(Struct, frozen=True, kw_only=True):
     """The message that it came from."""
     spoilers: tuple[str, ...] = ()
     """The passages of that message that its sender covered."""
+    typed: tuple[str, ...] = ()
+    """Unless it is `PROSE`, the passages in it that its actor wrote."""
     id: int = 0
+    step: int = 0
+
+    @property
+    def author(self) -> int | None:
+        """The player whose words it holds. A narration of release 1 names only its sender."""
+        if self.kind == Narrated.__name__ and self.words:
+            return self.fields.get("player") or None
+        return (self.actor or None) if self.typed or self.kind in PROSE else None
 
     @property
     def retold(self) -> Words:

@@ -10,6 +10,8 @@ from msgspec import Struct, field
 
 MAIN_GROUP = 0
 CLOCK_TIMER = "clock"
+FORGOTTEN = "forgotten:"
+"""Starts the account of a player who asked to be forgotten. It is on no platform."""
 HELPLESS = "helpless"
 """The name of the survivor type that cannot act alone."""
 MOST_FEAR = 6
@@ -68,6 +70,22 @@ class Player(Struct, kw_only=True, omit_defaults=True):
     active: int | None = None
     away: bool = False
     kicked: bool = False
+    gone: bool = False
+    """They have left all of the campaign's rooms, and so are away until they are back in one."""
+    reads_until: int = 0
+    """While they are out, the last step that they may read of."""
+    earlier_names: tuple[str, ...] = ()
+    """The history may still show these, so `/forgetme` must know them."""
+    barred: tuple[str, ...] = ()
+    """For someone who was kicked and then forgotten, keyed hashes of their accounts."""
+
+    @property
+    def is_out(self) -> bool:
+        return self.kicked or self.gone
+
+    @property
+    def is_forgotten(self) -> bool:
+        return self.account.startswith(FORGOTTEN)
 
 
 def new_stand_in() -> Player:
@@ -184,6 +202,8 @@ class Campaign(Struct, kw_only=True, omit_defaults=True):
     complication: bool = False
     players: list[Player] = []
     survivors: list[Survivor] = []
+    last_survivor: int = 0
+    """The highest id that `/undo` has taken away, so that no later survivor gets it."""
     deaths: list[int] = []
     truths: list[Truth] = []
     truths_written: int = 0
@@ -213,7 +233,16 @@ class Campaign(Struct, kw_only=True, omit_defaults=True):
         return self.players[number - 1] if number else self.stand_in or new_stand_in()
 
     def survivor(self, number: int) -> Survivor:
-        return self.survivors[number - 1]
+        if not (found := self.find_survivor(number)):
+            raise IndexError(f"there is no survivor {number}")
+        return found
+
+    def find_survivor(self, number: int | None) -> Survivor | None:
+        """None if `/undo` has taken them away."""
+        return next((each for each in self.survivors if each.id == number), None)
+
+    def next_survivor_id(self) -> int:
+        return max([self.last_survivor, *(each.id for each in self.survivors)]) + 1
 
     def player_with(self, account: str) -> Player | None:
         for player in self.players:

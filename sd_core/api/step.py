@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from sd_core.api.commands import Command
 from sd_core.api.events import Audience, Entry, Event, Notice
-from sd_core.api.model import Campaign, Person, Player, Survivor, Tally, Timer
+from sd_core.api.model import Campaign, Person, Player, Survivor, Tally, Timer, Truth
 from sd_core.api.names import Names
 from sd_core.api.reading import Reader, sets_off
 from sd_core.api.risk import Gear, Modifier, Pool, Risk
@@ -183,12 +183,20 @@ class Step(ABC):
         """All that the history keeps of one message, secret and undone entries too."""
 
     @abstractmethod
+    def own_words(self) -> Iterator[Entry]:
+        """Newest first, the entries that hold the sender's words, secret and undone ones too."""
+
+    @abstractmethod
     def rewrite(self, entry: Entry, event: Event, report: Report) -> None:
         """Replaces an entry's event and words. The old words are erased."""
 
     @abstractmethod
     def erase(self, entry: Entry) -> None:
-        """Takes an entry out of the history for good."""
+        """Erases the words that it holds for good, wherever they are stored. A roll stays."""
+
+    @abstractmethod
+    def erase_truth(self, truth: Truth) -> None:
+        """Takes a truth out of the game and its past, for good."""
 
     @abstractmethod
     def unsend(self, source: str) -> None:
@@ -207,8 +215,8 @@ class Step(ABC):
         """Ends the choices of this topic that earlier steps offered."""
 
     @abstractmethod
-    def confirm(self, question: Words, yes: Words) -> None:
-        """Asks first, if one stray tap could have sent this command."""
+    def confirm(self, question: Words, yes: Words, *, always: bool = False) -> None:
+        """Asks first: `always`, or else only if one stray tap could have sent this command."""
 
     @abstractmethod
     def wording(self, key: str) -> str:

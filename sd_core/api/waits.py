@@ -38,7 +38,7 @@ def awaited_players(step: Step) -> list[Player]:
         return []
     ids = {number or campaign.zm for number in step.slot(WAITS).posts}
     ids.update(player.id for each in step.rules.hook.awaited(step=step) for player in each)
-    return [each for each in campaign.players if each.id in ids and not (each.away or each.kicked)]
+    return [each for each in campaign.players if each.id in ids and not (each.away or each.is_out)]
 
 
 def await_post(step: Step, player: Player) -> None:

@@ -4,7 +4,7 @@ Words are plain data, so the history can keep them. A plain `str` is always show
 what people type can never become markup.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from typing import TypeAlias
@@ -46,7 +46,7 @@ class Name(_Words, frozen=True):
     survivor: int
     name: str
     first_name: str = ""
-    """It tells this survivor from a later one who got the same id after an `/undo`."""
+    """In older histories, it tells apart two survivors who had one id because of an `/undo`."""
 
 
 class Term(_Words, frozen=True):
@@ -79,6 +79,9 @@ Words: TypeAlias = str | Span | Phrase | Series | Listing | Name | Term | Durati
 """Anything that can be said: a `str`, or what `phrase`, `joined` and their like return."""
 Value: TypeAlias = Words | int | Survivor | Player
 
+SOMEONE = Phrase("who.someone")
+"""Stands for a player who has been forgotten."""
+
 WRITTEN = "texts."
 
 
@@ -101,9 +104,28 @@ def as_words(value: object) -> Words:
         return value
     if isinstance(value, Survivor):
         return named(value)
+    if isinstance(value, Player) and value.is_forgotten:
+        return SOMEONE
     if isinstance(value, Player):
         return isolated(value.name) if value.account else Phrase("who.nobody")
     return str(value)
+
+
+def texts_in(words: Words | int) -> Iterator[str]:
+    """The pieces that are shown as they are, such as what someone typed."""
+    match words:
+        case str():
+            yield words
+        case Span():
+            yield words.text
+        case Phrase():
+            for value in words.values.values():
+                yield from texts_in(value)
+        case Series() | Listing():
+            for part in words.parts:
+                yield from texts_in(part)
+        case Brief() | Retold():
+            yield from texts_in(words.words)
 
 
 def named(survivor: Survivor) -> Words:
@@ -156,9 +178,9 @@ def listed(parts: Iterable[Words | Survivor | Player]) -> Words:
     return items[0] if items else ""
 
 
-def mention(player: Player) -> Span:
+def mention(player: Player) -> Words:
     """A player's name that pings them: for whoever must act next."""
-    return Span(isolated(player.name), mention=player.account)
+    return SOMEONE if player.is_forgotten else Span(isolated(player.name), mention=player.account)
 
 
 def to_type(line: str) -> Span:
@@ -193,6 +215,10 @@ class Use(StrEnum):
     """Each person may take it once."""
     TOGGLE = "toggle"
     """Its answer replaces the message that offered it."""
+
+
+SECRET = "secret."
+"""Starts the topic of choices that only a secret step offers, and so may withdraw."""
 
 
 class Choice(Struct, frozen=True):

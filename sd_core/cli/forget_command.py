@@ -6,8 +6,9 @@ import click
 
 from sd_core.cli.options import config_option, data_folder, data_option
 from sd_core.runtime.admin.inspection import no_such
+from sd_core.runtime.erasure.requests import forget_campaign
+from sd_core.runtime.erasure.worker import ErasureWorker
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.forgetting import forget
 from sd_core.runtime.system.lock import sole_use_of
 
 
@@ -25,5 +26,7 @@ def command(campaign: str, yes: bool, config_path: Path | None, data_dir: Path |
             raise no_such(campaign)
         if sys.stdin.isatty() and not yes:
             click.confirm(f"Delete {campaign} and its story for good?", abort=True)
-        forget(store.sql, campaign)
+        with store.transaction():
+            forget_campaign(store, campaign)
+        ErasureWorker(store).finish()
     click.echo(f"Forgot {campaign}. Earlier backups and exports still hold it.")

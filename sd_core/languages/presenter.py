@@ -159,9 +159,10 @@ class Presenter:
 
 
 def _latest_name(name: Name, cast: Sequence[Survivor]) -> str:
-    if 0 < name.survivor <= len(cast):
-        now = cast[name.survivor - 1]
-        if (now.first_name or now.name) == (name.first_name or name.name):
+    for now in cast:
+        if now.id == name.survivor and (now.first_name or now.name) == (
+            name.first_name or name.name
+        ):
             return now.name
     return name.name
 

@@ -7,6 +7,7 @@ admin       what the admin does to stored games
 inbound     takes each input once, and works out what it is
 bridge      linked rooms, and people with two accounts
 step        runs the engine on a stored campaign, and stores the result
+erasure     takes words, people and campaigns out of every place that has them
 outbound    queues the replies, and later sends them
 store       the SQLite file
 system      the clock, dice, files, logs and threads

@@ -40,6 +40,9 @@ class _History(list[Entry]):
     def entries_from(self, campaign: str, source: str) -> list[Entry]:
         return []
 
+    def entries_by(self, campaign: str, author: int) -> Iterator[Entry]:
+        return (each for each in self.entries(campaign, (), rolled=False) if each.author == author)
+
     def undo_points(self, campaign: str) -> list[UndoPoint]:
         return []
 

@@ -42,6 +42,7 @@ _LONGEST_FILE_NAME = 60
     "[prose] [md]",
     who=Who.ANYONE,
     when=When.CAMPAIGN,
+    only_reads=lambda *_: True,
     examples=["/story", "/story prose", "/story md"],
 )
 def story(step: Step, text: str) -> None:

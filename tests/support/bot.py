@@ -60,8 +60,8 @@ class Bot:
     async def wait(self, duration):
         """That much time passes at once, and each deadline in it fires at its own moment."""
         until = self.clock.now() + read_duration(duration)
-        while (soonest := self.store.campaigns.soonest()) and soonest[0] <= until:
-            self.clock.offset += max(soonest[0] - self.clock.now(), 0) + 1e-3
+        while (due := self.host.referee.next_due()) and due <= until:
+            self.clock.offset += max(due - self.clock.now(), 0) + 1e-3
             self.host.referee.fire_next()
         self.clock.offset += max(until - self.clock.now(), 0)
         self.host.settle()

@@ -8,12 +8,15 @@ MISSES = [1] * 1100
 
 
 def game_of(table):
-    """The campaign without its countdown and whose turn it is, which talk alone can change."""
+    """The campaign without its countdown and whose turn it is, which talk alone can change.
+
+    Nor does it say which ids are used up, since `/undo` never gives those back.
+    """
     campaign = table.campaign
     for slot in ("writing.keeping", "table.waits", "forum.round"):
         campaign.slots.pop(slot, None)
     campaign.timers.pop("table.nudge", None)
-    return structs.replace(campaign, countdown=Countdown())
+    return structs.replace(campaign, countdown=Countdown(), last_survivor=0)
 
 
 def play(table, *lines, room="table"):

@@ -17,6 +17,7 @@ from sd_core.api import (
     phrase,
     term,
 )
+from sd_core.api.commands import Which
 from sd_core.api.shelter import show_hits_on
 from sd_core.api.words import to_type
 from sd_core.engine.installed.rulebook import Rulebook
@@ -39,6 +40,7 @@ def listed_commands(rules: Rulebook) -> list[Command]:
     "[COMMAND | all]",
     who=Who.ANYONE,
     when=When.ALWAYS,
+    which=Which.NONE,
     aliases=["start"],
     examples=["/help risk", "/help all"],
 )
@@ -72,7 +74,7 @@ def show_help(step: Draft[StepContext], text: str) -> None:
 def _what_now(step: Draft[StepContext]) -> None:
     can_start = step.context.direct or not step.campaign.id
     choices = new_choices(step.context) if can_start else []
-    if not step.campaign.id:
+    if not step.campaign.id or (step.player and step.player.is_out):
         step.answer(phrase("help.intro_dm" if step.context.direct else "help.intro"), choices)
         return
     moves = (

@@ -28,6 +28,8 @@ from sd_core.api import (
     phrase,
     term,
 )
+from sd_core.api.commands import Which
+from sd_core.api.events import Notice
 from sd_core.api.model import new_stand_in
 from sd_core.api.moves import latest_living
 from sd_core.api.settings import SURVIVORS_EACH
@@ -47,6 +49,7 @@ _SOLO_PARTY = 3
     "[RULESET] [title]",
     who=Who.ANYONE,
     when=When.ALWAYS,
+    which=Which.NONE,
     examples=["/new", "/new The Long Winter"],
 )
 def new(step: Draft[StepContext], text: str) -> None:
@@ -132,8 +135,16 @@ def _seat_the_zm(step: Draft[StepContext]) -> Words:
         return phrase("rules.zm_leaves", host=host)
     if not campaign.has_zm and not _replaces_zm(step.rules):
         campaign.zm, campaign.host, campaign.stand_in = campaign.host, 0, None
+        record_the_chair(step)
         return phrase("rules.zm_returns", zm=campaign.zombie_master)
     return ""
+
+
+def record_the_chair(step: Step) -> None:
+    """The chair gives the game's secrets, so `/undo` must not hide that it was taken."""
+    step.keep(
+        Notice(), Report(phrase("rules.chair_taken", zm=step.campaign.zombie_master)), to=TABLE
+    )
 
 
 @hookimpl(trylast=True)

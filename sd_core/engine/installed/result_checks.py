@@ -1,7 +1,7 @@
 """Checks what rules hand back, so that nothing is stored that could not be read again."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import msgspec
@@ -42,11 +42,12 @@ def require_sound(campaign: Campaign) -> None:
 def has_sound_ids(campaign: Campaign) -> bool:
     """Whether every player and survivor that it refers to is there."""
     players, survivors = campaign.players, campaign.survivors
+    ids = {survivor.id for survivor in survivors}
     return (
         all(player.id == n for n, player in enumerate(players, 1))
-        and all(survivor.id == n for n, survivor in enumerate(survivors, 1))
+        and all(one < other for one, other in pairwise([0, *(s.id for s in survivors)]))
         and _within([campaign.zm, campaign.host, *(s.player for s in survivors)], len(players))
-        and _within(_survivors_named(campaign), len(survivors))
+        and all(each in ids for each in _survivors_named(campaign) if each)
     )
 
 

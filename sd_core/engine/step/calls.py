@@ -9,6 +9,7 @@ from sd_core.api import (
     Choice,
     Command,
     Phase,
+    Player,
     Reader,
     Refusal,
     Step,
@@ -18,10 +19,12 @@ from sd_core.api import (
     phrase,
     term,
 )
+from sd_core.api.commands import Which
 from sd_core.api.moves import begin_choice
 from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
 from sd_core.api.words import clipped
 from sd_core.engine.installed.rulebook import Rulebook
+from sd_core.engine.step.access import shut_out
 from sd_core.engine.step.context import StepContext
 from sd_core.text.dice_notation import is_dice_roll
 from sd_core.text.spans import LONGEST_MESSAGE
@@ -29,7 +32,7 @@ from sd_core.text.spelling import fold, read_number
 
 
 class EngineStep(Step):
-    """A step, with the two things that the engine sees and a plugin does not."""
+    """A step, with what the engine sees and a plugin does not."""
 
     context: StepContext
 
@@ -37,21 +40,34 @@ class EngineStep(Step):
     @abstractmethod
     def rules(self) -> Rulebook: ...
 
+    @abstractmethod
+    def look_back(self, reader: Player) -> None:
+        """From here on the step sees the game as that player last did, and is not stored."""
+
 
 def run(
     step: EngineStep, call: Call, *, addressed: bool, anonymous: bool = False
 ) -> Command | None:
     """Returns the command that ran, or None if the call is to be ignored."""
-    kicked = bool(step.player and step.player.kicked) and step.campaign.phase is not Phase.OVER
-    if kicked and not (step.context.admin or _is_strike(step.rules, call)):
-        return None
-    if step.player and not kicked and _wants_to_leave(step, call):
+    out = player if (player := step.player) and player.is_out and not step.by_rule else None
+    is_ignored = out and not step.private and step.campaign.phase is not Phase.OVER
+    if step.player and not out and _wants_to_leave(step, call):
         raise Refusal("command.leave")
-    if not (found := find(step.rules, call, step.vocabulary, addressed=addressed)):
+    try:
+        found = find(step.rules, call, step.vocabulary, addressed=addressed)
+    except Refusal:
+        if is_ignored:
+            return None
+        raise
+    if not found:
         return None
     command, text = found
-    if kicked and command.who is not Who.ZM_OR_ADMIN and not _is_strike(step.rules, call):
-        return None
+    if out and not _is_open_to_outsiders(step, command):
+        if is_ignored:
+            return None
+        if not (command.only_reads and command.only_reads(step, text)):
+            raise shut_out(out)
+        step.look_back(out)
     if anonymous:
         raise Refusal("who.anonymous")
     _check_reading(step, call, command, text)
@@ -73,9 +89,12 @@ def _wants_to_leave(step: EngineStep, call: Call) -> bool:
     return not is_known and step.vocabulary.means(call.name, "leave")
 
 
-def _is_strike(rules: Rulebook, call: Call) -> bool:
-    """Whoever is kicked may still take their own words out of the story."""
-    return call.name in rules.commands and rules.commands[call.name].name == "strike"
+def _is_open_to_outsiders(step: EngineStep, command: Command) -> bool:
+    if command.which is Which.WRITTEN or (step.context.admin and command.who is Who.ZM_OR_ADMIN):
+        return True
+    if step.private:
+        return command.which is Which.NONE
+    return command.when is When.ALWAYS and step.campaign.phase is Phase.OVER
 
 
 def _check_reading(step: EngineStep, call: Call, command: Command, text: str) -> None:

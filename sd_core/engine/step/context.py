@@ -30,6 +30,9 @@ class Past(Protocol):
 
     def entries_from(self, campaign: str, source: str) -> list[Entry]: ...
 
+    def entries_by(self, campaign: str, author: int) -> Iterator[Entry]:
+        """Newest first."""
+
     def undo_points(self, campaign: str) -> list[UndoPoint]:
         """Oldest first."""
 
@@ -65,8 +68,10 @@ class StepContext(Struct, kw_only=True):
     """The campaign is played in several rooms."""
     admin: bool = False
     """The sender has a room admin's rights over this campaign."""
-    needs_confirmation: bool = False
+    stray_tap: bool = False
     """One stray tap could have sent the command."""
+    confirmed: bool = False
+    """The sender has said yes to the command's question."""
     may_start: bool = True
     may_play_solo: bool = False
     solo_rules: Sequence[str] = ()

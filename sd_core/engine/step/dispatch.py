@@ -19,6 +19,7 @@ from sd_core.engine.installed.registry import Registry
 from sd_core.engine.installed.result_checks import BrokenRule, TooSlow, read_back, require_sound
 from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.engine.step import calls, recording
+from sd_core.engine.step.access import note_who_is_out
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft, Effects, NeedsConfirming
 from sd_core.engine.step.replies import Offer, Option, Replies, Reply, compose, with_footer
@@ -42,6 +43,8 @@ class Result(Struct):
     """The name of the command that ran."""
     asked: bool = False
     """It only asked a question."""
+    refusal: str = ""
+    """The key of the phrase that refused it."""
     entries: list[Entry] = []
     rewritten: list[Entry] = []
     undo_point: UndoPoint | None = None
@@ -91,6 +94,10 @@ def _perform(draft: Draft[StepContext], call: Call, *, addressed: bool, anonymou
                 _refuse_covered_names(draft, untouched(), call)
             if not command:
                 return Result(None, campaign)
+            if draft.reads_until:
+                return Result(
+                    True, untouched(), compose(draft), command.name, effects=draft.effects
+                )
             # No rule may stand in the way of a command that turns a rule off.
             if draft.campaign.id and command.name != "rules off":
                 draft.rules.hook.after(step=draft)
@@ -127,14 +134,14 @@ def _command_name(context: StepContext, campaign: Campaign, call: Call) -> str:
 
 def hear(context: StepContext, campaign: Campaign, text: Text) -> Result:
     """Lets the rules hear talk."""
-    return _run_quietly(
+    return run_quietly(
         context, campaign, lambda draft: draft.rules.hook.talk(step=draft, text=text)
     )
 
 
 def revise(context: StepContext, campaign: Campaign, text: Text | None) -> Result:
     """Tells the rules that the message at `context.source` was edited, or with None deleted."""
-    return _run_quietly(
+    return run_quietly(
         context, campaign, lambda draft: draft.rules.hook.edited(step=draft, text=text)
     )
 
@@ -178,7 +185,7 @@ def _copier(campaign: Campaign) -> Callable[[], Campaign]:
     return lambda: msgspec.json.decode(saved, type=Campaign)
 
 
-def _run_quietly(
+def run_quietly(
     context: StepContext, campaign: Campaign, act: Callable[[Draft[StepContext]], object]
 ) -> Result:
     """Nobody waits for an answer, so a refusal or a fault is not told in the room."""
@@ -199,8 +206,9 @@ def _conclude(draft: Draft[StepContext], call: Call | None) -> Result:
     del draft.effects.files[MOST_FILES:]
     with _blaming_the_plugin(draft):
         require_sound(draft.settle())
+    note_who_is_out(draft.campaign, draft.context.number)
     entries = recording.entries(draft)
-    outcomes = [getattr(event, "outcome", None) for event in draft.events]
+    outcomes = [getattr(each.event, "outcome", None) for each in draft.emissions]
     result = Result(
         accepted=True,
         campaign=draft.campaign,
@@ -250,7 +258,9 @@ def _stopped(draft: Draft[StepContext], stop: Refusal | Ask, call: Call) -> Resu
         yes = Option(label, f"/{call.name}", owner, arguments=arguments)
         no = Option(phrase("offer.no"), "/status", owner)
         replies.here.offers = [Offer([yes, no], confirms=True)]
-    return Result(isinstance(stop, Ask), draft.campaign, replies, asked=isinstance(stop, Ask))
+    if isinstance(stop, Refusal):
+        return Result(False, draft.campaign, replies, refusal=stop.words.key)
+    return Result(True, draft.campaign, replies, asked=True)
 
 
 def _postponed(

@@ -10,15 +10,20 @@ from msgspec import Struct, structs
 from sd_core.api import (
     TABLE,
     Ask,
+    AttackBegan,
+    AttackEnded,
     Audience,
+    Breached,
     Call,
     Campaign,
     Choice,
+    Died,
     Entry,
     Event,
     Player,
     Refusal,
     Report,
+    RiskTaken,
     Setting,
     Slot,
     Survivor,
@@ -26,13 +31,14 @@ from sd_core.api import (
     Words,
 )
 from sd_core.api.events import Notice, kind_of
-from sd_core.api.model import Person, Tally
+from sd_core.api.model import Person, Tally, Truth
 from sd_core.api.names import Names
 from sd_core.api.spoilers import covered, spoilers_in
 from sd_core.api.waits import WAITS
-from sd_core.api.words import as_words, duration, joined
+from sd_core.api.words import SECRET, as_words, duration, joined
 from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.engine.step import calls
+from sd_core.engine.step.access import as_last_seen
 from sd_core.engine.step.checkpoint import Checkpoint
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.slots import OpenSlots
@@ -40,6 +46,8 @@ from sd_core.engine.step.undo_points import Corrections, snapshot
 from sd_core.text.spans import Span, Text, excerpt, plain
 
 DEEPEST_REACTION = 5
+_PLAIN_TO_SEE = (Died, Breached, AttackBegan, AttackEnded)
+"""The table learns of these even when a secret risk caused them."""
 
 C = TypeVar("C", bound=StepContext, covariant=True)
 T = TypeVar("T")
@@ -68,6 +76,8 @@ class FileOrder(Struct, frozen=True):
     caption: Words
     options: tuple[str, ...]
     everywhere: bool
+    reader: int
+    """The player who asked, if they are out and so may not read all of it."""
 
 
 class Effects(Struct):
@@ -80,6 +90,7 @@ class Effects(Struct):
     """For addresses that the step's replies do not reach."""
     rewritten: list[tuple[Entry, Event, Report]] = []
     erased: list[Entry] = []
+    erased_truths: list[Truth] = []
     unsent: list[str] = []
     """Messages whose copies must not be sent, if they are still waiting."""
     writes: list[Callable[[Any], object]] = []
@@ -113,8 +124,12 @@ class Draft(calls.EngineStep, Generic[C]):
         self.draws: list[float] = []
         self.named: dict[str, int] = {}
         self.effects, self.corrections = Effects(), Corrections()
-        self.undoable = True
-        self._typed: Text = ()
+        self.undoable, self.reads_until = True, 0
+        self.typed = ""
+        """The command's text."""
+        self.confidants: Audience | None = None
+        """Who knows of the secret risk that this step took or read again."""
+        self._styled: Text = ()
         self._untold_dice: list[int] = []
         self._depth, self._as_zm = 0, False
         self._rules = context.registry.rulebook(campaign.rules)
@@ -124,13 +139,18 @@ class Draft(calls.EngineStep, Generic[C]):
         """Takes note of the language and the styles of the command's text."""
         language = self.context.registry.languages[call.language]
         self.vocabulary = language.vocabulary(offered=call.offered)
-        self.emphasis, self._typed = call.emphasis, call.formatted
+        self.typed, self.emphasis, self._styled = call.text, call.emphasis, call.formatted
         self.spoilers = spoilers_in(call.formatted)
 
     def turn_to(self, campaign: Campaign) -> None:
         """Switches to this campaign, as if the step had started from it."""
         self.before, self.opening = snapshot(campaign), campaign.tally
         self.rewind(campaign)
+
+    def look_back(self, reader: Player) -> None:
+        history = self.context.past.entries(self.campaign.id, (), rolled=False)
+        self.turn_to(as_last_seen(self.campaign, reader, history))
+        self.reads_until = reader.reads_until
 
     def rewind(self, campaign: Campaign) -> None:
         self.campaign, self._slots = campaign, OpenSlots()
@@ -139,7 +159,13 @@ class Draft(calls.EngineStep, Generic[C]):
         """The campaign, with the slots that changed written into it."""
         waits = self.campaign.slots.get(WAITS.name)
         self._slots.write_to(self.campaign)
+        if self.confidants:
+            _keep_secret(self.emissions, self.confidants)
+            self.events = [each for each in self.events if isinstance(each, _PLAIN_TO_SEE)]
+            # A button that vanished from the room would give the secret away.
+            self.effects.withdrawn = [t for t in self.effects.withdrawn if t.startswith(SECRET)]
         # Talk gets no reply, and yet it changes who the board says is awaited.
+        self.effects.board_changed |= self.campaign.tally != self.opening
         self.effects.board_changed |= self.campaign.slots.get(WAITS.name) is not waits
         return self.campaign
 
@@ -229,16 +255,29 @@ class Draft(calls.EngineStep, Generic[C]):
         reader = self.player if self.private else None
         names = [kind_of(kind) for kind in kinds]
         entries = self.context.past.entries(self.campaign.id, names, rolled=rolled)
+        if self.reads_until:
+            entries = (entry for entry in entries if entry.step <= self.reads_until)
         return (entry for entry in entries if entry.audience.admits(reader, self.campaign))
+
+    def own_words(self) -> Iterator[Entry]:
+        player = self.player
+        return self.context.past.entries_by(self.campaign.id, player.id) if player else iter(())
 
     def entries_from(self, source: str) -> list[Entry]:
         return self.context.past.entries_from(self.campaign.id, source) if source else []
 
     def rewrite(self, entry: Entry, event: Event, report: Report) -> None:
         self.effects.rewritten.append((entry, event, self._checked_report(report)))
+        if isinstance(event, RiskTaken) and not entry.audience.admits(None, self.campaign):
+            self.confidants = entry.audience
 
     def erase(self, entry: Entry) -> None:
         self.effects.erased.append(entry)
+
+    def erase_truth(self, truth: Truth) -> None:
+        self.campaign.truths.remove(truth)
+        self.effects.erased_truths.append(truth)
+        self.effects.board_changed = True
 
     def unsend(self, source: str) -> None:
         self.effects.unsent.append(source)
@@ -277,20 +316,22 @@ class Draft(calls.EngineStep, Generic[C]):
     def send_file(self, name: str, caption: Words, options: Sequence[str] = ()) -> None:
         if name not in self.context.registry.files:
             raise ValueError(f"the file {name} is in no Variant's files")
-        order = FileOrder(name, self.checked(caption), tuple(options), everywhere=self.by_rule)
+        reader = player.id if (player := self.player) and player.is_out and not self.by_rule else 0
+        order = FileOrder(name, self.checked(caption), tuple(options), self.by_rule, reader)
         self.effects.files.append(order)
 
     def as_typed(self, text: str) -> Text:
-        start = plain(self._typed).rfind(text)
-        return excerpt(self._typed, start, start + len(text)) if start >= 0 else (Span(text),)
+        start = plain(self._styled).rfind(text)
+        return excerpt(self._styled, start, start + len(text)) if start >= 0 else (Span(text),)
 
     def withdraw(self, topic: str) -> None:
         self.effects.withdrawn.append(topic)
         for emission in self.emissions:
             emission.choices = [choice for choice in emission.choices if choice.topic != topic]
 
-    def confirm(self, question: Words, yes: Words) -> None:
-        if self.context.needs_confirmation and not self.performing:
+    def confirm(self, question: Words, yes: Words, *, always: bool = False) -> None:
+        context = self.context
+        if (always or context.stray_tap) and not (context.confirmed or self.performing):
             raise NeedsConfirming(question, yes)
 
     def limit(self, name: str, most: int, seconds: float) -> None:
@@ -346,6 +387,10 @@ class Draft(calls.EngineStep, Generic[C]):
 
     def _emit(self, event: Event, emission: Emission) -> None:
         emission.event, emission.tally = event, self.campaign.tally
+        if isinstance(event, RiskTaken) and emission.audience != TABLE:
+            self.confidants = emission.audience
+        if self.confidants:
+            _keep_secret([emission], self.confidants)
         self.emissions.append(emission)
         if emission.report:
             emission.report = self._checked_report(emission.report)
@@ -370,3 +415,10 @@ class Draft(calls.EngineStep, Generic[C]):
         choices = [choice for choice in emission.choices if self.is_for_zm(choice)]
         if choices and self.rules.hook.decide(step=self, event=event, choices=choices):
             emission.choices = [choice for choice in emission.choices if choice not in choices]
+
+
+def _keep_secret(emissions: Iterable[Emission], confidants: Audience) -> None:
+    """Rules tell the table what follows from a risk. Of a secret one, it must hear nothing."""
+    for each in emissions:
+        if each.audience == TABLE and not isinstance(each.event, _PLAIN_TO_SEE):
+            each.audience = confidants

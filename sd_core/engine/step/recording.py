@@ -1,15 +1,19 @@
 """Makes the records of a finished step: its entries in the history, and its undo point."""
 
+import re
 from typing import Any
 
 import msgspec
 from msgspec import structs
 
-from sd_core.api import TABLE, Audience, Call, Entry, Event, Report, RiskTaken, Words
-from sd_core.api.events import ANONYMOUS, NarratorNamed, kind_of
+from sd_core.api import TABLE, Audience, Call, Entry, Event, Joined, Report, RiskTaken, Words
+from sd_core.api.events import ANONYMOUS, PROSE, NarratorNamed, kind_of
+from sd_core.api.words import texts_in
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import Replay, UndoPoint, snapshot
+
+_KEYWORD, _LETTER = re.compile(r"[a-z0-9_.-]+"), re.compile(r"[^\W\d]")
 
 
 def entries(draft: Draft[StepContext]) -> list[Entry]:
@@ -19,6 +23,7 @@ def entries(draft: Draft[StepContext]) -> list[Entry]:
         Entry(
             **_content(draft, each.event, each.report),
             spoilers=spoilers,
+            typed=() if anonymous else _typed(draft, each.event, each.report),
             audience=each.audience,
             dice=each.dice,
             actor=actor.id if actor else None,
@@ -54,6 +59,24 @@ def _content(draft: Draft[StepContext], event: Event, report: Report) -> dict[st
         "detail": present(report.detail, campaign),
         "words": (report.result, report.detail),
     }
+
+
+def _typed(draft: Draft[StepContext], event: Event, report: Report) -> tuple[str, ...]:
+    """Finds the sender's own words in any event, so that no rule has to say where they are."""
+    if kind_of(type(event)) in PROSE or not draft.sender:
+        return ()
+    if isinstance(event, Joined):
+        return (event.journal,) if event.journal else ()
+    campaign, typed = draft.campaign, " ".join(draft.typed.split())
+    fields = (value for name, value in structs.asdict(event).items() if name != "modifiers")
+    texts = [
+        *(text for text in fields if isinstance(text, str) and not _KEYWORD.fullmatch(text)),
+        *texts_in(report.result),
+        *texts_in(report.detail),
+    ]
+    names = {each.name for each in campaign.players} | {each.name for each in campaign.survivors}
+    own = (text for text in texts if _LETTER.search(text) and " ".join(text.split()) in typed)
+    return tuple(dict.fromkeys(text for text in own if text not in names))
 
 
 def _spoilers(draft: Draft[StepContext]) -> tuple[str, ...]:

@@ -51,6 +51,8 @@ class Offer(Struct, eq=False):
     options: list[Option]
     topic: str = ""
     confirms: bool = False
+    waiting: int = 0
+    """The number of the message that waits for it to be answered."""
 
 
 class Reply(Struct):
@@ -83,6 +85,7 @@ def compose(draft: Draft[StepContext]) -> Replies:
     parts = [(each, _offers(draft, each)) for each in _with_secret_offers(draft)]
     public = [part for part in parts if _is_public(part[0])]
     shows_footer = any(each.report for each, _ in (public if draft.private else parts))
+    shows_footer &= not draft.reads_until
     footer = _footer(draft) if shows_footer else ""
     replies = Replies(table=_reply(public, footer, elsewhere=True))
     if draft.effects.files and not draft.by_rule:
@@ -110,7 +113,7 @@ def compose(draft: Draft[StepContext]) -> Replies:
 
 def with_footer(draft: Draft[StepContext], words: Words) -> Words:
     """For an answer that is sent without being composed."""
-    return words if draft.private else lines(words, _footer(draft))
+    return words if draft.private or draft.reads_until else lines(words, _footer(draft))
 
 
 def _is_public(emission: Emission) -> bool:
@@ -137,7 +140,7 @@ def _private_replies(
     campaign, sender = draft.campaign, draft.sender
     secrets = [(part, to) for part in parts if (to := part[0].audience) and not to.public]
     for player in campaign.players if secrets else ():
-        if sender and draft.private and player.account == sender.account:
+        if player.is_out or (sender and draft.private and player.account == sender.account):
             continue
         own = [part for part, audience in secrets if audience.is_for(player, campaign)]
         if reply := _reply(own, ""):

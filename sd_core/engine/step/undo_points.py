@@ -65,10 +65,11 @@ class Corrections(Struct):
 
 
 def snapshot(campaign: Campaign) -> bytes:
-    """All that `/undo` restores: everything but the countdown, and lasting slots and timers."""
+    """All that `/undo` restores: everything but the countdown, and what lasts."""
     undoable = structs.replace(
         campaign,
         countdown=Countdown(),
+        last_survivor=0,
         slots={name: slot for name, slot in campaign.slots.items() if not slot.lasting},
         timers={name: timer for name, timer in campaign.timers.items() if not timer.lasting},
     )
@@ -81,4 +82,14 @@ def restore(saved: bytes, current: Campaign) -> Campaign:
     campaign.countdown = copy(current.countdown)
     campaign.slots |= {name: slot for name, slot in current.slots.items() if slot.lasting}
     campaign.timers |= {name: copy(each) for name, each in current.timers.items() if each.lasting}
+    campaign.last_survivor = current.last_survivor
+    if campaign.next_survivor_id() < current.next_survivor_id():
+        campaign.last_survivor = current.next_survivor_id() - 1
+    # Whoever has joined stays a player, so that nobody else gets their id, and so their words.
+    newcomers = current.players[len(campaign.players) :]
+    campaign.players += [structs.replace(each, active=None, kicked=False) for each in newcomers]
+    for then, now in zip(campaign.players, current.players, strict=False):
+        then.name, then.handle, then.earlier_names = now.name, now.handle, now.earlier_names
+        then.away = now.gone or (then.away and not then.gone)
+        then.gone, then.reads_until = now.gone, then.reads_until or now.reads_until
     return campaign

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from sd_core.api import TABLE, Refusal, Step, When, Who, command, joined, lines, phrase
+from sd_core.api.commands import Which
 from sd_core.api.words import formatted
 from sd_core.text.dice_notation import Term, read_sum
 from sd_core.text.spelling import bare, isolated
@@ -19,6 +20,7 @@ _ENDLESS_NUMBER = re.compile(r"\d{100}")
     "[DICE] [what for]",
     who=Who.ANYONE,
     when=When.ALWAYS,
+    which=Which.NONE,
     examples=["/roll", "/roll 2d6+1", "/roll 1d20+1d4 dodge the truck"],
 )
 def roll(step: Step, text: str) -> None:

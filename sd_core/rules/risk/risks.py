@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sd_core.api import (
     TABLE,
+    Audience,
     Imperilled,
     Outcome,
     Pool,
@@ -29,6 +30,7 @@ from sd_core.rules.risk.card import chance_of_a_hit, show_card
 from sd_core.rules.risk.hints import hint
 from sd_core.rules.risk.modifiers import read_risk
 from sd_core.rules.risk.pools import spell_out
+from sd_core.rules.risk.secret import audience_of, is_secret, tell_in_secret
 
 
 @command(
@@ -43,8 +45,8 @@ def take_risk(step: Step, text: str) -> None:
     risk = read_risk(step, text)
     if risk.description or risk.said or Reader(text):
         advice = hint(step, risk, text)
-        resolve(step, risk)
-        if advice:
+        resolve(step, risk, to=audience_of(step, risk))
+        if advice and not is_secret(step):
             step.answer(*advice)
     else:
         show_card(step, risk)
@@ -58,7 +60,14 @@ def retake(step: Step, taken: RiskTaken, modifiers: str) -> None:
     resolve(step, Risk(read.survivor, read.said, taken.description), taken.faces, taken.against)
 
 
-def resolve(step: Step, risk: Risk, kept: Sequence[int] = (), theirs: Sequence[int] = ()) -> None:
+def resolve(
+    step: Step,
+    risk: Risk,
+    kept: Sequence[int] = (),
+    theirs: Sequence[int] = (),
+    *,
+    to: Audience = TABLE,
+) -> None:
     pool, survivor = step.pool(risk), risk.survivor
     faces: tuple[int, ...] = ()
     against: tuple[int, ...] = ()
@@ -87,10 +96,15 @@ def resolve(step: Step, risk: Risk, kept: Sequence[int] = (), theirs: Sequence[i
         cost=pool.total_cost if faces else 0,
         companions=tuple(each.id for each in step.campaign.companions(survivor)),
     )
-    step.withdraw("amend")
-    step.emit(event, _report(step, risk, pool, event), to=TABLE)
-    is_theirs = outcome in (Outcome.SUCCESS, Outcome.FEAR, Outcome.NO_ROLL)
-    name_narrator(step, step.campaign.owner(survivor) if is_theirs else step.campaign.zombie_master)
+    report = _report(step, risk, pool, event)
+    if to.public:
+        step.withdraw("amend")
+        step.emit(event, report, to=TABLE)
+        is_theirs = outcome in (Outcome.SUCCESS, Outcome.FEAR, Outcome.NO_ROLL)
+        campaign = step.campaign
+        name_narrator(step, campaign.owner(survivor) if is_theirs else campaign.zombie_master)
+    else:
+        tell_in_secret(step, event, report, to)
     if outcome in (Outcome.FAILURE, Outcome.NO_DICE) and survivor.alive:
         step.emit(Imperilled(survivor.id), None, to=TABLE)
 

@@ -130,10 +130,9 @@ def fix_truth(step: Step, text: str) -> None:
     if not (value := reader.prose()):
         raise Ask(phrase("fix.new_truth", text=truth.text), completes=f"/fix truth {truth.number}")
     if step.vocabulary.means(value, "none"):
-        truths.remove(truth)
-        step.announce(
-            phrase("fix.struck", number=truth.number, text=truth.text), to=TABLE, aside=True
-        )
+        step.skip_undo()
+        step.erase_truth(truth)
+        step.answer(phrase("fix.truth_erased", number=truth.number), to=TABLE)
     else:
         old, truth.text = truth.text, value
         _tell(step, phrase("fix.truth", number=truth.number), old, value)

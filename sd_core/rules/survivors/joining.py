@@ -195,7 +195,7 @@ def _make(
             raise Refusal("join.enough", most=most, names=names)
     make_room_in_play(campaign)
     survivor = Survivor(
-        id=len(campaign.survivors) + 1,
+        id=campaign.next_survivor_id(),
         name=claim_name(step, name),
         type=kind.name,
         player=player.id if player else None,

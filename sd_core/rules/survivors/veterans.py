@@ -1,15 +1,17 @@
 """Rescued survivors may come back in the room's next campaign."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, convert, to_builtins
 
 from sd_core.api import (
+    Campaign,
     CampaignEnded,
     CampaignStarted,
     Choice,
     Event,
     Joined,
+    Phase,
     Player,
     Slot,
     Status,
@@ -41,6 +43,27 @@ def background_of(step: Step, player: Player, name: str) -> str:
         if veteran.account == player.account and name_key(veteran.name) == name_key(name):
             return veteran.background
     return ""
+
+
+def rescued_from(campaign: Campaign) -> list[Veteran]:
+    """Until it ends, its slot holds those of the campaign before."""
+    return _stored(campaign).rescued if campaign.phase is Phase.OVER else []
+
+
+def drop_veterans(campaign: Campaign, account: str, names: Sequence[str] | None) -> bool:
+    """Whether any were there. A finished campaign's own go only with their player."""
+    if names is not None and campaign.phase is Phase.OVER:
+        return False
+    before = _stored(campaign).rescued
+    left = [v for v in before if v.account != account or (names and v.name not in names)]
+    if left != before:
+        campaign.slots[_VETERANS.name].data = to_builtins(Veterans(left))
+    return left != before
+
+
+def _stored(campaign: Campaign) -> Veterans:
+    slot = campaign.slots.get(_VETERANS.name)
+    return convert(slot.data, Veterans) if slot else Veterans()
 
 
 @hookimpl

@@ -123,8 +123,8 @@ def _offer_a_way_on(step: Step, silent: Sequence[Player]) -> None:
         time = duration(step.now - _wait_for(step, player).since)
         if player.id == step.campaign.zm:
             step.answer(phrase("awaited.silent_zm", zm=player, time=time), to=TABLE)
-        elif name := known_as(step, player):
-            label = phrase("awaited.mark_away", player=player)
+        else:
+            name, label = known_as(step, player), phrase("awaited.mark_away", player=player)
             step.answer(
                 phrase("awaited.silent", player=player, time=time, name=name),
                 [Choice(label, "/away", use=Use.EACH, arguments=name)],

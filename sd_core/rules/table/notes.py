@@ -2,7 +2,6 @@
 
 from sd_core.api import (
     Entry,
-    Player,
     Refusal,
     Report,
     Step,
@@ -11,6 +10,7 @@ from sd_core.api import (
     lines,
     phrase,
 )
+from sd_core.api.commands import Which
 from sd_core.api.events import Noted, only
 from sd_core.api.words import formatted
 from sd_core.rules.table.lists import number_to_remove, require_at_most
@@ -18,17 +18,23 @@ from sd_core.rules.table.lists import number_to_remove, require_at_most
 _MOST_NOTES, _LONGEST_NOTE = 50, 1000
 
 
+def _only_reads(step: Step, text: str) -> bool:
+    return not text
+
+
 @command(
     "note",
     "[TEXT]",
     when=When.CAMPAIGN,
     private=True,
+    which=Which.WRITING,
+    only_reads=_only_reads,
     prose=True,
     examples=["/note", "/note the mayor has the key", "/note remove 1"],
 )
 def note(step: Step, text: str) -> None:
     assert step.player
-    notes = _own_notes(step, step.player)
+    notes = _own_notes(step)[::-1]
     if not text:
         rows = [phrase("note.row", number=n, text=e.retold) for n, e in enumerate(notes, 1)]
         listing = lines(phrase("note.heading"), *rows, phrase("note.how_to_remove"))
@@ -46,9 +52,11 @@ def note(step: Step, text: str) -> None:
         step.answer(phrase("note.kept"))
 
 
-def _own_notes(step: Step, writer: Player) -> list[Entry]:
-    """Oldest first. A solo game's chat counts as a room, but only its player reads it."""
+def _own_notes(step: Step) -> list[Entry]:
+    """A solo game's chat counts as a room, but only its player reads it."""
     was_private, step.private = step.private, True
-    notes = [entry for entry in step.history(Noted) if entry.audience == only(writer)]
+    notes = [
+        entry for entry in step.history(Noted) if step.player and entry.actor == step.player.id
+    ]
     step.private = was_private
-    return notes[::-1]
+    return notes

@@ -6,6 +6,7 @@ from sd_core.api import (
     TABLE,
     Ask,
     Choice,
+    Phase,
     Player,
     Reader,
     Refusal,
@@ -20,6 +21,7 @@ from sd_core.api import (
 from sd_core.api.events import Notice, only
 from sd_core.api.moves import latest_living, leave_play, require_alive
 from sd_core.api.reading import name_key
+from sd_core.api.words import as_words
 
 
 @command("as", "NAME", examples=["/as Nadia"])
@@ -52,12 +54,14 @@ def back(step: Step, text: str) -> None:
 
 
 def _set_away(step: Step, text: str, *, away: bool) -> None:
-    player = _named(step, text, newcomer=False) if Reader(text) else step.player
+    player = _named(step, text) if Reader(text) else step.player
     assert player
     if player is not step.player and not step.is_zm:
         if not step.campaign.has_zm:
             raise Refusal("players.away_only_self", player=player)
         raise Refusal("players.away_not_yours")
+    if player.gone and not away:
+        raise Refusal("players.is_gone", player=player)
     words = phrase("players.away" if away else "players.back", player=player)
     if player.away == away:
         step.answer(words)
@@ -73,12 +77,16 @@ def hand_over(step: Step, text: str) -> None:
     if not campaign.has_zm:
         raise Refusal("who.no_zm", command="zm")
     old = campaign.zombie_master
-    new = _pick(step, text, "/zm", (p for p in campaign.players if p is not old and not p.kicked))
+    if step.sender and any(
+        person.account == step.sender.account for person in step.mentions.values()
+    ):
+        campaign.enrol(step.sender)
+    new = _pick(step, text, "/zm", (p for p in campaign.players if p is not old and not p.is_out))
     if new is old:
         step.answer(phrase("players.already_zm", player=new))
         return
-    if new.kicked:
-        raise Refusal("players.is_kicked", player=new)
+    if new.is_out:
+        raise Refusal("players.is_kicked" if new.kicked else "players.is_gone", player=new)
     campaign.zm = new.id
     if old.active and not campaign.survivor(old.active).player:
         own = campaign.survivors_of(old)
@@ -95,9 +103,8 @@ def hand_over(step: Step, text: str) -> None:
 @command("kick", "PLAYER", who=Who.ZM_OR_ADMIN, examples=["/kick @bob"])
 def kick(step: Step, text: str) -> None:
     campaign = step.campaign
-    others = (
-        p for p in campaign.players if p.id not in (campaign.zm, campaign.host) and not p.kicked
-    )
+    in_charge = campaign.zm, campaign.host
+    others = (p for p in campaign.players if not (p.id in in_charge or p.kicked or p.is_forgotten))
     player = _pick(step, text, "/kick", others)
     if player.id == campaign.zm:
         raise Refusal("players.kick_zm")
@@ -110,54 +117,79 @@ def kick(step: Step, text: str) -> None:
     step.confirm(
         phrase("players.kick_question", player=player), phrase("players.kick_yes", player=player)
     )
-    player.kicked = True
-    for survivor in campaign.survivors_of(player):
-        if survivor.in_play:
+    throw_out(step, player)
+
+
+def throw_out(step: Step, player: Player) -> None:
+    """A ban on the platform does this too, and may strike the ZM or the host."""
+    campaign, player.kicked = step.campaign, True
+    for survivor in campaign.survivors:
+        if survivor.in_play and survivor.player == player.id:
             leave_play(campaign, survivor, Status.RETIRED)
-    step.announce(words, to=TABLE, aside=True)
+    step.announce(phrase("players.kicked", player=player), to=TABLE, aside=True)
+    vacate(step, player)
+
+
+def mark_gone(step: Step, player: Player, *, gone: bool) -> None:
+    """For someone who has left all of the campaign's rooms, or is back in one."""
+    player.gone = player.away = gone
+    if not (player.kicked or step.campaign.phase is Phase.OVER):
+        step.answer(phrase("players.gone" if gone else "players.back", player=player), to=TABLE)
+
+
+def vacate(step: Step, player: Player) -> None:
+    """The host's duties pass to the next player. The ZM's chair has secrets, so it stays empty."""
+    campaign = step.campaign
+    heir = next((each for each in campaign.players if not each.is_out), None)
+    if campaign.phase is Phase.OVER:
+        return
+    if player.id == campaign.zm:
+        step.answer(phrase("players.chair_is_empty"), to=TABLE)
+    elif player.id == campaign.host and heir:
+        campaign.host = heir.id
+        step.announce(phrase("players.new_host", player=mention(heir)), to=TABLE, aside=True)
 
 
 @command("unkick", "PLAYER", who=Who.ZM_OR_ADMIN, examples=["/unkick @bob"])
 def unkick(step: Step, text: str) -> None:
     kicked = (player for player in step.campaign.players if player.kicked)
-    player = _pick(step, text, "/unkick", kicked, newcomer=False)
+    player = _pick(step, text, "/unkick", kicked)
     words = phrase("players.unkicked", player=player)
     if not player.kicked:
         step.answer(words)
         return
-    player.kicked = False
+    player.kicked, player.barred = False, ()
     step.announce(words, to=TABLE, aside=True)
 
 
 def known_as(step: Step, player: Player) -> str:
-    """What names them in a command: their handle, or else their survivor."""
-    return player.handle or (step.campaign.survivor(player.active).name if player.active else "")
+    """What names them in a command: their handle, their survivor, or else their number."""
+    survivor = step.campaign.find_survivor(player.active)
+    return player.handle or (survivor.name if survivor else f"#{player.id}")
 
 
-def _pick(
-    step: Step, text: str, line: str, among: Iterable[Player], *, newcomer: bool = True
-) -> Player:
-    """A `newcomer` may be picked who has not joined, and so becomes a player."""
+def _pick(step: Step, text: str, line: str, among: Iterable[Player]) -> Player:
     if Reader(text) or "" in step.mentions:
-        return _named(step, text, newcomer=newcomer)
+        return _named(step, text)
     choices = [
-        Choice(player.name, f"{line} {name}", step.player)
+        Choice(as_words(player), f"{line} {known_as(step, player)}", step.player)
         for player in among
-        if (name := known_as(step, player))
     ]
     raise Ask(phrase("players.which" if choices else "players.nobody", line=line), choices)
 
 
-def _named(step: Step, text: str, *, newcomer: bool) -> Player:
+def _named(step: Step, text: str) -> Player:
     """By a mention, a handle or one of their survivors, since anyone can take a display name."""
     campaign, key = step.campaign, name_key(text[:200])
     for said, person in step.mentions.items():
         if name_key(said) == key:
-            if not (newcomer or campaign.player_with(person.account)):
-                raise Refusal("players.not_playing", name=person.name)
-            return campaign.enrol(person)
+            if not (player := campaign.player_with(person.account)):
+                # Their name would tell a stranger that the bot knows them.
+                raise Refusal("players.not_playing", name=said or person.name)
+            return player
     for player in campaign.players:
-        if key in (name_key(player.handle), name_key(player.handle.removeprefix("@"))):
+        handles = name_key(player.handle), name_key(player.handle.removeprefix("@"))
+        if key in handles or text == f"#{player.id}":
             return player
     reader = Reader(text)
     if (survivor := step.names.take(reader)) and not reader:

@@ -18,6 +18,7 @@ from sd_core.api import (
     lines,
     phrase,
 )
+from sd_core.api.commands import Which
 from sd_core.api.events import LineDrawn
 from sd_core.api.safety import SAFETY
 from sd_core.rules.table.lists import number_to_remove, require_at_most
@@ -30,7 +31,12 @@ _X_EACH, _LINES_EACH, _PERIOD = 3, 10, 600
 
 
 @command(
-    "x", "[note]", aliases=["xcard"], asks_which=True, prose=True, examples=["/x", "/x no drowning"]
+    "x",
+    "[note]",
+    aliases=["xcard"],
+    which=Which.RUNNING,
+    prose=True,
+    examples=["/x", "/x no drowning"],
 )
 def x_card(step: Step, text: str) -> None:
     campaign = step.campaign
@@ -42,6 +48,9 @@ def x_card(step: Step, text: str) -> None:
         step.answer(lines(phrase("x.asked"), phrase("x.stopped")), [RESUME], to=TABLE)
     else:
         step.answer(phrase("x.asked"), to=TABLE)
+    if campaign.has_zm and not (step.private and step.is_zm):
+        # The room may be muted, or the ZM busy in their private chat.
+        step.answer(phrase("x.for_zm"), to=Audience())
     if text and campaign.has_zm:
         # A long note is cut and not refused: nothing may delay the stop.
         note = text if len(text) <= _LONGEST_NOTE else brief(text, _LONGEST_NOTE)
@@ -57,7 +66,12 @@ def x_card(step: Step, text: str) -> None:
         step.emit(Paused(), None, to=TABLE)
 
 
-@command("lines", "[TEXT]", examples=["/lines", "/lines harm to animals", "/lines remove 1"])
+@command(
+    "lines",
+    "[TEXT]",
+    which=Which.RUNNING,
+    examples=["/lines", "/lines harm to animals", "/lines remove 1"],
+)
 def draw_a_line(step: Step, text: str) -> None:
     step.skip_undo()
     if not text:

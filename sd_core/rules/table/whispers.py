@@ -18,6 +18,7 @@ from sd_core.api import (
     plain,
     privately,
 )
+from sd_core.api.commands import Which
 from sd_core.api.events import Whispered, only
 from sd_core.api.reading import sets_off
 from sd_core.api.words import formatted
@@ -31,7 +32,7 @@ _LONGEST_WHISPER = 2000
     "whisper",
     "[NAME:] TEXT",
     private=True,
-    asks_which=True,
+    which=Which.RUNNING,
     prose=True,
     examples=["/whisper Rex: you know that face", "/whisper I pocket the key"],
 )
@@ -57,6 +58,15 @@ def whisper(step: Step, text: str) -> None:
         step.answer("", [answer], to=only(recipient))
 
 
+def hand_over_missed(step: Step) -> None:
+    """Shows the sender, once, the whispers that could not be delivered to them."""
+    missed = [entry for entry in step.history(Whispered) if entry.event(Whispered).missed]
+    for entry in reversed(missed):
+        if step.player and entry.event(Whispered).missed == step.player.id and entry.words:
+            step.answer(entry.retold)
+            step.rewrite(entry, Whispered(), Report(*entry.words))
+
+
 def without_recipient(step: Step, entry: Entry, text: Text) -> Text:
     """The words of an edited `/whisper`. An edit does not change whom it was for."""
     whole = plain(text).rstrip()
@@ -76,6 +86,8 @@ def _to_the_zm(step: Step, sender: Player, text: str) -> tuple[Player, Words]:
         raise Refusal("whisper.only_to_zm", name=named)
     voice = campaign.survivor(sender.active) if sender.active else sender
     words = phrase("whisper.to_zm", name=voice, text=_as_whispered(step, text))
+    if campaign.zombie_master.is_out:
+        raise Refusal("players.chair_is_empty")
     return campaign.zombie_master, words
 
 
@@ -84,8 +96,10 @@ def _from_the_zm(step: Step, text: str) -> tuple[Player, Words]:
     recipient = step.campaign.owner(survivor)
     if recipient is step.player:
         raise Refusal("whisper.your_own", name=survivor)
-    if recipient.kicked:
-        raise Refusal("players.is_kicked", player=recipient)
+    if recipient.is_out:
+        raise Refusal(
+            "players.is_kicked" if recipient.kicked else "players.is_gone", player=recipient
+        )
     if not text:
         raise Ask(phrase("whisper.what"), completes=f"/whisper {survivor.name}:")
     return recipient, phrase("whisper.from_zm", name=survivor, text=_as_whispered(step, text))

@@ -62,7 +62,7 @@ def show_overview(step: Step) -> None:
             phrase("diary.pages", name=survivor, count=len(own)),
             *(page.with_day(_start_of(page.text)) for page in latest[::-1]),
         )
-        if campaign.phase is not Phase.OVER:
+        if campaign.phase is not Phase.OVER and not step.player.is_out:
             key = "sealed.how" if step.private else "diary.how"
             how = phrase(key, needed=step.setting(DIARY_WORDS))
             choices.append(Choice(phrase("diary.write"), "/diary", step.player, asks=how))
@@ -77,10 +77,10 @@ def _start_of(text: Text) -> Words:
     return formatted(text) if is_short else brief(formatted(text), _LONGEST_EXCERPT)
 
 
-def show_if_named(step: Step, text: str) -> bool:
-    """Answers `NAME` or `truths`, with or without the number of a part. False for other text."""
+def asked_for(step: Step, text: str) -> tuple[Survivor | None, int] | None:
+    """Reads `NAME` or `truths`, with or without the number of a part. None for other text."""
     if len(text) > LONGEST_NAME + 10:
-        return False
+        return None
     reader = Reader(text)
     try:
         survivor = step.names.take(reader)
@@ -88,13 +88,15 @@ def show_if_named(step: Step, text: str) -> bool:
         # A page may start with a word that fits several names.
         if len(reader.words) == 1:
             raise
-        return False
+        return None
     if not survivor and not step.vocabulary.means(reader.take().typed, "truths"):
-        return False
-    if not (part := read_number(reader.rest()) if reader else 1) or part < 1:
-        return False
+        return None
+    part = read_number(reader.rest()) if reader else 1
+    return (survivor, part) if part and part > 0 else None
+
+
+def show(step: Step, survivor: Survivor | None, part: int) -> None:
     step.answer(*(_diary(step, survivor, part) if survivor else _truths(step, part)))
-    return True
 
 
 def _diary(step: Step, survivor: Survivor, part: int) -> tuple[Words, list[Choice]]:

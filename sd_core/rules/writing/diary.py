@@ -24,6 +24,7 @@ from sd_core.api import (
     phrase,
     plain,
 )
+from sd_core.api.commands import Which
 from sd_core.api.model import Truth
 from sd_core.api.settings import DIARY_WORDS
 from sd_core.api.words import formatted
@@ -61,14 +62,17 @@ class _Reward(Struct):
     "[TEXT|NAME]",
     when=When.CAMPAIGN,
     aliases=["journal"],
-    asks_which=True,
+    which=Which.WRITING,
+    only_reads=lambda step, text: not text or browsing.asked_for(step, text) is not None,
     prose=True,
     examples=["/diary", "/diary We found a pharmacy today.\ntruth: June can set a bone"],
 )
 def diary(step: Step, text: str) -> None:
     if not text:
         browsing.show_overview(step)
-    elif not browsing.show_if_named(step, text):
+    elif wanted := browsing.asked_for(step, text):
+        browsing.show(step, *wanted)
+    else:
         write = _write_last_page if step.campaign.phase is Phase.OVER else _write
         write(step, tidy(step.as_typed(text)))
 
@@ -124,13 +128,13 @@ def _write_last_page(step: Step, page: Text) -> None:
     """It earns nothing, and is never sealed, since the end has opened every page."""
     campaign, active, written = step.campaign, step.active(), step.slot(_LAST_PAGES).survivors
     player = campaign.owner(active)
-    if player.kicked:
-        raise Refusal("when.over")
     # `/as` no longer works, so a player's survivors write in turn. The living come first.
     lived = [s for s in campaign.survivors_of(player) if s.status in (Status.ALIVE, Status.RESCUED)]
     writers = (active, *lived) if active in lived else (*lived, active)
     if not (survivor := next((s for s in writers if s.id not in written), None)):
         raise Refusal("diary.last_is_written", name=active)
+    if step.private:
+        step.confirm(phrase("diary.last_question"), phrase("diary.last_yes"), always=True)
     written.append(survivor.id)
     survivor.entries += 1
     report = Report(phrase("diary.last_page", name=survivor), elsewhere=formatted(page))

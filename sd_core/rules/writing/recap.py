@@ -28,6 +28,7 @@ from sd_core.api import (
 )
 from sd_core.api.spoilers import covered
 from sd_core.api.truths import retold_now
+from sd_core.rules.table.whispers import hand_over_missed
 from sd_core.rules.writing.truths import TruthRecorded
 
 _VITAL = (Died, Breached, Joined, TruthRecorded)
@@ -39,8 +40,10 @@ _SIZE = 3000
 """Characters for the lines. With the headings, that fits one message on every platform."""
 
 
-@command("recap", who=Who.ANYONE, when=When.CAMPAIGN)
+@command("recap", who=Who.ANYONE, when=When.CAMPAIGN, only_reads=lambda *_: True)
 def recap(step: Step, text: str) -> None:
+    if step.private:
+        hand_over_missed(step)
     asker = step.player.id if step.player else 0
     news, is_whole = _news(step, until=lambda entry: _is_act_of(asker, entry))
     heading = phrase("recap.since" if news else "recap.last_day")

@@ -4,6 +4,8 @@ The page is a secret event, and a public `DiaryWritten` with no text follows it.
 are in no report, because reports are sent, and copied for `/undo`.
 """
 
+from msgspec.structs import replace
+
 from sd_core.api import (
     TABLE,
     Choice,
@@ -36,10 +38,11 @@ class SealedPage(Event, frozen=True):
 def seal(step: Step, survivor: Survivor, page: Text, truth: str | None) -> None:
     # The secret of someone who has died is out already, so their page waits for the end.
     secret = _secret_of(survivor.id) if survivor.alive else ""
+    readers = privately(step.campaign.owner(survivor), secret=secret)
     step.keep(
         SealedPage(survivor.id, plain(page), truth, if_styled(page)),
         Report(phrase("sealed.page", name=survivor)),
-        to=privately(step.campaign.owner(survivor), secret=secret),
+        to=replace(readers, without_zm=not step.campaign.has_zm),
         lasting=False,
     )
 

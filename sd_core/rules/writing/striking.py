@@ -1,6 +1,7 @@
 """Changes or erases kept words: by `/strike`, or when their message is edited or deleted.
 
-None of this touches the game. What a page earned stays, and `/undo` brings no words back.
+Rolls stand, and so does the Fear that a page eased. A truth goes with its words. `/undo` brings no
+words back.
 """
 
 import re
@@ -15,6 +16,7 @@ from sd_core.api import (
     DiaryWritten,
     Entry,
     Narrated,
+    Reader,
     Refusal,
     Report,
     Said,
@@ -30,15 +32,19 @@ from sd_core.api import (
     phrase,
     plain,
 )
+from sd_core.api.commands import Which
 from sd_core.api.events import Whispered
+from sd_core.api.model import Truth
 from sd_core.api.reading import is_out_of_character
+from sd_core.api.truths import truth_of
 from sd_core.api.words import Phrase, formatted
 from sd_core.rules.table.whispers import without_recipient
 from sd_core.rules.writing.commands_in_talk import command_in, without_commands
 from sd_core.rules.writing.prose import if_styled, tidy
 from sd_core.rules.writing.sealed import SealedPage
+from sd_core.rules.writing.truths import TruthRecorded
 from sd_core.text.spans import LONGEST_MESSAGE, Span, excerpt
-from sd_core.text.spelling import visible
+from sd_core.text.spelling import read_number, visible
 
 _WRITINGS: dict[str, type[Narrated | Said | DiaryWritten | SealedPage | Whispered]] = {
     kind.__name__: kind for kind in (Narrated, Said, DiaryWritten, SealedPage, Whispered)
@@ -48,41 +54,76 @@ _LONGEST_QUOTE = 60
 _TAG = re.compile(r"#[0-9a-f]{8}")
 
 
-@command("strike", who=Who.ANYONE, when=When.CAMPAIGN)
+@command(
+    "strike",
+    "[truth N]",
+    who=Who.ANYONE,
+    when=When.CAMPAIGN,
+    which=Which.WRITTEN,
+    examples=["/strike", "/strike truth 1"],
+)
 def strike(step: Step, text: str) -> None:
+    step.skip_undo()
+    reader = Reader(text[:100])
+    if step.vocabulary.means(reader.take().key, "truth"):
+        _strike_truth(step, reader.rest().lstrip("#"))
+        return
     if not step.replied:
         entries = _own_words(step, text)
     elif not (entries := writings_from(step, step.replied.source)):
         raise Refusal("strike.not_kept")
-    entry = entries[-1]
-    what = "page" if entry.kind == DiaryWritten.__name__ else "words"
+    entry = next((each for each in entries if each.audience.public), entries[0])
     if _is_senders(step, entry):
+        what = "page" if entry.kind == DiaryWritten.__name__ else "words"
         step.answer(phrase(f"strike.{what}", day=entry.tally.day))
-    elif step.is_zm or step.is_host:
+    elif _is_in_charge(step):
         # The table must not learn that there was a whisper.
-        audience = TABLE if entry.audience.public else entry.audience
-        step.answer(phrase("strike.theirs", day=entry.tally.day), to=audience)
+        step.answer(phrase("strike.theirs", day=entry.tally.day), to=entry.audience)
     else:
         raise Refusal("strike.not_yours")
     _erase(step, entries)
 
 
+def _is_in_charge(step: Step) -> bool:
+    return (step.is_zm or step.is_host) and not (step.player and step.player.is_out)
+
+
+def _strike_truth(step: Step, typed: str) -> None:
+    campaign, number = step.campaign, read_number(typed)
+    if not (truth := next((each for each in campaign.truths if each.number == number), None)):
+        raise Refusal("risk.no_truth", number=typed[:20] or "N")
+    if not (step.owns(campaign.survivor(truth.author)) or _is_in_charge(step)):
+        raise Refusal("strike.not_yours")
+    _erase_truth(step, truth)
+
+
+def _erase_truth(step: Step, truth: Truth) -> None:
+    step.erase_truth(truth)
+    step.answer(phrase("fix.truth_erased", number=truth.number), to=TABLE)
+
+
 def _own_words(step: Step, tag: str) -> list[Entry]:
     """The sender's latest, or those with that tag. It asks first if they may mean others."""
-    # A search that finds nothing reads the whole history, so a hopeless one is not begun.
-    may_be_found = step.player and (not tag or _TAG.fullmatch(tag))
-    kept = step.history(Narrated, Said, DiaryWritten, Whispered) if may_be_found else ()
-    own = (each for each in kept if _is_senders(step, each))
-    if not (entry := next((each for each in own if tag in ("", _tag(each))), None)):
+    own = (e for e in step.own_words() if is_writing(e) and (step.private or e.audience.public))
+    may_be_found = not tag or _TAG.fullmatch(tag)
+    if not (
+        entry := next((e for e in own if tag in ("", _tag(e))), None) if may_be_found else None
+    ):
         # Words cannot be brought back, so never guess which ones are meant.
         raise Refusal("strike.needs_reply" if tag else "strike.nothing")
     entries = writings_from(step, entry.source) or [entry]
     if not tag and (step.private or _chat(entry.source) != _chat(step.source)):
         # In a room, a sealed page is shown only by its public entry.
-        quoted = entries[0] if step.private else entry
+        quoted = next(each for each in entries if step.private or each.audience.public)
         yes = Choice(phrase("strike.yes"), "/strike", step.player, arguments=_tag(entry))
         raise Ask(phrase("strike.question", text=_opening(quoted)), [yes])
     return entries
+
+
+def is_writing(entry: Entry) -> bool:
+    """Whether a bare `/strike` may mean it. A name that the game uses needs a reply."""
+    is_a_name = entry.kind in ("CampaignStarted", "ShelterSought") or entry.fields.get("aside")
+    return not is_a_name and entry.kind != "Noted"
 
 
 def _tag(entry: Entry) -> str:
@@ -96,7 +137,9 @@ def _chat(source: str) -> str:
 
 
 def _opening(entry: Entry) -> Words:
-    if entry.kind == Whispered.__name__ or not (text := entry.fields["text"]):
+    if entry.typed:
+        return brief(covered(entry.typed[0], entry.spoilers), _LONGEST_QUOTE)
+    if entry.kind not in _WRITINGS or not (text := entry.fields.get("text")):
         return brief(entry.retold, _LONGEST_QUOTE)
     styled = entry.event(_WRITINGS[entry.kind])
     words = formatted(getattr(styled, "formatted", ())) or covered(text, entry.spoilers)
@@ -110,7 +153,9 @@ def edited(step: Step, text: Text | None) -> None:
     if text is None:
         _erase(step, entries)
         return
-    if not step.player or step.player.kicked or not _is_senders(step, entries[0]):
+    if not step.player or step.player.is_out or not _is_senders(step, entries[0]):
+        return
+    if entries[0].kind not in _WRITINGS:
         return
     if call := command_in(step, text):
         if step.rules.commands[call.name].name not in _WRITING_COMMANDS:
@@ -130,25 +175,19 @@ def edited(step: Step, text: Text | None) -> None:
 
 def writings_from(step: Step, source: str) -> list[Entry]:
     """The entries that hold what a person wrote in that message."""
-    return [
-        entry for entry in step.entries_from(source) if entry.kind in _WRITINGS and _author(entry)
-    ]
-
-
-def _author(entry: Entry) -> int | None:
-    """The player who wrote it. A narration of release 1 names only its sender."""
-    if entry.kind == Narrated.__name__ and entry.words:
-        return entry.event(Narrated).player
-    return entry.actor
+    return [entry for entry in step.entries_from(source) if entry.author]
 
 
 def _is_senders(step: Step, entry: Entry) -> bool:
-    return step.player is not None and _author(entry) == step.player.id
+    return step.player is not None and entry.author == step.player.id
 
 
 def _erase(step: Step, entries: list[Entry]) -> None:
     for entry in entries:
         step.erase(entry)
+        is_standing_truth = entry.kind == TruthRecorded.__name__ and not entry.void
+        if is_standing_truth and (truth := truth_of(entry, step.campaign)):
+            _erase_truth(step, truth)
     if source := entries[0].source:
         step.unsend(source)
 

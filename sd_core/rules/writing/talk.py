@@ -61,6 +61,8 @@ def talk(step: Step, text: Text) -> None:
     campaign, player = step.campaign, step.player
     if not player or campaign.phase is Phase.OVER or not is_in_character(text):
         return
+    if not (step.is_zm or campaign.survivors_of(player)):
+        return
     if later := next(later_commands(step, text), None):
         step.answer(phrase("command.not_first", command=later[0].name))
     level = step.setting(KEEP) if campaign.in_session else "replies"

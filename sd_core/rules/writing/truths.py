@@ -18,6 +18,7 @@ from sd_core.api import (
     phrase,
     plain,
 )
+from sd_core.api.commands import Which
 from sd_core.api.model import Truth
 from sd_core.api.truths import shown, with_author
 from sd_core.rules.writing.marking import labelled
@@ -28,7 +29,7 @@ MOST_TRUTHS = 200
 
 
 class TruthRecorded(Event, frozen=True):
-    """It is apart from its page, so that it stays if the page is struck."""
+    """It is apart from its page, which may be sealed."""
 
     survivor: int
     number: int
@@ -43,7 +44,7 @@ class Owed(Struct, omit_defaults=True):
 _OWED = Slot("writing.owed", Owed)
 
 
-@command("truth", "TEXT", examples=["/truth June can set a bone"])
+@command("truth", "TEXT", which=Which.WRITING, examples=["/truth June can set a bone"])
 def add_truth(step: Step, text: str) -> None:
     campaign, active = step.campaign, step.active()
     own = [each for each in map(campaign.survivor, step.slot(_OWED).survivors) if step.owns(each)]

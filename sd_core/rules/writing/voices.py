@@ -1,6 +1,7 @@
 """Words that the bot posts on someone's behalf, and keeps for the story."""
 
 from sd_core.api import TABLE, Ask, Event, Narrated, Report, Said, Step, Who, Words, command, phrase
+from sd_core.api.commands import Which
 from sd_core.api.words import formatted
 from sd_core.rules.writing.prose import if_styled, tidy
 
@@ -15,7 +16,14 @@ def say(step: Step, text: str) -> None:
     _post(step, event, phrase("voice.said", name=survivor, text=formatted(speech)))
 
 
-@command("narrate", "TEXT", who=Who.ZM, prose=True, examples=["/narrate The shutter groans."])
+@command(
+    "narrate",
+    "TEXT",
+    who=Who.ZM,
+    which=Which.WRITING,
+    prose=True,
+    examples=["/narrate The shutter groans."],
+)
 def narrate(step: Step, text: str) -> None:
     if not text:
         raise Ask(phrase("voice.narrate_what"), completes="/narrate")

@@ -11,10 +11,12 @@ from sd_core.ports import Message, Press
 from sd_core.runtime.store import tables
 from sd_core.runtime.store.damage import UNREADABLE
 from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.erasures import Job
 from sd_core.runtime.store.history import read_whole_point
 from sd_core.runtime.store.messages import Copy
 from sd_core.runtime.store.offers import StoredOffer
 from sd_core.runtime.store.outbox import read_waiting
+from sd_core.runtime.store.waiting import WaitingCommand
 
 _TYPES = {"TEXT": "'text'", "INTEGER": "'integer'", "REAL": "'real'", "BLOB": "'blob', 'text'"}
 
@@ -37,7 +39,8 @@ _CONTENTS: dict[str, tuple[str, Callable[[Any], object]]] = {
     "outbox": ("id, letter, seal, part, rank", read_waiting),
     "messages": ("copy", _json(Copy)),
     "held": ("input", _json(Message | Press)),
-    "questions": ("input", _json(Message)),
+    "waiting": ("command", _json(WaitingCommand)),
+    "erasures": ("job", _json(Job)),
 }
 """The columns that hold more than a plain value, and how the bot reads them."""
 _CAMPAIGN_COLUMN = {"campaigns": "id", "history": "campaign", "undo_points": "campaign"}

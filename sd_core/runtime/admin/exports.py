@@ -163,7 +163,7 @@ def _flaws(export: Export) -> Iterator[str]:
         if not _can_store(moment):
             yield f"moments[{index}] holds a number that is too large"
         if moment.risk:
-            absent = _absent("survivor", _survivors_in(moment.risk), len(campaign.survivors))
+            absent = _absent("survivor", _survivors_in(moment.risk), campaign.survivors)
             yield from (f"in moments[{index}], {flaw}" for flaw in absent)
         for state in (moment.before, *([moment.amendment.basis] if moment.amendment else [])):
             yield from (f"in moments[{index}], {flaw}" for flaw in _flaws_then(state, campaign.id))
@@ -186,8 +186,8 @@ def _flaws_of(entry: Entry, campaign: Campaign) -> Iterator[str]:
         return
     if not (entry.void or entry.lasting or isinstance(event, Said)):
         players = [entry.actor, getattr(event, "player", None), *entry.audience.players]
-        yield from _absent("player", filter(None, players), len(campaign.players))
-        yield from _absent("survivor", _survivors_in(event), len(campaign.survivors))
+        yield from _absent("player", filter(None, players), campaign.players)
+        yield from _absent("survivor", _survivors_in(event), campaign.survivors)
 
 
 def _survivors_in(event: Event) -> Iterator[int]:
@@ -198,8 +198,9 @@ def _survivors_in(event: Event) -> Iterator[int]:
         yield from getattr(event, name, ())
 
 
-def _absent(kind: str, ids: Iterable[int], count: int) -> Iterator[str]:
-    return (f"there is no {kind} {each}" for each in ids if not 1 <= each <= count)
+def _absent(kind: str, ids: Iterable[int], among: Iterable[Player | Survivor]) -> Iterator[str]:
+    known = {each.id for each in among}
+    return (f"there is no {kind} {each}" for each in ids if each not in known)
 
 
 def _flaws_then(state: bytes, campaign_id: str) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,9 +51,10 @@ def state_of(runner: StepRunner, loaded: Loaded) -> dict[str, Any]:
 
 def flaws(campaign: Campaign) -> Iterator[str]:
     """Values that have the right type, but that no game could have produced."""
-    for name, rows in (("players", campaign.players), ("survivors", campaign.survivors)):
-        if [row.id for row in rows] != list(range(1, len(rows) + 1)):
-            yield f"the ids of the {name} are not 1, 2, 3 and so on"
+    if [player.id for player in campaign.players] != list(range(1, len(campaign.players) + 1)):
+        yield "the ids of the players are not 1, 2, 3 and so on"
+    if any(one >= other for one, other in pairwise([0, *(s.id for s in campaign.survivors)])):
+        yield "the ids of the survivors are not in rising order"
     if len({player.account for player in campaign.players}) < len(campaign.players):
         yield "two players have the same account"
     if len({truth.number for truth in campaign.truths}) < len(campaign.truths):
@@ -68,7 +70,7 @@ def flaws(campaign: Campaign) -> Iterator[str]:
 
 def _numbers(campaign: Campaign) -> Iterator[tuple[str, int | None, int, int]]:
     """Each number with its range. The range of an id is that of the rows it may refer to."""
-    players, survivors = len(campaign.players), len(campaign.survivors)
+    players, survivors = len(campaign.players), campaign.next_survivor_id() - 1
     yield "the zm", campaign.zm or campaign.host, 1, players
     for name in ("clock", "supplies", "security"):
         yield f"the {name}", getattr(campaign.tally, name), 0, MOST_RANKS

@@ -53,9 +53,8 @@ def bring_in(games: StoredGames, export: Export) -> str:
         if flaw := next(_flaws_in_play(runner, loaded, export), None):
             raise Problem(f"Campaign {campaign.id} cannot be imported: {flaw}.")
         deadlines.save(store, runner.options.registry, stored)
-        for player in campaign.players:
+        for player in (each for each in campaign.players if not each.is_forgotten):
             _add_account(store, Account(player.account, player.name, player.handle))
-            store.people.enrol(player.account, campaign.id)
         store.codes.add("link", code, campaign.id, now)
     return code
 

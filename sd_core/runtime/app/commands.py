@@ -6,7 +6,7 @@ from sd_core.engine.commands import corrections, help, setup
 from sd_core.rules.declaration import SHARED_RULES
 from sd_core.runtime import bridge, inbound, outbound
 from sd_core.runtime.bridge import identity, linking
-from sd_core.runtime.inbound import flood, language
+from sd_core.runtime.inbound import choosing, flood, forget_me, language
 from sd_core.story import STORY
 
 ALWAYS_ON = (
@@ -15,7 +15,9 @@ ALWAYS_ON = (
     Variant(
         name="referee",
         about="",
-        commands=commands_in(setup, corrections, linking, identity, language, help),
+        commands=commands_in(
+            setup, corrections, linking, identity, choosing, forget_me, language, help
+        ),
         hooks=[setup, corrections],
         wording={
             key: text

@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from sd_core.api import Call, phrase
 from sd_core.ports import Adapter, Button, Input, MenuEntry, Message, Parcel, Press, Receipt, Text
 from sd_core.runtime.inbound.cleaning import bounded
 from sd_core.runtime.inbound.flood.gate import Floodgate
+from sd_core.runtime.inbound.membership import ask_platforms
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.inbound.restored import Repeats
 from sd_core.runtime.monitoring.health import Health
@@ -43,12 +45,13 @@ class PlatformDesk:
         settled: Callable[[], None],
         health: Health,
         operator: OperatorCommand,
+        adapters: Mapping[str, Adapter],
     ) -> None:
         """`settled` is called after each commit."""
         self._platform, self._referee, self._settled = platform, referee, settled
         self._store = referee.store
         self.caught_up = asyncio.Event()
-        self._health, self._operator = health, operator
+        self._health, self._operator, self._adapters = health, operator, adapters
         self.gate = Floodgate(referee)
         self._repeats = Repeats(self._store, platform)
 
@@ -62,6 +65,9 @@ class PlatformDesk:
             return Receipt()
         if isinstance(said, Message) and (call := self._operator.call_in(said)):
             return await self._receive_from_operator(said, call, remember)
+        if isinstance(said, Message | Press) and not said.room:
+            for change in await ask_platforms(self._store, self._adapters, said.sender.id):
+                await until_written(partial(self._referee.receive, change))
         backlog = not self.caught_up.is_set()
         handled = await until_written(
             lambda: self.gate.receive(said, remember, backlog=backlog),
@@ -131,7 +137,7 @@ class PlatformDesk:
         if account in self._referee.runner.options.operators:
             return True
         vouched_by = self._store.codes.subject("iam", plain(bounded(said)), now) if said else None
-        return bool(people.campaigns_of(vouched_by or people.home_of(account)))
+        return bool(people.campaigns_of(vouched_by or people.home_of(account), most=1))
 
     def conceal(self, secret: str) -> None:
         logs.conceal(secret)

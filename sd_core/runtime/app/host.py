@@ -13,6 +13,7 @@ from sd_core.runtime.app.config import Config, load_config
 from sd_core.runtime.app.desk import PlatformDesk
 from sd_core.runtime.app.listening import first_error, keep_listening
 from sd_core.runtime.app.reloading import needing_restart
+from sd_core.runtime.erasure.worker import ErasureWorker
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.monitoring import status_socket, systemd
 from sd_core.runtime.monitoring.health import Health, Trouble
@@ -49,6 +50,7 @@ class Host:
     health: Health
     _results: Results
     _alerts: Alerts
+    _erasures: ErasureWorker
 
     def __init__(
         self, config: Config, *, dice: Dice | None = None, clock: Clock | None = None
@@ -75,6 +77,7 @@ class Host:
             _warn(affected_campaigns(config.registry, config.skipped, store))
             self.referee = Referee(store, StepRunner(store, config.games, self._dice))
             self._results = Results(store, config.registry)
+            self._erasures = ErasureWorker(store, self.referee.runner)
             await self._start_monitoring(stack)
             await until_written(self.referee.start)
             try:
@@ -131,6 +134,7 @@ class Host:
         outbox.dirty.clear()
         outbox.stale_boards.clear()
         self._deadlines_moved.set()
+        self._erasures.wake()
 
     async def _start_monitoring(self, stack: AsyncExitStack) -> None:
         referee, folder = self.referee, self._config.data_dir
@@ -151,7 +155,9 @@ class Host:
         files = Files(store, self._results, tasks, self._adapter_of, self.settle)
         operator = OperatorCommand(self.referee, self.health, self._adapters, self.reload)
         for name, (platform, settings) in self._config.platforms.items():
-            desk = PlatformDesk(name, self.referee, self.settle, self.health, operator)
+            desk = PlatformDesk(
+                name, self.referee, self.settle, self.health, operator, self._adapters
+            )
             self._desks[name] = desk
             desk.adapter = self._adapters[name] = platform.connect(settings, desk)
             runner.limits[name] = desk.adapter.limits
@@ -170,6 +176,7 @@ class Host:
         tasks.create_task(self._report_ready())
         tasks.create_task(self._run_deadlines())
         tasks.create_task(self._alerts.run())
+        tasks.create_task(self._erasures.run(self._adapters, self.settle))
         tasks.create_task(systemd.keep_informed())
         store.outbox.dirty.update(store.outbox.addresses())
         self.settle()
@@ -194,9 +201,9 @@ class Host:
         while True:
             await self._fire_all_due()
             self._deadlines_moved.clear()
-            soonest = self.referee.store.campaigns.soonest()
+            due = self.referee.next_due()
             with suppress(TimeoutError):
-                async with asyncio.timeout(soonest[0] - self._clock.now() if soonest else None):
+                async with asyncio.timeout(due and due - self._clock.now()):
                     await self._deadlines_moved.wait()
 
     async def _fire_all_due(self) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from sd_core.engine.step.views import zm_view
 from sd_core.ports import Input, Limits, MenuEntry, Played, Sent, Text
 from sd_core.runtime.app.config import Config
+from sd_core.runtime.erasure.worker import ErasureWorker
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.outbound.batching import Action
 from sd_core.runtime.outbound.documents import make_file
@@ -49,6 +50,8 @@ class LocalReferee:
         self.runner.limits = dict.fromkeys(self._platforms, self._limits)
         self.referee = Referee(store, self.runner)
         self.referee.start()
+        self._erasures = ErasureWorker(store, self.runner)
+        self._erasures.finish()
 
     def close(self) -> None:
         self.referee.store.close()
@@ -80,8 +83,7 @@ class LocalReferee:
         return zm_view(self.runner.context(loaded), loaded.campaign) if loaded.id else None
 
     def next_deadline(self) -> float | None:
-        soonest = self.referee.store.campaigns.soonest()
-        return soonest[0] - self.clock.time if soonest else None
+        return due - self.clock.time if (due := self.referee.next_due()) is not None else None
 
     def board(self, room: str) -> Text:
         return board.text if (board := views.board(self.referee.store, self.runner, room)) else ()
@@ -100,11 +102,13 @@ class LocalReferee:
     def _played(self, first: Handled | None, *, until: float) -> Played:
         """Fires each deadline up to `until` at its own moment, and delivers after every step."""
         steps, sent = [first] if first else [], list(self._deliver())
-        while (soonest := self.referee.store.campaigns.soonest()) and soonest[0] <= until:
-            self.clock.time = max(self.clock.time, soonest[0])
+        while (due := self.referee.next_due()) is not None and due <= until:
+            self.clock.time = max(self.clock.time, due)
             steps += filter(None, [self.referee.fire_next()])
             sent += self._deliver()
         self.clock.time = until
+        self._erasures.finish()
+        sent += self._deliver()
         self.errors += [step.error for step in steps if step.error]
         outcome = next((step.outcome for step in reversed(steps) if step.outcome), None)
         return Played(first.receipt.accepted if first else True, outcome, self.dice.drawn, sent)
@@ -123,6 +127,7 @@ class LocalReferee:
                         item.name,
                         item.options,
                         item.language,
+                        item.reader,
                     )
                 elif has_file(item):
                     results.without_file(address, waiting, "cannot_cross")

@@ -1,4 +1,4 @@
-"""`/iam` makes two accounts one person, and `/game` picks what their direct messages act on."""
+"""`/iam` makes two accounts one person."""
 
 from sd_core.api import (
     Campaign,
@@ -8,25 +8,28 @@ from sd_core.api import (
     Refusal,
     When,
     Who,
-    Words,
     command,
-    lines,
     listed,
     phrase,
 )
-from sd_core.api.reading import name_key
+from sd_core.api.commands import Which
 from sd_core.engine.step.draft import Draft
 from sd_core.ports import Account
 from sd_core.runtime.step.context import RequestContext, write_later
-from sd_core.runtime.step.directory import Directory
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.codes import new_code
 from sd_core.runtime.store.rooms import platform_of
 
-_MOST_LISTED = 20
 
-
-@command("iam", "[CODE|off]", who=Who.ANYONE, when=When.ALWAYS, private=True, examples=["/iam"])
+@command(
+    "iam",
+    "[CODE|off]",
+    who=Who.ANYONE,
+    when=When.ALWAYS,
+    which=Which.NONE,
+    private=True,
+    examples=["/iam"],
+)
 def iam(step: Draft[RequestContext], text: str) -> None:
     assert step.sender
     home = step.sender.account
@@ -100,34 +103,3 @@ def _has_a_role(campaign: Campaign, account: str) -> bool:
         or player.kicked
         or bool(campaign.survivors_of(player))
     )
-
-
-@command("game", "[CAMPAIGN]", who=Who.ANYONE, when=When.ALWAYS, private=True, examples=["/game"])
-def game(step: Draft[RequestContext], text: str) -> None:
-    assert step.sender
-    directory, home = step.context.directory, step.sender.account
-    campaigns = list(directory.campaigns_of(home))
-    if not campaigns:
-        raise Refusal("when.no_campaign_dm")
-    if key := name_key(text[:300]):
-        fitting = [each for each in campaigns if key in ((each.id,), name_key(each.title))]
-        if len(fitting) != 1:
-            raise Refusal("game.unknown", typed=text[:60])
-        write_later(step, lambda store: store.people.played(home, fitting[0].id))
-        step.turn_to(fitting[0])
-        step.answer(phrase("game.picked", game=game_label(directory, fitting[0])))
-        return
-    shown = campaigns[:_MOST_LISTED]
-    rows = (
-        phrase(
-            "game.current" if each is shown[0] else "game.other", game=game_label(directory, each)
-        )
-        for each in shown
-    )
-    choices = [Choice(game_label(directory, each), "/game", arguments=each.id) for each in shown]
-    step.answer(lines(phrase("game.heading"), *rows), choices)
-
-
-def game_label(directory: Directory, campaign: Campaign) -> Words:
-    phase = phrase(f"phase.{campaign.phase}", session=campaign.session)
-    return phrase("game.label", name=directory.title_of(campaign), phase=phase)

@@ -21,6 +21,7 @@ from sd_core.api.reading import name_key
 from sd_core.engine.step.calls import check_who, require_unfinished
 from sd_core.engine.step.draft import Draft
 from sd_core.ports import Room
+from sd_core.rules.table.players import mark_gone
 from sd_core.runtime.step.context import RequestContext, write_later
 from sd_core.runtime.store.codes import new_code
 from sd_core.text.spelling import isolated
@@ -97,6 +98,11 @@ def unlink(step: Draft[RequestContext], text: str) -> None:
     write_later(step, lambda store: store.rooms.detach(room.id, step.campaign.rules))
     words = phrase("link.unlinked", room=isolated(room.name))
     step.answer(words, to=TABLE)
+    step.skip_undo()
+    left = [each.id for each in rooms if each.id != room.id]
+    for player in step.campaign.players:
+        if not player.gone and directory.has_left(step.campaign.id, player.account, left):
+            mark_gone(step, player, gone=True)
     if room.id != context.address:
         step.effects.notices.append((room.id, words))
 

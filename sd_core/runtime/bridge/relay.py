@@ -9,6 +9,7 @@ from sd_core.engine.installed.registry import Registry
 from sd_core.ports import Account, Deletion, Edit, Message, Room
 from sd_core.runtime.outbound.attachments import left_behind, why_it_stays
 from sd_core.runtime.outbound.render import Renderer
+from sd_core.runtime.step.context import barred_player
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import Copy, Form, source_at
 from sd_core.runtime.store.outbox_items import QueuedDeletion, QueuedEdit, QueuedTalk, Rank
@@ -45,6 +46,7 @@ class Relay(Struct):
                 fallback=() if said.forwarded_from else self._text(room, fallback),
                 answers=answered.key if answered else "",
                 attachment=attachment,
+                campaign=self.campaign.id,
                 origin=platform_of(self.room.id),
             )
             self.store.outbox.add(room, item)
@@ -83,6 +85,7 @@ class Relay(Struct):
             ref=said.ref,
             key=new_key(),
             form=Form.ORIGINAL,
+            campaign=self.campaign.id,
             author=said.sender.id,
             author_name=said.sender.name,
         )
@@ -104,7 +107,8 @@ class Relay(Struct):
         campaign = self.campaign
         player = campaign.player_with(self.store.people.home_of(author.id))
         is_on = self.registry.rulebook(campaign.rules).value(RELAY, campaign)
-        return self._others() if is_on and not (player and player.kicked) else []
+        is_kicked = (player and player.kicked) or barred_player(self.store, campaign, author.id)
+        return self._others() if is_on and not is_kicked else []
 
     def _line(self, key: str, said: Message | Edit, **values: str) -> Words:
         campaign, author = self.campaign, said.sender

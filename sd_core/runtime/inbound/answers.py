@@ -11,7 +11,6 @@ from sd_core.text.spans import Style, Text, plain
 from sd_core.text.spelling import bare
 
 _LONGEST_LABEL = 200
-_MOST_SOLO_CHATS = 10_000
 
 
 def chosen(store: Store, runner: StepRunner, said: Message) -> tuple[str, Text] | None:
@@ -21,7 +20,7 @@ def chosen(store: Store, runner: StepRunner, said: Message) -> tuple[str, Text] 
     if answered and _is_open_to(store, said, answered.prompt):
         return answered.prompt, said.text
     is_quoted = any(Style.QUOTE in span.styles for span in said.text)
-    is_numbered = said.reply_to or runner.limits_at(address).numbered
+    is_numbered = said.reply_to or not said.room or runner.limits_at(address).numbered
     number = choice_number(words) if is_numbered and not is_quoted else None
     buttons = _buttons(store, address, said.reply_to or store.questions.latest_choices(address))
     if number and number <= len(buttons):
@@ -29,25 +28,8 @@ def chosen(store: Store, runner: StepRunner, said: Message) -> tuple[str, Text] 
     token = store.questions.awaited_words(address, said.sender.id, store.clock.now())
     if token and words and not is_out_of_character(words) and _is_open_to(store, said, token):
         return token, said.text
-    if number and not buttons and not said.reply_to:
-        earlier = _buttons(store, address, runner.solo_choices.get(address))
-        token = earlier[number - 1].token if number <= len(earlier) else None
-    else:
-        token = None if is_quoted else _by_label(buttons, words)
+    token = None if is_quoted else _by_label(buttons, words)
     return (token, ()) if token and _is_open_to(store, said, token) else None
-
-
-def remember_solo_choices(store: Store, runner: StepRunner, address: str) -> None:
-    """Nobody else writes in a solo game, so a number still means its latest list of choices.
-
-    This is kept only in memory. After a restart, such a number gets a hint.
-    """
-    if store.people.is_account(address) and (ref := store.questions.latest_choices(address)):
-        runner.solo_choices.pop(address, None)
-        if store.rooms.campaign_at(address):
-            runner.solo_choices[address] = ref
-        if len(runner.solo_choices) > _MOST_SOLO_CHATS:
-            del runner.solo_choices[next(iter(runner.solo_choices))]
 
 
 def _buttons(store: Store, address: str, ref: str | None) -> Sequence[Button]:

@@ -1,7 +1,9 @@
 """An edited or deleted message: its relayed copies follow, and so do its kept words."""
 
+from msgspec.structs import replace
+
 from sd_core.engine.step.dispatch import revise
-from sd_core.ports import Deletion, Edit, Room
+from sd_core.ports import Deletion, Edit, Message, Room
 from sd_core.runtime.bridge.relay import Relay
 from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.runner import StepRunner
@@ -13,6 +15,7 @@ from sd_core.text.spans import plain
 def handle_edit(store: Store, runner: StepRunner, said: Edit | Deletion) -> None:
     if isinstance(said, Edit) and said.room:
         store.codes.void("iam", plain(said.text))
+    _update_waiting(store, said)
     _update_history(store, runner, said)
     if isinstance(said.room, Room) and (loaded := runner.load_in(said.room)).id:
         relay = Relay(store, runner.options.registry, loaded.campaign, said.room)
@@ -24,6 +27,16 @@ def handle_edit(store: Store, runner: StepRunner, said: Edit | Deletion) -> None
 
 def address_of_edit(said: Edit | Deletion) -> str:
     return (said.room or said.sender).id if isinstance(said, Edit) else said.room.id
+
+
+def _update_waiting(store: Store, said: Edit | Deletion) -> None:
+    for waiting in store.waiting.of(address_of_edit(said)):
+        if not isinstance(old := waiting.said, Message) or old.ref != said.ref:
+            continue
+        if isinstance(said, Deletion):
+            store.waiting.remove(waiting.number)
+        elif not (waiting.call and waiting.call.offered):
+            store.waiting.rewrite(replace(waiting, said=replace(old, text=said.text), call=None))
 
 
 def _update_history(store: Store, runner: StepRunner, said: Edit | Deletion) -> None:

@@ -1,6 +1,7 @@
 """`/language`: what a room, or a person in private, reads and types."""
 
 from sd_core.api import Choice, Phase, Refusal, Use, When, Who, command, joined, phrase
+from sd_core.api.commands import Which
 from sd_core.engine.step.draft import Draft
 from sd_core.languages.library import ENGLISH
 from sd_core.runtime.step.context import RequestContext, write_later
@@ -13,6 +14,7 @@ from sd_core.runtime.store import Store
     "[LANGUAGE]",
     who=Who.ANYONE,
     when=When.ALWAYS,
+    which=Which.NONE,
     examples=["/language de"],
     aliases=["idioma", "sprache", "язык"],
 )

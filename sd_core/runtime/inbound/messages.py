@@ -2,16 +2,16 @@
 
 from msgspec import structs
 
-from sd_core.api import Call, Phase, Words, phrase
+from sd_core.api import Phase, Words, phrase
 from sd_core.api.reading import choice_number
-from sd_core.engine.step.dispatch import Result, hear, perform
+from sd_core.engine.step.dispatch import Result, hear
 from sd_core.engine.step.replies import Replies, Reply
 from sd_core.ports import Message
 from sd_core.runtime.bridge.relay import Relay
 from sd_core.runtime.inbound import which_campaign
 from sd_core.runtime.inbound.answers import chosen
+from sd_core.runtime.inbound.commands import run_command
 from sd_core.runtime.inbound.presses import take_choice
-from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
@@ -25,38 +25,20 @@ def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
     if said.room:
         # Anyone in the room could now use a code that was meant for one person.
         store.codes.void("iam", plain(said.text))
-    loaded = runner.load_for(said)
+    loaded = which_campaign.likeliest(store, runner, said)
     result = None
     if not said.inert and (call := parse(registry, loaded.campaign.rules, said.text)):
-        result = _as_command(store, runner, said, loaded, call)
+        store.questions.close(address, said.sender.id)
+        result = run_command(store, runner, said, loaded, call)
     elif not (said.inert or said.anonymous) and (choice := chosen(store, runner, said)):
         store.questions.close(address, said.sender.id)
         result = take_choice(store, runner, said, *choice).result
-    store.questions.set_latest_choices(address, None)
+    if said.room:
+        store.questions.set_latest_choices(address, None)
     if said.room and loaded.id and (said.attachment or not result):
         talk = structs.replace(said, text=()) if result else said
         Relay(store, registry, loaded.campaign, said.room).talk(talk)
     return result or _as_talk(store, runner, said, loaded)
-
-
-def run_command(runner: StepRunner, said: Message, loaded: Loaded, call: Call) -> Result | None:
-    """None if the command is not for this bot."""
-    context = runner.context(loaded, said)
-    call = context.language.read(call)
-    context.needs_confirmation = said.tappable and not call.text
-    addressed = said.addressed or not said.room
-    result = perform(context, loaded.campaign, call, addressed=addressed, anonymous=said.anonymous)
-    return None if result.accepted is None else runner.finish(context, loaded, result)
-
-
-def _as_command(
-    store: Store, runner: StepRunner, said: Message, loaded: Loaded, call: Call
-) -> Result | None:
-    call = language_at(store, runner.options.registry, address_of(said), loaded.id).read(call)
-    if call.name != "game":
-        store.questions.close(address_of(said), said.sender.id)
-    asked = which_campaign.ask(store, runner, said, loaded, call)
-    return asked or run_command(runner, said, loaded, call)
 
 
 def _as_talk(store: Store, runner: StepRunner, said: Message, loaded: Loaded) -> Result:
@@ -71,7 +53,7 @@ def _as_talk(store: Store, runner: StepRunner, said: Message, loaded: Loaded) ->
         return Result(None, campaign)
     player = campaign.player_with(store.people.home_of(said.sender.id))
     is_command = parse(runner.options.registry, campaign.rules, said.text) is not None
-    if player and not (player.kicked or said.inert or said.anonymous or is_command):
+    if player and not (player.is_out or said.inert or said.anonymous or is_command):
         context = runner.context(loaded, said)
         return runner.finish(context, loaded, hear(context, campaign, said.text))
     campaign.countdown.silent_ticks = 0
@@ -83,7 +65,7 @@ def _hint_in_private(store: Store, said: Message, loaded: Loaded) -> Words:
     """Talk in a private chat reaches nobody, and its writer may think that it did."""
     campaign, words = loaded.campaign, plain(said.text).strip()
     player = campaign.player_with(store.people.home_of(said.sender.id))
-    if not (player and words) or player.kicked or campaign.phase is Phase.OVER:
+    if not (player and words) or player.is_out or campaign.phase is Phase.OVER:
         return ""
     if choice_number(words):
         return phrase("press.no_such_number")

@@ -23,6 +23,7 @@ from sd_core.ports import (
 )
 from sd_core.runtime.inbound.cleaning import cleaned
 from sd_core.runtime.inbound.edits import address_of_edit
+from sd_core.runtime.inbound.expiry import prune, tell_of_expiry
 from sd_core.runtime.inbound.recovery import fall_back
 from sd_core.runtime.inbound.restored import tell_of_restore
 from sd_core.runtime.inbound.routing import handle_change, handle_person
@@ -77,7 +78,7 @@ class Referee:
         with store.transaction():
             tell_of_restore(store, self.registry)
             deadlines.refresh(store, self.registry, store.campaigns.set_after(now))
-            store.prune(now)
+            prune(store, self.registry)
 
     def receive(
         self,
@@ -110,9 +111,20 @@ class Referee:
             with self.store.transaction():
                 self.store.held.remove(number)
 
+    def next_due(self) -> float | None:
+        """When `fire_next` has something to do."""
+        deadline = self.store.campaigns.soonest()
+        times = deadline and deadline[0], self.store.waiting.soonest()
+        return min((each for each in times if each is not None), default=None)
+
     def fire_next(self) -> Handled | None:
         """Fires the soonest deadline, if it has come."""
         store, soonest = self.store, self.store.campaigns.soonest()
+        if (expires := store.waiting.soonest()) is not None and expires <= store.clock.now():
+            with store.transaction():
+                for waiting in store.waiting.take_expired(store.clock.now()):
+                    tell_of_expiry(store, self.registry, waiting)
+            return Handled()
         if not soonest or soonest[0] > store.clock.now():
             return None
         campaign, work = soonest[1], f"deadline {soonest}"
@@ -142,7 +154,8 @@ class Referee:
             act = self._set_aside
 
         def step() -> Handled:
-            store.prune_now_and_then(store.clock.now())
+            if store.is_time_to_prune(store.clock.now()):
+                prune(store, self.registry)
             return act(said) if claim() else Handled()
 
         def apologise(error: Exception) -> Handled:

@@ -4,12 +4,15 @@ Each choice stands for a command, and is authorised as if that had been typed.
 """
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sd_core.api import Call, Campaign, Refusal, Use, Words, joined, phrase
-from sd_core.engine.step.dispatch import Result, perform
+from sd_core.engine.step.dispatch import Result
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.replies import Option, Replies, Reply, with_footer
 from sd_core.ports import Message, Press
+from sd_core.runtime.inbound import which_campaign
+from sd_core.runtime.inbound.commands import attempt, release, run_command
 from sd_core.runtime.outbound.buttons import ButtonMaker, remove_used_buttons
 from sd_core.runtime.outbound.render import Renderer, command_line
 from sd_core.runtime.step.context import RequestContext
@@ -36,11 +39,7 @@ def take_choice(
 ) -> Taken:
     """`answer` is the rest of the line, if the choice was put as a question."""
     found = store.offers.find(token)
-    if found and found[0].campaign and not said.room:
-        # In private, a choice acts on the campaign that offered it.
-        loaded = runner.load(found[0].campaign)
-    else:
-        loaded = runner.load_for(said)
+    loaded = which_campaign.for_a_choice(store, runner, said, found[0] if found else None)
     context = runner.context(loaded, said)
     try:
         offer, index = _valid_choice(found, context, loaded)
@@ -50,25 +49,65 @@ def take_choice(
     if offer.rest:
         _show_the_rest(store, runner, context, loaded, offer)
         return Taken(Result(True, loaded.campaign))
+    if offer.waiting or not (said.room or offer.campaign or option.asks or offer.confirms):
+        elsewhere = _take_elsewhere(store, runner, context, loaded, offer, option, answer)
+        if elsewhere:
+            _use_up(store, context, token, elsewhere, answer)
+            return Taken(elsewhere)
     if option.asks:
         line = plain(_line(context, option, loaded.campaign))
         result = _only_say(context, loaded, option.asks, completes=line)
     else:
-        result = _perform(context, loaded, offer, option, answer)
+        call = _call(context, loaded, option, answer)
+        context, result = attempt(store, runner, said, loaded, call, confirmed=offer.confirms)
     card = result.replies.here
     if option.use is Use.TOGGLE and result.accepted and card and card.offers:
         _redraw(store, context, result, offer, card)
         result.replies.here = None
         return Taken(runner.finish(context, loaded, result), card.words)
     taken = _finish(runner, context, loaded, result)
-    if result.accepted and option.use is not Use.TOGGLE:
-        assert context.sender
-        # The step itself may have withdrawn the offer.
-        offer = (store.offers.find(token) or (offer, index))[0]
-        offer.take(index, context.sender.account, only_asked=result.asked and not answer)
+    if option.use is not Use.TOGGLE:
+        _use_up(store, context, token, result, answer)
+    return taken
+
+
+def _take_elsewhere(
+    store: Store,
+    runner: StepRunner,
+    context: RequestContext,
+    loaded: Loaded,
+    offer: StoredOffer,
+    option: Option,
+    answer: Text,
+) -> Result | None:
+    """For a private choice that no campaign offered, or that a command waits for."""
+    assert context.said
+    call = _call(context, loaded, option, answer)
+    if not offer.waiting:
+        return run_command(store, runner, context.said, loaded, call)
+    waiting = next(
+        (w for w in store.waiting.of(context.address) if w.number == offer.waiting), None
+    )
+    if not waiting:
+        return runner.finish(context, loaded, _only_say(context, loaded, phrase("press.stale")))
+    if not offer.confirms:
+        return release(store, runner, waiting, call.text)
+    if option is offer.options[0]:
+        return release(store, runner, waiting, offer.campaign)
+    store.waiting.remove(waiting.number)
+    return None
+
+
+def _use_up(
+    store: Store, context: RequestContext, token: str, result: Result, answer: Text
+) -> None:
+    # It is read again, since the step itself may have withdrawn it.
+    if result.accepted and context.sender and (found := store.offers.find(token)):
+        offer, index = found
+        only_asked = result.asked and not (answer or offer.waiting)
+        offer.take(index, context.sender.account, only_asked=only_asked)
         store.offers.save(offer)
         remove_used_buttons(store, offer)
-    return taken
 
 
 def _valid_choice(
@@ -88,15 +127,10 @@ def _valid_choice(
     return found
 
 
-def _perform(
-    context: RequestContext, loaded: Loaded, offer: StoredOffer, option: Option, answer: Text
-) -> Result:
-    campaign = loaded.campaign
-    line = _line(context, option, campaign)
-    call = parse(context.registry, campaign.rules, (*line, Span(" "), *answer)) or Call(plain(line))
-    call = context.language.read(call, offered=True)
-    context.needs_confirmation = not offer.confirms
-    return perform(context, campaign, call, addressed=True, anonymous=False)
+def _call(context: RequestContext, loaded: Loaded, option: Option, answer: Text) -> Call:
+    line = _line(context, option, loaded.campaign)
+    call = parse(context.registry, loaded.campaign.rules, (*line, Span(" "), *answer))
+    return replace(call or Call(plain(line)), offered=True)
 
 
 def _line(context: RequestContext, option: Option, campaign: Campaign) -> Text:

@@ -8,20 +8,20 @@ from sd_core.ports import (
     Deletion,
     Edit,
     Input,
+    Membership,
     Message,
     Moved,
     Opened,
     Press,
     Room,
+    Standing,
 )
-from sd_core.runtime.inbound import which_campaign
-from sd_core.runtime.inbound.answers import remember_solo_choices
 from sd_core.runtime.inbound.edits import handle_edit
-from sd_core.runtime.inbound.messages import handle_message, run_command
+from sd_core.runtime.inbound.membership import handle_membership, note_standing
+from sd_core.runtime.inbound.messages import handle_message
 from sd_core.runtime.inbound.presses import take_choice
 from sd_core.runtime.inbound.welcome import warn_of_new_encryption, welcome
 from sd_core.runtime.outbound.render import Renderer
-from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.messages import address_of
@@ -38,6 +38,8 @@ def handle_change(store: Store, runner: StepRunner, said: Input) -> None:
             handle_edit(store, runner, said)
         case Opened():
             _opened(store, runner, said)
+        case Membership():
+            handle_membership(store, runner, said)
         case Closed():
             log.info("Left %s.", said.room)
             deadlines.close_address(store, registry, said.room, alone=said.alone)
@@ -54,7 +56,8 @@ def handle_person(store: Store, runner: StepRunner, said: Message | Press) -> tu
         deadlines.open_address(store, registry, address)
     if said.room:
         warn_of_new_encryption(store, runner.options, said.room)
-    remember_solo_choices(store, runner, address)
+        if campaign := store.rooms.campaign_at(address):
+            note_standing(store, runner, campaign, said.sender.id, address, Standing.PRESENT)
     notice = ""
     if isinstance(said, Message):
         result = handle_message(store, runner, said)
@@ -62,10 +65,6 @@ def handle_person(store: Store, runner: StepRunner, said: Message | Press) -> tu
         taken = take_choice(store, runner, said, said.token)
         result = taken.result
         notice = masked(Renderer(store, registry, address, result.campaign).text(taken.notice))
-    if waiting := which_campaign.waiting_for(store, said.sender.id, result):
-        loaded = runner.load(result.campaign.id)
-        if call := parse(registry, loaded.campaign.rules, waiting.text):
-            result = run_command(runner, waiting, loaded, call) or result
     return result, notice
 
 

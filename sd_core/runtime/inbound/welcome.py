@@ -51,11 +51,9 @@ def _in_a_room(campaign: Campaign) -> tuple[Words, list[Option]]:
 
 def _in_private(store: Store, options: GameOptions, account: Account) -> tuple[Words, list[Option]]:
     home = store.people.home_of(account.id)
-    has_solo_game = store.rooms.campaign_at(account.id) in store.people.unfinished_campaigns_of(
-        home
-    )
+    has_solo_game = store.rooms.campaign_at(account.id) in store.people.running_campaigns_of(home)
     may_start = options.solo and options.registry.zm_rule and not has_solo_game
     solo = [Option(phrase("new.offer_solo"), "/new")] if may_start else []
-    if store.people.campaigns_of(home):
+    if store.people.campaigns_of(home, most=1):
         return phrase("welcome.player"), [Option(phrase("help.panel"), "/panel"), *solo]
     return phrase("welcome.solo" if solo else "welcome.stranger"), solo

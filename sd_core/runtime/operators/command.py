@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sqlite3
 from collections.abc import Callable, Mapping
 
 from sd_core.api import Call, Refusal, Words, lines, phrase
@@ -16,6 +15,7 @@ from sd_core.ports import (
     Undeliverable,
     Unreachable,
 )
+from sd_core.runtime.erasure.requests import forget_campaign
 from sd_core.runtime.inbound.cleaning import cleaned
 from sd_core.runtime.inbound.pipeline import Referee
 from sd_core.runtime.monitoring.health import Health
@@ -25,7 +25,6 @@ from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.store import deadlines
 from sd_core.runtime.store.database import is_store_fault
-from sd_core.runtime.store.forgetting import forget
 from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.logs import log_fault, redact
@@ -154,15 +153,8 @@ class OperatorCommand:
         return phrase("operator.forgot", campaign=campaign)
 
     def _delete(self, campaign: str) -> None:
-        """Rewriting the file needs much free space. Without that, the rows are only zeroed."""
-        try:
-            forget(self._store.sql, campaign)
-        except sqlite3.OperationalError as error:
-            if self._store.campaigns.has(campaign):
-                raise
-            log.warning(
-                "Campaign %s is deleted, but the file is not compacted: %s", campaign, error
-            )
+        with self._store.transaction():
+            forget_campaign(self._store, campaign)
 
     def _item(self, address: str, words: Words, *, private: bool) -> QueuedReply:
         text = Renderer(self._store, self._referee.registry, address).text(words)

@@ -114,6 +114,8 @@ class Batcher(Struct):
             if (
                 _goes_alone(item)
                 or item.thread != batch[0].item.thread
+                # A reply to a private message must say which campaign it is for.
+                or (item.private and item.campaign != batch[0].item.campaign)
                 or self._action(item)[0] is not Action.SEND
                 or not self._fit_together(more)
             ):
@@ -164,7 +166,12 @@ class Batcher(Struct):
     def _keeps_order(self, item: Item, buttons: Sequence[Button]) -> bool:
         """Only a choice between secrets is shuffled. A card or a solo game's scene is no secret."""
         found = self.store.offers.find(buttons[0].token) if buttons else None
-        if not found or self.store.rooms.campaign_at(self.address) == item.campaign:
+        if (
+            not found
+            or found[0].waiting
+            or found[0].confirms
+            or self.store.rooms.campaign_at(self.address) == item.campaign
+        ):
             return True
         return any(option.use is Use.TOGGLE or option.asks for option in found[0].options)
 

@@ -8,6 +8,7 @@ from msgspec import msgpack
 
 from sd_core.api import Chronicle
 from sd_core.engine.installed.registry import Registry
+from sd_core.engine.step.access import as_last_seen
 from sd_core.ports import File, Problem
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox_items import QueuedFile
@@ -22,7 +23,9 @@ async def make_file_in_process(data_dir: Path, registry: Registry, item: QueuedF
     """For the running bot, whose other rooms play on meanwhile."""
 
     def make() -> bytes:
-        file = make_file(data_dir, registry, item.campaign, item.name, item.options, item.language)
+        file = make_file(
+            data_dir, registry, item.campaign, item.name, item.options, item.language, item.reader
+        )
         return msgpack.encode(file)
 
     seconds = _LONGEST_STORY if item.name == "story" else watchdog.LONGEST_STEP
@@ -36,6 +39,7 @@ def make_file(
     name: str,
     options: Sequence[str] = (),
     language: str = "",
+    reader: int = 0,
 ) -> File:
     """It leaves out what was undone, and the secrets that are not yet revealed."""
     with closing(Store(data_dir)) as store:
@@ -45,11 +49,11 @@ def make_file(
                 f'There is no campaign "{campaign_id}". `shotgun-diaries campaigns` lists them.'
             )
         campaign = stored.campaign
-        entries = [
-            entry
-            for _, entry in store.history.everything(campaign_id)
-            if not entry.void and entry.audience.admits(None, campaign)
-        ]
+        entries = [entry for _, entry in store.history.everything(campaign_id) if not entry.void]
+    if reader and (player := campaign.player(reader)).is_out:
+        entries = [entry for entry in entries if entry.step <= player.reads_until]
+        campaign = as_last_seen(campaign, player, entries)
+    entries = [entry for entry in entries if entry.audience.admits(None, campaign)]
     present, rules = registry.languages[language].present, registry.rulebook(campaign.rules)
     settings = {key: rules.value(setting, campaign) for key, setting in rules.settings.items()}
     chronicle = Chronicle(

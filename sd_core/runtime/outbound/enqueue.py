@@ -117,6 +117,7 @@ class Enqueuer:
             name=order.name,
             options=order.options,
             language=renderer.language.code,
+            reader=order.reader,
             text=renderer.text(order.caption),
             private=self._store.people.is_account(address),
             campaign=self._campaign.id,
@@ -158,7 +159,7 @@ class Enqueuer:
     def _heading(self, account: str) -> Words:
         """Tells someone with several campaigns which one a private message is about."""
         people, campaign = self._store.people, self._campaign
-        theirs = people.unfinished_campaigns_of(people.home_of(account))
+        theirs = people.running_campaigns_of(people.home_of(account))
         if not campaign.id or len({*theirs, campaign.id}) < 2 or self._result.command == "game":
             return ""
         return phrase("private.about", game=title_of(self._store, campaign))

@@ -57,7 +57,7 @@ class Renderer:
 
 
 def language_at(store: Store, registry: Registry, address: str, campaign: str = "") -> Language:
-    """With no `campaign`, a private chat follows the one that the person last played in."""
+    """With no `campaign`, a private chat follows the one that was chosen there."""
     return registry.languages[store.languages.at(address, campaign, registry.languages.named)]
 
 

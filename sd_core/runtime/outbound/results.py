@@ -81,7 +81,9 @@ class Results:
                 # The item stays until every piece of its message is deleted.
                 store.messages.forget(parcel.to, delivery.ref)
                 return
-            if delivery.action is Action.SEND:
+            # Nobody else writes in a private chat, so there a number means the latest list.
+            is_newer = parcel.buttons or parcel.prompt or not parcel.private
+            if delivery.action is Action.SEND and is_newer:
                 store.questions.set_latest_choices(parcel.to, ref if parcel.buttons else None)
             if delivery.action is Action.SEND or isinstance(head.item, QueuedCard):
                 self._record_copies(delivery, ref)
@@ -159,7 +161,8 @@ class Results:
                 private=parcel.private,
                 buttons=parcel.buttons,
                 prompt=item.prompt if isinstance(item, QueuedReply) else "",
-                roll_in=rolls[0].campaign if rolls else "",
+                campaign=item.campaign,
+                is_roll=any(each.campaign == item.campaign for each in rolls),
                 # A reply to several merged messages does not say which one it means.
                 roller=rolls[0].roller if len(rolls) == 1 else None,
                 source="" if items[1:] else item.source,

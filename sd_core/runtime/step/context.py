@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from itertools import islice
 
-from sd_core.api import Campaign, Phase
+from sd_core.api import Campaign, Phase, Player
 from sd_core.api.model import Person
 from sd_core.api.step import Replied
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.ports import Limits, Message, Press
+from sd_core.runtime.erasure.requests import keyed_hash
 from sd_core.runtime.step.code_attempts import CodeAttempts
 from sd_core.runtime.step.directory import Directory
 from sd_core.runtime.step.options import GameOptions
@@ -19,7 +20,7 @@ from sd_core.runtime.store.rooms import platform_of
 from sd_core.text.spans import Style, Text, plain
 
 _HANDLE = re.compile(r"@(?<!\w@)[\w.=+/-]*\w(?::[\w.-]*\w(?::\d+)?)?")
-_MOST_MENTIONS = 50
+_MOST_MENTIONS, _MOST_EARLIER_NAMES = 50, 100
 
 
 class RequestContext(StepContext, kw_only=True):
@@ -49,13 +50,10 @@ def add_sender(
     context.said, context.source, context.direct = said, source_of(said), said.room is None
     context.private = context.direct and context.address not in rooms
     context.linked = len(rooms) > 1
-    context.sender = sender = store.people.meet(said.sender)
-    if said.sender.language:
-        store.languages.note_client(said.sender.id, said.sender.language)
-    if said.room and len(rooms) > 1:
-        store.languages.note_room(sender.account, said.room.id)
-    if (player := campaign.player_with(sender.account)) and sender.account == said.sender.id:
-        player.name, player.handle = sender.name, sender.handle
+    context.sender = sender = note_sender(store, said, campaign)
+    # A new name from a private chat would show who has just sent an anonymous command.
+    if not context.private and (player := campaign.player_with(said.sender.id)):
+        _rename(player, sender)
     if said.room and said.admin:
         # An admin's rights over a campaign hold only in the room where it began.
         context.admin = campaign.phase is Phase.OVER or rooms[:1] in ([], [said.room.id])
@@ -66,29 +64,59 @@ def add_sender(
     else:
         context.may_play_solo = options.solo and options.registry.zm_rule is not None
         context.solo_rules = options.default_rules
-        unfinished = store.people.unfinished_campaigns_of(sender.account)
-        context.has_solo_game = store.rooms.campaign_at(context.address) in unfinished
+        running = store.people.running_campaigns_of(sender.account)
+        context.has_solo_game = store.rooms.campaign_at(context.address) in running
     if isinstance(said, Message):
-        context.mentions = _mentions(store, said)
-        context.replied = _replied(store, said, campaign) if said.reply_to else None
+        mentions = _mentions(store, said, sender)
+        context.mentions = {k: _as_known_in(store, campaign, v) for k, v in mentions.items()}
+        context.replied = replied_to(store, said, campaign.id) if said.reply_to else None
         context.reactions = limits.reactions
 
 
-def _mentions(store: Store, said: Message) -> dict[str, Person]:
-    """Only accounts that have sent the bot a command are known."""
+def note_sender(store: Store, said: Message | Press, campaign: Campaign) -> Person:
+    account, room = said.sender, said.room
+    sender = store.people.meet(account, keep=not room or bool(campaign.player_with(account.id)))
+    if account.language and store.people.is_account(account.id):
+        store.languages.note_client(account.id, account.language)
+    if room and campaign.player_with(sender.account) and store.rooms.addresses_of(campaign.id)[1:]:
+        store.languages.note_room(sender.account, room.id)
+    return sender
+
+
+def barred_player(store: Store, campaign: Campaign, account: str) -> Player | None:
+    """The kicked player that this account was, before it asked to be forgotten."""
+    barred = (player for player in campaign.players if player.barred)
+    return next((each for each in barred if keyed_hash(store, account) in each.barred), None)
+
+
+def _as_known_in(store: Store, campaign: Campaign, person: Person) -> Person:
+    player = barred_player(store, campaign, person.account)
+    return Person(player.account, person.name) if player else person
+
+
+def _rename(player: Player, person: Person) -> None:
+    earlier = dict.fromkeys([*player.earlier_names, player.name, player.handle])
+    if (player.name, player.handle) != (person.name, person.handle):
+        player.name, player.handle = person.name, person.handle
+        player.earlier_names = tuple(filter(None, earlier))[-_MOST_EARLIER_NAMES:]
+
+
+def _mentions(store: Store, said: Message, sender: Person) -> dict[str, Person]:
+    """A typed handle is known only if it is a player's, or the sender's own."""
     people, found = store.people, {}
     for handle in islice(_HANDLE.finditer(plain(said.text)), _MOST_MENTIONS):
-        if person := people.with_handle(handle[0], platform_of(said.sender.id)):
+        if handle[0].casefold() == sender.handle.casefold():
+            found[handle[0]] = sender
+        elif person := people.with_handle(handle[0], platform_of(said.sender.id)):
             found[handle[0]] = person
     for span in [span for span in said.text if span.mention][:_MOST_MENTIONS]:
-        if person := people.known(span.mention):
-            found[span.text] = person
-    if said.reply_to_sender and (person := people.known(said.reply_to_sender.id)):
-        found[""] = person
+        found[span.text] = people.known(span.mention) or Person(span.mention, span.text)
+    if author := said.reply_to_sender:
+        found[""] = people.known(author.id) or Person(author.id, author.name)
     return found
 
 
-def _replied(store: Store, said: Message, campaign: Campaign) -> Replied:
+def replied_to(store: Store, said: Message, campaign: str) -> Replied:
     address = address_of(said)
     source = source_at(address, said.reply_to)
     if account := said.reply_to_sender:
@@ -103,7 +131,7 @@ def _replied(store: Store, said: Message, campaign: Campaign) -> Replied:
             return Replied(
                 source=source_at(original.address, original.ref), author=author, text=text
             )
-    is_roll = copy.roll_in == campaign.id
+    is_roll = copy.is_roll and copy.campaign == campaign
     return Replied(
         source=copy.source or source, is_roll=is_roll, roller=copy.roller if is_roll else None
     )

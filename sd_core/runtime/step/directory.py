@@ -1,6 +1,6 @@
 """What the runtime's own commands may read outside their campaign. It cannot write."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from sd_core.api import Campaign, Words
@@ -16,14 +16,19 @@ class Directory:
         self._store = store
         self.rooms_of = store.rooms.of
         self.accounts_of = store.people.accounts_of
+        self.has_left = store.presence.has_left
+        self.chosen_at = store.people.chosen_at
         self.subject_of_code = store.codes.subject
 
     def campaign(self, campaign: str) -> Campaign | None:
         return stored.campaign if (stored := self._store.campaigns.load(campaign)) else None
 
     def campaigns_of(self, home: str) -> Iterator[Campaign]:
-        """The one that their direct messages act on comes first."""
-        for each in self._store.people.campaigns_of(home):
+        """Those that are running come first, and then the latest."""
+        return self.campaigns(self._store.people.campaigns_of(home))
+
+    def campaigns(self, ids: Iterable[str]) -> Iterator[Campaign]:
+        for each in ids:
             with suppress(DamagedCampaign):
                 if campaign := self.campaign(each):
                     yield campaign

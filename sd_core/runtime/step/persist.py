@@ -4,9 +4,10 @@ import logging
 
 from sd_core.api import Campaign, Phase
 from sd_core.engine.step.dispatch import Result
-from sd_core.ports import Room
+from sd_core.ports import Room, Standing
+from sd_core.runtime.erasure.words import erase_words
 from sd_core.runtime.outbound.buttons import remove_used_buttons
-from sd_core.runtime.step.context import RequestContext
+from sd_core.runtime.step.context import RequestContext, note_sender
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.store.database import is_store_fault
@@ -35,12 +36,12 @@ def persist(store: Store, context: RequestContext, loaded: Loaded, result: Resul
         log_fault(f"{culprit} in campaign {campaign.id or '(none)'} failed", result.error)
     for write in result.effects.writes:
         write(store)
-    if campaign.id != loaded.id:
+    if campaign.id not in ("", loaded.id):
         loaded = _switch_campaign(store, context, loaded, campaign)
     if campaign.id:
+        _save_history(store, context, result)
         _save_campaign(store, context, loaded, result)
-        _save_history(store, context.number, result)
-        _save_members(store, context, loaded, result)
+        _note_a_newcomer(store, context, loaded, campaign)
         if campaign.phase is Phase.OVER and not loaded.was_over:
             log.info("Campaign %s has ended.", campaign.id)
     for topic in dict.fromkeys(result.effects.withdrawn):
@@ -58,6 +59,8 @@ def _switch_campaign(
     assert said
     room = said.room or Room(said.sender.id, said.sender.name)
     store.rooms.attach(room, campaign.id)
+    if not said.room:
+        store.people.choose(said.sender.id, campaign.id)
     log.info("Campaign %s has begun in %s.", campaign.id, room.id)
     return Loaded(StoredCampaign(Campaign(id=campaign.id, rules=[]), left.stored.steps))
 
@@ -73,27 +76,27 @@ def _save_campaign(store: Store, context: RequestContext, loaded: Loaded, result
     deadlines.save(store, context.registry, loaded.stored, stepped=_is_step(result))
 
 
-def _save_history(store: Store, number: int, result: Result) -> None:
+def _save_history(store: Store, context: RequestContext, result: Result) -> None:
     history, campaign = store.history, result.campaign.id
-    history.add(campaign, number, result.entries)
+    history.add(campaign, context.number, result.entries)
     history.correct(campaign, result.corrections)
     if result.undo_point:
         history.keep(campaign, result.undo_point)
     for entry in result.rewritten:
         history.rewrite(entry)
-    for entry in result.effects.erased:
-        history.erase(entry)
+    if (effects := result.effects).erased or effects.erased_truths:
+        erase_words(store, context.registry, result.campaign, effects.erased, effects.erased_truths)
     for source in result.effects.unsent:
         store.outbox.erase(source)
 
 
-def _save_members(store: Store, context: RequestContext, loaded: Loaded, result: Result) -> None:
-    people, campaign, sender = store.people, result.campaign, context.sender
-    accounts = {player.account for player in campaign.players}
-    for account in accounts - loaded.accounts:
-        people.enrol(account, campaign.id)
-    for account in loaded.accounts - accounts:
-        people.leave(account, campaign.id)
-    in_a_room = not context.private or campaign.solo
-    if _is_step(result) and in_a_room and sender and sender.account in accounts:
-        people.played(sender.account, campaign.id)
+def _note_a_newcomer(
+    store: Store, context: RequestContext, loaded: Loaded, campaign: Campaign
+) -> None:
+    """Nothing is stored of someone in a room until they join."""
+    said, sender = context.said, context.sender
+    if not (said and said.room and sender) or sender.account in loaded.accounts:
+        return
+    if campaign.player_with(sender.account):
+        note_sender(store, said, campaign)
+        store.presence.note(campaign.id, said.sender.id, said.room.id, Standing.PRESENT)

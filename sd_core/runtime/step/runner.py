@@ -1,8 +1,11 @@
 """One step, from start to end: load the campaign, run the engine, store, and queue the replies."""
 
-from sd_core.api import Campaign
+from collections.abc import Callable
+
+from sd_core.api import Campaign, Step
+from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.context import Dice
-from sd_core.engine.step.dispatch import Result
+from sd_core.engine.step.dispatch import Result, run_quietly
 from sd_core.ports import Limits, Message, Press, Room
 from sd_core.runtime.outbound.enqueue import Enqueuer
 from sd_core.runtime.outbound.render import language_at
@@ -27,8 +30,10 @@ class StepRunner:
         self._usage = RecentUsage()
         self.limits: dict[str, Limits] = {}
         """Each running platform's."""
-        self.solo_choices: dict[str, str] = {}
-        """For each solo game's chat, the ref of the bot's latest message with choices."""
+
+    @property
+    def registry(self) -> Registry:
+        return self.options.registry
 
     def load(self, campaign: str | None, room: str = "") -> Loaded:
         """Where there is no campaign, a placeholder with the rules that `/new` would start with."""
@@ -39,13 +44,6 @@ class StepRunner:
 
     def load_in(self, room: Room) -> Loaded:
         return self.load(self._store.rooms.campaign_in(room), room.id)
-
-    def load_for(self, said: Message | Press) -> Loaded:
-        """A direct message acts on the campaign that its sender last played in."""
-        if said.room:
-            return self.load_in(said.room)
-        people = self._store.people
-        return self.load(next(iter(people.campaigns_of(people.home_of(said.sender.id))), None))
 
     def limits_at(self, address: str) -> Limits:
         return self.limits.get(platform_of(address), Limits())
@@ -78,3 +76,9 @@ class StepRunner:
         has_sanctuary = result.campaign.sanctuary is not None
         enqueuer.enqueue(board_is_urgent=has_sanctuary != loaded.had_sanctuary)
         return result
+
+    def act(self, campaign: str, act: Callable[[Step], object]) -> None:
+        """Takes a step that nobody has sent, as when a platform says that someone has left."""
+        loaded = self.load(campaign)
+        context = self.context(loaded)
+        self.finish(context, loaded, run_quietly(context, loaded.campaign, act))

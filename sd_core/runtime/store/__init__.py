@@ -6,15 +6,19 @@ from pathlib import Path
 from sd_core.runtime.store.campaigns import Campaigns
 from sd_core.runtime.store.codes import Codes
 from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.erasures import Erasures
 from sd_core.runtime.store.held import Held
 from sd_core.runtime.store.history import History
 from sd_core.runtime.store.languages import Languages
 from sd_core.runtime.store.messages import Messages
 from sd_core.runtime.store.offers import Offers
 from sd_core.runtime.store.outbox import Outbox
+from sd_core.runtime.store.outbox_items import Item
 from sd_core.runtime.store.people import People
+from sd_core.runtime.store.presence import Presence
 from sd_core.runtime.store.questions import Questions
 from sd_core.runtime.store.rooms import Rooms
+from sd_core.runtime.store.waiting import WaitingCommands
 from sd_core.runtime.system.clock import Clock, SteadyClock
 from sd_core.runtime.system.crashes import Crashes
 
@@ -56,6 +60,9 @@ class Store:
         self.codes = Codes(sql)
         self.outbox = Outbox(sql, self.clock)
         self.questions = Questions(sql)
+        self.waiting = WaitingCommands(sql)
+        self.presence = Presence(sql)
+        self.erasures = Erasures(sql)
         self.held = Held(sql)
         self.messages = Messages(sql)
         self._inputs, self._pruned = 0, 0.0
@@ -85,18 +92,21 @@ class Store:
             else:
                 self.sql("REPLACE INTO adapter_state VALUES (?, ?, ?)", platform, key, value)
 
-    def prune_now_and_then(self, now: float) -> None:
-        """Called for each input, so that an idle bot needs no timer for it."""
+    def is_time_to_prune(self, now: float) -> bool:
+        """Asked for each input, so that an idle bot needs no timer for it."""
         self._inputs += 1
-        if self._inputs >= _PRUNE_EVERY_INPUTS or now - self._pruned >= _PRUNE_EVERY_SECONDS:
-            self.prune(now)
+        return self._inputs >= _PRUNE_EVERY_INPUTS or now - self._pruned >= _PRUNE_EVERY_SECONDS
 
-    def prune(self, now: float) -> None:
+    def prune(self, now: float) -> list[tuple[str, Item]]:
+        """Returns what has waited in the outbox for too long, each with its address."""
         self._inputs, self._pruned = 0, now
         self.sql(
             "DELETE FROM seen WHERE number <= (SELECT max(number) FROM seen) - ?", INPUTS_REMEMBERED
         )
-        self.outbox.prune(now)
+        expired = self.outbox.prune(now)
         self.offers.prune(now)
         self.questions.prune(now)
         self.messages.prune(now)
+        self.history.prune(now)
+        self.people.prune()
+        return expired

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct
 
-from sd_core.api import Campaign
+from sd_core.api import Campaign, Phase
 from sd_core.runtime.store import tables
 from sd_core.runtime.store.damage import UNREADABLE, report
 from sd_core.runtime.store.database import Database
@@ -21,6 +21,7 @@ class StoredCampaign(Struct):
     """The number of its latest step."""
     due: float | None = None
     as_stored: bytes = b""
+    members: list[tuple[str, int, bool]] = []
 
 
 class Campaigns:
@@ -41,7 +42,7 @@ class Campaigns:
         except UNREADABLE as error:
             report("campaigns", campaign)
             raise DamagedCampaign(campaign) from error
-        return StoredCampaign(state, steps, due, msgspec.json.encode(state))
+        return StoredCampaign(state, steps, due, msgspec.json.encode(state), _members(state))
 
     def save(
         self, stored: StoredCampaign, *, due: float | None, now: float, stepped: bool = False
@@ -52,14 +53,15 @@ class Campaigns:
         if (encoded := msgspec.json.encode(campaign)) != stored.as_stored:
             stored.as_stored = encoded
             self._sql(
-                "INSERT INTO campaigns VALUES (?, ?, ?, ?, NULL, NULL, ?) ON CONFLICT DO UPDATE"
-                " SET title = ?2, phase = ?3, steps = ?4, document = ?5",
+                "INSERT INTO campaigns VALUES (?, ?, ?, ?, NULL, NULL, ?, NULL)"
+                " ON CONFLICT DO UPDATE SET title = ?2, phase = ?3, steps = ?4, document = ?5",
                 campaign.id,
                 campaign.title,
                 campaign.phase.value,
                 stored.steps,
                 tables.encode(campaign),
             )
+            self._index(stored, now)
         elif stepped:
             self._sql("UPDATE campaigns SET steps = ? WHERE id = ?", stored.steps, campaign.id)
         else:
@@ -67,6 +69,19 @@ class Campaigns:
         if due != stored.due:
             stored.due = due
             self.set_deadline(campaign.id, due, now)
+
+    def _index(self, stored: StoredCampaign, now: float) -> None:
+        """Keeps what is looked up without loading it: its end, and who belongs to it."""
+        campaign = stored.campaign
+        if (members := _members(campaign)) != stored.members:
+            stored.members = members
+            self._sql("DELETE FROM members WHERE campaign = ?", campaign.id)
+            for member in members:
+                self._sql("REPLACE INTO members VALUES (?2, ?1, ?3, ?4)", campaign.id, *member)
+        elif campaign.phase is not Phase.OVER:
+            return
+        ended = "iif(phase = 'over', coalesce(ended, ?), NULL)"
+        self._sql(f"UPDATE campaigns SET ended = {ended} WHERE id = ?", now, campaign.id)
 
     def has(self, campaign: str) -> bool:
         return bool(self._sql.one("SELECT 1 FROM campaigns WHERE id = ?", campaign))
@@ -89,3 +104,11 @@ class Campaigns:
 
     def set_deadline(self, campaign: str, due: float | None, now: float) -> None:
         self._sql("UPDATE campaigns SET due = ?, due_set = ? WHERE id = ?", due, now, campaign)
+
+
+def _members(campaign: Campaign) -> list[tuple[str, int, bool]]:
+    return [
+        (player.account, player.id, not (player.is_out or campaign.phase is Phase.OVER))
+        for player in campaign.players
+        if not player.is_forgotten
+    ]

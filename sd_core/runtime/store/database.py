@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event
 from traceback import walk_tb
 from typing import Any
 
@@ -33,6 +34,8 @@ class Database:
         self.path = opened = folder / FILE_NAME
         self.copy: TemporaryDirectory[str] | None = None
         self._durable: bool | None = None
+        self.wanted = Event()
+        """Set whenever a transaction begins, so that a compaction can give way."""
         self.refusal = ""
         """Why the disk refuses writes, from a failed write until the next that succeeds."""
         self.on_refusal: Callable[[], None] = lambda: None
@@ -87,6 +90,7 @@ class Database:
     @contextmanager
     def transaction(self, *, durable: bool = True) -> Iterator[None]:
         """One that is not `durable` survives a kill, but perhaps not a power cut."""
+        self.wanted.set()
         self._be_durable(durable)
         changes = self._connection.total_changes
         try:

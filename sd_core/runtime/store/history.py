@@ -14,6 +14,8 @@ from sd_core.runtime.store import tables
 from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Database
 
+_END_CAN_BE_UNDONE = 30 * 86_400
+_MOST_PRUNED = 200
 _DEPTHS = {"step": DEEPEST_UNDO, "secret": 200}
 """Secret steps are counted apart, or the depth of `/undo` would give them away."""
 
@@ -41,7 +43,7 @@ class History:
     def add(self, campaign: str, step: int, entries: Iterable[Entry]) -> None:
         for entry in entries:
             self._sql(
-                "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 campaign,
                 step,
                 entry.kind,
@@ -50,11 +52,13 @@ class History:
                 msgspec.json.encode(entry),
                 entry.source or None,
                 entry.lasting,
+                entry.author,
             )
 
     def rewrite(self, entry: Entry) -> None:
-        query = "UPDATE history SET kind = ?, entry = ? WHERE id = ?"
-        self._sql(query, entry.kind, msgspec.json.encode(entry), entry.id)
+        query = "UPDATE history SET kind = ?, entry = ?, source = ?, author = ? WHERE id = ?"
+        stored = msgspec.json.encode(entry)
+        self._sql(query, entry.kind, stored, entry.source or None, entry.author, entry.id)
 
     def erase(self, entry: Entry) -> None:
         self._sql("DELETE FROM history WHERE id = ?", entry.id)
@@ -65,7 +69,7 @@ class History:
             # SQLite uses a partial index only for a query that repeats its condition.
             of_kind += " AND kind != 'RiskTaken'"
         rows = self._sql(
-            f"SELECT id, entry, void FROM history WHERE campaign = ? {of_kind}"
+            f"SELECT id, step, entry, void FROM history WHERE campaign = ? {of_kind}"
             f" AND {'rolled' if rolled else 'NOT void'} ORDER BY step DESC, id DESC",
             campaign,
             *kinds,
@@ -73,8 +77,29 @@ class History:
         return filter(None, (_entry(*row) for row in rows))
 
     def entries_from(self, campaign: str, source: str) -> list[Entry]:
-        query = "SELECT id, entry, void FROM history WHERE source = ? AND +campaign = ? ORDER BY id"
-        return [entry for row in self._sql(query, source, campaign) if (entry := _entry(*row))]
+        return list(self._select("source = ? AND +campaign = ? ORDER BY id", source, campaign))
+
+    def entries_by(self, campaign: str, author: int) -> Iterator[Entry]:
+        """Newest first."""
+        condition = "campaign = ? AND author = ? ORDER BY step DESC, id DESC"
+        return self._select(condition, campaign, author)
+
+    def entries_with(self, campaign: str, text: str) -> list[Entry]:
+        """Those that have this text anywhere in them."""
+        as_stored = msgspec.json.encode(text)[1:-1]
+        return list(self._select("campaign = ? AND instr(entry, ?)", campaign, as_stored))
+
+    def ids(self, campaign: str, *, author: int = 0) -> list[int]:
+        condition = f"AND author = {author:d}" if author else ""
+        query = f"SELECT id FROM history WHERE campaign = ? {condition}"
+        return sorted(self._sql.column(query, campaign))
+
+    def entry(self, number: int) -> Entry | None:
+        return next(self._select("id = ?", number), None)
+
+    def _select(self, condition: str, *values: object) -> Iterator[Entry]:
+        rows = self._sql(f"SELECT id, step, entry, void FROM history WHERE {condition}", *values)
+        return filter(None, (_entry(*row) for row in rows))
 
     def campaign_with(self, source: str) -> str | None:
         """The campaign whose history keeps something of that message."""
@@ -85,9 +110,7 @@ class History:
 
     def everything(self, campaign: str) -> Iterator[tuple[int, Entry]]:
         """Oldest first, each with its step, void ones too."""
-        query = "SELECT step, id, entry, void FROM history WHERE campaign = ? ORDER BY step, id"
-        rows = self._sql(query, campaign)
-        return ((step, entry) for step, *row in rows if (entry := _entry(*row)))
+        return ((e.step, e) for e in self._select("campaign = ? ORDER BY step, id", campaign))
 
     def undo_points(self, campaign: str) -> list[UndoPoint]:
         """Oldest first. They end at a damaged one: going past it would undo only half a step."""
@@ -126,6 +149,18 @@ class History:
         else:
             self._sql(_FORGET_THE_RISK_BEFORE, campaign, point.number)
 
+    def drop_points(self, campaign: str) -> None:
+        self._sql("DELETE FROM undo_points WHERE campaign = ?", campaign)
+
+    def prune(self, now: float) -> None:
+        """A game that has long been over keeps only its campaign and its history."""
+        query = (
+            "SELECT id FROM campaigns WHERE ended < ?"
+            " AND EXISTS (SELECT 1 FROM undo_points WHERE campaign = campaigns.id) LIMIT ?"
+        )
+        for campaign in self._sql.column(query, now - _END_CAN_BE_UNDONE, _MOST_PRUNED):
+            self.drop_points(campaign)
+
     def correct(self, campaign: str, corrections: Corrections) -> None:
         query = "UPDATE history SET void = ? WHERE campaign = ? AND step = ? AND NOT lasting"
         for void, steps in ((True, corrections.voided), (False, corrections.restored)):
@@ -144,6 +179,6 @@ def read_whole_point(campaign: str, stored: bytes) -> UndoPoint:
     return point
 
 
-def _entry(number: int, stored: bytes, void: int) -> Entry | None:
+def _entry(number: int, step: int, stored: bytes, void: int) -> Entry | None:
     entry = read_or_skip(_read_entry, stored, "history", number)
-    return entry and structs.replace(entry, id=number, void=bool(void))
+    return entry and structs.replace(entry, id=number, step=step, void=bool(void))

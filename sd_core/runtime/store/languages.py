@@ -33,7 +33,7 @@ class Languages:
         own = (home and self._chosen(home)) or (client and installed(client))
         if own or not home:
             return own or ""
-        room = self._room_of(home, campaign)
+        room = self._room_of(home, campaign, address)
         return self._chosen(room) if room else ""
 
     def _chosen(self, address: str) -> str:
@@ -46,13 +46,15 @@ class Languages:
         )
         return chosen or ""
 
-    def _room_of(self, home: str, campaign: str) -> str | None:
+    def _room_of(self, home: str, campaign: str, address: str) -> str | None:
         room: str | None = self._sql.one(
             "SELECT id FROM rooms WHERE campaign = coalesce(nullif(?2, ''),"
-            " (SELECT campaign FROM members WHERE account = ?1 ORDER BY played DESC))"
+            " (SELECT chosen FROM accounts WHERE id = ?3),"
+            " (SELECT campaign FROM members WHERE account = ?1 ORDER BY running DESC))"
             " ORDER BY id IS NOT (SELECT room FROM languages WHERE address = ?1), linked",
             home,
             campaign,
+            address,
         )
         return room
 

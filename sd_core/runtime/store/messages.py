@@ -46,8 +46,9 @@ class Copy(Struct, kw_only=True, omit_defaults=True):
     private: bool = False
     buttons: tuple[Button, ...] = ()
     prompt: str = ""
-    roll_in: str = ""
-    """The campaign, if the message tells of a roll."""
+    campaign: str = ""
+    """The one that it is about."""
+    is_roll: bool = False
     roller: int | None = None
     source: str = ""
     """The message that it relays or answers."""

@@ -26,6 +26,8 @@ class StoredOffer(Struct, kw_only=True, omit_defaults=True):
     options: list[Option]
     expires: float
     confirms: bool = False
+    waiting: int = 0
+    """The number of the command that waits for it to be answered."""
     spent: bool = False
     taken: list[tuple[int, str]] = []
     """Each option that a person may take once, with who has."""
@@ -73,7 +75,9 @@ class Offers:
             secret=new_key(),
             message=message,
             options=offer.options,
-            expires=now + (_CONFIRMATION_LIFETIME if offer.confirms else LIFETIME),
+            expires=now
+            + (_CONFIRMATION_LIFETIME if offer.confirms and not offer.waiting else LIFETIME),
+            waiting=offer.waiting,
             confirms=offer.confirms,
             campaign=campaign,
         )

@@ -151,11 +151,22 @@ class Outbox:
 
     def erase(self, source: str) -> None:
         """Deletes the items that repeat that message, even if their sending has begun."""
-        erased = self._sql.column("SELECT id FROM outbox WHERE source = ?", source)
-        self._highest_erased = max([self._highest_erased, *erased])
-        self._sql("DELETE FROM outbox WHERE source = ?", source)
+        self.drop(self._sql.column("SELECT id FROM outbox WHERE source = ?", source))
 
-    def prune(self, now: float) -> None:
+    def drop(self, numbers: Sequence[int]) -> None:
+        self._highest_erased = max([self._highest_erased, *numbers])
+        for number in numbers:
+            self._sql("DELETE FROM outbox WHERE id = ?", number)
+
+    def drop_at(self, address: str) -> None:
+        self.drop(self._sql.column("SELECT id FROM outbox WHERE address = ?", address))
+
+    def mentioning(self, key: str) -> list[Waiting]:
+        """The items, at any address, that have this id in them."""
+        query = "SELECT id, letter, seal, part, rank FROM outbox WHERE instr(letter, ?)"
+        return list(filter(None, map(_read, self._sql(query, key).fetchall())))
+
+    def prune(self, now: float) -> list[tuple[str, Item]]:
         """Deletes the old items that are damaged, or whose address is closed."""
         # The system clock may have been set back since.
         self._sql("UPDATE outbox SET made = ?1 WHERE made > ?1", now)
@@ -163,14 +174,14 @@ class Outbox:
             "SELECT id, letter, seal, part, rank, EXISTS (SELECT 1 FROM closed"
             "  WHERE closed.address = outbox.address OR (NOT alone AND closed.address ="
             "   substr(outbox.address, 1, instr(outbox.address, '/') - 1)))"
-            " FROM outbox WHERE made < ?",
+            ", address FROM outbox WHERE made < ?",
             now - LONGEST_WAIT,
         )
-        expired = [row[0] for *row, is_closed in old if is_closed or not _read(row)]
-        for number in expired:
-            self._sql("DELETE FROM outbox WHERE id = ?", number)
+        expired = [(row, to) for *row, is_closed, to in old if is_closed or not _read(row)]
+        self.drop([row[0] for row, _ in expired])
         if expired:
             log.info("Messages that were dropped after waiting too long: %d", len(expired))
+        return [(to, waiting.item) for row, to in expired if (waiting := _read(row))]
 
     def _select(self, address: str, best: Rank, worst: Rank, most: int) -> list[Waiting]:
         rows = self._sql(

@@ -95,6 +95,8 @@ class QueuedFile(_Item, kw_only=True, tag="FileLetter"):
     name: str
     options: tuple[str, ...] = ()
     language: str = ""
+    reader: int = 0
+    """The player who asked, if the file must end where they left."""
     reply_to: str = ""
 
 

@@ -7,32 +7,31 @@ from sd_core.runtime.store.rooms import platform_of
 
 
 class People:
-    """Everyone who has sent the bot a command. A person's `home` is their first account."""
+    """Players, and whoever writes in private. A person's `home` is their first account."""
 
     def __init__(self, sql: Database) -> None:
         self._sql = sql
 
-    def meet(self, account: Account) -> Person:
-        """Notes an account that has sent a command, and says who is behind it."""
+    def meet(self, account: Account, *, keep: bool = True) -> Person:
+        """Says who is behind an account. Without `keep`, one that is not known is not stored."""
         row = self._sql(
             "SELECT name, handle, home FROM accounts WHERE id = ?", account.id
         ).fetchone()
-        home = row[2] if row else account.id
-        if not row or row[:2] != (account.name, account.handle):
-            if account.handle:
-                self._sql(
-                    "UPDATE accounts SET handle = '' WHERE handle = ? AND id LIKE ? || ':%'",
-                    account.handle,
-                    platform_of(account.id),
-                )
+        if account.handle and (not row or row[1] != account.handle):
             self._sql(
-                "REPLACE INTO accounts VALUES (?, ?, ?, ?)",
+                "UPDATE accounts SET handle = '' WHERE handle = ? AND id LIKE ? || ':%'",
+                account.handle,
+                platform_of(account.id),
+            )
+        if row[:2] != (account.name, account.handle) if row else keep:
+            self._sql(
+                "INSERT INTO accounts VALUES (?1, ?2, ?3, ?1, NULL)"
+                " ON CONFLICT DO UPDATE SET name = ?2, handle = ?3",
                 account.id,
                 account.name,
                 account.handle,
-                home,
             )
-        return Person(home, account.name, account.handle)
+        return Person(row[2] if row else account.id, account.name, account.handle)
 
     def known(self, account: str) -> Person | None:
         row = self._sql("SELECT home, name, handle FROM accounts WHERE id = ?", account).fetchone()
@@ -65,27 +64,53 @@ class People:
     def set_home(self, account: str, home: str) -> None:
         self._sql("UPDATE accounts SET home = ? WHERE id = ?", home, account)
 
-    def campaigns_of(self, home: str) -> list[str]:
-        """The one that their direct messages act on comes first."""
-        return self._sql.column(
-            "SELECT campaign FROM members WHERE account = ? ORDER BY played DESC", home
-        )
-
-    def unfinished_campaigns_of(self, home: str) -> list[str]:
+    def campaigns_of(self, home: str, most: int = -1) -> list[str]:
+        """Those that are running come first, and then the latest."""
         return self._sql.column(
             "SELECT campaign FROM members JOIN campaigns ON campaigns.id = campaign"
-            " WHERE account = ? AND phase != 'over' ORDER BY played DESC",
+            " WHERE account = ? ORDER BY running DESC, ended DESC, campaigns.rowid DESC LIMIT ?",
+            home,
+            most,
+        )
+
+    def running_campaigns_of(self, home: str) -> list[str]:
+        """Those that are unfinished, and that they are not out of. The oldest comes first."""
+        return self._sql.column(
+            "SELECT campaign FROM members JOIN campaigns ON campaigns.id = campaign"
+            " WHERE account = ? AND running ORDER BY campaigns.rowid",
             home,
         )
 
-    def enrol(self, home: str, campaign: str) -> None:
-        self._sql("INSERT OR IGNORE INTO members VALUES (?, ?, 0)", home, campaign)
+    def seats_of(self, home: str) -> dict[str, int]:
+        """Their id among the players, by campaign."""
+        return dict(self._sql("SELECT campaign, player FROM members WHERE account = ?", home))
 
-    def leave(self, home: str, campaign: str) -> None:
-        self._sql("DELETE FROM members WHERE account = ? AND campaign = ?", home, campaign)
+    def belongs(self, home: str, campaign: str) -> bool:
+        query = "SELECT 1 FROM members WHERE account = ? AND campaign = ?"
+        return bool(self._sql.one(query, home, campaign))
 
-    def played(self, home: str, campaign: str) -> None:
-        query = "SELECT campaign, played FROM members WHERE account = ? ORDER BY played DESC"
-        latest, played = self._sql(f"{query} LIMIT 1", home).fetchone() or ("", 0)
-        if latest != campaign or not played:
-            self._sql("REPLACE INTO members VALUES (?, ?, ?)", home, campaign, played + 1)
+    def chosen_at(self, account: str) -> str | None:
+        chosen: str | None = self._sql.one(
+            "SELECT chosen FROM accounts JOIN members ON account = home AND campaign = chosen"
+            " WHERE id = ?",
+            account,
+        )
+        return chosen
+
+    def choose(self, account: str, campaign: str) -> None:
+        self._sql("UPDATE accounts SET chosen = ? WHERE id = ?", campaign, account)
+
+    def prune(self) -> None:
+        """Drops those who play nowhere, have set nothing, and have no message in the map."""
+        strangers = self._sql.column(
+            "SELECT id FROM accounts AS own WHERE id = home"
+            " AND NOT EXISTS (SELECT 1 FROM members WHERE account = own.id)"
+            " AND NOT EXISTS (SELECT 1 FROM messages WHERE address = own.id)"
+            " AND NOT EXISTS (SELECT 1 FROM outbox WHERE address = own.id)"
+            " AND NOT EXISTS (SELECT 1 FROM languages WHERE address = own.id AND chosen != '')"
+            " AND NOT EXISTS (SELECT 1 FROM accounts WHERE home = own.id AND id != home)"
+        )
+        for account in strangers:
+            self._sql("DELETE FROM accounts WHERE id = ?", account)
+            for table in ("languages", "latest_choices", "closed"):
+                self._sql(f"DELETE FROM {table} WHERE address = ?", account)

@@ -1,14 +1,8 @@
 """What the bot has just asked, so that a plain answer or a bare number can be understood."""
 
-import msgspec
-
-from sd_core.ports import Message
-from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Database
 
 LIFETIME = 5 * 60
-
-_read_message = msgspec.json.Decoder(Message).decode
 
 
 class Questions:
@@ -18,12 +12,8 @@ class Questions:
         self._sql = sql
 
     def ask_for_words(self, address: str, account: str, token: str, now: float) -> None:
-        query = "REPLACE INTO questions VALUES (?, ?, ?, ?, NULL)"
+        query = "REPLACE INTO questions VALUES (?, ?, ?, ?)"
         self._sql(query, address, account, now + LIFETIME, token)
-
-    def ask_which_campaign(self, said: Message, now: float) -> None:
-        query = "REPLACE INTO questions VALUES (?1, ?1, ?2, NULL, ?3)"
-        self._sql(query, said.sender.id, now + LIFETIME, msgspec.json.encode(said))
 
     def awaited_words(self, address: str, account: str, now: float) -> str | None:
         """The token of the choice that this person's next message completes."""
@@ -31,17 +21,11 @@ class Questions:
         token: str | None = self._sql.one(query, address, account, now)
         return token
 
-    def waiting_message(self, account: str, now: float) -> Message | None:
-        """The private command that waits for its sender to pick a campaign."""
-        query = "SELECT input FROM questions WHERE address = ?1 AND account = ?1 AND expires > ?2"
-        row = self._sql.one(query, account, now)
-        return read_or_skip(_read_message, row, "questions", account) if row else None
-
     def close(self, address: str, account: str) -> None:
         self._sql("DELETE FROM questions WHERE address = ? AND account = ?", address, account)
 
     def latest_choices(self, address: str) -> str | None:
-        """The ref of the bot's message with choices, if nothing has been said there since."""
+        """The ref of the bot's message with choices, if a bare number there means one of them."""
         ref: str | None = self._sql.one("SELECT ref FROM latest_choices WHERE address = ?", address)
         return ref
 

@@ -81,7 +81,8 @@ class Rooms:
     def move(self, old: str, new: str) -> None:
         """A campaign that has already begun under the new id stays."""
         self._sql(f"DELETE FROM rooms WHERE {WITH_CHILDREN.format('id')} AND campaign IS NULL", new)
-        columns = {"rooms": "id", "outbox": "address", "held": "address", "languages": "address"}
+        columns = {"rooms": "id", "presence": "room"}
+        columns |= dict.fromkeys(("outbox", "held", "languages"), "address")
         for table, column in columns.items():
             self._sql(
                 f"UPDATE OR IGNORE {table} SET {column} = ?2 || substr({column}, length(?1) + 1)"

@@ -1,4 +1,4 @@
--- Format 2. A change to these tables, or to the JSON in them, needs a new format and a migration.
+-- Format 3. A change to these tables, or to the JSON in them, needs a new format and a migration.
 
 -- `document` is the campaign's TinyDB database. `due` is its soonest deadline, set at `due_set`.
 CREATE TABLE campaigns (
@@ -8,11 +8,14 @@ CREATE TABLE campaigns (
     steps INTEGER NOT NULL,
     due REAL,
     due_set REAL,
-    document BLOB NOT NULL
+    document BLOB NOT NULL,
+    ended REAL
 );
+CREATE INDEX campaigns_by_end ON campaigns (ended, id) WHERE ended IS NOT NULL;
 CREATE INDEX campaigns_by_deadline ON campaigns (due, due_set) WHERE due IS NOT NULL;
 
 -- `source` is the message that an entry came from. A `lasting` entry is never made void.
+-- `author` is the player whose words it holds.
 CREATE TABLE history (
     id INTEGER PRIMARY KEY,
     campaign TEXT NOT NULL,
@@ -22,8 +25,10 @@ CREATE TABLE history (
     void INTEGER NOT NULL,
     entry BLOB NOT NULL,
     source TEXT,
-    lasting INTEGER NOT NULL DEFAULT 0
+    lasting INTEGER NOT NULL DEFAULT 0,
+    author INTEGER
 );
+CREATE INDEX history_by_author ON history (campaign, author, step) WHERE author IS NOT NULL;
 CREATE INDEX history_by_step ON history (campaign, step);
 CREATE INDEX history_by_source ON history (source) WHERE source IS NOT NULL;
 -- Most rows are risks, so an index would not narrow a search for them.
@@ -54,23 +59,36 @@ CREATE INDEX rooms_by_campaign ON rooms (campaign, linked);
 CREATE TABLE closed (address TEXT PRIMARY KEY, alone INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
 
 -- `home` is the account that stands for the person: this one, unless /iam added it.
+-- `chosen` is the campaign that they chose in this account's private chat.
 CREATE TABLE accounts (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
     handle TEXT NOT NULL COLLATE NOCASE,
-    home TEXT NOT NULL
+    home TEXT NOT NULL,
+    chosen TEXT
 ) WITHOUT ROWID;
 CREATE INDEX accounts_by_handle ON accounts (handle);
 CREATE INDEX accounts_by_home ON accounts (home);
 
--- A person's direct messages act on the campaign with their highest `played`.
+-- The campaigns' players, by their `home`. `running` means unfinished, with this player not out.
 CREATE TABLE members (
     account TEXT NOT NULL,
     campaign TEXT NOT NULL,
-    played INTEGER NOT NULL,
+    player INTEGER NOT NULL,
+    running INTEGER NOT NULL,
     PRIMARY KEY (account, campaign)
 ) WITHOUT ROWID;
-CREATE INDEX members_by_played ON members (account, played DESC);
+CREATE INDEX members_by_campaign ON members (campaign);
+CREATE INDEX members_running ON members (account) WHERE running;
+
+-- Where each account of a campaign's players stands with its rooms, as far as the bot knows.
+CREATE TABLE presence (
+    campaign TEXT NOT NULL,
+    account TEXT NOT NULL,
+    room TEXT NOT NULL,
+    standing TEXT NOT NULL,
+    PRIMARY KEY (campaign, account, room)
+) WITHOUT ROWID;
 
 -- A button's token begins with its offer's number, so no other index is needed to find it.
 CREATE TABLE offers (
@@ -144,16 +162,27 @@ CREATE TABLE languages (
     room TEXT NOT NULL DEFAULT ''
 ) WITHOUT ROWID;
 
--- What the bot has just asked someone: for the words of the choice `token`, or which campaign
--- their `input` is for.
+-- The choice whose words the bot has just asked someone for.
 CREATE TABLE questions (
     address TEXT NOT NULL,
     account TEXT NOT NULL,
     expires REAL NOT NULL,
     token TEXT,
-    input BLOB,
     PRIMARY KEY (address, account)
 ) WITHOUT ROWID;
 
--- The bot's message with choices, while it is the latest message at that address.
+-- The bot's message with choices, while a bare number at that address means one of them.
 CREATE TABLE latest_choices (address TEXT PRIMARY KEY, ref TEXT NOT NULL) WITHOUT ROWID;
+
+-- Private commands that wait for their sender to answer a question.
+CREATE TABLE waiting (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    account TEXT NOT NULL,
+    expires REAL NOT NULL,
+    command BLOB NOT NULL
+);
+CREATE INDEX waiting_by_account ON waiting (account);
+CREATE INDEX waiting_by_expiry ON waiting (expires);
+
+-- What is still to be erased, so that a kill cannot leave it half done.
+CREATE TABLE erasures (number INTEGER PRIMARY KEY AUTOINCREMENT, job BLOB NOT NULL);

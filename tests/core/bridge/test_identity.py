@@ -128,10 +128,9 @@ async def test_a_secret_waits_for_a_closed_chat_and_only_the_zm_hears_of_it(brid
 async def test_game_lists_campaigns_and_picks_what_direct_messages_act_on(bridged, red):
     await red.ask("max", "/new Second Winter", "#attic")
     await red.ask("ann", "/join sneaky Mo", "#attic")
-    assert "Mo" in (await red.ask("ann", "/sheet", "dm")).text
     listing = await red.ask("ann", "/game", "dm")
     assert listing.text.splitlines()[1:] == [
-        "✓ Second Winter (getting ready)",
+        "○ Second Winter · red attic (getting ready)",
         "○ red table (session 1)",
     ]
     await red.press("ann", listing, listing.parcel.buttons[1].command, "dm")

@@ -38,7 +38,9 @@ FITTING = {
     "/power": (ZOMBIE, "bob"),
     "/bite": (ZOMBIE, "bob"),
     "/truth": (["zed: /set diary_words 0", "cat: /diary A long day."], "cat"),
+    "/strike truth": (["zed: /set diary_words 0", "cat: /diary truth: I can set a bone"], "cat"),
     "/strike": (["ann: /say Not this."], "ann"),
+    "/reveal": (["ann: /risk run"], "ann"),
     "/idea": (["zed: /rules on ideas"], "zed"),
     "/lines remove": (["ann: /lines spiders"], "zed"),
     "/note": (["zed: /note the key is under the mat"], "zed"),
@@ -54,7 +56,8 @@ FITTING = {
 def test_each_example_in_the_help_is_accepted_in_a_fitting_game(party, example):
     fitting = (each for name, each in FITTING.items() if f"{example} ".startswith(f"{name} "))
     before, sender = next(fitting, ([], "zed"))
-    room = "dm" if example.startswith(("/note", "/whisper", "/party")) else "table"
+    in_private = ("/note", "/whisper", "/party", "/reveal", "/game", "/forgetme")
+    room = "dm" if example.startswith(in_private) else "table"
     for line in before:
         party.say(*line.split(": ", 1), room=room, dice=[5] * 12)
     if example == "/stand":
@@ -114,14 +117,6 @@ def test_someone_who_has_not_joined_may_only_read_and_join(party):
     for line in ("/risk run", "/pause", "/say Hi.", "/diary Hi.", "/shelter", "/away", "/odds"):
         assert "/join" in refused(party, f"dan: {line}")
     answered(party, "dan: /sheet Rex")
-
-
-def test_a_direct_message_acts_on_the_campaign_last_played_in_and_its_rooms_hear(party):
-    play(party, "eve: /new", "ann: /join fast Dot", room="attic")
-    assert "Dot" in play(party, "ann: /split", room="dm").to("#attic")
-    play(party, "ann: /risk run")
-    assert "Nadia" in play(party, "ann: /split", room="dm").text
-    assert not play(party, "ann: /status", room="dm").text
 
 
 def test_a_message_has_twenty_thousand_characters_at_most(party):

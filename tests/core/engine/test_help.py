@@ -26,7 +26,7 @@ def test_help_shows_what_this_person_can_do_now(party):
 
 def test_help_all_has_every_command_that_is_on_by_topic(party):
     shown = answered(party, "ann: /help ALL")
-    assert "Rolling: /risk /odds /roll\n" in shown
+    assert "Rolling: /risk /odds /roll /reveal\n" in shown
     assert "infection: ZM: /infect" in shown
     assert "/yes" not in shown
     assert len(shown.splitlines()) < 15

@@ -85,7 +85,9 @@ def test_a_game_full_of_undoing_can_be_told_and_moved(rules, seed, tmp_path):
 def restorable(table):
     """A timer that is up when it comes back starts afresh, so only its name is compared."""
     game = game_of(table)
-    return structs.replace(game, timers=sorted(game.timers))
+    # Whoever has joined stays a player.
+    players = [each for each in game.players if each.active or each.id == game.zm]
+    return structs.replace(game, timers=sorted(game.timers), players=players)
 
 
 def test_any_step_followed_by_undo_restores_the_game(table, rules, seed):

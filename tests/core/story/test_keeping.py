@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from sd_core.api import Setting, Variant
 from sd_core.ports import Deletion
 from sd_core.testing import Table
 from tests.formats.make_sample import TIME
@@ -87,16 +86,6 @@ def test_a_forum_game_from_release_1_keeps_no_talk_until_someone_says_so(tmp_pat
         assert ("pizza" in book(table), "nettles" in book(table)) == (False, True)
 
 
-def test_a_plugins_own_setting_called_keep_leaves_the_forum_working(make_table):
-    own = Variant(
-        name="larder", about="Tins.", settings=[Setting[int]("keep", 3, "number", most=9)]
-    )
-    table = make_table(rules=[own])
-    table.begin("forum", "larder", ann="fast Nadia")
-    assert table.say("zed", "/set keep 4").ok
-    assert table.say("zed", "/story").ok
-
-
 def test_only_the_writer_or_the_zm_keeps_or_strikes_a_message(live):
     said, _ = write(live, "ann", "nettles")
     assert "Only ann or the ZM" in write(live, "bob", "/keep", to=said)[1].text
@@ -124,11 +113,11 @@ def test_a_bare_strike_takes_the_latest_words_first_and_undo_brings_none_back(ke
     assert "third" not in play(keeping_all, "zed: /undo").text + book(keeping_all)
 
 
-def test_what_a_struck_page_earned_stays(live):
+def test_a_struck_page_takes_its_truth_along_and_leaves_the_fear_eased(live):
     play(live, "zed: /set diary_words 1", "zed: /fix fear Nadia 3")
     play(live, "ann: /diary Nettles. truth: the pier is rotten", "ann: /strike")
-    assert (live.survivor("Nadia").fear, len(live.campaign.truths)) == (2, 1)
-    assert ("Nettles" in book(live), book(live).count("the pier is rotten")) == (False, 2)
+    assert (live.survivor("Nadia").fear, len(live.campaign.truths)) == (2, 0)
+    assert ("Nettles" in book(live), book(live).count("the pier is rotten")) == (False, 0)
 
 
 def test_a_kicked_player_can_take_their_words_out_but_not_change_them(keeping_all):

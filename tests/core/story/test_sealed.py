@@ -153,8 +153,8 @@ def test_a_fixed_truth_is_never_told_in_its_old_words(sealed, new):
     told = story(sealed) + sealed.say("cat", "/recap").text
     told += play(sealed, "zed: /end", "zed: /begin").text
     assert ("dog" in told, "bells" in told) == (False, new != "none")
-    play(sealed, "zed: /undo 3")
-    assert "dog" in story(sealed)
+    play(sealed, f"zed: /undo {2 if new == 'none' else 3}")
+    assert ("dog" in story(sealed)) == (new != "none")
 
 
 def test_the_living_write_their_last_pages_before_the_dead(sealed):

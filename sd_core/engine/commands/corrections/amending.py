@@ -43,7 +43,8 @@ def amend(step: Draft[StepContext], text: str) -> None:
     points = step.context.past.undo_points(step.campaign.id)
     latest = next((each for each in reversed(points) if not each.secret), None)
     survivor, modifiers = _whose_risk(step, text, latest)
-    if latest and latest.risk and latest.risk.survivor == survivor.id:
+    is_secret = not latest_risk_of(step, survivor).audience.public
+    if latest and latest.risk and latest.risk.survivor == survivor.id and not is_secret:
         _require_modifiers(step, latest.risk, modifiers)
         before = latest.risk
         _amend_latest(step, latest, modifiers, points)
@@ -52,7 +53,8 @@ def amend(step: Draft[StepContext], text: str) -> None:
         before = entry.event(RiskTaken)
         _require_modifiers(step, before, modifiers)
         reread(step, entry, modifiers, points)
-    _remind_of_secrets(step, before, points)
+    if not is_secret:
+        _remind_of_secrets(step, before, points)
 
 
 def _whose_risk(
@@ -67,8 +69,10 @@ def _whose_risk(
     entries = step.entries_from(replied.source) if replied else []
     meant = next((each for each in entries if each.kind == RiskTaken.__name__), None)
     roller = meant.fields["survivor"] if meant else replied and replied.roller
-    if roller and roller <= len(campaign.survivors):
+    if roller and campaign.find_survivor(roller):
         survivor = campaign.survivor(roller)
+    elif (newest := next(step.history(RiskTaken), None)) and not newest.audience.public:
+        survivor = campaign.survivor(newest.fields["survivor"])
     elif latest and (risk := latest.risk or (latest.revised and latest.revised.event(RiskTaken))):
         survivor = campaign.survivor(risk.survivor)
     else:

@@ -1,6 +1,6 @@
 """Turns a campaign back for `/undo` and `/amend`, and runs the later secret steps again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
 from msgspec import Struct, structs
@@ -8,13 +8,11 @@ from msgspec import Struct, structs
 from sd_core.api import (
     Ask,
     Audience,
-    Player,
     Refusal,
     Words,
     brief,
     phrase,
 )
-from sd_core.api.events import Noted, Whispered
 from sd_core.api.waits import end_wait
 from sd_core.engine.step.calls import find
 from sd_core.engine.step.context import Dice, StepContext
@@ -28,20 +26,10 @@ def stop_awaiting_narrators(step: Draft[StepContext], point: UndoPoint) -> None:
 
 
 def rewind_to(step: Draft[StepContext], state: bytes) -> None:
-    current = step.settle()
-    step.rewind(restore(state, current))
-    _keep_players_with_secrets(step, current.players[len(step.campaign.players) :])
+    step.rewind(restore(state, step.settle()))
     for timer in step.campaign.timers.values():
         if timer.due <= step.now and not timer.lasting:
             timer.due = step.now + timer.length
-
-
-def _keep_players_with_secrets(step: Draft[StepContext], gone: Sequence[Player]) -> None:
-    """Whoever has a note or a whisper stays a player, or the next to join would get to read it."""
-    campaign, kinds = step.campaign, [Noted.__name__, Whispered.__name__]
-    entries = step.context.past.entries(campaign.id, kinds, rolled=False) if gone else ()
-    if any(number > len(campaign.players) for each in entries for number in each.audience.players):
-        campaign.players += [structs.replace(player, active=None) for player in gone]
 
 
 class _SameDice(Struct):
@@ -66,7 +54,7 @@ def run_again(step: Draft[StepContext], secret: Replay, state: bytes) -> bytes |
         sender=secret.sender,
         mentions=secret.mentions,
         private=secret.private,
-        needs_confirmation=False,
+        confirmed=True,
         dice=_SameDice(iter(secret.faces), iter(secret.draws), step.context.dice),
     )
     again = Draft(context, restore(state, step.campaign))
@@ -81,7 +69,7 @@ def run_again(step: Draft[StepContext], secret: Replay, state: bytes) -> bytes |
 
 
 def _still_works(again: Draft[StepContext], secret: Replay) -> bool:
-    if max(secret.named.values(), default=0) > len(again.campaign.survivors):
+    if not all(map(again.campaign.find_survivor, secret.named.values())):
         return False
     try:
         if found := find(again.rules, secret.call, again.vocabulary, addressed=False):
@@ -89,6 +77,7 @@ def _still_works(again: Draft[StepContext], secret: Replay) -> bool:
     except (Refusal, Ask):
         return False
     # If the step now has public events, it is no longer the same secret step.
+    again.settle()
     return found is not None and not again.events
 
 

@@ -30,6 +30,7 @@ from sd_core.engine.commands.corrections.rewinding import (
     run_again,
     stop_awaiting_narrators,
 )
+from sd_core.engine.commands.setup import record_the_chair
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import UndoPoint, restore
@@ -49,7 +50,7 @@ def undo(step: Draft[StepContext], text: str) -> None:
     if not (most := len(_steps(points, sees_secrets=sees_secrets))):
         raise Refusal("undo.nothing", depth=DEEPEST_UNDO)
     step.skip_undo()
-    audience = Audience()
+    audience, had_zm = Audience(), step.campaign.has_zm
     for _ in range(_how_many(text, most)):
         if not (steps := _steps(points, sees_secrets=sees_secrets)):
             break
@@ -59,6 +60,8 @@ def undo(step: Draft[StepContext], text: str) -> None:
     corrections.rewritten = [
         each for each in corrections.rewritten if each.number not in corrections.forgotten
     ]
+    if step.campaign.has_zm and not had_zm:
+        record_the_chair(step)
     if audience == TABLE:
         step.withdraw("amend")
     step.emit(Undone(), None, to=audience)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from tinydb import TinyDB
 
 from sd_core.config.problem import Problem
-from sd_core.runtime.store.migrations import format_2
+from sd_core.runtime.store.migrations import format_2, format_3
 from sd_core.runtime.store.migrations.rows import DamagedRow
 from sd_core.runtime.system.files import replacing
 
@@ -29,7 +29,10 @@ class Migration(NamedTuple):
     export: Callable[[TinyDB], None]
 
 
-MIGRATIONS = [Migration(format_2.database, format_2.export)]
+MIGRATIONS = [
+    Migration(format_2.database, format_2.export),
+    Migration(format_3.database, format_3.export),
+]
 FORMAT = len(MIGRATIONS) + 1
 
 

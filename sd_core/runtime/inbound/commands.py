@@ -1,0 +1,124 @@
+"""Runs a command in the campaign that it is for. If its sender must be asked, it waits, whole."""
+
+from sd_core.api import Call, Phase, Words, lines, phrase
+from sd_core.engine.step.dispatch import Result, perform
+from sd_core.engine.step.replies import MOST_CHOICES, Offer, Option, Replies, Reply
+from sd_core.ports import Message, Press
+from sd_core.runtime.inbound import which_campaign
+from sd_core.runtime.inbound.choosing import campaign_named, labels
+from sd_core.runtime.inbound.expiry import tell_of_expiry
+from sd_core.runtime.inbound.which_campaign import Undecided
+from sd_core.runtime.outbound.render import language_at
+from sd_core.runtime.step.context import RequestContext, barred_player
+from sd_core.runtime.step.parsing import parse
+from sd_core.runtime.step.persist import Loaded
+from sd_core.runtime.step.runner import StepRunner
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.messages import address_of
+from sd_core.runtime.store.waiting import MOST_WAITING, WaitingCommand
+
+_CLOSED = ("when.over", "out.kicked", "out.gone")
+
+
+def run_command(
+    store: Store, runner: StepRunner, said: Message | Press, likely: Loaded, call: Call
+) -> Result | None:
+    """None if the command is not for this bot."""
+    call = _in_english(store, runner, said, likely, call)
+    if call.name == "game" and call.text and not said.room:
+        waiting = next((w for w in store.waiting.of(said.sender.id) if not w.confirms), None)
+        if waiting and (named := campaign_named(runner.context(likely, said), call.text)):
+            return release(store, runner, waiting, named.id)
+    loaded = which_campaign.for_a_command(store, runner, said, likely, call)
+    if isinstance(loaded, Undecided):
+        return _ask_which(store, runner, WaitingCommand(said, call), loaded)
+    context, result = attempt(store, runner, said, loaded, call)
+    others = result.refusal in _CLOSED and which_campaign.instead_of(store, said, loaded.id)
+    if others and result.replies.here:
+        why = phrase("game.is_over") if result.refusal == "when.over" else result.replies.here.words
+        return _ask_which(store, runner, WaitingCommand(said, call), others, why)
+    return None if result.accepted is None else runner.finish(context, loaded, result)
+
+
+def attempt(
+    store: Store,
+    runner: StepRunner,
+    said: Message | Press,
+    loaded: Loaded,
+    call: Call,
+    *,
+    confirmed: bool = False,
+) -> tuple[RequestContext, Result]:
+    """Runs the engine. The caller finishes the step."""
+    context, campaign = runner.context(loaded, said), loaded.campaign
+    if campaign.phase is not Phase.OVER and barred_player(store, campaign, said.sender.id):
+        return context, Result(None, campaign)
+    typed = said if isinstance(said, Message) and not call.offered else None
+    context.stray_tap = not typed or (typed.tappable and not call.text)
+    context.confirmed = confirmed
+    call = context.language.read(call, offered=call.offered)
+    addressed = not typed or typed.addressed or not typed.room
+    anonymous = bool(typed and typed.anonymous)
+    result = perform(context, campaign, call, addressed=addressed, anonymous=anonymous)
+    offers = result.replies.here.offers if result.replies.here else []
+    if offers and offers[0].confirms and isinstance(said, Message) and call.text and not said.room:
+        # The yes runs the message itself, so that its styles are kept and an edit finds its words.
+        offers[0].waiting = store.waiting.add(
+            WaitingCommand(said, call, confirms=True), context.now
+        )
+    return context, result
+
+
+def release(store: Store, runner: StepRunner, waiting: WaitingCommand, campaign: str) -> Result:
+    """Runs a command whose question has been answered."""
+    said, loaded = waiting.said, runner.load(campaign)
+    store.waiting.remove(waiting.number)
+    if waiting.chooses:
+        store.people.choose(said.sender.id, campaign)
+    call = waiting.call
+    if not call and isinstance(said, Message):
+        call = parse(runner.registry, loaded.campaign.rules, said.text)
+    call = call or Call("status")
+    context, result = attempt(store, runner, said, loaded, call, confirmed=waiting.confirms)
+    return runner.finish(context, loaded, result)
+
+
+def _in_english(
+    store: Store, runner: StepRunner, said: Message | Press, likely: Loaded, call: Call
+) -> Call:
+    """A private chat may follow the language of any of its person's games."""
+    address, campaigns = address_of(said), [likely.id]
+    if not said.room:
+        campaigns += store.people.running_campaigns_of(store.people.home_of(address))
+    readings = (
+        language_at(store, runner.registry, address, each).read(call, offered=call.offered)
+        for each in campaigns
+    )
+    first = next(readings)
+    if said.room or which_campaign.command_in(runner, likely, first)[0]:
+        return first
+    return next((r for r in readings if which_campaign.command_in(runner, likely, r)[0]), first)
+
+
+def _ask_which(
+    store: Store, runner: StepRunner, waiting: WaitingCommand, undecided: Undecided, why: Words = ""
+) -> Result:
+    nowhere = runner.load(None)
+    context = runner.context(nowhere, waiting.said)
+    if len(store.waiting.of(waiting.said.sender.id)) >= MOST_WAITING:
+        # It is the newest that matters: it may be a safety signal.
+        oldest = store.waiting.of(waiting.said.sender.id)[-1]
+        store.waiting.remove(oldest.number)
+        tell_of_expiry(store, runner.registry, oldest)
+    campaigns = list(context.directory.campaigns(undecided.among[-MOST_CHOICES:]))
+    options = [
+        Option(label, "/game", arguments=campaign.id)
+        for campaign, label in zip(campaigns, labels(context, campaigns), strict=True)
+    ]
+    waiting.chooses = undecided.chooses
+    offer = Offer(options, waiting=store.waiting.add(waiting, context.now))
+    question = phrase("game.which" if options[1:] else "game.this_one")
+    replies = Replies(Reply(lines(why, question), [offer]))
+    return runner.finish(
+        context, nowhere, Result(True, nowhere.campaign, replies, "game", asked=True)
+    )
