@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct, inspect
 
+from sd_core.config.files import read_text
 from sd_core.config.problem import Problem
 from sd_core.config.sections import require_known
-from sd_core.runtime.system.files import read_text
 
 _PREFIX, _FILE = "SHOTGUN_DIARIES_", "_FILE"
 _BOOLEANS = dict.fromkeys(("yes", "y", "true", "on", "1"), True) | dict.fromkeys(

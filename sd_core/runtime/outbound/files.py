@@ -58,7 +58,7 @@ class Files:
         results: Results,
         tasks: asyncio.TaskGroup,
         adapter_of: Callable[[str], Awaitable[Adapter]],
-        settled: Callable[[], None] = lambda: None,
+        settled: Callable[[], None],
     ) -> None:
         """`adapter_of` waits until that platform is listening. `settled` wakes the senders."""
         self._store, self._results, self._tasks = store, results, tasks

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sd_core.config.files import read_text as read_text
 from sd_core.config.problem import Problem
 
 

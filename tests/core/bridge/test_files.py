@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from sd_core.ports import Attachment, RetryLater, Undeliverable
+from sd_core.runtime.outbound import files
 from sd_core.runtime.outbound.attachments import LARGEST_FILE
 from tests.support.bot import eventually
 
@@ -83,6 +84,30 @@ async def test_replies_overtake_a_slow_download_and_talk_keeps_its_order(bridged
     done.set()
     await bridged.delivered()
     assert blue.texts()[1:] == ["Ann (Nadia): ", "Ann (Nadia): see?"]
+
+
+async def test_talk_passes_slow_files_which_follow_in_their_order(bridged, red, blue, monkeypatch):
+    monkeypatch.setattr(files, "PATIENCE", 0.05)
+    red.faults["download"] = done = asyncio.Event()
+    for name in "a.png", "b.png":
+        await red.share("ann", name, BYTES)
+    await red.say("ann", "see?")
+    assert await eventually(blue.texts) == ["Ann (Nadia): see?"]
+    done.set()
+    await bridged.delivered()
+    assert [post.parcel.file.name for post in blue.posts["#table"][1:]] == ["a.png", "b.png"]
+
+
+async def test_a_slow_file_that_is_deleted_meanwhile_never_arrives(bridged, red, blue, monkeypatch):
+    monkeypatch.setattr(files, "PATIENCE", 0.05)
+    red.faults["download"] = done = asyncio.Event()
+    shared = await red.share("ann", "map.png", BYTES)
+    await red.say("ann", "oops")
+    await eventually(blue.texts)
+    await red.remove(shared)
+    done.set()
+    await bridged.delivered()
+    assert blue.texts() == ["Ann (Nadia): oops"]
 
 
 async def test_a_file_survives_an_outage_of_its_platform_and_a_restart(bridged, red, blue):
