@@ -19,7 +19,11 @@ def platform() -> Platform:
         account_pattern=USER.pattern,
         account_example="@ann:example.org",
         questions=(
-            Question("homeserver", "The homeserver's address (https://matrix.example.org)"),
+            Question(
+                "homeserver",
+                "The homeserver's address (https://matrix.example.org; empty to look it up)",
+                required=False,
+            ),
             Question("user", "The bot's account (@zombies:example.org)"),
             Question("password", "Its password"),
             Question(

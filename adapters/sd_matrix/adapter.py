@@ -16,22 +16,20 @@ from sd_core.ports import (
     Problem,
     RateLimited,
     RetryLater,
+    Standing,
     Undeliverable,
     Unreachable,
 )
-from sd_matrix import ids, media
+from sd_matrix import forgetting, ids, media
 from sd_matrix.choices import KEYCAPS
+from sd_matrix.client.discovery import find_homeserver
+from sd_matrix.client.errors import LoggedOut, Refused, RequestError, Throttled
 from sd_matrix.client.health import Health
-from sd_matrix.client.http import (
-    Client,
-    LoggedOut,
-    Refused,
-    RequestError,
-    Throttled,
-)
+from sd_matrix.client.http import Client
 from sd_matrix.client.login import log_in
 from sd_matrix.client.profile import avatar_fault
 from sd_matrix.client.rate_limit import RateLimit
+from sd_matrix.inbound.sync import TokenRejected
 from sd_matrix.outbound import render
 from sd_matrix.session import Session
 from sd_matrix.settings import RELOADABLE, Settings
@@ -59,6 +57,8 @@ class MatrixAdapter(Adapter):
         self._rate_limit = RateLimit(lifted=settings.rate_limit_lifted)
         self._health = Health(desk)
         self._session: Session | None = None
+        self._is_ready = False
+        """The session has caught up, so it knows enough to send."""
 
     async def listen(self) -> None:
         try:
@@ -72,19 +72,24 @@ class MatrixAdapter(Adapter):
 
     async def _serve(self) -> None:
         settings, desk = self._settings, self._desk
-        async with Client(settings.homeserver, settings.user, desk.folder) as client:
-            await self._health.until_answered(client, lambda: log_in(client, settings, desk.folder))
+        async with Client(settings, desk.folder) as client:
+            await self._health.until_answered(client, lambda: self._connect(client))
             desk.conceal(client.access_token)
-            session = Session(client, settings, desk, self._rate_limit, self._health)
-            await session.start()
-            self._session = session
-            # The configuration may have been reloaded while the session started.
-            session.reconfigure(self._settings)
+            self._session = Session(client, self._settings, desk, self._rate_limit, self._health)
             try:
+                await self._session.start()
+                self._is_ready = True
                 desk.listening()
-                await session.run()
+                # The next session starts from what is stored, and syncs afresh.
+                with suppress(TokenRejected):
+                    await self._session.run()
             finally:
-                self._session = None
+                self._session, self._is_ready = None, False
+
+    async def _connect(self, client: Client) -> None:
+        client.access_token = ""
+        await find_homeserver(client, self._settings)
+        await log_in(client, self._settings, self._desk.folder)
 
     def reconfigure(self, settings: Settings) -> None:
         if settings.rate_limit_lifted != self._settings.rate_limit_lifted:
@@ -126,6 +131,18 @@ class MatrixAdapter(Adapter):
                 raise Undeliverable("the bot is not in this room")
             await session.invites.leave(room_id)
 
+    async def standing(self, room: str, account: str) -> Standing | None:
+        if self._session and (user := ids.to_matrix(account)):
+            with suppress(RequestError):
+                state = await self._session.rooms.find(ids.to_matrix(room))
+                return state.standing(user) if state else None
+        return None
+
+    async def forget(self, account: str) -> None:
+        if self._session:
+            self._session.forget(ids.to_matrix(account))
+        await forgetting.forget(ids.to_matrix(account), self._settings, self._desk)
+
     async def show_board(self, to: str, board: Board) -> None:
         with self._online(forbidden=Undeliverable) as session:
             await session.boards.show(await session.sender.room(to), board.text)
@@ -137,12 +154,12 @@ class MatrixAdapter(Adapter):
     @contextmanager
     def _online(self, forbidden: type[Exception] = Unreachable) -> Iterator[Session]:
         """`forbidden` is what a 403 means: for a message, that the bot was muted or kicked."""
-        if not self._session:
+        if not (self._session and self._is_ready):
             raise RetryLater("the bot is logging in again")
         try:
             yield self._session
         except Refused as refusal:
-            # A locked account's messages wait: the sync meets the same 401, and tells the admin.
+            # After a 401 messages wait: the sync meets it too, and tells the admin.
             kinds: dict[int, type[Exception]] = {401: RetryLater, 403: forbidden}
             raise kinds.get(refusal.status, Undeliverable)(str(refusal)) from None
         except RequestError as fault:

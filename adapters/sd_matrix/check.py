@@ -8,7 +8,10 @@ from pathlib import Path
 from sd_core.ports import Finding, Problem
 from sd_matrix import ids
 from sd_matrix.client import login, profile
-from sd_matrix.client.http import KEY_STORE, Client, Outage, Refused, RequestError, Throttled
+from sd_matrix.client.discovery import find_homeserver, site_of
+from sd_matrix.client.errors import Locked, Outage, Refused, RequestError, Throttled, through
+from sd_matrix.client.health import LOCKED
+from sd_matrix.client.http import KEY_STORE, Client
 from sd_matrix.encryption import cross_signing
 from sd_matrix.rooms.state import fetch_state
 from sd_matrix.settings import Settings
@@ -23,8 +26,8 @@ _LIMITED = (
 async def check(
     settings: Settings, folder: Path, operators: Sequence[str]
 ) -> AsyncIterator[Finding]:
-    async with Client(settings.homeserver, settings.user) as client:
-        reached = await _address(client)
+    async with Client(settings) as client:
+        reached = await _address(client, settings)
         yield reached
         if not reached.ok:
             return
@@ -33,6 +36,8 @@ async def check(
                 yield finding
         except Problem as problem:
             yield Finding(False, str(problem))
+        except Locked:
+            yield Finding(False, LOCKED)
         except Throttled as wait:
             yield Finding(
                 False, f"The homeserver asks for a pause: check again in {wait.seconds:.0f} s."
@@ -41,18 +46,22 @@ async def check(
             yield Finding(False, f"The homeserver failed while it was being checked ({fault}).")
 
 
-async def _address(client: Client) -> Finding:
+async def _address(client: Client, settings: Settings) -> Finding:
     try:
         async with asyncio.timeout(TIMEOUT):
-            if "versions" in await client.exchange("GET", "/_matrix/client/versions"):
-                return Finding(True, f"{client.homeserver} is a Matrix homeserver.")
-        cause = "its answer is not Matrix"
-    except (RequestError, TimeoutError) as fault:
-        cause = str(fault) or "no answer"
+            await find_homeserver(client, settings)
+    except Problem as problem:
+        return Finding(False, str(problem))
+    except TimeoutError:
+        cause = f"no answer{through(client.via)}"
+    except RequestError as fault:
+        cause = str(fault)
+    else:
+        return Finding(True, f"{client.homeserver} is a Matrix homeserver{through(client.via)}.")
     return Finding(
         False,
-        f"No Matrix homeserver answers at {client.homeserver} ({cause}). It may be down. "
-        "If the address has never worked, compare it with the one that your own client shows.",
+        f"No Matrix homeserver answers at {site_of(settings)} ({cause}). If that is not a passing "
+        "fault, mend it, or set homeserver to the address that your own client shows.",
     )
 
 

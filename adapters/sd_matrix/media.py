@@ -11,8 +11,9 @@ from nio.crypto import decrypt_attachment, encrypt_attachment
 
 from sd_core.ports import Attachment, File, TooLarge, Undeliverable
 from sd_matrix import ids
+from sd_matrix.client.errors import outages
 from sd_matrix.client.events import Json, parse_as
-from sd_matrix.client.http import UNKNOWN_TYPE, Client, outages
+from sd_matrix.client.http import UNKNOWN_TYPE, Client
 
 _MSGTYPES = {"image": "m.image", "audio": "m.audio", "video": "m.video", "file": "m.file"}
 KINDS = {msgtype: kind for kind, msgtype in _MSGTYPES.items()} | {"m.sticker": "image"}
@@ -65,7 +66,7 @@ async def download(client: Client, attachment: Attachment, limit: int) -> bytes:
     source = parse_as(json.loads(attachment.source), _Source)
     path = f"/_matrix/client/v1/media/download/{source.url.removeprefix('mxc://')}"
     data = bytearray()
-    with outages():
+    with outages(client.via):
         async with await client.stream("GET", path) as response:
             async for chunk in response.content.iter_chunked(2**16):
                 if max(response.content_length or 0, len(data) + len(chunk)) > limit:

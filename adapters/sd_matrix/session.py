@@ -14,8 +14,8 @@ from sd_matrix.encryption.devices import Devices
 from sd_matrix.encryption.keyring import Keyring
 from sd_matrix.encryption.late_keys import LateKeys
 from sd_matrix.encryption.room_keys import RoomKeys
+from sd_matrix.inbound.changes import Changes
 from sd_matrix.inbound.listener import Listener
-from sd_matrix.inbound.membership import Membership
 from sd_matrix.inbound.reader import Reader
 from sd_matrix.inbound.sync import Sync
 from sd_matrix.outbound.board import Boards
@@ -25,7 +25,7 @@ from sd_matrix.outbound.sender import Sender
 from sd_matrix.outbound.writer import Writer
 from sd_matrix.rooms.direct import DirectChats
 from sd_matrix.rooms.invites import Invites
-from sd_matrix.rooms.state import Rooms
+from sd_matrix.rooms.known import Rooms
 from sd_matrix.settings import Settings
 
 
@@ -40,13 +40,14 @@ class Session:
         self._health = health
         self._profile = Profile(client, settings, desk)
 
-        rooms: Rooms = {}
-        chats = DirectChats(client, rooms, desk)
-        self.invites = Invites(client, settings, desk, rooms, chats, rate_limit)
-
-        devices = Devices(client)
+        self._devices = devices = Devices(client)
         self._keyring = Keyring(client, devices)
         self._room_keys = RoomKeys(client, devices)
+        self._late = LateKeys(desk)
+
+        self.rooms = rooms = Rooms(client, desk, health, self._keyring.has_own_key)
+        chats = DirectChats(client, rooms, desk)
+        self.invites = Invites(client, settings, desk, rooms, chats, rate_limit)
 
         writer = Writer(client, self._room_keys, rate_limit)
         captions = Captions(desk)
@@ -65,10 +66,10 @@ class Session:
             devices=devices,
             keyring=self._keyring,
             room_keys=self._room_keys,
-            late=LateKeys(desk),
+            late=self._late,
             chats=chats,
             invites=self.invites,
-            membership=Membership(desk, rooms, chats, self.invites, self.boards),
+            changes=Changes(desk, rooms, chats, self.invites, self.boards),
             reader=Reader(client, health, desk, self._keyring, chats, captions),
             boards=self.boards,
         )
@@ -76,6 +77,11 @@ class Session:
     def reconfigure(self, settings: Settings) -> None:
         self.invites.settings = settings
         self._profile.reconfigure(settings)
+
+    def forget(self, user: str) -> None:
+        """Drops its copy of what is stored, or it would store that again or miss it."""
+        self._late.forget(user)
+        self._devices.forget(user)
 
     async def start(self) -> None:
         """The device is signed before any room is joined, so nobody sees it unsigned."""

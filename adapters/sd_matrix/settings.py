@@ -5,25 +5,26 @@ import re
 from msgspec import Struct
 
 RELOADABLE = ("invites_from", "rate_limit_lifted", "display_name", "avatar")
-_ADDRESS = re.compile(r"https?://[^\s/?#]+(/[^\s?#]*)?")
+ADDRESS = re.compile(r"https?://[^\s/?#]+(/[^\s?#]*)?")
 USER = re.compile(r"@[^\s:*]+:[^\s*]+")
 _INVITERS = re.compile(rf"\*|\*:[^\s*]+|{USER.pattern}")
 
 
-class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Its keys. docs/matrix.md explains them."""
 
-    homeserver: str
+    homeserver: str = ""
     user: str
     password: str = ""
     access_token: str = ""
+    proxy: str = ""
     invites_from: list[str] | None = None
     rate_limit_lifted: bool = False
     display_name: str | None = None
     avatar: str | None = None
 
     def __post_init__(self) -> None:
-        if not _ADDRESS.fullmatch(self.homeserver):
+        if self.homeserver and not ADDRESS.fullmatch(self.homeserver):
             raise ValueError("homeserver must be an address such as https://matrix.example.org")
         if not USER.fullmatch(self.user):
             raise ValueError("user must be a full id such as @zombies:example.org")

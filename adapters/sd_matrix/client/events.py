@@ -88,18 +88,22 @@ class Event(Struct):
             return None
         return edit if edit.sender == self.sender else None
 
+    @property
+    def memberships(self) -> tuple[str, str]:
+        """Of the user in `state_key`, before and after. Empty for any other type of event."""
+        if self.type != "m.room.member":
+            return "", ""
+        before = parse_as(self.unsigned.get("prev_content"), Member)
+        return before.membership, parse_as(self.content, Member).membership
+
     def joins(self, user: str) -> bool:
         """Whether the user enters the room. A change of name, also sent as a join, is not that."""
-        return self._inside(user) == (False, True)
+        before, now = self.memberships
+        return self.state_key == user and before != "join" == now
 
     def removes(self, user: str) -> bool:
-        return self._inside(user) == (True, False)
-
-    def _inside(self, user: str) -> tuple[bool, bool] | None:
-        if (self.type, self.state_key) != ("m.room.member", user):
-            return None
-        before = parse_as(self.unsigned.get("prev_content"), Member)
-        return before.membership == "join", self.content.get("membership") == "join"
+        before, now = self.memberships
+        return self.state_key == user and before == "join" != now
 
 
 class Events(Struct):

@@ -7,7 +7,8 @@ from contextlib import suppress
 from typing import TypeVar
 
 from sd_core.ports import Backoff, Desk
-from sd_matrix.client.http import Client, Outage, Refused, Throttled, pause_after
+from sd_matrix.client.errors import Locked, Outage, Refused, Throttled, pause_after
+from sd_matrix.client.http import Client
 
 log = logging.getLogger(__name__)
 
@@ -16,6 +17,7 @@ T = TypeVar("T")
 LONG_POLL = 8.0
 GRACE = 7.0
 LONGEST_PAUSE = 8.0
+LOCKED = "The bot's Matrix account is locked, and an admin of its homeserver must unlock it."
 
 
 class Health:
@@ -35,13 +37,13 @@ class Health:
                 async with asyncio.timeout(seconds):
                     answer = await request()
             except TimeoutError:
-                self._down(f"no answer in {seconds:.0f} seconds")
+                self._down(Outage(f"no answer in {seconds:.0f} seconds"))
                 await _until_alive(client)
                 # The server may only be slow.
                 seconds *= 2
             except Outage as outage:
                 if not isinstance(outage, Throttled):
-                    self._down(str(outage))
+                    self._down(outage)
                 await asyncio.sleep(pause_after(outage, backoff))
             else:
                 self._up()
@@ -53,14 +55,16 @@ class Health:
             async with asyncio.timeout(GRACE):
                 return await request
         except TimeoutError:
-            self._down(cause := f"no answer in {GRACE:.0f} seconds")
-            raise Outage(cause) from None
+            self._down(outage := Outage(f"no answer in {GRACE:.0f} seconds"))
+            raise outage from None
 
-    def _down(self, cause: str) -> None:
-        if not self.is_down:
-            log.warning("The Matrix homeserver is not answering (%s). Waiting for it.", cause)
+    def _down(self, outage: Outage) -> None:
+        if not self.is_down and isinstance(outage, Locked):
+            log.warning("%s Waiting for that.", LOCKED)
+        elif not self.is_down:
+            log.warning("The Matrix homeserver is not answering (%s). Waiting for it.", outage)
         self.is_down = True
-        self._desk.disconnected(cause)
+        self._desk.disconnected(str(outage))
 
     def _up(self) -> None:
         if self.is_down:

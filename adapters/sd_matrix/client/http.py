@@ -1,29 +1,21 @@
-"""Requests to the homeserver, and the ways in which they fail."""
+"""Requests to the homeserver."""
 
 import io
 import json
 import logging
-import socket
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote, urlencode
 
 import nio
-from aiohttp import (
-    ClientConnectorCertificateError,
-    ClientConnectorError,
-    ClientError,
-    ClientResponse,
-    ClientSSLError,
-    ClientTimeout,
-)
-from msgspec import Struct
+from aiohttp import ClientResponse, ClientSession, ClientTimeout
+from aiohttp_socks import ProxyConnector
 from nio.store import SqliteStore
 
-from sd_core.ports import Backoff
-from sd_matrix.client.events import Json, parse_as
+from sd_core.ports import Problem, Proxy, proxy_for
+from sd_matrix.client.errors import NotMatrix, error_for, outages
+from sd_matrix.client.events import Json
+from sd_matrix.settings import Settings
 
 KEY_STORE = "keys.db"
 UNKNOWN_TYPE = "application/octet-stream"
@@ -34,55 +26,27 @@ for library in ("nio", "peewee"):
     logging.getLogger(library).setLevel(logging.CRITICAL)
 
 
-class RequestError(Exception):
-    """A request failed."""
-
-
-class Outage(RequestError):
-    """The same request may work later."""
-
-
-class Throttled(Outage):
-    """The homeserver asks for a pause."""
-
-    def __init__(self, seconds: float) -> None:
-        super().__init__("too many requests")
-        self.seconds = seconds
-
-
-class LoggedOut(RequestError):
-    """The homeserver does not know the access token."""
-
-    def __init__(self, *, soft: bool) -> None:
-        super().__init__("the access token is not valid")
-        self.soft = soft
-        """The device still exists, and may log in again."""
-
-
-class Refused(RequestError):
-    """The homeserver refused the request, and would refuse it again."""
-
-    def __init__(self, status: int, code: str, message: str) -> None:
-        super().__init__(f"{code or status} {message}".strip())
-        self.status = status
-        self.code = code
-
-
-class _Error(Struct):
-    errcode: str = ""
-    error: str = ""
-    retry_after_ms: float | None = None
-    soft_logout: bool = False
-    flows: Any = None
-
-
 class Client(nio.AsyncClient):
     """nio's client, changed to raise its errors and never to wait or retry by itself."""
 
-    def __init__(self, homeserver: str, user: str, folder: Path | None = None) -> None:
+    def __init__(self, settings: Settings, folder: Path | None = None) -> None:
         """Without a folder it has no keys, and touches no file."""
         config = nio.AsyncClientConfig(store=SqliteStore, store_name=KEY_STORE)
-        super().__init__(homeserver.rstrip("/"), user, store_path=str(folder or ""), config=config)
+        super().__init__("", settings.user, store_path=str(folder or ""), config=config)
+        self._configured_proxy = settings.proxy
+        self.via: Proxy | None = None
+
+    async def point_at(self, address: str) -> None:
+        """Later requests go to this address, through the proxy that applies to it."""
+        await self.close()  # type: ignore[no-untyped-call]
+        self.homeserver = address.rstrip("/")
+        self.via = via = proxy_for(address, self._configured_proxy)
+        if via and not (via.user + via.password).isascii():
+            raise Problem(f"On Matrix, the login of the proxy {via} can only be in ASCII.")
+        if via and via.scheme == "socks5":
+            self.client_session = ClientSession(connector=ProxyConnector.from_url(via.url))
+        else:
+            self.client_session = ClientSession(proxy=via.url if via else None)
 
     async def __aenter__(self) -> Self:
         return self
@@ -115,7 +79,7 @@ class Client(nio.AsyncClient):
     ) -> Any:
         response = await self.send(method, url, data, {"Content-Type": media_type})
         if (answer := _parse(await response.read())) is None:
-            raise Outage("its answer is not Matrix")
+            raise NotMatrix
         return answer
 
     async def send(
@@ -123,7 +87,7 @@ class Client(nio.AsyncClient):
     ) -> ClientResponse:
         """Every request of nio's comes through here too."""
         response = await self.stream(method, path, data, headers)
-        with outages():
+        with outages(self.via):
             await response.read()
         return response
 
@@ -132,48 +96,18 @@ class Client(nio.AsyncClient):
     ) -> ClientResponse:
         """A successful response, with its body still to be read."""
         token = {"Authorization": f"Bearer {self.access_token}"} if self.access_token else {}
-        with outages():
+        with outages(self.via):
             response: ClientResponse = await super().send(
                 method, path, data, token | (headers or {}), timeout=TIMEOUT
             )
             if not response.ok:
-                raise _error_for(response, parse_as(_parse(await response.read()), _Error))
+                raise error_for(response, _parse(await response.read()), self.via)
         return response
 
     async def receive_response(self, response: nio.Response) -> None:
         if isinstance(response, nio.ErrorResponse):
-            raise Outage("its answer is not Matrix")
+            raise NotMatrix
         await super().receive_response(response)
-
-
-@contextmanager
-def outages() -> Iterator[None]:
-    try:
-        yield
-    except (ClientError, TimeoutError) as error:
-        raise Outage(_cause(error)) from error
-
-
-def _cause(error: Exception) -> str:
-    """A plain text, because aiohttp's own is long and may quote a URL."""
-    match error:
-        case TimeoutError():
-            return "no answer"
-        case ClientConnectorCertificateError():
-            return "its TLS certificate is not valid"
-        case ClientSSLError():
-            return "the TLS handshake failed"
-        case ClientConnectorError(os_error=socket.gaierror()):
-            return "its host name is not found"
-        case ClientConnectorError(os_error=ConnectionRefusedError()):
-            return "it refuses the connection"
-    return "the connection failed"
-
-
-def pause_after(outage: Outage, backoff: Backoff) -> float:
-    """The pause that the homeserver asked for, or else the next one of the backoff."""
-    pause = backoff.next()
-    return outage.seconds if isinstance(outage, Throttled) else pause
 
 
 def _parse(body: bytes) -> Any:
@@ -181,18 +115,3 @@ def _parse(body: bytes) -> Any:
         return json.loads(body)
     except ValueError:
         return None
-
-
-def _error_for(response: ClientResponse, error: _Error) -> RequestError:
-    status = response.status
-    if status == 429:
-        # The header is the standard, but whole seconds; the older field is exact.
-        header = response.headers.get("Retry-After", "")
-        seconds = (error.retry_after_ms or 0) / 1000 or (int(header) if header.isdecimal() else 5)
-        return Throttled(max(seconds, 0.05))
-    if error.errcode == "M_UNKNOWN_TOKEN":
-        return LoggedOut(soft=error.soft_logout)
-    # If its homeserver is down, a reverse proxy may answer even 404, but with no Matrix error.
-    if status < 500 and (error.errcode or error.flows or status == 413):
-        return Refused(status, error.errcode, error.error)
-    return Outage(f"HTTP {status}")

@@ -12,7 +12,8 @@ from msgspec import Struct
 
 from sd_core.ports import Problem
 from sd_matrix.client import credentials
-from sd_matrix.client.http import KEY_STORE, Client, LoggedOut, Refused, RequestError
+from sd_matrix.client.errors import LoggedOut, Refused, RequestError
+from sd_matrix.client.http import KEY_STORE, Client
 from sd_matrix.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -84,7 +85,7 @@ async def log_in(client: Client, settings: Settings, folder: Path) -> None:
     if login != stored:
         credentials.save(folder / LOGIN, login)
     if stored and stored.device != login.device:
-        await _log_out(settings, stored)
+        await _log_out(settings, client.homeserver, stored)
 
 
 async def identify(client: Client, token: str) -> tuple[str, str]:
@@ -93,7 +94,9 @@ async def identify(client: Client, token: str) -> tuple[str, str]:
     try:
         who = await client.call("GET", "account", "whoami")
     except LoggedOut as out:
-        raise Unusable(REVOKED, device_remains=out.soft) from None
+        raise Unusable(
+            REVOKED + _quotes_in(token, "access_token"), device_remains=out.soft
+        ) from None
     user, device = who["user_id"], who.get("device_id")
     if user != client.user:
         raise Unusable(f"The Matrix access token belongs to {user}, not to {client.user}.")
@@ -117,7 +120,7 @@ async def by_password(client: Client, password: str, device: str = "") -> tuple[
         granted = await client.call("POST", "login", body=request)
     except Refused as refusal:
         advice = (
-            "Check user and password in [matrix]."
+            "Check user and password in [matrix]." + _quotes_in(password, "password")
             if refusal.status == 403
             else "Check homeserver in [matrix]; if it takes no passwords, use an access_token."
         )
@@ -127,6 +130,13 @@ async def by_password(client: Client, password: str, device: str = "") -> tuple[
         await client.call("POST", "logout", body={})
         raise Problem(f"The homeserver spells that account {granted['user_id']}. Put that in user.")
     return granted["device_id"], granted["access_token"]
+
+
+def _quotes_in(secret: str, key: str) -> str:
+    """Docker's `--env-file` keeps the quotes that a shell would drop."""
+    if len(secret) > 1 and secret[0] == secret[-1] in "\"'":
+        return f" The {key} begins and ends with a quote. If those are not part of it, remove them."
+    return ""
 
 
 def _open_keys(client: Client, device: str, token: str) -> str:
@@ -143,9 +153,10 @@ def _open_keys(client: Client, device: str, token: str) -> str:
     return client.olm.account.identity_keys["ed25519"]
 
 
-async def _log_out(settings: Settings, old: Login) -> None:
+async def _log_out(settings: Settings, homeserver: str, old: Login) -> None:
     """Removes the old device, so that players' clients stop encrypting for it."""
-    async with Client(settings.homeserver, settings.user) as client:
+    async with Client(settings) as client:
+        await client.point_at(homeserver)
         client.access_token = old.token
         with suppress(RequestError):
             await client.call("POST", "logout", body={})

@@ -12,8 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from sd_core.ports import Backoff, Desk
+from sd_matrix.client.errors import Outage, Refused, pause_after
 from sd_matrix.client.events import Json
-from sd_matrix.client.http import Client, Outage, Refused, pause_after
+from sd_matrix.client.http import Client
 from sd_matrix.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -14,8 +14,9 @@ from nio import Api
 from unpaddedbase64 import encode_base64
 
 from sd_matrix.client import credentials
+from sd_matrix.client.errors import Refused
 from sd_matrix.client.events import Json
-from sd_matrix.client.http import Client, Refused
+from sd_matrix.client.http import Client
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,9 @@ from typing import Any
 import nio
 from msgspec import Struct, structs
 
+from sd_matrix.client.errors import Refused
 from sd_matrix.client.events import ENCRYPTED, MALFORMED, Batch, Event, Json, parse_as
-from sd_matrix.client.http import Client, Refused
+from sd_matrix.client.http import Client
 from sd_matrix.encryption.devices import KEY_TYPE, Devices
 
 log = logging.getLogger(__name__)
@@ -71,6 +72,11 @@ class Keyring:
         if "m.relates_to" in event.content:
             content["m.relates_to"] = event.content["m.relates_to"]
         return structs.replace(event, type=payload.type, content=content)
+
+    def has_own_key(self, room_id: str) -> bool:
+        """Whether this device has ever made a key for the room."""
+        own = self._olm.account.identity_keys["curve25519"]
+        return bool(self._olm.inbound_group_store[room_id].get(own))
 
     async def publish(self) -> None:
         """Uploads the device's keys, and replaces the one-time and fallback keys that were used."""

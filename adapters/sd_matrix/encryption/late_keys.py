@@ -74,6 +74,11 @@ class LateKeys:
     def release(self, event_id: str) -> None:
         self._held.pop(event_id, None)
 
+    def forget(self, user: str) -> None:
+        for held in self:
+            if held.event.sender == user:
+                self.release(held.event.event_id)
+
     def seconds_left(self) -> float:
         """Until the oldest message has waited too long."""
         deadline = min((deadline for _, deadline in self._held.values()), default=math.inf)

@@ -13,8 +13,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sd_core.ports import Backoff
+from sd_matrix.client.errors import Outage, Refused
 from sd_matrix.client.events import Json
-from sd_matrix.client.http import Client, Outage, Refused
+from sd_matrix.client.http import Client
 from sd_matrix.encryption.devices import Device, Devices
 from sd_matrix.rooms.state import MEGOLM, RoomState
 
@@ -22,6 +23,9 @@ from sd_matrix.rooms.state import MEGOLM, RoomState
 RETRY_WAIT = 1.0
 KEEP_UNSENT = 24 * 3600
 MOST_UNSENT = 200
+# Element ignores the name in Matrix 1.19, `shared_history`. Sending both is not safe: it drops a
+# key that has two of the names that it knows.
+SHARED_HISTORY = "m.shared_history"
 
 
 @dataclass(eq=False)
@@ -60,7 +64,7 @@ class RoomKeys:
             with suppress(Outage, TimeoutError):
                 async with asyncio.timeout(RETRY_WAIT):
                     await self._send_unsent(late)
-        key = await self._key_for(room, readers)
+        key = await self._key_for(room, readers, shared=room.shares_history and not only_for)
         if only_for and not key.sent_to:
             self._try_again.add(only_for)
             raise Outage(f"{only_for} has no device that can be sent a key")
@@ -93,15 +97,18 @@ class RoomKeys:
             with suppress(Outage, Refused):
                 await self._send_unsent({user for key in self._unsent for user in key.waiting})
 
-    async def _key_for(self, room: RoomState, readers: Set[str]) -> _RoomKey:
+    async def _key_for(self, room: RoomState, readers: Set[str], *, shared: bool) -> _RoomKey:
+        """A `shared` key may be passed on, by whoever invites someone to the room later."""
         devices = await self.devices_of(readers)
         key, (most_uses, most_seconds) = self._in_use.get(room.id), room.key_rotation
-        fits = key and (key.readers, key.devices) == (readers, devices)
+        wanted = readers, devices, shared
+        fits = key and (key.readers, key.devices, key.content[SHARED_HISTORY]) == wanted
         if key and fits and key.uses < most_uses and key.age < most_seconds:
             return key
         self._in_use.pop(room.id, None)
         await self._devices.open_sessions(readers - self._devices.offline)
-        key = _RoomKey(self._create(room.id), frozenset(readers), devices, set(readers))
+        content = self._create(room.id) | {SHARED_HISTORY: shared}
+        key = _RoomKey(content, frozenset(readers), self._devices.of(readers), set(readers))
         await self._send(key, readers)
         self._in_use[room.id] = key
         if key.waiting:

@@ -2,6 +2,8 @@
 
 The token is stored with or after the last input of its batch, never before. So a crash may repeat
 a batch, but never skips one. The core recognises repeated inputs by their ids.
+
+Each room's last event is stored with the token, for a server that ignores the token or rejects it.
 """
 
 import logging
@@ -11,20 +13,21 @@ from dataclasses import dataclass
 
 from sd_core.ports import Desk, Input
 from sd_matrix import ids
+from sd_matrix.client.errors import Outage, Refused
 from sd_matrix.client.events import ENCRYPTED, MALFORMED, Batch, Event, Events
 from sd_matrix.client.health import Health
-from sd_matrix.client.http import Outage, Refused
 from sd_matrix.encryption.devices import Devices
 from sd_matrix.encryption.keyring import Keyring
 from sd_matrix.encryption.late_keys import Held, LateKeys
 from sd_matrix.encryption.room_keys import RoomKeys
-from sd_matrix.inbound.membership import Membership
+from sd_matrix.inbound.changes import Changes
 from sd_matrix.inbound.reader import Reader
-from sd_matrix.inbound.sync import TO_DEVICE_PAGE, Sync
+from sd_matrix.inbound.sync import TO_DEVICE_PAGE, Sync, TokenRejected
 from sd_matrix.outbound.board import Boards
 from sd_matrix.rooms.direct import DirectChats
 from sd_matrix.rooms.invites import Invites
-from sd_matrix.rooms.state import Rooms, RoomState
+from sd_matrix.rooms.known import Rooms
+from sd_matrix.rooms.state import RoomState
 
 log = logging.getLogger(__name__)
 
@@ -44,23 +47,30 @@ class Listener:
     late: LateKeys
     chats: DirectChats
     invites: Invites
-    membership: Membership
+    changes: Changes
     reader: Reader
     boards: Boards
 
     async def catch_up(self) -> None:
-        await self._advance(full_state=True)
+        try:
+            await self._advance(self._token, full_state=True)
+        except TokenRejected:
+            log.warning("The Matrix homeserver rejects the stored sync token. Syncing afresh.")
+            await self._advance(None, full_state=True)
         # A server may answer a repeated request from its cache, without the latest events.
-        await self._advance()
+        await self._advance(self._token)
 
     async def run(self) -> None:
         """Until cancelled."""
         while True:
-            await self._advance(wait=self.late.seconds_left())
+            await self._advance(self._token, wait=self.late.seconds_left())
 
-    async def _advance(self, *, wait: float = 0, full_state: bool = False) -> None:
-        since = self.desk.recall(self._token_key)
+    async def _advance(
+        self, since: str | None, *, wait: float = 0, full_state: bool = False
+    ) -> None:
         batches = [await self.sync.batch(since, wait=wait, full_state=full_state)]
+        if full_state:
+            await self.rooms.add_quiet(batches[0])
         self._update_keys(batches[-1])
         # Keys come a page at a time. All are fetched first, so that commands keep their order.
         while len(batches[-1].to_device.events) >= TO_DEVICE_PAGE:
@@ -86,7 +96,7 @@ class Listener:
             last = said
         for held, phrase in self.late.give_up():
             await self._report_unreadable(held, phrase)
-        state = self.late.changes()
+        state = self.late.changes() | self._last_events(batch)
         if batch.next_batch != since:
             state[self._token_key] = batch.next_batch
         if last:
@@ -95,48 +105,60 @@ class Listener:
             await self.desk.remember(state)
 
     async def _inputs(self, batch: Batch, since: str | None) -> AsyncIterator[Input]:
-        touched = self._update_rooms(batch)
+        # State comes first, so that every reply is encrypted for whoever is there by now.
+        touched = await self.rooms.update(batch)
         for held in self.late:
             if room := self.rooms.get(held.room):
                 for said in await self._inputs_for(room, held.event):
                     yield said
-        # With no token this is the first start, and all that was said is history.
-        if since:
-            # A room with a long backlog goes last, so that it does not delay the quiet ones.
-            for room, timeline in sorted(touched, key=lambda pair: pair[1].limited):
-                for event in await self._events(room, timeline, since):
-                    for said in await self._inputs_for(room, event):
-                        yield said
-        for said in self.membership.new_devices(batch):
+        # A room with a long backlog goes last, so that it does not delay the quiet ones.
+        for room, timeline in sorted(touched, key=lambda pair: pair[1].limited):
+            async for said in self._room_inputs(room, timeline, since, batch.next_batch):
+                yield said
+        for said in self.changes.new_devices(batch):
             yield said
         for room_id, invited in batch.rooms.invite.items():
             await self.invites.invited(room_id, invited)
 
-    async def _events(self, room: RoomState, timeline: Events, since: str) -> list[Event]:
-        events = await self.sync.events(room.id, timeline, since, left=room.id not in self.rooms)
+    async def _room_inputs(
+        self, room: RoomState, timeline: Events, since: str | None, token: str
+    ) -> AsyncIterator[Input]:
+        handled = self.desk.recall(f"handled:{room.id}")
+        events = await self._events(room, timeline, since, handled or "")
+        for event in events:
+            for said in await self._inputs_for(room, event):
+                yield said
+        has_gap = handled is None or not since or (events and events[0].joins(self.bot))
+        if has_gap and room.id in self.rooms:
+            for said in self.changes.standings(room, token):
+                yield said
+
+    async def _events(
+        self, room: RoomState, timeline: Events, since: str | None, handled: str
+    ) -> list[Event]:
+        left = room.id not in self.rooms
+        events = await self.sync.events(room.id, timeline, since, handled, left=left)
         is_invited_chat = self.chats.partner(room) and room.creator != self.bot
         if is_invited_chat and events and events[0].joins(self.bot):
             # Element opens a direct chat with its first message, which comes before the bot joins.
             return [events[0], *await self.sync.while_invited(room.id, events[0]), *events[1:]]
         return events
 
-    def _update_rooms(self, batch: Batch) -> list[tuple[RoomState, Events]]:
-        """State comes first, so that every reply is encrypted for whoever is there by now."""
-        touched = []
-        for room_id, news in (batch.rooms.leave | batch.rooms.join).items():
-            room = self.rooms.setdefault(room_id, RoomState(room_id, self.bot))
-            room.update(news.state.events + news.timeline.events)
-            self.chats.synced(room)
-            if room_id not in batch.rooms.join:
-                del self.rooms[room_id]
-            touched.append((room, news.timeline))
-        return touched
+    def _last_events(self, batch: Batch) -> dict[str, str | None]:
+        """For `Desk.remember`. An empty one is for a room that has been quiet so far."""
+        last: dict[str, str | None] = {f"handled:{room_id}": None for room_id in batch.rooms.leave}
+        for room_id, news in batch.rooms.join.items():
+            if events := news.timeline.events:
+                last[f"handled:{room_id}"] = events[-1].event_id
+            elif self.desk.recall(f"handled:{room_id}") is None:
+                last[f"handled:{room_id}"] = ""
+        return last
 
     async def _inputs_for(self, room: RoomState, event: Event) -> list[Input]:
         """Skips an event that raises. It would come again with every sync, and stop all rooms."""
         try:
             if event.state_key is not None:
-                return await self.membership.read(room, event)
+                return await self.changes.read(room, event)
             said = None if event.sender == self.bot else await self._read(room, event)
         except MALFORMED as error:
             log.warning(
@@ -167,6 +189,10 @@ class Listener:
             await self.desk.post(
                 to, self.desk.words_for(to, phrase, name=name), private=bool(person)
             )
+
+    @property
+    def _token(self) -> str | None:
+        return self.desk.recall(self._token_key)
 
     @property
     def _token_key(self) -> str:

@@ -7,9 +7,10 @@ from msgspec import Struct, convert, structs
 from sd_core.ports import Deletion, Desk, Edit, Input, Message, Press, Span, Style, Text, plain
 from sd_matrix import ids
 from sd_matrix.choices import chosen
+from sd_matrix.client.errors import Outage, Refused
 from sd_matrix.client.events import ENCRYPTED, Event, parse_as
 from sd_matrix.client.health import Health
-from sd_matrix.client.http import Client, Outage, Refused
+from sd_matrix.client.http import Client
 from sd_matrix.encryption.keyring import Keyring
 from sd_matrix.inbound.attachments import POLLS, attachment, poll_options
 from sd_matrix.inbound.body import Body, is_quoted, split_quotation, without_address

@@ -8,9 +8,10 @@ from typing import Any
 
 from msgspec import convert
 
+from sd_matrix.client.errors import Refused
 from sd_matrix.client.events import Batch, Event, Events, Page
 from sd_matrix.client.health import GRACE, LONG_POLL, Health
-from sd_matrix.client.http import Client, Refused
+from sd_matrix.client.http import Client
 
 log = logging.getLogger(__name__)
 
@@ -18,12 +19,18 @@ log = logging.getLogger(__name__)
 TO_DEVICE_PAGE = 100
 # Seconds for the state of every room.
 _FIRST_SYNC = 60
+# How far back it looks for the last event that it handled, once it has no token.
+_MOST_SEARCHED = 5000
 _NOTHING = {"not_types": ["*"]}
 _FILTER = {
     "presence": _NOTHING,
     "account_data": _NOTHING,
     "room": {"ephemeral": _NOTHING, "account_data": _NOTHING, "timeline": {"limit": 20}},
 }
+
+
+class TokenRejected(Refused):
+    """The homeserver does not know the sync token, as after a move to other server software."""
 
 
 class Sync:
@@ -48,19 +55,19 @@ class Sync:
             return await self._client.call("GET", "sync", body=None, **query, **everything)
 
         seconds = _FIRST_SYNC if full_state else wait + GRACE
-        answer = await self._health.until_answered(self._client, request, seconds=seconds)
+        try:
+            answer = await self._health.until_answered(self._client, request, seconds=seconds)
+        except Refused as refusal:
+            if since and refusal.status not in (401, 403):
+                raise TokenRejected(refusal.status, refusal.code, "for the sync token") from None
+            raise
         return convert(answer, Batch)
 
     async def events(
-        self, room_id: str, timeline: Events, since: str, *, left: bool
+        self, room_id: str, timeline: Events, since: str | None, handled: str, *, left: bool
     ) -> list[Event]:
-        """A room's events since the token, from the bot's last join until it left."""
-        bot, events = self._client.user, timeline.events
-        earlier = timeline.prev_batch if timeline.limited else None
-        while earlier and not any(event.joins(bot) for event in events):
-            page = await self._page(room_id, earlier, since)
-            events = page.chunk[::-1] + events
-            earlier = page.end if page.end != earlier else None
+        """A room's events after the one last `handled`, from the bot's last join until it left."""
+        bot, events = self._client.user, await self._unhandled(room_id, timeline, since, handled)
         start = max((at for at, event in enumerate(events) if event.joins(bot)), default=0)
         for end in range(start, len(events)):
             if events[end].removes(bot):
@@ -75,8 +82,33 @@ class Sync:
         invited = takewhile(lambda event: event.state_key != self._client.user, earlier)
         return [event for event in invited if event.state_key is None][::-1]
 
-    async def _page(self, room_id: str, start: str | None, stop: str | None) -> Page:
-        query = {"dir": "b", "from": start, "to": stop, "limit": 200}
+    async def _unhandled(
+        self, room_id: str, timeline: Events, since: str | None, handled: str
+    ) -> list[Event]:
+        """Not every server stops at the token, so this stops at the event that it has handled."""
+        if not (since or handled):
+            return []
+        if timeline.limited and not handled:
+            before = await self._page(room_id, since, None, limit=1)
+            handled = before.chunk[0].event_id if before.chunk else ""
+        newest_first: list[Event] = []
+        page = Page(timeline.events[::-1], timeline.prev_batch if timeline.limited else None)
+        while since or len(newest_first) < _MOST_SEARCHED:
+            for event in page.chunk:
+                if event.event_id == handled:
+                    return newest_first[::-1]
+                newest_first.append(event)
+            if not (start := page.end) or any(e.joins(self._client.user) for e in page.chunk):
+                break
+            page = await self._page(room_id, start, since)
+            page.end = page.end if page.end != start else None
+        # With neither that event nor a token, nothing tells what is new from what is old.
+        return newest_first[::-1] if since else []
+
+    async def _page(
+        self, room_id: str, start: str | None, stop: str | None, limit: int = 200
+    ) -> Page:
+        query = {"dir": "b", "from": start, "to": stop, "limit": limit}
         try:
             return convert(await self._call("GET", "rooms", room_id, "messages", **query), Page)
         except Refused as refusal:

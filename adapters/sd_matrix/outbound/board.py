@@ -5,6 +5,7 @@ the board is posted and pinned again.
 """
 
 import hashlib
+from collections.abc import Iterable
 from uuid import uuid4
 
 import msgspec
@@ -22,7 +23,7 @@ class _Posted(msgspec.Struct):
     pinned: bool = False
     """It is pinned only once. If someone unpins it, it stays unpinned."""
     readers: frozenset[str] | None = None
-    """Who can read the original. None for a board of release 1, which did not store this."""
+    """Who can read the original, as digests. None for a board of release 1."""
     replaces: str = ""
     """The board before this one, to be unpinned."""
 
@@ -80,9 +81,10 @@ class Boards:
 
     async def _readers(self, room: RoomState) -> frozenset[str]:
         """The devices or people who can read what is posted now. Empty if any member ever can."""
+        readers: Iterable[str] = () if room.shares_history else room.readers
         if room.encrypted:
-            return frozenset(map(" ".join, await self._room_keys.devices_of(room.readers)))
-        return frozenset(() if room.shares_history else room.readers)
+            readers = map(" ".join, await self._room_keys.devices_of(room.readers))
+        return frozenset(_unnamed(room.id, reader) for reader in readers)
 
     def _transaction(self, room: RoomState, digest: str) -> str:
         attempt = self._attempts.get(room.id)
@@ -91,7 +93,31 @@ class Boards:
         return attempt[1]
 
     def _recall(self, room: RoomState) -> _Posted:
-        return msgspec.json.decode(self._desk.recall(f"board:{room.id}") or "{}", type=_Posted)
+        return _read(room.id, self._desk.recall(f"board:{room.id}") or "{}")
 
     async def _remember(self, room: RoomState, posted: _Posted) -> None:
         await self._desk.remember({f"board:{room.id}": msgspec.json.encode(posted).decode()})
+
+
+def without_names(desk: Desk) -> dict[str, str | None]:
+    """For `Desk.remember`: the boards that still name their readers."""
+    return {
+        key: msgspec.json.encode(_read(key.removeprefix("board:"), stored)).decode()
+        for key, stored in desk.recall_all("board:").items()
+        if '"@' in stored
+    }
+
+
+def _read(room_id: str, stored: str) -> _Posted:
+    posted = msgspec.json.decode(stored, type=_Posted)
+    if posted.readers:
+        # Release 2 stored the ids themselves.
+        posted.readers = frozenset(
+            _unnamed(room_id, each) if each.startswith("@") else each for each in posted.readers
+        )
+    return posted
+
+
+def _unnamed(room_id: str, reader: str) -> str:
+    """Someone who was forgotten, or never played, may still be in the room."""
+    return hashlib.sha256(f"{room_id} {reader}".encode(errors="replace")).hexdigest()[:16]

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from sd_core.ports import Button
 from sd_matrix import ids
 from sd_matrix.choices import KEYCAPS
-from sd_matrix.client.http import RequestError, Throttled
+from sd_matrix.client.errors import RequestError, Throttled
 from sd_matrix.client.rate_limit import RateLimit
 from sd_matrix.outbound.writer import Writer
 

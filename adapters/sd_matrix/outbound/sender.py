@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 from sd_core.ports import Desk, File, Parcel, Text, Undeliverable, Unreachable, stacked
 from sd_matrix import ids, media
 from sd_matrix.choices import Choices
+from sd_matrix.client.errors import Outage, Refused, Throttled
 from sd_matrix.client.events import Json
-from sd_matrix.client.http import Client, Outage, Refused, Throttled
+from sd_matrix.client.http import Client
 from sd_matrix.outbound import render
 from sd_matrix.outbound.captions import Captions
 from sd_matrix.outbound.reactions import Reactions
 from sd_matrix.outbound.writer import Writer
 from sd_matrix.rooms.direct import DirectChats
-from sd_matrix.rooms.state import Rooms, RoomState
+from sd_matrix.rooms.known import Rooms
+from sd_matrix.rooms.state import RoomState
 
 log = logging.getLogger(__name__)
 
@@ -65,9 +67,10 @@ class Sender:
     async def room(self, to: str) -> RoomState:
         if (address := ids.to_matrix(to)).startswith("@"):
             return await self.chats.chat_with(address)
-        if address not in self.rooms or self.rooms[address].successor:
+        room = await self.rooms.find(address)
+        if not room or room.successor:
             raise Unreachable("the bot is not in this room, or it was replaced")
-        return self.rooms[address]
+        return room
 
     async def _event(self, to: str, ref: str) -> tuple[RoomState, str]:
         room = await self.room(to)

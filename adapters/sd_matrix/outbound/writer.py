@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from sd_core.ports import Undeliverable
+from sd_matrix.client.errors import Refused, Throttled
 from sd_matrix.client.events import ENCRYPTED, Json
-from sd_matrix.client.http import Client, Refused, Throttled
+from sd_matrix.client.http import Client
 from sd_matrix.client.rate_limit import RateLimit
 from sd_matrix.encryption.room_keys import RoomKeys
 from sd_matrix.rooms.state import PINS, RoomState, fetch_state

@@ -6,10 +6,14 @@ A room is direct if it was opened as such and has never had a third member, even
 import asyncio
 from contextlib import suppress
 
-from sd_core.ports import Desk, Unreachable, plain
+from sd_core.ports import Desk, Uninvited, Unreachable, plain
 from sd_matrix import ids
-from sd_matrix.client.http import Client, Outage, Refused
-from sd_matrix.rooms.state import MEGOLM, Rooms, RoomState
+from sd_matrix.client.errors import Outage, Refused
+from sd_matrix.client.events import Json
+from sd_matrix.client.http import Client
+from sd_matrix.rooms.known import Rooms
+from sd_matrix.rooms.state import MEGOLM, RoomState
+from sd_matrix.settings import Settings
 
 _NEW_CHAT = {
     "preset": "private_chat",
@@ -28,8 +32,6 @@ class DirectChats:
         self._client = client
         self._rooms = rooms
         self._desk = desk
-        self._opening: dict[str, str] = {}
-        """By person: a chat that was created, until a sync shows them invited to it."""
         self._failed: set[str] = set()
         """People whose last invitation failed."""
         self._creating = asyncio.Lock()
@@ -53,14 +55,11 @@ class DirectChats:
         if room.encrypted and self._desk.recall(f"chat:{person}") != room.id:
             await self._desk.remember({f"chat:{person}": room.id})
 
-    def synced(self, room: RoomState) -> None:
-        for person in room.members.keys() & self._opening.keys():
-            if self._opening[person] == room.id:
-                del self._opening[person]
-
     async def chat_with(self, person: str) -> RoomState:
         """Raises `Unreachable` until they join, since they may join on a device that is new."""
-        if person not in self._opening and not self._chats(person, "join", "invite"):
+        if not self._chats(person, "join"):
+            await self._rooms.read_the_rest()
+        if not self._chats(person, "join", "invite"):
             await self._invite(person)
         if not (chats := self._chats(person, "join")):
             raise Unreachable("they have not accepted the invitation to a direct chat yet")
@@ -82,16 +81,24 @@ class DirectChats:
         async with self._creating:
             await self._leave_empty_rooms()
             self._failed.add(person)
-            created = await self._client.call("POST", "createRoom", body=chat)
+            try:
+                await self._create(chat, person)
+            except Refused as refusal:
+                if refusal.status == 403:
+                    raise Uninvited(str(refusal)) from None
+                raise
             self._failed.remove(person)
-            self._opening[person] = created["room_id"]
-        if room := self._rooms.get(created["room_id"]):
-            self.synced(room)
+
+    async def _create(self, chat: Json, person: str) -> None:
+        room_id = (await self._client.call("POST", "createRoom", body=chat))["room_id"]
+        room = await self._rooms.created(room_id)
+        # A server may make the room and keep quiet about an invitation that it could not send.
+        if person not in room.members:
+            await self._client.call("POST", "rooms", room_id, "invite", body={"user_id": person})
 
     async def _leave_empty_rooms(self) -> None:
         for room in list(self._rooms.values()):
-            is_empty = room.creator == room.bot and room.members.keys() == {room.bot}
-            if is_empty and room.id not in self._opening.values():
+            if room.creator == room.bot and room.members.keys() == {room.bot}:
                 with suppress(Outage, Refused):
                     await self._client.call("POST", "rooms", room.id, "leave", body={})
 
@@ -104,3 +111,11 @@ class DirectChats:
             and not room.successor
             and self.partner(room) == person
         ]
+
+
+def without_person(desk: Desk, settings: Settings, person: str) -> dict[str, str | None]:
+    """For `Desk.remember`. Their chats stay direct, so that they can start again there."""
+    # Whoever stands in as the opener may turn the chat into a group only if they could.
+    opener = settings.user if settings.welcomes(person) else "nobody"
+    theirs = (key for key, value in desk.recall_all("direct:").items() if value == person)
+    return {f"chat:{person}": None, **dict.fromkeys(theirs, opener)}

@@ -16,11 +16,12 @@ import msgspec
 
 from sd_core.ports import Backoff, Desk, plain
 from sd_matrix import ids
+from sd_matrix.client.errors import Outage, Refused, pause_after
 from sd_matrix.client.events import Invited, Json, parse_as
-from sd_matrix.client.http import Client, Outage, Refused, pause_after
+from sd_matrix.client.http import Client
 from sd_matrix.client.rate_limit import RateLimit
 from sd_matrix.rooms.direct import DirectChats
-from sd_matrix.rooms.state import Rooms
+from sd_matrix.rooms.known import Rooms
 from sd_matrix.settings import Settings, server_of
 
 log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from itertools import islice
 
 from msgspec import Struct, convert
 
-from sd_core.ports import Account, Room
+from sd_core.ports import Account, Room, Standing
 from sd_matrix import ids
 from sd_matrix.client.events import Event, Json, Member, parse_as
 from sd_matrix.client.http import Client
@@ -18,6 +18,7 @@ from sd_matrix.client.http import Client
 MEGOLM = "m.megolm.v1.aes-sha2"
 MODERATOR = 50
 PINS = "m.room.pinned_events"
+STANDINGS = {"join": Standing.PRESENT, "leave": Standing.LEFT, "ban": Standing.BANNED}
 _CREATORS_ARE_LISTED = {str(version) for version in range(1, 12)}
 
 
@@ -53,6 +54,8 @@ class RoomState:
         self.id = room_id
         self.bot = bot
         self.creator = ""
+        self.encrypted = False
+        """Once on, it stays on."""
         self.members: dict[str, Member] = {}
         """Everyone who was ever in the room, or invited to it."""
         self._state: dict[str, Json] = {}
@@ -63,6 +66,7 @@ class RoomState:
                 self.members[event.state_key] = parse_as(event.content, Member)
             elif event.state_key == "":
                 self._state[event.type] = event.content
+                self.encrypted |= event.type == "m.room.encryption"
                 if event.type == "m.room.create":
                     self.creator = event.sender
 
@@ -75,11 +79,6 @@ class RoomState:
     def place(self) -> Room:
         """The room as the core knows it."""
         return Room(ids.to_core(self.id), self.name, self.encrypted)
-
-    @property
-    def encrypted(self) -> bool:
-        """Encryption stays on, even if the event that turned it on is emptied or redacted."""
-        return "m.room.encryption" in self._state
 
     @property
     def key_rotation(self) -> tuple[int, float]:
@@ -113,6 +112,10 @@ class RoomState:
 
     def membership(self, user: str) -> str:
         return self.members.get(user, Member()).membership
+
+    def standing(self, user: str) -> Standing:
+        """Someone who is only invited is not there."""
+        return STANDINGS.get(self.membership(user), Standing.LEFT)
 
     def account(self, user: str) -> Account:
         name = self.members.get(user, Member()).displayname
@@ -160,9 +163,6 @@ class RoomState:
     def _text(self, kind: str, key: str) -> str:
         value = self._state.get(kind, {}).get(key)
         return value if isinstance(value, str) else ""
-
-
-Rooms = dict[str, RoomState]
 
 
 async def fetch_state(client: Client, room_id: str) -> RoomState:

@@ -1,8 +1,12 @@
 import json
 import re
+import sqlite3
+from contextlib import closing, contextmanager
 
 import pytest
 
+import sd_matrix
+from sd_matrix.settings import Settings
 from tests.support.bot import Bot
 from tests.support.synapse import Proxy
 
@@ -17,7 +21,7 @@ class Referee:
         self.folder = self._bot.data_dir / "matrix"
         self.dice, self.wait, self.stop = self._bot.dice, self._bot.wait, self._bot.stop
 
-    async def start(self, **changes):
+    async def start(self, *, ready=True, **changes):
         self.settings |= changes
         lines = (
             f"{key} = {json.dumps(value)}"
@@ -25,11 +29,30 @@ class Referee:
             if value is not None
         )
         self._bot.config_path.write_text("\n".join(['data_dir = "data"', "[matrix]", *lines]))
-        await self._bot.start()
+        await self._bot.start(ready=ready)
 
     async def restart(self, **changes):
         await self.stop()
         await self.start(**changes)
+
+    async def faults(self, **changes):
+        """Those that `check` finds."""
+        settings = Settings(**self.settings | changes)
+        findings = await sd_matrix.platform().check(settings, self.folder, operators=[])
+        return [finding.text for finding in findings if not finding.ok]
+
+    @contextmanager
+    def database(self):
+        """For while the bot is stopped."""
+        with closing(sqlite3.connect(self.folder.parent / "games.sqlite3")) as sql, sql:
+            yield sql
+
+    def as_release_2_left_it(self):
+        """That release stored neither which rooms are encrypted, nor their last events."""
+        with self.database() as sql:
+            sql.execute(
+                "DELETE FROM adapter_state WHERE key LIKE 'encrypted:%' OR key LIKE 'handled:%'"
+            )
 
     @property
     def device(self):

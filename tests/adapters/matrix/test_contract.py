@@ -13,12 +13,14 @@ from sd_core.ports import (
     Button,
     Deletion,
     Edit,
+    Membership,
     Message,
     Opened,
     Parcel,
     Receipt,
     Room,
     Span,
+    Standing,
     Style,
     Undeliverable,
     Unreachable,
@@ -49,6 +51,9 @@ class Desk:
 
     def recall(self, key):
         return self.stored.get(key)
+
+    def recall_all(self, prefix):
+        return {k: value for k, value in self.stored.items() if k.startswith(prefix) and value}
 
     def listening(self):
         self.is_listening = True
@@ -252,3 +257,47 @@ async def test_an_outage_and_its_end_are_reported(desk, zed, room, proxy, monkey
 def test_an_outage_and_its_end_show_within_twenty_seconds():
     assert health.LONG_POLL + health.GRACE < 20
     assert health.LONGEST_PAUSE + health.GRACE < 20
+
+
+async def test_whoever_comes_or_goes_is_handed_in_and_can_be_asked_about(
+    adapter, desk, zed, ann, room
+):
+    place, account = f"matrix:{room}", f"matrix:{ann.id}"
+    assert await adapter.standing(place, account) is Standing.LEFT
+    moves = [
+        (lambda: zed.invite(room, ann), Standing.PRESENT),
+        (lambda: ann.client.room_leave(room), Standing.LEFT),
+        (lambda: zed.invite(room, ann), Standing.PRESENT),
+        (lambda: zed.client.room_kick(room, ann.id), Standing.LEFT),
+        (lambda: zed.client.room_ban(room, ann.id), Standing.BANNED),
+        (lambda: zed.client.room_unban(room, ann.id), Standing.LEFT),
+    ]
+    for move, standing in moves:
+        desk.inputs.clear()
+        await move()
+        await desk.gets(Membership, room=place, account=account, standing=standing)
+        assert await adapter.standing(place, account) is standing
+    assert await adapter.standing("matrix:!other:localhost", account) is None
+    assert await adapter.standing(place, "telegram:1") is None
+
+
+async def test_a_forgotten_person_is_in_nothing_that_is_stored_even_with_no_login(
+    adapter, settings, desk, bot, zed, room
+):
+    chat = await zed.create_room(bot, direct=True)
+    await desk.gets(Message, id=await zed.say(chat, "!help"))
+    await adapter.send(parcel(zed.id, "Hello", private=True))
+    desk.stored["board:!old:localhost"] = f'{{"event_id":"$1","readers":["{zed.id} PHONE"]}}'
+    async with zed.keys_withheld(room):
+        await zed.say(room, "!roll")
+        await until(lambda: zed.id in (desk.recall("late") or ""))
+        assert zed.id.encode() in (desk.folder / "keys.db").read_bytes()
+
+        for each in sd_matrix.platform().connect(settings, desk), adapter:
+            await each.forget(f"matrix:{zed.id}")
+            assert zed.id not in str(desk.recall_all(""))
+            assert zed.id.encode() not in (desk.folder / "keys.db").read_bytes()
+
+    assert (await desk.gets(Message, id=await zed.say(chat, "!start"))).room is None
+    await adapter.send(parcel(zed.id, "Welcome back", private=True))
+    await zed.hear(chat, "Welcome back")

@@ -158,3 +158,21 @@ async def test_a_poll_a_forward_and_a_quotation_keep_what_they_say(zed, ann, roo
     said = await ann.say(clear, "Left, then down")
     await ann.say(clear, "x", html="<blockquote>then down</blockquote>Or up?", reply_to=said)
     assert "then down" in (await zed.hear(sealed, "Or up?")).body
+
+
+async def test_talk_passes_a_file_whose_download_fails_and_the_file_follows(proxy, zed, ann, rooms):
+    sealed, clear = rooms
+    failing = proxy.fail("/media/download/", 502, times=1000, errcode="M_UNKNOWN")
+    await ann.send_file(clear, "map.png", BYTES, "image/png", "m.image")
+    await ann.say(clear, "See the door?")
+    await zed.hear(sealed, "See the door?")
+    failing.times = 0
+    assert await zed.download(await zed.hear(sealed, msgtype="m.image")) == BYTES
+
+
+async def test_a_file_that_the_homeserver_finds_too_large_is_asked_for_once(proxy, zed, ann, rooms):
+    sealed, clear = rooms
+    refusal = proxy.fail("/media/download/", 502, times=1000, errcode="M_TOO_LARGE")
+    await ann.send_file(clear, "map.png", BYTES, "image/png", "m.image")
+    await zed.hear(sealed, "“map.png”, which could not be fetched")
+    assert refusal.times == 999

@@ -17,10 +17,7 @@ pytestmark = pytest.mark.matrix
 
 
 async def check(referee, **changes):
-    """The faults that `check` finds."""
-    settings = Settings(**referee.settings | changes)
-    findings = await sd_matrix.platform().check(settings, referee.folder)
-    return " ".join(finding.text for finding in findings if not finding.ok)
+    return " ".join(await referee.faults(**changes))
 
 
 def is_signed(synapse, referee, viewer):
@@ -58,6 +55,27 @@ async def test_credentials_and_talk_reach_no_log_and_only_the_owner_reads_the_fi
 async def test_a_wrong_password_is_one_plain_message(make_referee):
     with pytest.raises(Problem, match="Check user and password"):
         await make_referee(password="wrong")
+
+
+async def test_quotes_around_a_refused_password_or_token_are_pointed_out(make_referee):
+    referee = await make_referee(start=False)
+    quoted = f'"{referee.user.password}"'
+    (fault,) = await referee.faults(password=quoted)
+    assert "password begins and ends with a quote" in fault
+    assert referee.user.password not in fault
+    assert "quote" in await check(referee, password="", access_token="'syt_token'")
+    assert "quote" not in await check(referee, password="wrong")
+    with pytest.raises(Problem, match="begins and ends with a quote"):
+        await referee.start(password=quoted)
+
+
+async def test_a_password_from_an_env_file_with_windows_line_ends_logs_in(
+    synapse, make_referee, monkeypatch
+):
+    referee = await make_referee(start=False)
+    monkeypatch.setenv("SHOTGUN_DIARIES_MATRIX_PASSWORD", f"{referee.user.password}\r")
+    await referee.start(password=None)
+    assert synapse.devices(referee.user) == [referee.device]
 
 
 async def test_a_server_that_takes_no_passwords_as_under_mas_works_with_a_token(

@@ -10,7 +10,8 @@ from tests.support.synapse.server import Synapse, free_port
 
 @contextmanager
 def federation(folder: Path) -> Iterator[tuple[Synapse, Synapse]]:
-    tls = _certificate(folder)
+    files = map(str, certificate(folder))
+    tls = dict(zip(("tls_certificate_path", "tls_private_key_path"), files, strict=True))
     servers = {free_port(): Synapse(folder / name) for name in ("home", "far")}
     for port, server in servers.items():
         listener = {"bind_addresses": ["127.0.0.1"], "type": "http"}
@@ -37,8 +38,10 @@ def federation(folder: Path) -> Iterator[tuple[Synapse, Synapse]]:
         yield home, far
 
 
-def _certificate(folder: Path) -> dict:
-    certificate, key = folder / "tls.crt", folder / "tls.key"
+def certificate(folder: Path) -> tuple[Path, Path]:
+    """A self-signed one for 127.0.0.1, and its key."""
+    signed, key = folder / "tls.crt", folder / "tls.key"
     request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1"]
-    subprocess.run([*request, "-out", certificate, "-keyout", key], check=True, capture_output=True)
-    return {"tls_certificate_path": str(certificate), "tls_private_key_path": str(key)}
+    request += ["-addext", "subjectAltName=IP:127.0.0.1", "-out", signed, "-keyout", key]
+    subprocess.run(request, check=True, capture_output=True)
+    return signed, key

@@ -1,8 +1,9 @@
-"""A reverse proxy before the test homeserver, which fails on cue."""
+"""A reverse proxy before the test homeserver, which fails on cue or plays another server."""
 
 import asyncio
 import json
 from dataclasses import dataclass
+from ssl import SSLContext
 
 import aiohttp
 from aiohttp import web
@@ -23,12 +24,21 @@ class Fault:
 class Proxy:
     """Give the bot `url` as its homeserver."""
 
-    def __init__(self, homeserver: str) -> None:
-        self._homeserver = homeserver
+    def __init__(self, homeserver: str, *, port: int = 0, tls: SSLContext | None = None) -> None:
+        self._homeserver, self._port, self._tls = homeserver, port, tls
         self._faults: list[Fault] = []
         self.requests: list[str] = []
         self.rewrite = {}
         """By the end of a path: a function that changes the answer in place."""
+        self.pages: dict[str, str] = {}
+        """By path: a text that it serves itself."""
+        self.ignored: set[str] = set()
+        """Parameters that it takes out of every query."""
+        self.old_token = ""
+        """A sync token that it swaps for one that the homeserver cannot read."""
+        self.drops_invitations = False
+        """A new room is made without its invitations, and no error says so."""
+        self._is_quiet_left_out = False
 
     async def __aenter__(self) -> "Proxy":
         self._session = aiohttp.ClientSession()
@@ -36,13 +46,18 @@ class Proxy:
         app.router.add_route("*", "/{path:.*}", self._pass_on)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        await web.TCPSite(self._runner, "127.0.0.1", self._port, ssl_context=self._tls).start()
+        self.url = f"{'https' if self._tls else 'http'}://127.0.0.1:{self._runner.addresses[0][1]}"
         return self
 
     async def __aexit__(self, *_) -> None:
         await self._session.close()
         await self._runner.cleanup()
+
+    def imitate_tuwunel(self) -> None:
+        """As Tuwunel's and Continuwuity's source reads. Neither is run by the tests."""
+        self._is_quiet_left_out = True
+        self.ignored.add("to")
 
     def fail(
         self, path: str, status: int, *, times: int = 1, delivered: bool = False, errcode: str = ""
@@ -57,6 +72,8 @@ class Proxy:
 
     async def _pass_on(self, request: web.Request) -> web.Response:
         self.requests.append(request.path)
+        if request.path in self.pages:
+            return web.Response(text=self.pages[request.path])
         fault = next((f for f in self._faults if f.times and f.path in request.path), None)
         if not fault:
             return await self._forward(request)
@@ -76,10 +93,16 @@ class Proxy:
 
     async def _forward(self, request: web.Request) -> web.Response:
         url = URL(self._homeserver + request.raw_path, encoded=True)
+        if self.ignored & url.query.keys():
+            url = url.without_query_params(*self.ignored)
+        if url.query.get("since") == self.old_token:
+            url = url.update_query(since="4711")
         headers = {
             k: v for k, v in request.headers.items() if k in ("Authorization", "Content-Type")
         }
         body = await request.read()
+        if self.drops_invitations and request.path.endswith("/createRoom"):
+            body = json.dumps(json.loads(body) | {"invite": []})
         try:
             async with self._session.request(
                 request.method, url, headers=headers, data=body
@@ -87,8 +110,17 @@ class Proxy:
                 answer = await got.read()
         except (aiohttp.ClientError, RuntimeError):
             return web.Response(status=502)
-        for path, change in self.rewrite.items():
+        rewrite = list(self.rewrite.items())
+        if self._is_quiet_left_out and "since" in url.query:
+            rewrite.insert(0, ("/sync", _leave_out_quiet_rooms))
+        for path, change in rewrite:
             if got.ok and request.path.endswith(path):
                 change(parsed := json.loads(answer))
                 answer = json.dumps(parsed).encode()
         return web.Response(status=got.status, body=answer, content_type=got.content_type)
+
+
+def _leave_out_quiet_rooms(batch: dict) -> None:
+    joined = batch.get("rooms", {}).get("join", {})
+    for room in [room for room, news in joined.items() if not news["timeline"]["events"]]:
+        del joined[room]

@@ -1,19 +1,20 @@
-"""Turns changes of a room into inputs: a welcome, a kick, an upgrade, a promotion."""
+"""Turns changes of a room into inputs: a welcome, a ban, an upgrade, a promotion."""
 
 from dataclasses import dataclass
 
-from sd_core.ports import Closed, Desk, Input, Moved, Opened
+from sd_core.ports import Closed, Desk, Input, Membership, Moved, Opened
 from sd_matrix import ids
 from sd_matrix.client.events import Batch, Event
 from sd_matrix.outbound.board import Boards
 from sd_matrix.rooms.direct import DirectChats
 from sd_matrix.rooms.invites import Invites
-from sd_matrix.rooms.state import Rooms, RoomState
+from sd_matrix.rooms.known import Rooms
+from sd_matrix.rooms.state import STANDINGS, RoomState
 from sd_matrix.settings import server_of
 
 
 @dataclass
-class Membership:
+class Changes:
     """Reads the events that change a room's state."""
 
     desk: Desk
@@ -38,9 +39,25 @@ class Membership:
             return await self._upgraded(room, event)
         if event.type in ("m.room.power_levels", "m.room.encryption"):
             return self._changed(room, event.event_id)
-        if event.joins(event.sender) and self.boards.is_posted(room):
-            return self._changed(room, event.event_id)
-        return []
+        needs_board = event.joins(event.sender) and self.boards.is_posted(room)
+        return _came_or_went(room, event) + (
+            self._changed(room, event.event_id) if needs_board else []
+        )
+
+    def standings(self, room: RoomState, token: str) -> list[Input]:
+        """Where each player stands, for a room in which the bot may have missed something."""
+        if self.chats.partner(room):
+            return []
+        return [
+            Membership(
+                id=f"standing {token} {room.id} {number}",
+                room=ids.to_core(room.id),
+                account=ids.to_core(user),
+                standing=room.standing(user),
+            )
+            for number, user in enumerate(sorted(room.members))
+            if self.desk.plays(ids.to_core(user))
+        ]
 
     def new_devices(self, batch: Batch) -> list[Input]:
         """A new device cannot decrypt the board, so its rooms get the board again."""
@@ -86,6 +103,19 @@ class Membership:
             return [_moved(new)]
         await self.invites.join(room.successor, via=server_of(event.sender))
         return [Closed(id=event.event_id, room=ids.to_core(room.id))]
+
+
+def _came_or_went(room: RoomState, event: Event) -> list[Input]:
+    before, now = event.memberships
+    if event.state_key == room.bot or now == before or now not in STANDINGS:
+        return []
+    change = Membership(
+        id=f"standing {event.event_id}",
+        room=ids.to_core(room.id),
+        account=ids.to_core(event.state_key or ""),
+        standing=STANDINGS[now],
+    )
+    return [change]
 
 
 def _moved(new: RoomState) -> Moved:
