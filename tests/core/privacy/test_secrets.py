@@ -100,7 +100,7 @@ def test_all_that_others_see_of_it_is_the_same_whoever_sent_it(tmp_path, line, s
         table, rng = Table(tmp_path / sender), Random(seed)
         table.seed(seed)
         table.begin(rules[0], ann="fast Nadia", bob="strong Rex", cat="clever June")
-        play(table, *(f"zed: /rules on {rule}" for rule in rules[1:]))
+        table.say("zed", f"/rules on {rules[-1]}")
         table.say("zed", "/scenario high water")
         for _ in range(8):
             who, act = (
