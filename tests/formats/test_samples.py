@@ -10,6 +10,7 @@ from sd_core.runtime.store import Store
 from sd_core.runtime.store.database import FORMAT
 from sd_core.testing import Table
 from tests.formats.make_sample import TIME
+from tests.support.privacy import found_in
 
 SAMPLES = [Path(__file__).with_name(f"format-{number}") for number in range(1, FORMAT + 1)]
 
@@ -111,3 +112,21 @@ class TestSinceFormat2:
             approach = table.say("eva", "/escena", room="dm").choices("eva")[0]
             assert approach.startswith("/take 2 ")
             assert table.press("eva", approach, room="dm").ok
+
+
+@pytest.mark.parametrize(
+    ("who", "traces"),
+    [
+        (
+            "ann",
+            ["test:ann", "@ann", '"ann"', "cover the door", "set a bone", "We made it", "rain had"],
+        ),
+        ("zed", ["test:zed", "@zed", '"zed"', "Long Hiver", "the stairs", "mayor", "that face"]),
+    ],
+)
+def test_someone_can_be_forgotten_from_it(table, tmp_path, who, traces):
+    assert found_in(tmp_path / "data", *traces)[3:]
+    table.say(who, "/forgetme", room="dm")
+    table.say(who, "1", room="dm")
+    assert found_in(tmp_path / "data", *traces) == []
+    assert table.say("bob", "/story").ok
