@@ -46,6 +46,8 @@ class Which(StrEnum):
     """Like `RUNNING` when it has words to keep, and otherwise like `CHOSEN`."""
     WRITTEN = "written"
     """The one that keeps the words that it is about. It works for a player who is out, too."""
+    ALL = "all"
+    """It is about the sender, and runs in no campaign."""
     NONE = "none"
     """It does not depend on a campaign, so nobody is asked."""
 

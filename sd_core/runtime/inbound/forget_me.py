@@ -1,6 +1,6 @@
 """`/forgetme` erases its sender from every campaign."""
 
-from sd_core.api import Campaign, When, Who, command, phrase
+from sd_core.api import When, Who, command, phrase
 from sd_core.api.commands import Which
 from sd_core.engine.step.draft import Draft
 from sd_core.runtime.erasure.requests import forget_person
@@ -10,7 +10,7 @@ from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox_items import QueuedReply
 
 
-@command("forgetme", who=Who.ANYONE, when=When.ALWAYS, private=True, which=Which.NONE)
+@command("forgetme", who=Who.ANYONE, when=When.ALWAYS, private=True, which=Which.ALL)
 def forget_me(step: Draft[RequestContext], text: str) -> None:
     assert step.sender
     context, home = step.context, step.sender.account
@@ -23,5 +23,3 @@ def forget_me(step: Draft[RequestContext], text: str) -> None:
         store.outbox.add(context.address, QueuedReply(text=reply, private=True))
 
     write_later(step, forget)
-    # Otherwise the step would store the campaign again, perhaps one that has just been deleted.
-    step.turn_to(Campaign(id="", rules=step.campaign.rules))

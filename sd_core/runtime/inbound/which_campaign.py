@@ -46,7 +46,7 @@ def for_a_choice(
 ) -> Loaded:
     """A room's buttons end with its campaign, but for those that strike words from it."""
     strikes = offer and all(option.command == "/strike" for option in offer.options)
-    if offer and offer.campaign and (strikes or not said.room):
+    if offer and (strikes or not said.room) and (offer.campaign or offer.confirms):
         return runner.load(offer.campaign)
     return likeliest(store, runner, said)
 
@@ -61,6 +61,8 @@ def for_a_command(
             return runner.load(written)
         if written or said.room:
             return likely
+    if command and command.which is Which.ALL and not said.room:
+        return runner.load(None)
     if said.room or not command or command.which is Which.NONE or _replied_to(store, said):
         return likely
     running = store.people.running_campaigns_of(store.people.home_of(said.sender.id))

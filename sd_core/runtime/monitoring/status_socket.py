@@ -2,6 +2,7 @@
 
 import logging
 import socket
+from asyncio import get_running_loop
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ import msgspec
 
 from sd_core.config.problem import Problem
 from sd_core.runtime.monitoring.status import Status
+from sd_core.runtime.system.lock import is_in_use
 
 FILE_NAME = "status.sock"
 TIMEOUT = 0.7
@@ -27,7 +29,6 @@ def was_left_behind(folder: Path) -> bool:
 @contextmanager
 def answering(folder: Path, status: Callable[[], Status]) -> Iterator[None]:
     """It answers in the event loop, so an answer shows that the loop is not blocked."""
-    from asyncio import get_running_loop
 
     def answer() -> None:
         with suppress(OSError), listener.accept()[0] as client:
@@ -69,9 +70,7 @@ def _ask(folder: Path) -> Status:
             with client.makefile("rb") as answer:
                 return msgspec.json.decode(answer.read(), type=Status)
     except (FileNotFoundError, NotADirectoryError, ConnectionRefusedError):
-        from sd_core.runtime.system.lock import is_in_use
-
-        # A bot has the lock but no socket while it migrates its data, or if it is of release 1.
+        # A bot has the lock but no socket while it migrates its data.
         if not (folder.is_dir() and is_in_use(folder)):
             problem = f"The bot is not running on {folder.absolute()}."
             return Status(running=False, healthy=False, problems=[problem])

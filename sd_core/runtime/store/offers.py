@@ -1,6 +1,6 @@
 """Choices that have been offered. They are outside the campaign, so `/undo` never revives one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct
@@ -51,14 +51,7 @@ class StoredOffer(Struct, kw_only=True, omit_defaults=True):
             self.spent = True
 
 
-class _WithdrawnOffer(StoredOffer, kw_only=True):
-    """Its options are slow to decode, and withdrawing it does not need them."""
-
-    options: list[msgspec.Raw]  # type: ignore[assignment]
-
-
 _read_offer = msgspec.json.Decoder(StoredOffer).decode
-_read_withdrawn = msgspec.json.Decoder(_WithdrawnOffer).decode
 
 
 class Offers:
@@ -116,7 +109,7 @@ class Offers:
         """Spends the offers of that topic, and returns them."""
         query = "SELECT number, offer FROM offers WHERE campaign = ? AND topic = ?"
         rows = self._sql(query, campaign, topic).fetchall()
-        offers = [offer for row in rows if (offer := _offer(_read_withdrawn, *row))]
+        offers = [offer for row in rows if (offer := _offer(*row))]
         for offer in offers:
             offer.spent = True
             self.save(offer)
@@ -127,10 +120,10 @@ class Offers:
 
     def _load(self, number: int) -> StoredOffer | None:
         stored = self._sql.one("SELECT offer FROM offers WHERE number = ?", number)
-        return _offer(_read_offer, number, stored) if stored else None
+        return _offer(number, stored) if stored else None
 
 
-def _offer(read: Callable[[bytes], StoredOffer], number: int, stored: bytes) -> StoredOffer | None:
-    if offer := read_or_skip(read, stored, "offers", number):
+def _offer(number: int, stored: bytes) -> StoredOffer | None:
+    if offer := read_or_skip(_read_offer, stored, "offers", number):
         offer.number = number
     return offer
