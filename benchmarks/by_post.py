@@ -8,7 +8,7 @@ from time import perf_counter
 from msgspec.structs import replace
 
 from benchmarks.figures import Row, show, verdict, waiting
-from benchmarks.games import RISK, Game, PlayedStore
+from benchmarks.games import RISK, Game, Original, PlayedStore
 from benchmarks.on_telegram import reply_time
 from benchmarks.processes import real_bot
 from benchmarks.ticks import rooms, seat
@@ -87,7 +87,7 @@ async def measure(folder):
         zed, ann = api.user("Zed"), api.user("Ann")
         (long, *others), played = seat(api, zed, 11), PlayedStore(folder / "data")
         accounts = [f"telegram:{zed.id}", f"telegram:{ann.id}"]
-        Game(played, accounts=accounts).copy_to(rooms(others))
+        Original(Game(played, accounts=accounts)).copy_to(rooms(others))
         lengthen(year := Game(played, accounts=accounts, room=rooms([long])[0]), ENTRIES)
         played.close()
         rows = await asyncio.to_thread(memory, folder, year.id)

@@ -3,7 +3,7 @@
 import asyncio
 
 from benchmarks.figures import Row, show
-from benchmarks.games import RISK, Game, PlayedStore
+from benchmarks.games import RISK, Game, Original, PlayedStore
 from benchmarks.processes import cpu_seconds, real_bot
 from benchmarks.ticks import rooms, seat
 from tests.support.bot_api import BotApi
@@ -20,7 +20,7 @@ async def measure(folder):
         game = Game(
             PlayedStore(folder / "data"), accounts=[f"telegram:{zed.id}", f"telegram:{ann.id}"]
         )
-        game.copy_to(rooms(groups))
+        Original(game).copy_to(rooms(groups))
         game.played.close()
 
         async def play_a_turn():

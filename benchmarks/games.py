@@ -12,7 +12,7 @@ from sd_core.runtime.system.keys import new_key
 RISK = "/risk climb the fence"
 SURVIVORS = ("fast Nadia", "strong Rex", "clever June", "sneaky Mo", "dangerous Vic")
 TABLE = "bench:#table"
-_KEPT_BY_TRIGGERS = ("roll_counts",)
+_KEPT_BY_SQLITE = ("roll_counts", "sqlite_sequence")
 
 
 class PlayedStore:
@@ -59,7 +59,6 @@ class Game:
         for player, survivor in zip(self.players, SURVIVORS, strict=False):
             self.say(player, f"/join {survivor}")
         self.say(self.zm, "/begin")
-        self._rows = None
 
     def say(self, sender, line, *, refused=False):
         handled = self.played.hear(message(sender, line, self.room))
@@ -88,19 +87,22 @@ class Game:
         if self.store.campaigns.load(self.id).campaign.phase is not Phase.OVER:
             self.say(self.zm, "1")
 
-    def copy_to(self, rooms, *, due=None):
-        """Copies all the rows of this game for each room. It must be the store's first game.
 
-        The same people play in all of them. `due` is the time of their next tick.
-        """
-        store = self.store
-        self._rows = self._rows or dict(_rows_of(store.sql))
+class Original:
+    """All the rows of a game as they stand now. It must be the only game in its store."""
+
+    def __init__(self, game):
+        self._game, self._rows = game, dict(_rows_of(game.store.sql))
+
+    def copy_to(self, rooms, *, due=None):
+        """The same people play in every copy. `due` is the time of their next tick."""
+        game, store = self._game, self._game.store
         with store.transaction():
             for room in rooms:
-                copy = new_key()[: len(self.id)]
+                copy = new_key()[: len(game.id)]
                 for insert, rows in self._rows.items():
                     # An undo point is msgpack, in which no text may change its length.
-                    names = {self.id: copy} | ({} if "undo" in insert else {self.room.id: room})
+                    names = {game.id: copy} | ({} if "undo" in insert else {game.room.id: room})
                     for row in rows:
                         store.sql(insert, *(_renamed(value, names) for value in row))
                 if due:
@@ -112,7 +114,7 @@ class Game:
 def _rows_of(sql):
     """For each table, the statement that adds a row, and its rows without their numbers."""
     for table in sql.column("SELECT name FROM sqlite_master WHERE type = 'table'"):
-        if table not in _KEPT_BY_TRIGGERS:
+        if table not in _KEPT_BY_SQLITE:
             info = sql("SELECT name, type, pk FROM pragma_table_info(?)", table).fetchall()
             keys = [(name, kind) for name, kind, pk in info if pk]
             columns = [f'"{name}"' for name, *_ in info if keys != [(name, "INTEGER")]]

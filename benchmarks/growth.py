@@ -5,7 +5,7 @@ from itertools import count
 from time import process_time
 
 from benchmarks.figures import in_turn, ratio
-from benchmarks.games import RISK, Game, PlayedStore
+from benchmarks.games import RISK, Game, Original, PlayedStore
 from sd_core.ports import Account
 
 STEPS, CAMPAIGNS = 10_000, 1000
@@ -14,12 +14,14 @@ _RISKS_A_SAMPLE = 10
 
 
 def grown(folder, steps, campaigns):
-    """The same people are in every campaign, which is the worst case."""
+    """The same people are in every campaign, and half of the campaigns are over."""
     played = PlayedStore(folder)
     other = Game(played, room="bench:#other")
     other.play(13)
+    running = Original(other)
     other.finish()
-    other.copy_to(f"bench:#{number}" for number in range(campaigns))
+    Original(other).copy_to(f"bench:#over-{number}" for number in range(campaigns // 2))
+    running.copy_to(f"bench:#running-{number}" for number in range(campaigns // 2))
     game = Game(played)
     game.play(steps)
     return game

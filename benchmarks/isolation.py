@@ -6,7 +6,7 @@ from itertools import cycle
 from random import Random
 
 from benchmarks.figures import Row, show, verdict, waiting
-from benchmarks.games import Game, PlayedStore
+from benchmarks.games import Game, Original, PlayedStore
 from benchmarks.on_telegram import reply_time
 from benchmarks.processes import real_bot, status
 from benchmarks.ticks import rooms, seat
@@ -39,7 +39,7 @@ async def disturbed(folder, name, disturb):
             PlayedStore(folder / "data"),
             accounts=[f"telegram:{each.id}" for each in (zed, ann, mal)],
         )
-        game.copy_to(rooms(quiet + others))
+        Original(game).copy_to(rooms(quiet + others))
         game.played.close()
         async with real_bot(folder, telegram=api.settings) as bot:
             calm = [await reply_time(ann, group, pause=0.1) for group in quiet]

@@ -3,7 +3,7 @@
 import asyncio
 
 from benchmarks.figures import Row, verdict, waiting
-from benchmarks.games import Game, PlayedStore, message, solo_steps
+from benchmarks.games import Game, Original, PlayedStore, message, solo_steps
 from benchmarks.on_telegram import reply_time
 from benchmarks.processes import real_bot
 from benchmarks.ticks import rooms, seat
@@ -42,7 +42,7 @@ async def forgetting(folder):
         over = Game(played)
         over.play(13)
         over.finish()
-        over.copy_to(f"bench:#{number}" for number in range(FINISHED))
+        Original(over).copy_to(f"bench:#{number}" for number in range(FINISHED))
         doomed = Game(played, accounts=["bench:host", "bench:guest"], room="bench:#doomed")
         doomed.play(300)
         doomed.finish()

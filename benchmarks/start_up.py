@@ -6,7 +6,7 @@ from statistics import median
 from time import perf_counter
 
 from benchmarks.figures import Row, ratio, spread, verdict
-from benchmarks.games import Game, PlayedStore
+from benchmarks.games import Game, Original, PlayedStore
 from benchmarks.processes import real_bot
 from tests.support.bot_api import BotApi
 from tests.support.process import COMMAND
@@ -16,7 +16,7 @@ async def measure(folder):
     samples = {10_000: [], 1: []}
     for count in samples:
         game = Game(PlayedStore(folder / str(count) / "data"))
-        game.copy_to(f"telegram:-{number}" for number in range(1, count))
+        Original(game).copy_to(f"telegram:-{number}" for number in range(1, count))
         game.played.close()
     async with BotApi() as api:
         for _ in range(8):

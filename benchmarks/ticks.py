@@ -6,7 +6,7 @@ from contextlib import closing
 from itertools import cycle
 
 from benchmarks.figures import Row, verdict, waiting
-from benchmarks.games import Game, PlayedStore
+from benchmarks.games import Game, Original, PlayedStore
 from benchmarks.on_telegram import reply_time
 from benchmarks.processes import cpu_seconds, real_bot
 from sd_core.runtime.store import Store
@@ -34,8 +34,9 @@ async def measure(folder):
         game = Game(
             PlayedStore(folder / "data"), accounts=[f"telegram:{zed.id}", f"telegram:{ann.id}"]
         )
-        game.copy_to(rooms(playing))
-        game.copy_to(rooms(ticking), due=(due := time.time() + 20))
+        original = Original(game)
+        original.copy_to(rooms(playing))
+        original.copy_to(rooms(ticking), due=(due := time.time() + 20))
         game.played.close()
         async with real_bot(folder, telegram=api.settings) as bot:
             calm = [await reply_time(ann, group, pause=0.1) for group in playing]
