@@ -159,8 +159,8 @@ class Enqueuer:
     def _heading(self, account: str) -> Words:
         """Tells someone with several campaigns which one a private message is about."""
         people, campaign = self._store.people, self._campaign
-        theirs = people.running_campaigns_of(people.home_of(account))
-        if not campaign.id or len({*theirs, campaign.id}) < 2 or self._result.command == "game":
+        has_several = people.plays_besides(people.home_of(account), campaign.id)
+        if not campaign.id or not has_several or self._result.command == "game":
             return ""
         return phrase("private.about", game=title_of(self._store, campaign))
 

@@ -81,6 +81,11 @@ class People:
             home,
         )
 
+    def plays_besides(self, home: str, campaign: str) -> bool:
+        """Whether another of theirs is running. It costs the same however many they have."""
+        query = "SELECT 1 FROM members INDEXED BY members_running WHERE account = ? AND running"
+        return bool(self._sql.one(f"{query} AND campaign != ?", home, campaign))
+
     def seats_of(self, home: str) -> dict[str, int]:
         """Their id among the players, by campaign."""
         return dict(self._sql("SELECT campaign, player FROM members WHERE account = ?", home))
