@@ -16,7 +16,7 @@ class Chronicle(Struct, frozen=True):
 
     campaign: Campaign
     entries: Sequence[Entry]
-    """The history that a room may read, oldest first."""
+    """The history that a room may read, oldest first. It is read from disk as it is used."""
     present: Callable[[Words], Text]
     """Makes text in the language of the place that asked."""
     options: Sequence[str] = ()

@@ -1,15 +1,17 @@
 """Makes a rule's file. It opens its own connection to the store, so any process may call it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from msgspec import msgpack
 
-from sd_core.api import Chronicle
+from sd_core.api import Campaign, Chronicle, Entry
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.access import as_last_seen
 from sd_core.ports import File, Problem
+from sd_core.runtime.outbound.spooled_entries import SpooledEntries
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox_items import QueuedFile
 from sd_core.runtime.system import watchdog
@@ -42,22 +44,32 @@ def make_file(
     reader: int = 0,
 ) -> File:
     """It leaves out what was undone, and the secrets that are not yet revealed."""
-    with closing(Store(data_dir)) as store:
+    with closing(Store(data_dir)) as store, TemporaryFile(dir=data_dir) as spool:
         store.sql("BEGIN")
-        if not (stored := store.campaigns.load(campaign_id)):
-            raise Problem(
-                f'There is no campaign "{campaign_id}". `shotgun-diaries campaigns` lists them.'
-            )
-        campaign = stored.campaign
-        entries = [entry for _, entry in store.history.everything(campaign_id) if not entry.void]
-    if reader and (player := campaign.player(reader)).is_out:
-        entries = [entry for entry in entries if entry.step <= player.reads_until]
-        campaign = as_last_seen(campaign, player, entries)
-    entries = [entry for entry in entries if entry.audience.admits(None, campaign)]
-    present, rules = registry.languages[language].present, registry.rulebook(campaign.rules)
-    settings = {key: rules.value(setting, campaign) for key, setting in rules.settings.items()}
-    chronicle = Chronicle(
-        campaign, entries, lambda words: present(words, campaign), options, settings
-    )
-    document = registry.files[name](chronicle)
+        campaign, readable = _as_read_by(store, campaign_id, reader)
+        entries = SpooledEntries(readable, spool)
+        store.sql("COMMIT")
+        present, rules = registry.languages[language].present, registry.rulebook(campaign.rules)
+        settings = {key: rules.value(setting, campaign) for key, setting in rules.settings.items()}
+        chronicle = Chronicle(
+            campaign, entries, lambda words: present(words, campaign), options, settings
+        )
+        document = registry.files[name](chronicle)
     return File("file", document.name, document.media_type, document.content)
+
+
+def _as_read_by(store: Store, campaign_id: str, reader: int) -> tuple[Campaign, Iterator[Entry]]:
+    """`reader` is 0, or a player for whom the story may end where they went out."""
+    if not (stored := store.campaigns.load(campaign_id)):
+        raise Problem(
+            f'There is no campaign "{campaign_id}". `shotgun-diaries campaigns` lists them.'
+        )
+
+    def history() -> Iterator[Entry]:
+        return (entry for _, entry in store.history.everything(campaign_id) if not entry.void)
+
+    campaign, entries = stored.campaign, history()
+    if reader and (player := campaign.player(reader)).is_out:
+        campaign = as_last_seen(campaign, player, history())
+        entries = (entry for entry in entries if entry.step <= player.reads_until)
+    return campaign, (entry for entry in entries if entry.audience.admits(None, campaign))
