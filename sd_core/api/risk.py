@@ -182,3 +182,12 @@ def ways_to_hit(dice: int, hits_on: int) -> list[int]:
     """For no hit, one hit and so on, how many of the 6**dice rolls give it."""
     hit, miss = 7 - hits_on, hits_on - 1
     return [comb(dice, n) * hit**n * miss ** (dice - n) for n in range(dice + 1)]
+
+
+class RollCounts(Struct, frozen=True):
+    """The sums of all that was rolled in the open."""
+
+    faces: Counter[int] = field(default_factory=Counter)
+    """Undone rolls too, since they say as much about the dice."""
+    outcomes: dict[int, Counter[Outcome]] = {}
+    """By survivor, of the risks that stand."""

@@ -16,7 +16,7 @@ from sd_core.api.events import Audience, Entry, Event, Notice
 from sd_core.api.model import Campaign, Person, Player, Survivor, Tally, Timer, Truth
 from sd_core.api.names import Names
 from sd_core.api.reading import Reader, sets_off
-from sd_core.api.risk import Gear, Modifier, Pool, Risk
+from sd_core.api.risk import Gear, Modifier, Pool, Risk, RollCounts
 from sd_core.api.settings import Setting
 from sd_core.api.variant import Slot, SurvivorType
 from sd_core.api.vocabulary import Vocabulary
@@ -130,6 +130,9 @@ class Step(ABC):
         What was undone is left out. `rolled` asks instead for all that drew dice or was a risk,
         undone or not.
         """
+
+    @abstractmethod
+    def roll_counts(self) -> RollCounts: ...
 
     @abstractmethod
     def setting(self, setting: Setting[V]) -> V: ...

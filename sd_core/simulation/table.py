@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from sd_core.api import Call, Campaign, Entry, Use, Words, plain
 from sd_core.api.model import Person
+from sd_core.api.risk import RollCounts
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.context import Dice, StepContext
 from sd_core.engine.step.dispatch import Result, perform
@@ -42,6 +43,9 @@ class _History(list[Entry]):
 
     def entries_by(self, campaign: str, author: int) -> Iterator[Entry]:
         return (each for each in self.entries(campaign, (), rolled=False) if each.author == author)
+
+    def roll_counts(self, campaign: str) -> RollCounts:
+        return RollCounts()
 
     def undo_points(self, campaign: str) -> list[UndoPoint]:
         return []

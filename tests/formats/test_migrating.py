@@ -45,7 +45,7 @@ def shape(path):
     tables = sql(path, "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name")
     columns = {name: sql(path, f"PRAGMA table_info({name})") for (name,) in tables}
     return columns, sorted(
-        sql(path, "SELECT sql FROM sqlite_master WHERE type = 'index' AND sql NOT NULL")
+        sql(path, "SELECT sql FROM sqlite_master WHERE type != 'table' AND sql NOT NULL")
     )
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from sd_core.api import Entry
 from sd_core.api.model import Person
+from sd_core.api.risk import RollCounts
 from sd_core.api.step import Replied
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.undo_points import UndoPoint
@@ -32,6 +33,8 @@ class Past(Protocol):
 
     def entries_by(self, campaign: str, author: int) -> Iterator[Entry]:
         """Newest first."""
+
+    def roll_counts(self, campaign: str) -> RollCounts: ...
 
     def undo_points(self, campaign: str) -> list[UndoPoint]:
         """Oldest first."""

@@ -33,6 +33,7 @@ from sd_core.api import (
 from sd_core.api.events import Notice, kind_of
 from sd_core.api.model import Person, Tally, Truth
 from sd_core.api.names import Names
+from sd_core.api.risk import RollCounts
 from sd_core.api.spoilers import covered, spoilers_in
 from sd_core.api.waits import WAITS
 from sd_core.api.words import SECRET, as_words, duration, joined
@@ -281,6 +282,9 @@ class Draft(calls.EngineStep, Generic[C]):
 
     def unsend(self, source: str) -> None:
         self.effects.unsent.append(source)
+
+    def roll_counts(self) -> RollCounts:
+        return self.context.past.roll_counts(self.campaign.id)
 
     def setting(self, setting: Setting[V]) -> V:
         return cast(V, self.rules.value(setting, self.campaign))

@@ -1,11 +1,10 @@
 """`/stats`: whether the dice are fair, and how each survivor has fared."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from math import erfc, exp, pi, sqrt
 
 from sd_core.api import (
     Outcome,
-    RiskTaken,
     Step,
     Survivor,
     When,
@@ -23,13 +22,8 @@ _RARE = 0.01
 
 @command("stats", who=Who.ANYONE, when=When.CAMPAIGN)
 def stats(step: Step, text: str) -> None:
-    records: defaultdict[int, Counter[Outcome]] = defaultdict(Counter)
-    faces: Counter[int] = Counter()
-    for entry in step.history(rolled=True):
-        if entry.audience.public:
-            faces.update(entry.dice)
-            if entry.kind == RiskTaken.__name__ and not entry.void and entry.fields["faces"]:
-                records[entry.fields["survivor"]][entry.fields["outcome"]] += 1
+    counts = step.roll_counts()
+    faces, records = counts.faces, counts.outcomes
     step.answer(
         lines(
             _fairness(faces),

@@ -1,5 +1,6 @@
 """A campaign's past: the log of its events, and the points that `/undo` can go back to."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import takewhile
@@ -8,6 +9,7 @@ import msgspec
 from msgspec import structs
 
 from sd_core.api import Campaign, Entry, RiskTaken
+from sd_core.api.risk import RollCounts
 from sd_core.engine.commands.corrections import DEEPEST_UNDO
 from sd_core.engine.step.undo_points import Corrections, UndoPoint
 from sd_core.runtime.store import tables
@@ -111,6 +113,16 @@ class History:
     def everything(self, campaign: str) -> Iterator[tuple[int, Entry]]:
         """Oldest first, each with its step, void ones too."""
         return ((e.step, e) for e in self._select("campaign = ? ORDER BY step, id", campaign))
+
+    def roll_counts(self, campaign: str) -> RollCounts:
+        counts = RollCounts()
+        query = "SELECT survivor, result, count FROM roll_counts WHERE campaign = ? AND count > 0"
+        for survivor, result, count in self._sql(query, campaign):
+            if survivor:
+                counts.outcomes.setdefault(survivor, Counter())[result] = count
+            elif result.isdecimal():
+                counts.faces[int(result)] = count
+        return counts
 
     def undo_points(self, campaign: str) -> list[UndoPoint]:
         """Oldest first. They end at a damaged one: going past it would undo only half a step."""

@@ -34,6 +34,45 @@ CREATE INDEX history_by_source ON history (source) WHERE source IS NOT NULL;
 -- Most rows are risks, so an index would not narrow a search for them.
 CREATE INDEX history_by_kind ON history (campaign, kind, step) WHERE kind != 'RiskTaken';
 
+-- What /stats counts of all that the table saw: each die, undone or not, as a face of survivor 0,
+-- and each rolled risk that stands, as its survivor's outcome. A damaged entry counts for nothing.
+-- The triggers keep the sums, so that no change to the history can miss them.
+CREATE VIEW rolls (id, campaign, survivor, result) AS
+    WITH told AS NOT MATERIALIZED (
+        SELECT id, campaign, kind, void,
+            iif(json_valid(CAST(entry AS TEXT)), CAST(entry AS TEXT), '{}') AS text
+        FROM history WHERE rolled AND json_extract(text, '$.audience.public'))
+    SELECT told.id, campaign, 0, quote(value) FROM told, json_each(text, '$.dice')
+    UNION ALL
+    SELECT id, campaign, coalesce(json_extract(text, '$.fields.survivor'), -1),
+        coalesce(json_extract(text, '$.fields.outcome'), '')
+    FROM told WHERE kind = 'RiskTaken' AND NOT void AND json_array_length(text, '$.fields.faces');
+CREATE TABLE roll_counts (
+    campaign TEXT NOT NULL,
+    survivor INTEGER NOT NULL,
+    result TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (campaign, survivor, result)
+) WITHOUT ROWID;
+CREATE TRIGGER count_new AFTER INSERT ON history WHEN new.rolled BEGIN
+    INSERT INTO roll_counts SELECT campaign, survivor, result, 1 FROM rolls WHERE id = new.id
+    ON CONFLICT DO UPDATE SET count = count + 1; END;
+CREATE TRIGGER uncount_changed BEFORE UPDATE ON history WHEN old.rolled BEGIN
+    UPDATE roll_counts SET count = count - taken FROM (
+        SELECT survivor AS whose, result AS what, count(*) AS taken FROM rolls WHERE id = old.id
+        GROUP BY survivor, result
+    ) WHERE campaign = old.campaign AND survivor = whose AND result = what; END;
+CREATE TRIGGER count_changed AFTER UPDATE ON history WHEN new.rolled BEGIN
+    INSERT INTO roll_counts SELECT campaign, survivor, result, 1 FROM rolls WHERE id = new.id
+    ON CONFLICT DO UPDATE SET count = count + 1; END;
+CREATE TRIGGER uncount_deleted BEFORE DELETE ON history WHEN old.rolled BEGIN
+    UPDATE roll_counts SET count = count - taken FROM (
+        SELECT survivor AS whose, result AS what, count(*) AS taken FROM rolls WHERE id = old.id
+        GROUP BY survivor, result
+    ) WHERE campaign = old.campaign AND survivor = whose AND result = what; END;
+CREATE TRIGGER forget_counts AFTER DELETE ON campaigns BEGIN
+    DELETE FROM roll_counts WHERE campaign = old.id; END;
+
 -- What /undo and /amend go back to.
 CREATE TABLE undo_points (
     campaign TEXT NOT NULL,

@@ -66,6 +66,44 @@ DELETE FROM accounts WHERE id = home AND id NOT IN (SELECT account FROM members)
 DELETE FROM languages WHERE chosen = '' AND address NOT IN (SELECT id FROM accounts);
 """
 """Format 2 kept everyone who had sent any command in a room."""
+_COUNT_ROLLS = """
+CREATE VIEW rolls (id, campaign, survivor, result) AS
+    WITH told AS NOT MATERIALIZED (
+        SELECT id, campaign, kind, void,
+            iif(json_valid(CAST(entry AS TEXT)), CAST(entry AS TEXT), '{}') AS text
+        FROM history WHERE rolled AND json_extract(text, '$.audience.public'))
+    SELECT told.id, campaign, 0, quote(value) FROM told, json_each(text, '$.dice')
+    UNION ALL
+    SELECT id, campaign, coalesce(json_extract(text, '$.fields.survivor'), -1),
+        coalesce(json_extract(text, '$.fields.outcome'), '')
+    FROM told WHERE kind = 'RiskTaken' AND NOT void AND json_array_length(text, '$.fields.faces');
+CREATE TABLE roll_counts (
+    campaign TEXT NOT NULL,
+    survivor INTEGER NOT NULL,
+    result TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (campaign, survivor, result)
+) WITHOUT ROWID;
+CREATE TRIGGER count_new AFTER INSERT ON history WHEN new.rolled BEGIN
+    INSERT INTO roll_counts SELECT campaign, survivor, result, 1 FROM rolls WHERE id = new.id
+    ON CONFLICT DO UPDATE SET count = count + 1; END;
+CREATE TRIGGER uncount_changed BEFORE UPDATE ON history WHEN old.rolled BEGIN
+    UPDATE roll_counts SET count = count - taken FROM (
+        SELECT survivor AS whose, result AS what, count(*) AS taken FROM rolls WHERE id = old.id
+        GROUP BY survivor, result
+    ) WHERE campaign = old.campaign AND survivor = whose AND result = what; END;
+CREATE TRIGGER count_changed AFTER UPDATE ON history WHEN new.rolled BEGIN
+    INSERT INTO roll_counts SELECT campaign, survivor, result, 1 FROM rolls WHERE id = new.id
+    ON CONFLICT DO UPDATE SET count = count + 1; END;
+CREATE TRIGGER uncount_deleted BEFORE DELETE ON history WHEN old.rolled BEGIN
+    UPDATE roll_counts SET count = count - taken FROM (
+        SELECT survivor AS whose, result AS what, count(*) AS taken FROM rolls WHERE id = old.id
+        GROUP BY survivor, result
+    ) WHERE campaign = old.campaign AND survivor = whose AND result = what; END;
+CREATE TRIGGER forget_counts AFTER DELETE ON campaigns BEGIN
+    DELETE FROM roll_counts WHERE campaign = old.id; END;
+INSERT INTO roll_counts SELECT campaign, survivor, result, count(*) FROM rolls GROUP BY 1, 2, 3;
+"""
 _PROSE = ("Said", "DiaryWritten", "SealedPage", "Whispered", "Noted", "TruthRecorded", "Narrated")
 _TYPED_FIELDS = {
     "RiskTaken": "description",
@@ -94,6 +132,7 @@ def database(connection: sqlite3.Connection) -> None:
             _stored_campaign(connection, campaign, document)
     convert_rows(connection, "messages", "copy", partial(_copy, connection), named_by="address")
     _run(connection, _DROP_ONLOOKERS)
+    _run(connection, _COUNT_ROLLS)
 
 
 def export(file: TinyDB) -> None:
@@ -104,7 +143,7 @@ def export(file: TinyDB) -> None:
 
 
 def _run(connection: sqlite3.Connection, script: str) -> None:
-    for statement in script.split(";"):
+    for statement in script.split(";\n"):
         connection.execute(statement)
 
 
