@@ -166,6 +166,8 @@ class Membership(Struct, frozen=True, kw_only=True, tag=True):
     room: str
     account: str
     standing: Standing
+    late: bool = False
+    """It was found out by asking, so nobody knows when it happened."""
 
 
 Input = Message | Press | Edit | Deletion | Opened | Closed | Moved | Membership

@@ -16,11 +16,20 @@ from sd_core.runtime.system.logs import log_fault
 def handle_membership(store: Store, runner: StepRunner, said: Membership) -> None:
     for campaign, room in store.presence.rooms_of(store.people.home_of(said.account)):
         if said.room in (room, room.rpartition("/")[0]):
-            note_standing(store, runner, campaign, said.account, room, said.standing)
+            note_standing(
+                store, runner, campaign, said.account, room, said.standing, late=said.late
+            )
 
 
 def note_standing(
-    store: Store, runner: StepRunner, campaign: str, account: str, room: str, standing: Standing
+    store: Store,
+    runner: StepRunner,
+    campaign: str,
+    account: str,
+    room: str,
+    standing: Standing,
+    *,
+    late: bool = False,
 ) -> None:
     was_there = store.presence.at(campaign, account, room) == Standing.PRESENT
     if (was_there and standing is Standing.PRESENT) or not store.presence.note(
@@ -43,8 +52,16 @@ def note_standing(
             step.skip_undo()
         if player.gone != has_left:
             mark_gone(step, player, gone=has_left)
+        if late and player.is_out and not player.reads_until:
+            player.reads_until = _last_step_of(store, campaign, player.id)
 
     runner.act(campaign, follow)
+
+
+def _last_step_of(store: Store, campaign: str, player: int) -> int:
+    """The last time that they were surely there."""
+    entries = store.history.entries(campaign, (), rolled=False)
+    return next((entry.step for entry in entries if entry.actor == player), 1)
 
 
 async def ask_platforms(
@@ -60,7 +77,7 @@ async def ask_platforms(
     ]
     answers = await asyncio.gather(*(_ask(adapters, room, each) for _, room, each in questions))
     changes = [
-        Membership(id=new_key(), room=room, account=each, standing=answer)
+        Membership(id=new_key(), room=room, account=each, standing=answer, late=True)
         for (campaign, room, each), answer in zip(questions, answers, strict=True)
         if answer and answer != store.presence.at(campaign, each, room)
     ]
