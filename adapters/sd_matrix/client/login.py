@@ -75,10 +75,10 @@ async def log_in(client: Client, settings: Settings, folder: Path) -> None:
     else:
         if not settings.password:
             raise Problem(f"{failure} {ADVICE}" if failure else NO_LOGIN)
-        if failure:
-            log.warning("%s Logging in again by password.", failure)
         device = stored.device if stored and failure and failure.device_remains else ""
         _open_keys(client, *await by_password(client, settings.password, device))
+        if failure:
+            log.warning("%s The bot has logged in again by password.", failure)
     assert client.olm
     identity = client.olm.account.identity_keys["ed25519"]
     login = Login(settings.user, str(client.device_id), client.access_token, identity)

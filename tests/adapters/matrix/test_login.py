@@ -117,6 +117,20 @@ async def test_with_its_password_a_bot_that_is_signed_out_logs_in_again(synapse,
     await zed.ask(room, "!status", "Dead Mall")
 
 
+async def test_a_login_that_stays_refused_in_play_is_logged_once_and_tried_again(
+    synapse, make_referee, proxy, zed, caplog
+):
+    referee = await make_referee(homeserver=proxy.url)
+    old, refusal = referee.device, proxy.fail("/login", 403, times=2, errcode="M_FORBIDDEN")
+    synapse.revoke(referee.user)
+    await zed.create_room(referee.user, wait=False)
+    await until(lambda: referee.device != old)
+    assert not refusal.times
+    warnings = [each.message for each in caplog.records if each.levelno >= logging.WARNING]
+    assert sum("Check user and password" in line for line in warnings) == 1
+    assert len(warnings) == 2
+
+
 async def test_a_lost_key_store_takes_a_new_device_and_loses_no_game(synapse, referee, zed):
     room = await zed.create_room(referee.user)
     await zed.ask(room, "!new Dead Mall", "Dead Mall")
