@@ -4,7 +4,7 @@ import pytest
 
 from sd_core.runtime.store.codes import new_code
 from tests.support.bot import running_bot
-from tests.support.telegram import restart, telegram_section
+from tests.support.telegram import restart, telegram_section, welcomed
 
 LINK = "Open a private chat"
 
@@ -64,8 +64,9 @@ async def test_of_the_offers_to_a_zm_out_of_reach_only_the_latest_waits(api, bot
 async def test_allowed_chats_lets_a_players_second_account_in_with_their_code(api, start, zed, ann):
     home = api.group("Bunker", owner=zed)
     bot = await start(allowed_chats=[home.id])
+    await zed.ask(await welcomed(home), "/new")
     with bot.store.transaction():
-        bot.store.people.enrol("elsewhere:ann", "some-campaign")
+        bot.store.sql("UPDATE members SET account = 'elsewhere:ann'")
         bot.store.codes.add("iam", code := new_code(), "elsewhere:ann", bot.clock.now())
     ann.say(ann.dm, "/iam aaaa-bbbb-cccc-dddd")
     await ann.dm.next_message("Join one in your group")
