@@ -48,11 +48,11 @@ def test_the_page_names_only_files_that_exist():
 
 
 def apply(diff, root):
-    """The hunks have no line numbers, so each must fit in exactly one place."""
+    """The hunks have no line numbers, so each must fit in exactly one place. "…" is a line's rest."""
     for name, hunks in re.findall(r"(?m)^--- (.*)\n((?:(?!--- ).*\n)*)", diff):
         text = (root / name).read_text("utf-8")
         for hunk in hunks.split("@@\n"):
-            lines = hunk.splitlines(keepends=True)
+            lines = [line.removesuffix("…\n") for line in hunk.splitlines(keepends=True)]
             old, new = ("".join(x[1:] for x in lines if x[0] != other) for other in "+-")
             assert text.count(old) == 1, f"docs/contributing.md no longer fits {name}:\n{hunk}"
             text = text.replace(old, new)

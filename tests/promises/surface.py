@@ -62,13 +62,10 @@ def load(sections, rules=()):
 
 def run(*arguments):
     """What the command prints. It runs in this process, which is much quicker."""
-    with patch("sys.argv", ["shotgun-diaries", *map(str, arguments)]):
-        with (
-            redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")) as output,
-            suppress(SystemExit),
-        ):
-            POINTS["shotgun-diaries"].load()()
-        logging.disable(logging.NOTSET)
+    line, output = ["shotgun-diaries", *map(str, arguments)], io.TextIOWrapper(io.BytesIO(), "utf8")
+    with patch("sys.argv", line), redirect_stdout(output), suppress(SystemExit):
+        POINTS["shotgun-diaries"].load()()
+    logging.disable(logging.NOTSET)
     return output.detach().getvalue().decode()
 
 
@@ -101,7 +98,7 @@ def chat_words():
 def data_files():
     """What the shipped languages and decks use, since people's habits and files rely on it too."""
     for path, tables in shipped("*.toml"):
-        code = "".join(re.findall(r".*/languages/([\w-]+)/", path.as_posix())) or "en"
+        code = path.parent.name if path.parents[1].name == "languages" else "en"
         if path.name == "language.toml":
             yield f"language {code}", [*tables, *(f"also {name}" for name in tables["also"])]
         if path.parent.name == "decks":

@@ -37,10 +37,10 @@ async def test_this_code_carries_on_from_the_release(
             await bot.start()
         game = Game(bot, api, await matrix_player("Bob"), await matrix_player("Eve"))
         await game.link_rooms(account)
+        await game.start_solo_games(account)
         await game.leave_secrets_waiting()
         await game.leave_choices_unused()
         await game.leave_steps_to_undo()
-        await game.start_solo_games(account)
         await game.leave_a_flood_held()
         await bot.stop(how)
         assert stored_rows(bot, "held") > 0
@@ -100,7 +100,7 @@ class Game:
         self.copy = await self.bob.hear(self.room, "go north")
 
     async def start_solo_games(self, account):
-        """Each is left at its first scene."""
+        """Each is left at its first scene. Ann goes on to play in the group."""
         await self.ann.ask(self.ann.dm, "/new Attic")
         await self.ann.ask(self.ann.dm, "/join fast Imke")
         await self.ann.ask(self.ann.dm, "/begin")
