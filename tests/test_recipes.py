@@ -48,7 +48,7 @@ def test_the_page_names_only_files_that_exist():
 
 
 def apply(diff, root):
-    """The hunks have no line numbers, so each must fit in exactly one place. "…" is a line's rest."""
+    """Each hunk must fit in exactly one place. "…" stands for the rest of a line."""
     for name, hunks in re.findall(r"(?m)^--- (.*)\n((?:(?!--- ).*\n)*)", diff):
         text = (root / name).read_text("utf-8")
         for hunk in hunks.split("@@\n"):

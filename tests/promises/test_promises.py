@@ -35,7 +35,8 @@ def breaks(today, phrases):
             continue
         for fact in sorted(set(promised) ^ set(today[subject])):
             if (fact in promised) != fact.startswith("needs "):
-                yield f"{subject}: {fact}"
+                name = re.split("[@=]", fact)[0]
+                yield f"{subject}: {name if name in set(promised) - set(today[subject]) else fact}"
     # A phrase that is no longer used may go, but not come back under another key.
     old = RECORD["wording"]
     added = {each[key] for name, each in phrases.items() for key in each.keys() - old.get(name, {})}
