@@ -9,7 +9,15 @@ from sd_core.ports import Finding, Problem
 from sd_matrix import ids
 from sd_matrix.client import login, profile
 from sd_matrix.client.discovery import find_homeserver, site_of
-from sd_matrix.client.errors import Locked, Outage, Refused, RequestError, Throttled, through
+from sd_matrix.client.errors import (
+    Locked,
+    NotMatrix,
+    Outage,
+    Refused,
+    RequestError,
+    Throttled,
+    through,
+)
 from sd_matrix.client.health import LOCKED
 from sd_matrix.client.http import KEY_STORE, Client
 from sd_matrix.encryption import cross_signing
@@ -53,16 +61,24 @@ async def _address(client: Client, settings: Settings) -> Finding:
     except Problem as problem:
         return Finding(False, str(problem))
     except TimeoutError:
-        cause = f"no answer{through(client.via)}"
+        return _not_reached(client, settings, Outage(f"no answer{through(client.via)}"))
     except RequestError as fault:
-        cause = str(fault)
+        return _not_reached(client, settings, fault)
+    return Finding(True, f"{client.homeserver} is a Matrix homeserver{through(client.via)}.")
+
+
+def _not_reached(client: Client, settings: Settings, fault: RequestError) -> Finding:
+    if isinstance(fault, NotMatrix):
+        advice = "Mend that, or set homeserver to the address that your own client shows."
+    elif client.via:
+        advice = "Check the proxy, or list the homeserver in NO_PROXY to reach it directly."
     else:
-        return Finding(True, f"{client.homeserver} is a Matrix homeserver{through(client.via)}.")
-    return Finding(
-        False,
-        f"No Matrix homeserver answers at {site_of(settings)} ({cause}). If that is not a passing "
-        "fault, mend it, or set homeserver to the address that your own client shows.",
-    )
+        advice = (
+            "It may be down. "
+            "If the address has never worked, compare it with the one that your own client shows."
+        )
+    site = site_of(settings)
+    return Finding(False, f"No Matrix homeserver answers at {site} ({fault}). {advice}")
 
 
 async def _account(

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 
 from msgspec import Struct, field
 
-from sd_matrix.client.errors import NotMatrix, Outage, Refused, RequestError
+from sd_matrix.client.errors import NotMatrix, Refused, RequestError
 from sd_matrix.client.events import parse_as
 from sd_matrix.client.http import Client
 from sd_matrix.settings import ADDRESS, Settings, server_of
@@ -66,13 +66,13 @@ async def _follow(client: Client, site: str) -> bool:
     try:
         address = parse_as(await response.json(content_type=None), _Delegation).server.base_url
     except ValueError:
-        raise Outage(f"{page} is not JSON") from None
+        raise NotMatrix(f"{page} is not JSON") from None
     if not ADDRESS.fullmatch(address):
-        raise Outage(f"{page} has no address under m.homeserver, base_url")
+        raise NotMatrix(f"{page} has no address under m.homeserver, base_url")
     if site.startswith("https:") and not address.startswith("https:"):
-        raise Outage(f"{page} leads to {address}, where the login would not be encrypted")
+        raise NotMatrix(f"{page} leads to {address}, where the login would not be encrypted")
     try:
         await _greet(client, address)
     except RequestError as fault:
-        raise Outage(f"{page} leads to {address}, which fails: {fault}") from None
+        raise NotMatrix(f"{page} leads to {address}, which fails: {fault}") from None
     return True
