@@ -3,6 +3,8 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from os.path import expanduser, isfile
+from pathlib import Path
 from typing import TextIO
 from uuid import uuid4
 
@@ -10,6 +12,7 @@ from msgspec import Struct
 
 from sd_core.ports import (
     Account,
+    Attachment,
     LocalGame,
     Message,
     Played,
@@ -19,6 +22,7 @@ from sd_core.ports import (
     Span,
     Style,
     Text,
+    attachment_at,
     read_duration,
 )
 
@@ -81,6 +85,7 @@ class ScriptedTable:
         """For each address, the latest message that has choices or asks a question."""
         self._admins: set[str] = set()
         self._names: dict[str, str] = {}
+        self._file: Attachment | None = None
 
     def play(self, line: Line) -> Played:
         """Raises `Problem` for a line that is neither speech nor a direction."""
@@ -90,7 +95,7 @@ class ScriptedTable:
                 return self.note(self._direct(word.lower(), "".join(rest)))
             if not self.take_seat(line.text):
                 raise ValueError(
-                    "write it as NAME: TEXT, or as @admin, @dice, @seed, @wait or @restart"
+                    "write it as NAME: TEXT, or as @admin, @dice, @file, @seed, @wait or @restart"
                 )
         except ValueError as error:
             raise Problem(f"Line {line.number}: {error}.", status=_BAD_LINE) from None
@@ -114,7 +119,9 @@ class ScriptedTable:
             text=self._rich(text),
             admin=self.speaker in self._admins and not private,
             reply_to=reply_to,
+            attachment=self._file,
         )
+        self._file = None
         return self.note(self.game.receive(message))
 
     def note(self, played: Played) -> Played:
@@ -148,6 +155,8 @@ class ScriptedTable:
                 self._admins.add(self._known(rest.removeprefix("@")))
             case "@dice":
                 self.game.load_dice([_face(face) for face in rest.replace(",", " ").split()])
+            case "@file" if rest:
+                self._file = attachment_at(_path(rest))
             case "@seed" if rest.isdecimal() and len(rest) < 30:
                 self.game.seed(int(rest))
             case "@wait":
@@ -156,7 +165,8 @@ class ScriptedTable:
                 return self.game.restart(_seconds(rest) if rest else 0)
             case _:
                 raise ValueError(
-                    "the directions are @admin NAME, @dice FACES, @seed N, @wait and @restart"
+                    "the directions are @admin NAME, @dice FACES, @file PATH, @seed N, @wait"
+                    " and @restart"
                 )
         return Played(accepted=True, outcome=None, dice=[], sent=[])
 
@@ -170,6 +180,14 @@ def _face(text: str) -> int:
     if not (text.isdecimal() and len(text) < 5 and 1 <= int(text) <= 1000):
         raise ValueError(f'"{text[:20]}" is not the face of a die')
     return int(text)
+
+
+def _path(text: str) -> Path:
+    """A terminal puts quotes around a file that is dropped on it."""
+    path = Path(expanduser(text.strip("'\"")))  # noqa: PTH111
+    if not isfile(path):  # noqa: PTH113
+        raise ValueError(f'there is no file "{text[:200]}"')
+    return path
 
 
 def _seconds(text: str) -> int:

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from sd_core.api.commands import Command
 from sd_core.api.events import Audience, Entry, Event, Notice
+from sd_core.api.files import Document
 from sd_core.api.model import Campaign, Person, Player, Survivor, Tally, Timer, Truth
 from sd_core.api.names import Names
 from sd_core.api.reading import Reader, sets_off
@@ -176,6 +177,14 @@ class Step(ABC):
     @abstractmethod
     def send_file(self, name: str, caption: Words, options: Sequence[str] = ()) -> None:
         """Answers with a file from `Variant.files`. If a rule is acting, every room gets it."""
+
+    @abstractmethod
+    def attached(self, most: int) -> Document | None:
+        """The file that came with the message, or else with the one that it replies to.
+
+        It refuses one of over `most` bytes, and one that cannot be fetched. The step is run anew
+        once the file is there, so ask before you roll.
+        """
 
     @abstractmethod
     def as_typed(self, text: str) -> Text:

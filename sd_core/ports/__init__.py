@@ -21,7 +21,7 @@ from sd_core.ports.inputs import (
     Room,
     Standing,
 )
-from sd_core.ports.local import LocalGame, Played, Sent, Terminal
+from sd_core.ports.local import LocalGame, Played, Sent, Terminal, attachment_at
 from sd_core.ports.outputs import (
     Board,
     Button,
@@ -95,6 +95,7 @@ __all__ = [
     "Undeliverable",
     "Uninvited",
     "Unreachable",
+    "attachment_at",
     "excerpt",
     "hookimpl",
     "load_wording",

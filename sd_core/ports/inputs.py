@@ -76,6 +76,8 @@ class Message(Struct, frozen=True, kw_only=True, tag=True):
     """Who wrote the message replied to, unless it was the bot."""
     replied_text: Text = ()
     """The whole text of the message replied to. It is needed only when this one is a command."""
+    replied_attachment: Attachment | None = None
+    """The file of the message replied to. It too is needed only for a command."""
     quotation: Text = ()
     """The part of the message replied to that the sender chose to quote."""
     forwarded_from: str = ""

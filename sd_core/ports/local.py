@@ -1,13 +1,22 @@
 """The contract for a table on this machine, which unlike a chat may load dice and move time."""
 
 from collections.abc import Sequence
+from mimetypes import guess_type
+from pathlib import Path
 from typing import Any, Protocol
 
 from msgspec import Struct
 
-from sd_core.ports.inputs import Input
+from sd_core.ports.inputs import Attachment, Input
 from sd_core.ports.outputs import MenuEntry, Parcel
 from sd_core.text.spans import Text
+
+
+def attachment_at(path: Path) -> Attachment:
+    """A file on this machine, for a message to a `LocalGame`."""
+    media_type = guess_type(path.name)[0] or "application/octet-stream"
+    kind = "image" if media_type.startswith("image/") else "file"
+    return Attachment(kind, path.name, str(path.absolute()), media_type)
 
 
 class Sent(Struct, frozen=True):

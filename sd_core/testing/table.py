@@ -9,7 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from sd_core.api import Campaign, Survivor, Variant
-from sd_core.ports import Account, Button, Input, Message, Played, Press, Room, Sent, Span, plain
+from sd_core.ports import (
+    Account,
+    Button,
+    Input,
+    Message,
+    Played,
+    Press,
+    Room,
+    Sent,
+    Span,
+    attachment_at,
+    plain,
+)
 from sd_core.runtime.app.config import make_config
 from sd_core.runtime.app.local import LocalReferee
 from sd_core.runtime.system.keys import new_key
@@ -73,6 +85,7 @@ class Table:
         room: str = "table",
         dice: Sequence[int] = (),
         reply_to: Heard | None = None,
+        file: Path | None = None,
     ) -> Heard:
         """`@name` in the text is a mention. Once `dice` are used up, the dice are real."""
         place = "#" + room if room != "dm" else who
@@ -88,6 +101,7 @@ class Table:
             room=_room(room),
             text=tuple(span for span in spans if span.text),
             reply_to=reply_to._sent_to(place)[0].ref if reply_to else "",
+            attachment=attachment_at(file) if file else None,
             admin=who in self.admins and room != "dm",
         )
         return self.receive(message, dice=dice)

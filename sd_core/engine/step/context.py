@@ -5,7 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from sd_core.api import Entry
+from sd_core.api import Document, Entry
 from sd_core.api.model import Person
 from sd_core.api.risk import RollCounts
 from sd_core.api.step import Replied
@@ -47,6 +47,17 @@ class Usage(Protocol):
         """Counts one use and returns 0, or returns the seconds until another is allowed."""
 
 
+class Interrupted(Exception):
+    """The step needs something that takes time. It is no fault: the runtime runs it again."""
+
+
+class Attached(Protocol):
+    """A message's file. Reading it raises `Interrupted` until it has been fetched."""
+
+    def read(self, most: int) -> Document:
+        """Raises a `Refusal` that says why it cannot be read."""
+
+
 class StepContext(Struct, kw_only=True):
     """All that a step may know besides its campaign."""
 
@@ -63,6 +74,8 @@ class StepContext(Struct, kw_only=True):
     mentions: Mapping[str, Person] = {}
     source: str = ""
     replied: Replied | None = None
+    attached: Attached | None = None
+    replied_attached: Attached | None = None
     direct: bool = False
     """The input came by direct message."""
     private: bool = False

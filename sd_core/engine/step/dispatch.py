@@ -20,7 +20,7 @@ from sd_core.engine.installed.result_checks import BrokenRule, TooSlow, read_bac
 from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.engine.step import calls, recording
 from sd_core.engine.step.access import note_who_is_out
-from sd_core.engine.step.context import StepContext
+from sd_core.engine.step.context import Interrupted, StepContext
 from sd_core.engine.step.draft import Draft, Effects, NeedsConfirming
 from sd_core.engine.step.replies import Offer, Option, Replies, Reply, compose, with_footer
 from sd_core.engine.step.undo_points import Corrections, UndoPoint, snapshot
@@ -277,7 +277,7 @@ def _postponed(
 
 
 def _failed(context: StepContext, untouched: Campaign, error: BaseException) -> Result:
-    if isinstance(error, KeyboardInterrupt):
+    if isinstance(error, KeyboardInterrupt | Interrupted):
         raise error
     rule = culprit(context.registry, error, untouched.rules)
     return Result(False, untouched, error=error, rule=rule)

@@ -18,6 +18,7 @@ from sd_core.api import (
     Campaign,
     Choice,
     Died,
+    Document,
     Entry,
     Event,
     Player,
@@ -323,6 +324,10 @@ class Draft(calls.EngineStep, Generic[C]):
         reader = player.id if (player := self.player) and player.is_out and not self.by_rule else 0
         order = FileOrder(name, self.checked(caption), tuple(options), self.by_rule, reader)
         self.effects.files.append(order)
+
+    def attached(self, most: int) -> Document | None:
+        file = self.context.attached or self.context.replied_attached
+        return file.read(most) if file and not self.by_rule else None
 
     def as_typed(self, text: str) -> Text:
         start = plain(self._styled).rfind(text)

@@ -52,7 +52,7 @@ class PlatformDesk:
         self._store = referee.store
         self.caught_up = asyncio.Event()
         self._health, self._operator, self._adapters = health, operator, adapters
-        self.gate = Floodgate(referee)
+        self.gate = Floodgate(referee, self._when_listening)
         self._repeats = Repeats(self._store, platform)
 
     @property
@@ -155,6 +155,10 @@ class PlatformDesk:
             await self._operator.run(said, call)
         self._settled()
         return handled.receipt
+
+    async def _when_listening(self) -> Adapter:
+        await self.caught_up.wait()
+        return self.adapter
 
     async def _write(self, change: Callable[[], None]) -> None:
         def commit() -> None:

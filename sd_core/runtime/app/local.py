@@ -14,6 +14,7 @@ from sd_core.runtime.outbound.batching import Action
 from sd_core.runtime.outbound.documents import make_file
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.step import views
+from sd_core.runtime.step.attached import Fetched, Flaw, NotFetched, Order
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox_items import QueuedFile, has_file
@@ -58,7 +59,7 @@ class LocalReferee:
 
     def receive(self, said: Input) -> Played:
         self.dice.drawn = []
-        handled = self.referee.receive(said)
+        handled = self._receive(said, {})
         self.concerned = handled.campaign
         return self._played(handled, until=self.clock.time)
 
@@ -99,6 +100,13 @@ class LocalReferee:
         words = [*rules.gear, *rules.modifiers, *rules.types, *rules.settings, *registry.installed]
         return [*(survivor.name for survivor in campaign.survivors), *words]
 
+    def _receive(self, said: Input, fetched: Fetched) -> Handled:
+        try:
+            with self.runner.given(fetched):
+                return self.referee.receive(said)
+        except NotFetched as wanted:
+            return self._receive(said, {**fetched, wanted.order: _read(wanted.order)})
+
     def _played(self, first: Handled | None, *, until: float) -> Played:
         """Fires each deadline up to `until` at its own moment, and delivers after every step."""
         steps, sent = [first] if first else [], list(self._deliver())
@@ -137,3 +145,12 @@ class LocalReferee:
                 results.delivered(delivery, ref)
                 if delivery.action in (Action.SEND, Action.EDIT):
                     yield Sent(ref, delivery.parcel)
+
+
+def _read(order: Order) -> bytes | Flaw:
+    try:
+        with Path(order.attachment.source).open("rb") as file:
+            content = file.read(order.most + 1)
+    except OSError:
+        return Flaw.MISSING
+    return content if len(content) <= order.most else Flaw.TOO_LARGE

@@ -15,6 +15,7 @@ from sd_core.text.spans import plain
 def handle_edit(store: Store, runner: StepRunner, said: Edit | Deletion) -> None:
     if isinstance(said, Edit) and said.room:
         store.codes.void("iam", plain(said.text))
+    _update_held(store, said)
     _update_waiting(store, said)
     _update_history(store, runner, said)
     if isinstance(said.room, Room) and (loaded := runner.load_in(said.room)).id:
@@ -27,6 +28,14 @@ def handle_edit(store: Store, runner: StepRunner, said: Edit | Deletion) -> None
 
 def address_of_edit(said: Edit | Deletion) -> str:
     return (said.room or said.sender).id if isinstance(said, Edit) else said.room.id
+
+
+def _update_held(store: Store, said: Edit | Deletion) -> None:
+    for number, old in store.held.messages_at(address_of_edit(said), said.ref):
+        if isinstance(said, Deletion):
+            store.held.remove(number)
+        elif said.sender.id == old.sender.id:
+            store.held.rewrite(number, replace(old, text=said.text))
 
 
 def _update_waiting(store: Store, said: Edit | Deletion) -> None:

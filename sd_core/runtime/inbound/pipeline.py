@@ -28,6 +28,7 @@ from sd_core.runtime.inbound.recovery import fall_back
 from sd_core.runtime.inbound.restored import tell_of_restore
 from sd_core.runtime.inbound.routing import handle_change, handle_person
 from sd_core.runtime.outbound.render import Renderer
+from sd_core.runtime.step.attached import NotFetched
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
@@ -89,6 +90,7 @@ class Referee:
     ) -> Handled:
         """Raises `sqlite3.DatabaseError`, having changed nothing, if the disk or the file fails.
 
+        Raises `NotFetched`, having changed nothing, if the input must wait for a file.
         What is done `instead` does not wait for the disk: it survives a kill, but not a power cut.
         """
         said = cleaned(said)
@@ -100,12 +102,9 @@ class Referee:
 
         return self._once(said, is_new, instead or self._route, durable=not instead)
 
-    def release(self, address: str) -> None:
-        """Runs the next held command of that address."""
-        if not (first := self.store.held.first(address)):
-            return
-        number, said = first
-        if said:
+    def release(self, number: int) -> None:
+        """Runs a held input. It stays held if this raises `NotFetched`."""
+        if said := self.store.held.input(number):
             self._once(said, lambda: self.store.held.remove(number), self._route)
         else:
             with self.store.transaction():
@@ -187,7 +186,7 @@ class Referee:
                         raise
                 handled = attempt()
         except Exception as error:
-            if is_store_fault(error):
+            if is_store_fault(error) or isinstance(error, NotFetched):
                 raise
             with store.transaction():
                 handled = failed(error)

@@ -11,6 +11,7 @@ from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.ports import Limits, Message, Press
 from sd_core.runtime.erasure.requests import keyed_hash
+from sd_core.runtime.step.attached import AttachedFile, Fetched
 from sd_core.runtime.step.code_attempts import CodeAttempts
 from sd_core.runtime.step.directory import Directory
 from sd_core.runtime.step.options import GameOptions
@@ -31,6 +32,7 @@ class RequestContext(StepContext, kw_only=True):
     code_attempts: CodeAttempts
     said: Message | Press | None = None
     """None at a deadline."""
+    fetched: Fetched
 
     @property
     def address(self) -> str:
@@ -71,6 +73,10 @@ def add_sender(
         context.mentions = {k: _as_known_in(store, campaign, v) for k, v in mentions.items()}
         context.replied = replied_to(store, said, campaign.id) if said.reply_to else None
         context.reactions = limits.reactions
+        context.attached, context.replied_attached = (
+            AttachedFile(file, context.fetched) if file else None
+            for file in (said.attachment, said.replied_attachment)
+        )
 
 
 def note_sender(store: Store, said: Message | Press, campaign: Campaign) -> Person:

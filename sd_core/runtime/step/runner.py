@@ -1,6 +1,7 @@
 """One step, from start to end: load the campaign, run the engine, store, and queue the replies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from sd_core.api import Campaign, Step
 from sd_core.engine.installed.registry import Registry
@@ -9,6 +10,7 @@ from sd_core.engine.step.dispatch import Result, run_quietly
 from sd_core.ports import Limits, Message, Press, Room
 from sd_core.runtime.outbound.enqueue import Enqueuer
 from sd_core.runtime.outbound.render import language_at
+from sd_core.runtime.step.attached import Fetched
 from sd_core.runtime.step.code_attempts import CodeAttempts
 from sd_core.runtime.step.context import RequestContext, add_sender
 from sd_core.runtime.step.directory import Directory
@@ -30,10 +32,20 @@ class StepRunner:
         self._usage = RecentUsage()
         self.limits: dict[str, Limits] = {}
         """Each running platform's."""
+        self._fetched: Fetched = {}
 
     @property
     def registry(self) -> Registry:
         return self.options.registry
+
+    @contextmanager
+    def given(self, fetched: Fetched) -> Iterator[None]:
+        """The steps in this block find these files."""
+        self._fetched = fetched
+        try:
+            yield
+        finally:
+            self._fetched = {}
 
     def load(self, campaign: str | None, room: str = "") -> Loaded:
         """Where there is no campaign, a placeholder with the rules that `/new` would start with."""
@@ -62,6 +74,7 @@ class StepRunner:
             options=self.options,
             directory=self._directory,
             code_attempts=self._code_attempts,
+            fetched=self._fetched,
         )
         if said:
             add_sender(context, store, said, loaded.campaign, self.limits_at(said.sender.id))

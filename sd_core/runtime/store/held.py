@@ -1,4 +1,7 @@
-"""The commands of a flood, stored until their turn. In each room the senders take turns."""
+"""Inputs that wait: for their turn in a flood, or for a file. A room's senders take turns."""
+
+import json
+from collections.abc import Iterator, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -16,8 +19,9 @@ class Held:
     def __init__(self, sql: Database) -> None:
         self._sql = sql
 
-    def add(self, address: str, said: Message | Press) -> None:
-        self._sql(
+    def add(self, address: str, said: Message | Press) -> int:
+        """Returns its number, which an input that is gone may have had."""
+        row = self._sql(
             "INSERT INTO held VALUES (NULL, ?1, ?2, coalesce("
             " (SELECT max(turn) + 1 FROM held WHERE address = ?1 AND sender = ?2),"
             " (SELECT min(turn) + 1 FROM held WHERE address = ?1), 0), ?3)",
@@ -25,6 +29,7 @@ class Held:
             said.sender.id,
             msgspec.json.encode(said),
         )
+        return row.lastrowid or 0
 
     def count_from(self, address: str, sender: str) -> int:
         query = "SELECT count(*) FROM held WHERE address = ? AND sender = ?"
@@ -36,20 +41,38 @@ class Held:
     def addresses(self) -> list[str]:
         return self._sql.column("SELECT DISTINCT address FROM held WHERE typeof(address) = 'text'")
 
-    def next_sender(self, address: str) -> str:
-        query = "SELECT sender FROM held WHERE address = ? ORDER BY turn, id LIMIT 1"
-        return str(self._sql.one(query, address))
-
-    def first(self, address: str) -> tuple[int, Message | Press | None] | None:
-        """Its number, and the input unless that is damaged."""
-        row = self._sql(
-            "SELECT id, input FROM held WHERE address = ? ORDER BY turn, id LIMIT 1", address
+    def first(
+        self, address: str, *, but: Sequence[int], nor_from: Sequence[str]
+    ) -> tuple[int, str] | None:
+        """The number and the sender of the next input."""
+        row: tuple[int, str] | None = self._sql(
+            "SELECT id, sender FROM held WHERE address = ?"
+            " AND id NOT IN (SELECT value FROM json_each(?))"
+            " AND sender NOT IN (SELECT value FROM json_each(?)) ORDER BY turn, id LIMIT 1",
+            address,
+            json.dumps(but),
+            json.dumps(nor_from),
         ).fetchone()
-        if not row:
-            return None
-        said: Message | Press | None = read_or_skip(_read, row[1], "held", row[0])
+        return row
+
+    def has(self, number: int) -> bool:
+        return bool(self._sql.one("SELECT 1 FROM held WHERE id = ?", number))
+
+    def input(self, number: int) -> Message | Press | None:
+        """None if it is gone or damaged."""
+        row = self._sql("SELECT address, input FROM held WHERE id = ?", number).fetchone()
+        said: Message | Press | None = row and read_or_skip(_read, row[1], "held", number)
         # The room may have been given a new id meanwhile.
-        return row[0], said and replace(said, room=said.room and replace(said.room, id=address))
+        return said and replace(said, room=said.room and replace(said.room, id=row[0]))
+
+    def messages_at(self, address: str, ref: str) -> Iterator[tuple[int, Message]]:
+        query = "SELECT id FROM held WHERE address = ? AND instr(input, ?)"
+        for number in self._sql.column(query, address, b'"ref":' + msgspec.json.encode(ref)):
+            if isinstance(said := self.input(number), Message) and said.ref == ref:
+                yield number, said
+
+    def rewrite(self, number: int, said: Message) -> None:
+        self._sql("UPDATE held SET input = ? WHERE id = ?", msgspec.json.encode(said), number)
 
     def remove(self, number: int) -> bool:
         return bool(self._sql("DELETE FROM held WHERE id = ?", number).rowcount)

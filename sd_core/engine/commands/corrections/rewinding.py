@@ -55,6 +55,8 @@ def run_again(step: Draft[StepContext], secret: Replay, state: bytes) -> bytes |
         mentions=secret.mentions,
         private=secret.private,
         confirmed=True,
+        attached=None,
+        replied_attached=None,
         dice=_SameDice(iter(secret.faces), iter(secret.draws), step.context.dice),
     )
     again = Draft(context, restore(state, step.campaign))

@@ -1,20 +1,22 @@
-"""Lets a platform's inputs through to the referee, and holds the commands of a flood back."""
+"""Lets a platform's inputs through to the referee, but for a flood and what waits for a file."""
 
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from time import monotonic
 
 from msgspec.structs import replace
 
 from sd_core.api import phrase
-from sd_core.ports import Input, Message, Press, Receipt, plain
+from sd_core.ports import Adapter, Input, Message, Press, Receipt, plain
 from sd_core.runtime.inbound.cleaning import cleaned
+from sd_core.runtime.inbound.fetching import Fetcher
 from sd_core.runtime.inbound.flood import meter
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.outbound.render import Renderer
+from sd_core.runtime.step.attached import NotFetched
 from sd_core.runtime.store.messages import address_of
 from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
@@ -39,11 +41,15 @@ log = logging.getLogger(__name__)
 class Floodgate:
     """Stands between one platform and the referee."""
 
-    def __init__(self, referee: Referee) -> None:
+    def __init__(self, referee: Referee, adapter: Callable[[], Awaitable[Adapter]]) -> None:
+        """`adapter` waits until it is listening."""
         self._referee, self._store = referee, referee.store
         self.meter = meter.Meter()
         self._holding, self._held = asyncio.Event(), 0
         self._told: dict[tuple[str, str], float] = {}
+        self._fetcher = Fetcher(adapter, self._holding.set)
+        self._behind_a_file: set[tuple[str, str]] = set()
+        """Each address and sender whose talk is held too, or it would overtake their picture."""
 
     def receive(self, said: Input, remember: Mapping[str, str | None], *, backlog: bool) -> Handled:
         referee = self._referee
@@ -57,7 +63,13 @@ class Floodgate:
             self.meter.note(said, now)
             tell = floods or in_line >= _NOTICEABLE
             return referee.receive(said, remember, instead=partial(self._hold, tell=tell))
-        handled = referee.receive(said, remember)
+        if in_line and (address_of(said), said.sender.id) in self._behind_a_file:
+            return referee.receive(said, remember, instead=partial(self._hold, tell=False))
+        try:
+            handled = referee.receive(said, remember)
+        except NotFetched:
+            self._behind_a_file.add((address_of(said), said.sender.id))
+            handled = referee.receive(said, remember, instead=partial(self._hold, tell=False))
         # A press that got only a notice adds nothing to the outbox, so it is not counted.
         answered = isinstance(said, Press) and said.acknowledged and handled.receipt.notice
         if handled.receipt.accepted is not None and not (backlog or answered):
@@ -66,25 +78,46 @@ class Floodgate:
 
     async def release(self, platform: str, settled: Callable[[], None]) -> None:
         """Until cancelled: runs the held commands in rounds, one for each room in a round."""
-        held, queue = self._store.held, list[str]()
+        try:
+            await self._release_in_rounds(platform, settled)
+        finally:
+            self._fetcher.stop()
+
+    async def _release_in_rounds(self, platform: str, settled: Callable[[], None]) -> None:
+        held, fetcher, queue = self._store.held, self._fetcher, list[str]()
         while True:
             await self._until_quiet()
             waiting = {each for each in held.addresses() if platform_of(each) == platform}
             queue = [each for each in queue if each in waiting] + sorted(waiting - set(queue))
             turns = Counter[str]()
             for address in list(queue):
-                turns[sender := held.next_sender(address)] += 1
+                senders = fetcher.senders_to_wait_for(address)
+                if not (first := held.first(address, but=fetcher.unready(), nor_from=senders)):
+                    queue.remove(address)
+                    continue
+                number, sender = first
+                turns[sender] += 1
                 if turns[sender] > ROOMS_IN_A_ROUND:
                     continue
                 queue.append(queue.pop(queue.index(address)))
                 start = monotonic()
-                await until_written(partial(self._referee.release, address))
+                await until_written(partial(self._run_held, number, address, sender))
                 settled()
                 # Sleep for as long as that took, so that new inputs get half of the time.
                 await asyncio.sleep(min(monotonic() - start, _LONGEST_SLEEP))
+            fetcher.keep_only(held.has)
+            self._behind_a_file = {each for each in self._behind_a_file if held.count_from(*each)}
             if not queue:
                 await self._holding.wait()
             await asyncio.sleep(1 / meter.PACE - _CHECK_EVERY)
+
+    def _run_held(self, number: int, address: str, sender: str) -> None:
+        try:
+            with self._referee.runner.given(self._fetcher.fetched(number)):
+                self._referee.release(number)
+        except NotFetched as wanted:
+            self._behind_a_file.add((address, sender))
+            self._fetcher.start(number, address, sender, wanted.order)
 
     async def _until_quiet(self) -> None:
         """Reading a flood comes before running it, since other rooms' inputs may be behind it."""
@@ -110,7 +143,8 @@ class Floodgate:
         ):
             return Handled(Receipt(False, self._tell_once(said, "flood.refused")))
         # When a held press runs it is too late for a notice, so a refusal must be a message.
-        held.add(address, replace(said, acknowledged=False) if isinstance(said, Press) else said)
+        said = replace(said, acknowledged=False) if isinstance(said, Press) else said
+        self._fetcher.forget(held.add(address, said))
         self._held += 1
         self._holding.set()
         return Handled(Receipt(True, self._tell_once(said, "flood.slowed") if tell else ""))

@@ -1,0 +1,103 @@
+"""Fetches the files that held inputs wait for, outside any step.
+
+Only the input is stored. After a kill it runs again, and asks for its file again.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from sd_core.ports import Adapter, RateLimited, RetryLater, TooLarge, Undeliverable
+from sd_core.ports.backoff import Backoff
+from sd_core.runtime.step.attached import Fetched, Flaw, Order
+from sd_core.runtime.system.logs import log_fault
+
+PATIENCE = 3.0
+"""Seconds that a sender's later messages wait behind their file, to keep their order."""
+LONGEST_DOWNLOAD = 60.0
+"""Seconds after which a file counts as missing."""
+_DOWNLOADS = 8
+
+
+@dataclass
+class _Errand:
+    """What is fetched for one held input."""
+
+    address: str
+    sender: str
+    fetched: dict[Order, bytes | Flaw] = field(default_factory=dict)
+    running: bool = False
+    overdue: bool = False
+
+
+class Fetcher:
+    """Serves one platform. A person's files are fetched one at a time, so nobody hogs it."""
+
+    def __init__(self, adapter: Callable[[], Awaitable[Adapter]], wake: Callable[[], None]) -> None:
+        """`adapter` waits until it is listening. `wake` says that a held input may run."""
+        self._adapter, self._wake = adapter, wake
+        self._errands: dict[int, _Errand] = {}
+        self._latest: dict[str, asyncio.Task[None]] = {}
+        self._downloads = asyncio.Semaphore(_DOWNLOADS)
+
+    def start(self, number: int, address: str, sender: str, order: Order) -> None:
+        """`number` is that of the held input."""
+        errand = self._errands.setdefault(number, _Errand(address, sender))
+        errand.running, errand.overdue = True, False
+        self._latest[sender] = asyncio.create_task(
+            self._run(errand, order, after=self._latest.get(sender))
+        )
+
+    def stop(self) -> None:
+        for task in self._latest.values():
+            task.cancel()
+
+    def unready(self) -> list[int]:
+        return [number for number, errand in self._errands.items() if errand.running]
+
+    def senders_to_wait_for(self, address: str) -> list[str]:
+        here = (errand for errand in self._errands.values() if errand.address == address)
+        return [errand.sender for errand in here if errand.running and not errand.overdue]
+
+    def fetched(self, number: int) -> Fetched:
+        return errand.fetched if (errand := self._errands.get(number)) else {}
+
+    def forget(self, number: int) -> None:
+        self._errands.pop(number, None)
+
+    def keep_only(self, is_held: Callable[[int], bool]) -> None:
+        self._errands = {n: errand for n, errand in self._errands.items() if is_held(n)}
+
+    async def _run(self, errand: _Errand, order: Order, after: asyncio.Task[None] | None) -> None:
+        def give_way() -> None:
+            errand.overdue = True
+            self._wake()
+
+        adapter = await self._adapter()
+        timer = asyncio.get_running_loop().call_later(PATIENCE, give_way)
+        if after:
+            await after
+        errand.fetched[order] = await self._download(adapter, order)
+        errand.running = False
+        timer.cancel()
+        if self._latest[errand.sender] is asyncio.current_task():
+            del self._latest[errand.sender]
+        self._wake()
+
+    async def _download(self, adapter: Adapter, order: Order) -> bytes | Flaw:
+        backoff = Backoff()
+        try:
+            async with asyncio.timeout(LONGEST_DOWNLOAD):
+                while True:
+                    with suppress(RetryLater, RateLimited):
+                        async with self._downloads:
+                            return await adapter.download(order.attachment, order.most)
+                    await backoff.wait()
+        except TooLarge:
+            return Flaw.TOO_LARGE
+        except (Undeliverable, TimeoutError):
+            return Flaw.MISSING
+        except Exception as error:
+            log_fault("A file could not be fetched", error)
+            return Flaw.MISSING
