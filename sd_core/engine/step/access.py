@@ -12,6 +12,9 @@ from sd_core.api import Campaign, Entry, Phase, Player, Refusal, Status, Survivo
 from sd_core.api.model import Tally
 from sd_core.api.words import texts_in
 
+_LANDMARKS = ("Joined", "Died", "SessionBegan", "CampaignEnded")
+"""Only these entries are held on to, since a long history does not fit in memory."""
+
 
 def note_who_is_out(campaign: Campaign, step: int) -> None:
     """Whoever goes out in this step may read up to the one before."""
@@ -25,17 +28,18 @@ def shut_out(player: Player) -> Refusal:
 
 def as_last_seen(campaign: Campaign, reader: Player, history: Iterable[Entry]) -> Campaign:
     """A copy that shows nothing of what came after the reader left. `history` is in any order."""
-    seen = sorted(
-        (entry for entry in history if entry.step <= reader.reads_until and not entry.void),
-        key=lambda entry: (entry.step, entry.id),
-    )
-    arrived, died = (
-        {entry.fields["survivor"] for entry in seen if entry.kind == kind}
-        for kind in ("Joined", "Died")
-    )
-    told = {text for entry in seen if entry.audience.public for text in _truths_in(entry)}
-    tally = seen[-1].tally if seen else Tally(1, 1, 0, None)
-    ended = any(entry.kind == "CampaignEnded" for entry in seen)
+    marks: dict[str, list[Entry]] = {kind: [] for kind in _LANDMARKS}
+    told, latest, tally = set[str](), (0, 0), Tally(1, 1, 0, None)
+    truths = {each.text for each in campaign.truths}
+    for entry in (e for e in history if e.step <= reader.reads_until and not e.void):
+        if entry.kind in marks:
+            marks[entry.kind].append(entry)
+        if entry.audience.public:
+            told |= truths.intersection(_truths_in(entry))
+        if (entry.step, entry.id) > latest:
+            latest, tally = (entry.step, entry.id), entry.tally
+    arrived, died = ({e.fields["survivor"] for e in marks[kind]} for kind in ("Joined", "Died"))
+    ended = bool(marks["CampaignEnded"])
 
     def then(survivor: Survivor) -> Survivor:
         is_known = ended or survivor.id in died or survivor.player == reader.id
@@ -44,7 +48,7 @@ def as_last_seen(campaign: Campaign, reader: Player, history: Iterable[Entry]) -
     return structs.replace(
         campaign,
         phase=campaign.phase if ended else Phase.BETWEEN,
-        session=sum(entry.kind == "SessionBegan" for entry in seen),
+        session=len(marks["SessionBegan"]),
         day=tally.day,
         clock=tally.clock,
         supplies=tally.supplies,

@@ -1,11 +1,15 @@
 """The running bot makes each file in a process, which can fail or hang without harm."""
 
+import asyncio
 import multiprocessing
+import subprocess
+import sys
 
 import pytest
 
 from sd_core.runtime.app import host
 from sd_core.runtime.system import watchdog
+from sd_core.runtime.system.lock import is_in_use
 from tests.support.bot import eventually
 from tests.support.chats import TwoChats
 from tests.support.plugins import plugin  # noqa: F401
@@ -36,6 +40,19 @@ def variants(config):
     wording = {"commands.map": "A map."}
     files = {"map": draw}
     return [Variant(name="maps", about="Maps.", commands=[send], files=files, wording=wording)]
+"""
+KILLED = """
+import asyncio, sys, time
+from pathlib import Path
+from sd_core.runtime.system.lock import sole_use_of
+from sd_core.runtime.system.processes import in_process
+
+def work():
+    print("working", flush=True)
+    time.sleep(30)
+
+with sole_use_of(folder := Path(sys.argv[1])):
+    asyncio.run(in_process(work, 60, folder))
 """
 
 
@@ -91,3 +108,11 @@ async def test_a_bot_that_stops_ends_the_file_that_it_was_making(bot):
     await eventually(multiprocessing.active_children)
     await bot.stop()
     assert not multiprocessing.active_children()
+
+
+def test_a_bot_that_is_killed_leaves_no_child_to_hold_its_lock(tmp_path):
+    with subprocess.Popen([sys.executable, "-c", KILLED, tmp_path], stdout=subprocess.PIPE) as bot:
+        assert bot.stdout.readline() == b"working\n"
+        assert is_in_use(tmp_path)
+        bot.kill()
+    asyncio.run(eventually(lambda: not is_in_use(tmp_path), patience=10))
