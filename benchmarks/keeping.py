@@ -1,6 +1,8 @@
 """What finished games cost: their place on disk, and other tables' wait while one is forgotten."""
 
 import asyncio
+from contextlib import closing
+from itertools import cycle
 
 from benchmarks.figures import Row, verdict, waiting
 from benchmarks.games import Game, Original, PlayedStore, message, solo_steps
@@ -8,6 +10,10 @@ from benchmarks.on_telegram import reply_time
 from benchmarks.processes import real_bot
 from benchmarks.ticks import rooms, seat
 from sd_core.ports import Account
+from sd_core.runtime.store import Store
+from sd_core.runtime.store.database import FILE_NAME
+from sd_core.runtime.store.erasures import Compact
+from tests.support.bot import eventually
 from tests.support.bot_api import BotApi
 
 FINISHED, SOLO_GAMES, MOST_KB = 10_000, 10, 150
@@ -50,19 +56,33 @@ async def forgetting(folder):
             Game(played, accounts=[f"telegram:{zed.id}", f"telegram:{ann.id}"], room=room)
         size = played.bytes_in_use() / 1e6
         played.close()
-        async with real_bot(folder, f'operators = ["telegram:{olga.id}"]\n', telegram=api.settings):
-            calm = [await reply_time(ann, group, pause=0.1) for group in groups]
-            asked, busy = olga.ask(olga.dm, f"/operator forget {doomed.id}"), []
-            answer = asyncio.ensure_future(asked)
-            # A few more, since some of the erasing may follow the answer.
-            while not answer.done() or len(busy) < 3 * len(groups):
-                busy.append(await reply_time(ann, groups[len(busy) % len(groups)], pause=0.02))
-            await answer
-    played = PlayedStore(folder / "data")
-    assert not played.store.campaigns.has(doomed.id), answer.result().text
+        operators = f'operators = ["telegram:{olga.id}"]\n'
+        async with real_bot(folder, operators, telegram=api.settings):
+            turns = (reply_time(ann, group, pause=0.05) for group in cycle(groups))
+            calm, busy = [await next(turns) for _ in groups], []
+            answer = asyncio.ensure_future(olga.ask(olga.dm, f"/operator forget {doomed.id}"))
+            with closing(Store(folder / "data")) as store:
+                while not answer.done() or is_erasing(store) or len(busy) < len(groups):
+                    busy.append(await next(turns))
+                assert not store.history.ids(doomed.id), answer.result().text
+            await compaction(folder / "data")
+            interrupting = [await next(turns) for _ in groups]
     what = f"A reply during `/operator forget`, among {FINISHED:,} finished games ({size:.0f} MB)"
-    return waiting(what, busy, calm, most=0.5)
+    return [
+        waiting(what, busy, calm, most=0.5),
+        waiting("One that comes as the file is compacted afterwards", interrupting, calm, most=0.5),
+    ]
+
+
+def is_erasing(store):
+    return any(not isinstance(job, Compact) for _, job in store.erasures.pending())
+
+
+async def compaction(data_dir):
+    """Waits for the worst moment: the bot has found the games quiet, and writes the new file."""
+    file, log = data_dir / FILE_NAME, data_dir / f"{FILE_NAME}-wal"
+    await eventually(lambda: log.stat().st_size > file.stat().st_size / 10, patience=300)
 
 
 async def measure(folder):
-    return [solo_game_on_disk(folder / "solo"), await forgetting(folder / "forgetting")]
+    return [solo_game_on_disk(folder / "solo"), *await forgetting(folder / "forgetting")]
