@@ -1,6 +1,8 @@
 """All that a plugin imports. `API_VERSION` numbers it, and nothing here is ever taken away."""
 
 from sd_core.api.commands import Call, Command, When, Who, command
+from sd_core.api.conditions import Clause, Condition, Situation
+from sd_core.api.effects import Applied, Effect, Price, bring_about
 from sd_core.api.events import (
     TABLE,
     AttackBegan,
@@ -10,6 +12,7 @@ from sd_core.api.events import (
     Breached,
     CampaignEnded,
     CampaignStarted,
+    CounterChanged,
     DiaryWritten,
     Died,
     Entry,
@@ -35,6 +38,7 @@ from sd_core.api.events import (
     privately,
 )
 from sd_core.api.files import Chronicle, Document, Translatable
+from sd_core.api.form import Form
 from sd_core.api.hooks import hookimpl
 from sd_core.api.model import (
     HELPLESS,
@@ -58,6 +62,7 @@ from sd_core.api.moves import (
     try_the_walls,
     within_ranks,
 )
+from sd_core.api.numbers import Counter
 from sd_core.api.reading import Reader, tidy_name
 from sd_core.api.risk import Contest, Gear, Hits, Modifier, Pool, Risk, Takes
 from sd_core.api.safety import kept_out
@@ -103,21 +108,21 @@ from sd_core.text.spans import Text, plain
 from sd_core.text.spelling import bare as as_word
 
 __all__ = [
-    "API_VERSION", "HELPLESS", "MAIN_GROUP", "MOST_FEAR", "TABLE", "Ask", "AttackBegan",
+    "API_VERSION", "HELPLESS", "MAIN_GROUP", "MOST_FEAR", "TABLE", "Applied", "Ask", "AttackBegan",
     "AttackEnded", "Audience", "Bitten", "Breached", "Call", "Campaign", "CampaignEnded",
-    "CampaignStarted", "Choice", "Chronicle", "Command", "Contest", "DiaryWritten", "Died",
-    "Document", "Entry", "Event", "FearChecked", "Gear", "Halted", "Hits", "Imperilled", "Joined",
-    "Modifier", "Narrated", "NarratorNamed", "Outcome", "Paused", "Phase", "Player", "Pool",
-    "Problem", "Reader", "Refusal", "Regrouped", "Report", "Resumed", "Risk", "RiskRevised",
-    "RiskTaken", "RuleSwitched", "Said", "Search", "SessionBegan", "Setting", "SettingChanged",
-    "ShelterSought", "Slot", "Status", "Step", "Survivor", "SurvivorType", "Takes", "Text",
-    "Ticked", "Translatable", "Undone", "Use", "Variant", "Vocabulary", "When", "Who", "Words",
-    "as_word", "await_post", "awaited_players", "brief", "command", "covered", "die", "duration",
-    "end_wait", "explain_toml_error", "gather_supplies", "hookimpl", "is_in_character",
-    "is_own_narration", "joined", "kept_out", "lines", "listed", "load_wording",
-    "make_room_in_play", "mention", "named", "percent", "phrase", "plain", "privately",
-    "read_section", "read_toml", "read_translation",
-    "require_alive", "require_known", "require_present", "revise_risk",
+    "CampaignStarted", "Choice", "Chronicle", "Clause", "Command", "Condition", "Contest",
+    "Counter", "CounterChanged", "DiaryWritten", "Died", "Document", "Effect", "Entry", "Event",
+    "FearChecked", "Form", "Gear", "Halted", "Hits", "Imperilled", "Joined", "Modifier", "Narrated",
+    "NarratorNamed", "Outcome", "Paused", "Phase", "Player", "Pool", "Price", "Problem", "Reader",
+    "Refusal", "Regrouped", "Report", "Resumed", "Risk", "RiskRevised", "RiskTaken", "RuleSwitched",
+    "Said", "Search", "SessionBegan", "Setting", "SettingChanged", "ShelterSought", "Situation",
+    "Slot", "Status", "Step", "Survivor", "SurvivorType", "Takes", "Text", "Ticked", "Translatable",
+    "Undone", "Use", "Variant", "Vocabulary", "When", "Who", "Words", "as_word", "await_post",
+    "awaited_players", "brief", "bring_about", "command", "covered", "die", "duration", "end_wait",
+    "explain_toml_error", "gather_supplies", "hookimpl", "is_in_character", "is_own_narration",
+    "joined", "kept_out", "lines", "listed", "load_wording", "make_room_in_play", "mention",
+    "named", "percent", "phrase", "plain", "privately", "read_section", "read_toml",
+    "read_translation", "require_alive", "require_known", "require_present", "revise_risk",
     "seeking_group", "show_duration", "show_faces", "spend_rank", "term", "tidy_name",
     "try_the_walls", "within_ranks", "written",
 ]  # fmt: skip

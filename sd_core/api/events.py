@@ -224,6 +224,13 @@ class FearChecked(Event, frozen=True):
     rose: bool
 
 
+class CounterChanged(Event, frozen=True):
+    """A counter has another value. `survivor` is None for one of the party's."""
+
+    counter: str
+    survivor: int | None
+
+
 class Bitten(Event, frozen=True):
     """A survivor was bitten. What comes of that is up to the rules that listen."""
 

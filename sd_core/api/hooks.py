@@ -13,6 +13,7 @@ import pluggy
 from sd_core.api.commands import Call
 from sd_core.api.events import Event, RiskTaken
 from sd_core.api.model import Player, Survivor
+from sd_core.api.numbers import Counter
 from sd_core.api.risk import Pool, Risk
 from sd_core.api.step import Step
 from sd_core.api.variant import Variant
@@ -112,6 +113,11 @@ def line_choices(step: Step) -> Iterable[Choice] | None:
 @hookspec
 def panel(step: Step) -> Iterable[Choice] | None:
     """What the sender can do now, for `/panel`."""
+
+
+@hookspec
+def counters(step: Step) -> Iterable[Counter] | None:
+    """The counters that the table sees, and that the ZM can set with `/fix`."""
 
 
 @hookspec

@@ -108,6 +108,7 @@ class Survivor(Struct, kw_only=True, omit_defaults=True):
     has_rolled: bool = False
     first_name: str = ""
     """The name that they joined with, if they have been renamed since."""
+    counters: dict[str, int] = {}
 
     @property
     def alive(self) -> bool:
@@ -200,6 +201,8 @@ class Campaign(Struct, kw_only=True, omit_defaults=True):
     sanctuary: Sanctuary | None = None
     attack: Attack | None = None
     complication: bool = False
+    counters: dict[str, int] = {}
+    """The party's. Only a `Counter` reads and writes these, and a survivor's."""
     players: list[Player] = []
     survivors: list[Survivor] = []
     last_survivor: int = 0

@@ -1,5 +1,6 @@
 from sd_core.api.settings import SHARED_SETTINGS
 from sd_core.rules import parser
+from sd_core.rules.counters import declaration as counters
 from sd_core.rules.declaring import declare
 from sd_core.rules.risk import declaration as risk
 from sd_core.rules.survivors import declaration as survivors
@@ -17,4 +18,5 @@ SHARED_RULES = (
     time.RULES,
     table.RULES,
     views.RULES,
+    counters.RULES,
 )

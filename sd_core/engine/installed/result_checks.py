@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 import pluggy
 
-from sd_core.api import Call, Campaign, Choice, Player, Pool, Variant
+from sd_core.api import Call, Campaign, Choice, Counter, Player, Pool, Variant
 from sd_core.engine.installed.managers import manager_for
 
 _FIRST = {"parse": Call, "make_pool": Pool}
-_MANY = {"offers": Choice, "panel": Choice, "awaited": Player, "traits": str}
+_MANY = {"offers": Choice, "panel": Choice, "awaited": Player, "traits": str, "counters": Counter}
 _RESULTS: dict[str, type] = _FIRST | _MANY | {"survivor_state": Mapping, "campaign_state": Mapping}
 
 

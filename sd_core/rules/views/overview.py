@@ -21,6 +21,7 @@ from sd_core.api import (
 from sd_core.api.model import MAIN_GROUP
 from sd_core.api.settings import EROSION, FOOTER
 from sd_core.api.words import type_name
+from sd_core.rules.counters.showing import show_counters
 from sd_core.rules.table.groups import name_of_group
 from sd_core.rules.time.sessions import is_last_session, still_open
 from sd_core.rules.views.panel import next_moves
@@ -55,12 +56,13 @@ def status_lines(step: Step) -> Words:
             zm=campaign.zombie_master,
         ),
         "" if _footer_follows(step) else _tally(step),
+        show_counters(step),
         phrase("session.last") if campaign.in_session and is_last_session(step) else "",
         still_open(campaign),
         *step.rules.hook.threats(step=step),
         "" if _footer_follows(step) else _warning(step),
         *(
-            lines(_heading(step, group), *(_line(campaign, each) for each in members))
+            lines(_heading(step, group), *(_line(step, each) for each in members))
             for group, members in groupby(cast, lambda survivor: survivor.group)
         ),
         joined(
@@ -130,12 +132,14 @@ def _heading(step: Step, group: int) -> Words:
     return phrase("overview.together")
 
 
-def _line(campaign: Campaign, survivor: Survivor) -> Words:
+def _line(step: Step, survivor: Survivor) -> Words:
+    campaign = step.campaign
     player = campaign.owner(survivor) if survivor.player else phrase("sheet.npc")
-    return phrase(
+    line = phrase(
         "overview.away" if campaign.is_away(survivor) else "overview.survivor",
         name=survivor,
         type=type_name(survivor.type),
         fear=survivor.fear,
         player=player,
     )
+    return joined([line, show_counters(step, survivor)])

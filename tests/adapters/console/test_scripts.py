@@ -51,6 +51,7 @@ def test_each_line_is_answered_by_one_line_of_json(play):
     zoe = {"player": "ann", "type": "fast", "status": "alive", "fear": 1, "inside": False}
     assert waited["state"] == {
         "awaited": [],
+        "counters": {},
         "phase": "playing",
         "rules": ["forum"],
         "zm": "zed",
@@ -61,7 +62,7 @@ def test_each_line_is_answered_by_one_line_of_json(play):
         "security": None,
         "attack": None,
         "truths": [],
-        "survivors": {"Zoë Voss": {**zoe, "entries": 0, "gear": []}},
+        "survivors": {"Zoë Voss": {**zoe, "entries": 0, "gear": [], "counters": {}}},
     }
 
 

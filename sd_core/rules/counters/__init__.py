@@ -1,0 +1,1 @@
+"""The counters that rules and decks add, and the words for their conditions and effects."""
