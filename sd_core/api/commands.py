@@ -89,6 +89,7 @@ class Command(Struct, frozen=True):
     modifiers: bool = False
     which: Which = Which.CHOSEN
     prose: bool = False
+    acts: bool = True
     only_reads: Callable[["Step", str], bool] | None = None
 
     def writes(self, step: "Step", text: str) -> bool:
@@ -112,6 +113,7 @@ def command(
     modifiers: bool = False,
     which: Which = Which.CHOSEN,
     prose: bool = False,
+    acts: bool = True,
     only_reads: Callable[["Step", str], bool] | None = None,
 ) -> Callable[[Callable[[S, str], None]], Command]:
     """Makes a command of a function that takes the step and the text after the command's name.
@@ -122,6 +124,8 @@ def command(
     `modifiers` says that its text starts with a risk's modifiers. A line of `prose` may look like
     a command; other text with such a line is refused. `only_reads` says whether, with that text, it
     shows the past and changes nothing. A player who is out may then use it, as far as they saw.
+    Unless `acts` is False, a player may start the text with `as NAME` or `NAME:`. That label is
+    taken off, and `Step.active` is that survivor. If `usage` starts with a name, `NAME:` stays.
     """
     examples = examples or [f"/{name}"]
     return lambda run: Command(
@@ -137,6 +141,7 @@ def command(
         modifiers,
         which,
         prose,
+        acts,
         only_reads,
     )
 

@@ -13,7 +13,16 @@ from sd_core.api.events import (
     RiskRevised,
     RiskTaken,
 )
-from sd_core.api.model import MAIN_GROUP, MOST_RANKS, Attack, Campaign, Player, Status, Survivor
+from sd_core.api.model import (
+    HELPLESS,
+    MAIN_GROUP,
+    MOST_RANKS,
+    Attack,
+    Campaign,
+    Player,
+    Status,
+    Survivor,
+)
 from sd_core.api.settings import RESET_AFTER_ATTACK
 from sd_core.api.step import Step
 from sd_core.api.words import Choice, Refusal, Report, Use, Words, joined, phrase, show_faces
@@ -129,7 +138,10 @@ def leave_play(campaign: Campaign, survivor: Survivor, status: Status) -> None:
 
 
 def latest_living(campaign: Campaign, player: Player) -> int | None:
-    return next((s.id for s in reversed(campaign.survivors_of(player)) if s.alive), None)
+    """Whom the player plays when they have not said. The Helpless come last."""
+    living = [survivor for survivor in campaign.survivors_of(player) if survivor.alive]
+    able = [survivor for survivor in living if survivor.type != HELPLESS]
+    return (able or living)[-1].id if living else None
 
 
 def require_alive(survivor: Survivor) -> None:

@@ -6,6 +6,7 @@ copy is thrown away, so a rule may change things first and refuse later.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from types import MappingProxyType
 from typing import Protocol, TypeVar
 
 import pluggy
@@ -85,6 +86,10 @@ class Step(ABC):
     replied: Replied | None
     given: Sequence[Survivor] = ()
     """Those on whom a rule runs this command. The text then has no names."""
+    acting: int | None = None
+    """The survivor whom the command's label names."""
+    with_label: Mapping[str, str] = MappingProxyType({})
+    """The text as it was before `NAME:` was taken off, by what was left."""
     costly_buttons: bool
     """Where the command was sent, each button or edit counts as a message."""
     hears_talk: bool
@@ -291,7 +296,9 @@ class Step(ABC):
         return self.campaign.owner(survivor) is self.player
 
     def active(self) -> Survivor:
-        """The sender's active survivor, who may be dead. Refuses if they have none."""
+        """Who acts: whom the sender named, or else their active survivor, who may be dead."""
+        if self.acting:
+            return self.campaign.survivor(self.acting)
         if not (player := self.player) or not player.active:
             raise Refusal("who.no_survivor_zm" if self.is_zm else "who.no_survivor")
         return self.campaign.survivor(player.active)
@@ -310,10 +317,10 @@ class Step(ABC):
         """Reads `NAMES [: prose]`. With no name, a reply names its target's survivor."""
         if self.given:
             return list(self.given), text
-        reader, names = Reader(text), self.names
+        reader, names = Reader(self._naming(text)), self.names
         found = [] if ":" in reader.peek().gap else names.take_list(reader)
         if reader and not (sets_off(reader.peek()) if found else ":" in reader.peek().gap):
-            raise names.unknown(reader.rest().partition(":")[0])
+            raise names.unread(reader, after=found)
         return found or ([target] if (target := self.replied_to) else []), reader.prose()
 
     def survivor(self, text: str, command: str, among: Iterable[Survivor]) -> tuple[Survivor, str]:
@@ -330,7 +337,7 @@ class Step(ABC):
         self, text: str, command: str, among: Iterable[Survivor]
     ) -> tuple[Survivor, str]:
         """Reads `NAME VALUE`, with or without a colon or `to` between them."""
-        reader = Reader(text)
+        reader = Reader(text := self._naming(text))
         if self.given or not reader or ":" in reader.peek().gap:
             return self.survivor(text, command, among)
         if survivor := self.names.take(reader):
@@ -340,4 +347,9 @@ class Step(ABC):
             return survivor, reader.prose()
         if target := self.replied_to:
             return target, text
-        raise self.names.unknown(reader.peek().typed)
+        raise self.names.unknown(reader, 1)
+
+    def _naming(self, text: str) -> str:
+        """If a command looks for a name and only its label had one, that was no label."""
+        whole = self.with_label.get(text)
+        return whole if whole and not self.names.find(Reader(text)) else text

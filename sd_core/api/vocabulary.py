@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from sd_core.text.durations import read_duration
+from sd_core.text.inflection import Inflection
 from sd_core.text.spelling import bare, fold
 
 if TYPE_CHECKING:
@@ -33,6 +34,9 @@ class Vocabulary(Struct, frozen=True):
     """The keys of each small word. One key may mean several, as `a` does in Spanish."""
     ordinary: Set[str] = frozenset()
     """English words that are everyday words of this language, and so mean nothing to the game."""
+    inflection: Inflection = Inflection("english")
+    offered: bool = False
+    """The text comes from a choice or a rule, which writes each name in the nominative."""
 
     def english(self, kind: str, text: str) -> str:
         """The English for a `command`, `type`, `gear`, `modifier`, `rule`, `setting` or `label`.
@@ -47,6 +51,10 @@ class Vocabulary(Struct, frozen=True):
     def means(self, text: str, word: str) -> bool:
         """Whether the text is a way to say the small word that is `words.value.WORD`."""
         return word_key(text[:_LONGEST]) in self.values.get(word, (word,))
+
+    def stems(self, text: str) -> list[str]:
+        """Its words without their endings, so that `axes` can be found as `axe`."""
+        return self.inflection.stems(text)
 
     def take(self, kind: str, reader: "Reader") -> str:
         """Reads the longest expression of that kind, or else one word, and gives its English."""

@@ -10,6 +10,8 @@ from msgspec import Struct
 from sd_core.config.catalogue import leaves
 from sd_core.config.files import read_toml
 from sd_core.config.problem import Problem
+from sd_core.text.inflection import Inflection
+from sd_core.text.spelling import fold
 
 HEADER = "language.toml"
 
@@ -28,8 +30,18 @@ class Header(Struct, forbid_unknown_fields=True):
     also: list[str] = []
     """Other names that `/language` takes."""
     ordinary: list[str] = []
+    stemmer: str = ""
+    spelt_out: dict[str, str] = {}
+    name_endings: dict[str, list[str]] = {}
     glossary: dict[str, str] = {}
     """For translators only."""
+
+    @property
+    def inflection(self) -> Inflection:
+        endings = (
+            (fold(old), fold(new)) for old, all_ in self.name_endings.items() for new in all_
+        )
+        return Inflection(self.stemmer, tuple(self.spelt_out.items()), tuple(endings))
 
 
 class Line(Struct, frozen=True):

@@ -9,7 +9,7 @@ from sd_core.api import Call, Command
 from sd_core.api.vocabulary import Vocabulary
 from sd_core.languages import folders
 from sd_core.languages.faults import fault_in
-from sd_core.languages.folders import Folder, Header, Line
+from sd_core.languages.folders import HEADER, Folder, Header, Line
 from sd_core.languages.grammar import Grammar
 from sd_core.languages.lexicon import Lexicon
 from sd_core.languages.originals import DURATION_WORDS, EXAMPLES, originals, ways_in, word_of
@@ -18,6 +18,7 @@ from sd_core.languages.presenter import Presenter
 from sd_core.languages.translator import Translator
 from sd_core.languages.typed_lines import TypedLines
 from sd_core.text.durations import UNITS
+from sd_core.text.inflection import stemmers
 
 
 class Language:
@@ -85,8 +86,12 @@ class Translation(Language):
                 report += (f"{line.path}: {line.key}: {clash}" for clash in clashes)
         for unit in UNITS:
             self._lexicon.add("unit", unit, self.grammar.names_of(unit))
-        self._typed = self._lexicon.vocabulary(header.ordinary)
-        self._offered = self._lexicon.vocabulary(english_first=True)
+        inflection = header.inflection
+        if inflection.stemmer and inflection.stemmer not in (known := stemmers()):
+            self.faults.append(f"{code}/{HEADER}: stemmer: write one of these: {', '.join(known)}.")
+            inflection = replace(inflection, stemmer="")
+        self._typed = replace(self._lexicon.vocabulary(header.ordinary), inflection=inflection)
+        self._offered = replace(self._lexicon.vocabulary(english_first=True), inflection=inflection)
         find = partial(phrases.find, language=code)
         translator = partial(
             Translator, phrases.present, self.texts, find, self.grammar, self.lines

@@ -93,4 +93,4 @@ class Lexicon:
                 meanings[kind] = dict.fromkeys(keys - barred, word) | meanings.get(kind, {})
         for kind, table in self._declared.items() if english_first else ():
             meanings[kind] = {k: v for k, v in meanings.get(kind, {}).items() if k not in table}
-        return Vocabulary(meanings, dict(values), barred)
+        return Vocabulary(meanings, dict(values), barred, offered=english_first)

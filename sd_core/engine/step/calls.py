@@ -4,7 +4,10 @@ from abc import abstractmethod
 from difflib import get_close_matches
 from functools import partial
 
+from msgspec.structs import replace
+
 from sd_core.api import (
+    Ask,
     Call,
     Choice,
     Command,
@@ -13,16 +16,18 @@ from sd_core.api import (
     Reader,
     Refusal,
     Step,
+    Survivor,
     Use,
     When,
     Who,
     phrase,
     term,
 )
+from sd_core.api.acting import as_label, labelled, take_label
 from sd_core.api.commands import Which
 from sd_core.api.moves import begin_choice
 from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
-from sd_core.api.words import clipped
+from sd_core.api.words import as_words, clipped
 from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.engine.step.access import shut_out
 from sd_core.engine.step.context import StepContext
@@ -77,6 +82,40 @@ def run(
 
 def execute(step: EngineStep, command: Command, text: str) -> None:
     authorise(step, command)
+    text = without_label(step, command, text)
+    try:
+        _run_or_hand_over(step, command, text)
+    except Ask as question:
+        if step.acting and not command.modifiers:
+            _keep_the_label(question, f"/{command.name}", step.active())
+        raise
+
+
+def without_label(step: EngineStep, command: Command, text: str) -> str:
+    """Reads who acts. Among a risk's modifiers, `as NAME` may stand anywhere, so it stays."""
+    is_a_players = command.who in (Who.PLAYER, Who.ANYONE) and command.when is not When.ALWAYS
+    if not (text and command.acts and is_a_players):
+        return text
+    names_someone = command.usage.lstrip("[").startswith(("NAME", "PLAYER"))
+    words = take_label(step, text, by_as=not command.modifiers, by_colon=not names_someone)
+    if words != text and not as_label(step, text):
+        step.with_label = {words: text}
+    return words
+
+
+def _keep_the_label(question: Ask, line: str, actor: Survivor) -> None:
+    """The answer is a command of its own, in which the same survivor must act."""
+    if question.completes == line:
+        question.completes = f"{line} as {actor.name}:"
+    question.choices = tuple(
+        replace(each, arguments=labelled(actor, as_words(each.arguments)))
+        if each.command == line
+        else each
+        for each in question.choices
+    )
+
+
+def _run_or_hand_over(step: EngineStep, command: Command, text: str) -> None:
     # No rule may take over the command that turns it off.
     take_over = step.rules.hook.take_over
     if command.name == "rules off" or not take_over(step=step, command=command.name, text=text):

@@ -11,9 +11,22 @@ from copy import copy
 import msgspec
 from msgspec import Struct, field
 
-from sd_core.api import Ask, Call, Campaign, Entry, Outcome, Refusal, Words, phrase, term
+from sd_core.api import (
+    Ask,
+    Call,
+    Campaign,
+    Choice,
+    Entry,
+    Outcome,
+    Refusal,
+    Words,
+    joined,
+    phrase,
+    term,
+)
 from sd_core.api.events import only
 from sd_core.api.model import CLOCK_TIMER, Timer
+from sd_core.api.names import Unclear
 from sd_core.api.spoilers import covered
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.installed.result_checks import BrokenRule, TooSlow, read_back, require_sound
@@ -242,6 +255,8 @@ def _blaming_the_plugin(draft: Draft[StepContext]) -> Iterator[None]:
 
 def _stopped(draft: Draft[StepContext], stop: Refusal | Ask, call: Call) -> Result:
     draft.read(call)
+    if isinstance(stop, Unclear):
+        stop.offering(*_readings(draft, stop, call))
     draft.answer(stop.words, stop.choices)
     sender = draft.player.id if draft.player else 0
     for choice in stop.choices if draft.context.linked else ():
@@ -261,6 +276,14 @@ def _stopped(draft: Draft[StepContext], stop: Refusal | Ask, call: Call) -> Resu
     if isinstance(stop, Refusal):
         return Result(False, draft.campaign, replies, refusal=stop.words.key)
     return Result(True, draft.campaign, replies, asked=True)
+
+
+def _readings(draft: Draft[StepContext], unclear: Unclear, call: Call) -> Iterator[Choice]:
+    """The sender's own line, mended in each way."""
+    start = call.text.rfind(unclear.ending) if unclear.ending else 0
+    for label, ending in unclear.readings if start >= 0 else ():
+        arguments = joined([call.text[:start], ending], "")
+        yield Choice(label, f"/{call.name}", draft.player, arguments=arguments)
 
 
 def _postponed(

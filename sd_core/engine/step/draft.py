@@ -225,6 +225,7 @@ class Draft(calls.EngineStep, Generic[C]):
             "performing": True,
             "_as_zm": as_zm,
             "given": on,
+            "acting": None,
             "mentions": {},
             "replied": None,
             "emphasis": "",

@@ -3,7 +3,22 @@
 import re
 from functools import lru_cache, partial
 
-from sd_core.api import Gear, Modifier, Reader, Refusal, Risk, Step, Survivor, Takes, term
+from sd_core.api import (
+    Gear,
+    Modifier,
+    Reader,
+    Refusal,
+    Risk,
+    Step,
+    Survivor,
+    Takes,
+    joined,
+    named,
+    phrase,
+    term,
+)
+from sd_core.api.acting import Opening, among, colon_label, playable, subject
+from sd_core.api.names import Unclear, the_one
 from sd_core.api.reading import Word
 from sd_core.api.risk import Applied
 from sd_core.text.spelling import fold, read_number
@@ -28,21 +43,58 @@ _NUMERIC = re.compile(r"[#(+-]?\d[\d.,e]*[.!?)]*")
 
 
 def read_risk(step: Step, text: str, default: Survivor | None = None) -> Risk:
-    """The risk is for `default`, else the sender's active survivor, unless it says `as NAME`."""
-    reader = Reader(text)
-    said: list[Applied] = []
-    while reader and ":" not in reader.peek().gap and (more := _take(step, reader)):
-        said += [each for each in more if each[0] == "supplies" or each not in said]
+    """The risk is for whom it names, or else for `default`, or else for the active survivor."""
+    said, description = _read(step, text)
     actors = [value for word, value in said if word == "as" and isinstance(value, Survivor)]
     if len(actors) > 1:
         raise Refusal("names.one_at_a_time", line=f"/risk as {actors[0].name}")
     if actors and not (step.is_zm or step.owns(actors[0])):
         raise Refusal("who.not_yours", name=actors[0])
-    return Risk(
-        actors[0] if actors else default or step.active(),
-        tuple(each for each in said if each[0] != "plain"),
-        reader.prose() if reader else "",
-    )
+    if actor := actors[0] if actors else default:
+        return Risk(actor, tuple(said), description)
+    if not step.acting and (opening := _names_its_actor(step, description, said)):
+        actor = the_one(description, opening.match)
+        more, words = _read(step, description[opening.words or opening.match.end :])
+        if more or opening.words or not words:
+            said, description = said + [each for each in more if each[0] != "as"], words
+    actor = actor or step.active()
+    # A card's choices must be for the same survivor.
+    is_usual = step.player and step.player.active == actor.id
+    return Risk(actor, tuple(said if is_usual else [("as", actor), *said]), description)
+
+
+def _read(step: Step, text: str) -> tuple[list[Applied], str]:
+    """The modifiers, and the description."""
+    reader = Reader(text)
+    said: list[Applied] = []
+    while reader and ":" not in reader.peek().gap and (more := _take(step, reader)):
+        said += [each for each in more if each[0] == "supplies" or each not in said]
+    return [each for each in said if each[0] != "plain"], reader.prose() if reader else ""
+
+
+def _names_its_actor(step: Step, description: str, said: list[Applied]) -> Opening | None:
+    """Its start, if that is one of the sender's survivors. Asks where it may be anyone else."""
+    player, campaign = step.player, step.campaign
+    opening = colon_label(step, description) or subject(step, description)
+    if not (player and opening) or step.by_rule:
+        return None
+    # Whoever helps, or is fought or protected, does not also roll.
+    free = [s for s in campaign.survivors if all(s is not value for _, value in said)]
+    own = among(among(opening, playable(step, player)), free)
+    if own and (own.is_sure or own.match.fitting[0].id == player.active):
+        return own
+    # The ZM may roll for anyone. To a player, `Rex lifts me up` tells of a helper.
+    others = [s for s in free if s.in_play and (step.is_zm or opening.words)]
+    if not (meant := own or among(opening, others)):
+        return None
+    allowed = [each for each in meant.match.fitting if step.is_zm or step.owns(each)]
+    readings = [(each, description[meant.words :]) for each in allowed]
+    readings += [(step.active(), description)] if player.active else []
+    choices = [
+        (named(each), joined([Risk(each, (("as", each), *said)).arguments, words], ": "))
+        for each, words in readings
+    ]
+    raise Unclear("risk.whose").reading("", choices)
 
 
 def _take(step: Step, reader: Reader) -> list[Applied]:
@@ -75,8 +127,22 @@ def _take(step: Step, reader: Reader) -> list[Applied]:
     reader.at = start + 1
     if not modifier and _is_set_off(reader, word) and (gear := _gear_named(step, word.key)):
         return [(gear.word, None)]
-    reader.at = start
-    return []
+    is_alone = _says_alone(step, reader, word)
+    reader.at = start + is_alone
+    return [("alone", None)] if is_alone else []
+
+
+def _says_alone(step: Step, reader: Reader, word: Word) -> bool:
+    """Spanish `solo` is also "only", and Russian `одна` is also "one"."""
+    if not (step.vocabulary.means(word.key, "maybe_alone") and word.typed.isalpha()):
+        return False
+    if not reader or reader.peek().gap:
+        return True
+    rest = reader.text[word.start :]
+    readings = [("alone", reader.prose()), ("plain", rest)]
+    raise Unclear("risk.maybe_alone", typed=word.typed).reading(
+        rest, ((phrase(f"risk.read_{each}"), f"{each}: {words}") for each, words in readings)
+    )
 
 
 def _is_set_off(reader: Reader, word: Word) -> bool:

@@ -43,7 +43,7 @@ from sd_core.rules.risk.secret import audience_of, is_secret, tell_in_secret
 )
 def take_risk(step: Step, text: str) -> None:
     risk = read_risk(step, text)
-    if risk.description or risk.said or Reader(text):
+    if Reader(text):
         advice = hint(step, risk, text)
         resolve(step, risk, to=audience_of(step, risk))
         if advice and not is_secret(step):

@@ -3,6 +3,7 @@
 import re
 
 from sd_core.api import (
+    HELPLESS,
     MOST_FEAR,
     TABLE,
     Ask,
@@ -20,6 +21,7 @@ from sd_core.api import (
     try_the_walls,
 )
 from sd_core.api.model import MOST_RANKS
+from sd_core.api.moves import latest_living
 from sd_core.api.words import to_type, type_name
 from sd_core.rules.survivors.joining import claim_name, read_type, type_choices, type_names
 from sd_core.text.spelling import bare, fold, read_number
@@ -107,6 +109,10 @@ def fix_type(step: Step, text: str) -> None:
     if not (kind := read_type(step, value)):
         raise Refusal("fix.no_type", typed=value[:30], types=type_names(step))
     old, survivor.type = survivor.type, kind.name
+    owner = step.campaign.owner(survivor)
+    playing = step.campaign.find_survivor(owner.active)
+    if HELPLESS in (old, kind.name) and playing and playing.alive and playing.type == HELPLESS:
+        owner.active = latest_living(step.campaign, owner)
     _tell(step, phrase("fix.type", name=survivor), type_name(old), type_name(kind.name))
 
 

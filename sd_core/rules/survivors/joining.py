@@ -28,6 +28,7 @@ from sd_core.api import (
     term,
     tidy_name,
 )
+from sd_core.api.moves import latest_living
 from sd_core.api.reading import LONGEST_NAME, name_key
 from sd_core.api.settings import SURVIVORS_EACH
 from sd_core.api.words import type_name
@@ -51,6 +52,7 @@ TYPES = (
     "TYPE [NAME]",
     who=Who.ANYONE,
     prose=True,
+    acts=False,
     examples=["/join fast Dot Reyes", "/join Wes, clever"],
 )
 def join(step: Step, text: str) -> None:
@@ -205,7 +207,9 @@ def _make(
     playing = campaign.survivor(owner.active) if owner.active else None
     # A new NPC does not take the place of the ZM's own survivor.
     if player or not (playing and playing.player and playing.in_play):
-        owner.active = survivor.id
+        is_able = playing and playing.alive and playing.type != HELPLESS
+        if not (is_able and kind.name == HELPLESS):
+            owner.active = latest_living(campaign, owner)
     result = phrase(
         "join.joined" if player else "join.npc",
         name=survivor,

@@ -36,6 +36,7 @@ _X_EACH, _LINES_EACH, _PERIOD = 3, 10, 600
     aliases=["xcard"],
     which=Which.RUNNING,
     prose=True,
+    acts=False,
     examples=["/x", "/x no drowning"],
 )
 def x_card(step: Step, text: str) -> None:
@@ -70,6 +71,7 @@ def x_card(step: Step, text: str) -> None:
     "lines",
     "[TEXT]",
     which=Which.RUNNING,
+    acts=False,
     examples=["/lines", "/lines harm to animals", "/lines remove 1"],
 )
 def draw_a_line(step: Step, text: str) -> None:

@@ -18,6 +18,7 @@ from sd_core.api import (
     plain,
     privately,
 )
+from sd_core.api.acting import take_label
 from sd_core.api.commands import Which
 from sd_core.api.events import Whispered, only
 from sd_core.api.reading import sets_off
@@ -79,12 +80,13 @@ def without_recipient(step: Step, entry: Entry, text: Text) -> Text:
 
 
 def _to_the_zm(step: Step, sender: Player, text: str) -> tuple[Player, Words]:
+    text = text if step.acting else take_label(step, text)
     campaign, reader = step.campaign, Reader(text)
     if not text:
         raise Ask(phrase("whisper.what"), completes="/whisper")
     if (named := _take_name(step, reader)) and ":" in reader.peek().gap and not step.owns(named):
         raise Refusal("whisper.only_to_zm", name=named)
-    voice = campaign.survivor(sender.active) if sender.active else sender
+    voice = step.active() if sender.active else sender
     words = phrase("whisper.to_zm", name=voice, text=_as_whispered(step, text))
     if campaign.zombie_master.is_out:
         raise Refusal("players.chair_is_empty")

@@ -12,10 +12,12 @@ from msgspec import structs
 from sd_core.api import (
     TABLE,
     Ask,
+    Call,
     Choice,
     DiaryWritten,
     Entry,
     Narrated,
+    Player,
     Reader,
     Refusal,
     Report,
@@ -32,6 +34,7 @@ from sd_core.api import (
     phrase,
     plain,
 )
+from sd_core.api.acting import who_acts
 from sd_core.api.commands import Which
 from sd_core.api.events import Whispered
 from sd_core.api.model import Truth
@@ -166,11 +169,18 @@ def edited(step: Step, text: Text | None) -> None:
     elif entries[0].kind == Narrated.__name__:
         text = without_commands(step, text)
     text = tidy(excerpt(text, 0, LONGEST_MESSAGE))
+    text = _without_label(step, step.player, call, text)
     if not visible(plain(text)) or (not call and is_out_of_character(plain(text))):
         _erase(step, entries)
     else:
         # A sealed page comes before the public entry, which must stay without words.
         _rewrite(step, entries[0], text)
+
+
+def _without_label(step: Step, author: Player, call: Call | None, text: Text) -> Text:
+    """An edit does not change who acted. A ZM's command has no label."""
+    has_none = call and step.rules.commands[call.name].who is not Who.PLAYER
+    return text if has_none else excerpt(text, who_acts(step, author, plain(text))[1])
 
 
 def writings_from(step: Step, source: str) -> list[Entry]:

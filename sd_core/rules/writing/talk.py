@@ -30,12 +30,14 @@ from sd_core.api import (
     phrase,
     plain,
 )
+from sd_core.api.acting import who_acts
 from sd_core.api.events import SettingChanged
 from sd_core.api.reading import is_out_of_character
 from sd_core.api.words import formatted
 from sd_core.rules.writing.commands_in_talk import command_in, later_commands, without_commands
 from sd_core.rules.writing.prose import if_styled, tidy
 from sd_core.rules.writing.striking import writings_from
+from sd_core.text.spans import excerpt
 from sd_core.text.spelling import visible
 
 KEEP = Setting[str](
@@ -117,10 +119,13 @@ def keep(step: Step, text: str) -> None:
 
 def _keep(step: Step, author: Player, text: Text, roller: Survivor | None = None) -> None:
     campaign, text = step.campaign, tidy(without_commands(step, text))
-    if author.id == campaign.zm:
+    actor, start = who_acts(step, author, plain(text))
+    text = excerpt(text, start)
+    # The ZM tells of their NPCs, and speaks as one only with a label.
+    if author.id == campaign.zm and not start:
         words = phrase("voice.narrated", text=formatted(text))
     else:
-        voice = roller or (campaign.survivor(author.active) if author.active else author)
+        voice = actor or roller or (campaign.survivor(author.active) if author.active else author)
         words = phrase("voice.said", name=voice, text=formatted(text))
     event = Narrated(author.name, plain(text), if_styled(text), player=author.id)
     step.keep(event, Report(words), to=TABLE)

@@ -81,7 +81,7 @@ def test_what_sheet_prints_can_be_joined_with(party):
 
 
 def test_two_sheets_join_both_or_neither_and_the_last_is_active(setup):
-    sheets = "ann: /join Name: Nadia\nArchetype: fast\nName: Vera\nArchetype: helpless"
+    sheets = "ann: /join Name: Nadia\nArchetype: fast\nName: Vera\nArchetype: clever"
     refused(setup, sheets)
     play(setup, "zed: /set survivors_each 2", sheets)
     assert "Name: Vera" in answered(setup, "ann: /sheet")

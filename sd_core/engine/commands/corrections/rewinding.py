@@ -14,7 +14,7 @@ from sd_core.api import (
     phrase,
 )
 from sd_core.api.waits import end_wait
-from sd_core.engine.step.calls import find
+from sd_core.engine.step.calls import find, without_label
 from sd_core.engine.step.context import Dice, StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import Replay, UndoPoint, restore, snapshot
@@ -75,7 +75,7 @@ def _still_works(again: Draft[StepContext], secret: Replay) -> bool:
         return False
     try:
         if found := find(again.rules, secret.call, again.vocabulary, addressed=False):
-            found[0].run(again, found[1])
+            found[0].run(again, without_label(again, *found))
     except (Refusal, Ask):
         return False
     # If the step now has public events, it is no longer the same secret step.
