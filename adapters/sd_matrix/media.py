@@ -1,5 +1,6 @@
 """Files, in and out. Their bytes are never changed, only encrypted where the room is."""
 
+import asyncio
 import json
 import mimetypes
 import re
@@ -59,6 +60,7 @@ def attachment(msgtype: str, name: str, content: Json) -> Attachment:
         seconds=info.duration / 1000 if info.duration else None,
         width=width,
         height=height,
+        sticker=msgtype == "m.sticker",
     )
 
 
@@ -72,7 +74,7 @@ async def download(client: Client, attachment: Attachment, limit: int) -> bytes:
                 if max(response.content_length or 0, len(data) + len(chunk)) > limit:
                     raise TooLarge(f"it is over {limit} bytes")
                 data += chunk
-    return _decrypt(bytes(data), source) if source.key else bytes(data)
+    return await asyncio.to_thread(_decrypt, bytes(data), source) if source.key else bytes(data)
 
 
 def _decrypt(data: bytes, source: _Source) -> bytes:
@@ -84,7 +86,10 @@ def _decrypt(data: bytes, source: _Source) -> bytes:
 
 async def upload(client: Client, file: File, *, encrypt: bool) -> Json:
     """Returns the content of a message that shows the file."""
-    data, keys = encrypt_attachment(file.content) if encrypt else (file.content, None)
+    data, keys = file.content, None
+    if encrypt:
+        # A book full of pictures would hold every room up.
+        data, keys = await asyncio.to_thread(encrypt_attachment, data)
     media_type = None if encrypt or not file.media_type.isprintable() else file.media_type
     url = {"url": await client.upload(data, media_type)}
     return _description(file) | ({"file": keys | url} if keys else url)

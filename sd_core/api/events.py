@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 from msgspec import Struct, convert
 
 from sd_core.api.model import Campaign, Outcome, Phase, Player, Tally
-from sd_core.api.words import Retold, Words, formatted
+from sd_core.api.pictures import PICTURE_MARK, Picture
+from sd_core.api.words import Retold, Words, formatted, joined
 from sd_core.text.spans import Text
 
 
@@ -290,7 +291,23 @@ class Said(Event, frozen=True):
     formatted: Text = ()
 
 
-PROSE = ("Narrated", "Said", "DiaryWritten", "SealedPage", "Whispered", "Noted", "TruthRecorded")
+class Portrayed(Event, frozen=True):
+    """Someone was given a portrait, which is the entry's picture."""
+
+    of: int | str
+    """A survivor's id, or the key of someone outside the party."""
+
+
+PROSE = (
+    "Narrated",
+    "Said",
+    "DiaryWritten",
+    "SealedPage",
+    "Whispered",
+    "Noted",
+    "TruthRecorded",
+    "Portrayed",
+)
 """The kinds of entry that are nothing but someone's words. Without those, they are erased whole."""
 
 E = TypeVar("E", bound=Event)
@@ -322,6 +339,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     """The passages of that message that its sender covered."""
     typed: tuple[str, ...] = ()
     """Unless it is `PROSE`, the passages in it that its actor wrote."""
+    picture: Picture | None = None
     id: int = 0
     step: int = 0
 
@@ -342,6 +360,10 @@ class Entry(Struct, frozen=True, kw_only=True):
         if not (self.words and self.detail):
             return formatted(self.detail)
         return Retold(self.words[1], self.detail)
+
+    def marked(self, words: Words) -> Words:
+        """For a list of entries: these words, and a sign if it has a picture."""
+        return joined([words, PICTURE_MARK], " ") if self.picture else words
 
     def event(self, kind: type[E]) -> E:
         return convert(self.fields, kind)

@@ -49,6 +49,8 @@ class Attachment(Struct, frozen=True):
     seconds: float | None = None
     width: int | None = None
     height: int | None = None
+    sticker: bool = False
+    """An image that is a gesture, so it is not kept with talk."""
 
 
 class Message(Struct, frozen=True, kw_only=True, tag=True):

@@ -85,8 +85,14 @@ class Reader:
         is_needed = relation.reply_to and not message.inert and self.desk.is_command(text)
         if is_needed and (replied := await self._fetch(room, relation.reply_to)):
             sender = None if replied.sender == room.bot else room.account(replied.sender)
-            replied_text = self._latest_text(room, replied)
-            return structs.replace(message, reply_to_sender=sender, replied_text=replied_text)
+            original = self._decrypted(room, replied)
+            return structs.replace(
+                message,
+                reply_to_sender=sender,
+                replied_text=self._latest_text(room, replied, original),
+                replied_attachment=original
+                and attachment(original, parse_as(original.content, Body)),
+            )
         return message
 
     async def _press(self, room: RoomState, event: Event, direct: bool) -> Press | None:
@@ -107,12 +113,11 @@ class Reader:
             sent_at=event.origin_server_ts / 1000,
         )
 
-    def _latest_text(self, room: RoomState, event: Event) -> Text:
+    def _latest_text(self, room: RoomState, event: Event, original: Event | None) -> Text:
         """Its text after its author's last edit. Empty if it cannot be decrypted."""
         edit = event.latest_edit
         if edit and (edit := self._decrypted(room, edit)) and (text := _edited_text(room, edit)):
             return text
-        original = self._decrypted(room, event)
         return _text(room, original) if original and original.type in _MESSAGES else ()
 
     def _decrypted(self, room: RoomState, event: Event) -> Event | None:

@@ -90,6 +90,7 @@ def _file_among(fields: dict[str, Any], spoiler: str) -> Attachment | None:
                 # A video note is round, and has only a `length`.
                 width=file.get("width") or file.get("length"),
                 height=file.get("height") or file.get("length"),
+                sticker=field == "sticker",
             )
     return None
 

@@ -11,6 +11,7 @@ from sd_core.ports import Desk, Edit, Message, Text, plain
 from sd_telegram.address import Address, is_group
 from sd_telegram.chats import Chats
 from sd_telegram.inbound import pieces, reading
+from sd_telegram.inbound.attachments import attachment_of
 from sd_telegram.inbound.membership import MembershipHandler
 from sd_telegram.inbound.posts import Posts
 
@@ -65,6 +66,7 @@ class MessageHandler:
             replied_text=(self._posts.text(reply_to) or reading.text_of(replied))
             if replied
             else (),
+            replied_attachment=attachment_of(replied) if replied else None,
         )
         receipt = await self._desk.receive(said, remember)
         if receipt.accepted is False:

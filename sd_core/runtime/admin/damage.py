@@ -16,6 +16,7 @@ from sd_core.runtime.store.history import read_whole_point
 from sd_core.runtime.store.messages import Copy
 from sd_core.runtime.store.offers import StoredOffer
 from sd_core.runtime.store.outbox import read_waiting
+from sd_core.runtime.store.pictures import id_of
 from sd_core.runtime.store.waiting import WaitingCommand
 
 _TYPES = {"TEXT": "'text'", "INTEGER": "'integer'", "REAL": "'real'", "BLOB": "'blob', 'text'"}
@@ -30,10 +31,16 @@ def _as_texts(row: Iterable[bytes | None]) -> list[str]:
     return [value.decode() for value in row if value]
 
 
+def _require_whole(row: tuple[str, bytes]) -> None:
+    if id_of(row[1]) != row[0]:
+        raise ValueError("its bytes have changed")
+
+
 _CONTENTS: dict[str, tuple[str, Callable[[Any], object]]] = {
     "campaigns": ("id, document", lambda row: tables.decode_sound(*row)),
     "history": ("entry", _json(Entry)),
     "undo_points": ("campaign, point", lambda row: read_whole_point(*row)),
+    "pictures": ("id, CAST(content AS BLOB)", _require_whole),
     "rooms": ("rules", _json(list[str])),
     "offers": ("offer", _json(StoredOffer)),
     "outbox": ("id, letter, seal, part, rank", read_waiting),
@@ -43,7 +50,12 @@ _CONTENTS: dict[str, tuple[str, Callable[[Any], object]]] = {
     "erasures": ("job", _json(Job)),
 }
 """The columns that hold more than a plain value, and how the bot reads them."""
-_CAMPAIGN_COLUMN = {"campaigns": "id", "history": "campaign", "undo_points": "campaign"}
+_CAMPAIGN_COLUMN = {
+    "campaigns": "id",
+    "history": "campaign",
+    "pictures": "campaign",
+    "undo_points": "campaign",
+}
 
 
 class DamagedRow(NamedTuple):

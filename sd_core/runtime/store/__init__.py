@@ -15,6 +15,7 @@ from sd_core.runtime.store.offers import Offers
 from sd_core.runtime.store.outbox import Outbox
 from sd_core.runtime.store.outbox_items import Item
 from sd_core.runtime.store.people import People
+from sd_core.runtime.store.pictures import Pictures
 from sd_core.runtime.store.presence import Presence
 from sd_core.runtime.store.questions import Questions
 from sd_core.runtime.store.rooms import Rooms
@@ -53,6 +54,7 @@ class Store:
         self.crashes = Crashes()
         self.campaigns = Campaigns(sql)
         self.history = History(sql)
+        self.pictures = Pictures(sql)
         self.rooms = Rooms(sql)
         self.people = People(sql)
         self.languages = Languages(sql)

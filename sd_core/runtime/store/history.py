@@ -45,7 +45,7 @@ class History:
     def add(self, campaign: str, step: int, entries: Iterable[Entry]) -> None:
         for entry in entries:
             self._sql(
-                "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 campaign,
                 step,
                 entry.kind,
@@ -55,6 +55,7 @@ class History:
                 entry.source or None,
                 entry.lasting,
                 entry.author,
+                entry.picture and entry.picture.id,
             )
 
     def rewrite(self, entry: Entry) -> None:

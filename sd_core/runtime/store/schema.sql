@@ -26,7 +26,8 @@ CREATE TABLE history (
     entry BLOB NOT NULL,
     source TEXT,
     lasting INTEGER NOT NULL DEFAULT 0,
-    author INTEGER
+    author INTEGER,
+    picture TEXT
 );
 CREATE INDEX history_by_author ON history (campaign, author, step) WHERE author IS NOT NULL;
 CREATE INDEX history_by_step ON history (campaign, step);
@@ -72,6 +73,18 @@ CREATE TRIGGER uncount_deleted BEFORE DELETE ON history WHEN old.rolled BEGIN
     ) WHERE campaign = old.campaign AND survivor = whose AND result = what; END;
 CREATE TRIGGER forget_counts AFTER DELETE ON campaigns BEGIN
     DELETE FROM roll_counts WHERE campaign = old.id; END;
+
+-- The bytes of each picture, for as long as an entry shows it. `id` is their hash.
+CREATE TABLE pictures (
+    campaign TEXT NOT NULL,
+    id TEXT NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (campaign, id)
+);
+CREATE INDEX history_by_picture ON history (campaign, picture) WHERE picture IS NOT NULL;
+CREATE TRIGGER erase_picture AFTER DELETE ON history WHEN old.picture IS NOT NULL BEGIN
+    DELETE FROM pictures WHERE campaign = old.campaign AND id = old.picture AND NOT EXISTS (
+        SELECT 1 FROM history WHERE campaign = old.campaign AND picture = old.picture); END;
 
 -- What /undo and /amend go back to.
 CREATE TABLE undo_points (

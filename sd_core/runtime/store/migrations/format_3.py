@@ -22,6 +22,17 @@ ALTER TABLE campaigns ADD COLUMN ended REAL;
 CREATE INDEX campaigns_by_end ON campaigns (ended, id) WHERE ended IS NOT NULL;
 ALTER TABLE history ADD COLUMN author INTEGER;
 CREATE INDEX history_by_author ON history (campaign, author, step) WHERE author IS NOT NULL;
+ALTER TABLE history ADD COLUMN picture TEXT;
+CREATE TABLE pictures (
+    campaign TEXT NOT NULL,
+    id TEXT NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (campaign, id)
+);
+CREATE INDEX history_by_picture ON history (campaign, picture) WHERE picture IS NOT NULL;
+CREATE TRIGGER erase_picture AFTER DELETE ON history WHEN old.picture IS NOT NULL BEGIN
+    DELETE FROM pictures WHERE campaign = old.campaign AND id = old.picture AND NOT EXISTS (
+        SELECT 1 FROM history WHERE campaign = old.campaign AND picture = old.picture); END;
 ALTER TABLE accounts ADD COLUMN chosen TEXT;
 UPDATE accounts SET chosen = (
     SELECT rooms.campaign FROM rooms JOIN campaigns ON campaigns.id = rooms.campaign

@@ -1,0 +1,16 @@
+"""A picture, as rules and the history know it. Its bytes are stored once, outside any step."""
+
+from msgspec import Struct
+
+PICTURE_MARK = "🖼"
+"""Stands for a picture in a list, where only words are shown."""
+
+
+class Picture(Struct, frozen=True, omit_defaults=True):
+    """It lasts as long as any entry of its campaign shows it."""
+
+    id: str
+    width: int
+    height: int
+    spoiler: bool = False
+    """Its sender covered it."""
