@@ -90,7 +90,7 @@ class Command(Struct, frozen=True):
     which: Which = Which.CHOSEN
     prose: bool = False
     acts: bool = True
-    only_reads: Callable[["Step", str], bool] | None = None
+    only_reads: Callable[[Any, str], bool] | None = None
 
     def writes(self, step: "Step", text: str) -> bool:
         return bool(text) and not (self.only_reads and self.only_reads(step, text))
@@ -114,7 +114,7 @@ def command(
     which: Which = Which.CHOSEN,
     prose: bool = False,
     acts: bool = True,
-    only_reads: Callable[["Step", str], bool] | None = None,
+    only_reads: Callable[[S, str], bool] | None = None,
 ) -> Callable[[Callable[[S, str], None]], Command]:
     """Makes a command of a function that takes the step and the text after the command's name.
 
