@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from sd_core.api.events import Entry
 from sd_core.api.model import Campaign
+from sd_core.api.pictures import Picture
 from sd_core.api.words import Words
 from sd_core.text.spans import Text
 
@@ -22,6 +23,8 @@ class Chronicle(Struct, frozen=True):
     options: Sequence[str] = ()
     settings: Mapping[str, int | str | None] = {}
     """The values in force, by key."""
+    jpeg_of: Callable[[Picture], bytes | None] = lambda _: None
+    """The bytes of an entry's picture, unless they are missing."""
 
 
 class Document(Struct, frozen=True):

@@ -1,6 +1,8 @@
 """A picture, as rules and the history know it. Its bytes are stored once, outside any step."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 PICTURE_MARK = "🖼"
 """Stands for a picture in a list, where only words are shown."""
@@ -9,7 +11,7 @@ PICTURE_MARK = "🖼"
 class Picture(Struct, frozen=True, omit_defaults=True):
     """It lasts as long as any entry of its campaign shows it."""
 
-    id: str
+    id: Annotated[str, Meta(pattern=r"^[0-9a-f]+\Z")]
     width: int
     height: int
     spoiler: bool = False

@@ -6,6 +6,7 @@ from typing import Literal
 
 from sd_core.api import Status
 from sd_core.api.model import Tally
+from sd_core.api.pictures import Picture
 from sd_core.text.spans import Text
 
 Kind = Literal["narration", "speech", "diary", "truth", "event", "danger", "death", "roll", "note"]
@@ -32,6 +33,7 @@ class Passage:
     rolls: Sequence[Roll] = ()
     stamp: str = ""
     """It says that the table could not read this at the time."""
+    picture: Picture | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class Portrait:
     status: Status
     fate: str
     how: Text
+    picture: Picture | None = None
 
 
 @dataclass(frozen=True)
@@ -72,3 +75,5 @@ class Book:
     finished: bool
     word: Callable[..., str]
     """A phrase of the catalogue's `book` section."""
+    uri_of: Callable[[Picture], str]
+    """A `data:` URI that holds the picture. Empty if it is missing."""

@@ -1,6 +1,7 @@
 """Lays the book out: its cast, its chapters, and the days within them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from sd_core.api.truths import shown, truth_of
 from sd_core.api.words import type_name
 from sd_core.story.book import Book, Chapter, Day, Passage, Portrait
 from sd_core.story.passages import Passages
+from sd_core.story.pictures import portraits, uri_of
 from sd_core.text.spans import plain
 
 
@@ -43,10 +45,14 @@ class Layout:
         self._tallies: list[Tally] = []
         self._latest: dict[tuple[str, int], Entry] = {}
         """By its kind and its survivor, each arrival and each end."""
+        self._uri_of, portrayals = partial(uri_of, chronicle), list[Entry]()
         for entry in self._entries:
             self._tallies.append(entry.tally)
+            if entry.kind in ("Joined", "Portrayed"):
+                portrayals.append(entry)
             if entry.kind in ("Joined", "Died", "Destroyed"):
                 self._latest[entry.kind, entry.fields["survivor"]] = entry
+        self._portraits = portraits(portrayals)
 
     def book(self) -> Book:
         campaign, word = self._campaign, self._word
@@ -65,10 +71,11 @@ class Layout:
             tallies=[] if self._is_prose else [tally for tally, _ in tallies],
             finished=finished,
             word=word,
+            uri_of=self._uri_of,
         )
 
     def _chapters(self) -> list[Chapter]:
-        placed = list(self._placed())
+        placed = list(_without_pictures_captioned_later(list(self._placed())))
         if self._is_prose:
             placed = list(_without_narrated_rolls(placed, has_zm=self._campaign.has_zm))
         return [
@@ -125,6 +132,7 @@ class Layout:
             survivor.status,
             self._word(f"fate.{Status.ZOMBIE if walks else survivor.status}", day=day),
             present(_how(death)) if death else (),
+            self._portraits.get(survivor.id),
         )
 
 
@@ -136,6 +144,14 @@ def _repeats(entry: Entry, page: Entry, campaign: Campaign) -> bool:
         truth = truth_of(entry, campaign)
         return not truth or truth.text in page.fields["text"]
     return entry.kind == "DiaryWritten" and bool(entry.fields.get("sealed"))
+
+
+def _without_pictures_captioned_later(placed: Sequence[_Placed]) -> Iterator[_Placed]:
+    """A bare picture that was kept as talk, and then given its words in a reply, is shown once."""
+    following = [*(each.passage.picture for each in placed[1:]), None]
+    for each, next_picture in zip(placed, following, strict=False):
+        if not next_picture or each.passage.picture != next_picture or plain(each.passage.text):
+            yield each
 
 
 def _without_narrated_rolls(placed: Sequence[_Placed], *, has_zm: bool) -> Iterator[_Placed]:

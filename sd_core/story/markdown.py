@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, groupby
 
+from sd_core.api.pictures import Picture
 from sd_core.story.book import Book, Passage
 from sd_core.story.chart import thinned
 from sd_core.text.spans import Style, Text
@@ -20,7 +21,8 @@ _MOST_ROWS = 30
 
 
 def as_markdown(book: Book) -> Iterator[str]:
-    for number, block in enumerate(chain(_opening(book), _chapters(book), _closing(book))):
+    blocks = chain(_opening(book), _chapters(book), _closing(book), _definitions(book))
+    for number, block in enumerate(blocks):
         yield f"\n{block}\n" if number else f"{block}\n"
 
 
@@ -30,6 +32,7 @@ def _opening(book: Book) -> Iterator[str]:
     if book.cast:
         yield f"## {_inline(book.word('cast'))}"
     for one in book.cast:
+        yield from _figure(book, one.picture, one.name)
         yield f"**{_inline(one.name)}**  \n{_inline(one.role)}"
         if one.journal:
             yield _quoted(_rich(one.journal))
@@ -43,7 +46,9 @@ def _chapters(book: Book) -> Iterator[str]:
                 yield f"### {_inline(day.mark)}"
             if day.tally:
                 yield f"*{_inline(day.tally)}*"
-            yield from map(_passage, day.passages)
+            for passage in day.passages:
+                yield from _figure(book, passage.picture, book.word("picture"))
+                yield from filter(None, [_passage(passage)])
 
 
 def _closing(book: Book) -> Iterator[str]:
@@ -65,6 +70,27 @@ def _closing(book: Book) -> Iterator[str]:
         yield " · ".join(filter(None, parts))
     yield f"**{word('the_end' if book.finished else 'to_be_continued')}**"
     yield word("colophon")
+
+
+def _figure(book: Book, picture: Picture | None, about: str) -> Iterator[str]:
+    if not picture:
+        return
+    image = f"![{_inline(about)}][{picture.id}]"
+    if not book.uri_of(picture):
+        yield f"*{_inline(book.word('picture_missing'))}*"
+    elif picture.spoiler:
+        yield from ("<details>", image, "</details>")
+    else:
+        yield image
+
+
+def _definitions(book: Book) -> Iterator[str]:
+    """The pictures' bytes come last, so that the text can still be read in an editor."""
+    passages = (each for chapter in book.chapters for day in chapter.days for each in day.passages)
+    pictures = [*(one.picture for one in book.cast), *(each.picture for each in passages)]
+    for picture in {each.id: each for each in pictures if each}.values():
+        if uri := book.uri_of(picture):
+            yield f"[{picture.id}]: {uri}"
 
 
 def _passage(passage: Passage) -> str:

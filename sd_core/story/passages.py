@@ -30,6 +30,7 @@ _KINDS: dict[str, Kind | None] = {
     "CampaignEnded": None,
     "SessionBegan": None,
     "Ticked": None,
+    "Portrayed": None,
     "session.ended": None,
     "clock.bare_twist": "note",
     "clock.no_way_in": "note",
@@ -58,6 +59,7 @@ class Passages:
     def of(self, entry: Entry) -> Passage | None:
         if entry.fields.get("aside") or not (passage := self._passage(entry)):
             return None
+        passage.picture = entry.picture
         if not entry.audience.public:
             passage.stamp = self.word("sealed" if passage.kind == "diary" else "secret")
         if self._is_prose:
@@ -101,7 +103,7 @@ class Passages:
     def _speech(self, entry: Entry) -> Passage:
         said = entry.event(Said)
         text = said.formatted or (Span(said.text),)
-        if _QUOTES.isdisjoint(said.text):
+        if said.text and _QUOTES.isdisjoint(said.text):
             text = self._say("quoted", text=formatted(text))
         return Passage("speech", text, self._plain(_value(entry, "name")) or said.name)
 

@@ -1,4 +1,4 @@
-"""One campaign as a file: its own TinyDB database, with more tables for its history and undo."""
+"""One campaign as a file: its own TinyDB database, with its history, pictures and undo points."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -21,6 +21,7 @@ from sd_core.engine.step.undo_points import UndoPoint
 from sd_core.runtime.admin.inspection import flaws
 from sd_core.runtime.admin.table_files import TableFile, read_tables, write_tables
 from sd_core.runtime.store.migrations import FORMAT, migrate_export
+from sd_core.runtime.store.pictures import LARGEST_PICTURE, id_of
 from sd_core.runtime.store.tables import Tables, open_tables, read_campaign, write_campaign
 
 _APPLICATION = "shotgun-diaries"
@@ -45,6 +46,11 @@ class Logged(Struct):
     entry: Entry
 
 
+class _Picture(Struct):
+    id: str
+    jpeg: Annotated[bytes, Meta(max_length=LARGEST_PICTURE)]
+
+
 _SHAPES: dict[str, Any] = {
     "export": Annotated[list[_Header], Meta(min_length=1, max_length=1)],
     "campaign": Annotated[list[Campaign], Meta(min_length=1, max_length=1)],
@@ -67,6 +73,8 @@ class Export:
     history: Iterable[Logged]
     """It is read as it is needed, once, while its store or file is open."""
     undo_points: list[UndoPoint]
+    pictures: Iterable[bytes] = ()
+    """These too are read as they are needed."""
 
 
 def write_export(export: Export, path: Path) -> None:
@@ -77,6 +85,7 @@ def write_export(export: Export, path: Path) -> None:
         **{name: rows.values() for name, rows in state.items()},
         "moments": export.undo_points,
         "history": export.history,
+        "pictures": (_Picture(id_of(jpeg), jpeg) for jpeg in export.pictures),
     }
     write_tables(tables, path)
 
@@ -95,7 +104,7 @@ def read_export(path: Path) -> Iterator[Export]:
 def _read(file: TableFile) -> Export:
     version = _format_of(file)
     for name in file.names:
-        require_known(name, _TABLES, "table", "top level")
+        require_known(name, (*_TABLES, "pictures"), "table", "top level")
     if missing := [name for name in _TABLES if name not in file.names]:
         raise Problem(f'the table "{missing[0]}" is missing.')
     state = {name: list(file.rows(name)) for name in _SHAPES}
@@ -106,13 +115,21 @@ def _read(file: TableFile) -> Export:
     }
     export = Export(read_campaign(database), rows["export"][0].steps, (), rows["moments"])
     _refuse(_flaws(export))
+    shown = set[str]()
     for index, row in enumerate(_history(file, state, version)):
         logged = read_section(row, Logged, where := f"history[{index}]")
         if logged.step > export.steps:
             raise Problem(f"{where} is of step {logged.step}, after the last.")
         _refuse(f"in {where}, {flaw}" for flaw in _flaws_of(logged.entry, export.campaign))
         file.put(_CHECKED, index, logged)
-    return replace(export, history=file.rows(_CHECKED, Logged))
+        shown.update([picture.id] if (picture := logged.entry.picture) else [])
+    for index, row in enumerate(file.rows("pictures")):
+        stored = read_section(row, _Picture, where := f"pictures[{index}]")
+        if id_of(stored.jpeg) != stored.id:
+            raise Problem(f"{where} is damaged: its bytes are not those that were exported.")
+    # One that no entry shows could never be erased.
+    pictures = (each.jpeg for each in file.rows("pictures", _Picture) if each.id in shown)
+    return replace(export, history=file.rows(_CHECKED, Logged), pictures=pictures)
 
 
 def _format_of(file: TableFile) -> object:

@@ -31,7 +31,8 @@ def take_out(store: Store, campaign: str) -> Export:
     if not (stored := store.campaigns.load(campaign)):
         raise no_such(campaign)
     history = (Logged(*each) for each in store.history.everything(campaign))
-    return Export(stored.campaign, stored.steps, history, store.history.undo_points(campaign))
+    points, pictures = store.history.undo_points(campaign), store.pictures.everything(campaign)
+    return Export(stored.campaign, stored.steps, history, points, pictures)
 
 
 def bring_in(games: StoredGames, export: Export) -> str:
@@ -48,6 +49,8 @@ def bring_in(games: StoredGames, export: Export) -> str:
         store.campaigns.save(stored, due=None, now=now)
         for logged in export.history:
             store.history.add(campaign.id, logged.step, [logged.entry])
+        for jpeg in export.pictures:
+            store.pictures.add(campaign.id, jpeg)
         for point in export.undo_points:
             store.history.keep(campaign.id, point)
         if flaw := next(_flaws_in_play(runner, loaded, export), None):

@@ -52,7 +52,12 @@ def make_file(
         present, rules = registry.languages[language].present, registry.rulebook(campaign.rules)
         settings = {key: rules.value(setting, campaign) for key, setting in rules.settings.items()}
         chronicle = Chronicle(
-            campaign, entries, lambda words: present(words, campaign), options, settings
+            campaign,
+            entries,
+            lambda words: present(words, campaign),
+            options,
+            settings,
+            lambda picture: store.pictures.content(campaign_id, picture.id),
         )
         document = registry.files[name](chronicle)
     return File("file", document.name, document.media_type, document.content)
