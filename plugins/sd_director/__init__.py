@@ -7,7 +7,7 @@ from typing import Any
 
 from sd_core.api import Variant, hookimpl, load_wording, phrase, read_section
 from sd_director import gear
-from sd_director.commands import commands
+from sd_director.commands import commands, scenario_command
 from sd_director.deck.shelf import Shelf
 from sd_director.director import Director
 from sd_director.flow import TIMER
@@ -26,7 +26,7 @@ class Section:
 def variants(config: Mapping[str, Any], folder: Path) -> list[Variant]:
     section = read_section(config, Section, "director")
     shelf = Shelf([folder / Path(name).expanduser() for name in section.decks])
-    wording, ideas = load_wording(__file__), Ideas(shelf)
+    wording, ideas, scenario = load_wording(__file__), Ideas(shelf), scenario_command(shelf)
     return [
         Variant(
             name="director",
@@ -35,7 +35,7 @@ def variants(config: Mapping[str, Any], folder: Path) -> list[Variant]:
             replaces_zm=True,
             values={"clock_every": "off", "shelter_target": "5"},
             settings=[SCENES_A_DAY, RESCUE_DAY, PATIENCE],
-            commands=commands(shelf),
+            commands=[*commands(shelf), scenario],
             timers=[TIMER],
             wording=wording,
             hooks=[Director(shelf), gear],
@@ -48,7 +48,7 @@ def variants(config: Mapping[str, Any], folder: Path) -> list[Variant]:
             about=phrase("ideas.about"),
             api=3,
             invitation=phrase("ideas.panel"),
-            commands=[ideas.command],
+            commands=[ideas.command, scenario],
             wording=wording,
             hooks=[ideas],
             find_phrase=shelf.find_phrase,

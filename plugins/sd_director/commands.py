@@ -20,7 +20,7 @@ from sd_core.api import (
     phrase,
     term,
 )
-from sd_director import ending, flow
+from sd_director import ending, flow, ideas
 from sd_director.deck.shelf import Shelf
 from sd_director.game import Game
 from sd_director.options import Extra, with_chance
@@ -32,13 +32,17 @@ PARTIES = "director.parties"
 
 
 def commands(shelf: Shelf) -> list[Command]:
-    declared = {
-        _take: command("take", "SCENE N [MODIFIERS]", when=When.SESSION, examples=["/take"]),
-        _scene: command("scene", "[SCENE MODIFIERS]", when=When.SESSION),
-        _scenario: command("scenario", "[NAME]", when=When.SESSION),
-        _party: command("party", "[NAME]", who=Who.ANYONE),
-    }
-    return [declare(partial(_run, run, shelf)) for run, declare in declared.items()]
+    taking = command("take", "SCENE N [MODIFIERS]", when=When.SESSION, examples=["/take"])
+    return [
+        taking(partial(_run, _take, shelf)),
+        command("scene", "[SCENE MODIFIERS]", when=When.SESSION)(partial(_run, _scene, shelf)),
+        command("party", "[NAME]", who=Who.ANYONE)(partial(_run, _party, shelf)),
+    ]
+
+
+def scenario_command(shelf: Shelf) -> Command:
+    """Both `director` and `ideas` bring it."""
+    return command("scenario", "[NAME]")(partial(_run, _scenario, shelf))
 
 
 def _run(run: Callable[[Game, str], None], shelf: Shelf, step: Step, text: str) -> None:
@@ -80,16 +84,25 @@ def _scene(game: Game, text: str) -> None:
 
 
 def _scenario(game: Game, text: str) -> None:
-    if game.story.question != "scenario":
+    step, is_directed = game.step, game.is_on("director")
+    if not (is_directed or step.is_zm):
+        raise Refusal("ideas.only_diary")
+    if is_directed and not game.campaign.in_session:
+        raise Refusal("when.no_session")
+    if is_directed and game.story.question != "scenario":
         raise Refusal("director.no.scenario_chosen")
     for name in flow.scenarios(game):
         title = game.step.wording(f"deck.{name}.scenario.title")
-        if _is_called(text, name, title):
-            if game.campaign.phase is Phase.PAUSED:
-                game.step.perform("resume")
-            flow.start_scenario(game, name)
+        if not _is_called(text, name, title):
+            continue
+        if not is_directed:
+            ideas.draw_from(game, name)
             return
-    words, choices = flow.question_of(game)
+        if game.campaign.phase is Phase.PAUSED:
+            step.perform("resume")
+        flow.start_scenario(game, name)
+        return
+    words, choices = flow.which_scenario(game)
     if text:
         raise Refusal("director.no.such_scenario", typed=text[:40]).offering(*choices)
     raise Ask(words, choices)

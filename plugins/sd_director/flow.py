@@ -124,6 +124,10 @@ def question_of(game: Game) -> tuple[Words, list[Choice]]:
             Choice(phrase("director.end.now"), "/scene end", topic=TOPIC),
             Choice(phrase("director.end.join"), "/join", use=Use.EACH, topic=TOPIC),
         ]
+    return which_scenario(game)
+
+
+def which_scenario(game: Game) -> tuple[Words, list[Choice]]:
     rows, choices = [], []
     for name in scenarios(game):
         title, about = (phrase(f"deck.{name}.scenario.{field}") for field in ("title", "about"))

@@ -24,6 +24,7 @@ from sd_director.deck.listed import Listed
 from sd_director.deck.shelf import Shelf
 from sd_director.game import Game
 from sd_director.memory import can_fill, memories, values_of
+from sd_director.state import SOURCE
 
 KINDS = ("scene", "twist", "stranger", "diary")
 _AT_A_TIME = 3
@@ -63,10 +64,7 @@ class Ideas:
             for other in KINDS
             if not text and other != kind
         ]
-        words = lines(*rows) or phrase("ideas.none")
-        step.answer(words, choices, to=None if step.private else privately())
-        if not step.private:
-            step.answer(phrase("ideas.sent"))
+        _hand_over(step, lines(*rows) or phrase("ideas.none"), choices)
 
     @hookimpl
     def line_choices(self, step: Step) -> list[Choice] | None:
@@ -77,6 +75,26 @@ class Ideas:
         if step.player and step.campaign.phase is not Phase.OVER:
             label = phrase("ideas.panel" if step.is_zm else "ideas.panel_diary")
             yield Choice(label, "/idea" if step.is_zm else "/idea diary", step.player, Use.EACH)
+
+
+def draw_from(game: Game, scenario: str) -> None:
+    """The story is the ZM's material, so the table hears only what they choose to tell."""
+    step = game.step
+    step.slot(SOURCE).scenario = scenario
+    title, intro = (phrase(f"deck.{scenario}.scenario.{field}") for field in ("title", "intro"))
+    choices = [
+        Choice(
+            phrase("ideas.use.scene", number=1), "/narrate", step.player, Use.EACH, arguments=intro
+        ),
+        Choice(phrase("ideas.kind.scene"), "/idea scene", step.player, Use.EACH),
+    ]
+    _hand_over(step, phrase("director.start.intro", title=title, intro=intro), choices)
+
+
+def _hand_over(step: Step, words: Words, choices: Sequence[Choice]) -> None:
+    step.answer(words, choices, to=None if step.private else privately())
+    if not step.private:
+        step.answer(phrase("ideas.sent"))
 
 
 def _kind(step: Step, text: str) -> str:
@@ -101,8 +119,10 @@ def _draw(game: Game, kind: str, count: int, star: Survivor | None = None) -> It
     fitting = [
         each for each in _cards(game, kind, star) if each.values <= can_fill(cast) | {"name"}
     ]
+    scenario = game.step.slot(SOURCE).scenario
     for _ in range(min(count, len(fitting))):
-        idea = game.step.draw(fitting, [len(each.values - {"name"}) * 2 + 1 for each in fitting])
+        first = [each for each in fitting if each.deck == scenario] or fitting
+        idea = game.step.draw(first, [len(each.values - {"name"}) * 2 + 1 for each in first])
         fitting.remove(idea)
         used = {name: each for name, each in cast.items() if name in idea.values}
         values = {"name": phrase("ideas.someone"), **values_of(game, used, star)}
@@ -110,7 +130,7 @@ def _draw(game: Game, kind: str, count: int, star: Survivor | None = None) -> It
 
 
 def _cards(game: Game, kind: str, star: Survivor | None) -> Sequence[Listed[Any]]:
-    campaign, stock = game.campaign, game.shelf.stock()
+    campaign, stock = game.campaign, game.shelf.stock(game.step.slot(SOURCE).scenario)
     if kind == "diary":
         return stock.prompts
     inside = bool(star and campaign.is_inside(star))

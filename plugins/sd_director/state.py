@@ -105,5 +105,12 @@ class Ledger(Struct, omit_defaults=True):
     """The number of the latest scene that `/x` threw away."""
 
 
+class Source(Struct, omit_defaults=True):
+    """Where a ZM's ideas come from."""
+
+    scenario: str = ""
+
+
+SOURCE = Slot("ideas", Source, lasting=True)
 STORY = Slot("director", Story)
 LEDGER = Slot("director.ledger", Ledger, lasting=True)

@@ -27,10 +27,11 @@ def _own_word(declared: Command | Gear | Modifier | SurvivorType) -> str:
     return declared.word if isinstance(declared, Gear | Modifier) else declared.name
 
 
-def _claims(variant: Variant) -> set[str]:
-    """The names that no other rule in force may use."""
+def _claims(variant: Variant, rival: Variant) -> set[str]:
+    """The names that the rival may not use. Two rules may bring the very same command."""
+    commands = (each for each in variant.commands if each not in rival.commands)
     return {
-        *(f"command /{word}" for word in by_word(variant.commands)),
+        *(f"command /{word}" for word in by_word(commands)),
         *(f"word {word}" for word in (*by_word(variant.gear), *by_word(variant.modifiers))),
         *(f"type {word}" for word in by_word(variant.types)),
         *(f"setting {setting.key}" for setting in variant.settings),
@@ -46,9 +47,8 @@ class Clash(NamedTuple):
 
 
 def find_clash(variant: Variant, others: Iterable[Variant]) -> Clash | None:
-    claims = _claims(variant)
     for other in others:
-        if shared := claims & _claims(other):
+        if shared := _claims(variant, other) & _claims(other, variant):
             return Clash(other.name, min(shared))
     return None
 

@@ -46,3 +46,21 @@ def test_the_zms_panel_offers_the_rule_and_then_its_command(table):
     assert "/idea" in table.say("zed", "/panel").choices()
     table.say("zed", "/rules off ideas")
     assert "/rules on ideas" in table.say("zed", "/panel").choices()
+
+
+def test_after_scenario_the_ideas_come_from_that_story(table):
+    assert table.say("ann", "/scenario salt-line").ok is False
+    assert "/scenario salt-line" in table.say("zed", "/scenario", room="dm").choices("zed")
+    heard = table.say("zed", "/scenario salt-line", room="dm")
+    deck = Shelf().decks["salt-line"]
+    assert heard.text == ""
+    assert deck.scenario.intro in table.press("zed", heard.choices("zed")[0], room="dm").text
+    scenes = [scene.text for scene in deck.scenes.values()]
+    for row in table.say("zed", "/idea scene", room="dm").to("zed").splitlines()[:3]:
+        assert any(all(part.partition("{")[0] in row for part in t.split("}")) for t in scenes)
+
+
+def test_ideas_and_the_director_may_both_be_on(table):
+    table.say("zed", "/rules on director")
+    assert {"ideas", "director"} <= set(table.campaign.rules)
+    assert table.say("ann", "/scenario salt-line").ok
