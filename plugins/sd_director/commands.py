@@ -32,9 +32,10 @@ PARTIES = "director.parties"
 
 
 def commands(shelf: Shelf) -> list[Command]:
-    taking = command("take", "SCENE N [MODIFIERS]", when=When.SESSION, examples=["/take"])
     return [
-        taking(partial(_run, _take, shelf)),
+        command("take", "SCENE N [MODIFIERS]", when=When.SESSION, examples=["/take"])(
+            partial(_run, _take, shelf)
+        ),
         command("scene", "[SCENE MODIFIERS]", when=When.SESSION)(partial(_run, _scene, shelf)),
         command("party", "[NAME]", who=Who.ANYONE)(partial(_run, _party, shelf)),
     ]
