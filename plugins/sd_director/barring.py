@@ -1,8 +1,6 @@
 """The decks' content tags, which a table bars with `/lines`."""
 
-import re
-
-from sd_core.api import Choice, Use, as_word, kept_out, phrase
+from sd_core.api import Choice, Use, kept_out, phrase
 from sd_director.game import Game
 
 
@@ -31,15 +29,18 @@ def tag_choices(game: Game) -> list[Choice]:
 
 
 def _named_in(game: Game, line: str) -> list[str]:
-    """A line names a tag by the tag itself or by its label."""
-    words = _spaced(line)
+    """A line names a tag, in any form, by the tag itself, its label or one of its other words."""
+    step = game.step
+
+    def spaced(text: str) -> str:
+        return f" {' '.join(step.vocabulary.stems(text))} "
+
+    said = spaced(line)
     return [
         tag
         for tag, label in game.shelf.tags.items()
-        if _spaced(tag) in words or _spaced(game.step.wording(label)) in words
+        if any(
+            spaced(way) in said
+            for way in (tag, step.wording(label), *step.wording(f"director.tags.{tag}").split())
+        )
     ]
-
-
-def _spaced(text: str) -> str:
-    words = map(as_word, re.findall(r"[^\W_]+", text))
-    return f" {' '.join(words)} "

@@ -11,7 +11,10 @@ def variants() -> list[Variant]:
             name="survivor-zombies",
             about=phrase("zombies.about"),
             commands=[rising.rise, powers.power, duels.bite],
-            modifiers=[Modifier("vs", Takes.NAME, aliases=("versus",))],
+            modifiers=[
+                Modifier("no-duel", aliases=("no duel",)),
+                Modifier("vs", Takes.NAME, aliases=("versus",)),
+            ],
             wording=load_wording(__file__),
             hooks=[rising, duels, intruders],
         )

@@ -3,6 +3,7 @@
 from sd_core.api import (
     HELPLESS,
     TABLE,
+    Ask,
     Bitten,
     Choice,
     Contest,
@@ -19,8 +20,11 @@ from sd_core.api import (
     Survivor,
     Use,
     When,
+    Words,
     command,
     hookimpl,
+    joined,
+    listed,
     mention,
     phrase,
     require_present,
@@ -57,6 +61,29 @@ def bite(step: Step, text: str) -> None:
     )
     fight = Choice(phrase("duel.fight"), "/odds as", owner, Use.EACH, arguments=victim)
     step.announce(report, to=TABLE, choices=[fight])
+
+
+@hookimpl
+def before_risk(step: Step, risk: Risk) -> None:
+    """Naming a Zombie may be an attack on it, or only a flight from it."""
+    if step.by_rule or not risk.survivor.alive or risk.has("no-duel") or _opponent(step, risk):
+        return
+    if not any(each.status is Status.ZOMBIE for each in step.campaign.survivors):
+        return
+    if zombies := [
+        s for s in step.names.anywhere_in(risk.description) if s.status is Status.ZOMBIE
+    ]:
+        # A risk that would be refused anyway is refused now.
+        step.pool(risk)
+        duels = [_reading(step, risk, phrase("duel.with", name=s), ("vs", s)) for s in zombies]
+        other = _reading(step, risk, phrase("duel.none"), ("no-duel", None))
+        raise Ask(phrase("duel.is_it", names=listed(zombies)), [*duels, other])
+
+
+def _reading(step: Step, risk: Risk, label: Words, more: tuple[str, Survivor | None]) -> Choice:
+    meant = Risk(risk.survivor, (*risk.said, more))
+    arguments = joined([meant.arguments, risk.description], ": ")
+    return Choice(label, "/risk", step.player, arguments=arguments)
 
 
 @hookimpl

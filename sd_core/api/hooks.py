@@ -51,6 +51,11 @@ def modify_pool(step: Step, risk: Risk, pool: Pool) -> None:
 
 
 @hookspec
+def before_risk(step: Step, risk: Risk) -> None:
+    """This risk is about to be rolled. A rule that finds its words unclear raises `Ask`."""
+
+
+@hookspec
 def retake(step: Step, taken: RiskTaken, modifiers: str) -> None:
     """`/amend` has turned the campaign back to before this risk. The shared rules read it anew."""
 

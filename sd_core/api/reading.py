@@ -82,11 +82,6 @@ def choice_number(text: str) -> int | None:
     return number if number and 0 < number < 100 else None
 
 
-def keys_in(text: str) -> set[str]:
-    """The keys of its words, for when their order does not matter."""
-    return set(map(bare, _WORD.findall(text)))
-
-
 def tidy_name(text: str) -> str:
     """A name as typed, without extra spaces, invisible marks or closing punctuation."""
     shown = (c for at, c in enumerate(text) if not is_unseen(c) or _SHAPING.match(text, at))

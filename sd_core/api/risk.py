@@ -11,7 +11,7 @@ from math import comb
 from msgspec import Struct, field
 
 from sd_core.api.model import Outcome, Survivor
-from sd_core.api.words import Words, as_words, joined
+from sd_core.api.words import SECRET, Words, as_words, joined
 
 
 class Takes(Enum):
@@ -32,7 +32,7 @@ class Modifier(Struct, frozen=True):
 
 
 class Gear(Struct, frozen=True):
-    """A modifier word for a thing. Of those named in a risk, the best one counts."""
+    """A modifier word for a thing. Of those that lower the target, only the best counts."""
 
     word: str
     hits_on: int = 6
@@ -77,6 +77,11 @@ class Risk(Struct, frozen=True):
             else word
             for word, value in self.said
         )
+
+
+def amendments_topic(survivor: int, *, secret: bool = False) -> str:
+    """Of the choices that amend this survivor's latest risk."""
+    return f"{SECRET if secret else ''}amend.{survivor}"
 
 
 class Hits(Struct, frozen=True):
@@ -131,8 +136,14 @@ class Pool(Struct):
         return min(self.gear, key=lambda gear: (gear.hits_on, -gear.dice)) if self.gear else None
 
     @property
+    def counted_gear(self) -> list[Gear]:
+        """The best, and beside it all that only adds dice."""
+        best = self.best_gear
+        return [g for g in self.gear if g is best or (g.hits_on == 6 and g.dice > 0)]
+
+    @property
     def size(self) -> int:
-        dice = sum(dice for dice, _ in self.parts) + (gear.dice if (gear := self.best_gear) else 0)
+        dice = sum(dice for dice, _ in self.parts) + sum(gear.dice for gear in self.counted_gear)
         return 0 if self.barred else max(dice, 0)
 
     @property
@@ -141,7 +152,7 @@ class Pool(Struct):
 
     @property
     def total_cost(self) -> int:
-        return self.cost + (gear.supplies if (gear := self.best_gear) else 0)
+        return self.cost + sum(gear.supplies for gear in self.counted_gear)
 
     def read(self, faces: Sequence[int], against: Sequence[int]) -> Outcome:
         hits_on = self.hits_on

@@ -8,7 +8,7 @@ from sd_core.text.spelling import nearest
 from sd_core.text.templates import values_in
 
 # Any plugin may add keys to these sections, and it may not be installed.
-_SHARED_SECTIONS = {"commands", "modifiers", "settings", "gear_words", "gear_names"}
+_SHARED_SECTIONS = {"commands", "modifiers", "settings", "gear_words", "gear_names", "deeds"}
 
 
 class Phrasebook:

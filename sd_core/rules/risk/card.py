@@ -34,6 +34,8 @@ from sd_core.rules.risk.modifiers import read_risk
 from sd_core.rules.risk.pools import spell_out
 
 _MOST_TOGGLES = 18
+_MOST_AT_FIRST = 8
+"""Choices on the card of a bare `/risk`."""
 _MOST_WHOLE_ROLLS = 5
 _MOST_SUPPLIES = 5
 _LATEST_TRUTHS = 6
@@ -54,7 +56,7 @@ def chance_of_a_hit(pool: Pool) -> str:
     return percent(pool.chance(Outcome.SUCCESS, Outcome.FEAR))
 
 
-def show_card(step: Step, risk: Risk) -> None:
+def show_card(step: Step, risk: Risk, *, short: bool = False) -> None:
     pool = step.pool(risk)
     words = lines(
         _headline(risk, pool),
@@ -77,7 +79,13 @@ def show_card(step: Step, risk: Risk) -> None:
         step.answer(words, [structs.replace(roll, label=label), *_whole_rolls(step, risk)])
     else:
         options = _options(step, risk)[:_MOST_TOGGLES]
-        step.answer(words, [roll, describe, *(_toggle(step, risk, pool, each) for each in options)])
+        choices = [roll, describe, *(_toggle(step, risk, pool, each) for each in options)]
+        if short and len(choices) > _MOST_AT_FIRST:
+            more = Choice(
+                phrase("offer.more"), "/odds", step.player, Use.TOGGLE, arguments=_arguments(risk)
+            )
+            choices = [*choices[: _MOST_AT_FIRST - 1], more]
+        step.answer(words, choices)
 
 
 def _arguments(risk: Risk) -> Words:
@@ -157,7 +165,8 @@ def _toggle(step: Step, risk: Risk, pool: Pool, option: Applied) -> Choice:
     on = option in risk.said
     # Modifiers that conflict with this one are dropped.
     rivals = {"alone": ["with"], "with": ["alone"], "truth": []}.get(word, [word])
-    rivals += list(step.rules.gear) if word in step.rules.gear else []
+    lowering = [each for each, gear in step.rules.gear.items() if gear.hits_on < 6]
+    rivals += lowering if word in lowering else []
     said = [each for each in risk.said if each != option and each[0] not in rivals]
     if word == "supplies":
         spent = sum(risk.numbers(word))

@@ -1,69 +1,55 @@
 """Notices when a risk may have been misread. The roll stands, and the ZM is offered to amend it."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from difflib import get_close_matches
 
 from sd_core.api import (
     Choice,
-    Event,
-    Gear,
     Reader,
     Refusal,
     Risk,
-    RiskTaken,
     Step,
+    Survivor,
     Takes,
     Words,
-    hookimpl,
     phrase,
     term,
 )
-from sd_core.api.reading import keys_in, name_key
-from sd_core.rules.risk.modifiers import listed_words, read_risk
+from sd_core.api.reading import name_key
+from sd_core.api.risk import Applied
+from sd_core.api.words import as_words
+from sd_core.rules.risk.implied import amendment, implied
+from sd_core.rules.risk.modifiers import read_risk
 from sd_core.text.spelling import fold
 
 _LONGEST_ENDING = 6
 """Words at the end of a description that are tried as modifiers."""
 
 
-@hookimpl
-def offers(step: Step, event: Event) -> Iterator[Choice]:
-    """Gear that the description names, and that would have helped, is offered as an amendment."""
-    if not (isinstance(event, RiskTaken) and event.faces and event.description):
-        return
-    if not step.campaign.survivor(event.survivor).alive:
-        return
-    words = keys_in(event.description)
-    words |= {step.vocabulary.meanings.get("modifier", {}).get(word, word) for word in words}
-    for word, gear in step.rules.gear.items():
-        if word != gear.word or word in event.gear:
-            continue
-        better = gear.hits_on < event.hits_on or gear.dice > 0
-        if better and not words.isdisjoint(_words_for(step, gear)):
-            modifiers = ", ".join(filter(None, [event.modifiers, word]))
-            yield _amendment(phrase("amend.offer", gear=term("gear", word)), modifiers)
-
-
 def hint(step: Step, risk: Risk, typed: str) -> tuple[Words, list[Choice]] | None:
     """What to say if a gear word may be a verb, a name is misspelt, or modifiers came last."""
     if not (risk.description and step.campaign.has_zm and risk.survivor.alive):
         return None
+    roller = risk.survivor
     if word := _verb(step, risk, typed):
-        meant = Risk(risk.survivor, risk.said[:-1], "").modifiers or "plain"
-        label = phrase("amend.leave_out", gear=term("gear", risk.said[-1][0]))
-        return phrase("hint.verb", word=word, modifiers=meant), [_amendment(label, meant)]
-    if misspelt := _misspelt_name(step, risk):
-        words, meant = misspelt
-        choice = _amendment(phrase("amend.count", words=words), meant)
-        return phrase("hint.name", words=words, modifiers=meant), [choice]
-    if late := _late_modifiers(step, risk):
-        words, read = late
-        meant = Risk(risk.survivor, (*risk.said, *read.said), "").modifiers
-        # `offers` has a choice for gear already.
-        only_gear = all(word in step.rules.gear for word, _ in read.said)
-        choices = [] if only_gear else [_amendment(phrase("amend.count", words=words), meant)]
-        return phrase("hint.late", words=words, modifiers=meant), choices
-    return None
+        said, label = risk.said[:-1], phrase("amend.leave_out", gear=term("gear", risk.said[-1][0]))
+        advice = phrase("hint.verb", word=word, modifiers=_to_type(roller, said))
+        return advice, [amendment(label, roller, said)]
+    key, found = "hint.name", _misspelt_name(step, risk)
+    if not found:
+        key, found = "hint.late", _late_modifiers(step, risk)
+    if not found:
+        return None
+    words, more = found
+    said, offered = (*risk.said, *more), implied(step, risk, step.pool(risk))
+    choice = amendment(phrase("amend.count", words=words), roller, said)
+    advice = phrase(key, words=words, modifiers=_to_type(roller, said))
+    return advice, [] if all(each in offered for each in more) else [choice]
+
+
+def _to_type(roller: Survivor, said: Sequence[Applied]) -> Words:
+    """With the roller's name, since someone else may have rolled by the time that it is sent."""
+    return as_words(amendment("", roller, said).arguments)
 
 
 def _verb(step: Step, risk: Risk, typed: str) -> str | None:
@@ -80,8 +66,8 @@ def _verb(step: Step, risk: Risk, typed: str) -> str | None:
     return words[-1].typed if is_verb else None
 
 
-def _misspelt_name(step: Step, risk: Risk) -> tuple[str, str] | None:
-    """A start such as `with Nadja`, and the modifiers that were meant. Names may be inflected."""
+def _misspelt_name(step: Step, risk: Risk) -> tuple[str, Sequence[Applied]] | None:
+    """A start such as `with Nadja`, and the modifier that was meant."""
     reader = Reader(risk.description[:200])
     modifier = step.rules.modifiers.get(step.vocabulary.take("modifier", reader))
     if not (modifier and modifier.takes in (Takes.NAME, Takes.NAMES) and reader):
@@ -92,11 +78,10 @@ def _misspelt_name(step: Step, risk: Risk) -> tuple[str, str] | None:
     looks_like_a_name = word.typed[0].isupper() or reader.peek().gap
     if not (looks_like_a_name and (close := get_close_matches(word.key, names, n=1))):
         return None
-    meant = Risk(risk.survivor, (*risk.said, (modifier.word, names[close[0]])), "")
-    return risk.description[: word.start + len(word.typed)], meant.modifiers
+    return risk.description[: word.start + len(word.typed)], [(modifier.word, names[close[0]])]
 
 
-def _late_modifiers(step: Step, risk: Risk) -> tuple[str, Risk] | None:
+def _late_modifiers(step: Step, risk: Risk) -> tuple[str, Sequence[Applied]] | None:
     """The longest end of the description that is all modifiers, if they would change the dice."""
     ending = risk.description[-200:]
     for word in Reader(ending).words[1:][-_LONGEST_ENDING:]:
@@ -110,14 +95,5 @@ def _late_modifiers(step: Step, risk: Risk) -> tuple[str, Risk] | None:
         except Refusal:
             continue
         if (meant.size, meant.hits_on, meant.needless) != (used.size, used.hits_on, used.needless):
-            return words, read
+            return words, read.said
     return None
-
-
-def _amendment(label: Words, modifiers: str) -> Choice:
-    return Choice(label, "/amend", arguments=modifiers, topic="amend")
-
-
-def _words_for(step: Step, gear: Gear) -> list[str]:
-    names, others = (listed_words(step, section, gear) for section in ("gear_names", "gear_words"))
-    return [gear.word, *gear.aliases, *names, *others]

@@ -60,9 +60,10 @@ def spell_out(risk: Risk, pool: Pool) -> Words:
     gear, size = pool.best_gear, pool.size
     parts = [reason for dice, reason in pool.parts if dice > 0]
     losses = [reason for dice, reason in pool.parts if dice < 0]
-    if gear and gear.dice:
-        extra = phrase("pool.gear_dice", dice=abs(gear.dice), gear=term("gear", gear.word))
-        (parts if gear.dice > 0 else losses).append(extra)
+    for each in pool.counted_gear:
+        if each.dice:
+            extra = phrase("pool.gear_dice", dice=abs(each.dice), gear=term("gear", each.word))
+            (parts if each.dice > 0 else losses).append(extra)
     return joined(
         [
             phrase("pool.off_type") if risk.has("off-type") and risk.survivor.alive else "",
@@ -91,7 +92,8 @@ def _check_cost(campaign: Campaign, risk: Risk, pool: Pool) -> None:
         return
     asked = sum(risk.numbers("supplies"))
     if short > asked or (asked <= campaign.supplies and pool.best_gear):
-        gear = term("gear", pool.best_gear.word) if pool.best_gear else ""
+        dearest = max(pool.counted_gear, key=lambda gear: gear.supplies, default=None)
+        gear = term("gear", dearest.word) if dearest else ""
         raise Refusal("risk.gear_too_dear", gear=gear, needs=pool.total_cost, has=campaign.supplies)
     fewer = [each for each in risk.said if each[0] != "supplies"]
     fewer += [("supplies", asked - short)] if asked > short else []

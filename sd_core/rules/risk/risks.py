@@ -26,8 +26,11 @@ from sd_core.api import (
     show_faces,
 )
 from sd_core.api.moves import name_narrator
+from sd_core.api.risk import amendments_topic
+from sd_core.api.vocabulary import ENGLISH_WORDS
 from sd_core.rules.risk.card import chance_of_a_hit, show_card
 from sd_core.rules.risk.hints import hint
+from sd_core.rules.risk.implied import OFF_TYPE, implied, offers_for
 from sd_core.rules.risk.modifiers import read_risk
 from sd_core.rules.risk.pools import spell_out
 from sd_core.rules.risk.secret import audience_of, is_secret, tell_in_secret
@@ -44,12 +47,13 @@ from sd_core.rules.risk.secret import audience_of, is_secret, tell_in_secret
 def take_risk(step: Step, text: str) -> None:
     risk = read_risk(step, text)
     if Reader(text):
+        step.rules.hook.before_risk(step=step, risk=risk)
         advice = hint(step, risk, text)
         resolve(step, risk, to=audience_of(step, risk))
         if advice and not is_secret(step):
             step.answer(*advice)
     else:
-        show_card(step, risk)
+        show_card(step, risk, short=True)
 
 
 @hookimpl
@@ -57,7 +61,21 @@ def retake(step: Step, taken: RiskTaken, modifiers: str) -> None:
     read = read_risk(step, modifiers.lstrip(":") + ",", step.campaign.survivor(taken.survivor))
     if read.description:
         raise Refusal("amend.not_a_modifier", word=read.description.split()[0][:30])
-    resolve(step, Risk(read.survivor, read.said, taken.description), taken.faces, taken.against)
+    risk = Risk(read.survivor, read.said, taken.description)
+    resolve(step, risk if step.is_zm else _added_to(step, taken, risk), taken.faces, taken.against)
+
+
+def _added_to(step: Step, taken: RiskTaken, wish: Risk) -> Risk:
+    """A player has seen the dice, so they take nothing back, and add only what they had said."""
+    typed, step.vocabulary = step.vocabulary, ENGLISH_WORDS
+    old = read_risk(step, f"{taken.modifiers},", step.campaign.survivor(taken.survivor))
+    step.vocabulary = typed
+    risk = Risk(old.survivor, old.said, taken.description)
+    allowed = [OFF_TYPE, *implied(step, risk, step.pool(risk))]
+    more = [each for each in wish.said if each not in old.said]
+    if old.description or not more or any(each not in allowed for each in more):
+        raise Refusal("amend.not_implied", zm=step.campaign.zombie_master)
+    return Risk(old.survivor, (*old.said, *more), taken.description)
 
 
 def resolve(
@@ -69,6 +87,7 @@ def resolve(
     to: Audience = TABLE,
 ) -> None:
     pool, survivor = step.pool(risk), risk.survivor
+    offers = list(offers_for(step, risk, pool, secret=not to.public))
     faces: tuple[int, ...] = ()
     against: tuple[int, ...] = ()
     if pool.needless:
@@ -97,14 +116,15 @@ def resolve(
         companions=tuple(each.id for each in step.campaign.companions(survivor)),
     )
     report = _report(step, risk, pool, event)
+    step.withdraw(amendments_topic(survivor.id, secret=True))
     if to.public:
-        step.withdraw("amend")
-        step.emit(event, report, to=TABLE)
+        step.withdraw(amendments_topic(survivor.id))
+        step.emit(event, report, to=TABLE, choices=offers)
         is_theirs = outcome in (Outcome.SUCCESS, Outcome.FEAR, Outcome.NO_ROLL)
         campaign = step.campaign
         name_narrator(step, campaign.owner(survivor) if is_theirs else campaign.zombie_master)
     else:
-        tell_in_secret(step, event, report, to)
+        tell_in_secret(step, event, report, to, offers)
     if outcome in (Outcome.FAILURE, Outcome.NO_DICE) and survivor.alive:
         step.emit(Imperilled(survivor.id), None, to=TABLE)
 

@@ -1,5 +1,6 @@
 """A player's risk in private is between them and the ZM, until one of them tells the table."""
 
+from collections.abc import Sequence
 from zlib import crc32
 
 from msgspec.structs import replace
@@ -36,11 +37,14 @@ def audience_of(step: Step, risk: Risk) -> Audience:
     return privately(step.campaign.owner(risk.survivor), secret=f"risk.{name:08x}")
 
 
-def tell_in_secret(step: Step, taken: RiskTaken, report: Report, to: Audience) -> None:
+def tell_in_secret(
+    step: Step, taken: RiskTaken, report: Report, to: Audience, offers: Sequence[Choice]
+) -> None:
     survivor, topic = step.campaign.survivor(taken.survivor), _topic(taken.survivor)
     step.withdraw(topic)
     tell = Choice(phrase("secret_risk.tell"), "/reveal", topic=topic, arguments=survivor)
-    step.emit(taken, replace(report, next=phrase("secret_risk.who_knows")), to=to, choices=[tell])
+    report = replace(report, next=phrase("secret_risk.who_knows"))
+    step.emit(taken, report, to=to, choices=[tell, *offers])
 
 
 @hookimpl(tryfirst=True)

@@ -21,6 +21,7 @@ from sd_core.api import (
     phrase,
     plain,
 )
+from sd_core.api.acting import labelled
 from sd_core.api.model import Truth
 from sd_core.api.reading import LONGEST_NAME
 from sd_core.api.settings import DIARY_WORDS
@@ -65,7 +66,9 @@ def show_overview(step: Step) -> None:
         if campaign.phase is not Phase.OVER and not step.player.is_out:
             key = "sealed.how" if step.private else "diary.how"
             how = phrase(key, needed=step.setting(DIARY_WORDS))
-            choices.append(Choice(phrase("diary.write"), "/diary", step.player, asks=how))
+            label = labelled(survivor) if step.acting else ""
+            write = Choice(phrase("diary.write"), "/diary", step.player, asks=how, arguments=label)
+            choices.append(write)
         if own != latest or any(len(plain(page.text)) > _LONGEST_EXCERPT for page in own):
             choices.append(Choice(phrase("diary.read_all"), "/diary", arguments=survivor))
     listing, earlier = _truths(step, 1)

@@ -6,7 +6,8 @@ Each choice stands for a command, and is authorised as if that had been typed.
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sd_core.api import Call, Campaign, Refusal, Use, Words, joined, phrase
+from sd_core.api import Call, Campaign, Refusal, Use, Who, Words, joined, phrase
+from sd_core.api.acting import playable, who_acts
 from sd_core.engine.step.dispatch import Result
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.replies import Option, Replies, Reply, with_footer
@@ -56,7 +57,8 @@ def take_choice(
             return Taken(elsewhere)
     if option.asks:
         line = plain(_line(context, option, loaded.campaign))
-        result = _only_say(context, loaded, option.asks, completes=line)
+        question = _naming_who_acts(context, loaded, option)
+        result = _only_say(context, loaded, question, completes=line)
     else:
         call = _call(context, loaded, option, answer)
         context, result = attempt(store, runner, said, loaded, call, confirmed=offer.confirms)
@@ -69,6 +71,19 @@ def take_choice(
     if option.use is not Use.TOGGLE:
         _use_up(store, context, token, result, answer)
     return taken
+
+
+def _naming_who_acts(context: RequestContext, loaded: Loaded, option: Option) -> Words:
+    """A player with several survivors is told for which of them they are about to write."""
+    step, call = Draft(context, loaded.campaign), _call(context, loaded, option, ())
+    command, player = step.rules.commands.get(call.name), step.player
+    if not (player and command and command.prose and command.acts and command.who is Who.PLAYER):
+        return option.asks
+    if len(playable(step, player)) < 2 or not player.active:
+        return option.asks
+    step.read(call)
+    writer = who_acts(step, player, f"{call.text} …")[0] or step.active()
+    return phrase("who.prompt", name=writer, question=option.asks)
 
 
 def _take_elsewhere(
@@ -121,7 +136,8 @@ def _valid_choice(
     if option.owner not in ("", context.sender.account):
         raise Refusal("press.not_yours")
     if offer.spent or (index, context.sender.account) in offer.taken:
-        if option.label and not loaded.campaign.has_zm and loaded.id:
+        is_past = offer.withdrawn and option.command == "/amend"
+        if is_past or (option.label and not loaded.campaign.has_zm and loaded.id):
             raise Refusal("press.passed")
         raise Refusal("press.used", line=command_line(context.registry, option, loaded.campaign))
     return found
@@ -135,7 +151,7 @@ def _call(context: RequestContext, loaded: Loaded, option: Option, answer: Text)
 
 def _line(context: RequestContext, option: Option, campaign: Campaign) -> Text:
     """The command as if it had been typed. It keeps its styles, so a spoiler stays covered."""
-    line = context.registry.present(joined([option.command, option.arguments], " "), campaign)
+    line = context.language.present(joined([option.command, option.arguments], " "), campaign)
     return tuple(Span(without_isolation(span.text), span.styles) for span in line)
 
 

@@ -29,6 +29,8 @@ class StoredOffer(Struct, kw_only=True, omit_defaults=True):
     waiting: int = 0
     """The number of the command that waits for it to be answered."""
     spent: bool = False
+    withdrawn: bool = False
+    """The game spent it by moving on, so its commands may by now do something else."""
     taken: list[tuple[int, str]] = []
     """Each option that a person may take once, with who has."""
     rest: list[str] = []
@@ -111,7 +113,7 @@ class Offers:
         rows = self._sql(query, campaign, topic).fetchall()
         offers = [offer for row in rows if (offer := _offer(*row))]
         for offer in offers:
-            offer.spent = True
+            offer.spent = offer.withdrawn = True
             self.save(offer)
         return offers
 

@@ -98,7 +98,7 @@ def test_the_zm_is_told_in_private_of_a_secret_step_that_no_longer_fits(party):
 def test_undoing_a_secret_step_leaves_the_tables_amendments_as_they_were(party):
     party.say("ann", "/risk alone fire the gun", dice=[1, 4, 1, 1])
     play(party, "zed: /infect Rex", "zed: /undo", room="dm")
-    assert party.press("zed", "/amend alone, gun").outcome == "success"
+    assert party.press("zed", "/amend Nadia Voss alone, gun").outcome == "success"
     play(party, "zed: /infect Rex", room="dm")
     play(party, "cat: /risk off-type alone lift")
     play(party, "zed: /undo", room="dm")

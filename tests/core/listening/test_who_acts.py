@@ -127,3 +127,14 @@ def test_a_whisper_has_a_label_too(pair):
     heard = play(pair, "ann: /whisper Lily: I hide the key", room="dm")
     assert "Lily" in heard.to("zed")
     assert "Norton" not in heard.to("zed")
+
+
+@pytest.mark.parametrize(("line", "writer"), [("/diary", "Norton Hale"), ("/diary Lily:", "Lily")])
+def test_the_prompt_for_a_page_and_its_reply_name_the_writer(pair, line, writer):
+    asked = pair.press("ann", pair.say("ann", line).choices()[0])
+    assert f"{writer}: " in asked.text
+    assert f"{writer} writes" in pair.say("ann", "We walked all day.", reply_to=asked).text
+
+
+def test_a_player_with_one_survivor_gets_the_plain_prompt(pair):
+    assert "Rex" not in pair.press("bob", pair.say("bob", "/diary").choices()[0]).text

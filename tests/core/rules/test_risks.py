@@ -130,9 +130,9 @@ def test_a_bare_risk_shows_the_odds_and_its_first_choice_rolls(party):
 
 def test_gear_that_the_description_names_is_offered_to_the_zm_as_an_amendment(party):
     heard = party.say("ann", "/risk alone I fire the shotgun", dice=[1, 4, 1, 1])
-    assert "/amend alone, gun" in heard.choices()
-    assert not party.press("ann", "/amend alone, gun").ok
-    assert party.press("zed", "/amend alone, gun").outcome == "success"
+    assert "/amend Nadia Voss alone, gun" in heard.choices()
+    assert not party.press("bob", "/amend Nadia Voss alone, gun").ok
+    assert party.press("zed", "/amend Nadia Voss alone, gun").outcome == "success"
 
 
 def test_every_supply_can_be_spent_at_once(party):

@@ -7,7 +7,9 @@ from sd_core.api import (
     Ask,
     Audience,
     Choice,
+    Died,
     Entry,
+    Narrated,
     Reader,
     Refusal,
     RiskRevised,
@@ -20,6 +22,7 @@ from sd_core.api import (
     phrase,
     term,
 )
+from sd_core.api.risk import amendments_topic
 from sd_core.engine.commands.corrections.rereading import latest_risk_of, not_theirs, reread
 from sd_core.engine.commands.corrections.rewinding import (
     quoted,
@@ -27,6 +30,7 @@ from sd_core.engine.commands.corrections.rewinding import (
     run_again,
     stop_awaiting_narrators,
 )
+from sd_core.engine.step.calls import check_who
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import Amendment, UndoPoint, snapshot
@@ -35,14 +39,19 @@ from sd_core.engine.step.undo_points import Amendment, UndoPoint, snapshot
 @command(
     "amend",
     "[NAME] MODIFIERS",
-    who=Who.ZM,
+    acts=False,
     modifiers=True,
     examples=["/amend gun", "/amend alone, supplies 1", "/amend Nadia tool"],
 )
 def amend(step: Draft[StepContext], text: str) -> None:
     points = step.context.past.undo_points(step.campaign.id)
     latest = next((each for each in reversed(points) if not each.secret), None)
-    survivor, modifiers = _whose_risk(step, text, latest)
+    if not step.campaign.has_zm:
+        check_who(step, Who.ZM, "amend")
+    own = None if step.is_zm else _own_open_risk(step)
+    survivor, modifiers = _whose_risk(step, text, latest, own)
+    if own and survivor is not own:
+        raise Refusal("amend.own_only", zm=step.campaign.zombie_master)
     is_secret = not latest_risk_of(step, survivor).audience.public
     if latest and latest.risk and latest.risk.survivor == survivor.id and not is_secret:
         _require_modifiers(step, latest.risk, modifiers)
@@ -53,12 +62,28 @@ def amend(step: Draft[StepContext], text: str) -> None:
         before = entry.event(RiskTaken)
         _require_modifiers(step, before, modifiers)
         reread(step, entry, modifiers, points)
+        step.withdraw(amendments_topic(survivor.id, secret=is_secret))
     if not is_secret:
         _remind_of_secrets(step, before, points)
 
 
+def _own_open_risk(step: Draft[StepContext]) -> Survivor:
+    """Whose risk a player may amend: their own, until a roll, a death or the ZM's word."""
+    campaign, player = step.campaign, step.player
+    for entry in step.history():
+        if entry.kind == RiskTaken.__name__:
+            roller = campaign.survivor(entry.fields["survivor"])
+            if player and entry.actor == player.id and step.owns(roller):
+                return roller
+            break
+        is_ruled_on = entry.kind == Narrated.__name__ and entry.author == campaign.zm
+        if entry.dice or is_ruled_on or entry.kind == Died.__name__:
+            break
+    raise Refusal("amend.own_only", zm=campaign.zombie_master)
+
+
 def _whose_risk(
-    step: Draft[StepContext], text: str, latest: UndoPoint | None
+    step: Draft[StepContext], text: str, latest: UndoPoint | None, own: Survivor | None
 ) -> tuple[Survivor, str]:
     """By a name, or else by the roll that is replied to, or else by the latest step."""
     reader, rules, campaign = Reader(text), step.rules, step.campaign
@@ -71,6 +96,8 @@ def _whose_risk(
     roller = meant.fields["survivor"] if meant else replied and replied.roller
     if roller and campaign.find_survivor(roller):
         survivor = campaign.survivor(roller)
+    elif own:
+        survivor = own
     elif (newest := next(step.history(RiskTaken), None)) and not newest.audience.public:
         survivor = campaign.survivor(newest.fields["survivor"])
     elif latest and (risk := latest.risk or (latest.revised and latest.revised.event(RiskTaken))):
@@ -84,7 +111,11 @@ def _whose_risk(
         ):
             arguments = joined([named(survivor), text], " ")
             choice = Choice(
-                phrase("amend.that_one"), "/amend", step.player, topic="amend", arguments=arguments
+                phrase("amend.that_one"),
+                "/amend",
+                step.player,
+                topic=amendments_topic(survivor.id),
+                arguments=arguments,
             )
             refusal = Refusal("amend.only_latest", name=survivor, risk=quoted(newest.retold))
             raise refusal.offering(choice)
@@ -124,7 +155,7 @@ def _remind_of_secrets(
 
 
 def _require_modifiers(step: Draft[StepContext], taken: RiskTaken, modifiers: str) -> None:
-    if Reader(modifiers):
+    if Reader(modifiers) or not step.is_zm:
         return
     name = named(step.campaign.survivor(taken.survivor))
     gear = [("gear", word) for word, each in step.rules.gear.items() if word == each.word]
@@ -133,7 +164,7 @@ def _require_modifiers(step: Draft[StepContext], taken: RiskTaken, modifiers: st
             term(kind, word),
             "/amend",
             step.player,
-            topic="amend",
+            topic=amendments_topic(taken.survivor),
             arguments=joined([name, word], " "),
         )
         for kind, word in [("modifier", "plain"), *gear]

@@ -22,6 +22,7 @@ from sd_core.api import (
     hookimpl,
     phrase,
 )
+from sd_core.api.risk import amendments_topic
 from sd_core.api.waits import await_post
 from sd_core.engine.commands.corrections.rereading import put_back
 from sd_core.engine.commands.corrections.rewinding import (
@@ -54,6 +55,8 @@ def undo(step: Draft[StepContext], text: str) -> None:
     for _ in range(_how_many(text, most)):
         if not (steps := _steps(points, sees_secrets=sees_secrets)):
             break
+        if risk := steps[-1].risk:
+            step.withdraw(amendments_topic(risk.survivor))
         points = _take_back(step, steps[-1], points)
         audience = audience if steps[-1].secret else TABLE
     corrections = step.corrections
@@ -62,8 +65,8 @@ def undo(step: Draft[StepContext], text: str) -> None:
     ]
     if step.campaign.has_zm and not had_zm:
         record_the_chair(step)
-    if audience == TABLE:
-        step.withdraw("amend")
+    for survivor in step.campaign.survivors if audience != TABLE else ():
+        step.withdraw(amendments_topic(survivor.id, secret=True))
     step.emit(Undone(), None, to=audience)
 
 
