@@ -25,7 +25,7 @@ _MODIFIERS = [
     "protect {name}", "vs {zombie}", "anyway",
 ]  # fmt: skip
 _PLAYER_LINES = [
-    *["/risk {modifiers}: run"] * 8, *["/shelter", "/yes", "/rise", "/power", "/bite {name}"] * 2,
+    *["/risk {modifiers}: try"] * 8, *["/shelter", "/yes", "/rise", "/power", "/bite {name}"] * 2,
     "/join {type} Extra{serial}", "/join {type}", "/as {name}", "/split", "/split {name}",
     "/regroup", "/no", "/away", "/back", "/back", "/pause", "/resume", "/abandon", "/fear {name}",
     "/diary Still here.\ntruth: number {serial}", "/diary", "/say Hush.", "/roll", "/risk",
