@@ -18,14 +18,15 @@ async def measure(folder):
         game = Game(PlayedStore(folder / str(count) / "data"))
         Original(game).copy_to(f"telegram:-{number}" for number in range(1, count))
         game.played.close()
-    async with BotApi() as api:
-        for _ in range(8):
-            for count, seconds in samples.items():
+    for _ in range(8):
+        for count, seconds in samples.items():
+            # One server would take the next start's poll for a repeat, and make it wait.
+            async with BotApi() as api:
                 start = perf_counter()
                 async with real_bot(folder / str(count), telegram=api.settings):
                     seconds.append(perf_counter() - start)
-        async with real_bot(folder / "10000", telegram=api.settings):
-            asking = [await run("status", "--data", folder / "10000" / "data") for _ in range(8)]
+    async with BotApi() as api, real_bot(folder / "10000", telegram=api.settings):
+        asking = [await run("status", "--data", folder / "10000" / "data") for _ in range(8)]
     version = [await run("--version") for _ in range(8)]
     return [
         ratio("Start-up with 10,000 campaigns", *samples.values(), "with one", most=1.5),
