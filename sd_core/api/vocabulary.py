@@ -76,10 +76,13 @@ class Vocabulary(Struct, frozen=True):
 
         def in_english(found: re.Match[str]) -> str:
             word = found[0].rstrip(".")
-            return units.get(word) or ("and" if self.means(word, "and") else word)
+            # `полчаса` and `Viertelstunde` are two words written as one.
+            halves = ((word[:at], word[at:]) for at in range(3, len(word) - 2))
+            both = (f"{units[a]} {units[b]}" for a, b in halves if a in units and b in units)
+            return units.get(word) or next(both, "and" if self.means(word, "and") else word)
 
         english = _LETTERS.sub(in_english, re.sub(r"(?<=\d),(?=\d)", ".", fold(text)))
-        return read_duration(re.sub(r"\bone (?=half)|(?<=ty )and ", "", english))
+        return read_duration(re.sub(r"(?<=ty )and ", "", english))
 
 
 ENGLISH_WORDS = Vocabulary()

@@ -15,6 +15,7 @@ USAGE, EXAMPLES = "usage.", "examples."
 _TEXT = re.compile(r"(?<![@\w])[^\W\d]")
 _NUMBERS = (
     "half one two three four five six seven eight nine ten twelve fifteen twenty thirty forty"
+    " quarter of one-and-a-half"
 )
 
 DURATION_WORDS = {f"{WORDS}unit.{word}": word for word in (*UNITS, *_NUMBERS.split())}

@@ -15,6 +15,13 @@ _TERM = re.compile(
 )
 _MORE_SUMS = re.compile(r"[\s.,;:!?]*(?:[+*/×÷^<>=]|-\s*(?:\d|$)|[x*] ?\d|\d* ?[dwдк]\d)")
 
+# How other dice bots keep, drop, reroll or explode dice. It is no label, and must not be summed.
+_SELECTION = re.compile(
+    r"[\s,]*(?:(?:k[hl]?|d[hl]|r[or]?|e|[ct]s?|mi|ma) ?[<>=]?\d+(?![^\W_])|[kd][hl]\b|!+[<>=\d]"
+    r"|(?:keep|drop|reroll|take) (?:the )?(?:\d|(?:high|low)(?:est)?\b|best\b|worst\b)"
+    r"|(?:with )?(?:dis)?adv(?:antage)?\b)"
+)
+
 
 class Term(Struct, frozen=True):
     """A number of dice, or a plain number if it has no sides. A negative term is subtracted."""
@@ -36,7 +43,7 @@ def read_sum(text: str) -> tuple[list[Term], str] | None:
         at = found.end()
     if all(term.sides is None for term in terms):
         return None
-    if at == _LONGEST or _MORE_SUMS.match(folded, at):
+    if at == _LONGEST or _MORE_SUMS.match(folded, at) or _SELECTION.match(folded, at):
         return None
     words = text[at:].lstrip().lstrip(" ,;:#—–-").strip()
     return terms, words if fold(words).strip(" .!?") else ""

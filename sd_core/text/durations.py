@@ -21,23 +21,29 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMERALS = (
     {word: n for n, word in enumerate(_ONES.split(), 1)}
     | {word: n * 10 for n, word in enumerate(_TENS.split(), 2)}
-    | {"a": 1, "an": 1, "half": 0.5}
+    | {"a": 1, "an": 1, "half": 0.5, "quarter": 0.25}
 )
 _NUMERAL = "|".join(_NUMERALS)
 _PART = re.compile(
     rf"(?:(?P<digits>\d{{1,9}}(?:\.\d{{1,9}})?) ?|(?P<words>(?:(?:{_NUMERAL})[ -]){{1,2}}))"
     r"(?P<unit>[a-z]+)(?:,? (?:and )?|,)?"
 )
-_AND_A_HALF = re.compile(r"\band a half ([a-z]+)$|([a-z]+) and (?:a )?half$")
+_AND_A_HALF = re.compile(r"(?<=[a-z\d] )and half (?P<after>[a-z]+)$|(?P<before>[a-z]+) and half$")
+_FRACTION = re.compile(r"\b(?:an? |one )?(half|quarter)(?: of)?(?: an?)?\b")
+_WITHOUT_A_COUNT = re.compile(r"^(?=(?:week|day|hour|minute)\b)")
+_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d)")
+"""`1.000` is one in some countries, and a thousand in others."""
 _LONGEST = 200
 
 
 def read_duration(text: str) -> int | None:
     """The seconds in `90s`, `3 Days`, `1h 30m`, `1.5 hours` or `ten minutes`; else None."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or _THOUSANDS.search(text):
         return None
-    rest = re.sub(r"\bhalf an?\b", "half", fold(text)).strip('"').rstrip(" .!?,;")
-    rest = _AND_A_HALF.sub(lambda found: "{0} half {0}".format(found[1] or found[2]), rest)
+    rest = _FRACTION.sub(r"\1", fold(text).replace("one-and-a-half", "1.5"))
+    rest = rest.strip('"').rstrip(" .!?,;")
+    rest = _WITHOUT_A_COUNT.sub("1 ", rest)
+    rest = _AND_A_HALF.sub(_with_its_half, rest)
     total = 0.0
     while part := _PART.match(rest):
         if part["unit"] not in _SECONDS:
@@ -49,6 +55,13 @@ def read_duration(text: str) -> int | None:
         if not (rest := rest[part.end() :]):
             return round(total)
     return None
+
+
+def _with_its_half(found: re.Match[str]) -> str:
+    """In `an hour and half a minute`, each part has its unit already."""
+    if found["after"] and found.string[: found.start()].split()[-1] in _SECONDS:
+        return found[0]
+    return "{0} half {0}".format(found["after"] or found["before"])
 
 
 def _spelt(words: str) -> float | None:

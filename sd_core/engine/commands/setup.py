@@ -59,15 +59,14 @@ def new(step: Draft[StepContext], text: str) -> None:
     _require_room_for_a_campaign(step)
     reader = Reader(text)
     rules = list(context.solo_rules if context.direct else step.rules.names)
+    asked_for_the_bot = _take_zm_rule(step, reader)
     if (
         base := registry.installed.get(step.vocabulary.english("rule", reader.peek().key))
     ) and base.base:
         reader.take()
         rules = [base.name, *(name for name in base.brings if name in registry.installed)]
+    asked_for_the_bot = asked_for_the_bot or _take_zm_rule(step, reader)
     title = " ".join(reader.prose().split())
-    asked_for_the_bot = bool(title) and _rule_name(step, title) == registry.zm_rule
-    if asked_for_the_bot:
-        title = ""
     has_no_zm = context.direct or asked_for_the_bot
     if has_no_zm and registry.zm_rule and not _replaces_zm(registry.rulebook(rules)):
         rules = registry.switched_on(rules, registry.zm_rule)
@@ -87,6 +86,14 @@ def new(step: Draft[StepContext], text: str) -> None:
     if campaign.has_zm and registry.zm_rule:
         offer = Choice(phrase("new.let_the_bot"), "/rules on", arguments=registry.zm_rule)
         step.answer("", [offer], to=TABLE)
+
+
+def _take_zm_rule(step: Draft[StepContext], reader: Reader) -> bool:
+    """No other add-on is read here: `/new Infection Point` is only a title."""
+    is_named = bool(reader) and _rule_name(step, reader.peek().key) == step.context.registry.zm_rule
+    if is_named:
+        reader.take()
+    return is_named
 
 
 def _require_room_for_a_campaign(step: Draft[StepContext]) -> None:

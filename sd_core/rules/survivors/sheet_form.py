@@ -15,16 +15,17 @@ from sd_core.text.spelling import UNSEEN, bare, fold, read_number, visible
 
 _FIELDS = ("name", "archetype", "journal", "fear")
 _MARKUP = r"(?:[*_]|\[/?[biu]\])"
-_LEAD = rf"(?:[\s>#•{UNSEEN}-]|\d[.)]|{_MARKUP}){{0,20}}"
-_WORD = r"[^\s*_\[:：=–—,;|-]{1,20}"
+_ORNAMENT = rf"(?:{_MARKUP}|[^\w:：=–—/!-])"
+_LEAD = rf"(?:{_ORNAMENT}|[=–—-]|\d[.)]){{0,20}}+"
+_WORD = r"[^\W_](?:[^\W_]|['’./()\u0300-\u036f]|[" + UNSEEN + "]){0,19}"
 _LABELLED = re.compile(
-    rf"{_LEAD}(?P<label>{_WORD}(?:\s{{1,3}}{_WORD}){{0,3}})(?:[\s{UNSEEN}]|{_MARKUP}){{0,20}}"
-    rf"(?P<separator>[:：=–—-]){_MARKUP}{{0,4}}(?P<value>.*)",
+    rf"{_LEAD}(?P<label>{_WORD}(?:\s{{1,3}}{_WORD}){{0,3}}){_ORNAMENT}{{0,20}}+"
+    rf"(?P<separator>[:：=–—-]|(?<=[】\]] )|(?<=[】\]])|$){_MARKUP}{{0,4}}(?P<value>.*)",
     re.IGNORECASE,
 )
 _NEXT_FIELD = re.compile(r"[,;|/]\s{0,9}(?=(?P<label>[^\W\d][\w ]{1,30}):)")
 _TAGS = re.compile(r"\[/?[biu]\]", re.IGNORECASE)
-_EMPHASIS = re.compile(r"\*\*|^[*_]{1,3}|[*_]{1,3}$")
+_EMPHASIS = re.compile(r"\*\*|^[*_]{1,3}|[*_]{1,3}$|^[-–—>•·→-⇿■-◿✦-❯➔-➾]{1,3}\s")
 _LONGEST_QUOTE = 40
 
 
@@ -57,7 +58,7 @@ def read_sheets(step: Step, text: str) -> list[Sheet]:
             forms[-1].setdefault(current := field, (number, []))[1].append(value)
         elif current and (current not in _FIELDS or current == "journal"):
             forms[-1][current][1].append(value)
-        elif not bare(value).strip("=~"):
+        elif not any(map(str.isalnum, value)):
             continue
         elif current and not visible("".join(forms[-1][current][1])):
             forms[-1][current][1].append(value)
@@ -80,11 +81,11 @@ def _is_whole(form: _Form) -> bool:
 
 def _lines(text: str, labels: Mapping[str, str]) -> Iterator[tuple[int, str, str]]:
     """Each line's number, the field that it starts if any, and its text."""
-    in_journal = False
+    in_journal, has_more_lines = False, "\n" in text
     for number, line in enumerate(text.splitlines(), 1):
         rest: str | None = line
         while rest is not None:
-            field, value = _label(rest, labels, in_journal)
+            field, value = _label(rest, labels, in_journal, has_more_lines=has_more_lines)
             in_journal = field == "journal" or (in_journal and not field)
             more = None if in_journal or not field else _next_field(value, field, labels)
             yield number, field, value[: more.start()] if more else value
@@ -97,13 +98,18 @@ def _next_field(value: str, field: str, labels: Mapping[str, str]) -> re.Match[s
     return next((s for s in starts if field in _FIELDS or word_key(s["label"]) in labels), None)
 
 
-def _label(line: str, labels: Mapping[str, str], in_journal: bool) -> tuple[str, str]:
+def _label(
+    line: str, labels: Mapping[str, str], in_journal: bool, *, has_more_lines: bool
+) -> tuple[str, str]:
     if not (found := _LABELLED.match(line)):
         return "", line
     value, separator = found["value"], fold(found["separator"])
     if not (field := labels.get(word_key(found["label"]))):
         is_field = separator == ":" and not in_journal and not value.startswith("//")
         return (f"{found['label']}:", value) if is_field else ("", line)
+    # A label may stand alone, with its value below. Without a colon, one word could be a name.
+    if not separator and (not has_more_lines or (in_journal and (value or field == "fear"))):
+        return "", line
     # A journal's sentence may start like a field: "Fear - it never leaves me."
     if in_journal and (
         (separator == "-" and value[:1].isalpha())
