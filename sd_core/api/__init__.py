@@ -1,6 +1,6 @@
 """All that a plugin imports. `API_VERSION` numbers it, and nothing here is ever taken away."""
 
-from sd_core.api.commands import Call, Command, When, Who, command
+from sd_core.api.commands import Call, Command, When, Which, Who, command
 from sd_core.api.conditions import Clause, Condition, Situation
 from sd_core.api.effects import Applied, Effect, Price, bring_about
 from sd_core.api.events import (
@@ -117,7 +117,8 @@ __all__ = [
     "Refusal", "Regrouped", "Report", "Resumed", "Risk", "RiskRevised", "RiskTaken", "RuleSwitched",
     "Said", "Search", "SessionBegan", "Setting", "SettingChanged", "ShelterSought", "Situation",
     "Slot", "Status", "Step", "Survivor", "SurvivorType", "Takes", "Text", "Ticked", "Translatable",
-    "Undone", "Use", "Variant", "Vocabulary", "When", "Who", "Words", "as_word", "await_post",
+    "Undone", "Use", "Variant", "Vocabulary", "When", "Which",
+    "Who", "Words", "as_word", "await_post",
     "awaited_players", "brief", "bring_about", "command", "covered", "die", "duration", "end_wait",
     "explain_toml_error", "gather_supplies", "hookimpl", "is_in_character", "is_own_narration",
     "joined", "kept_out", "lines", "listed", "load_wording", "make_room_in_play", "mention",
