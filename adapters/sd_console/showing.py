@@ -9,12 +9,13 @@ from typing import Any
 
 import click
 
-from sd_core.ports import Button, Parcel, Played, Span, Style, Text, plain
+from sd_core.ports import Button, Parcel, Part, Played, Span, Style, Text, plain
 
 _BAR = "  │ "
 _GLUE = "\N{NO-BREAK SPACE}"
 _LONGEST_IN_A_ROW = 40
 """If a label is longer, each choice gets a line of its own."""
+_COLOURS = {Part.HIT: "green", Part.FEAR_HIT: "red", Part.FEAR_MISS: "red"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -82,13 +83,15 @@ def drawn(parcel: Parcel) -> str:
 
 
 def _choice(number: int, button: Button) -> str:
-    return f"{click.style(f'[{number}]', fg='yellow')} {harmless(button.label)}"
+    key = click.style(f"[{number}]", fg="red" if button.danger else "yellow")
+    terms = harmless(button.label.removeprefix(button.deed))
+    return f"{key} {harmless(button.deed)}{terms and click.style(terms, dim=True)}"
 
 
 def coloured(text: Text) -> str:
     return "".join(
         "\n".join(
-            _styled(row, span) if span.styles or span.mention else row
+            _styled(row, span) if span.styles or span.mention or span.part else row
             for row in harmless(span.text).split("\n")
         )
         for span in text
@@ -102,9 +105,11 @@ def harmless(text: str) -> str:
 
 def _styled(row: str, span: Span) -> str:
     styles = span.styles
+    colour = "yellow" if span.mention else _COLOURS.get(span.part)
     return click.style(
         row,
-        fg="cyan" if styles & {Style.COMMAND, Style.CODE} else "yellow" if span.mention else None,
+        fg="cyan" if styles & {Style.COMMAND, Style.CODE} else colour,
+        dim=span.part in (Part.WORKING, Part.FOOTER) or None,
         bold=Style.BOLD in styles or None,
         italic=Style.ITALIC in styles or None,
         underline=Style.UNDERLINE in styles or None,

@@ -96,7 +96,10 @@ from sd_core.api.words import (
     percent,
     phrase,
     show_faces,
+    small_print,
+    story,
     term,
+    who_acts,
     written,
 )
 from sd_core.config.catalogue import load_wording, read_translation
@@ -124,6 +127,6 @@ __all__ = [
     "joined", "kept_out", "lines", "listed", "load_wording", "make_room_in_play", "mention",
     "named", "percent", "phrase", "plain", "privately", "read_section", "read_toml",
     "read_translation", "require_alive", "require_known", "require_present", "revise_risk",
-    "seeking_group", "show_duration", "show_faces", "spend_rank", "term", "tidy_name",
-    "try_the_walls", "within_ranks", "written",
+    "seeking_group", "show_duration", "show_faces", "small_print", "spend_rank", "story", "term",
+    "tidy_name", "try_the_walls", "who_acts", "within_ranks", "written",
 ]  # fmt: skip

@@ -12,7 +12,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from sd_core.api.model import Player, Survivor
-from sd_core.text.spans import Span, Style, Text
+from sd_core.text.spans import Part, Span, Style, Text
 from sd_core.text.spelling import isolated
 
 
@@ -32,6 +32,8 @@ class Series(_Words, frozen=True):
 
     parts: tuple["Words", ...]
     separator: "Words" = ""
+    part: Part = Part.NONE
+    """What they are in the reply, but for those that say so themselves."""
 
 
 class Listing(_Words, frozen=True):
@@ -59,6 +61,14 @@ class Term(_Words, frozen=True):
 
 class Duration(_Words, frozen=True):
     seconds: float
+    at: int = 0
+    """The time at its far end."""
+
+
+class Dice(_Words, frozen=True):
+    faces: tuple[int, ...]
+    hits_on: int = 6
+    fear: int = 0
 
 
 class Brief(_Words, frozen=True):
@@ -75,7 +85,9 @@ class Retold(_Words, frozen=True):
     as_told: Text
 
 
-Words: TypeAlias = str | Span | Phrase | Series | Listing | Name | Term | Duration | Brief | Retold
+Words: TypeAlias = (
+    str | Span | Phrase | Series | Listing | Name | Term | Duration | Dice | Brief | Retold
+)
 """Anything that can be said: a `str`, or what `phrase`, `joined` and their like return."""
 Value: TypeAlias = Words | int | Survivor | Player
 
@@ -142,9 +154,9 @@ def type_name(word: str) -> Words:
     return term("type", word, capital=True)
 
 
-def duration(seconds: float) -> Words:
-    """A length of time, in the reader's language."""
-    return Duration(seconds)
+def duration(seconds: float, *, at: float = 0) -> Words:
+    """A length of time, in the reader's language. Telegram adds `at`, in the reader's zone."""
+    return Duration(seconds, int(at))
 
 
 def brief(words: Words, most: int) -> Words:
@@ -178,8 +190,27 @@ def listed(parts: Iterable[Words | Survivor | Player]) -> Words:
     return items[0] if items else ""
 
 
+def as_part(part: Part, words: Words) -> Words:
+    return Series((as_words(words),), part=part) if words else ""
+
+
+def story(words: Words) -> Words:
+    """A scene or a narration, which gets a paragraph of its own."""
+    return as_part(Part.STORY, words)
+
+
+def small_print(words: Words) -> Words:
+    """How a result came about, or a hint."""
+    return as_part(Part.WORKING, words)
+
+
+def who_acts(words: Words) -> Words:
+    """Whose turn it is, or what they must know for it. A report's `next` is this by itself."""
+    return as_part(Part.NEXT, words)
+
+
 def mention(player: Player) -> Words:
-    """A player's name that pings them: for whoever must act next."""
+    """A player's name that pings them, unless they sent the command: for whoever must act next."""
     return SOMEONE if player.is_forgotten else Span(isolated(player.name), mention=player.account)
 
 
@@ -193,9 +224,7 @@ def clipped(text: str, most: int) -> str:
 
 def show_faces(faces: Sequence[int], *, hits_on: int = 6, fear: int = 0) -> Words:
     """`[2] 6✓ 3 1`: Fear dice in brackets, and hits marked."""
-    shown = [phrase("dice.hit", face=face) if face >= hits_on else str(face) for face in faces]
-    afraid = [phrase("dice.fear", faces=joined(shown[:fear], " "))] if shown[:fear] else []
-    return joined([*afraid, *shown[fear:]], " ")
+    return Dice(tuple(faces), hits_on, fear) if faces else ""
 
 
 def percent(chance: Fraction) -> str:
@@ -242,6 +271,12 @@ class Choice(Struct, frozen=True):
     """Nothing waits for it, so it is left out where buttons are costly."""
     for_zm: bool = False
     """It is the ZM's decision, although its command is open to others too."""
+    terms: Words = ""
+    """Its chance, cost and stakes, in small print after the label."""
+    main: bool = False
+    """It is the one that most people want here."""
+    danger: bool = False
+    """It kills, or ends something for good."""
 
 
 class Report(Struct, frozen=True):
@@ -255,6 +290,8 @@ class Report(Struct, frozen=True):
     """What the command itself showed, for the rooms that did not see it."""
     echo: bool = False
     """It only repeats what was typed, so the room that has just read that may be spared it."""
+    struck: Sequence[Survivor] = ()
+    """Those to whom it happened. Their players are pinged with the result."""
 
 
 class Refusal(Exception):

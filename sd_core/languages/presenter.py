@@ -11,6 +11,7 @@ from sd_core.api import Campaign, Survivor
 from sd_core.api.words import (
     WRITTEN,
     Brief,
+    Dice,
     Duration,
     Listing,
     Name,
@@ -19,10 +20,12 @@ from sd_core.api.words import (
     Series,
     Term,
     Words,
+    as_part,
     joined,
+    phrase,
 )
 from sd_core.text.durations import show_duration
-from sd_core.text.spans import PLAIN, Span, Style, Text, excerpt, merged, plain
+from sd_core.text.spans import PLAIN, Part, Span, Style, Text, excerpt, merged, plain
 from sd_core.text.spelling import isolated
 from sd_core.text.templates import VALUE, values_in
 
@@ -94,8 +97,12 @@ class Presenter:
                 return self._series(words, styles, cast)
             case Listing(parts=[_, *_]):
                 return self._spans(self._listing(words.parts), styles, cast)
-            case Name() | Term() | Duration():
+            case Name() | Term():
                 return [Span(self._word(words, cast), styles)]
+            case Duration():
+                return [Span(self._duration(words.seconds), styles, time=words.at)]
+            case Dice():
+                return self._spans(_faces(words), styles, cast)
             case Brief():
                 return _on_one_line(self._spans(words.words, styles, cast), words.most)
             case Retold():
@@ -105,10 +112,12 @@ class Presenter:
     def _retold(
         self, retold: Retold, styles: frozenset[Style], cast: Sequence[Survivor]
     ) -> list[Span]:
+        """What is told again pings nobody."""
         try:
-            return self._spans(retold.words, styles, cast)
+            spans = self._spans(retold.words, styles, cast)
         except KeyError:
-            return self._spans(Series(retold.as_told), styles, cast)
+            spans = self._spans(Series(retold.as_told), styles, cast)
+        return [replace(span, mention="") if span.mention else span for span in spans]
 
     def _series(
         self, series: Series, styles: frozenset[Style], cast: Sequence[Survivor]
@@ -117,12 +126,14 @@ class Presenter:
         for part in series.parts:
             if more := self._spans(part, styles, cast):
                 spans += separator + more if spans else more
+        if series.part:
+            return [span if span.part else replace(span, part=series.part) for span in spans]
         return spans
 
-    def _word(self, word: Name | Term | Duration, cast: Sequence[Survivor]) -> str:
+    def _word(self, word: Name | Term, cast: Sequence[Survivor]) -> str:
         if isinstance(word, Name):
             return isolated(_latest_name(word, cast))
-        return self._duration(word.seconds) if isinstance(word, Duration) else self._term(word)
+        return self._term(word)
 
     def _term(self, term: Term) -> str:
         return term.word.title() if term.capital else term.word
@@ -156,6 +167,21 @@ class Presenter:
                 form = forms[self._form(key, value, len(forms)) if isinstance(value, int) else -1]
                 spans.append(Span(f" {form}" if shown else form, literal.styles))
         return spans
+
+
+def _faces(dice: Dice) -> Words:
+    def shown(faces: Sequence[int], hit: Part, miss: Part) -> Words:
+        each = (
+            as_part(hit, phrase("dice.hit", face=face))
+            if face >= dice.hits_on
+            else Span(str(face), part=miss)
+            for face in faces
+        )
+        return joined(each, " ")
+
+    afraid = shown(dice.faces[: dice.fear], Part.FEAR_HIT, Part.FEAR_MISS)
+    others = shown(dice.faces[dice.fear :], Part.HIT, Part.MISS)
+    return joined([afraid and phrase("dice.fear", faces=afraid), others], " ")
 
 
 def _latest_name(name: Name, cast: Sequence[Survivor]) -> str:

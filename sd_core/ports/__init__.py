@@ -39,8 +39,10 @@ from sd_core.ports.outputs import (
 )
 from sd_core.ports.proxy import Proxy, proxy_for
 from sd_core.text.durations import read_duration
+from sd_core.text.parts import lines_of
 from sd_core.text.spans import (
     LONGEST_MESSAGE,
+    Part,
     Span,
     Style,
     Text,
@@ -74,6 +76,7 @@ __all__ = [
     "Moved",
     "Opened",
     "Parcel",
+    "Part",
     "Platform",
     "Played",
     "Press",
@@ -98,6 +101,7 @@ __all__ = [
     "attachment_at",
     "excerpt",
     "hookimpl",
+    "lines_of",
     "load_wording",
     "merged",
     "plain",

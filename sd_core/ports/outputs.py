@@ -21,6 +21,16 @@ class Button(Struct, frozen=True):
     """The game does not wait for it, so it is not worth a message of its own."""
     translated: str = ""
     """The command in the reader's words, if those are not English."""
+    terms: str = ""
+    """The end of the label, if that gives a chance, a cost or stakes."""
+    main: bool = False
+    danger: bool = False
+    """It kills, or ends something for good."""
+
+    @property
+    def deed(self) -> str:
+        """The label without its terms."""
+        return self.label.removesuffix(f" · {self.terms}")
 
 
 class File(Struct, frozen=True):
@@ -49,6 +59,8 @@ class Parcel(Struct, frozen=True, kw_only=True):
     text: Text
     buttons: tuple[Button, ...] = ()
     reply_to: str = ""
+    follows: bool = False
+    """It comes directly after the message at `reply_to`, which then needs no quoting."""
     thread: str = ""
     relayed: bool = False
     """Table talk from another room, rather than the referee's own words."""
@@ -100,6 +112,10 @@ class Limits(Struct, frozen=True):
     """`Adapter.mark` works, so words that a room has just read need not be repeated."""
     board_every: float = 0
     """The fewest seconds between two changes of a board, but for a death or a new sanctuary."""
+    pings: bool = False
+    """A mention notifies, so it comes in a line of its own after the reply, and only in a room."""
+    screen: int = 0
+    """Lines on a phone. A turn that is taller comes as two messages: the result, then the scene."""
 
 
 class RetryLater(Exception):

@@ -1,6 +1,6 @@
 """Rich text as a flat list of spans. Every platform can show it, and it can be split anywhere.
 
-A span's `text` is always literal. Only its styles, link and mention mean anything to an adapter.
+A span's `text` is always literal. Only its other fields mean anything to an adapter.
 """
 
 import re
@@ -29,6 +29,23 @@ class Style(StrEnum):
 PLAIN: frozenset[Style] = frozenset()
 
 
+class Part(StrEnum):
+    """What a span is in its reply. The text reads well on a platform that draws none of them."""
+
+    NONE = ""
+    RESULT = "result"
+    HIT = "hit"
+    """One die, as are the next three."""
+    MISS = "miss"
+    FEAR_HIT = "fear_hit"
+    FEAR_MISS = "fear_miss"
+    WORKING = "working"
+    STORY = "story"
+    NEXT = "next"
+    """Who acts now."""
+    FOOTER = "footer"
+
+
 class Span(Struct, frozen=True, omit_defaults=True, tag_field="is", tag=True):
     """A run of literal text with one look."""
 
@@ -37,6 +54,9 @@ class Span(Struct, frozen=True, omit_defaults=True, tag_field="is", tag=True):
     link: str = ""
     mention: str = ""
     """An account's id. In what the bot sends, these are the only people to be pinged."""
+    part: Part = Part.NONE
+    time: int = 0
+    """The Unix time that the text speaks of, for a platform that knows its readers' zones."""
 
 
 Text = tuple[Span, ...]
@@ -63,11 +83,12 @@ def masked(text: Text) -> str:
 def merged(spans: Iterable[Span]) -> Text:
     """The same text in as few spans as can be. Each mention stays one of its own."""
 
-    def look(span: Span) -> tuple[frozenset[Style], str, str, object]:
-        return span.styles, span.link, span.mention, span.mention and object()
+    def look(span: Span) -> tuple[frozenset[Style], str, str, Part, int, object]:
+        apart = span.mention and object()
+        return span.styles, span.link, span.mention, span.part, span.time, apart
 
     runs = groupby((span for span in spans if span.text), look)
-    return tuple(Span(plain(tuple(run)), *shared[:3]) for shared, run in runs)
+    return tuple(Span(plain(tuple(run)), *shared[:5]) for shared, run in runs)
 
 
 def stacked(*texts: Text) -> Text:

@@ -12,6 +12,7 @@ from sd_core.api.words import texts_in
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import Replay, UndoPoint, snapshot
+from sd_core.text.parts import without_parts
 
 _KEYWORD, _LETTER = re.compile(r"[a-z0-9_.-]+"), re.compile(r"[^\W\d]")
 
@@ -55,8 +56,8 @@ def _content(draft: Draft[StepContext], event: Event, report: Report) -> dict[st
     return {
         "kind": kind_of(type(event)),
         "fields": fields,
-        "result": present(report.result, campaign),
-        "detail": present(report.detail, campaign),
+        "result": without_parts(present(report.result, campaign)),
+        "detail": without_parts(present(report.detail, campaign)),
         "words": (report.result, report.detail),
     }
 

@@ -16,12 +16,17 @@ from sd_core.api import (
     Words,
     joined,
     lines,
+    mention,
     phrase,
+    small_print,
+    story,
     term,
+    who_acts,
 )
-from sd_core.api.words import Report, as_words
+from sd_core.api.words import Report, as_part, as_words
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft, Emission
+from sd_core.text.spans import Part
 
 MOST_CHOICES = 20
 
@@ -39,6 +44,8 @@ class Option(Struct, frozen=True, omit_defaults=True):
     routine: bool = False
     optional: bool = False
     """It follows a roll, and the game goes on without it."""
+    main: bool = False
+    danger: bool = False
 
     @property
     def is_for_all(self) -> bool:
@@ -53,6 +60,13 @@ class Offer(Struct, eq=False):
     confirms: bool = False
     waiting: int = 0
     """The number of the message that waits for it to be answered."""
+
+
+class Blow(Struct):
+    """A result, and mentions of the players whose survivors it struck."""
+
+    news: Words
+    players: Words
 
 
 class Reply(Struct):
@@ -76,6 +90,8 @@ class Replies(Struct):
     """For the campaign's other rooms."""
     private: dict[str, Reply] = {}
     """By account."""
+    blows: list[Blow] = []
+    """Those that the whole table was told of."""
 
 
 _Part = tuple[Emission, list[Offer]]
@@ -87,7 +103,7 @@ def compose(draft: Draft[StepContext]) -> Replies:
     shows_footer = any(each.report for each, _ in (public if draft.private else parts))
     shows_footer &= not draft.reads_until
     footer = _footer(draft) if shows_footer else ""
-    replies = Replies(table=_reply(public, footer, elsewhere=True))
+    replies = Replies(table=_reply(public, footer, elsewhere=True), blows=_blows(draft, public))
     if draft.effects.files and not draft.by_rule:
         last = draft.effects.files[-1]
         draft.effects.files[-1] = structs.replace(last, caption=with_footer(draft, last.caption))
@@ -120,13 +136,22 @@ def _is_public(emission: Emission) -> bool:
     return bool(emission.audience and emission.audience.public)
 
 
+def _blows(draft: Draft[StepContext], public: Sequence[_Part]) -> list[Blow]:
+    blows = []
+    for report in (each.report for each, _ in public if each.report):
+        owners = (draft.campaign.owner(each) for each in report.struck if each.player)
+        if present := [mention(each) for each in owners if not (each.away or each.is_out)]:
+            blows.append(Blow(report.result, joined(present)))
+    return blows
+
+
 def _is_echo(emission: Emission) -> bool:
     return bool(emission.report and emission.report.echo)
 
 
 def _footer(draft: Draft[StepContext]) -> Words:
     rules = draft.rules
-    footer: Words = (draft.campaign.id and rules.hook.footer(step=draft)) or ""
+    footer = as_part(Part.FOOTER, (draft.campaign.id and rules.hook.footer(step=draft)) or "")
     if missing := [term("rule", name) for name in rules.missing]:
         notice = phrase("rules.missing", rule=missing[0], rules=joined(missing, ", "))
         footer = lines(notice, footer)
@@ -184,7 +209,7 @@ def _has_a_taker(draft: Draft[StepContext], choice: Choice) -> bool:
 
 def _option(choice: Choice, *, optional: bool) -> Option:
     return Option(
-        choice.label,
+        joined([choice.label, small_print(choice.terms)]),
         choice.command,
         choice.owner.account if choice.owner else "",
         choice.use,
@@ -192,6 +217,8 @@ def _option(choice: Choice, *, optional: bool) -> Option:
         as_words(choice.arguments),
         choice.routine,
         optional or choice.routine,
+        choice.main,
+        choice.danger,
     )
 
 
@@ -201,16 +228,26 @@ def _reply(parts: Sequence[_Part], footer: Words, *, elsewhere: bool = False) ->
     prompts: list[Words] = []
     for emission, _ in parts:
         if report := emission.report:
-            results += report.result, report.elsewhere if elsewhere else "", report.detail
+            results += (
+                _result(emission, report),
+                report.elsewhere if elsewhere else "",
+                report.detail,
+            )
             if report.next not in prompts:
                 prompts.append(report.next)
     if not any(results):
         return None
     return Reply(
-        lines(*results, *prompts, footer),
+        lines(*results, *map(who_acts, prompts), footer),
         _arranged([offer for _, offers in parts for offer in offers]),
         secret=any(each.event and not _is_public(each) for each, _ in parts),
     )
+
+
+def _result(emission: Emission, report: Report) -> Words:
+    if isinstance(emission.event, Narrated):
+        return story(report.result)
+    return as_part(Part.RESULT, report.result) if emission.event else report.result
 
 
 def _arranged(offers: Sequence[Offer]) -> list[Offer]:

@@ -96,6 +96,9 @@ class Referee:
         said = cleaned(said)
         store, platform = self.store, platform_of(_place_of(said))
 
+        if isinstance(said, Message):
+            store.outbox.last_said[address_of(said)] = said.ref
+
         def is_new() -> bool:
             store.remember(platform, remember)
             return store.note_seen(f"{platform}:{said.id}")

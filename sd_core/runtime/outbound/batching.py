@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from sd_core.api import Use
 from sd_core.ports import Button, File, Limits, Parcel
+from sd_core.runtime.outbound.pings import is_a_ping
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import Form
 from sd_core.runtime.store.outbox import Waiting
@@ -22,12 +23,14 @@ from sd_core.runtime.store.outbox_items import (
     QueuedEdit,
     QueuedFile,
     QueuedMark,
+    QueuedPing,
     QueuedReply,
     QueuedTalk,
     QueuedTidying,
     Rank,
     has_file,
 )
+from sd_core.text.parts import cut_before_last_story, height, without_pings
 from sd_core.text.spans import LONGEST_MESSAGE, Span, Text, excerpt, fits, plain, split
 
 MOST_PIECES = 15
@@ -82,6 +85,8 @@ class Batcher(Struct):
             else self._mergeable(queue)
         )
         pieces = self._pieces(_merged_text(batch), captioned=has_file(head.item))
+        if len(pieces) == 1 and self._is_too_tall(pieces[0], batch):
+            pieces = cut_before_last_story(pieces[0])
         part = min(head.part, len(pieces) - 1)
         more = part + 1 < len(pieces)
         buttons = [] if more else self._merged_buttons(batch)
@@ -107,12 +112,12 @@ class Batcher(Struct):
 
     def _mergeable(self, queue: Sequence[Waiting]) -> list[Waiting]:
         batch = [queue[0]]
-        if _goes_alone(queue[0].item) or queue[0].part:
+        if self._goes_alone(queue[0].item) or queue[0].part:
             return batch
         for waiting in queue[1:]:
             item, more = waiting.item, [*batch, waiting]
             if (
-                _goes_alone(item)
+                self._goes_alone(item)
                 or item.thread != batch[0].item.thread
                 # A reply to a private message must say which campaign it is for.
                 or (item.private and item.campaign != batch[0].item.campaign)
@@ -122,6 +127,17 @@ class Batcher(Struct):
                 break
             batch = more
         return batch
+
+    def _goes_alone(self, item: Item) -> bool:
+        if isinstance(item, QueuedReply):
+            return bool(item.prompt) or (self.limits.pings and is_a_ping(item.text))
+        return has_file(item) or isinstance(item, QueuedCard)
+
+    def _is_too_tall(self, text: Text, batch: Sequence[Waiting]) -> bool:
+        if not self.limits.screen or not (buttons := self._merged_buttons(batch)):
+            return False
+        choices = sum(height((Span(each.deed),)) + bool(each.terms) for each in buttons)
+        return height(text) + choices > self.limits.screen
 
     def _fit_together(self, batch: Sequence[Waiting]) -> bool:
         """An adapter may list the choices under the text, so they need room too."""
@@ -194,16 +210,21 @@ class Batcher(Struct):
     ) -> Parcel:
         head, item = batch[0], batch[0].item
         replies = [each.item for each in batch if isinstance(each.item, QueuedReply)]
+        asks = last and any(each.prompt for each in replies)
+        if self.limits.pings and (item.private or not (asks or is_a_ping(text))):
+            text = without_pings(text)
+        reply_to = "" if head.part else self._reply_to(item)
         return Parcel(
             id=f"{item.stamp}.{len(batch)}.{head.part}",
             to=self.address,
             private=item.private,
             text=text,
             buttons=tuple(buttons),
-            reply_to="" if head.part else self._reply_to(item),
+            reply_to=reply_to,
+            follows=reply_to == self.store.outbox.last_said.get(self.address),
             thread=item.thread,
             relayed=isinstance(item, QueuedTalk | QueuedEdit | QueuedDeletion),
-            prompt=last and any(each.prompt for each in replies),
+            prompt=asks,
             invite=next((each.invite for each in replies if each.invite and last), ""),
             secret=any(each.secret for each in replies),
             session=replies[-1].session if replies else "",
@@ -213,7 +234,7 @@ class Batcher(Struct):
     def _reply_to(self, item: Item) -> str:
         if isinstance(item, QueuedReply | QueuedFile):
             return item.reply_to
-        if isinstance(item, QueuedCard | QueuedTidying | QueuedMark):
+        if isinstance(item, QueuedCard | QueuedPing | QueuedTidying | QueuedMark):
             return ""
         key = item.answers if isinstance(item, QueuedTalk) else item.key
         answered = self.store.messages.copies(key, self.address) if key else []
@@ -224,13 +245,11 @@ def _buttons(item: Item) -> list[Button]:
     return item.buttons if isinstance(item, QueuedReply | QueuedCard) else []
 
 
-def _goes_alone(item: Item) -> bool:
-    asks = isinstance(item, QueuedReply) and bool(item.prompt)
-    return asks or has_file(item) or isinstance(item, QueuedCard)
-
-
 def _merged_text(batch: Sequence[Waiting]) -> Text:
     first, *others = (waiting.item for waiting in batch)
+    if isinstance(first, QueuedPing):
+        line, *more = dict.fromkeys(waiting.item.text for waiting in batch)
+        return sum(((Span(" "), *each) for each in more), line)
     gap = (Span("\n" if first.rank is Rank.TALK else "\n\n"),)
     # Only the first line of a message can be a real reply. The others say so in words.
     start = first.text if isinstance(first, QueuedTalk) else _in_words(first)

@@ -14,23 +14,27 @@ from sd_core.api import (
     lines,
     phrase,
 )
+from sd_core.api.events import ANONYMOUS
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.dispatch import Result
 from sd_core.engine.step.draft import FileOrder
 from sd_core.engine.step.replies import Offer, Option, Reply
 from sd_core.ports import Limits, Message, Press
 from sd_core.runtime.outbound.buttons import ButtonMaker
+from sd_core.runtime.outbound.pings import drop_pings_for, is_a_ping, ping
 from sd_core.runtime.outbound.render import Renderer, notify
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import address_of, source_of
-from sd_core.runtime.store.outbox_items import QueuedFile, QueuedMark, QueuedReply
+from sd_core.runtime.store.outbox_items import QueuedFile, QueuedMark, QueuedPing, QueuedReply
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.keys import new_key
+from sd_core.text.parts import without_pings
 from sd_core.text.spans import Span
 from sd_core.text.spelling import isolated
 
 _ROLLS = {RiskTaken.__name__, ShelterSought.__name__}
 _ARRIVALS = {Joined.__name__, CampaignStarted.__name__}
+_ANONYMOUS = {each.__name__ for each in ANONYMOUS}
 
 
 class Enqueuer:
@@ -130,7 +134,36 @@ class Enqueuer:
         if item.private:
             # They may have opened the chat since. Trying is the only way to find out.
             self._store.rooms.open(address)
-        self._store.outbox.add(address, item)
+        pings = self._limits_at(address).pings and not item.private
+        for each in self._with_ping(address, item) if pings else [item]:
+            self._store.outbox.add(address, each)
+
+    def _with_ping(self, room: str, reply: QueuedReply) -> list[QueuedReply | QueuedPing]:
+        said, people = self._said, self._store.people
+        own: set[str] = set()
+        # If the sender of an anonymous step were spared, the room could tell who it was.
+        if said and _ANONYMOUS.isdisjoint(self._public):
+            own = {each.id for each in people.accounts_of(people.home_of(said.sender.id))}
+        if said and said.room:
+            drop_pings_for(self._store, room, own)
+        blows = self._result.replies.blows
+        is_for_others = own.isdisjoint(span.mention for span in reply.text)
+        if is_a_ping(reply.text) and is_for_others and not (reply.buttons or blows):
+            return [reply]
+        text = ping(self._renderer(room), reply.text, blows, own)
+        # A platform that answers presses itself opens a reply box only for whom a question names.
+        asked = (
+            said.sender.id if reply.prompt and isinstance(said, Press) and said.acknowledged else ""
+        )
+        reply.text = without_pings(reply.text, sparing=asked)
+        if not text:
+            return [reply]
+        return [
+            reply,
+            QueuedPing(
+                text=text, campaign=reply.campaign, source=reply.source, thread=reply.thread
+            ),
+        ]
 
     def _table_item(self, address: str, reply: Reply, words: Words = "") -> QueuedReply:
         private = self._store.people.is_account(address)

@@ -1,5 +1,7 @@
 """Makes text out of words, for one address. This is the last thing that happens to a reply."""
 
+from msgspec.structs import replace
+
 from sd_core.api import Campaign, Words, brief, joined
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.replies import Option
@@ -9,7 +11,8 @@ from sd_core.runtime.store import Store
 from sd_core.runtime.store.offers import StoredOffer
 from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.text.spans import Span, Text, masked
+from sd_core.text.parts import in_paragraphs
+from sd_core.text.spans import Part, Span, Text, masked
 from sd_core.text.spelling import without_isolation
 
 _LONGEST_LABEL = 160
@@ -28,20 +31,26 @@ class Renderer:
         self._present = self.language.present_in_ascii if in_ascii else self.language.present
 
     def text(self, words: Words) -> Text:
-        return tuple(map(self._with_local_mention, self._present(words, self._campaign)))
+        text = in_paragraphs(self._present(words, self._campaign))
+        return tuple(map(self._with_local_mention, text))
 
     def button(self, offer: StoredOffer, index: int) -> Button:
         option = offer.options[index]
         line = command_line(self._registry, option, self._campaign)
         translated = self.language.lines.line(line) if self.language.texts else line
+        label = self._present(brief(option.label, _LONGEST_LABEL), self._campaign)
+        terms = next((label[n:] for n, span in enumerate(label) if span.part is Part.WORKING), ())
         return Button(
-            masked(self._present(brief(option.label, _LONGEST_LABEL), self._campaign)),
+            masked(label),
             line,
             offer.token(index),
             option.owner,
             asks=bool(option.asks),
             optional=option.optional,
             translated="" if translated == line else translated,
+            terms=masked(terms),
+            main=option.main,
+            danger=option.danger,
         )
 
     def buttons(self, offer: StoredOffer) -> list[Button]:
@@ -53,7 +62,7 @@ class Renderer:
             return span
         accounts = (account.id for account in self._store.people.accounts_of(span.mention))
         local = next((each for each in accounts if platform_of(each) == self._platform), "")
-        return Span(span.text, span.styles, mention=local)
+        return replace(span, mention=local)
 
 
 def language_at(store: Store, registry: Registry, address: str, campaign: str = "") -> Language:

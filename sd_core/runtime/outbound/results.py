@@ -21,6 +21,7 @@ from sd_core.runtime.store.outbox_items import (
     QueuedDeletion,
     QueuedEdit,
     QueuedFile,
+    QueuedPing,
     QueuedReply,
     QueuedTalk,
     Rank,
@@ -83,7 +84,14 @@ class Results:
                 return
             # Nobody else writes in a private chat, so there a number means the latest list.
             is_newer = parcel.buttons or parcel.prompt or not parcel.private
-            if delivery.action is Action.SEND and is_newer:
+            if delivery.action is Action.SEND:
+                store.outbox.last_said.pop(parcel.to, None)
+            # A ping calls for the choices above it, so it must not end them.
+            if (
+                delivery.action is Action.SEND
+                and is_newer
+                and not isinstance(head.item, QueuedPing)
+            ):
                 store.questions.set_latest_choices(parcel.to, ref if parcel.buttons else None)
             if delivery.action is Action.SEND or isinstance(head.item, QueuedCard):
                 self._record_copies(delivery, ref)
@@ -171,7 +179,7 @@ class Results:
 
 
 def _is_news(item: Item) -> bool:
-    return isinstance(item, QueuedReply) and item.unasked
+    return isinstance(item, QueuedPing) or (isinstance(item, QueuedReply) and item.unasked)
 
 
 def _as_new_message(item: Item) -> Item:

@@ -59,6 +59,8 @@ class Outbox:
         """The rooms whose game has changed, each with whether the change is urgent."""
         self.aside: set[str] = set()
         """The keys of the messages that their queues pass over for now."""
+        self.last_said: dict[str, str] = {}
+        """By address: the ref of the latest message there, if that is a person's."""
         self._overflowing: set[str] = set()
         self._highest_erased = 0
         """A sender may still hold an erased item, so no new one may get its id."""

@@ -66,6 +66,12 @@ class QueuedCard(_Item, kw_only=True, tag="CardLetter"):
     buttons: list[Button] = []
 
 
+class QueuedPing(_Item, kw_only=True, tag="PingLetter"):
+    """One line that mentions people. It lets replies pass, so that those can still be merged."""
+
+    rank: ClassVar[Rank] = Rank.CARD
+
+
 class QueuedTalk(_Item, kw_only=True, tag="TalkLetter"):
     """Talk from a linked room."""
 
@@ -119,6 +125,7 @@ class QueuedMark(_Item, kw_only=True, tag="MarkLetter"):
 Item: TypeAlias = (
     QueuedReply
     | QueuedCard
+    | QueuedPing
     | QueuedTalk
     | QueuedEdit
     | QueuedDeletion
