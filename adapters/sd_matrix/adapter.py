@@ -46,6 +46,8 @@ class MatrixAdapter(Adapter):
         shuffle_private=True,
         choices=len(KEYCAPS),
         numbered=True,
+        pings=True,
+        screen=24,
         costly_buttons=True,
         reactions=True,
         board_every=60,

@@ -5,8 +5,11 @@ A reaction is not encrypted, so it never carries more than the number.
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
-from sd_core.ports import Button, Desk, Parcel, Span, Style, Text, stacked
+from msgspec.structs import replace
+
+from sd_core.ports import Button, Desk, Parcel, Part, Span, Style, Text, excerpt, plain, stacked
 
 KEYCAPS = (
     *(f"{digit}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}" for digit in range(1, 10)),
@@ -26,10 +29,12 @@ class Choices:
     def listed(self, parcel: Parcel) -> Text:
         if not parcel.buttons:
             return parcel.text
-        lines = [_line(number, button) for number, button in enumerate(parcel.buttons, 1)]
+        lines = [_line(n, each, parcel.private) for n, each in enumerate(parcel.buttons, 1)]
         if self._must_explain(parcel):
-            lines.append(self._desk.words_for(parcel.to, "matrix.how_to_choose"))
-        return (*parcel.text, Span("\n\n"), *stacked(*lines))
+            hint = self._desk.words_for(parcel.to, "matrix.how_to_choose")
+            lines.append(tuple(replace(span, part=Part.FOOTER) for span in hint))
+        text, footer = _apart_from_footer(parcel.text)
+        return (*text, Span("\n\n"), *stacked(*lines, footer))
 
     async def sent(self, parcel: Parcel) -> None:
         if self._must_explain(parcel):
@@ -40,11 +45,25 @@ class Choices:
         return is_decision and self._desk.recall(f"explained:{parcel.to}") != parcel.session
 
 
-def _line(number: int, button: Button) -> Text:
-    label, command = Span(f"{number}. {button.label}"), button.translated or button.command
-    if not 0 < len(command) <= _LONGEST_TYPED:
-        return (label,)
-    return label, Span(" · "), Span(command, frozenset({Style.COMMAND}))
+def _apart_from_footer(text: Text) -> tuple[Text, Text]:
+    footer = tuple(takewhile(lambda span: span.part is Part.FOOTER, reversed(text)))[::-1]
+    above = plain(text[: len(text) - len(footer)]).rstrip()
+    return (excerpt(text, 0, len(above)), footer) if above else (text, ())
+
+
+def _line(number: int, button: Button, private: bool) -> Text:
+    """A choice that nothing waits for shows its command, since in a room a number may be talk."""
+    command = button.translated or button.command
+    small_print = [Span(button.terms, part=Part.WORKING)] if button.terms else []
+    if button.optional and not private and 0 < len(command) <= _LONGEST_TYPED:
+        small_print.append(Span(command, frozenset({Style.COMMAND}), part=Part.WORKING))
+    line = [
+        Span(f"{number}. ", part=Part.CHOICE),
+        Span(button.deed, frozenset() if button.optional else frozenset({Style.BOLD})),
+    ]
+    for span in small_print:
+        line += Span(" · ", part=Part.WORKING if span.styles else Part.CHOICE), span
+    return tuple(line)
 
 
 def chosen(buttons: Sequence[Button], key: str) -> Button | None:

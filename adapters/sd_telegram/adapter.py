@@ -42,6 +42,8 @@ class TelegramAdapter(Adapter):
         size=int(MessageLimit.MAX_TEXT_LENGTH),
         caption=int(MessageLimit.CAPTION_LENGTH),
         reactions=True,
+        pings=True,
+        screen=30,
     )
 
     def __init__(self, settings: Settings, desk: Desk) -> None:

@@ -13,8 +13,9 @@ from sd_core.api import (
     ShelterSought,
     Status,
     Survivor,
-    mention,
     phrase,
+    small_print,
+    story,
 )
 from sd_director.deck.form import Approach, Finale, Roll, Stranger
 from sd_director.game import Game
@@ -167,7 +168,7 @@ def turn(game: Game, survivor: Survivor) -> None:
 
 def _narrate(game: Game, scene: OpenScene, actor: Survivor, field: str) -> None:
     if field:
-        game.tell(game.card(scene).words(field, values_of(game, scene.cast, actor)))
+        game.tell(story(game.card(scene).words(field, values_of(game, scene.cast, actor))))
 
 
 def _invite(game: Game, actor: Survivor) -> None:
@@ -175,4 +176,4 @@ def _invite(game: Game, actor: Survivor) -> None:
     is_new = game.story.played <= _SCENES_TO_LEARN
     if is_new or not game.campaign.solo:
         key = "director.result.tell" if is_new else "director.result.tell_again"
-        game.step.answer(phrase(key, player=mention(game.campaign.owner(actor))), to=TABLE)
+        game.step.answer(small_print(phrase(key, player=game.campaign.owner(actor))), to=TABLE)

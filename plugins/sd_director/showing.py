@@ -16,6 +16,8 @@ from sd_core.api import (
     listed,
     mention,
     phrase,
+    story,
+    who_acts,
 )
 from sd_director.balance import supplies_at_stake
 from sd_director.game import Game
@@ -38,10 +40,9 @@ def show_scene(game: Game, scene: OpenScene, *, again: Words = "", diary: Words 
     """Puts the scene before the table. With `again`, those words stand in place of its text."""
     game.step.withdraw(TOPIC)
     words = lines(
-        "" if again else phrase("director.scene.gap"),
-        again or scene_text(game, scene),
+        again or story(scene_text(game, scene)),
         phrase("director.scene.diary", prompt=diary) if diary else "",
-        turn_line(game, scene),
+        who_acts(turn_line(game, scene)),
     )
     choices = choices_of(game, scene)
     if diary:
@@ -113,13 +114,14 @@ def approach_text(game: Game, scene: OpenScene, option: Option) -> Words:
 def _choice(game: Game, scene: OpenScene, number: int, option: Option, extra: Extra = ()) -> Choice:
     command = f"/take {scene.number} {number} {_typed(extra)}".strip()
     owner = game.campaign.owner(game.campaign.survivor(option.actor))
-    return Choice(_label(game, scene, option, extra), command, owner, topic=TOPIC)
-
-
-def _label(game: Game, scene: OpenScene, option: Option, extra: Extra) -> Words:
     approach = approach_text(game, scene, option)
     if is_risk(option):
         approach = phrase("director.label.who", name=game.named(option.actor), approach=approach)
+    terms = _terms(game, scene, option, extra)
+    return Choice(approach, command, owner, topic=TOPIC, terms=terms, danger=option.key == STAY)
+
+
+def _terms(game: Game, scene: OpenScene, option: Option, extra: Extra) -> Words:
     spent = option.spend + sum(count for word, count in extra if word == "supplies")
     cost = structs.replace(
         option.cost,
@@ -127,9 +129,7 @@ def _label(game: Game, scene: OpenScene, option: Option, extra: Extra) -> Words:
         clock=option.cost.clock + is_loud(option),
     )
     terms = [*_aims(game, scene, option), *gains(option.gain), *costs(cost)]
-    return joined(
-        [approach, option.chance, joined(terms, ", "), _stake(game, option, cost.supplies)]
-    )
+    return joined([option.chance, joined(terms, ", "), _stake(game, option, cost.supplies)])
 
 
 def _aims(game: Game, scene: OpenScene, option: Option) -> Iterator[Words]:

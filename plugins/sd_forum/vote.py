@@ -28,6 +28,7 @@ from sd_core.api import (
     phrase,
     plain,
     seeking_group,
+    small_print,
     tidy_name,
 )
 
@@ -80,7 +81,7 @@ def take_over(step: Step, command: str, text: str) -> bool | None:
     step.set_timer(DEADLINE, window)
     report = Report(
         phrase("vote.proposed", player=step.player, place=_place(vote)),
-        phrase("vote.if_all", terms=Search(step, step.campaign.present(group)).terms),
+        small_print(phrase("vote.if_all", terms=Search(step, step.campaign.present(group)).terms)),
         _call_for_answers(step, _awaited(step, vote)),
     )
     step.emit(ShelterProposed(vote.place), report, to=TABLE, choices=_YES_OR_NO)
@@ -193,7 +194,7 @@ def _call_for_answers(step: Step, voters: list[Player]) -> Words:
     return phrase(
         "vote.call",
         players=listed(map(mention, voters)),
-        time=duration(_time_left(step)),
+        time=duration(_time_left(step), at=step.now + _time_left(step)),
     )
 
 

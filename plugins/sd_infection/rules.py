@@ -158,7 +158,7 @@ def _infect_openly(step: Step, survivor: Survivor) -> None:
     infections = step.slot(INFECTIONS)
     infections.end(survivor)
     infections.open.append(survivor.id)
-    step.announce(phrase("infection.open", name=survivor), to=TABLE)
+    step.announce(Report(phrase("infection.open", name=survivor), struck=[survivor]), to=TABLE)
 
 
 def _is_infected(step: Step, survivor: Survivor) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from sd_core.api.events import (
     TABLE,
     AttackBegan,
@@ -79,9 +81,11 @@ def try_the_walls(step: Step) -> bool:
 
 
 def announce_attack(step: Step, attack: Attack) -> None:
+    campaign = step.campaign
     report = Report(
         phrase("clock.attack", zombies=attack.zombies),
         next=step.for_zm("clock.attack_next"),
+        struck=[each for each in campaign.living() if not campaign.is_inside(each)],
     )
     step.emit(AttackBegan(attack.zombies), report, to=TABLE)
 
@@ -105,11 +109,13 @@ def die(
         campaign.sanctuary.fallen.append(survivor.id)
     campaign.deaths.append(survivor.id)
     leave_play(campaign, survivor, Status.DEAD)
-    step.emit(Died(survivor.id, how, turned), report, to=TABLE)
+    step.emit(Died(survivor.id, how, turned), replace(report, struck=[survivor]), to=TABLE)
 
 
 def begin_choice(campaign: Campaign, use: Use = Use.ONCE) -> Choice:
-    return Choice(phrase("panel.begin" if campaign.has_zm else "panel.start"), "/begin", use=use)
+    return Choice(
+        phrase("panel.begin" if campaign.has_zm else "panel.start"), "/begin", use=use, main=True
+    )
 
 
 def name_narrator(step: Step, player: Player) -> None:

@@ -11,7 +11,7 @@ from sd_core.api.moves import name_narrator, require_present, show_rolls, within
 from sd_core.api.risk import ways_to_hit
 from sd_core.api.settings import COUNT_HELPLESS, SHELTER_TARGET
 from sd_core.api.step import Step
-from sd_core.api.words import Refusal, Report, Words, lines, percent, phrase
+from sd_core.api.words import Refusal, Report, Words, lines, percent, phrase, small_print
 
 _DICE_EACH = 4
 
@@ -79,7 +79,7 @@ class Search(Struct, frozen=True):
                 place=name or phrase("shelter.somewhere"),
                 hits=hits,
             ),
-            lines(show_rolls(rolls, hits_on), self.terms),
+            lines(show_rolls(rolls, hits_on), small_print(self.terms)),
             step.for_zm("shelter.safe" if found else "shelter.narrate"),
         )
         event = ShelterSought(

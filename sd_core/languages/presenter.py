@@ -95,14 +95,12 @@ class Presenter:
                 return [replace(words, styles=words.styles | styles)]
             case Series():
                 return self._series(words, styles, cast)
-            case Listing(parts=[_, *_]):
-                return self._spans(self._listing(words.parts), styles, cast)
-            case Name() | Term():
-                return [Span(self._word(words, cast), styles)]
-            case Duration():
-                return [Span(self._duration(words.seconds), styles, time=words.at)]
-            case Dice():
-                return self._spans(_faces(words), styles, cast)
+            case Listing(parts=[_, *_]) | Dice():
+                inner = _faces(words) if isinstance(words, Dice) else self._listing(words.parts)
+                return self._spans(inner, styles, cast)
+            case Name() | Term() | Duration():
+                time = words.at if isinstance(words, Duration) else 0
+                return [Span(self._word(words, cast), styles, time=time)]
             case Brief():
                 return _on_one_line(self._spans(words.words, styles, cast), words.most)
             case Retold():
@@ -130,10 +128,10 @@ class Presenter:
             return [span if span.part else replace(span, part=series.part) for span in spans]
         return spans
 
-    def _word(self, word: Name | Term, cast: Sequence[Survivor]) -> str:
+    def _word(self, word: Name | Term | Duration, cast: Sequence[Survivor]) -> str:
         if isinstance(word, Name):
             return isolated(_latest_name(word, cast))
-        return self._term(word)
+        return self._duration(word.seconds) if isinstance(word, Duration) else self._term(word)
 
     def _term(self, term: Term) -> str:
         return term.word.title() if term.capital else term.word

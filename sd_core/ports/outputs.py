@@ -60,7 +60,7 @@ class Parcel(Struct, frozen=True, kw_only=True):
     buttons: tuple[Button, ...] = ()
     reply_to: str = ""
     follows: bool = False
-    """It comes directly after the message at `reply_to`, which then needs no quoting."""
+    """It comes directly after the message at `reply_to`."""
     thread: str = ""
     relayed: bool = False
     """Table talk from another room, rather than the referee's own words."""
@@ -74,6 +74,11 @@ class Parcel(Struct, frozen=True, kw_only=True):
     """It changes with each session of a game, so that something can be explained once in each."""
     file: File | None = None
     """With a file, `text` is its caption and fits `Limits.caption`."""
+
+    @property
+    def quotes(self) -> str:
+        """The ref of the message to show above it, if any."""
+        return "" if self.follows else self.reply_to
 
 
 class MenuEntry(Struct, frozen=True):

@@ -43,6 +43,8 @@ class Part(StrEnum):
     STORY = "story"
     NEXT = "next"
     """Who acts now."""
+    CHOICE = "choice"
+    """The number and punctuation of a choice, where an adapter lists them in the text."""
     FOOTER = "footer"
 
 

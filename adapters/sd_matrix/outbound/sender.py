@@ -79,7 +79,7 @@ class Sender:
         return room, event_id
 
     async def _send_text(self, room: RoomState, parcel: Parcel, text: Text) -> str:
-        content = self._content(parcel, text) | _relation(room, parcel.reply_to, parcel.thread)
+        content = self._content(parcel, text) | _relation(room, parcel.quotes, parcel.thread)
         return await self._write(room, parcel, content, parcel.id)
 
     async def _send_file(self, room: RoomState, parcel: Parcel, file: File, caption: Text) -> str:
@@ -94,7 +94,7 @@ class Sender:
         if file.spoiler:
             caption = stacked(caption, self.desk.words_for(parcel.to, "matrix.spoiler_file"))
         if not caption:
-            content = content | _relation(room, parcel.reply_to, parcel.thread)
+            content = content | _relation(room, parcel.quotes, parcel.thread)
             return await self._write(room, parcel, content, parcel.id)
         caption_id = await self._send_text(room, parcel, caption)
         content = content | _relation(room, "", parcel.thread)
@@ -113,7 +113,6 @@ class Sender:
             text,
             "m.text" if is_personal else "m.notice",
             cover=render.cover(self.desk, parcel.to, text),
-            also_ping=ids.to_matrix(parcel.to) if parcel.private and parcel.secret else "",
         )
 
     async def _write(self, room: RoomState, parcel: Parcel, content: Json, txn: str) -> str:

@@ -8,6 +8,7 @@ it can also be sent as a reply.
 from collections.abc import Container, Sequence
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
+from telegram.constants import KeyboardButtonStyle
 
 from sd_core.ports import Button, Span, Text, plain, utf16_length
 from sd_telegram.outbound.markup import shorten
@@ -24,7 +25,7 @@ def keyboard(
     rows: list[list[InlineKeyboardButton]] = []
     for button in buttons:
         label = short.get(button.token, button.label)
-        key = InlineKeyboardButton(label, callback_data=button.token)
+        key = InlineKeyboardButton(label, callback_data=button.token, style=_colour(button))
         if rows and button.token not in short and _fits([*rows[-1], key], short):
             rows[-1].append(key)
         else:
@@ -39,6 +40,12 @@ def with_long_labels(text: Text, buttons: Sequence[Button], size: int) -> Text:
     lines = "\n".join(_long_labels(buttons).values())
     room = size - utf16_length(plain(text))
     return (*text, Span(shorten(f"\n\n{lines}", room))) if lines and room > 0 else text
+
+
+def _colour(button: Button) -> str | None:
+    if button.danger:
+        return KeyboardButtonStyle.DANGER
+    return KeyboardButtonStyle.PRIMARY if button.main else None
 
 
 def _long_labels(buttons: Sequence[Button]) -> dict[str, str]:

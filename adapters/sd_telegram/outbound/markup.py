@@ -5,6 +5,7 @@ Code cannot be inside a spoiler. There they are broken by an invisible character
 """
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from html import escape
 from itertools import accumulate, groupby
@@ -12,10 +13,11 @@ from itertools import accumulate, groupby
 from msgspec.structs import replace
 from telegram.constants import MessageLimit
 
-from sd_core.ports import Span, Style, Text, merged, plain, utf16_length
+from sd_core.ports import Part, Span, Style, Text, merged, plain, utf16_length
 from sd_telegram.address import PREFIX
 
 _MONOSPACE = frozenset({Style.CODE, Style.PRE, Style.COMMAND})
+_SMALL_PRINT = (Part.WORKING, Part.FOOTER)
 _TAGS = {
     Style.BOLD: "b",
     Style.ITALIC: "i",
@@ -37,7 +39,7 @@ _FULL_WIDTH = str.maketrans("/@", "／＠")
 
 def to_html(text: Text, size: int = MessageLimit.MAX_TEXT_LENGTH) -> str:
     """`text` must fit in `size` UTF-16 units, and then what Telegram shows fits too."""
-    text = tuple(map(_with_safe_link, text))
+    text = _with_local_times(tuple(map(_drawn, text)), size)
     spans = _prepared(text, size, may_be_code=lambda span: not _is_spoiler(span))
     if sum(map(_entities, spans)) > MessageLimit.MESSAGE_ENTITIES and any(
         span.link or _is_spoiler(span) for span in text
@@ -69,12 +71,29 @@ def _is_spoiler(span: Span) -> bool:
     return Style.SPOILER in span.styles
 
 
-def _with_safe_link(span: Span) -> Span:
+def _drawn(span: Span) -> Span:
+    styles = span.styles | {Style.ITALIC} if span.part in _SMALL_PRINT else span.styles
+    return Span(span.text, styles, _safe_link(span), time=span.time)
+
+
+def _safe_link(span: Span) -> str:
     """Keeps only web links and mentions of Telegram's users. A `tg:` link could ping anyone."""
     if span.mention.startswith(PREFIX):
-        return Span(span.text, span.styles, f"tg://user?id={span.mention.removeprefix(PREFIX)}")
-    is_web_link = span.link.lower().startswith(("http://", "https://"))
-    return Span(span.text, span.styles, span.link if is_web_link else "")
+        return f"tg://user?id={span.mention.removeprefix(PREFIX)}"
+    return span.link if span.link.lower().startswith(("http://", "https://")) else ""
+
+
+def _with_local_times(text: Text, size: int) -> Text:
+    """Adds each time in brackets. An app too old to know the entity shows its text, in UTC."""
+    spans = []
+    for span in text:
+        spans.append(replace(span, time=0))
+        if span.time and not _is_spoiler(span):
+            stamp = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(span.time))
+            spans += Span(" ("), Span(stamp, time=span.time), Span(")")
+    if utf16_length(plain(tuple(spans))) <= size:
+        return tuple(spans)
+    return tuple(replace(span, time=0) for span in text)
 
 
 def _prepared(text: Text, size: int, may_be_code: Callable[[Span], bool]) -> Text:
@@ -120,7 +139,7 @@ def _nestable(span: Span) -> Span:
 
 
 def _entities(span: Span) -> int:
-    return len(span.styles) + bool(span.link)
+    return len(span.styles) + bool(span.link) + bool(span.time)
 
 
 def _within_limit(text: Text) -> Text:
@@ -137,6 +156,8 @@ def _within_limit(text: Text) -> Text:
 
 def _html(span: Span) -> str:
     html = escape(span.text, quote=False)
+    if span.time:
+        return f'<tg-time unix="{span.time}" format="wdt">{html}</tg-time>'
     for style, tag in _TAGS.items():
         if style in span.styles:
             html = f"<{tag}>{html}</{tag}>"

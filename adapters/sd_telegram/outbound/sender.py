@@ -32,7 +32,8 @@ class Sender:
 
     async def send(self, parcel: Parcel) -> str:
         place = Address.parse(parcel.to)
-        replied = place.message(parcel.reply_to)
+        # A reply box opens only for whom a question quotes or mentions.
+        replied = place.message(parcel.reply_to if parcel.prompt else parcel.quotes)
         reply = ReplyParameters(replied, allow_sending_without_reply=True) if replied else None
         markup = self._keyboard(
             parcel.to, parcel.buttons, parcel.buttons, invite=bool(parcel.invite)

@@ -270,7 +270,7 @@ def _stopped(draft: Draft[StepContext], stop: Refusal | Ask, call: Call) -> Resu
     if isinstance(stop, NeedsConfirming) and draft.sender:
         owner = draft.sender.account
         label, arguments = draft.checked(stop.yes), draft.checked(call.text)
-        yes = Option(label, f"/{call.name}", owner, arguments=arguments)
+        yes = Option(label, f"/{call.name}", owner, arguments=arguments, danger=True)
         no = Option(phrase("offer.no"), "/status", owner)
         replies.here.offers = [Offer([yes, no], confirms=True)]
     if isinstance(stop, Refusal):

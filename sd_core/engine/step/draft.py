@@ -376,7 +376,9 @@ class Draft(calls.EngineStep, Generic[C]):
     def _checked_report(self, report: Report) -> Report:
         parts = report.result, report.detail, report.next, report.elsewhere
         result, detail, following, elsewhere = map(self.checked, parts)
-        return Report(result, detail, following, elsewhere, report.echo)
+        return structs.replace(
+            report, result=result, detail=detail, next=following, elsewhere=elsewhere
+        )
 
     def _checked_choices(self, choices: Iterable[Choice]) -> list[Choice]:
         return [self._checked_choice(choice) for choice in choices]
@@ -390,6 +392,7 @@ class Draft(calls.EngineStep, Generic[C]):
         return structs.replace(
             choice,
             label=self.checked(choice.label),
+            terms=self.checked(choice.terms),
             command=command,
             asks=self.checked(choice.asks),
             arguments=self.checked(arguments),

@@ -78,4 +78,6 @@ def retire(step: Step, text: str) -> None:
 def offers(step: Step, event: Event) -> Iterator[Choice]:
     if isinstance(event, Imperilled):
         survivor = step.campaign.survivor(event.survivor)
-        yield Choice(phrase("fate.kill_offer", name=survivor), "/kill", arguments=survivor)
+        yield Choice(
+            phrase("fate.kill_offer", name=survivor), "/kill", arguments=survivor, danger=True
+        )

@@ -1,7 +1,6 @@
 """Shows who is awaited, and reminds them once. A game by post dies when nobody knows."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from sd_core.api import (
     TABLE,
@@ -38,6 +37,7 @@ from sd_core.api.waits import (
     is_own_narration,
 )
 from sd_core.rules.table.players import known_as
+from sd_core.text.spans import Span
 
 NUDGE_AFTER = Setting[int | None]("nudge_after", None, "duration", 60, 90 * 86_400, can_be_off=True)
 NUDGE = "table.nudge"
@@ -147,7 +147,7 @@ def status_lines(step: Step) -> Words:
             rows.append(phrase("awaited.ago", players=players, time=duration(step.now - since)))
         else:
             # The board stays up for days, so "2h ago" would soon be wrong there.
-            when = f"{datetime.fromtimestamp(since, UTC):%Y-%m-%d %H:%M}"
+            when = Span("\N{HOURGLASS WITH FLOWING SAND}", time=int(since))
             rows.append(phrase("awaited.since", players=players, when=when))
     return lines(*rows)
 

@@ -17,6 +17,7 @@ from sd_core.api import (
     joined,
     lines,
     phrase,
+    who_acts,
 )
 from sd_core.api.model import MAIN_GROUP
 from sd_core.api.settings import EROSION, FOOTER
@@ -36,7 +37,7 @@ def status(step: Step, text: str) -> None:
     step.answer(
         lines(
             *step.rules.hook.status_lines(step=step),
-            phrase("overview.next_tick", time=duration(due - step.now)) if due else "",
+            phrase("overview.next_tick", time=duration(due - step.now, at=due)) if due else "",
         ),
         next_moves(step),
     )
@@ -49,13 +50,15 @@ def status_lines(step: Step) -> Words:
     others = [s for s in campaign.survivors if not _is_listed(campaign, s)]
     others.sort(key=lambda survivor: survivor.in_play)
     return lines(
+        # A pinned banner shows only the start of the board.
+        "" if step.sender else _tally(step, "overview.banner"),
         phrase(
             "overview.title" if campaign.has_zm else "overview.hosted",
             title=campaign.title or phrase("overview.untitled"),
             phase=phrase(f"phase.{campaign.phase}", session=campaign.session),
             zm=campaign.zombie_master,
         ),
-        "" if _footer_follows(step) else _tally(step),
+        _tally(step) if step.sender and not _footer_follows(step) else "",
         show_counters(step),
         phrase("session.last") if campaign.in_session and is_last_session(step) else "",
         still_open(campaign),
@@ -76,7 +79,7 @@ def status_lines(step: Step) -> Words:
 def footer(step: Step) -> Words | None:
     moved = step.campaign.tally != step.opening
     if moved or step.setting(FOOTER):
-        return lines(_warning(step), _tally(step))
+        return lines(who_acts(_warning(step)), _tally(step))
     return _tally(step) if any(isinstance(each, RiskTaken) for each in step.events) else None
 
 
@@ -88,7 +91,7 @@ def _is_listed(campaign: Campaign, survivor: Survivor) -> bool:
     return survivor.alive and campaign.phase is not Phase.OVER
 
 
-def _tally(step: Step) -> Words:
+def _tally(step: Step, key: str = "overview.tally") -> Words:
     tally = step.campaign.tally
     security: Words
     if tally.security is not None:
@@ -99,7 +102,7 @@ def _tally(step: Step) -> Words:
             "overview.no_security" if step.setting(FOOTER) else "overview.in_the_open"
         )
     return phrase(
-        "overview.tally",
+        key,
         day=tally.day,
         clock=tally.clock,
         supplies=tally.supplies,

@@ -4,10 +4,9 @@ import json
 import logging
 import sqlite3
 from contextlib import suppress
-from datetime import UTC, datetime
 from math import inf
 
-from sd_core.api import phrase
+from sd_core.api import duration, phrase
 from sd_core.engine.installed.registry import Registry
 from sd_core.ports import Input, Message, Press
 from sd_core.runtime.outbound.render import notify
@@ -20,7 +19,7 @@ def tell_of_restore(store: Store, registry: Registry) -> None:
     """Once after each restore. The caller holds the transaction."""
     if not (moment := _time(store, GONE_BACK_TO)):
         return
-    when = datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%d %H:%M UTC")
+    when = phrase("time.ago", time=duration(store.clock.now() - moment, at=moment))
     rooms = set(json.loads(store.recall("", ROOMS_IN_PLAY) or "[]"))
     for campaign, *_ in store.campaigns.listing():
         rooms.update(store.rooms.addresses_of(campaign))

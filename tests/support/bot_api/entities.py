@@ -16,9 +16,11 @@ TAGS = {
     "pre": "pre",
     "blockquote": "blockquote",
     "a": "text_link",
+    "tg-time": "date_time",
 }
 TOKEN = re.compile(
-    r'<(?P<open>[\w-]+)(?: href="(?P<href>[^"<>]*)")?>'
+    r'<(?P<open>[\w-]+)(?: href="(?P<href>[^"<>]*)")?'
+    r'(?: unix="(?P<unix>\d+)" format="(?P<format>r|w?[dD]?[tT]?)")?>'
     r"|</(?P<close>[\w-]+)>"
     r"|(?P<text>&(?:lt|gt|amp|quot|#\d+|#x[0-9a-fA-F]+);|[^<>&]+)"
     r"|(?P<stray>.)"
@@ -48,7 +50,7 @@ def parse_html(html: str) -> tuple[str, list[dict]]:
             text += unescape(token["text"])
         elif token["open"] in TAGS:
             _check_nesting(token["open"], [tag for tag, _ in opened])
-            entities.append({"offset": units(text), **_kind(token["open"], token["href"])})
+            entities.append({"offset": units(text), **_kind(token)})
             opened.append((token["open"], entities[-1]))
         elif opened and token["close"] == opened[-1][0]:
             _, entity = opened.pop()
@@ -71,7 +73,11 @@ def with_found(text: str, entities: list[dict]) -> list[dict]:
     return sorted(entities + found, key=lambda entity: entity["offset"])
 
 
-def _kind(tag: str, href: str | None) -> dict:
+def _kind(token: re.Match) -> dict:
+    tag, href = token["open"], token["href"]
+    if tag == "tg-time":
+        when = {"unix_time": int(token["unix"]), "date_time_format": token["format"]}
+        return {"type": TAGS[tag], **when}
     if tag != "a":
         return {"type": TAGS[tag]}
     url = unescape(href or "")

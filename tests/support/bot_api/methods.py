@@ -336,6 +336,8 @@ def _markup(markup: dict | None) -> dict:
     for key in keys:
         if not key["text"] or len(key.keys() & {"url", "callback_data"}) != 1:
             raise bad_request("text buttons are unallowed in the inline keyboard")
+        if key.get("style", "primary") not in ("danger", "success", "primary"):
+            raise bad_request("invalid button style specified")
         if "callback_data" in key and not 1 <= len(key["callback_data"].encode()) <= 64:
             raise bad_request("BUTTON_DATA_INVALID")
     return markup or {}

@@ -68,12 +68,15 @@ class User:
         return [self.say(place, piece) for piece in pieces]
 
     async def ask(self, place: Place, text: str, **options: object) -> Message:
-        """Says something, and waits for the bot's message that quotes it."""
+        """Says something, and waits for the bot's message that quotes or follows it."""
         start = len(place.sent)
         said = self.say(place, text, **options)
+
+        def answers(message: Message) -> bool:
+            return message.reply_to is said if message.reply_to else not message.pinged
+
         reply = await self.api.until(
-            lambda: next((m for m in place.sent[start:] if m.reply_to is said), None),
-            f"a reply to {text!r}",
+            lambda: next(filter(answers, place.sent[start:]), None), f"a reply to {text!r}"
         )
         place.mark_read()
         return reply
