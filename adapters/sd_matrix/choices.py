@@ -53,16 +53,13 @@ def _apart_from_footer(text: Text) -> tuple[Text, Text]:
 
 def _line(number: int, button: Button, private: bool) -> Text:
     """A choice that nothing waits for shows its command, since in a room a number may be talk."""
+    look = frozenset() if button.optional else frozenset({Style.BOLD})
+    line = [Span(f"{number}. ", part=Part.CHOICE), Span(button.deed, look)]
     command = button.translated or button.command
-    small_print = [Span(button.terms, part=Part.WORKING)] if button.terms else []
     if button.optional and not private and 0 < len(command) <= _LONGEST_TYPED:
-        small_print.append(Span(command, frozenset({Style.COMMAND}), part=Part.WORKING))
-    line = [
-        Span(f"{number}. ", part=Part.CHOICE),
-        Span(button.deed, frozenset() if button.optional else frozenset({Style.BOLD})),
-    ]
-    for span in small_print:
-        line += Span(" · ", part=Part.WORKING if span.styles else Part.CHOICE), span
+        line += Span(" · "), Span(command, frozenset({Style.COMMAND}))
+    if button.terms:
+        line += Span(" · ", part=Part.CHOICE), Span(button.terms, part=Part.WORKING)
     return tuple(line)
 
 

@@ -36,7 +36,8 @@ CONSENT_WINDOW = Setting[int]("consent_window", 48 * 3600, "duration", 60, 30 * 
 REMINDER, DEADLINE = "forum.reminder", "forum.deadline"
 _TOPIC = "forum.vote"
 _YES_OR_NO = [
-    Choice(phrase(f"vote.{word}"), f"/{word}", use=Use.EACH, topic=_TOPIC) for word in ("yes", "no")
+    Choice(phrase(f"vote.{word}"), f"/{word}", use=Use.EACH, topic=_TOPIC, main=word == "yes")
+    for word in ("yes", "no")
 ]
 
 

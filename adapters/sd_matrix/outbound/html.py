@@ -18,15 +18,14 @@ _INLINE = {
     Style.UNDERLINE: "<u>{}</u>",
     Style.STRIKE: "<del>{}</del>",
 }
-# The digit keeps the theme's colour, since white would vanish where no background is drawn.
+# Ink and background. Each ink also reads on white and on black, where no background is drawn.
 _TILES = {
-    Part.HIT: "#1fa055",
-    Part.MISS: "#868c96",
-    Part.FEAR_HIT: "#e5533d",
-    Part.FEAR_MISS: "#e5533d",
+    Part.HIT: ("#0a7336", "#9cedb9"),
+    Part.MISS: ("#626a74", "#e3e6ea"),
+    Part.FEAR_HIT: ("#c21f1f", "#ffc9c2"),
+    Part.FEAR_MISS: ("#c21f1f", "#ffe0dc"),
 }
 _SMALL_PRINT = (Part.WORKING, Part.FOOTER)
-_SET_APART = (Part.NEXT, Part.CHOICE, Part.FOOTER)
 
 
 def to_html(text: Text) -> str:
@@ -49,19 +48,22 @@ def spelt_out(span: Span) -> str:
 
 def _blocks(text: Text) -> Iterator[list[Text]]:
     """The lines of each paragraph or list."""
-    for kind, lines in groupby(lines_of(text), _kind):
-        if kind is not None:
-            yield list(lines)
+    block: list[Text] = []
+    for line in lines_of(text):
+        if block and (not line or _parts_from(block[-1][0].part, line[0].part)):
+            yield block
+            block = []
+        block += [line] if line else []
+    if block:
+        yield block
 
 
-def _kind(line: Text) -> Part | None:
-    if not line:
-        return None
-    return line[0].part if line[0].part in _SET_APART else Part.NONE
+def _parts_from(above: Part, below: Part) -> bool:
+    return above is not below and (below is Part.NEXT or Part.CHOICE in (above, below))
 
 
 def _block(lines: list[Text]) -> str:
-    if _kind(lines[0]) is Part.CHOICE:
+    if lines[0][0].part is Part.CHOICE:
         return f"<ol>{''.join(map(_list_item, lines))}</ol>"
     html = _passage(stacked(*lines))
     return html if "<pre>" in html or "<blockquote>" in html else f"<p>{html}</p>"
@@ -86,7 +88,8 @@ def _run(spans: Iterable[Span], hidden: bool) -> str:
     html = ""
     for is_small, run in groupby(spans, lambda span: span.part in _SMALL_PRINT):
         inner = "".join(map(_covered if hidden else _span, run))
-        html += f"<sub>{inner}</sub>" if is_small else inner
+        # Raised, small print stays close to the line that it explains.
+        html += f"<sup>{inner}</sup>" if is_small else inner
     return f"<span data-mx-spoiler>{html}</span>" if hidden else html
 
 
@@ -100,8 +103,9 @@ def _span(span: Span) -> str:
     html = escape(span.text, quote=False)
     if Style.PRE in span.styles:
         return f"<pre><code>{html}</code></pre>"
-    if colour := _TILES.get(span.part):
-        return f'<span data-mx-bg-color="{colour}"><strong>\u00a0{html}\u00a0</strong></span>'
+    if span.part in _TILES:
+        colours = 'data-mx-color="{}" data-mx-bg-color="{}"'.format(*_TILES[span.part])
+        return f"<span {colours}><strong>\u00a0{html}\u00a0</strong></span>"
     html = html.replace("\n", "<br>")
     if user := ids.to_matrix(span.mention):
         html = f'<a href="https://matrix.to/#/{quote(user, safe="@:")}">{html}</a>'

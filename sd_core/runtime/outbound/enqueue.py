@@ -13,6 +13,7 @@ from sd_core.api import (
     joined,
     lines,
     phrase,
+    small_print,
 )
 from sd_core.api.events import ANONYMOUS
 from sd_core.engine.installed.registry import Registry
@@ -195,7 +196,7 @@ class Enqueuer:
         has_several = people.plays_besides(people.home_of(account), campaign.id)
         if not campaign.id or not has_several or self._result.command == "game":
             return ""
-        return phrase("private.about", game=title_of(self._store, campaign))
+        return small_print(phrase("private.about", game=title_of(self._store, campaign)))
 
     def _renderer(self, address: str) -> Renderer:
         return Renderer(self._store, self._registry, address, self._campaign)
