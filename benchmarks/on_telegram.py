@@ -1,6 +1,7 @@
 """Command to reply on the local Bot API server, and memory after it, beside an echo bot."""
 
 import asyncio
+import time
 
 from benchmarks.figures import ratio
 from benchmarks.games import RISK
@@ -12,8 +13,8 @@ from tests.support.telegram import begin, welcomed
 async def reply_time(player, group, pause=0.02):
     """As the server sees it, once the last exchange has died down."""
     await asyncio.sleep(pause)
-    reply = await player.ask(group, RISK)
-    return reply.arrived - reply.reply_to.arrived
+    asked = time.perf_counter()
+    return (await player.ask(group, RISK)).arrived - asked
 
 
 async def measure(folder):

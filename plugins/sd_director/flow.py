@@ -19,6 +19,7 @@ from sd_core.api import (
     Words,
     lines,
     phrase,
+    small_print,
 )
 from sd_director import ending, pacing
 from sd_director.barring import barred_tags
@@ -107,7 +108,7 @@ def start_scenario(game: Game, name: str) -> None:
     game.step.withdraw(TOPIC)
     title, intro = (phrase(f"deck.{name}.scenario.{field}") for field in ("title", "intro"))
     game.tell(phrase("director.start.intro", title=title, intro=intro))
-    game.step.answer(phrase("director.start.how", day=game.rescue_day), to=TABLE)
+    game.step.answer(small_print(phrase("director.start.how", day=game.rescue_day)), to=TABLE)
 
 
 def ask(game: Game, question: str) -> None:

@@ -60,7 +60,7 @@ class Parcel(Struct, frozen=True, kw_only=True):
     buttons: tuple[Button, ...] = ()
     reply_to: str = ""
     follows: bool = False
-    """It comes directly after the message at `reply_to`."""
+    """It is an answer that comes directly after the message at `reply_to`."""
     thread: str = ""
     relayed: bool = False
     """Table talk from another room, rather than the referee's own words."""

@@ -21,12 +21,12 @@ async def test_a_nudge_survives_a_restart_and_comes_once_and_a_whisper_crosses(
     await api.until(lambda: group.pinned and "session 1" in group.pinned[-1].text)
     zed.say(group, "The generator dies.")
     await bob.hear(room, "The generator dies.")
-    await api.until(lambda: "Waiting for Ann and Bob since" in group.pinned[-1].text)
+    await api.until(lambda: "Waiting for Ann and Bob ⏳" in group.pinned[-1].text)
 
     await restart(bot)
     await bot.wait("49h")
-    assert (await group.next_message("is waiting for")).marked("text_mention", "mention") == ["Ann"]
-    nudge = await bob.hear(room, "is waiting for")
+    assert (await group.next_message("your move")).marked("text_mention", "mention") == ["Ann"]
+    nudge = await bob.hear(room, "your move")
     assert nudge.content["m.mentions"]["user_ids"] == [bob.id]
 
     await restart(bot)

@@ -66,7 +66,7 @@ def show_card(step: Step, risk: Risk, *, short: bool = False) -> None:
     if not step.campaign.in_session:
         step.answer(words)
         return
-    roll = Choice(phrase("odds.roll"), "/risk", step.player, arguments=_arguments(risk))
+    roll = Choice(phrase("odds.roll"), "/risk", step.player, arguments=_arguments(risk), main=True)
     describe = Choice(
         phrase("odds.describe"),
         "/risk",

@@ -214,6 +214,7 @@ class Batcher(Struct):
         if self.limits.pings and (item.private or not (asks or is_a_ping(text))):
             text = without_pings(text)
         reply_to = "" if head.part else self._reply_to(item)
+        relayed = isinstance(item, QueuedTalk | QueuedEdit | QueuedDeletion)
         return Parcel(
             id=f"{item.stamp}.{len(batch)}.{head.part}",
             to=self.address,
@@ -221,9 +222,9 @@ class Batcher(Struct):
             text=text,
             buttons=tuple(buttons),
             reply_to=reply_to,
-            follows=reply_to == self.store.outbox.last_said.get(self.address),
+            follows=not relayed and reply_to == self.store.outbox.last_said.get(self.address),
             thread=item.thread,
-            relayed=isinstance(item, QueuedTalk | QueuedEdit | QueuedDeletion),
+            relayed=relayed,
             prompt=asks,
             invite=next((each.invite for each in replies if each.invite and last), ""),
             secret=any(each.secret for each in replies),

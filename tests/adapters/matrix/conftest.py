@@ -90,11 +90,11 @@ class Referee:
         return "signatures" in claimed and '"fallback"' not in claimed
 
     @staticmethod
-    def number(offer, command):
-        return int(re.search(rf"^(\d+)\. .* · {command}$", offer.body, re.MULTILINE)[1])
+    def number(offer, label):
+        return int(re.search(rf"^(\d+)\. {label}", offer.body, re.MULTILINE)[1])
 
-    def keycap(self, offer, command):
-        return f"{self.number(offer, command)}\ufe0f\u20e3"
+    def keycap(self, offer, label):
+        return f"{self.number(offer, label)}\ufe0f\u20e3"
 
 
 @pytest.fixture

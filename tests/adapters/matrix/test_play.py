@@ -12,8 +12,7 @@ async def test_a_game_with_a_secret_infection_is_played_in_an_encrypted_room(ref
     await referee.begin(room, zed, ann)
     referee.dice(2, 6, 3, 1)
     rolled = await ann.ask(room, "!risk climb the fence", "Nadia makes it")
-    assert rolled.pings == [ann.id]
-    assert pill(ann, "Ann") in rolled.html
+    assert rolled.pings == []
     assert "<strong>Nadia makes it.</strong>" in rolled.html
 
     den = await zed.create_room(referee.user, direct=True)
@@ -29,10 +28,10 @@ async def test_a_game_with_a_secret_infection_is_played_in_an_encrypted_room(ref
     assert not any("secretly" in heard.body for heard in ann.messages(room))
 
 
-async def test_a_choice_is_taken_by_reaction_by_number_or_by_its_command(referee, zed, ann):
+async def test_a_choice_is_taken_by_reaction_or_by_number(referee, zed, ann):
     room = await zed.create_room(ann, referee.user)
     offer = await zed.ask(room, "!new", "new campaign")
-    assert "!join fast" in offer.body
+    assert "<li><strong>Fast" in offer.html
     await zed.notice(
         room,
         lambda heard: (
@@ -42,9 +41,9 @@ async def test_a_choice_is_taken_by_reaction_by_number_or_by_its_command(referee
 
     await ann.react(room, offer.id, "👍")
     await ann.react(room, offer.id, "9️⃣")
-    await ann.react(room, offer.id, referee.keycap(offer, "!join fast"))
+    await ann.react(room, offer.id, referee.keycap(offer, "Fast"))
     await ann.hear(room, "Ann joins: Fast")
-    number = referee.keycap(offer, "!join strong")[0]
+    number = referee.keycap(offer, "Strong")[0]
     await zed.ask(room, number, "Zed joins: Strong", reply_to=offer.id)
 
 
@@ -52,7 +51,7 @@ async def test_a_thread_is_answered_in_that_thread(referee, zed):
     room = await zed.create_room(referee.user)
     root = await zed.say(room, "Side scene")
     offer = await zed.ask(room, "!new", "new campaign", thread=root)
-    await zed.react(room, offer.id, referee.keycap(offer, "!join fast"))
+    await zed.react(room, offer.id, referee.keycap(offer, "Fast"))
     for reply in offer, await zed.hear(room, "joins"):
         assert (reply.relation["rel_type"], reply.relation["event_id"]) == ("m.thread", root)
     assert "rel_type" not in (await zed.ask(room, "!roll", "rolls")).relation

@@ -30,7 +30,7 @@ async def test_routine_choices_work_without_being_explained(referee, zed, ann):
     (begun,) = (heard for heard in ann.events[room] if heard.says("Take a risk"))
     assert "Send a number" not in begun.body
     assert "Send a number" in card.body
-    await ann.react(room, begun.id, referee.keycap(begun, "!panel"))
+    await ann.react(room, begun.id, referee.keycap(begun, "More"))
     await ann.hear(room, "What do you do?")
 
 
@@ -69,7 +69,9 @@ async def test_the_server_notifies_whoever_must_act_and_nobody_else(synapse, ref
     referee.dice(1, 1, 1, 1)
     failed = await ann.ask(room, "!risk climb the fence", "Nadia fails")
     status = await ann.ask(room, "!status", "Day 1")
-    assert (failed.msgtype, failed.pings, status.msgtype) == ("m.text", [zed.id], "m.notice")
+    ping = await zed.hear(room, "your move")
+    assert (failed.msgtype, status.msgtype) == ("m.notice", "m.notice")
+    assert (ping.msgtype, ping.pings) == ("m.text", [zed.id])
     assert "sound" in notified(zed)[failed.id]
     assert "sound" not in notified(ann).get(failed.id, "")
     assert status.id not in notified(zed) | notified(ann)

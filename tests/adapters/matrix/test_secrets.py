@@ -63,8 +63,8 @@ async def test_an_unencrypted_direct_chat_is_answered_in_an_encrypted_one(refere
 
 
 async def test_a_private_choice_has_no_fixed_number_and_is_taken_by_reaction(referee, zed, den):
-    offers = [await zed.ask(den, "!panel", "!attack") for _ in range(6)]
-    assert len({referee.number(offer, "!attack") for offer in offers}) > 1
+    offers = [await zed.ask(den, "!panel", "Attack") for _ in range(6)]
+    assert len({referee.number(offer, "Attack") for offer in offers}) > 1
     await zed.react(den, offers[-1].id, str(referee.number(offers[-1], "!attack")))
     await zed.hear(den, "Attack: 1 zombie")
 
@@ -134,7 +134,7 @@ async def test_a_secret_comes_by_an_invitation_that_gives_its_reason(make_refere
     (invited,) = await until(lambda: list(ann.client.invited_rooms.values()))
     assert "for your eyes only" in invited.name
     secret = await ann.hear(await ann.accept_invitation(), "secretly infected")
-    assert (secret.msgtype, secret.pings) == ("m.text", [ann.id])
+    assert (secret.msgtype, secret.pings) == ("m.text", [])
     # Only Synapse turns a member event into an invitation to another server.
     assert not any("m.room.member" in path for path in proxy.requests)
 

@@ -22,7 +22,7 @@ async def test_a_game_runs_from_new_to_a_death_by_presses_alone(api, bot, group,
     bot.dice(1, 2, 3, 1)
     await ann.press(card, "Roll")
     failure = await group.next_message("Nadia fails")
-    assert failure.pinged == [zed.id]
+    assert (await group.next_message("your move")).pinged == [zed.id]
 
     await zed.press(failure, "More")
     await zed.press(await group.next_message("Your move"), "Kill")
@@ -36,7 +36,7 @@ async def test_a_game_runs_from_new_to_a_death_by_presses_alone(api, bot, group,
 async def test_a_shelter_vote_is_answered_by_a_button(game, zed, ann, bob):
     await zed.ask(game, "/rules on forum")
     vote = await ann.ask(game, "/shelter")
-    assert bob.id in vote.pinged
+    assert bob.id in (await game.next_message("your move")).pinged
     await bob.press(vote, "Yes")
     await game.next_message("Bob goes in")
 

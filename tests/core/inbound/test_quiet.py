@@ -36,7 +36,7 @@ def test_a_roll_is_its_result_then_its_dice_then_lighter_arithmetic(game):
 def test_the_clock_is_drawn_against_the_security(game, clock, security, gauge):
     game.shelter(security=security)
     game.say("zed", f"/fix clock {clock}")
-    assert f"Clock {clock} · Supplies 0 · Security {security} {gauge}\n" in game.board()
+    assert f"Clock {clock} · Supplies 0 · Security {security} {gauge} · Day" in game.board()
 
 
 def test_only_whoever_must_act_is_pinged(game):

@@ -7,7 +7,6 @@ import sqlite3
 import time
 from base64 import b64decode, b64encode
 from contextlib import closing
-from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
 
@@ -123,15 +122,16 @@ def test_damaged_games_are_still_saved_where_nothing_better_is_lost(admin, game)
 
 
 def test_after_a_restore_each_room_is_told_once_to_when_it_has_gone_back(admin, game, monkeypatch):
+    made = time.time() - 50.5 * 3600
     with monkeypatch.context() as then:
-        then.setattr(time, "time", datetime(2024, 3, 9, 18, 5, tzinfo=UTC).timestamp)
+        then.setattr(time, "time", lambda: made)
         admin.ok("backup", "b")
     game.say("cat", "/new", room="attic")
     game.close()
     admin.ok("restore", "b")
     with closing(Table(DATA)) as table:
         heard = table.wait("0s")
-        assert "gone back to 2024-03-09 18:05 UTC" in heard.text
+        assert "gone back to 2d 2h ago" in heard.text
         assert heard.to("#attic") == heard.text
         assert not table.restart().sent
 

@@ -117,7 +117,7 @@ def test_all_that_others_see_of_it_is_the_same_whoever_sent_it(tmp_path, line, s
         ]
         view = (
             others,
-            table.board().partition(" since ")[0],
+            table.board(),
             table.state,
             table.say("zed", "/recap").text,
         )

@@ -70,7 +70,7 @@ def test_status_and_the_board_say_who_is_awaited_and_since_when(posted):
     posted.say("ann", "Nadia waits.")
     posted.wait("3h")
     assert "Waiting for bob and cat (3h so far)" in answered(posted, "ann: /status")
-    assert "Waiting for bob and cat since 20" in posted.board()
+    assert "Waiting for bob and cat ⏳" in posted.board()
 
 
 def test_one_nudge_then_one_offer_and_then_silence(posted):
