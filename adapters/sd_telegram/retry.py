@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 # Short enough that the end of an outage is noticed within 20 seconds.
 LONGEST_PAUSE = 8
+# Most faults pass within this many seconds, and their end is then noticed within one.
+EAGER = 120
 # A cause that is back within this many seconds is the same outage.
 _SAME_OUTAGE = 60
 
@@ -47,7 +49,7 @@ async def until_answered(
 
     Raises `Problem` if the token is rejected.
     """
-    backoff = Backoff(longest=LONGEST_PAUSE)
+    backoff = Backoff(longest=LONGEST_PAUSE, eager=EAGER)
     while True:
         try:
             return await call()

@@ -6,9 +6,10 @@ import asyncio
 class Backoff:
     """Each pause is twice as long as the one before, up to `longest` seconds."""
 
-    def __init__(self, first: float = 0.5, longest: float = 15) -> None:
-        self._first, self._longest = first, longest
-        self._delay = 0.0
+    def __init__(self, first: float = 0.5, longest: float = 15, *, eager: float = 0) -> None:
+        """The pauses do not grow until they add up to `eager` seconds."""
+        self._first, self._longest, self._eager = first, longest, eager
+        self._delay = self._waited = 0.0
 
     @property
     def is_fresh(self) -> bool:
@@ -16,11 +17,13 @@ class Backoff:
         return not self._delay
 
     def next(self) -> float:
-        self._delay = min(self._delay * 2 or self._first, self._longest)
+        grown = self._delay * 2 if self._waited >= self._eager else 0
+        self._delay = min(grown or self._first, self._longest)
+        self._waited += self._delay
         return self._delay
 
     async def wait(self) -> None:
         await asyncio.sleep(self.next())
 
     def reset(self) -> None:
-        self._delay = 0.0
+        self._delay = self._waited = 0.0

@@ -17,6 +17,8 @@ T = TypeVar("T")
 LONG_POLL = 8.0
 GRACE = 7.0
 LONGEST_PAUSE = 8.0
+# Most faults pass within this many seconds, and their end is then noticed within one.
+EAGER = 120
 LOCKED = "The bot's Matrix account is locked, and an admin of its homeserver must unlock it."
 
 
@@ -31,7 +33,7 @@ class Health:
         self, client: Client, request: Callable[[], Awaitable[T]], *, seconds: float = 60
     ) -> T:
         """Repeats a request that fails, or that takes longer than `seconds`."""
-        backoff = Backoff(0.25, LONGEST_PAUSE)
+        backoff = Backoff(longest=LONGEST_PAUSE, eager=EAGER)
         while True:
             try:
                 async with asyncio.timeout(seconds):

@@ -28,6 +28,7 @@ from sd_core.runtime.system.logs import log_fault
 QUICK_TO_COMPACT = 8 * 2**20
 """Bytes. A larger file is compacted only when the games are quiet, and gives way to them."""
 QUIET = 60.0
+_BETWEEN_LARGE_COMPACTIONS = 86_400
 _TURN, _POLL, _RETRY = 0.05, 0.2, 5
 
 log = logging.getLogger(__name__)
@@ -39,7 +40,7 @@ class ErasureWorker:
         self._store, self._runner = store, runner
         self._failed: set[int] = set()
         """These are tried again at the next start."""
-        self._woken = asyncio.Event()
+        self._woken, self._rests_until = asyncio.Event(), 0.0
 
     def finish(self) -> None:
         """For a process that nobody else waits for."""
@@ -100,6 +101,8 @@ class ErasureWorker:
         is_log_empty = empty_log(sql.path)
         if sql.path.stat().st_size < QUICK_TO_COMPACT:
             return None if self._compacted(compact(sql.path)) else _RETRY
+        if is_log_empty and (rest := self._rests_until - monotonic()) > 0:
+            return rest
         if sql.wanted.is_set() or not is_log_empty:
             sql.wanted.clear()
             return QUIET
@@ -111,6 +114,8 @@ class ErasureWorker:
         except asyncio.CancelledError:
             sql.wanted.set()
             raise
+        if is_done:
+            self._rests_until = monotonic() + _BETWEEN_LARGE_COMPACTIONS
         return None if self._compacted(is_done and not sql.wanted.is_set()) else QUIET
 
     def _compacted(self, is_done: bool) -> bool:
