@@ -5,9 +5,13 @@ from itertools import chain, count
 from statistics import median
 
 from benchmarks.figures import Row, in_turn, p95, show, spread, timed, verdict
-from benchmarks.games import Game, PlayedStore, solo_steps
+from benchmarks.games import SURVIVORS, Game, PlayedStore, solo_steps
 
 MOST = 0.010
+MOST_WITH_SHIPPED = 2
+"""Times a plain step."""
+_SHIPPED = ("ammo", "hunger", "noise", "wounds", "vehicle", "exploding-sixes")
+_PLAIN, _WITH_SHIPPED = "A stored step: a risk", "One with the six rules of counters and dice"
 _ROUNDS, _WARMING_UP = 500, 100
 _HOUSE_RULE = """
 [house_rules.rule-{0}]
@@ -33,19 +37,29 @@ def kinds_of_step(folder):
     talking.say(talking.zm, "/set keep all")
     rules = "".join(_HOUSE_RULE.format(*each) for each in enumerate(_CONDITIONS))
     ruled = game("ruled", *(f"on rule-{number}" for number in range(20)), config=rules)
+    shipped = game("shipped", *(f"on {name}" for name in _SHIPPED))
     forum = game("forum", "on forum", "on infection", "on survivor-zombies")
     russian = game("russian", config='[games]\nlanguage = "ru"')
     solo = PlayedStore(folder / "solo")
     choices = chain.from_iterable(solo_steps(solo, number) for number in count())
     return {
-        "A stored step: a risk": game("plain").time,
+        _PLAIN: game("plain").time,
         "One that spends a supply": lambda: spending.time("/risk supplies 1 climb the fence"),
         "One with forum and both add-ons": forum.time,
         "One with 20 house rules": ruled.time,
+        _WITH_SHIPPED: lambda: _with_a_gun(shipped),
         "One in Russian": lambda: russian.time("/risk через забор"),
         "A choice in a solo game": lambda: next(choices),
         "A kept line of talk": lambda: talking.time("We keep to the towpath, in the fog."),
     }
+
+
+def _with_a_gun(game):
+    """A shot sets off the most: it costs ammo, makes noise, and may leave a wound."""
+    name = SURVIVORS[0].split()[1]
+    game.say(game.zm, f"/fix ammo {name} 6")
+    game.say(game.zm, f"/fix wounds {name} 1")
+    return game.time("/risk gun climb the fence")
 
 
 async def measure(folder):
@@ -58,7 +72,7 @@ async def measure(folder):
     kinds = kinds_of_step(folder)
     rounds = in_turn(_WARMING_UP + _ROUNDS, commit, *kinds.values())
     commits, *steps = (samples[_WARMING_UP:] for samples in rounds)
-    return [
+    rows = [
         Row(
             name,
             spread(samples),
@@ -69,3 +83,14 @@ async def measure(folder):
         )
         for name, samples in zip(kinds, steps, strict=True)
     ]
+    plain, ruled = (steps[list(kinds).index(name)] for name in (_PLAIN, _WITH_SHIPPED))
+    ratio = median(ruled) / median(plain)
+    beside = Row(
+        "That step with the six rules, beside a plain one",
+        spread(ruled),
+        f"{show(median(plain))}, with none",
+        f"{ratio:.2f}×",
+        f"{MOST_WITH_SHIPPED}×",
+        verdict(ratio <= MOST_WITH_SHIPPED),
+    )
+    return [*rows, beside]

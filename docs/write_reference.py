@@ -115,7 +115,11 @@ def reference():
         modifiers=table("Word | Means | Rule", (modifier(*m) for m in declared("modifiers"))),
         gear=table(
             "Gear | Hits on",
-            ((code(g.word, *g.aliases), f"{g.hits_on}+") for g, _ in declared("gear")),
+            (
+                (code(g.word, *g.aliases), f"{g.hits_on}+")
+                for g, rule in declared("gear")
+                if not rule
+            ),
         ),
         types=table("Type | Is", ((code(t.name), say(t.about)) for t, _ in declared("types"))),
         settings=table(

@@ -31,6 +31,8 @@ def modify_pool(step: Step, risk: Risk, pool: Pool) -> None:
     own = carried(step, risk.survivor)
     pool.gear.sort(key=lambda gear: gear.word not in own)
     if (best := pool.best_gear) and best.word not in own and not best.supplies:
+        if best.costs and best.word not in BEST_FIRST:
+            return
         if step.slot(STORY).finale:
             raise Refusal("director.no.gear_now", name=risk.survivor)
         pool.cost += 1

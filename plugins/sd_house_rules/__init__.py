@@ -1,13 +1,15 @@
-"""House rules that are written in the configuration. Nothing in them is ever evaluated."""
+"""House rules, which are written as data. Nothing in them is ever run as code."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from sd_core.api import Gear, SurvivorType, Variant, hookimpl, load_wording, phrase, written
-from sd_house_rules.form import HouseRule, check_words, read_rules
-from sd_house_rules.triggers import Triggers
+from sd_core.api import Form, Variant, hookimpl, load_wording, phrase, written
+from sd_house_rules.actions import command_for
+from sd_house_rules.explaining import sentences
+from sd_house_rules.form import RuleReader, counters_of
+from sd_house_rules.playing import hooks_for
 
 _WORDING = load_wording(__file__)
 
@@ -16,22 +18,50 @@ _WORDING = load_wording(__file__)
 def variants(config: Mapping[str, Any]) -> list[Variant]:
     """An admin's rule replaces a shipped one of the same name."""
     shipped = tomllib.loads(Path(__file__).with_name("shipped.toml").read_text("utf-8"))
-    rules = read_rules(shipped["house_rules"]) | read_rules(config)
-    return [_variant(name, rule) for name, rule in rules.items()]
+    tables = shipped["house_rules"] | Form.by_word(dict(config), "house_rules")
+    lent = {name: counters_of(name, table) for name, table in tables.items()}
+    readers = [RuleReader(name, table, lent) for name, table in tables.items()]
+    for reader in readers:
+        # Braces in a rule with no counters may be meant as text, so only `check` objects to them.
+        if reader.strays and reader.rule.counters:
+            raise reader.strays[0]
+    return [_variant(reader) for reader in readers]
 
 
-def _variant(name: str, rule: HouseRule) -> Variant:
-    texts = [rule.about, *(t.about for t in rule.types.values()), *(t.say for t in rule.triggers)]
+def read_variant(name: str, table: object, others: Iterable[Variant] = ()) -> Variant:
+    """One rule from its TOML table, or a `Problem`. It may require `others`, for their counters.
+
+    What it says of other rules is checked by its `Variant.check`.
+    """
+    [word] = Form.by_word({name: table}, "house_rules")
+    reader = RuleReader(word, table, {each.name: each.counters for each in others})
+    if reader.strays:
+        raise reader.strays[0]
+    return _variant(reader)
+
+
+def _variant(reader: RuleReader) -> Variant:
+    rule = reader.rule
     return Variant(
-        name=name,
+        name=rule.name,
         about=written(rule.about) if rule.about else phrase("house.about"),
-        values={key: str(value) for key, value in rule.settings.items()},
-        gear=[Gear(word, g.hits_on, g.dice, g.supplies) for word, g in rule.gear.items()],
-        types=[
-            SurvivorType(word, t.about and written(t.about), t.dice)
-            for word, t in rule.types.items()
-        ],
-        wording=_WORDING | {written(text).key: text for text in texts if text},
-        hooks=[Triggers(name, rule.triggers)] if rule.triggers else [],
-        check=lambda installed: check_words(name, rule, installed),
+        requires=rule.requires,
+        values=rule.settings,
+        counters=rule.counters,
+        types=rule.types,
+        gear=rule.gear,
+        commands=[command_for(rule, action) for action in rule.actions],
+        explode=rule.explode,
+        wording={
+            **_WORDING,
+            **{written(text).key: text for text in rule.texts},
+            **{f"commands.{each.word}": each.about or each.word for each in rule.actions},
+            **{f"words.counter.{each.name}": each.name for each in rule.counters},
+        },
+        hooks=hooks_for(rule),
+        check=reader.check,
+        inspect=lambda: map(str, reader.strays),
+        parts=rule.parts,
+        sentences=lambda: sentences(rule),
+        source={"house_rules": {rule.name: rule.table}},
     )

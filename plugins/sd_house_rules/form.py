@@ -1,120 +1,252 @@
 """The shape of `[house_rules.NAME]`, and the mistakes that can be made in it."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, TypeVar
 
-from msgspec import Meta, Struct, field, structs
+from msgspec import Meta, Struct, field
 
-from sd_core.api import Outcome, Problem, Variant, as_word, read_section, require_known
+from sd_core.api import (
+    Counter,
+    Form,
+    Gear,
+    Number,
+    Problem,
+    Range,
+    SurvivorType,
+    Variant,
+    read_section,
+    require_known,
+    written,
+)
+from sd_house_rules.rule import (
+    OCCASIONS,
+    Action,
+    Consequence,
+    DiceModifier,
+    Rule,
+    Trigger,
+)
 
-Shift = Annotated[int, Meta(ge=-999, le=999)]
-Occasion = Literal["risk", "shelter", "tick", "attack", "breach", "death", "fear", "diary"]
+MOST_OF_A_PART = 100
+MOST_DICE = 20
+_VALUE = re.compile(r"\{([\w-]+)\}")
+_ROLLS = {"risk": ("gear", "outcome", "hits", "ones"), "shelter": ("outcome", "hits", "ones")}
+
 T = TypeVar("T")
-# Any script will do, with its vowel marks, but not a number alone.
-_WORD = re.compile(r"(?!\d+$)(?!.*--)(?:[\w-]|[^\x00-\u036f\u2000-\u303f]){1,40}")
-_OUTCOMES: dict[str, list[Outcome]] = {
-    "risk": [outcome for outcome in Outcome if outcome is not Outcome.VOTE],
-    "shelter": [Outcome.SUCCESS, Outcome.FAILURE],
-}
+Sentence = Annotated[str, Meta(max_length=1000)]
+Word = Annotated[str, Meta(max_length=100)]
+Face = Annotated[int, Meta(ge=2, le=6)]
+Dice = Annotated[int, Meta(ge=-MOST_DICE, le=MOST_DICE)]
+Table = dict[str, object]
 
 
-class Condition(Struct):
-    gear: str | None = None
-    outcome: str | None = None
-    type: str | None = None
+class _Consequence(Struct, kw_only=True):
+    condition: Table = field(name="if", default_factory=dict)
+    costs: Table = {}
+    roll: object = None
+    then: Table = {}
+    otherwise: Table = field(name="else", default_factory=dict)
+    do: object = []
+    say: Sentence = ""
 
 
-class Effects(Struct):
-    clock: Shift = 0
-    supplies: Shift = 0
-    security: Shift = 0
-    fear: Shift = 0
+class _Trigger(_Consequence, kw_only=True):
+    on: Word
 
 
-class Trigger(Struct):
-    on: Occasion
-    condition: Condition = field(name="if", default_factory=Condition)
-    then: Effects = field(default_factory=Effects)
-    say: Annotated[str, Meta(max_length=1000)] = ""
+class _Action(_Consequence, kw_only=True):
+    about: Annotated[str, Meta(max_length=200)] = ""
+    others: bool = False
 
 
-class HouseGear(Struct):
-    hits_on: Annotated[int, Meta(ge=2, le=6)] = 6
-    dice: Annotated[int, Meta(ge=-20, le=20)] = 0
-    supplies: Annotated[int, Meta(ge=0, le=999)] = 0
+class _Modifier(Struct):
+    condition: Table = field(name="if", default_factory=dict)
+    dice: Dice = 0
+    hits_on: Face | None = None
 
 
-class HouseType(Struct):
-    about: str = ""
-    dice: Annotated[int, Meta(ge=0, le=20)] = 4
+class _Gear(Struct):
+    hits_on: Face | None = None
+    dice: Dice | None = None
+    supplies: Annotated[int, Meta(ge=0, le=999)] | None = None
+    costs: Table = {}
 
 
-class HouseRule(Struct):
-    about: str = ""
-    settings: dict[str, object] = {}
+class _Type(Struct):
+    about: Sentence = ""
+    dice: Annotated[int, Meta(ge=0, le=MOST_DICE)] = 4
+
+
+class _Dice(Struct):
+    explode: bool = False
+
+
+class _Rule(Struct):
+    about: Sentence = ""
+    requires: list[Word] = []
+    settings: dict[Word, Annotated[int, Meta(ge=-(10**9), le=10**9)] | float | bool | Word] = {}
     """Each is read by its setting, as if typed after `/set`."""
-    triggers: list[Trigger] = []
-    gear: dict[str, HouseGear] = {}
-    types: dict[str, HouseType] = {}
+    counters: Table = {}
+    types: Table = {}
+    gear: Table = {}
+    actions: Table = {}
+    modifiers: list[object] = []
+    triggers: list[object] = []
+    dice: _Dice = field(default_factory=_Dice)
 
 
-def read_rules(sections: Mapping[str, object]) -> dict[str, HouseRule]:
-    rules = {name: _read_rule(section, f"house_rules.{name}") for name, section in sections.items()}
-    return _by_word(rules, "house_rules")
+def counters_of(name: str, table: object) -> list[Counter]:
+    """Those that a rule lends to the rules that require it."""
+    declared = table.get("counters", {}) if isinstance(table, dict) else {}
+    return Form(name).counters(declared, f"house_rules.{name}.counters")
 
 
-def _by_word(declared: Mapping[str, T], where: str) -> dict[str, T]:
-    """Words come back as players' typing is matched: in lower case, and without accents."""
-    table: dict[str, T] = {}
-    for typed, value in declared.items():
-        if not _WORD.fullmatch(word := _as_typed(typed)):
-            raise Problem(
-                f'{where}: "{typed}" must be one word of at most 40 letters, digits and hyphens.'
-            )
-        if word in table:
-            raise Problem(f'{where}: "{typed}" is there twice, since players type it as "{word}".')
-        table[word] = value
-    return table
+class RuleReader:
+    """Reads one rule, and raises `Problem` at its first mistake."""
 
-
-def _as_typed(word: str) -> str:
-    return as_word(word).replace("_", "-")
-
-
-def _read_rule(section: object, where: str) -> HouseRule:
-    rule = read_section(section, HouseRule, where)
-    rule.gear = _by_word(rule.gear, f"{where}.gear")
-    rule.types = _by_word(rule.types, f"{where}.types")
-    for index, trigger in enumerate(rule.triggers):
-        trigger.condition = Condition(
-            *(w and _as_typed(w) for w in structs.astuple(trigger.condition))
+    def __init__(self, name: str, table: object, lent: Mapping[str, Sequence[Counter]]) -> None:
+        """`lent` has the counters of other rules, by rule."""
+        self._where = where = f"house_rules.{name}"
+        read = read_section(table, _Rule, where)
+        requires = [Form.word(each) for _, each in self._listed(read.requires, str, "requires")]
+        borrowed = (counter for each in requires if each != name for counter in lent.get(each, ()))
+        self._form = Form(name, borrowed)
+        self._texts = [read.about]
+        self.strays: list[Problem] = []
+        """For each value in a `say` that does not exist."""
+        self.rule = Rule(
+            name=name,
+            about=read.about,
+            settings={key: str(value) for key, value in read.settings.items()},
+            requires=requires,
+            counters=self._form.counters(read.counters, f"{where}.counters"),
+            types=[self._type(*each) for each in self._named(read.types, _Type, "types")],
+            gear=[self._gear(*each) for each in self._named(read.gear, _Gear, "gear")],
+            modifiers=[
+                self._modifier(*each)
+                for each in self._listed(read.modifiers, _Modifier, "modifiers")
+            ],
+            actions=[self._action(*each) for each in self._named(read.actions, _Action, "actions")],
+            triggers=[
+                self._trigger(*each) for each in self._listed(read.triggers, _Trigger, "triggers")
+            ],
+            explode=read.dice.explode,
+            texts=list(filter(None, self._texts)),
+            table=table,
         )
-        _check_trigger(trigger, f"{where}.triggers[{index}]")
-    return rule
+
+    def check(self, installed: Sequence[Variant]) -> None:
+        """What can be told only once all rules are known."""
+        self._form.check(installed)
+        for needed in self.rule.requires:
+            names = [each.name for each in installed if each.about]
+            require_known(needed, names, "rule", f"{self._where}.requires")
+        # Two house rules may have one action, since they need not be on together.
+        commands = (command for each in installed if not each.source for command in each.commands)
+        taken = {word for command in commands for word in (command.name, *command.aliases)}
+        for action in self.rule.actions:
+            if action.word in taken:
+                where = f"{self._where}.{action.consequence.key}"
+                raise Problem(f"{where}: /{action.word} is taken. Give the action another name.")
+
+    def _named(self, tables: Table, shape: type[T], part: str) -> Iterator[tuple[str, T]]:
+        where = f"{self._where}.{part}"
+        for word, table in Form.by_word(tables, where, most=MOST_OF_A_PART).items():
+            yield word, read_section(table, shape, f"{where}.{word}")
+
+    def _listed(
+        self, tables: Sequence[object], shape: type[T], part: str
+    ) -> Iterator[tuple[str, T]]:
+        if len(tables) > MOST_OF_A_PART:
+            where = f"{self._where}.{part}"
+            raise Problem(f"{where} has {len(tables)} entries. Keep at most {MOST_OF_A_PART}.")
+        for index, table in enumerate(tables):
+            key = f"{part}[{index}]"
+            yield key, read_section(table, shape, f"{self._where}.{key}")
+
+    def _type(self, word: str, read: _Type) -> SurvivorType:
+        self._texts.append(read.about)
+        return SurvivorType(word, read.about and written(read.about), read.dice)
+
+    def _gear(self, word: str, read: _Gear) -> Gear:
+        costs = self._form.costs(read.costs, f"{self._where}.gear.{word}.costs")
+        supplies = next((p.amount for p in costs if p.number.name == "supplies"), read.supplies)
+        given = {"hits_on": read.hits_on, "dice": read.dice, "supplies": supplies}
+        return Gear(
+            word,
+            read.hits_on or 6,
+            read.dice or 0,
+            supplies or 0,
+            costs=tuple((p.number, p.amount) for p in costs if p.number.name != "supplies"),
+            changes=tuple(key for key, value in given.items() if value is not None),
+        )
+
+    def _modifier(self, key: str, read: _Modifier) -> DiceModifier:
+        where = f"{self._where}.{key}"
+        condition = self._form.condition(read.condition, f"{where}.if", ["gear"])
+        if not (read.dice or read.hits_on):
+            raise Problem(f'{where} does nothing. Give it "dice" or "hits_on".')
+        overrides = read.hits_on == 6 or "gear" in map(Form.word, read.condition)
+        return DiceModifier(key, condition, read.dice, read.hits_on, overrides)
+
+    def _action(self, word: str, read: _Action) -> Action:
+        key, command = f"actions.{word}", word.replace("-", "_")
+        if not re.fullmatch(r"\w{1,32}", command):
+            raise Problem(f"{self._where}.{key}: name it with at most 32 letters and digits.")
+        about = " ".join(read.about.split())
+        return Action(command, about, read.others, self._consequence(key, read))
+
+    def _trigger(self, key: str, read: _Trigger) -> Trigger:
+        on, where = Form.word(read.on), f"{self._where}.{key}"
+        require_known(on, OCCASIONS, "word", f"{where}.on")
+        consequence = self._consequence(key, read, _ROLLS.get(on, ()))
+        if on == "shelter" and (outcome := read.condition.get("outcome")):
+            known = ["success", "failure"]
+            require_known(Form.word(str(outcome)), known, "outcome", f"{where}.if.outcome")
+        if on == "counter" and not consequence.condition.counters:
+            raise Problem(f'{where}.if: name the counter to follow, as in if = {{ noise = "3+" }}.')
+        return Trigger(on, consequence)
+
+    def _consequence(self, key: str, read: _Consequence, roll: Sequence[str] = ()) -> Consequence:
+        form, where = self._form, f"{self._where}.{key}"
+        say = _VALUE.sub(lambda found: self._spelt(found[1]), read.say)
+        self._texts.append(say)
+        consequence = Consequence(
+            key=key,
+            condition=form.condition(read.condition, f"{where}.if", roll),
+            costs=form.costs(read.costs, f"{where}.costs"),
+            roll=None if read.roll is None else _faces(read.roll, f"{where}.roll"),
+            effects=[*form.then(read.then, f"{where}.then"), *form.do(read.do, f"{where}.do")],
+            otherwise=form.then(read.otherwise, f"{where}.else"),
+            say=say,
+            values=dict(self._values(say, f"{where}.say")),
+        )
+        if not (consequence.effects or consequence.otherwise or consequence.costs or say):
+            raise Problem(f'{where} does nothing. Give it a "then", a "do" or a "say".')
+        if consequence.otherwise and not consequence.roll:
+            raise Problem(f'{where}.else is for a die that misses. Add one, as in roll = "5+".')
+        return consequence
+
+    def _spelt(self, value: str) -> str:
+        """A phrase's values have no hyphens."""
+        is_known = Form.word(value) in self._form.numbers
+        return "{" + (value.replace("-", "_") if is_known else value) + "}"
+
+    def _values(self, say: str, where: str) -> Iterator[tuple[str, Number]]:
+        numbers = self._form.numbers
+        for value in dict.fromkeys(_VALUE.findall(say)):
+            if number := numbers.get(Form.word(value)):
+                yield value, number
+            elif not self.strays:
+                try:
+                    require_known(value, ["name", *numbers], "value", where)
+                except Problem as stray:
+                    self.strays.append(stray)
 
 
-def _check_trigger(trigger: Trigger, where: str) -> None:
-    condition = trigger.condition
-    if trigger.then == Effects() and not trigger.say:
-        raise Problem(f'{where} does nothing. Give it a "then" or a "say".')
-    if condition.gear is not None and trigger.on != "risk":
-        raise Problem(f'{where}.if.gear: only on = "risk" has gear.')
-    if condition.outcome is not None:
-        if trigger.on not in _OUTCOMES:
-            raise Problem(f'{where}.if.outcome: only on = "risk" and on = "shelter" have one.')
-        require_known(condition.outcome, _OUTCOMES[trigger.on], "outcome", f"{where}.if.outcome")
-
-
-def check_words(name: str, rule: HouseRule, installed: Sequence[Variant]) -> None:
-    """A condition may name the gear and types of any rule, so this waits until all are known."""
-    gear = {w: g.word for v in installed for g in v.gear for w in (g.word, *g.aliases)}
-    types = {w: t.name for v in installed for t in v.types for w in (t.name, *t.aliases)}
-    for index, trigger in enumerate(rule.triggers):
-        condition, where = trigger.condition, f"house_rules.{name}.triggers[{index}].if"
-        if condition.gear is not None:
-            require_known(condition.gear, gear, "gear", f"{where}.gear")
-            condition.gear = gear[condition.gear]
-        if condition.type is not None:
-            require_known(condition.type, types, "type", f"{where}.type")
-            condition.type = types[condition.type]
+def _faces(value: object, where: str) -> Range:
+    faces = Form.range(value, where)
+    if not any(face in faces for face in range(1, 7)):
+        raise Problem(f'{where}: the die has the faces 1 to 6. Write some of them, as in "5+".')
+    return faces

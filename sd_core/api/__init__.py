@@ -1,7 +1,7 @@
 """All that a plugin imports. `API_VERSION` numbers it, and nothing here is ever taken away."""
 
 from sd_core.api.commands import Call, Command, When, Which, Who, command
-from sd_core.api.conditions import Clause, Condition, Situation
+from sd_core.api.conditions import Clause, Condition, Range, Situation
 from sd_core.api.effects import Applied, Effect, Price, bring_about
 from sd_core.api.events import (
     TABLE,
@@ -31,6 +31,7 @@ from sd_core.api.events import (
     RuleSwitched,
     Said,
     SessionBegan,
+    SessionEnded,
     SettingChanged,
     ShelterSought,
     Ticked,
@@ -62,7 +63,7 @@ from sd_core.api.moves import (
     try_the_walls,
     within_ranks,
 )
-from sd_core.api.numbers import Counter
+from sd_core.api.numbers import Counter, Number
 from sd_core.api.reading import Reader, tidy_name
 from sd_core.api.risk import Contest, Gear, Hits, Modifier, Pool, Risk, Takes
 from sd_core.api.safety import kept_out
@@ -116,13 +117,13 @@ __all__ = [
     "CampaignStarted", "Choice", "Chronicle", "Clause", "Command", "Condition", "Contest",
     "Counter", "CounterChanged", "DiaryWritten", "Died", "Document", "Effect", "Entry", "Event",
     "FearChecked", "Form", "Gear", "Halted", "Hits", "Imperilled", "Joined", "Modifier", "Narrated",
-    "NarratorNamed", "Outcome", "Paused", "Phase", "Player", "Pool", "Price", "Problem", "Reader",
-    "Refusal", "Regrouped", "Report", "Resumed", "Risk", "RiskRevised", "RiskTaken", "RuleSwitched",
-    "Said", "Search", "SessionBegan", "Setting", "SettingChanged", "ShelterSought", "Situation",
-    "Slot", "Status", "Step", "Survivor", "SurvivorType", "Takes", "Text", "Ticked", "Translatable",
-    "Undone", "Use", "Variant", "Vocabulary", "When", "Which",
-    "Who", "Words", "as_word", "await_post",
-    "awaited_players", "brief", "bring_about", "command", "covered", "die", "duration", "end_wait",
+    "NarratorNamed", "Number", "Outcome", "Paused", "Phase", "Player", "Pool", "Price", "Problem",
+    "Range", "Reader", "Refusal", "Regrouped", "Report", "Resumed", "Risk", "RiskRevised",
+    "RiskTaken", "RuleSwitched", "Said", "Search", "SessionBegan", "SessionEnded", "Setting",
+    "SettingChanged", "ShelterSought", "Situation", "Slot", "Status", "Step", "Survivor",
+    "SurvivorType", "Takes", "Text", "Ticked", "Translatable", "Undone", "Use", "Variant",
+    "Vocabulary", "When", "Which", "Who", "Words", "as_word", "await_post", "awaited_players",
+    "brief", "bring_about", "command", "covered", "die", "duration", "end_wait",
     "explain_toml_error", "gather_supplies", "hookimpl", "is_in_character", "is_own_narration",
     "joined", "kept_out", "lines", "listed", "load_wording", "make_room_in_play", "mention",
     "named", "percent", "phrase", "plain", "privately", "read_section", "read_toml",

@@ -52,6 +52,7 @@ class Condition(Struct, frozen=True):
     def met_by(self, situation: Situation) -> Sequence[Survivor] | None:
         """Those concerned of whom it holds, or None if it does not hold."""
         concerned = situation.concerned
+        situation.step.spend(1 + len(self.clauses) * (len(concerned) or 1))
         for clause in self.clauses:
             if not clause.each:
                 if not clause.holds(situation, None):
@@ -67,12 +68,18 @@ class Condition(Struct, frozen=True):
         return listed(clause.describe() for clause in self.clauses)
 
     @property
+    def tests_outcome(self) -> bool:
+        return any(isinstance(clause, OutcomeIs) for clause in self.clauses)
+
+    @property
     def counters(self) -> list[Counter]:
         numbers = (clause.number for clause in self.clauses if isinstance(clause, NumberIs))
         return [number for number in numbers if isinstance(number, Counter)]
 
 
 class Range(Struct, frozen=True):
+    """Whole numbers, as in `"0-2"`. With no `most`, as in `"3+"`."""
+
     least: int
     most: int | None
 

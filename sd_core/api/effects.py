@@ -13,9 +13,11 @@ from sd_core.api.events import TABLE, CounterChanged
 from sd_core.api.model import Survivor
 from sd_core.api.moves import try_the_walls
 from sd_core.api.numbers import Counter, Number
-from sd_core.api.step import Step
+from sd_core.api.step import Overworked, Step
 from sd_core.api.words import Refusal, Words, joined, phrase
 from sd_core.text.dice_notation import Term
+
+_WORK_OF_A_CHANGE, _WORK_OF_A_DEED = 20, 300
 
 
 class Applied(Struct, frozen=True):
@@ -137,28 +139,29 @@ class Deed(Effect, frozen=True):
             yield Applied(follows=partial(self._perform, situation.step, on))
 
     def _perform(self, step: Step, on: Sequence[Survivor]) -> None:
+        step.spend(_WORK_OF_A_DEED)
         try:
             step.perform(self.command, on=on, private=self.private)
+        except Overworked:
+            raise
         except Refusal:
             return
 
 
 DEEDS: dict[str, Effect] = {
-    deed.command: deed
-    for deed in (
-        Deed("attack"),
-        Deed("twist"),
-        Deed("tick"),
-        Deed("fear", each=True),
-        Deed("infect", each=True, private=True),
-        Deed("cure", each=True, private=True),
-        Deed("kill", each=True),
-    )
+    "attack": Deed("attack"),
+    "twist": Deed("twist"),
+    "tick": Deed("tick"),
+    "fear": Deed("fear", each=True),
+    "infect": Deed("infect", each=True, private=True),
+    "cure": Deed("cure", each=True, private=True),
+    "kill": Deed("kill", each=True),
 }
 
 
 def change(step: Step, number: Number, holder: Survivor | None, value: int) -> Applied:
     """Gives a number a value, within its bounds."""
+    step.spend(_WORK_OF_A_CHANGE)
     old = number.value(step.campaign, holder)
     number.put(step.campaign, holder, value)
     if (new := number.value(step.campaign, holder)) == old:

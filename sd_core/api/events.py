@@ -151,6 +151,12 @@ class SessionBegan(Event, frozen=True):
     """It ends in rescue."""
 
 
+class SessionEnded(Event, frozen=True):
+    """A session is about to end."""
+
+    session: int
+
+
 class RiskTaken(Event, frozen=True, kw_only=True):
     """A risk or a duel was settled, with or without a roll."""
 

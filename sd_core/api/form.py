@@ -18,7 +18,7 @@ from sd_core.api.variant import Variant
 from sd_core.config.problem import Problem
 from sd_core.config.sections import read_section, require_known
 from sd_core.text.dice_notation import Term, read_sum
-from sd_core.text.spelling import bare, fold
+from sd_core.text.spelling import bare, fold, visible
 
 MOST_COUNTERS = 20
 MOST_DEEDS = 10
@@ -29,7 +29,7 @@ _WORD = re.compile(r"(?!\d+$)(?!.*--)(?:[\w-]|[^\x00-\u036f\u2000-\u303f]){1,40}
 _RANGE = re.compile(r"(?P<least>-?\d{1,6}) ?(?:(?P<open>\+)|- ?(?P<most>-?\d{1,6}))?")
 _WHOLE = re.compile(r"[+-]?\d{1,6}")
 _OUTCOMES = [outcome.value for outcome in Outcome if outcome is not Outcome.VOTE]
-ROLL_KEYS = ("gear", "outcome", "hits", "ones")
+_ROLL_KEYS = ("gear", "outcome", "hits", "ones")
 """These test a roll, so an `if` has them only where there is one."""
 _OTHER_MEANINGS = ("name", "truth")
 """In `say` and after `/fix`."""
@@ -59,9 +59,9 @@ class Form:
             "gear": lambda value, where: conditions.GearIs(self._mention("gear", value, where)),
             "type": lambda value, where: conditions.TypeIs(self._mention("type", value, where)),
             "outcome": _read_outcome,
-            "hits": lambda value, where: conditions.Hits(read_range(value, where)),
-            "ones": lambda value, where: conditions.Ones(read_range(value, where)),
-            "companions": lambda value, where: conditions.Companions(read_range(value, where)),
+            "hits": lambda value, where: conditions.Hits(self.range(value, where)),
+            "ones": lambda value, where: conditions.Ones(self.range(value, where)),
+            "companions": lambda value, where: conditions.Companions(self.range(value, where)),
             "inside": lambda value, where: conditions.Inside(read_section(value, bool, where)),
             "attack": lambda value, where: conditions.UnderAttack(read_section(value, bool, where)),
         }
@@ -71,8 +71,9 @@ class Form:
 
     def counters(self, table: object, where: str) -> list[Counter]:
         """Declares them for all that is read afterwards."""
-        tables = self.by_word(table, where, most=MOST_COUNTERS)
-        counters = [self._counter(name, each, f"{where}.{name}") for name, each in tables.items()]
+        self.by_word(table, where, most=MOST_COUNTERS)
+        tables = read_section(table, dict[str, object], where)
+        counters = [self._counter(typed, each, where) for typed, each in tables.items()]
         self.numbers.update((counter.name, counter) for counter in counters)
         return counters
 
@@ -80,7 +81,7 @@ class Form:
         """`roll` has those of `gear`, `outcome`, `hits` and `ones` that are known here."""
         clauses: list[Clause] = []
         for key, value in self._entries(table, where, [*self.numbers, *self.clauses]):
-            if key in ROLL_KEYS and key not in roll:
+            if key in _ROLL_KEYS and key not in roll:
                 others = "" if key == "gear" else ' and on = "shelter"'
                 raise Problem(f'{where}.{key}: only on = "risk"{others} can test it. Take it out.')
             if number := self.numbers.get(key):
@@ -128,6 +129,16 @@ class Form:
         """As players' typing is matched: in lower case, without accents, and with hyphens."""
         return bare(typed[:_LONGEST]).replace("_", "-")
 
+    @staticmethod
+    def range(value: object, where: str) -> Range:
+        if not (found := _RANGE.fullmatch(_as_text(value))):
+            raise Problem(f'{where}: write a number such as 3, or "3+" for 3 or more, or "0-2".')
+        least = int(found["least"])
+        most = None if found["open"] else int(found["most"] or least)
+        if most is not None and most < least:
+            raise Problem(f'{where}: put the lower number first, as in "{most}-{least}".')
+        return Range(least, most)
+
     @classmethod
     def by_word(cls, table: object, where: str, *, most: int | None = None) -> dict[str, object]:
         """A table whose keys are words that players will type."""
@@ -144,7 +155,9 @@ class Form:
             words[word] = value
         return words
 
-    def _counter(self, name: str, table: object, where: str) -> Counter:
+    def _counter(self, typed: str, table: object, where: str) -> Counter:
+        name = self.word(typed)
+        where, spelt = f"{where}.{name}", "" if typed.isascii() else visible(typed[:_LONGEST])
         if name in (*self.numbers, *self.clauses, *self.effects, *_OTHER_MEANINGS):
             raise Problem(f'{where}: "{name}" means something else. Give the counter another name.')
         read = read_section(table, _CounterTable, where)
@@ -154,7 +167,7 @@ class Form:
         start = max(least, min(0, most)) if read.start is None else read.start
         if not least <= start <= most:
             raise Problem(f"{where}.start: write a number from {least} to {most}, not {start}.")
-        return Counter(name, read.each, least, most, start, self.owner)
+        return Counter(name, read.each, least, most, start, self.owner, spelt)
 
     def _entries(
         self, table: object, where: str, known: Collection[str]
@@ -189,18 +202,8 @@ def _as_text(value: object) -> str:
     return str(value) if type(value) is int and abs(value) < 10**6 else ""
 
 
-def read_range(value: object, where: str) -> Range:
-    if not (found := _RANGE.fullmatch(_as_text(value))):
-        raise Problem(f'{where}: write a number such as 3, or "3+" for 3 or more, or "0-2".')
-    least = int(found["least"])
-    most = None if found["open"] else int(found["most"] or least)
-    if most is not None and most < least:
-        raise Problem(f'{where}: put the lower number first, as in "{most}-{least}".')
-    return Range(least, most)
-
-
 def _reachable(number: Number, value: object, where: str) -> Range:
-    wanted = read_range(value, where)
+    wanted = Form.range(value, where)
     if max(number.least, min(wanted.least, number.most)) not in wanted:
         bounds = f"from {number.least} to {number.most}"
         raise Problem(f"{where} could never hold. Write a number {bounds}, as {number.name} is.")

@@ -42,10 +42,12 @@ class Counter(Number, frozen=True):
     start: int = 0
     owner: str = ""
     """The rule or deck. Another's counter of the same name has a value of its own."""
+    spelt: str = ""
+    """Its name with its accents, if it has any."""
 
     @property
     def label(self) -> Words:
-        return term("counter", self.name, capital=True)
+        return self.spelt.title() or term("counter", self.name, capital=True)
 
     def value(self, campaign: Campaign, survivor: Survivor | None = None) -> int:
         # The bounds may have been changed since it was stored.

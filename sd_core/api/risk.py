@@ -10,8 +10,12 @@ from math import comb
 
 from msgspec import Struct, field
 
+from sd_core.api.exploding import LONGEST_CHAIN, ways_to_explode, ways_with_fear
 from sd_core.api.model import Outcome, Survivor
+from sd_core.api.numbers import Number
 from sd_core.api.words import SECRET, Words, as_words, joined
+
+_HITS_TOLD_APART = 12
 
 
 class Takes(Enum):
@@ -40,6 +44,10 @@ class Gear(Struct, frozen=True):
     supplies: int = 0
     """The supplies that each use costs."""
     aliases: tuple[str, ...] = ()
+    costs: tuple[tuple[Number, int], ...] = ()
+    """What else each use costs."""
+    changes: tuple[str, ...] | None = None
+    """If given, gear that has this word already gets these of its fields, and its costs too."""
 
 
 Applied = tuple[str, Survivor | int | None]
@@ -125,6 +133,11 @@ class Pool(Struct):
     notes: list[Words] = []
     """What else the reply should say of the pool."""
     parts: list[tuple[int, Words]] = []
+    fixed_hits_on: int | None = None
+    """It counts in place of the gear's."""
+    explode: bool = False
+    fired: list[tuple[str, str]] = []
+    """For `Step.fired`, if it is rolled."""
 
     def add(self, dice: int, reason: Words) -> None:
         """Adds dice, or takes some away. The reason shows in the reply: `2 companions`."""
@@ -148,23 +161,24 @@ class Pool(Struct):
 
     @property
     def hits_on(self) -> int:
-        return gear.hits_on if (gear := self.best_gear) else 6
+        return self.fixed_hits_on or (gear.hits_on if (gear := self.best_gear) else 6)
 
     @property
     def total_cost(self) -> int:
         return self.cost + sum(gear.supplies for gear in self.counted_gear)
 
     def read(self, faces: Sequence[int], against: Sequence[int]) -> Outcome:
-        hits_on = self.hits_on
+        hits_on, afraid = self.hits_on, min(self.fear, self.size)
         hits = [face >= hits_on for face in faces]
-        ordinary, fear = sum(hits[self.fear :]), sum(hits[: self.fear])
+        ordinary, fear = sum(hits[afraid:]), sum(hits[:afraid])
         return self.contest.judge(Hits(ordinary, fear, against.count(6)))
 
     def chance(self, *outcomes: Outcome) -> Fraction:
         """The chance that the roll has one of these outcomes."""
         size, contest = self.size, self.contest
-        throw = _Throw(size, min(self.fear, size), self.hits_on, contest.dice, contest.judge)
-        return _chance(throw, outcomes)
+        fear = min(self.fear, size)
+        ways = _ways(_Throw(size, fear, self.hits_on, contest.dice, contest.judge, self.explode))
+        return Fraction(sum(ways[outcome] for outcome in outcomes), ways.total())
 
 
 class _Throw(Struct, frozen=True):
@@ -175,18 +189,26 @@ class _Throw(Struct, frozen=True):
     hits_on: int
     opposed: int
     judge: Callable[[Hits], Outcome]
+    explode: bool
 
 
 @lru_cache(maxsize=512)
-def _chance(throw: _Throw, outcomes: tuple[Outcome, ...]) -> Fraction:
+def _ways(throw: _Throw) -> Counter[Outcome]:
+    size, fear, hits_on = throw.size, throw.fear, throw.hits_on
+    if throw.explode:
+        # A judge is taken to ask for no more hits than the opponent can have, and a few.
+        most = throw.opposed * (LONGEST_CHAIN + 1) + _HITS_TOLD_APART
+        ours = ways_with_fear(size, fear, hits_on, most)
+        theirs = ways_to_explode(throw.opposed, 6, most)
+    else:
+        ordinary = ways_to_hit(size - fear, hits_on)
+        ours = [[a * b for a in ordinary] for b in ways_to_hit(fear, hits_on)]
+        theirs = ways_to_hit(throw.opposed, 6)
     ways: Counter[Outcome] = Counter()
-    for (own, a), (afraid, b), (theirs, c) in product(
-        enumerate(ways_to_hit(throw.size - throw.fear, throw.hits_on)),
-        enumerate(ways_to_hit(throw.fear, throw.hits_on)),
-        enumerate(ways_to_hit(throw.opposed, 6)),
-    ):
-        ways[throw.judge(Hits(own, afraid, theirs))] += a * b * c
-    return Fraction(sum(ways[outcome] for outcome in outcomes), ways.total())
+    for afraid, row in enumerate(ours):
+        for (own, a), (against, b) in product(enumerate(row), enumerate(theirs)):
+            ways[throw.judge(Hits(own, afraid, against))] += a * b
+    return ways
 
 
 def ways_to_hit(dice: int, hits_on: int) -> list[int]:

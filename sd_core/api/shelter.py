@@ -6,6 +6,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from sd_core.api.events import TABLE, ShelterSought
+from sd_core.api.exploding import throw, ways_to_explode
 from sd_core.api.model import HELPLESS, MAIN_GROUP, Outcome, Sanctuary, Survivor
 from sd_core.api.moves import name_narrator, require_present, show_rolls, within_ranks
 from sd_core.api.risk import ways_to_hit
@@ -46,9 +47,10 @@ class Search(Struct, frozen=True):
 
     @property
     def chance(self) -> Fraction:
-        dice = _DICE_EACH * len(self.rollers)
-        ways = ways_to_hit(dice, self.step.setting(SHELTER_TARGET))
-        return Fraction(sum(ways[self.heads + 1 :]), 6**dice)
+        dice, hits_on = _DICE_EACH * len(self.rollers), self.step.setting(SHELTER_TARGET)
+        needed, explode = self.heads + 1, self.step.rules.explode
+        ways = ways_to_explode(dice, hits_on, needed) if explode else ways_to_hit(dice, hits_on)
+        return Fraction(sum(ways[needed:]), sum(ways))
 
     @property
     def terms(self) -> Words:
@@ -65,7 +67,8 @@ class Search(Struct, frozen=True):
         """Makes the search. `failure` is the phrase for one that fails."""
         step, campaign = self.step, self.step.campaign
         hits_on = step.setting(SHELTER_TARGET)
-        rolls = [(survivor, step.roll(_DICE_EACH)) for survivor in self.rollers]
+        explode = step.rules.explode
+        rolls = [(s, list(throw(step.roll, _DICE_EACH, explode=explode))) for s in self.rollers]
         for survivor in self.rollers:
             survivor.has_rolled = True
         faces = tuple(face for _, each in rolls for face in each)

@@ -17,6 +17,7 @@ from sd_core.api.events import Audience, Entry, Event, Notice
 from sd_core.api.files import Document
 from sd_core.api.model import Campaign, Person, Player, Survivor, Tally, Timer, Truth
 from sd_core.api.names import Names
+from sd_core.api.numbers import Counter
 from sd_core.api.reading import Reader, sets_off
 from sd_core.api.risk import Gear, Modifier, Pool, Risk, RollCounts
 from sd_core.api.settings import Setting
@@ -29,6 +30,14 @@ T = TypeVar("T")
 V = TypeVar("V", bound=int | str | None)
 
 
+MOST_WORK = 50_000
+"""For the conditions and effects of one step. Testing a clause once counts as 1."""
+
+
+class Overworked(Refusal):
+    """The rules have set off too much in one step. Never catch it."""
+
+
 class Rules(Protocol):
     """What the rules in force declare, each by its word and its aliases."""
 
@@ -39,6 +48,8 @@ class Rules(Protocol):
     disabled_modifiers: Mapping[str, tuple[Modifier, str]]
     """Those of rules that are off, with the rule's name."""
     timers: Set[str]
+    counters: Sequence[Counter]
+    explode: bool
 
     @property
     def hook(self) -> pluggy.HookRelay: ...
@@ -94,6 +105,9 @@ class Step(ABC):
     """Where the command was sent, each button or edit counts as a message."""
     hears_talk: bool
     """False if the platform hides that room's talk from the bot."""
+    fired: list[tuple[str, str]]
+    """Each time that one of a `Variant`'s `parts` fires, the rule's name and the part."""
+    _work = 0
 
     @property
     @abstractmethod
@@ -251,6 +265,12 @@ class Step(ABC):
         report = report if isinstance(report, Report) else Report(report)
         self.emit(Notice(aside), report, to=to, choices=choices)
 
+    def spend(self, work: int) -> None:
+        """Refuses the step once rules that are written as data have done too much in it."""
+        self._work += work
+        if self._work > MOST_WORK:
+            raise Overworked("then.too_much", rule=self.fired[-1][0] if self.fired else "NAME")
+
     def reveal(self, secret: str) -> None:
         """Opens the events of that secret to recaps and the story."""
         if secret not in self.campaign.revealed:
@@ -286,6 +306,7 @@ class Step(ABC):
     def pool(self, risk: Risk) -> Pool:
         """The dice that this risk would have. It changes nothing."""
         pool: Pool = self.rules.hook.make_pool(step=self, risk=risk)
+        pool.explode = self.rules.explode
         return pool
 
     def traits(self, survivor: Survivor) -> set[str]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from sd_core.api.commands import Command
 from sd_core.api.files import Chronicle, Document, Translatable
+from sd_core.api.numbers import Counter
 from sd_core.api.risk import Gear, Modifier
 from sd_core.api.settings import Setting
 from sd_core.api.words import Words
@@ -69,6 +70,9 @@ class Variant(Struct, frozen=True, kw_only=True):
     modifiers: Sequence[Modifier] = ()
     gear: Sequence[Gear] = ()
     types: Sequence[SurvivorType] = ()
+    counters: Sequence[Counter] = ()
+    explode: bool = False
+    """Each 6 rolls another die, in risks, duels and the search for shelter."""
     timers: Sequence[str] = ()
     """The names that it gives to `Step.set_timer`. They do not run out while it is off."""
     wording: Mapping[str, str] = {}
@@ -89,3 +93,9 @@ class Variant(Struct, frozen=True, kw_only=True):
     """Given a language, the files that `find_phrase` reads for it, for `translate` to check."""
     files: Mapping[str, Callable[[Chronicle], Document]] = {}
     """For each name that it gives to `Step.send_file`, the function that makes the file."""
+    sentences: Callable[[], Iterable[Words]] = tuple
+    """What it does, for `/rules show`."""
+    source: Mapping[str, Any] = {}
+    """If it is written as data, the tables of the TOML file that `/rules show` sends."""
+    parts: Sequence[str] = ()
+    """Those whose firing it notes in `Step.fired`, for `simulate` to count."""

@@ -41,7 +41,7 @@ def require_known(word: str, known: Collection[str], what: str, where: str) -> N
     if word not in known:
         guess = nearest(word, known)
         hint = f'Did you mean "{guess}"?' if guess else f"Known: {', '.join(known) or 'none'}."
-        raise _problem(where, f'unknown {what} "{word}". {hint}')
+        raise _problem(where, f'unknown {what} "{word[:100]}". {hint}')
 
 
 def _problem(where: str, what: str) -> Problem:

@@ -26,6 +26,13 @@ class Fault(Struct, frozen=True):
     """For `shotgun-diaries play`: the shortest game in which it happened."""
 
 
+class Fired(Struct, frozen=True):
+    """How often one part of a rule fired in all, and in how many games."""
+
+    times: int
+    games: int
+
+
 class Summary(Struct, frozen=True, kw_only=True):
     """All the games of one plan. Shares run from 0 to 1."""
 
@@ -42,6 +49,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     scenes: Figure
     shared_scenes: Figure
     """The share of a game's scenes that the next game with the same opening also has."""
+    fired: dict[str, dict[str, Fired]]
+    """By rule and part."""
     stalled: int
     failed: int
     faults: list[Fault]
@@ -70,6 +79,7 @@ def summarise(plan: Plan, records: Sequence[Record]) -> Summary:
         },
         scenes=_mean(len(each.scenes) for each in whole),
         shared_scenes=_share(_shared(whole)),
+        fired=_fired(records),
         stalled=sum(each.stalled for each in records),
         failed=sum(bool(each.fault) for each in records),
         faults=_faults(records),
@@ -93,6 +103,15 @@ def _shared(records: Sequence[Record]) -> Iterable[float]:
     for one, other in pairwise(games):
         if one[0] == other[0]:
             yield len(set(one) & set(other)) / len(set(one))
+
+
+def _fired(records: Sequence[Record]) -> dict[str, dict[str, Fired]]:
+    def total(rule: str, part: str) -> Fired:
+        times = [each.fired[rule][part] for each in records]
+        return Fired(sum(times), sum(map(bool, times)))
+
+    rules = records[0].fired if records else {}
+    return {rule: {part: total(rule, part) for part in parts} for rule, parts in rules.items()}
 
 
 def _faults(records: Sequence[Record]) -> list[Fault]:

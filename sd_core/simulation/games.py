@@ -10,10 +10,9 @@ from sd_core.api.model import Person
 from sd_core.engine.installed.registry import Registry
 from sd_core.runtime.system.dice import LoadedDice
 from sd_core.simulation.players import PLAYERS
-from sd_core.simulation.table import BareTable, Button, RuleFailed
+from sd_core.simulation.table import MOST_STEPS, BareTable, Button, RuleFailed
+from sd_core.simulation.trying import Trying
 
-MOST_STEPS = 5000
-"""A game that is still going after this many has stalled."""
 _NAMES = ("Ada", "Ben", "Cleo", "Dev", "Esme", "Finn", "Gus", "Hana", "Ivo", "Juno", "Kit", "Lev")
 LARGEST_PARTY = len(_NAMES)
 
@@ -37,6 +36,8 @@ class Record(Struct, kw_only=True):
     """For each day that was reached, as it began."""
     supplies: dict[int, int] = {}
     scenes: list[str] = []
+    fired: dict[str, dict[str, int]] = {}
+    """For each rule, how often each of its parts fired."""
     steps: int = 0
     fault: str = ""
     stalled: bool = False
@@ -56,12 +57,17 @@ def play(registry: Registry, plan: Plan, seed: int, *, keep_script: bool = False
     dice.seed(seed)
     table = BareTable(registry, plan.rules, dice)
     try:
-        _play(registry, table, plan, Random(f"players {seed}"), record)
+        _play(registry, table, plan, seed, record)
     except RuleFailed as failure:
         record.fault = str(failure)
     starters = table.campaign.survivors[: plan.party]
     record.types = [survivor.type for survivor in starters]
     record.rescued = [survivor.status is Status.RESCUED for survivor in starters]
+    record.fired = {
+        rule.name: {part: table.fired[rule.name, part] for part in rule.parts}
+        for rule in registry.rulebook(plan.rules).variants
+        if rule.parts
+    }
     record.steps = len(table.script)
     if record.fault or record.stalled or keep_script:
         host, new = table.script[0].split(": ")[0], table.script[0]
@@ -70,7 +76,8 @@ def play(registry: Registry, plan: Plan, seed: int, *, keep_script: bool = False
     return record
 
 
-def _play(registry: Registry, table: BareTable, plan: Plan, random: Random, record: Record) -> None:
+def _play(registry: Registry, table: BareTable, plan: Plan, seed: int, record: Record) -> None:
+    random = Random(f"players {seed}")
     people = [Person(f"console:{name.lower()}", name.lower()) for name in _NAMES[: plan.party]]
     director = directing_rule(registry)
     own_commands = {command.name for command in director.commands}
@@ -79,6 +86,7 @@ def _play(registry: Registry, table: BareTable, plan: Plan, random: Random, reco
     for person, kind in zip(people, _types(registry, plan, random), strict=True):
         table.say(person, f"/join {kind} {person.name.title()}")
     table.say(people[0], "/begin")
+    trying = Trying(registry, table, director, seed)
     while table.campaign.phase is not Phase.OVER:
         _note(table, plan, record)
         buttons = _on_offer(table, people, own_commands, any_rule=plan.player == "careless")
@@ -86,11 +94,14 @@ def _play(registry: Registry, table: BareTable, plan: Plan, random: Random, reco
             record.stalled = True
             return
         labels = [table.text(button.option.label) for button in buttons]
-        button = buttons[PLAYERS[plan.player](labels, random)]
+        chosen = PLAYERS[plan.player](labels, random)
+        if trying.rolls_with_gear(button := buttons[chosen], labels[chosen]):
+            continue
         result = table.press(button)
         if not result.accepted and button.command in own_commands and result.replies.here:
             refusal = table.text(result.replies.here.words)
             raise RuleFailed(f"a choice that was on offer was refused: {refusal}")
+        trying.between_moves(people)
     _note(table, plan, record)
 
 

@@ -25,6 +25,7 @@ def report(summaries: Sequence[Summary]) -> str:
     for player in dict.fromkeys(each.player for each in summaries):
         columns = [each for each in summaries if each.player == player]
         lines += ["", _row(f"{player.upper()} PLAY", ["A", "B"][: len(columns)]), *_table(columns)]
+        lines += _fired(columns)
     return "\n".join([*lines, *_faults(summaries)])
 
 
@@ -40,6 +41,16 @@ def _table(columns: Sequence[Summary]) -> Iterator[str]:
     yield _row("Shared scenes", [_figure(each.shared_scenes, share=True) for each in columns])
     yield _row("Stalled", [f"{each.stalled:4}" for each in columns])
     yield _row("A rule failed", [f"{each.failed:4}" for each in columns])
+
+
+def _fired(columns: Sequence[Summary]) -> Iterator[str]:
+    for letter, summary in zip("AB", columns, strict=False):
+        for rule, parts in summary.fired.items():
+            yield f"{rule}, in {letter}"
+            for part, fired in parts.items():
+                each_game, share = fired.times / summary.games, fired.games / summary.games
+                often = f"fired {each_game:.2f} times a game, in {share:.0%} of games"
+                yield f"  {part:<{_LABEL + 4}} {often if fired.times else 'never fired'}"
 
 
 def _section(

@@ -1,18 +1,23 @@
 """A table on the bare engine: a campaign in memory, and the choices that are on offer."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
-from sd_core.api import Call, Campaign, Entry, Use, Words, plain
+from sd_core.api import Call, Campaign, Choice, Entry, Use, Words, plain
 from sd_core.api.model import Person
 from sd_core.api.risk import RollCounts
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.context import Dice, StepContext
-from sd_core.engine.step.dispatch import Result, perform
+from sd_core.engine.step.countdown import next_deadline
+from sd_core.engine.step.dispatch import Result, fire, perform
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.replies import Offer, Option
 from sd_core.engine.step.undo_points import UndoPoint
+
+MOST_STEPS = 5000
+"""A game that is still going after this many has stalled."""
 
 
 class RuleFailed(Exception):
@@ -57,6 +62,8 @@ class BareTable:
     def __init__(self, registry: Registry, rules: Sequence[str], dice: Dice) -> None:
         self.campaign = Campaign(id="", rules=list(rules))
         self.script: list[str] = []
+        self.fired: Counter[tuple[str, str]] = Counter()
+        """By rule and part."""
         self._history = _History()
         self._context = StepContext(
             registry=registry, past=self._history, dice=dice, now=0, new_id=lambda: "simulated"
@@ -69,15 +76,41 @@ class BareTable:
         context, (name, _, text) = self._context, line.removeprefix("/").partition(" ")
         context.sender, context.number = person, context.number + 1
         self.script.append(f"{person.name}: {line}")
-        result = perform(context, self.campaign, Call(name, text), addressed=True, anonymous=False)
+        call = Call(name, text)
+        return self._take(perform(context, self.campaign, call, addressed=True, anonymous=False))
+
+    def wait(self, seconds: int) -> None:
+        context = self._context
+        self.script.append(f"@wait {seconds}s")
+        until = context.now + seconds
+        while (deadline := self._next_deadline()) and deadline[0] <= until:
+            context.now, timer = deadline
+            context.sender, context.number = None, context.number + 1
+            self._take(fire(context, self.campaign, timer))
+            if context.number > MOST_STEPS:
+                raise RuleFailed(f"the timer {timer} keeps running out")
+        context.now = until
+
+    def panel(self, person: Person) -> list[Choice]:
+        """What `/panel` would offer them."""
+        self._context.sender = person
+        draft = Draft(self._context, self.campaign)
+        return [choice for each in draft.rules.hook.panel(step=draft) for choice in each]
+
+    def _next_deadline(self) -> tuple[float, str] | None:
+        return next_deadline(self.campaign, self._context.registry.rulebook(self.campaign.rules))
+
+    def _take(self, result: Result) -> Result:
         if error := result.error:
-            rule = context.registry.culprit(error, self.campaign.rules)
+            rule = self._context.registry.culprit(error, self.campaign.rules)
             raise RuleFailed(f"{rule or 'the bot'} raised {type(error).__name__}: {error}")
         self.campaign = result.campaign
         self._history += result.entries
+        self.fired.update(result.effects.fired)
         self._drop(lambda offer: offer.topic in result.effects.withdrawn)
-        if result.replies.here and result.replies.here.offers:
-            self._messages.append(list(result.replies.here.offers))
+        reply = result.replies.here or result.replies.table
+        if reply and reply.offers:
+            self._messages.append(list(reply.offers))
         return result
 
     def press(self, button: Button) -> Result:

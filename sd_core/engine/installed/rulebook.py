@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import pluggy
+from msgspec.structs import replace
 
-from sd_core.api import Campaign, Command, Gear, Modifier, Setting, SurvivorType, Variant
+from sd_core.api import Campaign, Command, Counter, Gear, Modifier, Setting, SurvivorType, Variant
 from sd_core.engine.installed.managers import manager_for
 from sd_core.engine.installed.result_checks import check_results
 from sd_core.text.spelling import bare
@@ -35,8 +36,27 @@ def _claims(variant: Variant, rival: Variant) -> set[str]:
         *(f"word {word}" for word in (*by_word(variant.gear), *by_word(variant.modifiers))),
         *(f"type {word}" for word in by_word(variant.types)),
         *(f"setting {setting.key}" for setting in variant.settings),
+        *(f"counter {counter.name}" for counter in variant.counters),
         *(f"timer {timer}" for timer in variant.timers),
     }
+
+
+def _changed(variant: Variant, other: Variant) -> set[str]:
+    """The other's gear that a rule changes, which is no clash."""
+    changed = (gear.word for gear in variant.gear if gear.changes is not None)
+    return {f"word {word}" for word in by_word(other.gear).keys() & changed}
+
+
+def _gear_of(variants: Sequence[Variant]) -> dict[str, Gear]:
+    """Of two rules that change one field, the later wins."""
+    declared = [gear for variant in variants for gear in variant.gear]
+    table = by_word(sorted(declared, key=lambda gear: gear.changes is not None))
+    for gear in declared:
+        if gear.changes is not None and (old := table[gear.word]) is not gear:
+            fields = {name: getattr(gear, name) for name in gear.changes}
+            new = replace(old, **fields, costs=old.costs + gear.costs)
+            table |= dict.fromkeys((old.word, *old.aliases), new)
+    return table
 
 
 class Clash(NamedTuple):
@@ -48,7 +68,8 @@ class Clash(NamedTuple):
 
 def find_clash(variant: Variant, others: Iterable[Variant]) -> Clash | None:
     for other in others:
-        if shared := _claims(variant, other) & _claims(other, variant):
+        changed = _changed(variant, other) | _changed(other, variant)
+        if shared := (_claims(variant, other) & _claims(other, variant)) - changed:
             return Clash(other.name, min(shared))
     return None
 
@@ -79,7 +100,9 @@ class Rulebook:
 
         self.commands: Mapping[str, Command] = by_word(each for v in on for each in v.commands)
         self.types: Mapping[str, SurvivorType] = by_word(each for v in on for each in v.types)
-        self.gear: Mapping[str, Gear] = by_word(each for v in on for each in v.gear)
+        self.gear: Mapping[str, Gear] = _gear_of(on)
+        self.counters: Sequence[Counter] = [each for v in on for each in v.counters]
+        self.explode = any(variant.explode for variant in on)
         self.modifiers: Mapping[str, Modifier] = by_word(each for v in on for each in v.modifiers)
         self.settings = {setting.key: setting for variant in on for setting in variant.settings}
         self.timers: Set[str] = {timer for variant in on for timer in variant.timers}

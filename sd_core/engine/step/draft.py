@@ -97,6 +97,7 @@ class Effects(Struct):
     """Messages whose copies must not be sent, if they are still waiting."""
     writes: list[Callable[[Any], object]] = []
     """The runtime's own commands change the store through these. Each is given the store."""
+    fired: list[tuple[str, str]] = []
     acknowledged: bool = False
     board_changed: bool = False
 
@@ -126,6 +127,7 @@ class Draft(calls.EngineStep, Generic[C]):
         self.draws: list[float] = []
         self.named: dict[str, int] = {}
         self.effects, self.corrections = Effects(), Corrections()
+        self.fired = self.effects.fired
         self.undoable, self.reads_until = True, 0
         self.typed = ""
         """The command's text."""

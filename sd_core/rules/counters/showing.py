@@ -7,7 +7,8 @@ from sd_core.api import Counter, Step, Survivor, Words, hookimpl, joined, phrase
 
 def counters_in(step: Step) -> list[Counter]:
     """In the order in which their rules were turned on."""
-    return list(chain.from_iterable(reversed(step.rules.hook.counters(step=step))))
+    passing = reversed(step.rules.hook.counters(step=step))
+    return [*step.rules.counters, *chain.from_iterable(passing)]
 
 
 def values_of(step: Step, survivor: Survivor | None) -> dict[Counter, int]:

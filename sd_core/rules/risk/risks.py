@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from sd_core.api import (
     TABLE,
     Audience,
+    Choice,
     Imperilled,
     Outcome,
     Pool,
@@ -13,9 +16,11 @@ from sd_core.api import (
     Report,
     Risk,
     RiskTaken,
+    Situation,
     Step,
     When,
     Words,
+    bring_about,
     command,
     hookimpl,
     joined,
@@ -25,9 +30,11 @@ from sd_core.api import (
     phrase,
     show_faces,
 )
+from sd_core.api.exploding import throw
 from sd_core.api.moves import name_narrator
 from sd_core.api.risk import amendments_topic
 from sd_core.api.vocabulary import ENGLISH_WORDS
+from sd_core.rules.counters.gear_costs import prices_of
 from sd_core.rules.risk.card import chance_of_a_hit, show_card
 from sd_core.rules.risk.hints import hint
 from sd_core.rules.risk.implied import OFF_TYPE, implied, offers_for
@@ -95,10 +102,11 @@ def resolve(
     elif not (size := pool.size):
         outcome = Outcome.NO_DICE
     else:
-        faces = _roll_up_to(step, size, kept)
-        against = _roll_up_to(step, pool.contest.dice, theirs)
+        faces = throw(step.roll, size, kept, explode=pool.explode)
+        against = throw(step.roll, pool.contest.dice, theirs, explode=pool.explode)
         outcome = pool.read(faces, against)
         step.campaign.supplies -= pool.total_cost
+        step.fired += pool.fired
         survivor.has_rolled = True
     event = RiskTaken(
         survivor=survivor.id,
@@ -108,7 +116,7 @@ def resolve(
         gear=tuple(word for word, _ in risk.said if word in step.rules.gear and survivor.alive),
         used=pool.best_gear.word if pool.best_gear and faces else None,
         faces=faces,
-        fear=min(pool.fear, len(faces)),
+        fear=min(pool.fear, pool.size, len(faces)),
         hits_on=pool.hits_on,
         opponent=pool.contest.opponent.id if pool.contest.opponent else None,
         against=against,
@@ -116,21 +124,30 @@ def resolve(
         companions=tuple(each.id for each in step.campaign.companions(survivor)),
     )
     report = _report(step, risk, pool, event)
-    step.withdraw(amendments_topic(survivor.id, secret=True))
-    if to.public:
-        step.withdraw(amendments_topic(survivor.id))
-        step.emit(event, report, to=TABLE, choices=offers)
-        is_theirs = outcome in (Outcome.SUCCESS, Outcome.FEAR, Outcome.NO_ROLL)
-        campaign = step.campaign
-        name_narrator(step, campaign.owner(survivor) if is_theirs else campaign.zombie_master)
-    else:
-        tell_in_secret(step, event, report, to, offers)
+
+    def tell(paid: Words) -> None:
+        _tell(step, event, replace(report, detail=lines(report.detail, paid)), to, offers)
+
+    bring_about(Situation(step, [survivor]), prices_of(pool) if faces else (), tell)
     if outcome in (Outcome.FAILURE, Outcome.NO_DICE) and survivor.alive:
         step.emit(Imperilled(survivor.id), None, to=TABLE)
 
 
-def _roll_up_to(step: Step, size: int, kept: Sequence[int]) -> tuple[int, ...]:
-    return (*kept[:size], *step.roll(max(size - len(kept), 0)))
+def _tell(step: Step, event: RiskTaken, report: Report, to: Audience, offers: list[Choice]) -> None:
+    step.withdraw(amendments_topic(event.survivor, secret=True))
+    if to.public:
+        step.withdraw(amendments_topic(event.survivor))
+        step.emit(event, report, to=TABLE, choices=offers)
+        is_theirs = event.outcome in (Outcome.SUCCESS, Outcome.FEAR, Outcome.NO_ROLL)
+        campaign = step.campaign
+        name_narrator(
+            step,
+            campaign.owner(campaign.survivor(event.survivor))
+            if is_theirs
+            else campaign.zombie_master,
+        )
+    else:
+        tell_in_secret(step, event, report, to, offers)
 
 
 def _report(step: Step, risk: Risk, pool: Pool, taken: RiskTaken) -> Report:

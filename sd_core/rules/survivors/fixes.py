@@ -8,6 +8,9 @@ from sd_core.api import (
     TABLE,
     Ask,
     Choice,
+    Counter,
+    CounterChanged,
+    Form,
     Reader,
     Refusal,
     Step,
@@ -15,7 +18,9 @@ from sd_core.api import (
     Who,
     Words,
     command,
+    joined,
     lines,
+    named,
     phrase,
     term,
     try_the_walls,
@@ -23,19 +28,28 @@ from sd_core.api import (
 from sd_core.api.model import MOST_RANKS
 from sd_core.api.moves import latest_living
 from sd_core.api.words import to_type, type_name
+from sd_core.rules.counters.showing import counters_in
 from sd_core.rules.survivors.joining import claim_name, read_type, type_choices, type_names
 from sd_core.text.spelling import bare, fold, read_number
 
 # The number is read from the end, since a name may end in one too: "Ann 2".
 _NAME_AND_NUMBER = re.compile(r"(.*?)(?:^|[\s:=,]|(?=\+))((?:[+-] ?)?\d[^\s:=]*)[\s.!]*")
-_LONGEST_FEAR_FIX = 200
+_LONGEST_FIX = 200
 
 
 @command("fix", "WHAT VALUE", examples=["/fix"])
 def fix(step: Step, text: str) -> None:
     kinds = [each for name, each in step.rules.commands.items() if name.startswith("fix ")]
-    usage = lines(*(to_type(f"/{each.name} {each.usage}") for each in kinds))
+    counters = {counter.name: counter for counter in counters_in(step)}
+    usage = lines(
+        *(to_type(f"/{each.name} {each.usage}") for each in kinds),
+        *(to_type(f"/fix {c.name} {'NAME N' if c.each else 'N'}") for c in counters.values()),
+    )
     if reader := Reader(text):
+        word = reader.peek()
+        if counter := counters.get(Form.word(step.vocabulary.english("counter", word.key))):
+            _fix_counter(step, counter, text[word.start + len(word.typed) :].lstrip(" ,:"))
+            return
         raise Refusal("fix.unknown", typed=reader.peek().typed[:30], usage=usage)
     campaign = step.campaign
     subjects = {"fix security": campaign.sanctuary, "fix truth": campaign.truths}
@@ -44,7 +58,25 @@ def fix(step: Step, text: str) -> None:
         for each in kinds
         if subjects.get(each.name, True) and (step.is_zm or each.who is not Who.ZM)
     ]
+    for counter in counters.values() if step.is_zm else ():
+        choices.append(Choice(counter.label, f"/fix {counter.name}", step.player))
     raise Ask(lines(phrase("fix.what"), usage), choices)
+
+
+def _fix_counter(step: Step, counter: Counter, text: str) -> None:
+    campaign, what, label = step.campaign, counter.name, counter.label
+    if not step.is_zm:
+        key = "who.zm" if campaign.has_zm else "who.no_zm"
+        raise Refusal(key, command=f"fix {what}", zm=campaign.zombie_master)
+    survivor = None
+    if counter.each:
+        survivor, text = _name_and_number(step, text, f"/fix {what}")
+        what, label = f"{what} {survivor.name}", joined([named(survivor), label], ": ")
+    old = counter.value(campaign, survivor)
+    new = _new_value(step, text, what, old, counter.least, counter.most)
+    if _tell(step, label, old, new):
+        counter.put(campaign, survivor, new)
+        step.emit(CounterChanged(counter.name, survivor.id if survivor else None), None, to=TABLE)
 
 
 @command("fix clock", "N", who=Who.ZM, examples=["/fix clock 3", "/fix clock +1"])
@@ -74,16 +106,7 @@ def fix_security(step: Step, text: str) -> None:
 
 @command("fix fear", "NAME N", who=Who.ZM, examples=["/fix fear Nadia 2"])
 def fix_fear(step: Step, text: str) -> None:
-    found = _NAME_AND_NUMBER.fullmatch(fold(text)) if len(text) < _LONGEST_FEAR_FIX else None
-    name, number = found.groups() if found else (text, "")
-    if not Reader(name) and not step.replied_to:
-        choices = [
-            Choice(each.name, f"/fix fear {each.name}: {number}".strip(), step.player)
-            for each in step.campaign.living()
-        ]
-        raise Ask(phrase("names.which" if choices else "names.nobody", line="/fix fear"), choices)
-    survivor, rest = step.survivor_and_value(name, "/fix fear", ())
-    number = number if not bare(rest) or step.vocabulary.means(rest, "to") else f"{rest} {number}"
+    survivor, number = _name_and_number(step, text, "/fix fear")
     old = survivor.fear
     survivor.fear = _new_value(step, number, f"fear {survivor.name}", old, 1, MOST_FEAR)
     _tell(step, phrase("fix.fear", name=survivor), old, survivor.fear)
@@ -142,6 +165,20 @@ def fix_truth(step: Step, text: str) -> None:
     else:
         old, truth.text = truth.text, value
         _tell(step, phrase("fix.truth", number=truth.number), old, value)
+
+
+def _name_and_number(step: Step, text: str, line: str) -> tuple[Survivor, str]:
+    found = _NAME_AND_NUMBER.fullmatch(fold(text)) if len(text) < _LONGEST_FIX else None
+    name, number = found.groups() if found else (text, "")
+    if not Reader(name) and not step.replied_to:
+        choices = [
+            Choice(each.name, f"{line} {each.name}: {number}".strip(), step.player)
+            for each in step.campaign.living()
+        ]
+        raise Ask(phrase("names.which" if choices else "names.nobody", line=line), choices)
+    survivor, rest = step.survivor_and_value(name, line, ())
+    number = number if not bare(rest) or step.vocabulary.means(rest, "to") else f"{rest} {number}"
+    return survivor, number
 
 
 def _name_and_value(step: Step, text: str, line: str) -> tuple[Survivor, str]:

@@ -11,6 +11,7 @@ from sd_core.api import (
     Report,
     Resumed,
     SessionBegan,
+    SessionEnded,
     Status,
     Step,
     Use,
@@ -77,6 +78,7 @@ def end(step: Step, text: str) -> None:
     if not campaign.in_session:
         step.answer(phrase("session.none"))
         return
+    step.emit(SessionEnded(campaign.session), None, to=TABLE)
     if not is_last_session(step):
         campaign.phase = Phase.BETWEEN
         words = phrase("session.ended", session=campaign.session)

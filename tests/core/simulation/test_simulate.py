@@ -1,11 +1,14 @@
 import json
+import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from sd_core.api import Ticked, Variant, hookimpl
+from sd_core.engine.installed.registry import Registry
 from sd_core.runtime.app.config import make_config
 from sd_core.simulation.figures import summarise
 from sd_core.simulation.games import Plan, play
@@ -79,3 +82,42 @@ def test_a_rule_that_raises_is_reported_with_a_script_that_repeats_it(make_table
         table.say(*line.split(": ", 1))
     with pytest.raises(ValueError, match="day four"):
         table.say(*last.split(": ", 1))
+
+
+TRIED = """
+[house_rules.ours]
+counters.shells = { each = true, start = 1 }
+gear.shotgun = { hits_on = 3, costs.shells = 1 }
+actions.reload.then.shells = 1
+modifiers = [{ if.shells = 0, dice = -1 }]
+triggers = [{ on = "tick", then.shells = 1 }, { on = "diary", then.shells = 1 }]
+"""
+
+
+def test_players_use_a_rules_gear_and_actions_and_the_report_says_what_never_fired():
+    registry = make_config(tomllib.loads(TRIED), None).registry
+    plan = Plan((*DEFAULT, "ours"), "careful", 3)
+    summary = summarise(plan, [play(registry, plan, seed) for seed in range(6)])
+    never = [part for part, fired in summary.fired["ours"].items() if not fired.times]
+    assert (len(summary.fired["ours"]), never, summary.faults) == (5, ["triggers[1]"], [])
+    assert re.search(r"triggers\[1\] +never fired", report([summary]))
+
+
+def test_a_rules_timer_runs_and_the_script_waits_for_it():
+    rings = []
+
+    class Bell:
+        @hookimpl
+        def react(self, step, event):
+            if isinstance(event, Ticked):
+                step.set_timer("bell", 90)
+
+        @hookimpl
+        def deadline(self, timer):
+            rings.append(timer)
+
+    bell = Variant(name="bell", about="", timers=["bell"], hooks=[Bell()])
+    usual = make_config({}, None).registry
+    registry = Registry(usual.always, [*usual.installed.values(), bell])
+    record = play(registry, Plan((*DEFAULT, "bell"), "careful", 2), 1, keep_script=True)
+    assert (set(rings), "@wait 60s" in record.script, record.fault) == ({"bell"}, True, "")

@@ -31,6 +31,24 @@ MISTAKES = {
     trigger("on = 'tick', if.outcome = 'fear'"): 'if.outcome: only on = "risk"',
     trigger("on = 'tick', then.clock = '1+1'"): "then.clock: Expected a whole number",
     trigger("then.clock = 1"): "missing required field `on`",
+    trigger("on = 'tick', if.clock = '3 or so'"): 'if.clock: write a number such as 3, or "3+"',
+    trigger("on = 'tick', if.clock = '4-2'"): 'put the lower number first, as in "2-4"',
+    trigger("on = 'tick', if.fear = 0"): "if.fear could never hold. Write a number from 1 to 6",
+    trigger("on = 'tick', if.infected = true"): 'unknown key "infected"',
+    trigger("on = 'tick', if.hits = 1"): 'if.hits: only on = "risk" and on = "shelter"',
+    trigger("on = 'counter', if.clock = 1"): "if: name the counter to follow",
+    trigger("on = 'tick', then.clock = '99d6'"): "then.clock: roll at most 20 dice",
+    trigger("on = 'tick', do = 'atack'"): 'do: unknown word "atack". Did you mean "attack"?',
+    trigger("on = 'tick', roll = '7+'"): "roll: the die has the faces 1 to 6",
+    trigger("on = 'tick', else.clock = 1"): "else is for a die that misses",
+    "gear.gun.costs.supplies = -1": "costs.supplies: write what is taken",
+    "counters.fear = {}": '"fear" means something else',
+    "counters.fuel = { start = 7, most = 6 }": "fuel.start: write a number from 0 to 6",
+    "counters.fuel = {}\nactions.go.say = '{feul}'": 'value "feul". Did you mean "fuel"?',
+    "actions.risk.say = 'Hm.'": "actions.risk: /risk is taken",
+    "actions.infect.say = 'Hm.'": "actions.infect: /infect is taken",
+    "modifiers = [{ if.clock = 1 }]": "modifiers[0] does nothing",
+    "requires = ['nois']": 'requires: unknown rule "nois". Did you mean "noise"?',
     "triggers = [{ on = 'tick' }]": "triggers[0] does nothing",
     "gear.axe.hits_on = 7": "gear.axe.hits_on: Expected a whole number <= 6",
     "gear.'fire axe' = {}": '"fire axe" must be one word',
@@ -80,10 +98,12 @@ def test_a_house_rule_cannot_take_the_name_of_a_plugins_rule(name, owner):
 
 
 def test_a_word_that_is_in_force_already_is_refused_naming_both_rules(make_table):
-    table = make_table("[house_rules]\na.gear.axe = {}\nb.gear.Axe = {}\nc.gear.gun = {}")
-    table.begin("a", ann="fast Nadia")
-    assert "b and a both claim the word axe" in table.say("zed", "/rules on b").text
-    assert "c claims the word gun" in table.say("zed", "/rules on c").text
+    rules = "a.types.cook = {}\nb.types.Cook = {}\nc.gear.alone = {}\nd.counters.noise = {}"
+    table = make_table(f"[house_rules]\n{rules}")
+    table.begin("a", "noise", ann="fast Nadia")
+    assert "b and a both claim the type cook" in table.say("zed", "/rules on b").text
+    assert "c claims the word alone" in table.say("zed", "/rules on c").text
+    assert "d and noise both claim the counter noise" in table.say("zed", "/rules on d").text
 
 
 def test_a_campaign_whose_rule_is_gone_plays_on_and_says_so(tmp_path):

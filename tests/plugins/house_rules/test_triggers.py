@@ -6,20 +6,6 @@ from tests.support.plugins import files_in
 MISS, HIT = [1] * 20, [6] * 20
 
 
-@pytest.fixture
-def with_rule(make_table):
-    """A game with the house rule `ours`, made of these triggers."""
-
-    def start(*triggers, more="", rules=()):
-        listed = ", ".join(f"{{ {trigger} }}" for trigger in triggers)
-        table = make_table(f"[house_rules.ours]\ntriggers = [{listed}]\n{more}", rules=list(rules))
-        names = [rule.name for rule in rules]
-        table.begin("ours", *names, supplies=3, ann="fast Nadia", bob="strong Rex")
-        return table
-
-    return start
-
-
 def test_the_manuals_rule_plays_as_the_manual_shows(make_table):
     files = files_in("house-rules.md")
     table = make_table(files["config.toml"])
@@ -48,6 +34,8 @@ def test_a_rule_is_listed_and_is_off_until_a_room_turns_it_on(make_table):
         ("death", "zed", "/kill Rex", "Rex"),
         ("fear", "zed", "/fear Rex", "Rex"),
         ("diary", "ann", "/diary Rain.", "Nadia"),
+        ("join", "cy", "/join clever June", "June"),
+        ("end", "zed", "/end", "Nadia, Rex"),
     ],
 )
 def test_each_occasion_names_the_rule_and_those_concerned(with_rule, on, who, line, names):

@@ -9,6 +9,7 @@ from sd_core.api import (
     TABLE,
     Campaign,
     Entry,
+    Pool,
     Refusal,
     Report,
     RiskTaken,
@@ -51,11 +52,21 @@ def reread(
         raise Refusal("amend.old_duel", roller=roller, name=opponent)
     campaign = step.campaign
     campaign.supplies = within_ranks(campaign.supplies + old.cost - new.cost)
+    _repay(step, campaign, old, 1)
+    _repay(step, campaign, new, -1)
     campaign.survivor(new.survivor).has_rolled |= bool(new.faces)
     step.count_dice(told.dice)
     result = lines(phrase("amend.done"), report.result)
     step.announce(Report(result, report.detail, phrase("amend.stands")), to=TABLE, aside=True)
     revise_risk(step, entry, new, report)
+
+
+def _repay(step: Draft[StepContext], campaign: Campaign, taken: RiskTaken, sign: int) -> None:
+    """Gives back what the risk's gear cost in counters, or with -1 takes it."""
+    known, roller = step.rules.gear, campaign.survivor(taken.survivor)
+    pool = Pool(gear=[known[word] for word in taken.gear if taken.used and word in known])
+    for number, amount in (cost for gear in pool.counted_gear for cost in gear.costs):
+        number.put(campaign, roller, number.value(campaign, roller) + sign * amount)
 
 
 def not_theirs(step: Draft[StepContext], taken: RiskTaken) -> Refusal:
@@ -95,6 +106,7 @@ def _from_entry(step: Draft[StepContext], entry: Entry) -> Campaign:
     """Today's game, with the Fear, the company and the supplies that the entry tells of."""
     taken, then = entry.event(RiskTaken), _copy(step.settle())
     then.supplies = entry.tally.supplies + taken.cost
+    _repay(step, then, taken, 1)
     roller = then.survivor(taken.survivor)
     if taken.faces:
         then.sanctuary, roller.fear = None, taken.fear
