@@ -4,12 +4,13 @@ import json
 import re
 import shutil
 import sys
+from base64 import b64encode
 from itertools import starmap
 from typing import Any
 
 import click
 
-from sd_core.ports import Button, Parcel, Part, Played, Span, Style, Text, plain
+from sd_core.ports import Button, File, Parcel, Part, Played, Span, Style, Text, plain
 
 _BAR = "  │ "
 _GLUE = "\N{NO-BREAK SPACE}"
@@ -42,8 +43,15 @@ def _as_json(parcel: Parcel) -> dict[str, Any]:
         "choices": [_choice_as_json(each) for each in parcel.buttons],
     }
     if parcel.file:
-        message["file"] = {"name": parcel.file.name, "text": parcel.file.content.decode()}
+        message["file"] = _file_as_json(parcel.file)
     return message
+
+
+def _file_as_json(file: File) -> dict[str, str]:
+    try:
+        return {"name": file.name, "text": file.content.decode()}
+    except UnicodeDecodeError:
+        return {"name": file.name, "base64": b64encode(file.content).decode()}
 
 
 def _choice_as_json(button: Button) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from sd_core.api.model import Player, Survivor
+from sd_core.api.pictures import Picture
 from sd_core.text.spans import Part, Span, Style, Text
 from sd_core.text.spelling import isolated
 
@@ -290,6 +291,8 @@ class Report(Struct, frozen=True):
     """What the command itself showed, for the rooms that did not see it."""
     echo: bool = False
     """It only repeats what was typed, so the room that has just read that may be spared it."""
+    picture: Picture | None = None
+    """It goes where the words go, and is kept and erased with them."""
     struck: Sequence[Survivor] = ()
     """Those to whom it happened. Their players are pinged with the result."""
 

@@ -56,8 +56,7 @@ async def test_a_group_and_an_encrypted_room_play_one_campaign(api, account, bot
     await api.until(lambda: taunt_copy.id not in group.messages)
 
     ann.send_file(group, "photo", PICTURE, "the map")
-    await bob.hear(room, "Ann (Nadia): the map")
-    image = await bob.hear(room, "photo.jpg", msgtype="m.image")
+    image = await bob.hear(room, "Ann (Nadia): the map", msgtype="m.image")
     assert "file" in image.content
     assert await bob.download(image) == PICTURE
     await bob.send_file(room, "door.png", PICTURE[::-1], "image/png", "m.image")

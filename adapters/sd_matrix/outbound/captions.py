@@ -1,4 +1,4 @@
-"""A file and its caption are two events here, and one message to the core.
+"""Unless it is a picture, a file and its caption are two events here, and one to the core.
 
 Older clients save a file under its `body`, so a caption cannot go there. The caption is sent
 first, and its event is the one that the core knows.

@@ -93,6 +93,8 @@ class Sender:
             return await self._send_text(room, parcel, stacked(caption, note))
         if file.spoiler:
             caption = stacked(caption, self.desk.words_for(parcel.to, "matrix.spoiler_file"))
+        if caption and content["msgtype"] == "m.image":
+            content, caption = content | self._content(parcel, caption) | {"msgtype": "m.image"}, ()
         if not caption:
             content = content | _relation(room, parcel.quotes, parcel.thread)
             return await self._write(room, parcel, content, parcel.id)

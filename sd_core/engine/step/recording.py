@@ -31,6 +31,7 @@ def entries(draft: Draft[StepContext]) -> list[Entry]:
             at=draft.now,
             tally=each.tally,
             lasting=each.lasting,
+            picture=each.report.picture,
             source="" if anonymous else draft.source,
         )
         for each in draft.emissions

@@ -23,6 +23,7 @@ from sd_core.api import (
     term,
     who_acts,
 )
+from sd_core.api.pictures import Picture
 from sd_core.api.words import Report, as_part, as_words
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft, Emission
@@ -79,6 +80,7 @@ class Reply(Struct):
     only_choices: bool = False
     """It holds no news. For someone who cannot be reached, only the latest such reply waits."""
     secret: bool = False
+    pictures: list[Picture] = []
 
 
 class Replies(Struct):
@@ -112,7 +114,7 @@ def compose(draft: Draft[StepContext]) -> Replies:
         return replies
     reader = draft.player if draft.private else None
     heard = [
-        (each, offers)
+        (_as_heard_by_its_sender(draft, each), offers)
         for each, offers in parts
         if not each.audience or _is_public(each) or each.audience.is_for(reader, draft.campaign)
     ]
@@ -130,6 +132,16 @@ def compose(draft: Draft[StepContext]) -> Replies:
 def with_footer(draft: Draft[StepContext], words: Words) -> Words:
     """For an answer that is sent without being composed."""
     return words if draft.private or draft.reads_until else lines(words, _footer(draft))
+
+
+def _as_heard_by_its_sender(draft: Draft[StepContext], emission: Emission) -> Emission:
+    """A picture is not sent back to where it came from, unless a room gets the words again."""
+    report, context = emission.report, draft.context
+    if not (emission.event and report and report.picture) or (report.echo and not draft.private):
+        return emission
+    if not (context.attached or context.replied_attached):
+        return emission
+    return structs.replace(emission, report=structs.replace(report, picture=None))
 
 
 def _is_public(emission: Emission) -> bool:
@@ -241,6 +253,7 @@ def _reply(parts: Sequence[_Part], footer: Words, *, elsewhere: bool = False) ->
         lines(*results, *map(who_acts, prompts), footer),
         _arranged([offer for _, offers in parts for offer in offers]),
         secret=any(each.event and not _is_public(each) for each, _ in parts),
+        pictures=[each.report.picture for each, _ in parts if each.report and each.report.picture],
     )
 
 

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from sd_core.api import Campaign, Words, joined, phrase
+from sd_core.api.pictures import Picture
 from sd_core.api.settings import RELAY
 from sd_core.api.words import formatted
 from sd_core.engine.installed.registry import Registry
@@ -27,10 +28,11 @@ class Relay(Struct):
     campaign: Campaign
     room: Room
 
-    def talk(self, said: Message) -> None:
+    def talk(self, said: Message, kept: Picture | None = None) -> None:
+        """The copy that was `kept` of its picture crosses in place of the file."""
         if not (others := self._listeners(said.sender)) or not (said.text or said.attachment):
             return
-        key, attachment = self._record_original(said), said.attachment
+        key, attachment = self._record_original(said), None if kept else said.attachment
         answered = self.store.messages.at(self.room.id, said.reply_to) if said.reply_to else None
         line = self._line("relay.forward" if said.forwarded_from else "relay.line", said)
         if attachment and (why := why_it_stays(attachment)):
@@ -46,6 +48,7 @@ class Relay(Struct):
                 fallback=() if said.forwarded_from else self._text(room, fallback),
                 answers=answered.key if answered else "",
                 attachment=attachment,
+                picture=kept,
                 campaign=self.campaign.id,
                 origin=platform_of(self.room.id),
             )

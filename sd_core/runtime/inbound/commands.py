@@ -61,7 +61,10 @@ def attempt(
     anonymous = bool(typed and typed.anonymous)
     result = perform(context, campaign, call, addressed=addressed, anonymous=anonymous)
     offers = result.replies.here.offers if result.replies.here else []
-    if offers and offers[0].confirms and isinstance(said, Message) and call.text and not said.room:
+    is_whole = isinstance(said, Message) and (
+        call.text or context.attached or context.replied_attached
+    )
+    if offers and offers[0].confirms and is_whole and not said.room:
         # The yes runs the message itself, so that its styles are kept and an edit finds its words.
         offers[0].waiting = store.waiting.add(
             WaitingCommand(said, call, confirms=True), context.now

@@ -30,6 +30,7 @@ from sd_core.runtime.store.outbox_items import (
     Rank,
     has_file,
 )
+from sd_core.runtime.store.pictures import MEDIA_TYPE
 from sd_core.text.parts import cut_before_last_story, height, without_pings
 from sd_core.text.spans import LONGEST_MESSAGE, Span, Text, excerpt, fits, plain, split
 
@@ -84,7 +85,8 @@ class Batcher(Struct):
             if head.seal
             else self._mergeable(queue)
         )
-        pieces = self._pieces(_merged_text(batch), captioned=has_file(head.item))
+        file = file or self._picture(head.item)
+        pieces = self._pieces(_merged_text(batch), captioned=_is_captioned(head.item))
         if len(pieces) == 1 and self._is_too_tall(pieces[0], batch):
             pieces = cut_before_last_story(pieces[0])
         part = min(head.part, len(pieces) - 1)
@@ -92,6 +94,14 @@ class Batcher(Struct):
         buttons = [] if more else self._merged_buttons(batch)
         parcel = self._parcel(batch, pieces[part], buttons, None if part else file, last=not more)
         return Delivery(Action.SEND, batch, parcel, more=more)
+
+    def _picture(self, item: Item) -> File | None:
+        """It is small, so it is read when it is sent. Then no copy outlives a `/strike`."""
+        picture = item.picture
+        if not picture or not (content := self.store.pictures.content(item.campaign, picture.id)):
+            return None
+        size = picture.width, picture.height
+        return File("image", "picture.jpg", MEDIA_TYPE, content, picture.spoiler, None, *size)
 
     def _action(self, item: Item) -> tuple[Action, str]:
         if isinstance(item, QueuedTidying):
@@ -129,9 +139,9 @@ class Batcher(Struct):
         return batch
 
     def _goes_alone(self, item: Item) -> bool:
-        if isinstance(item, QueuedReply):
+        if isinstance(item, QueuedReply) and not item.picture:
             return bool(item.prompt) or (self.limits.pings and is_a_ping(item.text))
-        return has_file(item) or isinstance(item, QueuedCard)
+        return _is_captioned(item) or isinstance(item, QueuedCard)
 
     def _is_too_tall(self, text: Text, batch: Sequence[Waiting]) -> bool:
         if not self.limits.screen or not (buttons := self._merged_buttons(batch)):
@@ -244,6 +254,10 @@ class Batcher(Struct):
 
 def _buttons(item: Item) -> list[Button]:
     return item.buttons if isinstance(item, QueuedReply | QueuedCard) else []
+
+
+def _is_captioned(item: Item) -> bool:
+    return has_file(item) or item.picture is not None
 
 
 def _merged_text(batch: Sequence[Waiting]) -> Text:

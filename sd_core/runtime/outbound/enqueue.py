@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from sd_core.api import (
     Campaign,
     CampaignStarted,
@@ -16,6 +18,7 @@ from sd_core.api import (
     small_print,
 )
 from sd_core.api.events import ANONYMOUS
+from sd_core.api.pictures import PICTURE_MARK
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.dispatch import Result
 from sd_core.engine.step.draft import FileOrder
@@ -68,7 +71,7 @@ class Enqueuer:
         for room in self._rooms if replies.table or effects.board_changed else ():
             self._store.outbox.refresh_board(room, urgent=urgent)
             if replies.table and room != self._here:
-                self._add(room, self._table_item(room, replies.table))
+                self._add(room, self._table_item(room, replies.table), replies.table)
         for home, reply in replies.private.items():
             self._tell_in_private(home, reply)
         for order in effects.files:
@@ -96,7 +99,7 @@ class Enqueuer:
             item.invite = said.sender.id
         if reply.completes:
             item.prompt = self._ask(said, reply.completes)
-        self._add(self._here, item)
+        self._add(self._here, item, reply)
 
     def _ask(self, said: Message | Press, command: str) -> str:
         """Returns the token of the choice that the sender's answer will complete."""
@@ -113,7 +116,7 @@ class Enqueuer:
             item = self._item(account.id, reply, reply.words, private=True)
             item.unasked, item.only_choices = not is_sender, reply.only_choices
             item.warn = "" if home == zm else zm
-            self._add(account.id, item)
+            self._add(account.id, item, reply)
 
     def _order_file(self, address: str, order: FileOrder) -> None:
         said = self._said if address == self._here else None
@@ -131,13 +134,16 @@ class Enqueuer:
         )
         self._store.outbox.add(address, item)
 
-    def _add(self, address: str, item: QueuedReply) -> None:
+    def _add(self, address: str, item: QueuedReply, reply: Reply) -> None:
         if item.private:
             # They may have opened the chat since. Trying is the only way to find out.
             self._store.rooms.open(address)
         pings = self._limits_at(address).pings and not item.private
         for each in self._with_ping(address, item) if pings else [item]:
             self._store.outbox.add(address, each)
+        for picture in reply.pictures[1:]:
+            bare = replace(item, text=(Span(PICTURE_MARK),), buttons=[], common=0, prompt="")
+            self._store.outbox.add(address, replace(bare, picture=picture, stamp=new_key()))
 
     def _with_ping(self, room: str, reply: QueuedReply) -> list[QueuedReply | QueuedPing]:
         said, people = self._said, self._store.people
@@ -187,6 +193,7 @@ class Enqueuer:
             common=common,
             session=f"{campaign.id}.{campaign.session}",
             secret=reply.secret,
+            picture=next(iter(reply.pictures), None),
             unasked=not self._said,
         )
 

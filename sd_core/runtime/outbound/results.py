@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sd_core.api import Words, phrase
 from sd_core.engine.installed.registry import Registry
-from sd_core.ports import File, Limits, Text, TopicClosed, Uninvited, Unreachable
+from sd_core.ports import File, Limits, Text, TopicClosed, Uninvited, Unreachable, stacked
 from sd_core.runtime.outbound.attachments import left_behind
 from sd_core.runtime.outbound.batching import Action, Batcher, Delivery
 from sd_core.runtime.outbound.render import Renderer, notify
@@ -116,7 +116,10 @@ class Results:
         """Replaces an item that has a file with one that says why the file is missing."""
         old, text = waiting.item, Renderer(self._store, self.registry, address).text
         new: Item
-        if isinstance(old, QueuedTalk) and old.attachment:
+        if old.picture:
+            note = text(phrase("file.picture_missing"))
+            new = replace(old, text=stacked(old.text, note), picture=None, stamp=new_key())
+        elif isinstance(old, QueuedTalk) and old.attachment:
             note = text(left_behind(old.attachment, why))
             new = replace(old, text=old.text + note, attachment=None, stamp=new_key())
         else:

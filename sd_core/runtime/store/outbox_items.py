@@ -5,6 +5,7 @@ from typing import ClassVar, TypeAlias
 
 from msgspec import Struct, field
 
+from sd_core.api.pictures import Picture
 from sd_core.ports import Attachment, Button
 from sd_core.runtime.system.keys import new_key
 from sd_core.text.spans import Text
@@ -33,6 +34,8 @@ class _Item(Struct, kw_only=True, omit_defaults=True):
     """When that campaign is forgotten, so is this item."""
     source: str = ""
     """The message that caused it. If that message's words are struck, the item is deleted."""
+    picture: Picture | None = None
+    """One that its campaign keeps. Its `text` is the caption."""
 
 
 class QueuedReply(_Item, kw_only=True, tag="ReplyLetter"):

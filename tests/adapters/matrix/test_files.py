@@ -26,9 +26,8 @@ async def rooms(make_referee, proxy, zed, ann):
 async def test_files_cross_unchanged_and_are_encrypted_where_the_room_is(zed, ann, rooms):
     sealed, clear = rooms
     await zed.send_file(sealed, "map.png", BYTES, "image/png", "m.image", body="The way out")
-    await ann.hear(clear, "The way out", msgtype="m.text")
     image = await ann.hear(clear, msgtype="m.image")
-    assert (image.body, image.content["filename"]) == ("map.png", "map.png")
+    assert (image.body, image.content["filename"]) == ("Zed: The way out", "map.png")
     assert await ann.download(image) == BYTES
 
     voice = {"org.matrix.msc3245.voice": {}}
@@ -65,8 +64,8 @@ async def test_edits_replies_and_deletions_find_their_copy(zed, ann, rooms):
 
 async def test_a_file_and_its_caption_are_one_message_to_a_reply_and_a_deletion(zed, ann, rooms):
     sealed, clear = rooms
-    sent = await zed.send_file(sealed, "map.png", BYTES, "image/png", "m.image", body="The way")
-    caption, image = await ann.hear(clear, "The way"), await ann.hear(clear, "map.png")
+    sent = await zed.send_file(sealed, "map.pdf", BYTES, "application/pdf", body="The way")
+    caption, image = await ann.hear(clear, "The way"), await ann.hear(clear, "map.pdf")
     await ann.say(clear, "Sure?", reply_to=image.id)
     assert (await zed.hear(sealed, "Sure?")).relation["m.in_reply_to"]["event_id"] == sent
     await zed.redact(sealed, sent)
