@@ -33,7 +33,7 @@ PARTIES = "director.parties"
 
 def commands(shelf: Shelf) -> list[Command]:
     return [
-        command("take", "SCENE N [MODIFIERS]", when=When.SESSION, examples=["/take"])(
+        command("take", "SCENE N [MODIFIERS]", when=When.SESSION, acts=False, examples=["/take"])(
             partial(_run, _take, shelf)
         ),
         command("scene", "[SCENE MODIFIERS]", when=When.SESSION)(partial(_run, _scene, shelf)),

@@ -23,8 +23,8 @@ from sd_core.api import (
     Survivor,
     Use,
     Words,
-    as_word,
     hookimpl,
+    named_actor,
     phrase,
 )
 from sd_director import flow
@@ -194,9 +194,8 @@ def _risk_in_own_words(game: Game, scene: OpenScene, text: str) -> bool | None:
 
 def _named_first(game: Game, scene: OpenScene, text: str) -> Survivor | None:
     """Someone who leads a party may say who acts: `/risk Zuri runs ahead`."""
-    star, word = game.campaign.survivor(scene.spotlight), Reader(text).peek().key
-    mine = (each for each in helpers_of(game, star) if star.alive and game.step.owns(each))
-    return next((each for each in mine if as_word(each.name.split()[0]) == word), None)
+    star, hero = game.campaign.survivor(scene.spotlight), named_actor(game.step, text)
+    return hero if star.alive and hero in helpers_of(game, star) else None
 
 
 def _take_by_its_command(game: Game, scene: OpenScene | None, key: str) -> None:

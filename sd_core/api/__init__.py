@@ -1,5 +1,6 @@
 """All that a plugin imports. `API_VERSION` numbers it, and nothing here is ever taken away."""
 
+from sd_core.api.acting import named_actor
 from sd_core.api.commands import Call, Command, When, Which, Who, command
 from sd_core.api.conditions import Clause, Condition, Range, Situation
 from sd_core.api.effects import Applied, Effect, Price, bring_about
@@ -126,7 +127,7 @@ __all__ = [
     "brief", "bring_about", "command", "covered", "die", "duration", "end_wait",
     "explain_toml_error", "gather_supplies", "hookimpl", "is_in_character", "is_own_narration",
     "joined", "kept_out", "lines", "listed", "load_wording", "make_room_in_play", "mention",
-    "named", "percent", "phrase", "plain", "privately", "read_section", "read_toml",
+    "named", "named_actor", "percent", "phrase", "plain", "privately", "read_section", "read_toml",
     "read_translation", "require_alive", "require_known", "require_present", "revise_risk",
     "seeking_group", "show_duration", "show_faces", "small_print", "spend_rank", "story", "term",
     "tidy_name", "try_the_walls", "who_acts", "within_ranks", "written",

@@ -19,6 +19,8 @@ _AFTER_AS = re.compile(r"[ \t]*(?P<mark>[,:，：—–\n]|-+(?=\s)|$)?\s*")
 _SUBJECT = re.compile(r"[*_]*[\w@].*(?<![!?])", re.DOTALL)
 _RUNS_ON = re.compile(r" +\w")
 _CALLED = re.compile(r"\s{0,3}[,，]\s*\S")
+_BRACKET = re.compile(rf"[(\[](?P<name>[^()\[\]:]{{1,{_OPENING}}})[)\]]:?\s*")
+_UNQUOTED = re.compile(r"\s*[^\s\"'“”„«»(]")
 _SENTENCE = re.compile(r"[^.!?\n]*")
 
 
@@ -72,6 +74,13 @@ def who_acts(step: Step, player: Player, text: str) -> tuple[Survivor | None, in
     return opening.match.fitting[0], opening.words if text[opening.words :].strip() else 0
 
 
+def named_actor(step: Step, text: str) -> Survivor | None:
+    """The sender's survivor whom the command's label names, or with whom the text starts."""
+    if step.acting:
+        return step.active()
+    return who_acts(step, step.player, text)[0] if step.player else None
+
+
 def labelled(survivor: Survivor, words: Words = "") -> Words:
     """The arguments of a choice in which that survivor acts."""
     return joined(["as ", named(survivor), ": ", words], "")
@@ -109,9 +118,16 @@ def as_label(step: Step, text: str) -> Opening | None:
 
 
 def colon_label(step: Step, text: str) -> Opening | None:
-    """`NAME:`"""
-    match = step.names.find(Reader(text[:_OPENING]), subject=True)
-    colon = match and _COLON.match(text, match.end)
+    """`NAME:`, or `[NAME]` or `(as NAME)`. Inside a quotation, a name is part of the words."""
+    if bracket := _BRACKET.match(text):
+        inner = f" {bracket['name']}:"
+        label = as_label(step, inner) or colon_label(step, inner)
+        return Opening(label.match, bracket.end()) if label and label.words == len(inner) else None
+    reader = Reader(text[:_OPENING])
+    match = step.names.find(reader, subject=True)
+    # Portuguese `a Maria:` may mean "to Maria".
+    is_bare = match and match.start == reader.peek().start and _UNQUOTED.match(text)
+    colon = match and is_bare and _COLON.match(text, match.end)
     return Opening(match, colon.end()) if match and colon else None
 
 

@@ -108,6 +108,8 @@ class Survivor(Struct, kw_only=True, omit_defaults=True):
     has_rolled: bool = False
     first_name: str = ""
     """The name that they joined with, if they have been renamed since."""
+    feminine: bool = False
+    """Their type was typed in its feminine form. Nothing else is taken to tell a gender."""
     counters: dict[str, int] = {}
 
     @property

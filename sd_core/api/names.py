@@ -103,20 +103,28 @@ class Names:
         self._log[reader.text[match.start : match.end]] = survivor.id
         return survivor
 
-    def take_list(self, reader: Reader, until: Container[str] = ()) -> list[Survivor]:
-        """Reads names separated by commas, `and` or spaces, up to a colon, a dash or `until`."""
+    def take_list(
+        self, reader: Reader, until: Container[str] = (), me: Survivor | None = None
+    ) -> list[Survivor]:
+        """Reads names separated by commas, `and` or spaces, up to a colon, a dash or `until`.
+
+        Given `me`, it also reads `me and Rex`, and `with Rex` as the same.
+        """
         found: dict[int, Survivor] = {}
+        company = {me.id: me} if me and self._take_with(reader) else {}
         while not (found and (sets_off(reader.peek()) or reader.peek().key in until)):
             before = reader.at
             if found and not self.find(reader) and self._is_and(reader.peek()):
                 reader.take()
             if found and reader.at == before and self._opens_a_sentence(reader):
                 break
-            if not (survivor := self.take(reader)):
+            if not (
+                survivor := self.take(reader) or (me if me and self._take_me(reader) else None)
+            ):
                 reader.at = before
                 break
             found[survivor.id] = survivor
-        return list(found.values())
+        return list((company | found).values())
 
     def anywhere_in(self, text: str) -> list[Survivor]:
         """All whom a sentence may name, in any case and as owners, as in `Rex's jaw`."""
@@ -139,8 +147,10 @@ class Names:
         if not after or ":" in rest:
             return refusal
         guesses = refusal.readings if isinstance(refusal, Unclear) else ()
-        unclear = Unclear("names.reason", typed=rest[:LONGEST_NAME])
-        return unclear.reading(rest, [(phrase("names.is_reason"), f": {rest}"), *guesses])
+        reason = phrase("names.is_reason"), f": {rest}"
+        if isinstance(refusal, Unclear) and not rest.islower() and len(rest.split()) == 1:
+            return refusal.reading(rest, [*guesses, reason])
+        return Unclear("names.reason", typed=rest[:LONGEST_NAME]).reading(rest, [reason, *guesses])
 
     def unknown(self, reader: Reader, words: int) -> Refusal:
         """For that many words at the cursor, which should have been a name."""
@@ -150,6 +160,10 @@ class Names:
         start, last = reader.peek().start, reader.peek(words - 1)
         end = last.start + len(last.typed)
         typed = reader.text[start:end][:LONGEST_NAME]
+        if (inside := self.anywhere_in(typed)) and not self.find(Reader(typed)) and words > 1:
+            unclear = Unclear("names.guess", typed=typed, name=listed(inside))
+            mended = joined([joined(map(named, inside), ", "), reader.text[end:]], "")
+            return unclear.reading(ending, [(listed(inside), mended)])
         parts = {part: s for s in self._survivors for part in (*name_key(s.name), fold(s.name))}
         if not (guess := nearest(typed, parts) or nearest(reader.peek().typed, parts)):
             return Refusal("names.mention" if typed[:1] == "@" else "names.unknown", typed=typed)
@@ -160,6 +174,24 @@ class Names:
             rest = ": " + reader.text[first.start + len(first.typed) :].strip()
             return unclear.reading(ending, [_as_named(parts[guess], rest)])
         return unclear.reading(ending, [_as_named(parts[guess], reader.text[end:])])
+
+    def _take_with(self, reader: Reader) -> bool:
+        start = reader.at
+        if self.find(reader):
+            return False
+        is_with = self._vocabulary.take("modifier", reader) == "with" and bool(self.find(reader))
+        reader.at = reader.at if is_with else start
+        return is_with
+
+    def _take_me(self, reader: Reader) -> bool:
+        """Where a sentence runs on from it, it is part of that."""
+        is_me = self._vocabulary.means(reader.peek().key, "me") and self._ends_at(reader.peek(1))
+        reader.at += is_me
+        return is_me
+
+    def _ends_at(self, word: Word) -> bool:
+        """Whether the word before this one stands by itself."""
+        return bool(word.gap or not word.key or self._is_and(word))
 
     def _is_and(self, word: Word) -> bool:
         return self._vocabulary.means(word.key, "and")
@@ -173,7 +205,7 @@ class Names:
         if not match or match.start == reader.peek().start:
             return False
         after = reader.peek(match.following - reader.at)
-        return not reader.peek().gap or bool(after.key and not (after.gap or self._is_and(after)))
+        return not (reader.peek().gap and self._ends_at(after))
 
     def _match(self, reader: Reader, at: int, *, declined: bool) -> Match | None:
         ahead = reader.words[at : at + self._most_words]
@@ -184,7 +216,7 @@ class Names:
                 is_plain = (
                     not words[0].typed.islower()
                     or any(len(key_of(words)) >= len(name_key(each.name)) for each in fitting)
-                    or bool(after.gap or not after.key or self._is_and(after))
+                    or self._ends_at(after)
                 )
                 end = words[-1].start + len(words[-1].typed)
                 return Match(fitting, words[0].start, end, at + length, is_plain)

@@ -339,7 +339,9 @@ class Step(ABC):
         if self.given:
             return list(self.given), text
         reader, names = Reader(self._naming(text)), self.names
-        found = [] if ":" in reader.peek().gap else names.take_list(reader)
+        playing = self.player and self.player.active and self.active()
+        me = playing if playing and playing.player else None
+        found = [] if ":" in reader.peek().gap else names.take_list(reader, me=me)
         if reader and not (sets_off(reader.peek()) if found else ":" in reader.peek().gap):
             raise names.unread(reader, after=found)
         return found or ([target] if (target := self.replied_to) else []), reader.prose()

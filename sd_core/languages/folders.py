@@ -33,6 +33,7 @@ class Header(Struct, forbid_unknown_fields=True):
     stemmer: str = ""
     spelt_out: dict[str, str] = {}
     name_endings: dict[str, list[str]] = {}
+    feminine: dict[str, list[str]] = {}
     glossary: dict[str, str] = {}
     """For translators only."""
 

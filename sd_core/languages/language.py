@@ -84,6 +84,8 @@ class Translation(Language):
                 clashes = self._lexicon.add(*word, ways_in(self.texts[line.key]))
                 report = self.notes if line.shipped else self.faults
                 report += (f"{line.path}: {line.key}: {clash}" for clash in clashes)
+        for kind, forms in header.feminine.items():
+            self._lexicon.add("feminine", kind, forms)
         for unit in UNITS:
             self._lexicon.add("unit", unit, self.grammar.names_of(unit))
         inflection = header.inflection

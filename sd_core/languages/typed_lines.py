@@ -16,6 +16,7 @@ _PIECE = re.compile(r"[\w-]+|[:\n]")
 _KINDS = ("modifier", "gear", "type", "setting", "rule", "value")
 # Their codes are typed in another room, which may have another language.
 _WITH_CODES = ("link", "iam")
+_FALLS_BACK_TO = {"modifier": "gear", "feminine": "type"}
 _KEY_AFTER_COLON = ("fix type", "fix gear")
 # Articles and the like start descriptions, which must stay as they are.
 _PROSE = ("the", "to", "and", "survivor")
@@ -38,7 +39,7 @@ class TypedLines:
             return self._arguments(word)
         readings = (
             (kind, word),
-            ("gear" if kind == "modifier" else "", word),
+            (_FALLS_BACK_TO.get(kind, ""), word),
             ("command", f"{kind} {word}"),
         )
         return next((self._ways[each][0] for each in readings if each in self._ways), word)

@@ -17,10 +17,10 @@ from sd_core.api import (
     phrase,
     term,
 )
+from sd_core.api.gender import type_of
 from sd_core.api.model import Tally
 from sd_core.api.spoilers import covered
 from sd_core.api.truths import shown, truth_of
-from sd_core.api.words import type_name
 from sd_core.story.book import Book, Chapter, Day, Passage, Portrait
 from sd_core.story.passages import Passages
 from sd_core.story.pictures import portraits, uri_of
@@ -121,7 +121,7 @@ class Layout:
         arrival, death = (self._latest.get((kind, survivor.id)) for kind in ("Joined", "Died"))
         campaign, present = self._campaign, self._present
         key = "book.role" if survivor.player else "book.npc"
-        role = phrase(key, type=type_name(survivor.type), player=campaign.owner(survivor))
+        role = phrase(key, type=type_of(survivor), player=campaign.owner(survivor))
         day = death.tally.day if death else campaign.day
         turned = survivor.status is Status.DEAD and death and death.event(Died).turned
         walks = turned and ("Destroyed", survivor.id) not in self._latest

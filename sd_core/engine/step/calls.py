@@ -23,7 +23,7 @@ from sd_core.api import (
     phrase,
     term,
 )
-from sd_core.api.acting import as_label, labelled, take_label
+from sd_core.api.acting import as_label, colon_label, labelled, take_label
 from sd_core.api.commands import Which
 from sd_core.api.moves import begin_choice
 from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
@@ -97,6 +97,9 @@ def without_label(step: EngineStep, command: Command, text: str) -> str:
     if not (text and command.acts and is_a_players):
         return text
     names_someone = command.usage.lstrip("[").startswith(("NAME", "PLAYER"))
+    if command.usage == "NAME" and (label := colon_label(step, text)):
+        # In `/bite Wes: Nadia` there are two names, and the command takes one.
+        names_someone = not step.names.find(Reader(text[label.words :]))
     words = take_label(step, text, by_as=not command.modifiers, by_colon=not names_someone)
     if words != text and not as_label(step, text):
         step.with_label = {words: text}

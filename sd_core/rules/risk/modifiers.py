@@ -25,7 +25,7 @@ from sd_core.text.spelling import fold, read_number
 
 MODIFIERS = (
     Modifier("off-type", aliases=("offtype", "off type")),
-    Modifier("alone"),
+    Modifier("alone", aliases=("by myself",)),
     Modifier("with", Takes.NAMES),
     Modifier("supplies", Takes.NUMBER, aliases=("supply",)),
     Modifier("truth", Takes.NUMBER),
@@ -39,6 +39,7 @@ GEAR = (
     Gear("melee", hits_on=5, aliases=("weapon",)),
     Gear("gun", hits_on=4, aliases=("firearm", "+2")),
 )
+_MOST_FILLERS = 3
 _NUMERIC = re.compile(r"[#(+-]?\d[\d.,e]*[.!?)]*")
 
 
@@ -67,7 +68,7 @@ def _read(step: Step, text: str) -> tuple[list[Applied], str]:
     """The modifiers, and the description."""
     reader = Reader(text)
     said: list[Applied] = []
-    while reader and ":" not in reader.peek().gap and (more := _take(step, reader)):
+    while reader and ":" not in reader.peek().gap and (more := _take_any(step, reader)):
         said += [each for each in more if each[0] == "supplies" or each not in said]
     return [each for each in said if each[0] != "plain"], reader.prose() if reader else ""
 
@@ -88,13 +89,34 @@ def _names_its_actor(step: Step, description: str, said: list[Applied]) -> Openi
     if not (meant := own or among(opening, others)):
         return None
     allowed = [each for each in meant.match.fitting if step.is_zm or step.owns(each)]
-    readings = [(each, description[meant.words :]) for each in allowed]
-    readings += [(step.active(), description)] if player.active else []
+    more, words = _read(step, description[meant.words :])
+    readings = [(each, [*said, *more], words) for each in allowed]
+    readings += [(step.active(), said, description)] if player.active else []
     choices = [
-        (named(each), joined([Risk(each, (("as", each), *said)).arguments, words], ": "))
-        for each, words in readings
+        (named(each), joined([Risk(each, (("as", each), *applied)).arguments, rest], ": "))
+        for each, applied, rest in readings
     ]
     raise Unclear("risk.whose").reading("", choices)
+
+
+def _take_any(step: Step, reader: Reader) -> list[Applied]:
+    """Also reads `spend 2 supplies`, and `with my axe` where no sentence runs on from it."""
+    start = reader.at
+    if said := _take(step, reader):
+        return said
+    # In `the gun, I grab it`, it is not used yet.
+    most = 0 if step.vocabulary.means(reader.peek().key, "the") else _MOST_FILLERS
+    for skipped in range(1, most + 1):
+        reader.at = start + skipped - 1
+        if not step.vocabulary.means(reader.take().key, "using") or reader.peek().gap:
+            break
+        for word, value in _take(step, reader):
+            if word == "supplies" or (
+                word in step.rules.gear and (reader.peek().gap or not reader)
+            ):
+                return [(word, value)]
+    reader.at = start
+    return []
 
 
 def _take(step: Step, reader: Reader) -> list[Applied]:

@@ -14,9 +14,9 @@ from sd_core.api import (
     require_present,
     term,
 )
+from sd_core.api.gender import type_of
 from sd_core.api.settings import OFF_TYPE_BONUS
 from sd_core.api.shelter import show_hits_on
-from sd_core.api.words import type_name
 
 _DICE_IN_TYPE = 4
 
@@ -35,7 +35,7 @@ def make_pool(step: Step, risk: Risk) -> Pool:
     if not risk.has("off-type"):
         kind = step.rules.types.get(survivor.type)
         dice = kind.dice if kind else _DICE_IN_TYPE
-        pool.add(dice, phrase("pool.type", dice=dice, type=type_name(survivor.type)))
+        pool.add(dice, phrase("pool.type", dice=dice, type=type_of(survivor, labelled=True)))
     elif not step.setting(OFF_TYPE_BONUS):
         pool.barred = phrase("pool.off_type_barred")
     pool.add(pool.cost, phrase("pool.supplies", dice=pool.cost))

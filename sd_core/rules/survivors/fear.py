@@ -62,11 +62,24 @@ def fear(step: Step, text: str) -> None:
 
 def _who(step: Step, text: str) -> tuple[list[Survivor], str]:
     reader = Reader(text)
-    if step.vocabulary.means(reader.take().key, "all") and (not reader or sets_off(reader.peek())):
-        if not step.campaign.present():
-            raise Refusal("fear.nobody")
-        return step.campaign.present(), reader.prose()
-    return step.survivors(text)
+    if step.names.find(reader) or not _take_all(step, reader):
+        return step.survivors(text)
+    if reader and not sets_off(reader.peek()):
+        raise step.names.unread(reader, after=step.campaign.present())
+    if not step.campaign.present():
+        raise Refusal("fear.nobody")
+    return step.campaign.present(), reader.prose()
+
+
+def _take_all(step: Step, reader: Reader) -> bool:
+    """Reads `all`, `a todos` or `pra todo mundo`."""
+    means = step.vocabulary.means
+    reader.at += means(reader.peek().key, "before_name")
+    for length in (2, 1):
+        if means(" ".join(reader.peek(ahead).key for ahead in range(length)), "all"):
+            reader.at += length
+            return True
+    return False
 
 
 @hookimpl

@@ -1,6 +1,7 @@
 """`/fix`: corrections, each of them announced."""
 
 import re
+from collections.abc import Iterator
 
 from sd_core.api import (
     HELPLESS,
@@ -25,9 +26,11 @@ from sd_core.api import (
     term,
     try_the_walls,
 )
+from sd_core.api.gender import is_feminine, type_of
 from sd_core.api.model import MOST_RANKS
 from sd_core.api.moves import latest_living
-from sd_core.api.words import to_type, type_name
+from sd_core.api.names import Unclear
+from sd_core.api.words import to_type
 from sd_core.rules.counters.showing import counters_in
 from sd_core.rules.survivors.joining import claim_name, read_type, type_choices, type_names
 from sd_core.text.spelling import bare, fold, read_number
@@ -50,7 +53,8 @@ def fix(step: Step, text: str) -> None:
         if counter := counters.get(Form.word(step.vocabulary.english("counter", word.key))):
             _fix_counter(step, counter, text[word.start + len(word.typed) :].lstrip(" ,:"))
             return
-        raise Refusal("fix.unknown", typed=reader.peek().typed[:30], usage=usage)
+        unclear = Unclear("fix.unknown", typed=reader.peek().typed[:30], usage=usage)
+        raise unclear.reading("", _name_first(step, reader))
     campaign = step.campaign
     subjects = {"fix security": campaign.sanctuary, "fix truth": campaign.truths}
     choices = [
@@ -77,6 +81,17 @@ def _fix_counter(step: Step, counter: Counter, text: str) -> None:
     if _tell(step, label, old, new):
         counter.put(campaign, survivor, new)
         step.emit(CounterChanged(counter.name, survivor.id if survivor else None), None, to=TABLE)
+
+
+def _name_first(step: Step, reader: Reader) -> Iterator[tuple[Words, Words]]:
+    """`/fix Rex's fear to 3` is `/fix fear Rex to 3`."""
+    for word in reader.words[1:4]:
+        name = step.vocabulary.english("command", f"fix {word.key}")
+        if name in step.rules.commands:
+            value = reader.text[word.start + len(word.typed) :]
+            for each in step.names.anywhere_in(reader.text[: word.start]):
+                label = joined([term("fix", name[4:], capital=True), named(each)], ": ")
+                yield label, joined([name[4:], " ", named(each), value], "")
 
 
 @command("fix clock", "N", who=Who.ZM, examples=["/fix clock 3", "/fix clock +1"])
@@ -131,12 +146,14 @@ def fix_type(step: Step, text: str) -> None:
         raise Ask(phrase("fix.new_type", name=survivor), choices)
     if not (kind := read_type(step, value)):
         raise Refusal("fix.no_type", typed=value[:30], types=type_names(step))
+    before = type_of(survivor, labelled=True)
     old, survivor.type = survivor.type, kind.name
+    survivor.feminine = is_feminine(step.vocabulary, value, kind.name)
     owner = step.campaign.owner(survivor)
     playing = step.campaign.find_survivor(owner.active)
     if HELPLESS in (old, kind.name) and playing and playing.alive and playing.type == HELPLESS:
         owner.active = latest_living(step.campaign, owner)
-    _tell(step, phrase("fix.type", name=survivor), type_name(old), type_name(kind.name))
+    _tell(step, phrase("fix.type", name=survivor), before, type_of(survivor, labelled=True))
 
 
 @command(

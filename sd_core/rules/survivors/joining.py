@@ -28,6 +28,7 @@ from sd_core.api import (
     term,
     tidy_name,
 )
+from sd_core.api.gender import is_feminine, type_of
 from sd_core.api.moves import latest_living
 from sd_core.api.reading import LONGEST_NAME, name_key
 from sd_core.api.settings import SURVIVORS_EACH
@@ -65,7 +66,7 @@ def join(step: Step, text: str) -> None:
     for line in text.splitlines():
         refuse_commands(step, line)
     kind, name = _type_and_name(step, text, "/join")
-    survivor = _make(step, player, kind, name or _free_name(step, player.name))
+    survivor = _make(step, player, kind, name or _free_name(step, player.name), typed=text)
     if not name:
         rename = Choice(phrase("join.rename"), "/fix name", player, arguments=survivor)
         step.answer("", [rename])
@@ -76,7 +77,7 @@ def _join_by_sheet(step: Step, player: Player, sheet: Sheet) -> None:
         if guess := guess_type(step, sheet.archetype):
             raise Refusal("sheet.near_type", line=sheet.archetype_line, type=type_name(guess))
         raise Refusal("sheet.bad_type", line=sheet.archetype_line, types=type_names(step))
-    survivor = _make(step, player, kind, sheet.name, sheet.background)
+    survivor = _make(step, player, kind, sheet.name, sheet.background, typed=sheet.archetype)
     if sheet.fear not in (None, survivor.fear):
         step.answer(phrase("sheet.fear_starts", name=survivor, fear=survivor.fear))
 
@@ -86,7 +87,7 @@ def npc(step: Step, text: str) -> None:
     kind, name = _type_and_name(step, text, "/npc")
     if not name:
         raise Ask(phrase("join.npc_name", type=type_name(kind.name)), completes=f"/npc {kind.name}")
-    _make(step, None, kind, name)
+    _make(step, None, kind, name, typed=text)
 
 
 def type_choices(step: Step, line: str = "/join") -> list[Choice]:
@@ -187,7 +188,13 @@ def _free_name(step: Step, display_name: str) -> str:
 
 
 def _make(
-    step: Step, player: Player | None, kind: SurvivorType, name: str, journal: str = ""
+    step: Step,
+    player: Player | None,
+    kind: SurvivorType,
+    name: str,
+    journal: str = "",
+    *,
+    typed: str,
 ) -> Survivor:
     campaign = step.campaign
     if player:
@@ -201,6 +208,7 @@ def _make(
         name=claim_name(step, name),
         type=kind.name,
         player=player.id if player else None,
+        feminine=is_feminine(step.vocabulary, typed, kind.name),
     )
     campaign.survivors.append(survivor)
     owner = campaign.owner(survivor)
@@ -213,7 +221,7 @@ def _make(
     result = phrase(
         "join.joined" if player else "join.npc",
         name=survivor,
-        type=type_name(kind.name),
+        type=type_of(survivor, labelled=True),
         player=owner,
     )
     report = Report(

@@ -1,7 +1,7 @@
 """`/sheet` prints the form that `/join` reads."""
 
 from sd_core.api import Joined, Step, When, Who, command, joined, lines, phrase
-from sd_core.api.words import type_name
+from sd_core.api.gender import type_of
 
 
 @command("sheet", "[NAME]", who=Who.ANYONE, when=When.CAMPAIGN, examples=["/sheet", "/sheet Rex"])
@@ -26,7 +26,7 @@ def sheet(step: Step, text: str) -> None:
     form = phrase(
         "sheet.form",
         name=survivor,
-        type=type_name(survivor.type),
+        type=type_of(survivor, labelled=True),
         journal=journal,
         fear=survivor.fear,
     )

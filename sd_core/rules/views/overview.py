@@ -19,9 +19,9 @@ from sd_core.api import (
     phrase,
     who_acts,
 )
+from sd_core.api.gender import type_of
 from sd_core.api.model import MAIN_GROUP
 from sd_core.api.settings import EROSION, FOOTER
-from sd_core.api.words import type_name
 from sd_core.rules.counters.showing import show_counters
 from sd_core.rules.table.groups import name_of_group
 from sd_core.rules.time.sessions import is_last_session, still_open
@@ -141,7 +141,7 @@ def _line(step: Step, survivor: Survivor) -> Words:
     line = phrase(
         "overview.away" if campaign.is_away(survivor) else "overview.survivor",
         name=survivor,
-        type=type_name(survivor.type),
+        type=type_of(survivor),
         fear=survivor.fear,
         player=player,
     )
