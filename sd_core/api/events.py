@@ -17,7 +17,7 @@ class Audience(Struct, frozen=True, omit_defaults=True):
     players: tuple[int, ...] = ()
     secret: str = ""
     strict: bool = False
-    """Only these players may ever know: not the ZM, and not the table at the end."""
+    """Only these players may ever know, or with none the ZM: not even the table at the end."""
     without_zm: bool = False
     """It was told while there was no ZM, so whoever takes the chair later may not read it."""
 
@@ -25,7 +25,7 @@ class Audience(Struct, frozen=True, omit_defaults=True):
         """Whether this player is one of those who are told in private."""
         if reader is None or self.public:
             return False
-        is_for_zm = not (self.strict or self.without_zm)
+        is_for_zm = not ((self.strict and self.players) or self.without_zm)
         return reader.id in self.players or (reader.id == campaign.zm and is_for_zm)
 
     def admits(self, reader: Player | None, campaign: Campaign) -> bool:
@@ -36,6 +36,8 @@ class Audience(Struct, frozen=True, omit_defaults=True):
 
 TABLE = Audience(public=True)
 """Everyone, in each of the campaign's rooms."""
+THE_CHAIR = Audience(strict=True)
+"""Whoever is the ZM, and nobody else, for ever."""
 
 
 def privately(*players: Player, secret: str = "") -> Audience:
@@ -114,10 +116,14 @@ class Noted(Event, frozen=True):
 
 
 class Whispered(Event, frozen=True):
-    """Words between the ZM and one player."""
+    """Words between the ZM and some of the players."""
 
-    missed: int = 0
-    """The player whom it could not reach, until they have read it in a recap."""
+    missed: int | tuple[int, ...] = 0
+    """The player or players whom it could not reach, until they have read it in a recap."""
+
+    @property
+    def missed_by(self) -> set[int]:
+        return ({self.missed} if isinstance(self.missed, int) else set(self.missed)) - {0}
 
 
 class Regrouped(Event, frozen=True):
@@ -143,12 +149,20 @@ class Joined(Event, frozen=True):
     journal: str
 
 
+class BackgroundWritten(Event, frozen=True):
+    """It takes the place of the journal that a survivor joined with."""
+
+    survivor: int
+    text: str
+
+
 class SessionBegan(Event, frozen=True):
     """A session began. The first is 1."""
 
     session: int
     last: bool = False
     """It ends in rescue."""
+    title: str = ""
 
 
 class SessionEnded(Event, frozen=True):
@@ -285,6 +299,8 @@ class Narrated(Event, frozen=True):
     formatted: Text = ()
     player: int = 0
     """Whose words they are, or 0 if they are a rule's."""
+    voice: str = ""
+    """The one of the cast, outside the party, as whom the ZM speaks."""
 
 
 class Said(Event, frozen=True):
@@ -313,6 +329,9 @@ PROSE = (
     "Noted",
     "TruthRecorded",
     "Portrayed",
+    "Prepared",
+    "Introduced",
+    "BackgroundWritten",
 )
 """The kinds of entry that are nothing but someone's words. Without those, they are erased whole."""
 

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from sd_core.api import (
     TABLE,
+    Reader,
     Refusal,
     Report,
     Slot,
@@ -18,6 +19,7 @@ from sd_core.api import (
 from sd_core.api.events import Regrouped
 from sd_core.api.model import MAIN_GROUP
 from sd_core.api.moves import require_alive
+from sd_core.api.reading import key_of, name_key
 
 
 class GroupNames(Struct):
@@ -25,10 +27,33 @@ class GroupNames(Struct):
 
 
 _NAMES = Slot("table.groups", GroupNames)
+_MOST_WORDS = 12
 
 
 def name_of_group(step: Step, group: int) -> str:
     return step.slot(_NAMES).by_group.get(group, "")
+
+
+def take_group(step: Step, reader: Reader) -> list[Survivor]:
+    """Reads `all`, or a group's name with or without its article. A survivor's name wins."""
+    campaign, means = step.campaign, step.vocabulary.means
+
+    def essence(key: tuple[str, ...]) -> list[str]:
+        return [word for word in key if not means(word, "the")]
+
+    for length in range(min(len(reader.words), _MOST_WORDS), 0, -1):
+        match = step.names.find(reader)
+        if match and match.following >= length:
+            break
+        typed = essence(key_of(reader.words[:length]))
+        for group, name in step.slot(_NAMES).by_group.items():
+            if typed and typed == essence(name_key(name)):
+                reader.at = length
+                return campaign.living(group)
+        if means(" ".join(typed), "all"):
+            reader.at = length
+            return campaign.living()
+    return []
 
 
 @command(

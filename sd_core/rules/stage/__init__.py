@@ -1,0 +1,1 @@
+"""What a ZM tells a story with: a cast, and calls for a roll."""

@@ -1,0 +1,54 @@
+"""Asking for a roll."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "line", ["Nadia off-type: the gate", "nadia, off-type the gate", "Nadia off type, the gate"]
+)
+def test_her_player_is_awaited_and_gets_one_tap_with_the_odds(road, line):
+    heard = road.say("zed", f"/call {line}")
+    assert "31%" in heard.text
+    assert road.state["awaited"] == ["ann"]
+    [tap] = heard.choices()
+    assert road.press("bob", tap).outcome is None
+    rolled = road.press("ann", tap, dice=[1, 6])
+    assert (rolled.outcome, rolled.dice) == ("success", [1, 6])
+    assert "the gate" in rolled.text
+
+
+def test_all_asks_each_and_each_roll_ends_one_wait(road):
+    taps = road.say("zed", "/call all: hold your breath").choices()
+    road.say("ann", "I hate this.")
+    assert road.state["awaited"] == ["ann", "bob", "cat"]
+    road.press("bob", taps[1], dice=[1] * 6)
+    road.say("cat", "/risk I hum instead", dice=[1] * 6)
+    assert road.state["awaited"] == ["ann", "zed"]
+    assert road.press("cat", taps[2]).outcome is None
+    assert road.press("ann", taps[0], dice=[1] * 6).outcome == "failure"
+
+
+def test_a_group_is_called_by_its_name(road):
+    road.say("zed", "/split Rex, June: the pharmacy")
+    road.say("zed", "/call pharmacy: the alarm")
+    assert road.state["awaited"] == ["bob", "cat"]
+
+
+def test_a_called_roll_is_rolled_in_a_sanctuary_too(road):
+    road.shelter(4)
+    [tap] = road.say("zed", "/call Rex").choices()
+    assert road.press("bob", tap, dice=[1] * 6).outcome == "failure"
+
+
+@pytest.mark.parametrize("line", ["/call none", "/undo"])
+def test_a_call_is_taken_back(road, line):
+    road.say("zed", "/call Rex")
+    road.say("zed", line)
+    assert road.state["awaited"] == []
+
+
+def test_with_no_name_it_asks_and_keeps_the_terms(road):
+    heard = road.say("zed", "/call : the gate")
+    assert "the gate" in road.press("zed", heard.choices()[0]).text
+    assert "Nadia" in road.say("zed", "/call Nadai: the gate").text
+    assert road.say("ann", "/call Rex").ok is False
