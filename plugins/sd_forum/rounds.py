@@ -25,7 +25,7 @@ ROUND = Slot("forum.round", Round, lasting=True)
 
 @hookimpl
 def talk(step: Step, text: Text) -> None:
-    if is_in_character(text):
+    if is_in_character(text, step.vocabulary):
         _open_a_round(step)
 
 

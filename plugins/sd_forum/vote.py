@@ -1,6 +1,6 @@
 """A shelter is proposed, and only the willing go in. Silence is no."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sd_core.api import (
     TABLE,
@@ -26,11 +26,11 @@ from sd_core.api import (
     listed,
     mention,
     phrase,
-    plain,
     seeking_group,
     small_print,
     tidy_name,
 )
+from sd_forum.answers import Answer, read_answer
 
 CONSENT_WINDOW = Setting[int]("consent_window", 48 * 3600, "duration", 60, 30 * 86_400)
 REMINDER, DEADLINE = "forum.reminder", "forum.deadline"
@@ -47,6 +47,7 @@ class Vote:
     group: int
     answers: dict[int, bool]
     """By player."""
+    reminded: list[int] = field(default_factory=list)
 
 
 @dataclass
@@ -110,19 +111,34 @@ def deadline(step: Step, timer: str) -> None:
         return
     if timer == DEADLINE:
         _close(step, vote)
-    elif timer == REMINDER and _awaited(step, vote) and _time_left(step) > 0:
-        call = _call_for_answers(step, _awaited(step, vote))
+    elif timer == REMINDER and _time_left(step) > 0:
+        _remind(step, vote)
+
+
+def _remind(step: Step, vote: Vote) -> None:
+    """Each voter once. Those for whom it is night are reminded in their morning."""
+    silent = [each for each in _awaited(step, vote) if each.id not in vote.reminded]
+    waits = {each.id: (step.waking_time(each, step.now) or step.now) - step.now for each in silent}
+    if awake := [each for each in silent if not waits[each.id]]:
+        vote.reminded += [each.id for each in awake]
+        call = _call_for_answers(step, awake)
         step.answer(phrase("vote.reminder", place=_place(vote), call=call), _YES_OR_NO, to=TABLE)
+    if any(waits.values()):
+        step.set_timer(REMINDER, min(filter(None, waits.values())))
 
 
-@hookimpl
+@hookimpl(trylast=True)
 def talk(step: Step, text: Text) -> None:
-    """Away from the ballot, a bare yes may answer something else. So the voter is asked."""
-    if (vote := _open_vote(step)) and step.player in _awaited(step, vote):
-        assert step.player
-        if step.vocabulary.english("command", plain(text)[:40]) in ("yes", "no", "1", "2"):
-            call = _call_for_answers(step, [step.player])
-            step.answer(phrase("vote.reminder", place=_place(vote), call=call), _YES_OR_NO)
+    """Last, so that the story has the answer before the roll that it may lead to."""
+    if not (vote := _open_vote(step)) or step.player not in _awaited(step, vote):
+        return
+    assert step.player
+    answer = read_answer(step, text)
+    if answer is Answer.UNCLEAR:
+        call = _call_for_answers(step, [step.player])
+        step.answer(phrase("vote.reminder", place=_place(vote), call=call), _YES_OR_NO)
+    elif answer:
+        _answer(step, willing=answer is Answer.YES)
 
 
 @hookimpl

@@ -72,6 +72,8 @@ class Call(Struct, frozen=True):
     """A space stood before the name, so this is a command only if the name is exact."""
     later: tuple["Call", ...] = ()
     """The commands that start later lines of the message. Each has the rest of its own line."""
+    word: str = ""
+    """From the name up to the first space, as typed."""
 
 
 class Command(Struct, frozen=True):

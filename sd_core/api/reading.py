@@ -69,12 +69,6 @@ class Reader:
         return _SETTING_OFF.sub("", self.text[start:], count=1).strip()
 
 
-def is_out_of_character(text: str) -> bool:
-    """Whether it starts with `((`, `//` or the word `ooc`."""
-    start = fold(text[:40])
-    return start.startswith(("((", "//")) or bool(re.match(r"[(\[*_]*ooc\b", start))
-
-
 def choice_number(text: str) -> int | None:
     """The number in a message such as `1`, `1.` or `#1`, if it is small enough for a choice."""
     typed = text.strip()[:20].replace("\ufe0f\u20e3", "").lstrip("#([").rstrip(".)]")

@@ -234,6 +234,10 @@ class Step(ABC):
         """Drops the items that repeat that message and are still waiting to be sent."""
 
     @abstractmethod
+    def waking_time(self, player: Player, when: float) -> float | None:
+        """When to nudge them: then, or after their night. None if they have set no time zone."""
+
+    @abstractmethod
     def skip_undo(self) -> None:
         """`/undo` passes over this step, whatever it changes."""
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from sd_core.config.catalogue import leaves
 from sd_core.config.files import read_toml
@@ -34,6 +34,8 @@ class Header(Struct, forbid_unknown_fields=True):
     spelt_out: dict[str, str] = {}
     name_endings: dict[str, list[str]] = {}
     feminine: dict[str, list[str]] = {}
+    keyboard: Annotated[str, Meta(pattern="^(.{32})?$")] = ""
+    """If its layout is not Latin, the 32 letters on the keys from Q to the full stop."""
     glossary: dict[str, str] = {}
     """For translators only."""
 

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from sd_core.api import Call, hookimpl
-from sd_core.text.spans import Span, Style, Text, excerpt, plain
+from sd_core.text.spans import Style, Text, excerpt, plain
 from sd_core.text.spelling import UNSEEN, fold, visible
 
+# A slash and a space start an aside: Element sends `// wait` as `/ wait`.
 _COMMAND = re.compile(
-    rf"[\s{UNSEEN}]*[/!／！](?P<space>[ \u00a0]{{0,3}})"
+    rf"[\s{UNSEEN}]*(?:[/／]|[!！](?P<space>[ \u00a0]{{0,3}}))"
     rf"(?P<name>[\w{UNSEEN}\u0300-\u036f]+(?:-\w+)*)"
     r"(?P<stop>[.,;:!?…。，：！？—–]+\s*|\s+|$)"
 )
-LITERAL = {Style.QUOTE, Style.CODE, Style.PRE}
-_MOST_LATER = 100
+_LITERAL = {Style.QUOTE, Style.CODE, Style.PRE}
+_MOST_LATER, _LONGEST_WORD = 100, 40
 
 
 @hookimpl
@@ -35,6 +36,7 @@ def parse(text: Text) -> Call | None:
         formatted=styled,
         spaced=bool(found["space"]),
         later=tuple(islice(_later_commands(text, found.end("name")), _MOST_LATER)),
+        word=whole[found.start("name") :][:_LONGEST_WORD].split()[0],
     )
 
 
@@ -46,14 +48,17 @@ def command_line(line: str) -> Call | None:
     return Call(name, line[found.end() :].strip(), spaced=bool(found["space"]))
 
 
+def has_command_line(text: Text) -> bool:
+    return any(_later_commands(text, 0))
+
+
+def blanked(text: Text) -> str:
+    """The characters, with a dot for each in a quotation or in code, where nothing is a command."""
+    return "".join(re.sub(".", "…", s.text) if s.styles & _LITERAL else s.text for s in text)
+
+
 def _later_commands(text: Text, start: int) -> Iterator[Call]:
-    """A line in a quotation or in code is not a command."""
-    rest = "".join(map(_unless_literal, excerpt(text, start)))
-    return filter(None, map(command_line, rest.splitlines()[1:]))
-
-
-def _unless_literal(span: Span) -> str:
-    return re.sub(r".+", "…", span.text) if span.styles & LITERAL else span.text
+    return filter(None, map(command_line, blanked(text)[start:].splitlines()[1:]))
 
 
 def _first_emphasis(text: Text) -> str:

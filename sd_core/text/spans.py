@@ -4,6 +4,7 @@ A span's `text` is always literal. Only its other fields mean anything to an ada
 """
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import groupby
@@ -113,6 +114,22 @@ def excerpt(text: Text, start: int, end: int | None = None) -> Text:
             spans.append(structs.replace(span, text=kept))
         at += len(span.text)
     return tuple(spans)
+
+
+def without(text: Text, cuts: Iterable[tuple[int, int]]) -> Text:
+    """All but these stretches of characters, each a start and an end. They must be in order."""
+    left, kept, at = deque(cuts), [], 0
+    for span in text:
+        start, end = at, at + len(span.text)
+        while left and left[0][0] < end:
+            kept.append(structs.replace(span, text=span.text[start - at : max(left[0][0] - at, 0)]))
+            start = left[0][1]
+            if start > end:
+                break
+            left.popleft()
+        kept.append(structs.replace(span, text=span.text[start - at :]) if start > at else span)
+        at = end
+    return tuple(span for span in kept if span.text)
 
 
 def split(text: Text, *, size: int, marks: int) -> Iterator[Text]:

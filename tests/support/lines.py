@@ -13,7 +13,7 @@ def game_of(table):
     Nor does it say which ids are used up, since `/undo` never gives those back.
     """
     campaign = table.campaign
-    for slot in ("writing.keeping", "table.waits", "forum.round"):
+    for slot in ("writing.keeping", "table.waits", "table.presence", "forum.round"):
         campaign.slots.pop(slot, None)
     campaign.timers.pop("table.nudge", None)
     return structs.replace(campaign, countdown=Countdown(), last_survivor=0)

@@ -6,8 +6,10 @@ from sd_core.api import (
     Call,
     Choice,
     Command,
+    Phase,
     Reader,
     Takes,
+    Variant,
     When,
     Who,
     Words,
@@ -20,7 +22,7 @@ from sd_core.api import (
 from sd_core.api.commands import Which
 from sd_core.api.shelter import show_hits_on
 from sd_core.api.words import to_type
-from sd_core.engine.installed.rulebook import Rulebook
+from sd_core.engine.installed.rulebook import Rulebook, rule_name
 from sd_core.engine.step.calls import find, new_choices
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
@@ -47,11 +49,17 @@ def listed_commands(rules: Rulebook) -> list[Command]:
 def show_help(step: Draft[StepContext], text: str) -> None:
     reader = Reader(text[:100].lstrip("/! "))
     if not reader:
-        _what_now(step)
+        what_now(step)
         return
     name = step.vocabulary.english("command", reader.take().key)
     if step.vocabulary.means(reader.words[0].key, "all") and name not in step.rules.commands:
         _everything(step)
+        return
+    rule = step.context.registry.installed.get(
+        rule_name(step.vocabulary.english("rule", text[:100]))
+    )
+    if rule and name not in step.rules.commands:
+        _explain(step, rule)
         return
     found = find(step.rules, Call(name, reader.rest()), step.vocabulary, addressed=True)
     assert found
@@ -71,7 +79,23 @@ def show_help(step: Draft[StepContext], text: str) -> None:
     )
 
 
-def _what_now(step: Draft[StepContext]) -> None:
+def _explain(step: Draft[StepContext], rule: Variant) -> None:
+    """What the rule is for, and what it brings. It need not be on."""
+    is_on, name = rule.name in step.rules.names, term("rule", rule.name)
+    about = step.context.language.about
+    commands = (phrase("help.move", line=f"/{c.name}", about=about(c)) for c in rule.commands)
+    settings = joined((term("setting", each.key) for each in rule.settings), ", ")
+    can_switch = not is_on and step.campaign.id and step.campaign.phase is not Phase.OVER
+    turn_on = Choice(phrase("rules.turn_on", rule=name), "/rules on", arguments=rule.name)
+    words = lines(
+        phrase("rules.is_on" if is_on else "rules.is_off", rule=name, about=rule.about),
+        *commands,
+        phrase("help.settings", settings=settings) if settings else "",
+    )
+    step.answer(words, [turn_on] if can_switch else [])
+
+
+def what_now(step: Draft[StepContext]) -> None:
     can_start = step.context.direct or not step.campaign.id
     choices = new_choices(step.context) if can_start else []
     if not step.campaign.id or (step.player and step.player.is_out):

@@ -1,9 +1,9 @@
 """Finds the command that a call means, checks that its sender may use it now, and runs it."""
 
 from abc import abstractmethod
-from difflib import get_close_matches
 from functools import partial
 
+from msgspec import structs
 from msgspec.structs import replace
 
 from sd_core.api import (
@@ -24,6 +24,7 @@ from sd_core.api import (
     term,
 )
 from sd_core.api.acting import as_label, colon_label, labelled, take_label
+from sd_core.api.asides import story_in
 from sd_core.api.commands import Which
 from sd_core.api.moves import begin_choice
 from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
@@ -31,8 +32,9 @@ from sd_core.api.words import as_words, clipped
 from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.engine.step.access import shut_out
 from sd_core.engine.step.context import StepContext
+from sd_core.engine.step.guessing import as_a_deed, line_choice, near_miss, refuse_if_mistyped
 from sd_core.text.dice_notation import is_dice_roll
-from sd_core.text.spans import LONGEST_MESSAGE
+from sd_core.text.spans import LONGEST_MESSAGE, Span, plain
 from sd_core.text.spelling import fold, read_number
 
 
@@ -46,6 +48,9 @@ class EngineStep(Step):
     def rules(self) -> Rulebook: ...
 
     @abstractmethod
+    def read(self, call: Call) -> None: ...
+
+    @abstractmethod
     def look_back(self, reader: Player) -> None:
         """From here on the step sees the game as that player last did, and is not stored."""
 
@@ -56,8 +61,8 @@ def run(
     """Returns the command that ran, or None if the call is to be ignored."""
     out = player if (player := step.player) and player.is_out and not step.by_rule else None
     is_ignored = out and not step.private and step.campaign.phase is not Phase.OVER
-    if step.player and not out and _wants_to_leave(step, call):
-        raise Refusal("command.leave")
+    if step.sender and not (out or step.by_rule):
+        _check_the_name(step, call, addressed=addressed)
     try:
         found = find(step.rules, call, step.vocabulary, addressed=addressed)
     except Refusal:
@@ -75,6 +80,9 @@ def run(
         step.look_back(out)
     if anonymous:
         raise Refusal("who.anonymous")
+    if story := _without_asides(step, call, command):
+        step.read(call := story)
+        command, text = find(step.rules, call, step.vocabulary, addressed=addressed) or found
     _check_reading(step, call, command, text)
     execute(step, command, text)
     return command
@@ -125,10 +133,30 @@ def _run_or_hand_over(step: EngineStep, command: Command, text: str) -> None:
         command.run(step, text)
 
 
-def _wants_to_leave(step: EngineStep, call: Call) -> bool:
-    """People try `/leave` or `/quit`. A plugin may have a command of that name."""
-    is_known = call.name in step.rules.commands or call.name in step.rules.disabled_commands
-    return not is_known and step.vocabulary.means(call.name, "leave")
+def _check_the_name(step: EngineStep, call: Call, *, addressed: bool) -> None:
+    if (command := step.rules.commands.get(call.name)) and (deed := as_a_deed(step, call)):
+        try:
+            check_who(step, command.who, command.name, host=command.host)
+        except Refusal as refusal:
+            raise refusal.offering(line_choice(step, *deed[0])) from None
+    if command or call.name in step.rules.disabled_commands:
+        return
+    if step.player and step.vocabulary.means(call.name, "leave"):
+        ways_out = (line_choice(step, name, "") for name in ("away", "retire"))
+        raise Refusal("command.leave").offering(*ways_out)
+    keyboards = filter(None, (h.keyboard for h in step.context.registry.languages.headers.values()))
+    refuse_if_mistyped(step, step.rules, call, keyboards, addressed=addressed)
+
+
+def _without_asides(step: EngineStep, call: Call, command: Command) -> Call | None:
+    """None if it has none. A private word or a safety signal is out of character as a whole."""
+    if step.by_rule or command.private or command.which is Which.RUNNING:
+        return None
+    story = story_in(call.formatted or (Span(call.text),), step.vocabulary)
+    if (text := plain(story).strip()) in ("", call.text):
+        return None
+    later = tuple(each for each in call.later if each.text in text)
+    return structs.replace(call, text=text, formatted=call.formatted and story, later=later)
 
 
 def _is_open_to_outsiders(step: EngineStep, command: Command) -> bool:
@@ -146,7 +174,8 @@ def _check_reading(step: EngineStep, call: Call, command: Command, text: str) ->
     if later and (not command.prose or _opens(later[0], text)):
         raise Refusal("command.second", command=later[0].name[:30])
     if command.name == "risk" and is_dice_roll(text):
-        raise Refusal("roll.not_a_risk", dice=clipped(" ".join(text.split()), 60))
+        refusal = Refusal("roll.not_a_risk", dice=clipped(" ".join(text.split()), 60))
+        raise refusal.offering(line_choice(step, "roll", text))
 
 
 def _opens(call: Call, text: str) -> bool:
@@ -160,7 +189,7 @@ def find(
     """The command and its text. None if the call seems to be for another bot."""
     command, rule = rules.disabled_commands.get(call.name, (rules.commands.get(call.name), ""))
     if not command:
-        guess = _near_miss(rules, vocabulary, call.name)
+        guess = near_miss(rules, vocabulary, call.name)
         if guess or addressed:
             key = "command.near_miss" if guess else "command.unknown"
             raise Refusal(key, typed=call.name[:30], guess=guess or "")
@@ -196,15 +225,6 @@ def _extension(
     if not extension or (reader and not extension.usage):
         return None
     return extension, rule, text[word.start + len(word.typed) :].lstrip(" ,:").strip()
-
-
-def _near_miss(rules: Rulebook, vocabulary: Vocabulary, name: str) -> str | None:
-    known = [*vocabulary.meanings.get("command", ()), *rules.commands, *rules.disabled_commands]
-    alike = [word for word in known if abs(len(word) - len(name)) <= 1 and len(word) > 2]
-    alike = [word for word in alike if " " not in word]
-    swapped = [word for word in alike if sorted(word) == sorted(name)]
-    guesses = swapped or get_close_matches(name[:40], alike, n=1, cutoff=0.75)
-    return vocabulary.english("command", guesses[0]) if guesses else None
 
 
 def authorise(step: EngineStep, command: Command) -> None:

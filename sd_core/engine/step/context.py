@@ -99,6 +99,8 @@ class StepContext(Struct, kw_only=True):
     """The bot can react to the message in place of answering it."""
     hears_talk: bool = True
     language_code: str = ""
+    zone_of: Callable[[str], str] = lambda account: ""
+    """A person's time zone, if they have set one."""
 
     @property
     def language(self) -> Language:

@@ -35,7 +35,7 @@ from sd_core.engine.step import calls, recording
 from sd_core.engine.step.access import note_who_is_out
 from sd_core.engine.step.context import Interrupted, StepContext
 from sd_core.engine.step.draft import Draft, Effects, NeedsConfirming
-from sd_core.engine.step.replies import Offer, Option, Replies, Reply, compose, with_footer
+from sd_core.engine.step.replies import Offer, Option, Replies, Reply, compose
 from sd_core.engine.step.undo_points import Corrections, UndoPoint, snapshot
 from sd_core.text.spans import Text, masked
 
@@ -146,10 +146,12 @@ def _command_name(context: StepContext, campaign: Campaign, call: Call) -> str:
 
 
 def hear(context: StepContext, campaign: Campaign, text: Text) -> Result:
-    """Lets the rules hear talk."""
-    return run_quietly(
+    """Lets the rules hear talk. If it changes the game, as a vote does, it counts as a command."""
+    result = run_quietly(
         context, campaign, lambda draft: draft.rules.hook.talk(step=draft, text=text)
     )
+    result.accepted = True if result.undo_point else None
+    return result
 
 
 def revise(context: StepContext, campaign: Campaign, text: Text | None) -> Result:
@@ -263,7 +265,7 @@ def _stopped(draft: Draft[StepContext], stop: Refusal | Ask, call: Call) -> Resu
         # A refusal stays in its room, and the person who must decide may be in another.
         if choice.owner and not choice.secret and choice.owner.id != sender:
             draft.answer(stop.words, [choice], to=only(choice.owner))
-    replies = compose(draft)
+    replies = compose(draft, refused=isinstance(stop, Refusal))
     assert replies.here
     if isinstance(stop, Ask):
         replies.here.completes = stop.completes
@@ -295,7 +297,7 @@ def _postponed(
         length = max(timer.length, _SOONEST_RETRY)
         draft.campaign.timers[name] = Timer(draft.now + length, length, timer.lasting, refused=True)
     if not (timer and timer.refused):
-        result.replies.table = Reply(with_footer(draft, draft.checked(stop.words)))
+        result.replies.table = Reply(draft.checked(stop.words))
     return result
 
 

@@ -46,6 +46,7 @@ from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.slots import OpenSlots
 from sd_core.engine.step.undo_points import Corrections, snapshot
 from sd_core.text.spans import Span, Text, excerpt, plain
+from sd_core.text.time_zones import morning_after
 
 DEEPEST_REACTION = 5
 _PLAIN_TO_SEE = (Died, Breached, AttackBegan, AttackEnded)
@@ -354,6 +355,10 @@ class Draft(calls.EngineStep, Generic[C]):
             and (wait := usage.claim(sender.account, name, most, seconds, self.now))
         ):
             raise Refusal("limit.often", time=duration(wait))
+
+    def waking_time(self, player: Player, when: float) -> float | None:
+        zone = self.context.zone_of(player.account)
+        return morning_after(when, zone) if zone else None
 
     def skip_undo(self) -> None:
         self.undoable = False

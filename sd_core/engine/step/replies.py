@@ -99,11 +99,11 @@ class Replies(Struct):
 _Part = tuple[Emission, list[Offer]]
 
 
-def compose(draft: Draft[StepContext]) -> Replies:
+def compose(draft: Draft[StepContext], *, refused: bool = False) -> Replies:
     parts = [(each, _offers(draft, each)) for each in _with_secret_offers(draft)]
     public = [part for part in parts if _is_public(part[0])]
     shows_footer = any(each.report for each, _ in (public if draft.private else parts))
-    shows_footer &= not draft.reads_until
+    shows_footer &= not (draft.reads_until or refused)
     footer = _footer(draft) if shows_footer else ""
     replies = Replies(table=_reply(public, footer, elsewhere=True), blows=_blows(draft, public))
     if draft.effects.files and not draft.by_rule:

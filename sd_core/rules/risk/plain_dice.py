@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from sd_core.api import TABLE, Refusal, Step, When, Who, command, joined, lines, phrase
+from sd_core.api import TABLE, Choice, Refusal, Step, When, Who, command, joined, lines, phrase
 from sd_core.api.commands import Which
 from sd_core.api.words import formatted
 from sd_core.text.dice_notation import Term, read_sum
@@ -28,7 +28,8 @@ def roll(step: Step, text: str) -> None:
     if not (read := read_sum(text if bare(text) else "d6")):
         if _ENDLESS_NUMBER.search(text):
             raise _too_many()
-        raise Refusal("roll.unreadable", typed=text[:30])
+        risk = [] if any(map(str.isdigit, text)) else _the_risk(step, text)
+        raise Refusal("roll.unreadable", typed=text[:30]).offering(*risk)
     terms, label = read
     _check_limits(terms)
     rolled = [step.roll(abs(t.count), t.sides) if t.sides else [abs(t.count)] for t in terms]
@@ -40,7 +41,17 @@ def roll(step: Step, text: str) -> None:
     faces = _signed(terms, (" ".join(map(str, each)) for each in rolled), " ")
     purpose = phrase("risk.deed", text=formatted(step.as_typed(label))) if label else ""
     words = lines(joined([result, purpose], " "), faces if faces != str(total) else "")
-    step.answer(words, to=None if step.private else TABLE)
+    choices = [] if bare(text) else _the_risk(step, "")
+    step.answer(words, choices, to=None if step.private else TABLE)
+
+
+def _the_risk(step: Step, text: str) -> list[Choice]:
+    """When a ZM says "roll", they mean the game's own roll."""
+    player = step.player
+    if not (player and step.campaign.in_session) or step.is_zm or player.away:
+        return []
+    can_act = any(each.in_play for each in step.campaign.survivors_of(player))
+    return [Choice(phrase("roll.as_a_risk"), "/risk", player, arguments=text)] if can_act else []
 
 
 def _check_limits(terms: Sequence[Term]) -> None:

@@ -10,6 +10,7 @@ from sd_core.api import (
     Choice,
     Imperilled,
     Outcome,
+    Player,
     Pool,
     Reader,
     Refusal,
@@ -138,16 +139,17 @@ def _tell(step: Step, event: RiskTaken, report: Report, to: Audience, offers: li
     if to.public:
         step.withdraw(amendments_topic(event.survivor))
         step.emit(event, report, to=TABLE, choices=offers)
-        is_theirs = event.outcome in (Outcome.SUCCESS, Outcome.FEAR, Outcome.NO_ROLL)
-        campaign = step.campaign
-        name_narrator(
-            step,
-            campaign.owner(campaign.survivor(event.survivor))
-            if is_theirs
-            else campaign.zombie_master,
-        )
+        name_narrator(step, _narrator(step, event))
     else:
         tell_in_secret(step, event, report, to, offers)
+
+
+def _narrator(step: Step, taken: RiskTaken) -> Player:
+    """Whoever won, which in a duel may be a Zombie. A tie is the roller's to tell."""
+    campaign = step.campaign
+    has_lost = taken.outcome in (Outcome.FAILURE, Outcome.NO_DICE)
+    winner = (taken.opponent if taken.faces else None) if has_lost else taken.survivor
+    return campaign.owner(campaign.survivor(winner)) if winner else campaign.zombie_master
 
 
 def _report(step: Step, risk: Risk, pool: Pool, taken: RiskTaken) -> Report:

@@ -1,6 +1,9 @@
 """Shows who is awaited, and reminds them once. A game by post dies when nobody knows."""
 
 from collections.abc import Sequence
+from math import inf
+
+from msgspec import Struct
 
 from sd_core.api import (
     TABLE,
@@ -15,12 +18,14 @@ from sd_core.api import (
     RiskTaken,
     Said,
     Setting,
+    Slot,
     Step,
     Text,
     Use,
     Words,
     duration,
     hookimpl,
+    joined,
     lines,
     listed,
     mention,
@@ -30,7 +35,7 @@ from sd_core.api.model import Timer
 from sd_core.api.waits import (
     WAITS,
     Wait,
-    await_post,
+    await_narration,
     awaited_players,
     end_wait,
     is_in_character,
@@ -47,9 +52,20 @@ _SAME_LINE = 3600
 """Waits that began within this many seconds share a line of `/status`."""
 
 
+class Presence(Struct, omit_defaults=True):
+    """It is apart from the waits, whose every change redraws the board."""
+
+    acted: dict[int, float] = {}
+    """When each player last did anything in a room."""
+    told_of_zones: list[int] = []
+
+
+_PRESENCE = Slot("table.presence", Presence, lasting=True)
+
+
 @hookimpl
 def talk(step: Step, text: Text) -> None:
-    if step.player and is_in_character(text):
+    if step.player and is_in_character(text, step.vocabulary):
         end_wait(step, step.player.id)
 
 
@@ -59,7 +75,7 @@ def react(step: Step, event: Event) -> None:
     if isinstance(event, NarratorNamed):
         # With no ZM, the rule that runs the game tells the story and says whom it waits for.
         if campaign.has_zm:
-            await_post(step, campaign.player(event.player))
+            await_narration(step, campaign.player(event.player))
     elif isinstance(event, RiskTaken | Said | DiaryWritten):
         if event in step.events:
             end_wait(step, campaign.owner(campaign.survivor(event.survivor)).id)
@@ -74,12 +90,37 @@ def react(step: Step, event: Event) -> None:
 def after(step: Step) -> None:
     """Last, so that every rule has said whom it waits for."""
     campaign, waits = step.campaign, step.slot(WAITS)
+    # What someone does in private must not show in when they are nudged.
+    if step.player and not (step.private or step.by_rule):
+        _note_an_act(step, step.player)
     if not campaign.has_zm and step.player and any(isinstance(e, RiskTaken) for e in step.events):
         # The same player may have the next turn too. That is a new wait.
         waits.by_player.pop(step.player.id, None)
     waits.by_player = {player.id: _wait_for(step, player) for player in awaited_players(step)}
     waits.posts = [each for each in waits.posts if (each or campaign.zm) in waits.by_player]
+    waits.narrations = [each for each in waits.narrations if each in waits.posts]
     _set_the_timer(step)
+
+
+def _note_an_act(step: Step, player: Player) -> None:
+    if _patience(step):
+        step.slot(_PRESENCE).acted[player.id] = step.now
+    is_named_now = NarratorNamed(player.id) in step.events
+    if player.id in step.slot(WAITS).narrations and step.events and not is_named_now:
+        end_wait(step, player.id)
+
+
+def _last_act(step: Step, player: Player) -> float:
+    return step.slot(_PRESENCE).acted.get(player.id, _wait_for(step, player).since)
+
+
+def _next_reminder(step: Step, player: Player, patience: int) -> float:
+    """Never in the night of whoever gets it. The second one is for the ZM."""
+    wait = _wait_for(step, player)
+    if wait.reminders >= _MOST_REMINDERS:
+        return inf
+    due = max(_last_act(step, player) + patience, wait.silent_from + patience, step.now)
+    return step.waking_time(step.campaign.zombie_master if wait.reminders else player, due) or due
 
 
 def _wait_for(step: Step, player: Player) -> Wait:
@@ -93,10 +134,10 @@ def _patience(step: Step) -> int | None:
 
 
 def _set_the_timer(step: Step) -> None:
-    waits = step.slot(WAITS).by_player.values()
-    silences = [wait.silent_from for wait in waits if wait.reminders < _MOST_REMINDERS]
-    if silences and (patience := _patience(step)):
-        step.campaign.timers[NUDGE] = Timer(min(silences) + patience, patience, lasting=True)
+    patience = _patience(step) or 0
+    awaited = map(step.campaign.player, step.slot(WAITS).by_player if patience else ())
+    if (due := min((_next_reminder(step, each, patience) for each in awaited), default=inf)) < inf:
+        step.campaign.timers[NUDGE] = Timer(due, patience, lasting=True)
     else:
         step.cancel_timer(NUDGE)
 
@@ -109,18 +150,26 @@ def deadline(step: Step, timer: str) -> None:
     silent: list[Player] = []
     for player in awaited_players(step):
         wait = _wait_for(step, player)
-        if wait.reminders < _MOST_REMINDERS and wait.silent_from + patience <= step.now:
+        if _next_reminder(step, player, patience) <= step.now:
             (silent if wait.reminders else to_nudge).append(player)
             wait.reminders, wait.silent_from = wait.reminders + 1, step.now
     if to_nudge:
-        step.answer(phrase("awaited.nudge", players=listed(map(mention, to_nudge))), to=TABLE)
+        nudge = phrase("awaited.nudge", players=listed(map(mention, to_nudge)))
+        step.answer(joined([nudge, _tell_of_zones(step, to_nudge)], " "), to=TABLE)
     if step.campaign.has_zm:
         _offer_a_way_on(step, silent)
 
 
+def _tell_of_zones(step: Step, nudged: Sequence[Player]) -> Words:
+    told = step.slot(_PRESENCE).told_of_zones
+    untold = [p.id for p in nudged if p.id not in told and step.waking_time(p, step.now) is None]
+    told += untold
+    return phrase("awaited.zones") if untold else ""
+
+
 def _offer_a_way_on(step: Step, silent: Sequence[Player]) -> None:
     for player in silent:
-        time = duration(step.now - _wait_for(step, player).since)
+        time = duration(step.now - _last_act(step, player))
         if player.id == step.campaign.zm:
             step.answer(phrase("awaited.silent_zm", zm=player, time=time), to=TABLE)
         else:

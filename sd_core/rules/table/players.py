@@ -43,34 +43,6 @@ def play_as(step: Step, text: str) -> None:
     step.announce(words, to=TABLE, aside=True)
 
 
-@command("away", "[PLAYER]", examples=["/away", "/away @bob"])
-def away(step: Step, text: str) -> None:
-    _set_away(step, text, away=True)
-
-
-@command("back", "[PLAYER]", examples=["/back", "/back @bob"])
-def back(step: Step, text: str) -> None:
-    _set_away(step, text, away=False)
-
-
-def _set_away(step: Step, text: str, *, away: bool) -> None:
-    player = _named(step, text) if Reader(text) else step.player
-    assert player
-    if player is not step.player and not step.is_zm:
-        if not step.campaign.has_zm:
-            raise Refusal("players.away_only_self", player=player)
-        raise Refusal("players.away_not_yours")
-    if player.gone and not away:
-        raise Refusal("players.is_gone", player=player)
-    words = phrase("players.away" if away else "players.back", player=player)
-    if player.away == away:
-        step.answer(words)
-        return
-    player.away = away
-    come_back = Choice(phrase("panel.back"), "/back", player)
-    step.announce(words, to=TABLE, aside=True, choices=[come_back] if away else [])
-
-
 @command("zm", "PLAYER", who=Who.ZM_OR_ADMIN, examples=["/zm @ann"])
 def hand_over(step: Step, text: str) -> None:
     campaign = step.campaign
@@ -170,7 +142,7 @@ def known_as(step: Step, player: Player) -> str:
 
 def _pick(step: Step, text: str, line: str, among: Iterable[Player]) -> Player:
     if Reader(text) or "" in step.mentions:
-        return _named(step, text)
+        return player_named(step, text)
     choices = [
         Choice(as_words(player), f"{line} {known_as(step, player)}", step.player)
         for player in among
@@ -178,7 +150,7 @@ def _pick(step: Step, text: str, line: str, among: Iterable[Player]) -> Player:
     raise Ask(phrase("players.which" if choices else "players.nobody", line=line), choices)
 
 
-def _named(step: Step, text: str) -> Player:
+def player_named(step: Step, text: str) -> Player:
     """By a mention, a handle or one of their survivors, since anyone can take a display name."""
     campaign, key = step.campaign, name_key(text[:200])
     for said, person in step.mentions.items():

@@ -1,13 +1,12 @@
 """The diary. Every page is kept; one that is earned lowers Fear and makes something true."""
 
-import re
-
 from msgspec import Struct
 
 from sd_core.api import (
     TABLE,
     Choice,
     DiaryWritten,
+    Entry,
     Phase,
     Refusal,
     Report,
@@ -29,14 +28,10 @@ from sd_core.api.model import Truth
 from sd_core.api.settings import DIARY_WORDS
 from sd_core.api.words import formatted
 from sd_core.rules.writing import browsing, truths
-from sd_core.rules.writing.marking import emphasised, first_sentence, labelled
+from sd_core.rules.writing.drafts import count_words, discard, draft_before, draft_in
+from sd_core.rules.writing.marking import emphasised, first_sentence, is_only_a_truth, labelled
 from sd_core.rules.writing.prose import if_styled, tidy
 from sd_core.rules.writing.sealed import seal, terms_of_the_seal
-
-# Chinese and Japanese put no spaces between words, so each of their characters counts as one.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = rf"[{_UNSPACED}]|[^\W{_UNSPACED}][^\s{_UNSPACED}]*"
-"""Its ranges are slow to compile, so start-up leaves that to the first page."""
 
 
 class LastPages(Struct, omit_defaults=True):
@@ -72,16 +67,36 @@ def diary(step: Step, text: str) -> None:
         browsing.show_overview(step)
     elif wanted := browsing.asked_for(step, text):
         browsing.show(step, *wanted)
+    elif step.campaign.phase is Phase.OVER:
+        _write_last_page(step, tidy(step.as_typed(text)))
+    elif truths.is_owed(step) and is_only_a_truth(step, step.as_typed(text)):
+        truths.add_truth.run(step, text)
     else:
-        write = _write_last_page if step.campaign.phase is Phase.OVER else _write
-        write(step, tidy(step.as_typed(text)))
+        survivor, page = step.active(), tidy(step.as_typed(text))
+        earns = not _missing(step, survivor, plain(page))
+        _write(step, survivor, page, draft_before(step, survivor) if earns else [])
 
 
-def _write(step: Step, page: Text) -> None:
-    survivor = step.active()
+def finish_draft(step: Step, page: Text) -> bool:
+    """For an edit. Returns whether it has made its writer's latest page long enough to earn."""
+    if step.campaign.phase is Phase.OVER or not (draft := draft_in(step, step.source)):
+        return False
+    survivor = step.campaign.survivor(draft[0].fields["survivor"])
+    own = (e for e in step.history(DiaryWritten) if e.fields["survivor"] == survivor.id)
+    is_latest = next((each.source for each in own), "") == step.source
+    if not (is_latest and step.owns(survivor)) or _missing(step, survivor, plain(page)):
+        return False
+    _write(step, survivor, page, draft)
+    return True
+
+
+def _write(step: Step, survivor: Survivor, page: Text, draft: list[Entry]) -> None:
     survivor.entries += 1
     truths.forget_what_is_owed(step, survivor)
     reward = _reward(step, survivor, page)
+    if draft:
+        discard(step, draft)
+        reward.advice = lines(phrase("diary.replaces"), reward.advice)
     truth = reward.truth.text if reward.truth else None
     if step.private:
         seal(step, survivor, page, truth)
@@ -119,7 +134,7 @@ def _missing(step: Step, survivor: Survivor, text: str) -> list[Words]:
     missing: list[Words] = []
     if not survivor.credits:
         missing += [phrase("diary.no_credit", name=survivor)]
-    if (words := len(re.findall(_WORD, text))) < (needed := step.setting(DIARY_WORDS)):
+    if (words := count_words(text)) < (needed := step.setting(DIARY_WORDS)):
         missing += [phrase("diary.too_short", words=words, needed=needed)]
     return missing
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from sd_core.api import Step, Text, plain
 from sd_core.rules.writing.prose import tidy
@@ -17,6 +17,16 @@ _REST = re.compile(r"\s*([^\n]*)")
 _SENTENCE_END = re.compile(rf"(?!\.\d)(?<!\b[DM]r)(?<!\bMs)(?<!\bMrs)(?<!^St)[{_STOPS}]+[\"'”’»)]*")
 """A decimal point or a title such as `Dr.` does not end a sentence."""
 _LINE = re.compile(r"[^\n]+")
+_LINE_START = re.compile(r"^[^\w\n]*\Z", re.M)
+_LINE_END = re.compile(r"[^\w\n]{0,20}\n")
+_COLON = re.compile(r" ?[:：]")
+_FIELD = re.compile(r"\w{1,20}[:：] ")
+_SPEECH = re.compile(
+    r'"[^"\n]*"|„[^„“”\n]*[“”]|“[^“”\n]*”|«[^«»\n]*»|»[^«»\n]*«|「[^「」\n]*」'
+    r"|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w))*['’](?!\w)|^ ?(?:[—–―]|- )[^—–―\n]*",
+    re.M,
+)
+"""Between quotation marks, or after the dash that opens a line of dialogue."""
 _LETTER = re.compile(r"[^\W_]")
 
 
@@ -35,15 +45,52 @@ def first_sentence(text: Text) -> Text:
     return excerpt(text, 0, end.end()) if (end := _SENTENCE_END.search(whole, start)) else text
 
 
-def emphasised(step: Step, page: Text) -> Text:
-    """The first underlined passage, or else the first bold one that is not a heading."""
+def is_only_a_truth(step: Step, page: Text) -> bool:
+    """Whether it is `truth: …` and nothing else."""
     whole = plain(page)
-    underlined, bold = _passages(page, Style.UNDERLINE), _passages(page, Style.BOLD)
-    lines = (line.span() for start, end in bold for line in _LINE.finditer(whole, start, end))
-    for start, end in (*underlined, *(each for each in lines if not _is_heading(whole, *each))):
-        if (words := bare(whole[start:end])) and not step.vocabulary.means(words, "truth"):
+    label = _LABEL.match(whole)
+    if not label or not step.vocabulary.means(label[1], "truth"):
+        return False
+    return len(whole[label.end() :].strip().splitlines()) == 1
+
+
+def emphasised(step: Step, page: Text) -> Text:
+    """The first underlined passage, or else the first bold one that is not there for the layout.
+
+    Posts use bold for headings, labels, speech, and the first words of a paragraph.
+    """
+    whole = plain(page)
+    bold = [
+        line.span()
+        for start, end in _passages(page, Style.BOLD)
+        for line in _LINE.finditer(whole, start, end)
+        if _LETTER.search(line[0])
+    ]
+    spoken = {at for found in _SPEECH.finditer(whole) for at in range(*found.span())}
+    stressed = (
+        (start, end)
+        for start, end in bold
+        if not (_starts_a_line(whole, start) and (start, end) != bold[-1])
+        and not _is_heading(whole, start, end)
+        and (letter := _LETTER.search(whole, start, end))
+        and letter.start() not in spoken
+    )
+    for start, end in chain(_passages(page, Style.UNDERLINE), stressed):
+        words = bare(whole[start:end])
+        if words and not (step.vocabulary.means(words, "truth") or _is_label(whole, start, end)):
             return tidy(excerpt(page, start, end))
     return ()
+
+
+def _starts_a_line(whole: str, start: int) -> bool:
+    return bool(_LINE_START.search(whole, max(start - 9, 0), start))
+
+
+def _is_label(whole: str, start: int, end: int) -> bool:
+    """Whether a colon ends it, or it is a line's own `Date: 14 March`."""
+    if _COLON.match(whole, start + len(whole[start:end].rstrip()) - 1) or _COLON.match(whole, end):
+        return True
+    return _starts_a_line(whole, start) and bool(_FIELD.match(whole, start, end))
 
 
 def _passages(page: Text, style: Style) -> Iterator[tuple[int, int]]:
@@ -57,7 +104,4 @@ def _passages(page: Text, style: Style) -> Iterator[tuple[int, int]]:
 
 def _is_heading(whole: str, start: int, end: int) -> bool:
     """Whether the passage has its line to itself, and more text follows."""
-    line_start, line_end = whole.rfind("\n", 0, start) + 1, whole.find("\n", end)
-    if line_end < 0:
-        return False
-    return not (_LETTER.search(whole, line_start, start) or _LETTER.search(whole, end, line_end))
+    return _starts_a_line(whole, start) and bool(_LINE_END.match(whole, end))

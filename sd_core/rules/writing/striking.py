@@ -35,14 +35,15 @@ from sd_core.api import (
     plain,
 )
 from sd_core.api.acting import who_acts
+from sd_core.api.asides import story_in
 from sd_core.api.commands import Which
 from sd_core.api.events import Whispered
 from sd_core.api.model import Truth
-from sd_core.api.reading import is_out_of_character
 from sd_core.api.truths import truth_of
 from sd_core.api.words import Phrase, formatted
 from sd_core.rules.table.whispers import without_recipient
-from sd_core.rules.writing.commands_in_talk import command_in, without_commands
+from sd_core.rules.writing.commands_in_talk import command_in, story_of
+from sd_core.rules.writing.diary import finish_draft
 from sd_core.rules.writing.prose import if_styled, tidy
 from sd_core.rules.writing.sealed import SealedPage
 from sd_core.rules.writing.truths import TruthRecorded
@@ -160,19 +161,14 @@ def edited(step: Step, text: Text | None) -> None:
         return
     if entries[0].kind not in _WRITINGS:
         return
-    if call := command_in(step, text):
-        if step.rules.commands[call.name].name not in _WRITING_COMMANDS:
-            return
-        text = call.formatted or (Span(call.text),)
-        if entries[0].kind == Whispered.__name__:
-            text = without_recipient(step, entries[0], text)
-    elif entries[0].kind == Narrated.__name__:
-        text = without_commands(step, text)
-    text = tidy(excerpt(text, 0, LONGEST_MESSAGE))
+    call = command_in(step, text)
+    if call and step.rules.commands[call.name].name not in _WRITING_COMMANDS:
+        return
+    text = tidy(excerpt(_words_now(step, entries[0], call, text), 0, LONGEST_MESSAGE))
     text = _without_label(step, step.player, call, text)
-    if not visible(plain(text)) or (not call and is_out_of_character(plain(text))):
+    if not visible(plain(text)):
         _erase(step, entries)
-    else:
+    elif not finish_draft(step, text):
         # A sealed page comes before the public entry, which must stay without words.
         _rewrite(step, entries[0], text)
 
@@ -181,6 +177,20 @@ def _without_label(step: Step, author: Player, call: Call | None, text: Text) ->
     """An edit does not change who acted. A ZM's command has no label."""
     has_none = call and step.rules.commands[call.name].who is not Who.PLAYER
     return text if has_none else excerpt(text, who_acts(step, author, plain(text))[1])
+
+
+def _words_now(step: Step, entry: Entry, call: Call | None, text: Text) -> Text:
+    """What the story would keep of an edited message."""
+    if not call:
+        return (
+            story_of(step, text)
+            if entry.kind == Narrated.__name__
+            else story_in(text, step.vocabulary)
+        )
+    text = call.formatted or (Span(call.text),)
+    if entry.kind == Whispered.__name__:
+        return without_recipient(step, entry, text)
+    return story_in(text, step.vocabulary) or text
 
 
 def writings_from(step: Step, source: str) -> list[Entry]:

@@ -31,11 +31,11 @@ from sd_core.api import (
     plain,
 )
 from sd_core.api.acting import who_acts
+from sd_core.api.asides import story_in
 from sd_core.api.events import SettingChanged
-from sd_core.api.reading import is_out_of_character
 from sd_core.api.words import formatted
-from sd_core.rules.writing.commands_in_talk import command_in, later_commands, without_commands
-from sd_core.rules.writing.prose import if_styled, tidy
+from sd_core.rules.writing.commands_in_talk import command_in, offer_commands, story_of
+from sd_core.rules.writing.prose import if_styled
 from sd_core.rules.writing.striking import writings_from
 from sd_core.text.spans import excerpt
 from sd_core.text.spelling import visible
@@ -61,12 +61,13 @@ _KEEPING = Slot("writing.keeping", Keeping, lasting=True)
 @hookimpl
 def talk(step: Step, text: Text) -> None:
     campaign, player = step.campaign, step.player
-    if not player or campaign.phase is Phase.OVER or not is_in_character(text):
+    if not player or campaign.phase is Phase.OVER or not is_in_character(text, step.vocabulary):
         return
     if not (step.is_zm or campaign.survivors_of(player)):
         return
-    if later := next(later_commands(step, text), None):
-        step.answer(phrase("command.not_first", command=later[0].name))
+    offer_commands(step, text)
+    if not (text := story_of(step, text)):
+        return
     level = step.setting(KEEP) if campaign.in_session else "replies"
     is_named = any(
         narrator == player.id and step.now < until
@@ -82,9 +83,11 @@ def talk(step: Step, text: Text) -> None:
 def _own_roller(step: Step) -> Survivor | None:
     """The survivor whose risk is narrated, if the sender plays them. They may not be active now."""
     roller = step.replied.roller if step.replied else None
-    if not roller and (latest := next(step.history(RiskTaken), None)):
-        roller = latest.fields["survivor"]
-    return next((s for s in step.campaign.survivors if s.id == roller and step.owns(s)), None)
+    latest = next(step.history(RiskTaken), None)
+    rollers = [roller]
+    if latest and roller in (None, latest.fields["survivor"]):
+        rollers = [latest.fields["survivor"], latest.fields.get("opponent")]
+    return next((s for s in step.campaign.survivors if s.id in rollers and step.owns(s)), None)
 
 
 @command("keep", when=When.CAMPAIGN, private=False)
@@ -104,13 +107,13 @@ def keep(step: Step, text: str) -> None:
     words = plain(replied.text).strip()
     if not visible(words):
         raise Refusal("keep.no_words")
-    if is_out_of_character(words):
+    if not story_in(replied.text, step.vocabulary):
         raise Refusal("keep.out_of_character")
-    if command_in(step, replied.text):
+    if command_in(step, replied.text) or not (story := story_of(step, replied.text)):
         raise Refusal("keep.command")
     # The entry belongs to the kept message, so that an edit or a `/strike` of that one finds it.
     step.source = replied.source
-    _keep(step, author, replied.text)
+    _keep(step, author, story)
     if author is step.player:
         step.answer(phrase("keep.kept"))
     else:
@@ -118,7 +121,7 @@ def keep(step: Step, text: str) -> None:
 
 
 def _keep(step: Step, author: Player, text: Text, roller: Survivor | None = None) -> None:
-    campaign, text = step.campaign, tidy(without_commands(step, text))
+    campaign = step.campaign
     actor, start = who_acts(step, author, plain(text))
     text = excerpt(text, start)
     # The ZM tells of their NPCs, and speaks as one only with a label.

@@ -62,6 +62,12 @@ def add_truth(step: Step, text: str) -> None:
     step.answer(how_to_call_on(truth), to=TABLE)
 
 
+def is_owed(step: Step) -> bool:
+    """Whether the sender may add a truth."""
+    owed = map(step.campaign.survivor, step.slot(_OWED).survivors)
+    return any(each.alive and step.owns(each) for each in owed)
+
+
 def record(step: Step, author: Survivor, text: Text) -> Truth:
     campaign = step.campaign
     if len(campaign.truths) >= MOST_TRUTHS:

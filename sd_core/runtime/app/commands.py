@@ -6,7 +6,7 @@ from sd_core.engine.commands import corrections, help, setup
 from sd_core.rules.declaration import SHARED_RULES
 from sd_core.runtime import bridge, inbound, outbound
 from sd_core.runtime.bridge import identity, linking
-from sd_core.runtime.inbound import choosing, flood, forget_me, language
+from sd_core.runtime.inbound import choosing, flood, forget_me, language, time_zone
 from sd_core.story import STORY
 
 ALWAYS_ON = (
@@ -16,7 +16,7 @@ ALWAYS_ON = (
         name="referee",
         about="",
         commands=commands_in(
-            setup, corrections, linking, identity, choosing, forget_me, language, help
+            setup, corrections, linking, identity, choosing, forget_me, language, time_zone, help
         ),
         hooks=[setup, corrections],
         wording={

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from sd_core.api.reading import choice_number, is_out_of_character
+from sd_core.api.asides import story_in
+from sd_core.api.reading import choice_number
 from sd_core.ports import Button, Message
+from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import address_of
@@ -26,8 +28,10 @@ def chosen(store: Store, runner: StepRunner, said: Message) -> tuple[str, Text] 
     if number and number <= len(buttons):
         return buttons[number - 1].token, ()
     token = store.questions.awaited_words(address, said.sender.id, store.clock.now())
-    if token and words and not is_out_of_character(words) and _is_open_to(store, said, token):
-        return token, said.text
+    if token and words and _is_open_to(store, said, token):
+        vocabulary = language_at(store, runner.registry, address).vocabulary()
+        if story_in(said.text, vocabulary):
+            return token, said.text
     token = None if is_quoted else _by_label(buttons, words)
     return (token, ()) if token and _is_open_to(store, said, token) else None
 

@@ -20,6 +20,20 @@ from sd_core.runtime.store.waiting import MOST_WAITING, WaitingCommand
 _CLOSED = ("when.over", "out.kicked", "out.gone")
 
 
+def run_typed(
+    store: Store, runner: StepRunner, said: Message, likely: Loaded, call: Call
+) -> Result | None:
+    """Like `run_command`, but one that was refused or a player's unknown one may be edited."""
+    result = run_command(store, runner, said, likely, call)
+    if result:
+        may_be_mended = result.accepted is False
+    else:
+        may_be_mended = bool(likely.campaign.player_with(store.people.home_of(said.sender.id)))
+    if may_be_mended and not said.anonymous:
+        store.refused.add(said, store.clock.now())
+    return result
+
+
 def run_command(
     store: Store, runner: StepRunner, said: Message | Press, likely: Loaded, call: Call
 ) -> Result | None:

@@ -1,11 +1,18 @@
-"""An edited or deleted message: its relayed copies follow, and so do its kept words."""
+"""An edited or deleted message: its relayed copies follow, and so do its kept words.
+
+A command that was unknown or refused runs as it now stands.
+"""
 
 from msgspec.structs import replace
 
 from sd_core.engine.step.dispatch import revise
 from sd_core.ports import Deletion, Edit, Message, Room
 from sd_core.runtime.bridge.relay import Relay
+from sd_core.runtime.inbound import which_campaign
+from sd_core.runtime.inbound.commands import run_typed
+from sd_core.runtime.inbound.unanswered import is_too_often
 from sd_core.runtime.outbound.render import language_at
+from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import source_at
@@ -17,7 +24,8 @@ def handle_edit(store: Store, runner: StepRunner, said: Edit | Deletion) -> None
         store.codes.void("iam", plain(said.text))
     _update_held(store, said)
     _update_waiting(store, said)
-    _update_history(store, runner, said)
+    if not (isinstance(said, Edit) and _run_if_mended(store, runner, said)):
+        _update_history(store, runner, said)
     if isinstance(said.room, Room) and (loaded := runner.load_in(said.room)).id:
         relay = Relay(store, runner.options.registry, loaded.campaign, said.room)
         if isinstance(said, Edit):
@@ -48,18 +56,30 @@ def _update_waiting(store: Store, said: Edit | Deletion) -> None:
             store.waiting.rewrite(replace(waiting, said=replace(old, text=said.text), call=None))
 
 
+def _as_message(edit: Edit) -> Message:
+    return Message(id=edit.id, ref=edit.ref, sender=edit.sender, room=edit.room, text=edit.text)
+
+
+def _run_if_mended(store: Store, runner: StepRunner, edit: Edit) -> bool:
+    if not (said := store.refused.take(_as_message(edit), store.clock.now())):
+        return False
+    loaded = which_campaign.likeliest(store, runner, said)
+    call = parse(runner.registry, loaded.campaign.rules, said.text)
+    if not call or is_too_often(runner.context(loaded, said)):
+        return False
+    return run_typed(store, runner, said, loaded, call) is not None
+
+
 def _update_history(store: Store, runner: StepRunner, said: Edit | Deletion) -> None:
     address = address_of_edit(said)
     source = source_at(address, said.ref)
     if not (campaign := store.history.campaign_with(source)):
         return
     loaded = runner.load(campaign)
-    context = runner.context(loaded)
+    if isinstance(said, Edit) and not store.people.known(said.sender.id):
+        return
+    context = runner.context(loaded, _as_message(said) if isinstance(said, Edit) else None)
     context.source = source
     context.language_code = language_at(store, context.registry, address, campaign).code
-    if isinstance(said, Edit):
-        context.sender = store.people.known(said.sender.id)
-        if not context.sender:
-            return
     text = said.text if isinstance(said, Edit) else None
     runner.finish(context, loaded, revise(context, loaded.campaign, text))

@@ -21,6 +21,7 @@ from sd_core.ports import (
     Press,
     Receipt,
 )
+from sd_core.rules.parser import has_command_line
 from sd_core.runtime.inbound.cleaning import cleaned
 from sd_core.runtime.inbound.edits import address_of_edit
 from sd_core.runtime.inbound.expiry import prune, tell_of_expiry
@@ -140,7 +141,9 @@ class Referee:
         return self._commit(work, lambda: self._fire(campaign, is_fatal=is_fatal), stop_clock)
 
     def is_command(self, said: Message) -> bool:
-        return parse(self.registry, self.runner.options.default_rules, said.text) is not None
+        """Or a post with a command in it."""
+        call = parse(self.registry, self.runner.options.default_rules, said.text)
+        return call is not None or has_command_line(said.text)
 
     def _once(
         self,

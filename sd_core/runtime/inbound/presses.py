@@ -158,7 +158,7 @@ def _line(context: RequestContext, option: Option, campaign: Campaign) -> Text:
 def _only_say(context: RequestContext, loaded: Loaded, words: Words, completes: str = "") -> Result:
     """A question if it `completes` a command, and else a refusal."""
     asked = bool(completes)
-    if asked or not _shows_notices(context):
+    if asked:
         words = with_footer(Draft(context, loaded.campaign), words)
     return Result(asked, loaded.campaign, Replies(Reply(words, completes=completes)), asked=asked)
 

@@ -65,6 +65,9 @@ def handle_person(store: Store, runner: StepRunner, said: Message | Press) -> tu
         taken = take_choice(store, runner, said, said.token)
         result = taken.result
         notice = masked(Renderer(store, registry, address, result.campaign).text(taken.notice))
+    if result.accepted and result.entries:
+        # They may have sent it again, and it must not run twice.
+        store.refused.forget(address, said.sender.id)
     return result, notice
 
 

@@ -71,6 +71,7 @@ class StepRunner:
             now=store.clock.now(),
             number=loaded.stored.steps + 1,
             new_id=lambda: new_key()[:10],
+            zone_of=store.people.zone_of,
             options=self.options,
             directory=self._directory,
             code_attempts=self._code_attempts,

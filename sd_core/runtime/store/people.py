@@ -25,7 +25,7 @@ class People:
             )
         if row[:2] != (account.name, account.handle) if row else keep:
             self._sql(
-                "INSERT INTO accounts VALUES (?1, ?2, ?3, ?1, NULL)"
+                "INSERT INTO accounts VALUES (?1, ?2, ?3, ?1, NULL, NULL)"
                 " ON CONFLICT DO UPDATE SET name = ?2, handle = ?3",
                 account.id,
                 account.name,
@@ -105,10 +105,17 @@ class People:
     def choose(self, account: str, campaign: str) -> None:
         self._sql("UPDATE accounts SET chosen = ? WHERE id = ?", campaign, account)
 
+    def zone_of(self, home: str) -> str:
+        query = "SELECT zone FROM accounts WHERE home = ? AND zone NOT NULL ORDER BY id != home"
+        return self._sql.one(query, home) or ""
+
+    def set_zone(self, home: str, zone: str) -> None:
+        self._sql("UPDATE accounts SET zone = nullif(?, '') WHERE home = ?", zone, home)
+
     def prune(self) -> None:
         """Drops those who play nowhere, have set nothing, and have no message in the map."""
         strangers = self._sql.column(
-            "SELECT id FROM accounts AS own WHERE id = home"
+            "SELECT id FROM accounts AS own WHERE id = home AND zone IS NULL"
             " AND NOT EXISTS (SELECT 1 FROM members WHERE account = own.id)"
             " AND NOT EXISTS (SELECT 1 FROM messages WHERE address = own.id)"
             " AND NOT EXISTS (SELECT 1 FROM outbox WHERE address = own.id)"

@@ -112,12 +112,14 @@ CREATE TABLE closed (address TEXT PRIMARY KEY, alone INTEGER NOT NULL DEFAULT 0)
 
 -- `home` is the account that stands for the person: this one, unless /iam added it.
 -- `chosen` is the campaign that they chose in this account's private chat.
+-- `zone` is the time zone that they set.
 CREATE TABLE accounts (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
     handle TEXT NOT NULL COLLATE NOCASE,
     home TEXT NOT NULL,
-    chosen TEXT
+    chosen TEXT,
+    zone TEXT
 ) WITHOUT ROWID;
 CREATE INDEX accounts_by_handle ON accounts (handle);
 CREATE INDEX accounts_by_home ON accounts (home);
@@ -221,6 +223,17 @@ CREATE TABLE questions (
     expires REAL NOT NULL,
     token TEXT,
     PRIMARY KEY (address, account)
+) WITHOUT ROWID;
+
+-- Commands that were unknown or refused, and so run if they are edited. It holds no text.
+CREATE TABLE refused (
+    address TEXT NOT NULL,
+    account TEXT NOT NULL,
+    ref TEXT NOT NULL,
+    reply_to TEXT NOT NULL,
+    admin INTEGER NOT NULL,
+    expires REAL NOT NULL,
+    PRIMARY KEY (address, account, ref)
 ) WITHOUT ROWID;
 
 -- The bot's message with choices, while a bare number at that address means one of them.

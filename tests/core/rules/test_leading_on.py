@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.lines import MISSES, play, refused
+from tests.support.lines import MISSES, play
 
 
 @pytest.mark.parametrize(
@@ -40,11 +40,9 @@ def test_a_second_proposal_offers_the_ballot_of_the_first(forum):
     assert forum.say("bob", "/shelter the barn").choices() == heard.choices() == ["/yes", "/no"]
 
 
-def test_in_a_forum_game_a_caption_and_a_refused_choice_end_with_the_footer(forum):
-    footer = refused(forum, "ann: /tick").splitlines()[-1]
+def test_in_a_forum_game_a_caption_ends_with_the_footer(forum):
+    footer = play(forum, "ann: /roll").text.splitlines()[-1]
     assert "Security" in footer
-    play(forum, "ann: /panel")
-    assert forum.press("bob", "/split").text.endswith(f"\n{footer}")
     assert forum.say("bob", "/story").text.endswith(f"\n{footer}")
     assert footer not in forum.say("bob", "/story", room="dm").to("bob")
 

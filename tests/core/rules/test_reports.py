@@ -84,7 +84,7 @@ def test_a_line_of_prose_may_look_like_a_command(party, line):
 
 
 def test_a_space_after_the_prefix_is_forgiven_only_before_an_exact_name(party):
-    for line in ("! roll 2d6", "/ ROLL 2d6", "!\u00a0roll 2d6"):
+    for line in ("! roll 2d6", "! ROLL 2d6", "!\u00a0roll 2d6"):
         assert len(party.say("ann", line).dice) == 2
     for line in ("! rolll 2d6", "! what a night", "! no way", "!\nroll"):
         heard, in_private = party.say("ann", line), party.say("ann", line, room="dm")

@@ -207,12 +207,12 @@ def test_a_bare_strike_in_a_room_does_not_quote_a_sealed_page(live):
     assert ("sealed page" in asked, "Peaches" in asked) == (True, False)
 
 
-def test_a_command_on_a_later_line_gets_a_hint_and_is_not_kept(keeping_all):
+def test_a_command_on_a_later_line_is_not_kept_nor_run_again_by_an_edit(keeping_all):
     said, heard = write(keeping_all, "ann", "I dash across.\n/risk run for the gate\n/shrug")
-    assert (heard.dice, "did not run /risk" in heard.text) == ([], True)
-    edit(keeping_all, said, "I dash over.\n/risk run for the gate\n/shrug")
+    assert heard.dice
+    assert not edit(keeping_all, said, "I dash over.\n/risk run for the gate\n/shrug").dice
     book = story(keeping_all)
-    assert ("I dash over." in book, "shrug" in book, "the gate" in book) == (True, True, False)
+    assert ("I dash over." in book, "shrug" in book, "/risk" in book) == (True, True, False)
 
 
 def test_a_narration_is_credited_to_the_survivor_who_rolled(live):

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.lines import MISSES, answered, play, pool, refused
+from tests.support.story import story
 
 
 def rise(table, kind="strong"):
@@ -224,3 +225,11 @@ def test_an_amended_duel_keeps_the_zombies_faces_and_settles_the_tie_anew(party)
     heard = play(party, "zed: /amend vs Rex alone gun")
     assert (heard.outcome, heard.dice) == ("success", [])
     assert not party.state["survivors"]["Nadia Voss"]["infected"]
+
+
+def test_a_zombie_that_wins_a_duel_narrates_and_the_story_keeps_it(party):
+    rise(party, "fast")
+    party.say("ann", "/risk vs Rex: shove him", dice=[1] * 5 + [6] * 9)
+    assert party.state["awaited"] == ["bob"]
+    party.say("bob", "Teeth, at last.")
+    assert "**Rex:** Teeth, at last." in story(party, "md")

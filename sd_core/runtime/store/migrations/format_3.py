@@ -34,6 +34,16 @@ CREATE TRIGGER erase_picture AFTER DELETE ON history WHEN old.picture IS NOT NUL
     DELETE FROM pictures WHERE campaign = old.campaign AND id = old.picture AND NOT EXISTS (
         SELECT 1 FROM history WHERE campaign = old.campaign AND picture = old.picture); END;
 ALTER TABLE accounts ADD COLUMN chosen TEXT;
+ALTER TABLE accounts ADD COLUMN zone TEXT;
+CREATE TABLE refused (
+    address TEXT NOT NULL,
+    account TEXT NOT NULL,
+    ref TEXT NOT NULL,
+    reply_to TEXT NOT NULL,
+    admin INTEGER NOT NULL,
+    expires REAL NOT NULL,
+    PRIMARY KEY (address, account, ref)
+) WITHOUT ROWID;
 UPDATE accounts SET chosen = (
     SELECT rooms.campaign FROM rooms JOIN campaigns ON campaigns.id = rooms.campaign
     WHERE rooms.id = accounts.id AND (phase != 'over' OR rooms.campaign = (

@@ -1,0 +1,84 @@
+"""What the bot says in private when nothing else answers. No message there meets with silence."""
+
+from sd_core.api import Phase, Reader, Words, phrase
+from sd_core.api.reading import choice_number
+from sd_core.api.words import formatted
+from sd_core.engine.commands.help import what_now
+from sd_core.engine.step.dispatch import Result
+from sd_core.engine.step.draft import Draft
+from sd_core.engine.step.guessing import line_choice
+from sd_core.engine.step.replies import compose
+from sd_core.ports import Message
+from sd_core.runtime.step.context import RequestContext
+from sd_core.runtime.step.persist import Loaded
+from sd_core.runtime.step.runner import StepRunner
+from sd_core.text.spans import excerpt, plain
+
+_MOST_IN_A_MINUTE = 10
+
+
+def answer_anyway(runner: StepRunner, said: Message, loaded: Loaded, *, kept: bool) -> Result:
+    """A reaction does for words that were `kept`, and for a notice, whose sender may be a bot."""
+    context = runner.context(loaded, said)
+    step = Draft(context, loaded.campaign)
+    is_notice = said.inert and not said.forwarded_from
+    if is_notice or (kept and context.reactions) or is_too_often(context):
+        step.acknowledge()
+    else:
+        _say_something(step, said)
+    return runner.finish(
+        context, loaded, Result(None, step.campaign, compose(step), effects=step.effects)
+    )
+
+
+def is_too_often(context: RequestContext) -> bool:
+    """The flood gate counts only commands, so replies to anything else need their own limit."""
+    assert context.usage
+    assert context.sender
+    return bool(
+        context.usage.claim(context.sender.account, "hint", _MOST_IN_A_MINUTE, 60, context.now)
+    )
+
+
+def _say_something(step: Draft[RequestContext], said: Message) -> None:
+    words = plain(said.text).strip()
+    if said.attachment:
+        is_spoken = said.attachment.kind in ("voice", "audio")
+        step.answer(phrase("unanswered.voice" if is_spoken else "unanswered.file"))
+    elif choice_number(words):
+        step.answer(phrase("press.no_such_number"))
+    elif not (said.inert or "?" in words) and _offer_the_command(step, said):
+        return
+    elif not _asks_for_help(step, words):
+        step.answer(_reaches_nobody(step))
+    what_now(step)
+
+
+def _asks_for_help(step: Draft[RequestContext], words: str) -> bool:
+    return step.vocabulary.english("command", words[:40]) in ("help", "start")
+
+
+def _offer_the_command(step: Draft[RequestContext], said: Message) -> bool:
+    """For a line that lacks only its slash."""
+    reader = Reader(plain(said.text)[:100])
+    first = reader.take()
+    command = step.rules.commands.get(step.vocabulary.english("command", first.key))
+    if (
+        not command
+        or len(first.key) < 3
+        or command.name == "help"
+        or (reader and not command.usage)
+    ):
+        return False
+    text = formatted(excerpt(said.text, reader.peek().start)) if reader else ""
+    choices = [line_choice(step, command.name, text), line_choice(step, "help", "")]
+    step.answer(phrase("unanswered.command", command=command.name), choices)
+    return True
+
+
+def _reaches_nobody(step: Draft[RequestContext]) -> Words:
+    """Its writer may think that talk in a private chat reaches the ZM."""
+    campaign, player = step.campaign, step.player
+    if not player or player.is_out or campaign.phase is Phase.OVER or not campaign.has_zm:
+        return ""
+    return phrase("whisper.how_for_zm" if step.is_zm else "whisper.how")
