@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from sd_core.api import Form, Variant, hookimpl, load_wording, phrase, written
 from sd_house_rules.actions import command_for
 from sd_house_rules.explaining import sentences
@@ -16,16 +18,21 @@ _WORDING = load_wording(__file__)
 
 @hookimpl
 def variants(config: Mapping[str, Any]) -> list[Variant]:
-    """An admin's rule replaces a shipped one of the same name."""
+    """An admin's rule, or a plugin's, replaces a shipped one of the same name."""
     shipped = tomllib.loads(Path(__file__).with_name("shipped.toml").read_text("utf-8"))
-    tables = shipped["house_rules"] | Form.by_word(dict(config), "house_rules")
+    own = Form.by_word(dict(config), "house_rules")
+    tables = shipped["house_rules"] | own
     lent = {name: counters_of(name, table) for name, table in tables.items()}
     readers = [RuleReader(name, table, lent) for name, table in tables.items()]
     for reader in readers:
         # Braces in a rule with no counters may be meant as text, so only `check` objects to them.
         if reader.strays and reader.rule.counters:
             raise reader.strays[0]
-    return [_variant(reader) for reader in readers]
+    # A shipped rule is not checked, or a plugin with one of its commands would stop the bot.
+    return [
+        each if each.name in own else replace(each, gives_way=True, check=None)
+        for each in map(_variant, readers)
+    ]
 
 
 def read_variant(name: str, table: object, others: Iterable[Variant] = ()) -> Variant:

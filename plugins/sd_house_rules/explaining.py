@@ -11,6 +11,7 @@ from sd_core.api import (
     Words,
     brief,
     joined,
+    listed,
     phrase,
     term,
     written,
@@ -74,7 +75,11 @@ def _consequence(when: Words, consequence: Consequence) -> Words:
     if consequence.otherwise:
         what = phrase("house.show.otherwise", what=what, otherwise=_effects(consequence.otherwise))
     if consequence.costs:
-        what = phrase("house.show.costs", costs=_effects(consequence.costs), what=what)
+        costs = (
+            phrase("numbers.value", number=price.number.label, value=price.amount)
+            for price in consequence.costs
+        )
+        what = phrase("house.show.costs", costs=listed(costs), what=what)
     return phrase("house.show.sentence", when=_if(when, consequence.condition), what=what)
 
 

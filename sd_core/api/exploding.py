@@ -50,11 +50,11 @@ def _after_a_hit(hits_on: int) -> list[int]:
 
 
 def _together(one: Sequence[int], other: Sequence[int], most: int) -> list[int]:
-    ways = [0] * min(len(one) + len(other) - 1, most + 1)
+    ways = [0] * min(len(one) + len(other) - 2, most)
     for hits, a in enumerate(one):
-        for more, b in enumerate(other):
-            ways[min(hits + more, most)] += a * b
-    return ways
+        for total, b in zip(range(hits, len(ways)), other, strict=False):
+            ways[total] += a * b
+    return [*ways, sum(one) * sum(other) - sum(ways)]
 
 
 def _power(die: Sequence[int], dice: int, most: int) -> list[int]:

@@ -59,6 +59,8 @@ class Variant(Struct, frozen=True, kw_only=True):
     """Exactly one base ruleset is on."""
     default: bool = False
     """The base ruleset of a bot whose admin has named none."""
+    gives_way: bool = False
+    """It is left out, in silence, if any other rule has its name."""
     brings: Sequence[str] = ()
     """The add-ons that `/new NAME` turns on with it."""
     requires: Sequence[str] = ()

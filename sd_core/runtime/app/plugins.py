@@ -67,6 +67,8 @@ def load_variants(
             faults[fault] = [variant.name for variant in declared]
         else:
             loaded += ((name, variant) for variant in declared)
+    firm = {rule.name for _, rule in loaded if not rule.gives_way}
+    loaded = [(name, rule) for name, rule in loaded if not (rule.gives_way and rule.name in firm)]
     # A name goes to the bot's own rule, then to one from the configuration, then to a plugin's.
     owners: dict[str, tuple[str, Variant]] = {}
     for name, rule in sorted(loaded, key=lambda x: (_is_foreign(points[x[0]]), x[0] in sections)):

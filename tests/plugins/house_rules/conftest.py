@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.plugins import plugin  # noqa: F401
+
 
 @pytest.fixture
 def with_rule(make_table):

@@ -97,6 +97,19 @@ def test_a_house_rule_cannot_take_the_name_of_a_plugins_rule(name, owner):
     ]
 
 
+def test_a_plugin_keeps_a_name_and_a_command_that_a_shipped_rule_has_too(plugin):
+    source = """
+from sd_core.api import Variant, command, hookimpl
+
+@hookimpl
+def variants():
+    return [Variant(name="noise", about="Mine.", commands=[command("bandage")(print)])]
+"""
+    plugin("din", source)
+    config = make_config({}, None)
+    assert (config.registry.installed["noise"].about, config.faults) == ("Mine.", [])
+
+
 def test_a_word_that_is_in_force_already_is_refused_naming_both_rules(make_table):
     rules = "a.types.cook = {}\nb.types.Cook = {}\nc.gear.alone = {}\nd.counters.noise = {}"
     table = make_table(f"[house_rules]\n{rules}")
