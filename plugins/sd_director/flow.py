@@ -107,6 +107,7 @@ def start_scenario(game: Game, name: str) -> None:
     story.scenario, story.first_day, story.question = name, game.campaign.day, ""
     game.step.withdraw(TOPIC)
     title, intro = (phrase(f"deck.{name}.scenario.{field}") for field in ("title", "intro"))
+    game.campaign.title = game.campaign.title or game.step.wording(f"deck.{name}.scenario.title")
     game.tell(phrase("director.start.intro", title=title, intro=intro))
     game.step.answer(small_print(phrase("director.start.how", day=game.rescue_day)), to=TABLE)
 

@@ -25,6 +25,8 @@ class Chronicle(Struct, frozen=True):
     """The values in force, by key."""
     jpeg_of: Callable[[Picture], bytes | None] = lambda _: None
     """The bytes of an entry's picture, unless they are missing."""
+    room: str = ""
+    """The name of the campaign's first room."""
 
 
 class Document(Struct, frozen=True):

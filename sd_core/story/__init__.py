@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from io import BytesIO
 
 from sd_core.api import (
-    Campaign,
     Chronicle,
     Document,
     Reader,
@@ -58,14 +57,15 @@ def _option(step: Step, word: str) -> str:
 
 
 def write_story(chronicle: Chronicle) -> Document:
-    book, name = Layout(chronicle).book(), _file_name(chronicle.campaign)
+    book, name = Layout(chronicle).book(), _file_name(chronicle)
     if "md" in chronicle.options:
         return Document(f"{name}.md", "text/markdown", _as_bytes(as_markdown(book)))
     return Document(f"{name}.html", "text/html", _as_bytes(as_page(book)))
 
 
-def _file_name(campaign: Campaign) -> str:
-    title = visible(_NOT_IN_A_FILE_NAME.sub(" ", campaign.title))
+def _file_name(chronicle: Chronicle) -> str:
+    campaign = chronicle.campaign
+    title = visible(_NOT_IN_A_FILE_NAME.sub(" ", campaign.title or chronicle.room))
     return title[:_LONGEST_FILE_NAME].strip(". -") or f"shotgun-diaries-{campaign.id}"
 
 

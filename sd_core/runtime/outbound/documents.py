@@ -58,6 +58,7 @@ def make_file(
             options,
             settings,
             lambda picture: store.pictures.content(campaign_id, picture.id),
+            next((room.name for room in store.rooms.of(campaign_id) if not campaign.solo), ""),
         )
         document = registry.files[name](chronicle)
     return File("file", document.name, document.media_type, document.content)

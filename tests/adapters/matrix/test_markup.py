@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sd_core.ports import LONGEST_MESSAGE, Span, Style, plain
+from sd_core.ports import LONGEST_MESSAGE, Part, Span, Style, plain
 from sd_matrix.adapter import MatrixAdapter
 from sd_matrix.inbound.body import Body, is_quoted, split_quotation
 from sd_matrix.inbound.markup import MOST_TAGS, read_html
@@ -210,3 +210,39 @@ def test_the_longest_message_sheds_its_formatting_to_fit_an_event():
     content = render.message((styled("語" * MatrixAdapter.limits.size, Style.BOLD),), "m.notice")
     assert len(content["body"]) == MatrixAdapter.limits.size
     assert len(json.dumps(render.replacement("$event", content))) < 48_000
+
+
+def test_a_replys_parts_are_drawn_and_its_plain_body_loses_nothing():
+    text = (
+        Span("<b>Nadia</b> makes it.", frozenset({Style.BOLD}), part=Part.RESULT),
+        Span("\n["),
+        Span("2", part=Part.FEAR_MISS),
+        Span("] "),
+        Span("6✓", part=Part.HIT),
+        Span("\n"),
+        Span("2 <Fast>", part=Part.WORKING),
+        Span("\n\n"),
+        Span("</p>Rain.", part=Part.STORY),
+        Span("\n\n"),
+        Span("1. ", part=Part.CHOICE),
+        Span("</li>Run"),
+        Span(" · ", part=Part.CHOICE),
+        Span("67%", part=Part.WORKING),
+    )
+    content = render.message(text, "m.notice")
+    assert content["body"] == plain(text)
+    html = content["formatted_body"]
+    assert html.count("data-mx-bg-color") == 2
+    assert html.startswith("<p><strong>&lt;b&gt;Nadia&lt;/b&gt; makes it.</strong><br>[<span")
+    assert html.endswith(
+        "<sup>2 &lt;Fast&gt;</sup></p><p>&lt;/p&gt;Rain.</p>"
+        "<ol><li>&lt;/li&gt;Run<br><sup>67%</sup></li></ol>"
+    )
+
+
+@pytest.mark.parametrize("part", Part)
+def test_a_spoiler_stays_covered_in_every_part(part):
+    secret = Span("the\n\nmayor", frozenset({Style.SPOILER}), part=part)
+    content = render.message((Span("It was ", part=Part.STORY), secret), "m.notice")
+    shown = [span for span in read_html(content["formatted_body"]) if not span.styles]
+    assert "mayor" not in content["body"] + plain(tuple(shown))

@@ -22,6 +22,27 @@ async def test_a_roll_is_one_event_once_the_table_has_rolled(referee, zed, ann):
     assert not any("Take a risk" in roll.body or "Send a number" in roll.body for roll in rolls)
 
 
+async def test_a_failure_adds_only_a_ping_of_one_line(referee, zed, ann):
+    room = await zed.create_room(ann, referee.user)
+    await referee.begin(room, zed, ann)
+    referee.dice(6, 1, 1, 1)
+    first = await ann.ask(room, "!risk warm up", "warm up")
+    for n in range(10):
+        referee.dice(1, 1 if n % 4 == 0 else 6, 1, 1)
+        await ann.ask(room, f"!risk wall {n}", f"wall {n}")
+        if n % 4 == 0:
+            await ann.hear(room, "your move")
+
+    events = from_bot(referee, ann, room)
+    events = events[events.index(first) + 1 :]
+    assert len(events) == 10 + 3
+    pings = [
+        (heard.body, heard.pings) for heard in events if "matrix.to" in heard.html or heard.pings
+    ]
+    assert pings == [("Zed, your move.", [zed.id])] * 3
+    assert not any(heard.relation for heard in events if heard.says("wall 0"))
+
+
 async def test_routine_choices_work_without_being_explained(referee, zed, ann):
     room = await zed.create_room(ann, referee.user)
     await referee.begin(room, zed, ann)
@@ -72,6 +93,6 @@ async def test_the_server_notifies_whoever_must_act_and_nobody_else(synapse, ref
     ping = await zed.hear(room, "your move")
     assert (failed.msgtype, status.msgtype) == ("m.notice", "m.notice")
     assert (ping.msgtype, ping.pings) == ("m.text", [zed.id])
-    assert "sound" in notified(zed)[failed.id]
-    assert "sound" not in notified(ann).get(failed.id, "")
+    assert "sound" in notified(zed)[ping.id]
+    assert "sound" not in notified(ann).get(ping.id, "")
     assert status.id not in notified(zed) | notified(ann)

@@ -1,5 +1,7 @@
 """A game played by buttons."""
 
+import pytest
+
 from tests.support.telegram import restart
 
 
@@ -124,3 +126,21 @@ async def test_only_a_refused_press_is_an_alert(api, game, ann, bob):
     assert await api.answer_to(refused)
     assert await api.answer_to(accepted)
     assert api.alerts == {refused}
+
+
+async def test_the_main_choice_and_one_that_kills_have_their_colours(game, zed, ann):
+    card = await ann.ask(game, "/risk")
+    assert [label for label, key in card.buttons.items() if key.get("style") == "primary"] == [
+        "Roll"
+    ]
+    await zed.press(await zed.ask(game, "/kill"), "Nadia")
+    question = await game.next_message("Kill Nadia?")
+    assert [key.get("style") for key in question.buttons.values()] == ["danger", None]
+
+
+async def test_a_deadline_is_shown_in_each_readers_zone_and_the_footer_in_italics(game, zed, ann):
+    await zed.ask(game, "/rules on forum")
+    vote = await ann.ask(game, "/shelter")
+    [deadline] = (each for each in vote.entities if each["type"] == "date_time")
+    assert deadline["unix_time"] - vote.date == pytest.approx(48 * 3600, abs=60)
+    assert vote.marked("italic")[-1].startswith("Day 1")

@@ -153,11 +153,22 @@ def test_a_spoiler_stays_covered_where_a_rule_repeats_it(table):
 
 @pytest.mark.parametrize(
     ("title", "name"),
-    [("Salt Road", "Salt Road.md"), ("../Соль: 2?", "Соль 2.md"), ("?", "shotgun-diaries-")],
+    [
+        ("Salt Road", "Salt Road.md"),
+        ("../Соль: 2?", "Соль 2.md"),
+        ("?", "shotgun-diaries-"),
+        ("", "table.md"),
+    ],
 )
 def test_the_file_is_named_after_the_title(table, title, name):
     table.say("zed", f"/new {title}")
     assert table.say("zed", "/story md").sent[0].parcel.file.name.startswith(name)
+
+
+def test_a_directors_book_is_named_after_its_story(table):
+    for line in ("/new", "/join fast Nadia", "/begin", "/scenario high-water"):
+        table.say("ann", line, room="dm")
+    assert table.say("ann", "/story", room="dm").sent[0].parcel.file.name == "High Water.html"
 
 
 def test_a_solo_games_book_has_its_scenes_and_names_no_zm(table):
