@@ -30,6 +30,10 @@ test-browser: $(READY)  ## The story in Chromium; its screenshots are left in bu
 docs/story.png: test-browser
 	$(UV) run --quiet --no-project --with pillow docs/story_picture.py
 
+.PHONY: screenshots
+screenshots: $(READY)  ## docs/element.png, in Chromium: make screenshots ELEMENT=folder/of/element-web
+	$(BIN)/python -m docs.element_picture $(or $(ELEMENT),$(error Set ELEMENT to the folder of an unpacked Element Web))
+
 test-example: | $(UV)  ## The example plugin, installed with the bot into a clean environment
 	env=$$(mktemp -d) && trap 'rm -rf "$$env"' EXIT && \
 	$(UV) venv --quiet --python $(PYTHON) "$$env" && \

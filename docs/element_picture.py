@@ -56,15 +56,18 @@ async def evening(bot, referee, zed, ann, bob):
     return zed, room, "light"
 
 
-async def solo(bot, referee, zed, ann, bob):
-    room = await ann.create_room(referee, encrypted=False, direct=True)
+async def directed(bot, referee, zed, ann, bob):
+    room = await ann.create_room(bob, referee, encrypted=False)
     bot.loaded.seed(3)
-    await ann.ask(room, "!new", "1. ")
-    for _ in range(2):
-        await ann.ask(room, "1", "1. ")
-    bot.dice(2, 4, 6, 1, 3, 6)
-    await ann.ask(room, "1", "1. ")
-    return ann, room, "dark"
+    await ann.ask(room, "!new director", "begins")
+    await ann.ask(room, "!join fast Nadia", "Nadia joins")
+    await bob.ask(room, "!join strong Rex", "Rex joins")
+    await ann.ask(room, "!begin", "Which story?")
+    scene = await ann.ask(room, "1", "Over to")
+    first, second = (ann, bob) if scene.says("Over to Ann") else (bob, ann)
+    bot.dice(2, 4, 6, 1, 3)
+    await first.ask(room, "1", "Over to")
+    return second, room, "dark"
 
 
 async def vote(bot, referee, zed, ann, bob):
@@ -148,7 +151,7 @@ async def screens(element):
             await screenshot(
                 folder / game.__name__, url, synapse, *await game(bot, referee, *players)
             )
-            for game in (evening, solo, vote)
+            for game in (evening, directed, vote)
         ]
 
 

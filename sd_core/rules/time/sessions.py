@@ -21,6 +21,7 @@ from sd_core.api import (
     lines,
     listed,
     phrase,
+    small_print,
 )
 from sd_core.api.moves import begin_choice
 from sd_core.api.settings import CLOCK_EVERY, RESCUE_AFTER
@@ -50,7 +51,8 @@ def begin(step: Step, text: str) -> None:
     campaign.session += 1
     last = is_last_session(step)
     every = step.setting(CLOCK_EVERY)
-    pace = phrase("session.pace" if every else "session.no_pace", every=CLOCK_EVERY.in_words(every))
+    key = "session.pace" if every else "session.no_pace"
+    pace = small_print(phrase(key, every=CLOCK_EVERY.in_words(every)))
     report = Report(
         phrase("session.began", session=campaign.session),
         phrase("session.last") if last else "",

@@ -31,13 +31,13 @@ def ping(renderer: Renderer, reply: Text, blows: Sequence[Blow], spared: Set[str
         return [brief(name, _LONGEST_NEWS) for name in found.values()]
 
     sentences = [
-        joined([brief(blow.news, _LONGEST_NEWS), *struck], " ")
+        joined([listed(struck), brief(blow.news, _LONGEST_NEWS)])
         for blow in blows
         if (struck := not_yet_named(renderer.text(blow.players)))
     ]
     if awaited := not_yet_named(reply):
         sentences.append(phrase("ping.your_move", players=listed(awaited)))
-    return without_parts(renderer.text(joined(sentences)))
+    return without_parts(renderer.text(joined(sentences, " ")))
 
 
 def is_a_ping(text: Text) -> bool:

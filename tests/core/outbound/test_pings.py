@@ -1,9 +1,13 @@
 """Who is pinged, by what, and how a reply is laid out for a phone."""
 
+from contextlib import closing
+
 import pytest
 from msgspec.structs import replace
 
-from sd_core.ports import Part, Span, Style, plain
+from sd_core import api
+from sd_core.ports import Limits, Part, Span, Style, plain
+from sd_core.testing import Table
 from sd_core.text.parts import height
 from sd_core.text.spans import masked
 
@@ -46,8 +50,8 @@ async def test_a_failure_pings_the_zm_and_a_success_nobody(game, red, blue):
 @pytest.mark.parametrize("place", ["#table", "dm"])
 async def test_an_attack_pings_those_attacked_and_not_the_zm(game, red, blue, place):
     await red.ask("zed", "/attack", place)
-    assert await pings(game, red) == [("Attack: 1 zombie. Ann", ["red:ann"])]
-    assert await pings(game, blue) == [("Attack: 1 zombie. Bob", ["blue:bob"])]
+    assert await pings(game, red) == [("Ann · Attack: 1 zombie.", ["red:ann"])]
+    assert await pings(game, blue) == [("Bob · Attack: 1 zombie.", ["blue:bob"])]
 
 
 async def test_a_player_who_is_away_is_left_in_peace(game, red):
@@ -60,7 +64,7 @@ async def test_a_secret_infection_pings_nobody_until_its_survivor_turns(game, re
     await red.ask("zed", "/infect Nadia", "dm")
     assert await pings(game, red) == []
     await red.ask("zed", "/turn Nadia")
-    assert await pings(game, red) == [("Nadia turns, and is one of the horde. Ann", ["red:ann"])]
+    assert await pings(game, red) == [("Ann · Nadia turns, and is one of the horde.", ["red:ann"])]
 
 
 async def test_a_secret_risk_a_whisper_and_a_recap_ping_nobody(game, red):
@@ -76,31 +80,24 @@ async def test_a_spoiler_stays_covered_in_a_ping(game, red):
     await red.ask("zed", (Span("/kill Nadia: "), secret))
     await game.delivered()
     ping = red.posts["#table"][-1].parcel.text
-    assert ping[-1].mention == "red:ann"
+    assert ping[0].mention == "red:ann"
     assert "mayor" not in masked(ping)
 
 
-async def test_an_anonymous_x_pings_the_same_whoever_sent_it(game, red):
-    seen = {}
-    for sender in ("ann", "cat"):
-        room = f"#{sender}"
-        game.loaded.seed(1)
-        people = {name: f"{name}~{sender}" for name in ("ann", "cat")}
-        for who, line in [
-            ("ann", "/new director"),
-            ("ann", "/join fast Nadia"),
-            ("cat", "/join strong Rex"),
-            ("ann", "/begin"),
-            ("ann", "/scenario high-water"),
-        ]:
-            await red.ask(people[who], line, room)
-        await game.delivered()
-        red.posts.clear()
-        await red.ask(people[sender], "/x", "dm")
-        await game.delivered()
-        seen[sender] = [post.text for post in red.posts[room]]
-    assert seen["ann"] == seen["cat"]
-    assert "your move" in seen["ann"][-1]
+class CallsTheZm:
+    @api.hookimpl
+    def react(self, step, event):
+        if isinstance(event, api.Halted):
+            step.answer(api.mention(step.campaign.zombie_master), to=api.TABLE)
+
+
+@pytest.mark.parametrize("sender", ["zed", "ann"])
+def test_an_anonymous_x_pings_the_same_whoever_sent_it(tmp_path, sender):
+    rule = api.Variant(name="caller", about="Calls the ZM.", hooks=[CallsTheZm()])
+    with closing(Table(tmp_path, rules=[rule])) as table:
+        table._game.runner.limits["test"] = Limits(pings=True)
+        table.begin("caller", ann="fast Nadia")
+        assert table.say(sender, "/x", room="dm").text.endswith("\nzed, your move.")
 
 
 async def test_replies_that_wait_are_still_merged_and_their_pings_become_one(game, red):
