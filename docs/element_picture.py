@@ -13,8 +13,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from aiohttp import web
+from msgspec.structs import replace
 from PIL import Image
 
+from sd_matrix.adapter import MatrixAdapter
 from tests.support.bot import running_bot
 from tests.support.chromium import chromium_tab
 from tests.support.synapse import Player, Synapse
@@ -23,7 +25,8 @@ from tests.support.synapse.server import free_port
 WIDTH, HEIGHT, GAP, SCALE = 390, 844, 16, 2
 ONLY_THE_ROOM = """
     .mx_SpacePanel, .mx_LeftPanel_outerWrapper, .mx_ResizeHandle, .mx_ToastContainer,
-    .mx_TopUnreadMessagesBar, .mx_RoomView_myReadMarker { display: none !important }
+    .mx_RoomHeader button[aria-label*=call], .mx_RoomHeader button[aria-label=Threads],
+    .mx_TopUnreadMessagesBar, .mx_MessagePanel_myReadMarker, .mx_RoomView_myReadMarker { display: none !important }
     .mx_RoomView_MessageList { padding: 0 !important }
     .mx_EventTile_line { margin-right: 8px !important }
 """
@@ -33,6 +36,7 @@ async def table(bot, referee, zed, ann, bob, *rules):
     powers = {"users": {zed.id: 100, referee.id: 50}}
     room = await zed.create_room(ann, bob, referee, encrypted=False, power_level_override=powers)
     await zed.ask(room, "!new", "new campaign")
+    await ann.notice(room, lambda heard: heard.type == "m.room.pinned_events")
     for rule in rules:
         await zed.ask(room, f"!rules on {rule}", rule)
     await ann.ask(room, "!join fast Nadia", "Nadia joins")
@@ -72,9 +76,8 @@ async def directed(bot, referee, zed, ann, bob):
 
 async def vote(bot, referee, zed, ann, bob):
     room = await table(bot, referee, zed, ann, bob, "forum")
-    bot.dice(5, 2, 3, 1, 2)
-    await ann.ask(room, "!risk gun: shoot the lock", "Fear")
-    await ann.say(room, "I run, and I don't look back.")
+    bot.dice(1, 2, 6, 6, 3)
+    await ann.ask(room, "!risk run for the fence", "makes it")
     await ann.ask(room, "!shelter the bus depot", "proposes")
     await bob.hear(room, "your move")
     return bob, room, "light"
@@ -156,6 +159,8 @@ async def screens(element):
 
 
 if __name__ == "__main__":
+    # These games take seconds, and a board would keep up only once a minute.
+    MatrixAdapter.limits = replace(MatrixAdapter.limits, board_every=0)
     shots = asyncio.run(screens(Path(sys.argv[1])))
     step = (WIDTH + GAP) * SCALE
     picture = Image.new("RGB", (step * len(shots) - GAP * SCALE, HEIGHT * SCALE), "#868c96")

@@ -17,7 +17,6 @@ from sd_core.api import (
     phrase,
     small_print,
 )
-from sd_core.api.events import ANONYMOUS
 from sd_core.api.pictures import PICTURE_MARK
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.dispatch import Result
@@ -38,7 +37,6 @@ from sd_core.text.spelling import isolated
 
 _ROLLS = {RiskTaken.__name__, ShelterSought.__name__}
 _ARRIVALS = {Joined.__name__, CampaignStarted.__name__}
-_ANONYMOUS = {each.__name__ for each in ANONYMOUS}
 
 
 class Enqueuer:
@@ -149,7 +147,7 @@ class Enqueuer:
         said, people = self._said, self._store.people
         own: set[str] = set()
         # If the sender of an anonymous step were spared, the room could tell who it was.
-        if said and _ANONYMOUS.isdisjoint(self._public):
+        if said and (said.room or any(each.actor for each in self._public.values())):
             own = {each.id for each in people.accounts_of(people.home_of(said.sender.id))}
         if said and said.room:
             drop_pings_for(self._store, room, own)
