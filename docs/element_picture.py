@@ -26,7 +26,7 @@ WIDTH, HEIGHT, GAP, SCALE = 390, 844, 16, 2
 ONLY_THE_ROOM = """
     .mx_SpacePanel, .mx_LeftPanel_outerWrapper, .mx_ResizeHandle, .mx_ToastContainer,
     .mx_RoomHeader button[aria-label*=call], .mx_RoomHeader button[aria-label=Threads],
-    .mx_TopUnreadMessagesBar, .mx_MessagePanel_myReadMarker, .mx_RoomView_myReadMarker { display: none !important }
+    .mx_TopUnreadMessagesBar, .mx_MessagePanel_myReadMarker { display: none !important }
     .mx_RoomView_MessageList { padding: 0 !important }
     .mx_EventTile_line { margin-right: 8px !important }
 """

@@ -30,6 +30,7 @@ from sd_core.api import (
     named,
     phrase,
     show_faces,
+    small_print,
 )
 from sd_core.api.exploding import throw
 from sd_core.api.moves import name_narrator
@@ -163,12 +164,13 @@ def _report(step: Step, risk: Risk, pool: Pool, taken: RiskTaken) -> Report:
         "opponent_player": mention(campaign.owner(opponent)) if opponent else "",
     }
     deed = phrase("risk.deed", text=risk.description) if risk.description else ""
-    detail: Words = "" if pool.needless else spell_out(risk, pool)
+    detail: Words = "" if pool.needless else small_print(spell_out(risk, pool))
     if taken.faces:
         faces = show_faces(taken.faces, hits_on=taken.hits_on, fear=taken.fear)
         if opponent and taken.against:
             faces = lines(faces, phrase("dice.of", name=opponent, faces=show_faces(taken.against)))
-        detail = lines(faces, phrase("risk.sums", sums=joined([detail, chance_of_a_hit(pool)])))
+        sums = phrase("risk.sums", sums=joined([detail, chance_of_a_hit(pool)]))
+        detail = lines(faces, small_print(sums))
     return Report(
         joined([phrase(f"{wording}.{taken.outcome}", **cast), deed], " "),
         detail,

@@ -25,7 +25,6 @@ async def test_a_roll_is_one_event_once_the_table_has_rolled(referee, zed, ann):
 async def test_a_failure_adds_only_a_ping_of_one_line(referee, zed, ann):
     room = await zed.create_room(ann, referee.user)
     await referee.begin(room, zed, ann)
-    await ann.hear(room, "Make me a moderator")
     referee.dice(6, 1, 1, 1)
     first = await ann.ask(room, "!risk warm up", "warm up")
     for n in range(10):
