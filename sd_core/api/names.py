@@ -130,8 +130,10 @@ class Names:
         """All whom a sentence may name, in any case and as owners, as in `Rex's jaw`."""
         found: dict[int, Survivor] = {}
         reader = Reader(text)
+        starts = {*self._by_word, *(key[0] for key in self._whole if key)}
         while reader:
-            if match := self._match(reader, reader.at, declined=True):
+            may_be = reader.peek().key.partition("-")[0] in starts
+            if may_be and (match := self._match(reader, reader.at, declined=True)):
                 key, fitting = reader.peek().key, match.fitting
                 is_one_word, reader.at = match.following == reader.at + 1, match.following
                 fitting = [s for s in fitting if not (is_one_word and _is_particle(key, s.name))]

@@ -18,6 +18,7 @@ from sd_core.api import (
     phrase,
     term,
 )
+from sd_core.api.reading import Word
 from sd_core.api.risk import Applied, amendments_topic
 from sd_core.api.vocabulary import word_key
 from sd_core.rules.risk.modifiers import listed_words
@@ -31,13 +32,14 @@ def implied(step: Step, risk: Risk, pool: Pool) -> list[Applied]:
     """The modifiers that the description suggests, and that would change this pool."""
     if not (risk.description and risk.survivor.alive) or pool.needless:
         return []
+    words = Reader(risk.description).words
     gear = [
         (each.word, None)
-        for each in named_gear(step, risk.description)
+        for each in _named_gear(step, words)
         if pool.size and (each.hits_on < pool.hits_on or each.dice > 0)
     ]
-    helpers = [each for each in named_helpers(step, risk) if _adds_dice(step, risk, pool, each)]
-    off_type = [OFF_TYPE] if pool.size and _is_anothers_deed(step, risk) else []
+    helpers = [each for each in _named_helpers(step, risk) if _adds_dice(step, risk, pool, each)]
+    off_type = [OFF_TYPE] if pool.size and _is_anothers_deed(step, risk, words) else []
     return [each for each in (*gear, *helpers[:_MOST_HELPERS], *off_type) if each not in risk.said]
 
 
@@ -66,8 +68,8 @@ def amendment(
     )
 
 
-def named_gear(step: Step, description: str) -> list[Gear]:
-    keys = [word.key for word in Reader(description).words]
+def _named_gear(step: Step, words: Sequence[Word]) -> list[Gear]:
+    keys = [word.key for word in words]
     spaced, distinct = f" {word_key(' '.join(keys))} ", set(keys)
     own = step.vocabulary.meanings.get("modifier", {})
     return [
@@ -81,7 +83,7 @@ def named_gear(step: Step, description: str) -> list[Gear]:
     ]
 
 
-def named_helpers(step: Step, risk: Risk) -> list[Applied]:
+def _named_helpers(step: Step, risk: Risk) -> list[Applied]:
     companions = step.campaign.companions(risk.survivor)
     return [("with", s) for s in step.names.anywhere_in(risk.description) if s in companions]
 
@@ -107,13 +109,12 @@ def _adds_dice(step: Step, risk: Risk, pool: Pool, option: Applied) -> bool:
     return False
 
 
-def _is_anothers_deed(step: Step, risk: Risk) -> bool:
+def _is_anothers_deed(step: Step, risk: Risk, words: Sequence[Word]) -> bool:
     """Whether it has words for what another type does, and none for the survivor's own."""
     stems, own = step.vocabulary.stems, risk.survivor.type
     deeds = {kind: set(stems(step.wording(f"deeds.{kind}"))) for kind in step.rules.types}
     starts = {stem[:2] for each in deeds.values() for stem in each}
     # Stemming is slow, and most words can be ruled out by how they start.
-    words = (word.typed for word in Reader(risk.description).words if word.key[:2] in starts)
-    said = set(stems(" ".join(words)))
+    said = set(stems(" ".join({word.typed for word in words if word.key[:2] in starts})))
     kinds = {kind for kind, each in deeds.items() if said & each}
     return bool(kinds and deeds.get(own)) and own not in kinds

@@ -4,6 +4,7 @@ import pytest
 
 from sd_core.api import TABLE, Variant, command, joined, named
 from tests.support.lines import answered, play, refused
+from tests.support.story import edit, message
 
 
 @command("shout", "TEXT")
@@ -138,3 +139,19 @@ def test_the_prompt_for_a_page_and_its_reply_name_the_writer(pair, line, writer)
 
 def test_a_player_with_one_survivor_gets_the_plain_prompt(pair):
     assert "Rex" not in pair.press("bob", pair.say("bob", "/diary").choices()[0]).text
+
+
+@pytest.mark.parametrize("start", ["", "/say "])
+def test_an_edit_keeps_the_label_out_of_the_words(pair, start):
+    said = message("ann", f"{start}Lily: Are we their?")
+    pair.receive(said)
+    edit(pair, said, f"{start}Lily: Are we there?")
+    assert "• Lily: Are we there?" in story(pair).splitlines()
+
+
+@pytest.mark.parametrize("line", ["Norton: over the wall", "Norton runs", "as Norton run"])
+def test_it_is_the_same_where_the_bot_runs_the_game(table, line):
+    table.seed(0)
+    play(table, "ann: /new forum director", "ann: /join fast Norton", "ann: /join strong Ida")
+    play(table, "ann: /begin")
+    assert "Norton fails" in play(table, f"ann: /risk {line}").text
