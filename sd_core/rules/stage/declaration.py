@@ -1,4 +1,4 @@
 from sd_core.rules.declaring import declare
-from sd_core.rules.stage import calls
+from sd_core.rules.stage import calls, casting
 
-RULES = declare(__file__, [calls])
+RULES = declare(__file__, [casting, calls])

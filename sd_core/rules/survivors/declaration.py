@@ -1,4 +1,6 @@
 from sd_core.rules.declaring import declare
-from sd_core.rules.survivors import fate, fear, fixes, joining, sheets, veterans
+from sd_core.rules.survivors import backgrounds, fate, fear, fixes, joining, sheets, veterans
 
-RULES = declare(__file__, [joining, fear, sheets, fate, fixes, veterans], types=joining.TYPES)
+RULES = declare(
+    __file__, [joining, fear, sheets, fate, fixes, veterans, backgrounds], types=joining.TYPES
+)

@@ -77,8 +77,8 @@ def _fix_counter(step: Step, counter: Counter, text: str) -> None:
         survivor, text = _name_and_number(step, text, f"/fix {what}")
         what, label = f"{what} {survivor.name}", joined([named(survivor), label], ": ")
     old = counter.value(campaign, survivor)
-    new = _new_value(step, text, what, old, counter.least, counter.most)
-    if _tell(step, label, old, new):
+    new = new_value(step, text, what, old, counter.least, counter.most)
+    if tell_of_fix(step, label, old, new):
         counter.put(campaign, survivor, new)
         step.emit(CounterChanged(counter.name, survivor.id if survivor else None), None, to=TABLE)
 
@@ -97,16 +97,16 @@ def _name_first(step: Step, reader: Reader) -> Iterator[tuple[Words, Words]]:
 @command("fix clock", "N", who=Who.ZM, examples=["/fix clock 3", "/fix clock +1"])
 def fix_clock(step: Step, text: str) -> None:
     old = step.campaign.clock
-    step.campaign.clock = _new_value(step, text, "clock", old)
-    if _tell(step, phrase("fix.clock"), old, step.campaign.clock):
+    step.campaign.clock = new_value(step, text, "clock", old)
+    if tell_of_fix(step, phrase("fix.clock"), old, step.campaign.clock):
         try_the_walls(step)
 
 
 @command("fix supplies", "N", who=Who.ZM, examples=["/fix supplies -1"])
 def fix_supplies(step: Step, text: str) -> None:
     old = step.campaign.supplies
-    step.campaign.supplies = _new_value(step, text, "supplies", old)
-    _tell(step, phrase("fix.supplies"), old, step.campaign.supplies)
+    step.campaign.supplies = new_value(step, text, "supplies", old)
+    tell_of_fix(step, phrase("fix.supplies"), old, step.campaign.supplies)
 
 
 @command("fix security", "N", who=Who.ZM, examples=["/fix security 5"])
@@ -114,8 +114,8 @@ def fix_security(step: Step, text: str) -> None:
     if not (sanctuary := step.campaign.sanctuary):
         raise Refusal("shelter.none")
     old = sanctuary.security
-    sanctuary.security = _new_value(step, text, "security", old)
-    if _tell(step, phrase("fix.security"), old, sanctuary.security):
+    sanctuary.security = new_value(step, text, "security", old)
+    if tell_of_fix(step, phrase("fix.security"), old, sanctuary.security):
         try_the_walls(step)
 
 
@@ -123,8 +123,8 @@ def fix_security(step: Step, text: str) -> None:
 def fix_fear(step: Step, text: str) -> None:
     survivor, number = _name_and_number(step, text, "/fix fear")
     old = survivor.fear
-    survivor.fear = _new_value(step, number, f"fear {survivor.name}", old, 1, MOST_FEAR)
-    _tell(step, phrase("fix.fear", name=survivor), old, survivor.fear)
+    survivor.fear = new_value(step, number, f"fear {survivor.name}", old, 1, MOST_FEAR)
+    tell_of_fix(step, phrase("fix.fear", name=survivor), old, survivor.fear)
 
 
 @command("fix name", "NAME NEW NAME", examples=["/fix name Rex: Rex Calloway"])
@@ -135,7 +135,7 @@ def fix_name(step: Step, text: str) -> None:
     old, survivor.name = survivor.name, claim_name(step, value, survivor)
     if old != survivor.name:
         survivor.first_name = survivor.first_name or old
-    _tell(step, phrase("fix.name"), old, survivor.name)
+    tell_of_fix(step, phrase("fix.name"), old, survivor.name)
 
 
 @command("fix type", "NAME TYPE", examples=["/fix type Rex sneaky"])
@@ -153,7 +153,7 @@ def fix_type(step: Step, text: str) -> None:
     playing = step.campaign.find_survivor(owner.active)
     if HELPLESS in (old, kind.name) and playing and playing.alive and playing.type == HELPLESS:
         owner.active = latest_living(step.campaign, owner)
-    _tell(step, phrase("fix.type", name=survivor), before, type_of(survivor, labelled=True))
+    tell_of_fix(step, phrase("fix.type", name=survivor), before, type_of(survivor, labelled=True))
 
 
 @command(
@@ -181,7 +181,7 @@ def fix_truth(step: Step, text: str) -> None:
         step.answer(phrase("fix.truth_erased", number=truth.number), to=TABLE)
     else:
         old, truth.text = truth.text, value
-        _tell(step, phrase("fix.truth", number=truth.number), old, value)
+        tell_of_fix(step, phrase("fix.truth", number=truth.number), old, value)
 
 
 def _name_and_number(step: Step, text: str, line: str) -> tuple[Survivor, str]:
@@ -209,7 +209,7 @@ def _name_and_value(step: Step, text: str, line: str) -> tuple[Survivor, str]:
     return survivor, value
 
 
-def _new_value(
+def new_value(
     step: Step, text: str, what: str, old: int, least: int = 0, most: int = MOST_RANKS
 ) -> int:
     """`N` sets, and `+N` and `-N` shift."""
@@ -229,7 +229,7 @@ def _new_value(
     return new
 
 
-def _tell(step: Step, what: Words, old: int | Words, new: int | Words) -> bool:
+def tell_of_fix(step: Step, what: Words, old: int | Words, new: int | Words) -> bool:
     if old == new:
         step.answer(phrase("fix.already", what=what, new=new))
     else:

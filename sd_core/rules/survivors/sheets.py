@@ -1,7 +1,9 @@
 """`/sheet` prints the form that `/join` reads."""
 
-from sd_core.api import Joined, Step, When, Who, command, joined, lines, phrase
+from sd_core.api import Step, When, Who, command, covered, joined, lines, phrase
 from sd_core.api.gender import type_of
+from sd_core.api.truths import shown
+from sd_core.rules.survivors.backgrounds import background
 
 
 @command("sheet", "[NAME]", who=Who.ANYONE, when=When.CAMPAIGN, examples=["/sheet", "/sheet Rex"])
@@ -11,8 +13,12 @@ def sheet(step: Step, text: str) -> None:
         survivor = step.active()
     else:
         survivor, _ = step.survivor(text, "/sheet", campaign.survivors)
-    arrivals = (entry.event(Joined) for entry in step.history(Joined))
-    journal = next((each.journal for each in arrivals if each.survivor == survivor.id), "")
+    truths = (
+        phrase("sheet.truth", number=each.number, text=shown(each))
+        for each in campaign.truths
+        if each.author == survivor.id
+    )
+    journal = lines(covered(*background(step, survivor.id)), *truths)
     notes = [
         phrase("sheet.player", player=campaign.owner(survivor))
         if survivor.player

@@ -10,7 +10,6 @@ from sd_core.api import (
     CampaignStarted,
     Choice,
     Event,
-    Joined,
     Phase,
     Player,
     Slot,
@@ -21,6 +20,7 @@ from sd_core.api import (
     phrase,
 )
 from sd_core.api.reading import name_key
+from sd_core.rules.survivors.backgrounds import background
 
 
 class Veteran(Struct):
@@ -71,10 +71,8 @@ def react(step: Step, event: Event) -> None:
     if not isinstance(event, CampaignEnded):
         return
     campaign = step.campaign
-    arrivals = (entry.event(Joined) for entry in step.history(Joined))
-    backgrounds = {arrival.survivor: arrival.journal for arrival in arrivals}
     step.slot(_VETERANS).rescued = [
-        Veteran(campaign.owner(each).account, each.name, each.type, backgrounds.get(each.id, ""))
+        Veteran(campaign.owner(each).account, each.name, each.type, background(step, each.id)[0])
         for each in campaign.survivors
         if each.player and each.status is Status.RESCUED
     ]

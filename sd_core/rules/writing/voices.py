@@ -1,19 +1,61 @@
 """Words that the bot posts on someone's behalf, and keeps for the story."""
 
-from sd_core.api import TABLE, Ask, Event, Narrated, Report, Said, Step, Who, Words, command, phrase
+from sd_core.api import (
+    TABLE,
+    Ask,
+    Event,
+    Narrated,
+    Refusal,
+    Report,
+    Said,
+    Step,
+    Text,
+    Who,
+    Words,
+    command,
+    phrase,
+    plain,
+)
+from sd_core.api.acting import take_label
 from sd_core.api.commands import Which
 from sd_core.api.words import formatted
+from sd_core.rules.stage.cast import Member, introduce
+from sd_core.rules.stage.speaking import speaker_of
 from sd_core.rules.writing.prose import if_styled, tidy
 
 
-@command("say", "TEXT", prose=True, examples=["/say We should never have stopped here."])
+@command(
+    "say",
+    "[as NAME:] TEXT",
+    which=Which.WRITING,
+    prose=True,
+    acts=False,
+    examples=["/say We should never have stopped here.", "/say as Radio: Is anyone there?"],
+)
 def say(step: Step, text: str) -> None:
+    if step.is_zm and not step.by_rule:
+        member, start = speaker_of(step, text)
+        if member:
+            _say_as(step, member, text[start:])
+            return
+        if not step.campaign.zombie_master.active:
+            raise Refusal("cast.how")
+    text = take_label(step, text)
     survivor = step.active()
     if not text:
         raise Ask(phrase("voice.say_what", name=survivor), completes="/say")
     speech = tidy(step.as_typed(text))
     event = Said(survivor.id, survivor.name, text, if_styled(speech))
     _post(step, event, phrase("voice.said", name=survivor, text=formatted(speech)))
+
+
+def _say_as(step: Step, member: Member, text: str) -> None:
+    if not text:
+        raise Ask(phrase("voice.say_what", name=member.name), completes=f"/say as {member.name}:")
+    zm, speech = step.campaign.zombie_master, tidy(step.as_typed(text))
+    event = Narrated(zm.name, text, if_styled(speech), zm.id, member.name)
+    _post(step, event, phrase("voice.said", name=member.name, text=formatted(speech)))
+    introduce(step, member)
 
 
 @command(
@@ -27,8 +69,14 @@ def say(step: Step, text: str) -> None:
 def narrate(step: Step, text: str) -> None:
     if not text:
         raise Ask(phrase("voice.narrate_what"), completes="/narrate")
-    zm, telling = step.campaign.zombie_master, tidy(step.as_typed(text))
-    event = Narrated(zm.name, text, if_styled(telling), player=0 if step.by_rule else zm.id)
+    tell(step, tidy(step.as_typed(text)))
+
+
+def tell(step: Step, telling: Text) -> None:
+    zm = step.campaign.zombie_master
+    event = Narrated(
+        zm.name, plain(telling), if_styled(telling), player=0 if step.by_rule else zm.id
+    )
     _post(step, event, phrase("voice.narrated", text=formatted(telling)))
 
 

@@ -37,9 +37,10 @@ def _report_whisper(
     home = store.people.home_of(address)
     reader, accounts = campaign.player_with(home), store.people.accounts_of(home)
     was_delivered = not all(store.rooms.is_closed(account.id) for account in accounts)
-    if not reader or reader.id == entry.actor or was_delivered or entry.fields.get("missed"):
+    missed = entry.event(Whispered).missed_by
+    if not reader or reader.id == entry.actor or was_delivered or reader.id in missed:
         return
-    store.history.rewrite(replace(entry, fields={"missed": reader.id}))
+    store.history.rewrite(replace(entry, fields={"missed": sorted({*missed, reader.id})}))
     words = phrase("whisper.missed", player=reader, text=brief(entry.retold, _LONGEST_QUOTE * 2))
     if not (writer := campaign.player(entry.actor or 0)).is_forgotten:
         for account in store.people.accounts_of(writer.account):

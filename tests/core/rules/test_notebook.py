@@ -46,9 +46,9 @@ def test_the_zm_whispers_to_one_player_who_can_answer_with_a_button(party):
     assert "to Rex: Good" in party.say("zed", "Good", room="dm").to("bob")
 
 
-def test_a_whisper_that_has_no_one_recipient_is_refused(party):
+def test_a_whisper_that_cannot_reach_all_whom_it_names_is_refused(party):
     play(party, "zed: /npc fast Tom", "zed: /kick @cat")
-    for text in ("Tom: hi", "June: hi", "Rex and Nadia: hi", "Bert: hi", "Rex: " + "a" * 2001):
+    for text in ("Tom: hi", "June: hi", "Rex and Tom: hi", "Bert: hi", "Rex: " + "a" * 2001):
         refused(party, f"zed: /whisper {text}", room="dm")
 
 
