@@ -66,6 +66,7 @@ from sd_core.api.moves import (
     within_ranks,
 )
 from sd_core.api.numbers import Counter, Number
+from sd_core.api.pictures import Picture
 from sd_core.api.reading import Reader, tidy_name
 from sd_core.api.risk import Contest, Gear, Hits, Modifier, Pool, Risk, Takes
 from sd_core.api.safety import kept_out
@@ -158,6 +159,7 @@ __all__ = [
     "Outcome",
     "Paused",
     "Phase",
+    "Picture",
     "Player",
     "Pool",
     "Price",

@@ -18,6 +18,7 @@ from sd_core.api.files import Document
 from sd_core.api.model import Campaign, Person, Player, Survivor, Tally, Timer, Truth
 from sd_core.api.names import Names
 from sd_core.api.numbers import Counter
+from sd_core.api.pictures import Picture
 from sd_core.api.reading import Reader, sets_off
 from sd_core.api.risk import Gear, Modifier, Pool, Risk, RollCounts
 from sd_core.api.settings import Setting
@@ -182,7 +183,12 @@ class Step(ABC):
 
     @abstractmethod
     def answer(
-        self, words: Words, choices: Iterable[Choice] = (), *, to: Audience | None = None
+        self,
+        words: Words,
+        choices: Iterable[Choice] = (),
+        *,
+        to: Audience | None = None,
+        picture: Picture | None = None,
     ) -> None:
         """Says something that the history does not keep.
 
@@ -203,6 +209,19 @@ class Step(ABC):
 
         It refuses one of over `most` bytes, and one that cannot be fetched. The step is run anew
         once the file is there, so ask before you roll.
+        """
+
+    @property
+    @abstractmethod
+    def has_picture(self) -> bool:
+        """Whether the message seems to have a picture, or replies to one of its sender's."""
+
+    @abstractmethod
+    def picture(self, *, alone: bool = False, replied: bool = False) -> Picture | None:
+        """That picture, for a `Report`. With `replied`, anyone's that the message replies to.
+
+        If the file cannot be kept, the sender is told why and the step goes on without it, unless
+        it came `alone`, with no words: then it refuses. As with `attached`, ask before you roll.
         """
 
     @abstractmethod

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from sd_core.api import Document, Entry
+from sd_core.api import Document, Entry, Picture
 from sd_core.api.model import Person
 from sd_core.api.risk import RollCounts
 from sd_core.api.step import Replied
@@ -54,8 +54,14 @@ class Interrupted(Exception):
 class Attached(Protocol):
     """A message's file. Reading it raises `Interrupted` until it has been fetched."""
 
+    @property
+    def seems_a_picture(self) -> bool: ...
+
     def read(self, most: int) -> Document:
         """Raises a `Refusal` that says why it cannot be read."""
+
+    def picture(self) -> Picture:
+        """Raises a `Refusal` that says why it cannot be kept."""
 
 
 class StepContext(Struct, kw_only=True):

@@ -107,6 +107,8 @@ def _perform(draft: Draft[StepContext], call: Call, *, addressed: bool, anonymou
                 _refuse_covered_names(draft, untouched(), call)
             if not command:
                 return Result(None, campaign)
+            if not draft.took_file:
+                _say_that_the_file_is_dropped(draft)
             if draft.reads_until:
                 return Result(
                     True, untouched(), compose(draft), command.name, effects=draft.effects
@@ -123,6 +125,11 @@ def _perform(draft: Draft[StepContext], call: Call, *, addressed: bool, anonymou
         result = _failed(context, untouched(), error)
         result.replies.here = Reply(apology(error, result.rule))
         return result
+
+
+def _say_that_the_file_is_dropped(draft: Draft[StepContext]) -> None:
+    if draft.context.attached:
+        draft.answer(phrase("attached.unused"))
 
 
 def _refuse_covered_names(draft: Draft[StepContext], before: Campaign, call: Call) -> None:
@@ -260,6 +267,9 @@ def _stopped(draft: Draft[StepContext], stop: Refusal | Ask, call: Call) -> Resu
     if isinstance(stop, Unclear):
         stop.offering(*_readings(draft, stop, call))
     draft.answer(stop.words, stop.choices)
+    # A choice brings no file along, but a yes in private runs the message itself again.
+    if isinstance(stop, Ask) and not (isinstance(stop, NeedsConfirming) and draft.context.direct):
+        _say_that_the_file_is_dropped(draft)
     sender = draft.player.id if draft.player else 0
     for choice in stop.choices if draft.context.linked else ():
         # A refusal stays in its room, and the person who must decide may be in another.

@@ -21,6 +21,7 @@ from sd_core.api import (
     Document,
     Entry,
     Event,
+    Picture,
     Player,
     Refusal,
     Report,
@@ -30,6 +31,7 @@ from sd_core.api import (
     Survivor,
     Who,
     Words,
+    phrase,
 )
 from sd_core.api.events import Notice, kind_of
 from sd_core.api.model import Person, Tally, Truth
@@ -42,7 +44,7 @@ from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.engine.step import calls
 from sd_core.engine.step.access import as_last_seen
 from sd_core.engine.step.checkpoint import Checkpoint
-from sd_core.engine.step.context import StepContext
+from sd_core.engine.step.context import Attached, StepContext
 from sd_core.engine.step.slots import OpenSlots
 from sd_core.engine.step.undo_points import Corrections, snapshot
 from sd_core.text.spans import Span, Text, excerpt, plain
@@ -134,6 +136,8 @@ class Draft(calls.EngineStep, Generic[C]):
         """The command's text."""
         self.confidants: Audience | None = None
         """Who knows of the secret risk that this step took or read again."""
+        self.took_file = False
+        """A rule has asked for the file that came with the message."""
         self._styled: Text = ()
         self._untold_dice: list[int] = []
         self._depth, self._as_zm = 0, False
@@ -312,11 +316,16 @@ class Draft(calls.EngineStep, Generic[C]):
         self._emit(event, Emission(to, report, [], lasting=lasting, silent=True))
 
     def answer(
-        self, words: Words, choices: Iterable[Choice] = (), *, to: Audience | None = None
+        self,
+        words: Words,
+        choices: Iterable[Choice] = (),
+        *,
+        to: Audience | None = None,
+        picture: Picture | None = None,
     ) -> None:
         if to or not self.performing:
             audience = to or (None if self.sender else TABLE)
-            report = Report(self.checked(words))
+            report = Report(self.checked(words), picture=picture)
             self.emissions.append(Emission(audience, report, self._checked_choices(choices)))
 
     def acknowledge(self) -> None:
@@ -330,8 +339,38 @@ class Draft(calls.EngineStep, Generic[C]):
         self.effects.files.append(order)
 
     def attached(self, most: int) -> Document | None:
-        file = self.context.attached or self.context.replied_attached
-        return file.read(most) if file and not self.by_rule else None
+        file = self._take(self.context.attached or self.context.replied_attached)
+        return file.read(most) if file else None
+
+    @property
+    def has_picture(self) -> bool:
+        file = self._own_file()
+        return bool(file and file.seems_a_picture and self._may_take_files())
+
+    def picture(self, *, alone: bool = False, replied: bool = False) -> Picture | None:
+        file = self._take(self.context.replied_attached if replied else self._own_file())
+        try:
+            return file.picture() if file else None
+        except Refusal as refusal:
+            if alone:
+                raise
+            self.answer(phrase("attached.words_kept", cause=refusal.words))
+            return None
+
+    def _own_file(self) -> Attached | None:
+        """Some clients cannot give a picture a caption, so people reply to their own."""
+        author, file = self.replied and self.replied.author, self.context.replied_attached
+        is_own = author and self.sender and author.account == self.sender.account
+        return self.context.attached or (file if is_own and file and file.seems_a_picture else None)
+
+    def _may_take_files(self) -> bool:
+        return not (self.by_rule or self.reads_until)
+
+    def _take(self, file: Attached | None) -> Attached | None:
+        if not self._may_take_files():
+            return None
+        self.took_file |= file is self.context.attached
+        return file
 
     def as_typed(self, text: str) -> Text:
         start = plain(self._styled).rfind(text)

@@ -46,6 +46,8 @@ def rewritten(draft: Draft[StepContext]) -> list[Entry]:
             **_content(draft, event, report),
             # A risk that is read again keeps its description, and so what was covered in it.
             spoilers=entry.spoilers if isinstance(event, RiskTaken) else _spoilers(draft),
+            # An entry that becomes something else has no author left who could strike it.
+            picture=entry.picture if kind_of(type(event)) == entry.kind else None,
         )
         for entry, event, report in draft.effects.rewritten
     ]

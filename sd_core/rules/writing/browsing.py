@@ -23,6 +23,7 @@ from sd_core.api import (
 )
 from sd_core.api.acting import labelled
 from sd_core.api.model import Truth
+from sd_core.api.pictures import PICTURE_MARK
 from sd_core.api.reading import LONGEST_NAME
 from sd_core.api.settings import DIARY_WORDS
 from sd_core.api.truths import shown
@@ -127,7 +128,9 @@ def _pages(step: Step, survivor: Survivor) -> Iterator[_Page]:
             yield closed
         closed = _Page(entry.tally.day, (), sealed=True) if page.sealed else None
         if not closed:
-            yield _Page(entry.tally.day, page.formatted or (Span(page.text),), is_secret)
+            text = page.formatted or (Span(page.text),)
+            mark = (Span(f"{PICTURE_MARK} "),) if entry.picture else ()
+            yield _Page(entry.tally.day, (*mark, *text), is_secret)
     if closed:
         yield closed
 

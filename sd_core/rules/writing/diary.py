@@ -8,6 +8,7 @@ from sd_core.api import (
     DiaryWritten,
     Entry,
     Phase,
+    Picture,
     Refusal,
     Report,
     Slot,
@@ -63,18 +64,18 @@ class _Reward(Struct):
     examples=["/diary", "/diary We found a pharmacy today.\ntruth: June can set a bone"],
 )
 def diary(step: Step, text: str) -> None:
-    if not text:
-        browsing.show_overview(step)
-    elif wanted := browsing.asked_for(step, text):
+    if text and (wanted := browsing.asked_for(step, text)):
         browsing.show(step, *wanted)
+    elif not ((picture := step.picture(alone=not text)) or text):
+        browsing.show_overview(step)
     elif step.campaign.phase is Phase.OVER:
-        _write_last_page(step, tidy(step.as_typed(text)))
-    elif truths.is_owed(step) and is_only_a_truth(step, step.as_typed(text)):
+        _write_last_page(step, tidy(step.as_typed(text)), picture)
+    elif not picture and truths.is_owed(step) and is_only_a_truth(step, step.as_typed(text)):
         truths.add_truth.run(step, text)
     else:
         survivor, page = step.active(), tidy(step.as_typed(text))
         earns = not _missing(step, survivor, plain(page))
-        _write(step, survivor, page, draft_before(step, survivor) if earns else [])
+        _write(step, survivor, page, picture, draft_before(step, survivor) if earns else [])
 
 
 def finish_draft(step: Step, page: Text) -> bool:
@@ -86,20 +87,24 @@ def finish_draft(step: Step, page: Text) -> bool:
     is_latest = next((each.source for each in own), "") == step.source
     if not (is_latest and step.owns(survivor)) or _missing(step, survivor, plain(page)):
         return False
-    _write(step, survivor, page, draft)
+    _write(step, survivor, page, None, draft)
     return True
 
 
-def _write(step: Step, survivor: Survivor, page: Text, draft: list[Entry]) -> None:
+def _write(
+    step: Step, survivor: Survivor, page: Text, picture: Picture | None, draft: list[Entry]
+) -> None:
     survivor.entries += 1
     truths.forget_what_is_owed(step, survivor)
     reward = _reward(step, survivor, page)
-    if draft:
+    # A page has one picture, so a draft with another stays a page of its own.
+    if draft and not (picture and draft[0].picture not in (None, picture)):
+        picture = picture or draft[0].picture
         discard(step, draft)
         reward.advice = lines(phrase("diary.replaces"), reward.advice)
     truth = reward.truth.text if reward.truth else None
     if step.private:
-        seal(step, survivor, page, truth)
+        seal(step, survivor, page, truth, picture)
         event = DiaryWritten(survivor.id, "", truth, sealed=True)
         step.emit(event, Report(phrase("sealed.written", name=survivor), reward.earned), to=TABLE)
         terms = terms_of_the_seal(step, survivor)
@@ -107,7 +112,9 @@ def _write(step: Step, survivor: Survivor, page: Text, draft: list[Entry]) -> No
     else:
         event = DiaryWritten(survivor.id, plain(page), truth, if_styled(page))
         written = phrase("diary.written", name=survivor)
-        report = Report(written, lines(reward.earned, reward.advice), elsewhere=formatted(page))
+        report = Report(
+            written, lines(reward.earned, reward.advice), elsewhere=formatted(page), picture=picture
+        )
         step.emit(event, report, to=TABLE, choices=reward.choices)
     if reward.truth:
         truths.keep_in_history(step, reward.truth)
@@ -139,7 +146,7 @@ def _missing(step: Step, survivor: Survivor, text: str) -> list[Words]:
     return missing
 
 
-def _write_last_page(step: Step, page: Text) -> None:
+def _write_last_page(step: Step, page: Text, picture: Picture | None) -> None:
     """It earns nothing, and is never sealed, since the end has opened every page."""
     campaign, active, written = step.campaign, step.active(), step.slot(_LAST_PAGES).survivors
     player = campaign.owner(active)
@@ -152,6 +159,8 @@ def _write_last_page(step: Step, page: Text) -> None:
         step.confirm(phrase("diary.last_question"), phrase("diary.last_yes"), always=True)
     written.append(survivor.id)
     survivor.entries += 1
-    report = Report(phrase("diary.last_page", name=survivor), elsewhere=formatted(page))
+    report = Report(
+        phrase("diary.last_page", name=survivor), elsewhere=formatted(page), picture=picture
+    )
     step.emit(DiaryWritten(survivor.id, plain(page), None, if_styled(page)), report, to=TABLE)
     step.answer(phrase("diary.last_is_open" if step.private else "diary.last_is_kept"))

@@ -121,7 +121,7 @@ def _line(entry: Entry, campaign: Campaign, longest: int) -> Words:
     words = retold_now(entry, campaign)
     if _truth_of_release_1(entry):
         words = joined([words, covered(_truth_of_release_1(entry), entry.spoilers)], " ")
-    return joined(["• ", brief(words, longest)], "")
+    return joined(["• ", entry.marked(brief(words, longest))], "")
 
 
 def _by_kind(step: Step, vital: Sequence[Entry]) -> Words:

@@ -12,6 +12,7 @@ from sd_core.api import (
     DiaryWritten,
     Died,
     Event,
+    Picture,
     Report,
     Step,
     Survivor,
@@ -35,13 +36,15 @@ class SealedPage(Event, frozen=True):
     formatted: Text = ()
 
 
-def seal(step: Step, survivor: Survivor, page: Text, truth: str | None) -> None:
+def seal(
+    step: Step, survivor: Survivor, page: Text, truth: str | None, picture: Picture | None
+) -> None:
     # The secret of someone who has died is out already, so their page waits for the end.
     secret = _secret_of(survivor.id) if survivor.alive else ""
     readers = privately(step.campaign.owner(survivor), secret=secret)
     step.keep(
         SealedPage(survivor.id, plain(page), truth, if_styled(page)),
-        Report(phrase("sealed.page", name=survivor)),
+        Report(phrase("sealed.page", name=survivor), picture=picture),
         to=replace(readers, without_zm=not step.campaign.has_zm),
         lasting=False,
     )

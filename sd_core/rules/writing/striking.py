@@ -144,7 +144,7 @@ def _opening(entry: Entry) -> Words:
     if entry.typed:
         return brief(covered(entry.typed[0], entry.spoilers), _LONGEST_QUOTE)
     if entry.kind not in _WRITINGS or not (text := entry.fields.get("text")):
-        return brief(entry.retold, _LONGEST_QUOTE)
+        return entry.marked(brief(entry.retold, _LONGEST_QUOTE))
     styled = entry.event(_WRITINGS[entry.kind])
     words = formatted(getattr(styled, "formatted", ())) or covered(text, entry.spoilers)
     return brief(words, _LONGEST_QUOTE)
@@ -166,7 +166,7 @@ def edited(step: Step, text: Text | None) -> None:
         return
     text = tidy(excerpt(_words_now(step, entries[0], call, text), 0, LONGEST_MESSAGE))
     text = _without_label(step, step.player, call, text)
-    if not visible(plain(text)):
+    if not (visible(plain(text)) or (call and entries[0].picture)):
         _erase(step, entries)
     elif not finish_draft(step, text):
         # A sealed page comes before the public entry, which must stay without words.

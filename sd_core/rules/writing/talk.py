@@ -9,6 +9,7 @@ from sd_core.api import (
     Narrated,
     NarratorNamed,
     Phase,
+    Picture,
     Player,
     Refusal,
     Report,
@@ -61,12 +62,14 @@ _KEEPING = Slot("writing.keeping", Keeping, lasting=True)
 @hookimpl
 def talk(step: Step, text: Text) -> None:
     campaign, player = step.campaign, step.player
-    if not player or campaign.phase is Phase.OVER or not is_in_character(text, step.vocabulary):
+    is_only_a_picture = step.has_picture and not visible(plain(text))
+    is_a_post = is_only_a_picture or is_in_character(text, step.vocabulary)
+    if not player or campaign.phase is Phase.OVER or not is_a_post:
         return
     if not (step.is_zm or campaign.survivors_of(player)):
         return
     offer_commands(step, text)
-    if not (text := story_of(step, text)):
+    if not (text := story_of(step, text)) and not is_only_a_picture:
         return
     level = step.setting(KEEP) if campaign.in_session else "replies"
     is_named = any(
@@ -74,10 +77,21 @@ def talk(step: Step, text: Text) -> None:
         for narrator, until in step.slot(_KEEPING).narrators
     )
     if (step.replied and step.replied.is_roll) or (is_named and level != "replies"):
-        _keep(step, player, text, _own_roller(step))
-        step.acknowledge()
+        if _keep_talk(step, player, text, _own_roller(step)):
+            step.acknowledge()
     elif level == "all":
-        _keep(step, player, text)
+        _keep_talk(step, player, text)
+
+
+def _keep_talk(step: Step, author: Player, text: Text, roller: Survivor | None = None) -> bool:
+    """False if it is only a picture, and that cannot be kept."""
+    try:
+        picture = step.picture(alone=not text)
+    except Refusal as refusal:
+        step.answer(phrase("keep.no_picture", cause=refusal.words))
+        return False
+    _keep(step, author, text, picture, roller)
+    return True
 
 
 def _own_roller(step: Step) -> Survivor | None:
@@ -104,23 +118,30 @@ def keep(step: Step, text: str) -> None:
     if writings_from(step, replied.source):
         step.answer(phrase("keep.already"))
         return
-    words = plain(replied.text).strip()
-    if not visible(words):
+    story = _story_to_keep(step, replied.text) if visible(plain(replied.text)) else ()
+    picture = step.picture(alone=not story, replied=True)
+    if not (story or picture):
         raise Refusal("keep.no_words")
-    if not story_in(replied.text, step.vocabulary):
-        raise Refusal("keep.out_of_character")
-    if command_in(step, replied.text) or not (story := story_of(step, replied.text)):
-        raise Refusal("keep.command")
     # The entry belongs to the kept message, so that an edit or a `/strike` of that one finds it.
     step.source = replied.source
-    _keep(step, author, story)
+    _keep(step, author, story, picture)
     if author is step.player:
         step.answer(phrase("keep.kept"))
     else:
         step.answer(phrase("keep.kept_theirs", name=author), to=TABLE)
 
 
-def _keep(step: Step, author: Player, text: Text, roller: Survivor | None = None) -> None:
+def _story_to_keep(step: Step, text: Text) -> Text:
+    if not story_in(text, step.vocabulary):
+        raise Refusal("keep.out_of_character")
+    if command_in(step, text) or not (story := story_of(step, text)):
+        raise Refusal("keep.command")
+    return story
+
+
+def _keep(
+    step: Step, author: Player, text: Text, picture: Picture | None, roller: Survivor | None = None
+) -> None:
     campaign = step.campaign
     actor, start = who_acts(step, author, plain(text))
     text = excerpt(text, start)
@@ -131,7 +152,7 @@ def _keep(step: Step, author: Player, text: Text, roller: Survivor | None = None
         voice = actor or roller or (campaign.survivor(author.active) if author.active else author)
         words = phrase("voice.said", name=voice, text=formatted(text))
     event = Narrated(author.name, plain(text), if_styled(text), player=author.id)
-    step.keep(event, Report(words), to=TABLE)
+    step.keep(event, Report(words, picture=picture), to=TABLE)
 
 
 @hookimpl

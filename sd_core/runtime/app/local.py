@@ -14,7 +14,7 @@ from sd_core.runtime.outbound.batching import Action
 from sd_core.runtime.outbound.documents import make_file
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.step import views
-from sd_core.runtime.step.attached import Fetched, Flaw, NotFetched, Order
+from sd_core.runtime.step.attached import Fetched, Fitted, Flaw, NotFetched, Order
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox_items import QueuedFile, has_file
@@ -147,10 +147,16 @@ class LocalReferee:
                     yield Sent(ref, delivery.parcel)
 
 
-def _read(order: Order) -> bytes | Flaw:
+def _read(order: Order) -> bytes | Fitted | Flaw:
     try:
         with Path(order.attachment.source).open("rb") as file:
             content = file.read(order.most + 1)
     except OSError:
         return Flaw.MISSING
-    return content if len(content) <= order.most else Flaw.TOO_LARGE
+    if len(content) > order.most:
+        return Flaw.TOO_LARGE
+    if not order.as_picture:
+        return content
+    from sd_core.runtime.inbound.fitting import fit
+
+    return fit(content)

@@ -7,17 +7,18 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from sd_core.ports import Adapter, RateLimited, RetryLater, TooLarge, Undeliverable
 from sd_core.ports.backoff import Backoff
-from sd_core.runtime.step.attached import Fetched, Flaw, Order
+from sd_core.runtime.step.attached import Fetched, Fitted, Flaw, Order
 from sd_core.runtime.system.logs import log_fault
 
 PATIENCE = 3.0
 """Seconds that a sender's later messages wait behind their file, to keep their order."""
 LONGEST_DOWNLOAD = 60.0
 """Seconds after which a file counts as missing."""
-_DOWNLOADS = 8
+_DOWNLOADS, _FITTINGS = 8, 2
 
 
 @dataclass
@@ -26,7 +27,7 @@ class _Errand:
 
     address: str
     sender: str
-    fetched: dict[Order, bytes | Flaw] = field(default_factory=dict)
+    fetched: dict[Order, bytes | Fitted | Flaw] = field(default_factory=dict)
     running: bool = False
     overdue: bool = False
 
@@ -34,12 +35,15 @@ class _Errand:
 class Fetcher:
     """Serves one platform. A person's files are fetched one at a time, so nobody hogs it."""
 
-    def __init__(self, adapter: Callable[[], Awaitable[Adapter]], wake: Callable[[], None]) -> None:
+    def __init__(
+        self, adapter: Callable[[], Awaitable[Adapter]], wake: Callable[[], None], folder: Path
+    ) -> None:
         """`adapter` waits until it is listening. `wake` says that a held input may run."""
-        self._adapter, self._wake = adapter, wake
+        self._adapter, self._wake, self._folder = adapter, wake, folder
         self._errands: dict[int, _Errand] = {}
         self._latest: dict[str, asyncio.Task[None]] = {}
         self._downloads = asyncio.Semaphore(_DOWNLOADS)
+        self._fittings = asyncio.Semaphore(_FITTINGS)
 
     def start(self, number: int, address: str, sender: str, order: Order) -> None:
         """`number` is that of the held input."""
@@ -78,12 +82,22 @@ class Fetcher:
         timer = asyncio.get_running_loop().call_later(PATIENCE, give_way)
         if after:
             await after
-        errand.fetched[order] = await self._download(adapter, order)
+        errand.fetched[order] = await self._fetch(adapter, order)
         errand.running = False
         timer.cancel()
         if self._latest[errand.sender] is asyncio.current_task():
             del self._latest[errand.sender]
         self._wake()
+
+    async def _fetch(self, adapter: Adapter, order: Order) -> bytes | Fitted | Flaw:
+        content = await self._download(adapter, order)
+        if isinstance(content, Flaw) or not order.as_picture:
+            return content
+        # Pillow is imported at the first picture, so that start-up stays quick.
+        from sd_core.runtime.inbound.fitting import fit_in_process
+
+        async with self._fittings:
+            return await fit_in_process(content, self._folder)
 
     async def _download(self, adapter: Adapter, order: Order) -> bytes | Flaw:
         backoff = Backoff()

@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from sd_core.api import Picture
 from sd_core.engine.step.dispatch import Result, hear
 from sd_core.engine.step.draft import Draft
 from sd_core.ports import Message
@@ -16,7 +17,7 @@ from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
-from sd_core.runtime.store.messages import address_of
+from sd_core.runtime.store.messages import address_of, source_of
 from sd_core.text.spans import plain
 
 
@@ -35,10 +36,13 @@ def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
         result = take_choice(store, runner, said, *choice).result
     if said.room:
         store.questions.set_latest_choices(address, None)
-    if said.room and loaded.id and (said.attachment or not result):
-        talk = structs.replace(said, text=()) if result else said
-        Relay(store, registry, loaded.campaign, said.room).talk(talk)
+    talk = structs.replace(said, text=()) if result else said
     result = result or _as_talk(store, runner, said, loaded)
+    if said.room and loaded.id:
+        kept = _picture_kept_of(store, said, loaded.id)
+        # A command's picture has crossed with its reply.
+        if talk is said or not kept:
+            Relay(store, registry, loaded.campaign, said.room).talk(talk, kept)
     if (
         said.room
         or result.accepted is not None
@@ -47,6 +51,11 @@ def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
     ):
         return result
     return answer_anyway(runner, said, runner.load(loaded.id), kept=bool(result.entries))
+
+
+def _picture_kept_of(store: Store, said: Message, campaign: str) -> Picture | None:
+    entries = store.history.entries_from(campaign, source_of(said)) if said.attachment else ()
+    return next((entry.picture for entry in entries if entry.picture), None)
 
 
 def _as_talk(store: Store, runner: StepRunner, said: Message, loaded: Loaded) -> Result:

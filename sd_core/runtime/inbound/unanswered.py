@@ -24,6 +24,8 @@ def answer_anyway(runner: StepRunner, said: Message, loaded: Loaded, *, kept: bo
     is_notice = said.inert and not said.forwarded_from
     if is_notice or (kept and context.reactions) or is_too_often(context):
         step.acknowledge()
+    elif kept and said.attachment:
+        step.answer(phrase("keep.kept"))
     else:
         _say_something(step, said)
     return runner.finish(
@@ -44,7 +46,7 @@ def _say_something(step: Draft[RequestContext], said: Message) -> None:
     words = plain(said.text).strip()
     if said.attachment:
         is_spoken = said.attachment.kind in ("voice", "audio")
-        step.answer(phrase("unanswered.voice" if is_spoken else "unanswered.file"))
+        step.answer(phrase("unanswered.voice" if is_spoken else "attached.unused"))
     elif choice_number(words):
         step.answer(phrase("press.no_such_number"))
     elif not (said.inert or "?" in words) and _offer_the_command(step, said):

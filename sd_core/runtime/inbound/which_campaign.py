@@ -97,7 +97,8 @@ def _writes(
     runner: StepRunner, said: Message | Press, loaded: Loaded, command: Command, call: Call
 ) -> bool:
     try:
-        return command.writes(Draft(runner.context(loaded, said), loaded.campaign), call.text)
+        step = Draft(runner.context(loaded, said), loaded.campaign)
+        return command.writes(step, call.text) or step.has_picture or bool(step.context.attached)
     except Refusal:
         return True
 

@@ -9,12 +9,14 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from sd_core.api import Document, Refusal, Words, phrase
+from sd_core.api import Document, Picture, Refusal, Words, phrase
 from sd_core.engine.step.context import Interrupted
 from sd_core.ports import Attachment
+from sd_core.runtime.store.pictures import MOST_PICTURES, Pictures, id_of
 
 LARGEST_ATTACHED = 20_000_000
 """Bytes. Telegram gives a bot no larger file."""
+MOST_PIXELS = 60_000_000
 
 
 class Order(Struct, frozen=True):
@@ -23,6 +25,15 @@ class Order(Struct, frozen=True):
     attachment: Attachment
     most: int
     """Bytes."""
+    as_picture: bool = False
+
+
+class Fitted(Struct, frozen=True):
+    """The copy of a picture that is kept."""
+
+    content: bytes
+    width: int
+    height: int
 
 
 class Flaw(StrEnum):
@@ -30,9 +41,12 @@ class Flaw(StrEnum):
 
     MISSING = "missing"
     TOO_LARGE = "too_large"
+    NOT_A_PICTURE = "not_a_picture"
+    DAMAGED = "damaged"
+    TOO_MANY_PIXELS = "too_many_pixels"
 
 
-Fetched = Mapping[Order, bytes | Flaw]
+Fetched = Mapping[Order, bytes | Fitted | Flaw]
 
 
 class NotFetched(Interrupted):
@@ -45,22 +59,41 @@ class AttachedFile(Struct):
 
     attachment: Attachment
     fetched: Fetched
+    pictures: Pictures
+    campaign: str
+
+    @property
+    def seems_a_picture(self) -> bool:
+        file = self.attachment
+        return not file.sticker and (file.kind == "image" or file.media_type.startswith("image/"))
 
     def read(self, most: int) -> Document:
-        content = self._content(Order(self.attachment, min(most, LARGEST_ATTACHED)))
+        content = self._fetched(Order(self.attachment, min(most, LARGEST_ATTACHED)))
+        assert isinstance(content, bytes)
         return Document(self.attachment.name, self.attachment.media_type, content)
 
-    def _content(self, order: Order) -> bytes:
-        content = self.fetched.get(order)
+    def picture(self) -> Picture:
+        if self.attachment.kind not in ("image", "file"):
+            raise Refusal(f"attached.{Flaw.NOT_A_PICTURE}")
+        if self.pictures.is_full(self.campaign):
+            raise Refusal("attached.full", most=MOST_PICTURES)
+        copy = self._fetched(Order(self.attachment, LARGEST_ATTACHED, as_picture=True))
+        assert isinstance(copy, Fitted)
+        return Picture(id_of(copy.content), copy.width, copy.height, self.attachment.spoiler)
+
+    def _fetched(self, order: Order) -> bytes | Fitted:
+        found = self.fetched.get(order)
         if not order.attachment.source:
-            content = Flaw.MISSING
+            found = Flaw.MISSING
         elif (order.attachment.size or 0) > order.most:
-            content = Flaw.TOO_LARGE
-        if content is None:
+            found = Flaw.TOO_LARGE
+        if found is None:
             raise NotFetched(order)
-        if isinstance(content, Flaw):
-            raise Refusal(f"attached.{content}", most=_size(order.most))
-        return content
+        if isinstance(found, Flaw):
+            raise Refusal(
+                f"attached.{found}", most=_size(order.most), millions=MOST_PIXELS // 10**6
+            )
+        return found
 
 
 def _size(most: int) -> Words:

@@ -74,7 +74,7 @@ def add_sender(
         context.replied = replied_to(store, said, campaign.id) if said.reply_to else None
         context.reactions = limits.reactions
         context.attached, context.replied_attached = (
-            AttachedFile(file, context.fetched) if file else None
+            AttachedFile(file, context.fetched, store.pictures, campaign.id) if file else None
             for file in (said.attachment, said.replied_attachment)
         )
 

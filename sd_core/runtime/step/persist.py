@@ -7,10 +7,12 @@ from sd_core.engine.step.dispatch import Result
 from sd_core.ports import Room, Standing
 from sd_core.runtime.erasure.words import erase_words
 from sd_core.runtime.outbound.buttons import remove_used_buttons
+from sd_core.runtime.step.attached import Fitted
 from sd_core.runtime.step.context import RequestContext, note_sender
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.store.database import is_store_fault
+from sd_core.runtime.store.pictures import id_of
 from sd_core.runtime.system.logs import log_fault
 
 log = logging.getLogger(__name__)
@@ -79,6 +81,10 @@ def _save_campaign(store: Store, context: RequestContext, loaded: Loaded, result
 def _save_history(store: Store, context: RequestContext, result: Result) -> None:
     history, campaign = store.history, result.campaign.id
     history.add(campaign, context.number, result.entries)
+    shown = {entry.picture.id for entry in result.entries if entry.picture}
+    for file in context.fetched.values():
+        if isinstance(file, Fitted) and id_of(file.content) in shown:
+            store.pictures.add(campaign, file.content)
     history.correct(campaign, result.corrections)
     if result.undo_point:
         history.keep(campaign, result.undo_point)

@@ -59,9 +59,16 @@ class History:
             )
 
     def rewrite(self, entry: Entry) -> None:
-        query = "UPDATE history SET kind = ?, entry = ?, source = ?, author = ? WHERE id = ?"
-        stored = msgspec.json.encode(entry)
-        self._sql(query, entry.kind, stored, entry.source or None, entry.author, entry.id)
+        self._sql(
+            "UPDATE history SET kind = ?, entry = ?, source = ?, author = ?, picture = ?"
+            " WHERE id = ?",
+            entry.kind,
+            msgspec.json.encode(entry),
+            entry.source or None,
+            entry.author,
+            entry.picture and entry.picture.id,
+            entry.id,
+        )
 
     def erase(self, entry: Entry) -> None:
         self._sql("DELETE FROM history WHERE id = ?", entry.id)

@@ -85,6 +85,9 @@ CREATE INDEX history_by_picture ON history (campaign, picture) WHERE picture IS 
 CREATE TRIGGER erase_picture AFTER DELETE ON history WHEN old.picture IS NOT NULL BEGIN
     DELETE FROM pictures WHERE campaign = old.campaign AND id = old.picture AND NOT EXISTS (
         SELECT 1 FROM history WHERE campaign = old.campaign AND picture = old.picture); END;
+CREATE TRIGGER drop_picture AFTER UPDATE OF picture ON history WHEN old.picture IS NOT NULL BEGIN
+    DELETE FROM pictures WHERE campaign = old.campaign AND id = old.picture AND NOT EXISTS (
+        SELECT 1 FROM history WHERE campaign = old.campaign AND picture = old.picture); END;
 
 -- What /undo and /amend go back to.
 CREATE TABLE undo_points (

@@ -47,7 +47,7 @@ class Floodgate:
         self.meter = meter.Meter()
         self._holding, self._held = asyncio.Event(), 0
         self._told: dict[tuple[str, str], float] = {}
-        self._fetcher = Fetcher(adapter, self._holding.set)
+        self._fetcher = Fetcher(adapter, self._holding.set, self._store.folder)
         self._behind_a_file: set[tuple[str, str]] = set()
         """Each address and sender whose talk is held too, or it would overtake their picture."""
 
