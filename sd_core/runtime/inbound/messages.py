@@ -50,7 +50,7 @@ def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
         or result.effects.acknowledged
     ):
         return result
-    return answer_anyway(runner, said, runner.load(loaded.id), kept=bool(result.entries))
+    return answer_anyway(store, runner, said, runner.load(loaded.id), kept=bool(result.entries))
 
 
 def _picture_kept_of(store: Store, said: Message, campaign: str) -> Picture | None:

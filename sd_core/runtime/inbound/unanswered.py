@@ -12,12 +12,15 @@ from sd_core.ports import Message
 from sd_core.runtime.step.context import RequestContext
 from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
+from sd_core.runtime.store import Store
 from sd_core.text.spans import excerpt, plain
 
 _MOST_IN_A_MINUTE = 10
 
 
-def answer_anyway(runner: StepRunner, said: Message, loaded: Loaded, *, kept: bool) -> Result:
+def answer_anyway(
+    store: Store, runner: StepRunner, said: Message, loaded: Loaded, *, kept: bool
+) -> Result:
     """A reaction does for words that were `kept`, and for a notice, whose sender may be a bot."""
     context = runner.context(loaded, said)
     step = Draft(context, loaded.campaign)
@@ -26,11 +29,14 @@ def answer_anyway(runner: StepRunner, said: Message, loaded: Loaded, *, kept: bo
         step.acknowledge()
     elif kept and said.attachment:
         step.answer(phrase("keep.kept"))
-    else:
+    elif store.waiting.of(said.sender.id) or not _offer_the_command(step, said):
         _say_something(step, said)
-    return runner.finish(
-        context, loaded, Result(None, step.campaign, compose(step), effects=step.effects)
-    )
+        if store.questions.latest_choices(said.sender.id):
+            # New choices would take over the numbers of those that are open.
+            for emission in step.emissions:
+                emission.choices = []
+    result = Result(None, step.campaign, compose(step), effects=step.effects)
+    return runner.finish(context, loaded, result)
 
 
 def is_too_often(context: RequestContext) -> bool:
@@ -49,8 +55,6 @@ def _say_something(step: Draft[RequestContext], said: Message) -> None:
         step.answer(phrase("unanswered.voice" if is_spoken else "attached.unused"))
     elif choice_number(words):
         step.answer(phrase("press.no_such_number"))
-    elif not (said.inert or "?" in words) and _offer_the_command(step, said):
-        return
     elif not _asks_for_help(step, words):
         step.answer(_reaches_nobody(step))
     what_now(step)
@@ -62,7 +66,9 @@ def _asks_for_help(step: Draft[RequestContext], words: str) -> bool:
 
 def _offer_the_command(step: Draft[RequestContext], said: Message) -> bool:
     """For a line that lacks only its slash."""
-    reader = Reader(plain(said.text)[:100])
+    if said.inert or said.attachment or "?" in (words := plain(said.text)):
+        return False
+    reader = Reader(words[:100])
     first = reader.take()
     command = step.rules.commands.get(step.vocabulary.english("command", first.key))
     if (

@@ -15,7 +15,9 @@ def test_in_private_any_message_shows_what_can_be_done(party, who, text):
     assert not heard.text
 
 
-@pytest.mark.parametrize(("kind", "words"), [("voice", "can't hear"), ("file", "did nothing")])
+@pytest.mark.parametrize(
+    ("kind", "words"), [("voice", "can't hear"), ("file", "not kept that file")]
+)
 def test_in_private_a_stray_attachment_is_answered(party, kind, words):
     said = message("ann", "", room="dm", attachment=Attachment(kind, "a"))
     assert words in party.receive(said).to("ann")
@@ -24,6 +26,12 @@ def test_in_private_a_stray_attachment_is_answered(party, kind, words):
 def test_a_solo_game_answers_talk_too(table):
     play(table, "ann: /new", "ann: /join fast Nadia", "ann: /begin", room="dm")
     assert "What you can do now" in table.say("ann", "what now?", room="dm").to("ann")
+
+
+def test_talk_in_a_solo_game_leaves_the_scenes_numbers_as_they_are(table):
+    play(table, "ann: /new", "ann: /join fast Nadia", "ann: /begin", room="dm")
+    assert table.say("ann", "hmm", room="dm").choices("ann") == []
+    assert table.say("ann", "1", room="dm").ok
 
 
 def test_in_private_a_command_without_its_slash_is_offered_and_in_a_room_it_is_talk(party):
