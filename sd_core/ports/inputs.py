@@ -106,7 +106,10 @@ class Press(Struct, frozen=True, kw_only=True, tag=True):
 
 
 class Edit(Struct, frozen=True, kw_only=True, tag=True):
-    """The author changed a message. Its copies and its kept words follow. It never acts."""
+    """The author changed a message. Its copies and its kept words follow.
+
+    It acts only if it mends a command that was unknown or refused, or a page that was too short.
+    """
 
     id: str
     ref: str
