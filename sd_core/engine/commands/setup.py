@@ -189,7 +189,7 @@ def list_rules(step: Draft[StepContext], text: str) -> None:
 
 @command("rules on", "NAME", who=Who.ZM_OR_ADMIN)
 def rules_on(step: Draft[StepContext], text: str) -> None:
-    name, registry = _rule(step, text, "on"), step.context.registry
+    name, registry = named_rule(step, text, "on"), step.context.registry
     if name in step.rules.names:
         step.answer(phrase("rules.already_on", rule=_rule_term(name)))
         return
@@ -206,7 +206,7 @@ def rules_on(step: Draft[StepContext], text: str) -> None:
 
 @command("rules off", "NAME", who=Who.ZM_OR_ADMIN)
 def rules_off(step: Draft[StepContext], text: str) -> None:
-    name, registry = _rule(step, text, "off"), step.context.registry
+    name, registry = named_rule(step, text, "off"), step.context.registry
     if name not in step.campaign.rules:
         step.answer(phrase("rules.already_off", rule=_rule_term(name)))
         return
@@ -236,7 +236,7 @@ def _rule_name(step: Step, text: str) -> str:
     return rule_name(step.vocabulary.english("rule", text[:100]) or text)
 
 
-def _rule(step: Draft[StepContext], text: str, switch: str) -> str:
+def named_rule(step: Draft[StepContext], text: str, switch: str) -> str:
     if not (name := _rule_name(step, text)):
         raise Ask(phrase("rules.which", switch=switch), _switches(step, switch))
     known = [*step.context.registry.installed, *(step.rules.missing if switch == "off" else [])]
@@ -256,6 +256,9 @@ def _nearest(step: Step, kind: str, typed: str, known: Collection[str]) -> str |
 
 def _switches(step: Draft[StepContext], switch: str) -> list[Choice]:
     on = step.rules.names
+    if switch == "show":
+        names = step.context.registry.installed
+        return [Choice(_rule_term(n), "/rules show", use=Use.EACH, arguments=n) for n in names]
     return [
         Choice(
             phrase(f"rules.turn_{switch}", rule=_rule_term(v.name)),

@@ -2,7 +2,7 @@
 
 from sd_core.api import Variant, load_wording
 from sd_core.api.commands import commands_in
-from sd_core.engine.commands import corrections, help, setup
+from sd_core.engine.commands import corrections, help, setup, showing
 from sd_core.rules.declaration import SHARED_RULES
 from sd_core.runtime import bridge, inbound, outbound
 from sd_core.runtime.bridge import identity, linking
@@ -16,9 +16,19 @@ ALWAYS_ON = (
         name="referee",
         about="",
         commands=commands_in(
-            setup, corrections, linking, identity, choosing, forget_me, language, time_zone, help
+            setup,
+            showing,
+            corrections,
+            linking,
+            identity,
+            choosing,
+            forget_me,
+            language,
+            time_zone,
+            help,
         ),
         hooks=[setup, corrections],
+        files={"rule": showing.write_rule},
         wording={
             key: text
             for package in (bridge, inbound, flood, outbound)

@@ -1,5 +1,7 @@
 """Counters, conditions, effects, actions and modifiers, as a table meets them."""
 
+import tomllib
+
 import pytest
 
 from sd_core.runtime.app.config import make_config
@@ -27,6 +29,7 @@ def test_the_manuals_first_rule_has_five_lines_and_is_shown_as_it_says(make_tabl
     table.begin("starving", supplies=1, ann="fast Nadia")
     table.say("zed", "/tick")
     assert (len(MANUAL["first"].splitlines()), table.survivor("Nadia").fear) == (5, 2)
+    assert MANUAL["first shown"].strip() in table.say("ann", "/rules show starving").text
 
 
 def test_what_cannot_be_paid_is_refused_before_any_die_and_amending_gives_it_back(shells):
@@ -169,7 +172,7 @@ def test_a_rules_words_ping_nobody_and_have_no_markup(with_rule):
     table = with_rule(
         more=f"about = '{words}'\nactions.go = {{ about = '{words}', say = '{words}' }}"
     )
-    for line in ("/go", "/help go"):
+    for line in ("/go", "/rules show ours", "/help go"):
         heard = table.say("ann", line)
         spans = [span for sent in heard.sent for span in sent.parcel.text]
         assert any(words in span.text for span in spans), line
@@ -203,6 +206,21 @@ def test_the_shipped_rules_play_together(table):
     table.say("zed", "/tick")
     assert counters(table, "Nadia") == {"ammo": 4, "hunger": 1, "wounds": 0}
     assert counters(table) == {"noise": 0, "fuel": 2}
+
+
+def test_a_rule_is_shown_as_a_file_that_reads_as_the_same_rule(shells):
+    heard = shells.say("bob", "/rules show shells")
+    [file] = (sent.parcel.file for sent in heard.sent if sent.parcel.file)
+    assert tomllib.loads(file.content.decode()) == tomllib.loads(MANUAL["shells"])
+    assert heard.text.splitlines()[1:6] == [
+        "Each survivor keeps a count of Shells, from 0 to 6. It starts at 2.",
+        "In a risk with gun: Shells -1.",
+        "In each risk, if the survivor's Shells is 0: 1 die fewer.",
+        "When a survivor uses /reload: at a cost of Supplies 1, Shells +3, "
+        "the table hears “{name} reloads, and has {shells}.”.",
+        "At each new day, if the value of Supplies is 0 and the survivor's Shells is 0 to 1: "
+        "a die is rolled, and if it shows 5 or more, Fear +1, the zombies attack.",
+    ]
 
 
 @pytest.mark.parametrize("code", SHIPPED)
