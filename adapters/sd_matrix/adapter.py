@@ -119,9 +119,8 @@ class MatrixAdapter(Adapter):
             await session.sender.delete(to, ref)
 
     async def keep_buttons(self, to: str, ref: str, buttons: Sequence[Button]) -> None:
-        """The numbers stay in the text, because an edit counts against the rate limit."""
-        if self._session and not buttons:
-            self._session.reactions.drop(ref)
+        with self._online(forbidden=Undeliverable) as session:
+            await session.sender.keep_buttons(to, ref, buttons)
 
     async def mark(self, to: str, ref: str) -> None:
         with self._online(forbidden=Undeliverable) as session:

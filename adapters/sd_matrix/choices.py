@@ -4,7 +4,7 @@ A reaction is not encrypted, so it never carries more than the number.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from msgspec.structs import replace
@@ -30,6 +30,9 @@ class Choices:
         if not parcel.buttons:
             return parcel.text
         lines = [_line(n, each, parcel.private) for n, each in enumerate(parcel.buttons, 1)]
+        answers = vote_in(parcel.buttons, private=parcel.private)
+        if answers and min(answers) + len(answers) > len(lines):
+            lines[min(answers) - 1 :] = [self._beside_a_poll(parcel.to, answers)]
         if self._must_explain(parcel):
             hint = self._desk.words_for(parcel.to, "matrix.how_to_choose")
             lines.append(tuple(replace(span, part=Part.FOOTER) for span in hint))
@@ -40,9 +43,28 @@ class Choices:
         if self._must_explain(parcel):
             await self._desk.remember({f"explained:{parcel.to}": parcel.session})
 
+    def _beside_a_poll(self, to: str, answers: Mapping[int, Button]) -> Text:
+        """For a client that has no polls."""
+        listed = "; ".join(f"{number}. {button.label}" for number, button in answers.items())
+        line = self._desk.words_for(to, "matrix.how_to_vote", answers=listed)
+        return tuple(replace(span, part=Part.FOOTER) for span in line)
+
     def _must_explain(self, parcel: Parcel) -> bool:
-        is_decision = sum(not button.optional for button in parcel.buttons) > 1
+        is_decision = len(keycaps(parcel)) > 1
         return is_decision and self._desk.recall(f"explained:{parcel.to}") != parcel.session
+
+
+def vote_in(buttons: Sequence[Button], *, private: bool) -> dict[int, Button]:
+    """By number, the answers that a poll shows. Of two votes in one message, the later."""
+    question = next((each.vote for each in reversed(buttons) if each.vote and not private), None)
+    return {number: each for number, each in enumerate(buttons, 1) if each.vote == question}
+
+
+def keycaps(parcel: Parcel) -> list[str]:
+    """The reactions to put under it: one for each awaited choice that no poll shows."""
+    polled = vote_in(parcel.buttons, private=parcel.private)
+    numbered = enumerate(parcel.buttons[: len(KEYCAPS)], 1)
+    return [KEYCAPS[n - 1] for n, each in numbered if not (each.optional or n in polled)]
 
 
 def _apart_from_footer(text: Text) -> tuple[Text, Text]:

@@ -20,6 +20,7 @@ from sd_matrix.inbound.reader import Reader
 from sd_matrix.inbound.sync import Sync
 from sd_matrix.outbound.board import Boards
 from sd_matrix.outbound.captions import Captions
+from sd_matrix.outbound.polls import Polls
 from sd_matrix.outbound.reactions import Reactions
 from sd_matrix.outbound.sender import Sender
 from sd_matrix.outbound.writer import Writer
@@ -51,10 +52,11 @@ class Session:
 
         writer = Writer(client, self._room_keys, rate_limit)
         captions = Captions(desk)
+        polls = Polls(writer, desk)
         self.boards = Boards(writer, self._room_keys, desk)
         self.reactions = Reactions(writer, rate_limit)
         self.sender = Sender(
-            client, desk, rooms, chats, writer, Choices(desk), self.reactions, captions
+            client, desk, rooms, chats, writer, Choices(desk), self.reactions, polls, captions
         )
 
         self._listener = Listener(
@@ -70,7 +72,7 @@ class Session:
             chats=chats,
             invites=self.invites,
             changes=Changes(desk, rooms, chats, self.invites, self.boards),
-            reader=Reader(client, health, desk, self._keyring, chats, captions),
+            reader=Reader(client, health, desk, self._keyring, chats, polls, captions),
             boards=self.boards,
         )
 

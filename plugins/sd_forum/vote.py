@@ -2,19 +2,24 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from sd_core.api import (
     TABLE,
+    CampaignEnded,
     Choice,
     Event,
     Outcome,
     Player,
     Refusal,
     Report,
+    RuleSwitched,
     Search,
     Setting,
     Slot,
     Step,
     Text,
+    Undone,
     Use,
     When,
     Who,
@@ -86,7 +91,9 @@ def take_over(step: Step, command: str, text: str) -> bool | None:
         small_print(phrase("vote.if_all", terms=Search(step, step.campaign.present(group)).terms)),
         _call_for_answers(step, _awaited(step, vote)),
     )
-    step.emit(ShelterProposed(vote.place), report, to=TABLE, choices=_YES_OR_NO)
+    question = phrase("vote.question", place=_place(vote))
+    answers = [replace(choice, vote=question) for choice in _YES_OR_NO]
+    step.emit(ShelterProposed(vote.place), report, to=TABLE, choices=answers)
     return True
 
 
@@ -125,6 +132,14 @@ def _remind(step: Step, vote: Vote) -> None:
         step.answer(phrase("vote.reminder", place=_place(vote), call=call), _YES_OR_NO, to=TABLE)
     if any(waits.values()):
         step.set_timer(REMINDER, min(filter(None, waits.values())))
+
+
+@hookimpl
+def react(step: Step, event: Event) -> None:
+    """A vote can also end without being closed."""
+    is_undone = isinstance(event, Undone) and event in step.events and not _open_vote(step)
+    if is_undone or isinstance(event, CampaignEnded) or event == RuleSwitched("forum", on=False):
+        step.withdraw(_TOPIC)
 
 
 @hookimpl(trylast=True)

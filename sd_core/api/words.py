@@ -278,6 +278,11 @@ class Choice(Struct, frozen=True):
     """It is the one that most people want here."""
     danger: bool = False
     """It kills, or ends something for good."""
+    vote: Words = ""
+    """The question, if this is one answer to a vote, which some platforms show as a poll.
+
+    It is never used up, and ends when its `topic` is withdrawn. Its command counts the answers.
+    """
 
 
 class Report(Struct, frozen=True):

@@ -26,6 +26,8 @@ class Button(Struct, frozen=True):
     main: bool = False
     danger: bool = False
     """It kills, or ends something for good."""
+    vote: str = ""
+    """The question, if it is one answer to a vote. `Adapter.keep_buttons` tells of the end."""
 
     @property
     def deed(self) -> str:

@@ -1,16 +1,19 @@
 """The account's rate limit.
 
-A reply waits only when the homeserver has asked for a pause. Spare events (reactions and the board)
-use at most half of a default Synapse's burst, so that the rest is left for replies. They are not
-held back if the admin says that the limit is lifted, or if the server has accepted more.
+A reply waits only when the homeserver has asked for a pause. Spare events, such as the board, use
+at most half of a default Synapse's burst, and a row of number reactions leaves room for a turn.
+Neither is held back if the admin says that the limit is lifted, or the server has accepted more.
 """
 
 import time
 from collections.abc import Callable
+from math import inf
 
 BURST = 10
 SECONDS_EACH = 5
 RESERVE = 5
+TURN = 3
+"""Events: a result, the next scene, and a ping."""
 
 
 class RateLimit:
@@ -28,6 +31,14 @@ class RateLimit:
         if spare and not self.lifted:
             ready_at = max(ready_at, self._full_at - (BURST - RESERVE - 1) * SECONDS_EACH)
         return max(ready_at - self._now(), 0)
+
+    def delay_for_row(self, events: int) -> float:
+        """Until so many can be sent at once. Infinite if they never can."""
+        if self.lifted:
+            return self.delay(spare=False)
+        if (left := BURST - TURN - events) < 0:
+            return inf
+        return max(self._full_at - left * SECONDS_EACH - self._now(), self.delay(spare=False))
 
     def spend(self) -> None:
         """Counts an event that the homeserver accepted."""

@@ -57,8 +57,10 @@ class RoomKeys:
         self._try_again: set[str] = set()
         """Users to try before their room's next message, besides those who are offline."""
 
-    async def encrypt(self, room: RoomState, content: Json, *, only_for: str = "") -> Json:
-        """An `m.room.message` for the room's readers. A secret waits for its one reader's key."""
+    async def encrypt(
+        self, room: RoomState, kind: str, content: Json, *, only_for: str = ""
+    ) -> Json:
+        """An event for the room's readers. A secret waits for its one reader's key."""
         readers = {only_for} if only_for else room.readers
         if late := readers & (self._devices.offline | self._try_again):
             with suppress(Outage, TimeoutError):
@@ -69,7 +71,7 @@ class RoomKeys:
             self._try_again.add(only_for)
             raise Outage(f"{only_for} has no device that can be sent a key")
         key.uses += 1
-        payload = {"type": "m.room.message", "content": content}
+        payload = {"type": kind, "content": content}
         encrypted: Json = self._olm.group_encrypt(room.id, payload)
         if "m.relates_to" in content:
             encrypted["m.relates_to"] = content["m.relates_to"]

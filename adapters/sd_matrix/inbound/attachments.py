@@ -6,11 +6,12 @@ from msgspec import Struct, field
 
 from sd_core.ports import Attachment, Span, Text
 from sd_matrix import ids, media
-from sd_matrix.client.events import Event, Json, parse_as
+from sd_matrix.client.events import Event, parse_as
 from sd_matrix.inbound.body import Body
 
 POLLS = {"m.poll.start": "m.poll", "org.matrix.msc3381.poll.start": "org.matrix.msc3381.poll.start"}
 """For each type of event that starts a poll, the field that holds the poll."""
+POLL_RESPONSES = ("m.poll.response", "org.matrix.msc3381.poll.response")
 _MOST_OPTIONS = 20
 
 
@@ -34,22 +35,31 @@ class _Poll(Struct):
     answers: list[Any] = []
 
 
+class _Selections(Struct):
+    answers: list[str] = []
+
+
+class _Response(Struct):
+    stable: list[str] = field(name="m.selections", default_factory=list)
+    older: _Selections = field(name=POLL_RESPONSES[1], default_factory=_Selections)
+
+
 def attachment(event: Event, body: Body) -> Attachment | None:
     name = (body.filename or body.body)[: ids.LONGEST]
-    if event.type in POLLS:
-        return Attachment("poll", _poll(event).question.text or name.partition("\n")[0])
     if body.msgtype == "m.location":
         return Attachment("location", name)
     msgtype = event.type if event.type == "m.sticker" else body.msgtype
     return media.attachment(msgtype, name, event.content) if msgtype in media.KINDS else None
 
 
-def poll_options(event: Event) -> Text:
-    options = (parse_as(answer, _Label).text for answer in _poll(event).answers[:_MOST_OPTIONS])
-    lines = "\n".join(f"- {option}" for option in options)
-    return (Span(lines),) if lines else ()
+def poll_text(event: Event) -> Text:
+    """The question, and then its options."""
+    poll = parse_as(event.content.get(POLLS[event.type], {}), _Poll)
+    options = (parse_as(answer, _Label).text for answer in poll.answers[:_MOST_OPTIONS])
+    return (Span("\n• ".join([f"📊 {poll.question.text}", *options])),)
 
 
-def _poll(event: Event) -> _Poll:
-    content: Json = event.content.get(POLLS[event.type], {})
-    return parse_as(content, _Poll)
+def poll_answer(event: Event) -> str:
+    """The id of the option that a response selects. Empty if it takes a vote back."""
+    response = parse_as(event.content, _Response)
+    return next(iter(response.stable or response.older.answers), "")

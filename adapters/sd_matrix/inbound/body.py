@@ -58,6 +58,13 @@ def without_address(text: Text, bot: str) -> Text | None:
     return _without_leading(text[1:], ":, \n\N{NO-BREAK SPACE}")
 
 
+def as_command(addressed: Text) -> Text:
+    """What is said to the bot needs no `!`. A number or an aside stays what it is."""
+    if not (words := plain(addressed).strip()):
+        return (Span("!help"),)
+    return merged((Span("!"), *addressed)) if words[0].isalpha() else addressed
+
+
 def _without_leading(text: Text, characters: str) -> Text:
     whole = plain(text)
     return excerpt(text, len(whole) - len(whole.lstrip(characters)))

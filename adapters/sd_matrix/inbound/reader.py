@@ -12,9 +12,10 @@ from sd_matrix.client.events import ENCRYPTED, Event, parse_as
 from sd_matrix.client.health import Health
 from sd_matrix.client.http import Client
 from sd_matrix.encryption.keyring import Keyring
-from sd_matrix.inbound.attachments import POLLS, attachment, poll_options
-from sd_matrix.inbound.body import Body, is_quoted, split_quotation, without_address
+from sd_matrix.inbound.attachments import POLL_RESPONSES, POLLS, attachment, poll_answer, poll_text
+from sd_matrix.inbound.body import Body, as_command, is_quoted, split_quotation, without_address
 from sd_matrix.outbound.captions import Captions
+from sd_matrix.outbound.polls import Polls
 from sd_matrix.rooms.direct import DirectChats
 from sd_matrix.rooms.state import RoomState
 
@@ -36,6 +37,7 @@ class Reader:
     desk: Desk
     keyring: Keyring
     chats: DirectChats
+    polls: Polls
     captions: Captions
 
     async def read(self, room: RoomState, event: Event) -> Input | None:
@@ -44,7 +46,12 @@ class Reader:
         direct = partner is not None
         said: Input | None = None
         if event.type == "m.reaction":
-            said = await self._press(room, event, direct)
+            target, key = event.relation.event_id, event.relation.key
+            target = self.polls.message_of(room.id, target) or target
+            said = await self._press(room, event, direct, target, key)
+        elif event.type in POLL_RESPONSES:
+            target = self.polls.message_of(room.id, event.relation.event_id)
+            said = await self._press(room, event, direct, target, poll_answer(event))
         elif event.redacted:
             place = room.account(partner) if partner else room.place
             return Deletion(id=event.event_id, ref=ids.ref(room.id, event.redacted), room=place)
@@ -63,7 +70,7 @@ class Reader:
             return None
         quotation, text = split_quotation(text) if relation.reply_to else ((), text)
         rest = without_address(text, room.bot)
-        text = rest or text
+        text = text if rest is None else as_command(rest)
         author = _forwarded_from(room, event)
         message = Message(
             id=event.event_id,
@@ -74,7 +81,11 @@ class Reader:
             admin=not direct and room.is_admin(event.sender),
             addressed=rest is not None,
             inert=body.msgtype == "m.notice" or is_quoted(text) or bool(author),
-            reply_to=ids.ref(room.id, self.captions.caption_of(room.id, relation.reply_to)),
+            reply_to=ids.ref(
+                room.id,
+                self.polls.message_of(room.id, relation.reply_to)
+                or self.captions.caption_of(room.id, relation.reply_to),
+            ),
             quotation=quotation,
             forwarded_from=author,
             thread=ids.ref(room.id, relation.thread),
@@ -95,13 +106,14 @@ class Reader:
             )
         return message
 
-    async def _press(self, room: RoomState, event: Event, direct: bool) -> Press | None:
-        relation = event.relation
-        ref = ids.ref(room.id, relation.event_id)
+    async def _press(
+        self, room: RoomState, event: Event, direct: bool, target: str, number: str
+    ) -> Press | None:
+        ref = ids.ref(room.id, target)
         buttons = self.desk.buttons(ids.to_core(event.sender if direct else room.id), ref)
-        if not (button := chosen(buttons, relation.key)):
+        if not (button := chosen(buttons, number)):
             return None
-        offer = await self._fetch(room, relation.event_id)
+        offer = await self._fetch(room, target)
         return Press(
             id=event.event_id,
             ref=ref,
@@ -133,7 +145,7 @@ class Reader:
 
 def _text(room: RoomState, event: Event) -> Text:
     if event.type in POLLS:
-        return poll_options(event)
+        return poll_text(event)
     body = parse_as(event.content, Body)
     # A file's `body` is its name, unless `filename` holds a different one.
     if body.filename in (None, body.body) and attachment(event, body):
@@ -157,7 +169,7 @@ def _edit(room: RoomState, event: Event, direct: bool) -> Edit | None:
         ref=ids.ref(room.id, event.relation.event_id),
         sender=room.account(event.sender),
         room=None if direct else room.place,
-        text=without_address(text, room.bot) or text,
+        text=as_command(rest) if (rest := without_address(text, room.bot)) else text,
     )
 
 

@@ -1,16 +1,15 @@
 """Puts number reactions under a message with choices, so that choosing is one tap.
 
 Players can choose without them. So they are sent in the background, only when the rate limit has
-room, and only for the latest choices that each room's game waits for.
+room for all, and only for the latest choices that each room's game waits for.
 """
 
 import asyncio
 import time
-from collections.abc import Sequence
+from contextlib import suppress
+from math import inf
 
-from sd_core.ports import Button
 from sd_matrix import ids
-from sd_matrix.choices import KEYCAPS
 from sd_matrix.client.errors import RequestError, Throttled
 from sd_matrix.client.rate_limit import RateLimit
 from sd_matrix.outbound.writer import Writer
@@ -30,9 +29,9 @@ class Reactions:
         self._changed = asyncio.Event()
         self._resume_at = 0.0
 
-    def sent(self, room_id: str, event_id: str, buttons: Sequence[Button]) -> None:
+    def sent(self, room_id: str, event_id: str, keys: list[str]) -> None:
         self._resume_at = time.monotonic() + PAUSE
-        if keys := [key for key, b in zip(KEYCAPS, buttons, strict=False) if not b.optional]:
+        if keys:
             self._wanted.pop(room_id, None)
             self._wanted[room_id] = event_id, keys
             self._changed.set()
@@ -51,24 +50,27 @@ class Reactions:
 
     async def run(self) -> None:
         while True:
-            if not self._wanted:
-                self._changed.clear()
-                await self._changed.wait()
-            elif wait := max(
-                self._rate_limit.delay(spare=True), self._resume_at - time.monotonic()
-            ):
-                await asyncio.sleep(wait)
+            self._changed.clear()
+            delays = {
+                room_id: self._rate_limit.delay_for_row(len(keys))
+                for room_id, (_, keys) in reversed(self._wanted.items())
+            }
+            wait = max(min(delays.values(), default=inf), self._resume_at - time.monotonic())
+            if wait:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._changed.wait(), wait if wait < inf else None)
             else:
-                await self._send_one()
+                await self._send_row(min(delays, key=delays.__getitem__))
 
-    async def _send_one(self) -> None:
-        room_id, (event_id, keys) = next(reversed(self._wanted.items()))
-        try:
-            await self._writer.react(room_id, event_id, keys[0])
-            del keys[0]
-        except Throttled:
-            return
-        except RequestError:
-            keys.clear()
-        if not keys:
-            self.drop(ids.ref(room_id, event_id))
+    async def _send_row(self, room_id: str) -> None:
+        """Half a row would look like all the choices, so one that has begun is finished."""
+        event_id, keys = self._wanted.pop(room_id)
+        while keys:
+            await asyncio.sleep(self._rate_limit.delay(spare=False))
+            try:
+                await self._writer.react(room_id, event_id, keys[0])
+                del keys[0]
+            except Throttled:
+                continue
+            except RequestError:
+                return

@@ -1,16 +1,18 @@
 """Turns the core's parcels into messages, in the right room."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sd_core.ports import Desk, File, Parcel, Text, Undeliverable, Unreachable, stacked
+from sd_core.ports import Button, Desk, File, Parcel, Text, Undeliverable, Unreachable, stacked
 from sd_matrix import ids, media
-from sd_matrix.choices import Choices
+from sd_matrix.choices import Choices, keycaps
 from sd_matrix.client.errors import Outage, Refused, Throttled
 from sd_matrix.client.events import Json
 from sd_matrix.client.http import Client
 from sd_matrix.outbound import render
 from sd_matrix.outbound.captions import Captions
+from sd_matrix.outbound.polls import Polls
 from sd_matrix.outbound.reactions import Reactions
 from sd_matrix.outbound.writer import Writer
 from sd_matrix.rooms.direct import DirectChats
@@ -31,6 +33,7 @@ class Sender:
     writer: Writer
     choices: Choices
     reactions: Reactions
+    polls: Polls
     captions: Captions
     _uploads: dict[tuple[str, bool], tuple[str, Json]] = field(default_factory=dict)
     """For each room, the last file uploaded, so that a second attempt does not upload it again."""
@@ -42,7 +45,14 @@ class Sender:
             event_id = await self._send_file(room, parcel, parcel.file, text)
         else:
             event_id = await self._send_text(room, parcel, text)
-        self.reactions.sent(room.id, event_id, parcel.buttons)
+        try:
+            await self.polls.start(room, event_id, parcel, _relation(room, "", parcel.thread))
+        except Throttled as throttled:
+            # The message has gone, so the core must try this same parcel again.
+            raise Outage(str(throttled)) from None
+        except (Refused, Undeliverable) as refusal:
+            log.warning("No poll can be started in %s (%s).", room.id, refusal)
+        self.reactions.sent(room.id, event_id, keycaps(parcel))
         await self.choices.sent(parcel)
         return ids.ref(room.id, event_id)
 
@@ -59,6 +69,14 @@ class Sender:
         if file := self.captions.file_of(room.id, event_id):
             await self.writer.redact(room.id, file)
         await self.writer.redact(room.id, event_id)
+
+    async def keep_buttons(self, to: str, ref: str, buttons: Sequence[Button]) -> None:
+        """The numbers stay in the text, because an edit counts against the rate limit."""
+        if not buttons:
+            self.reactions.drop(ref)
+        room_id = ids.to_matrix(to)
+        if self.polls.poll_of(room_id, message := ids.event_in(room_id, ref)):
+            await self.polls.end(await self.room(to), message, buttons)
 
     async def mark(self, to: str, ref: str) -> None:
         room, event_id = await self._event(to, ref)

@@ -19,13 +19,20 @@ class Writer:
     room_keys: RoomKeys
     rate_limit: RateLimit
 
-    async def say(self, room: RoomState, content: Json, txn: str, *, only_for: str = "") -> str:
+    async def say(
+        self,
+        room: RoomState,
+        content: Json,
+        txn: str,
+        *,
+        only_for: str = "",
+        kind: str = "m.room.message",
+    ) -> str:
         """Sending the same `txn` again gives the same event. A secret is `only_for` one user."""
-        kind = "m.room.message"
         if room.encrypted:
             kind, content = (
                 ENCRYPTED,
-                await self.room_keys.encrypt(room, content, only_for=only_for),
+                await self.room_keys.encrypt(room, kind, content, only_for=only_for),
             )
         try:
             return await self._put(room.id, "send", kind, txn, body=content)

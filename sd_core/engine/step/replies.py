@@ -47,6 +47,7 @@ class Option(Struct, frozen=True, omit_defaults=True):
     """It follows a roll, and the game goes on without it."""
     main: bool = False
     danger: bool = False
+    vote: Words = ""
 
     @property
     def is_for_all(self) -> bool:
@@ -209,7 +210,7 @@ def _offers(draft: Draft[StepContext], emission: Emission) -> list[Offer]:
     optional = isinstance(emission.event, RiskTaken | ShelterSought | Imperilled)
     return [
         Offer([_option(choice, optional=optional) for choice in group][:MOST_CHOICES], topic)
-        for (topic, _), group in groupby(choices, lambda c: (c.topic, c.use is Use.EACH))
+        for (topic, _), group in groupby(choices, lambda c: (c.topic, _use(c) is Use.EACH))
     ]
 
 
@@ -224,14 +225,19 @@ def _option(choice: Choice, *, optional: bool) -> Option:
         joined([choice.label, small_print(choice.terms)]),
         choice.command,
         choice.owner.account if choice.owner else "",
-        choice.use,
+        _use(choice),
         choice.asks,
         as_words(choice.arguments),
         choice.routine,
         optional or choice.routine,
         choice.main,
         choice.danger,
+        choice.vote,
     )
+
+
+def _use(choice: Choice) -> Use:
+    return Use.EACH if choice.vote else choice.use
 
 
 def _reply(parts: Sequence[_Part], footer: Words, *, elsewhere: bool = False) -> Reply | None:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from sd_core.api import Campaign
 from sd_core.api.asides import story_in
 from sd_core.api.reading import choice_number
 from sd_core.ports import Button, Message
+from sd_core.runtime.outbound.open_lists import OpenLists
 from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
@@ -15,7 +17,9 @@ from sd_core.text.spelling import bare
 _LONGEST_LABEL = 200
 
 
-def chosen(store: Store, runner: StepRunner, said: Message) -> tuple[str, Text] | None:
+def chosen(
+    store: Store, runner: StepRunner, said: Message, campaign: Campaign
+) -> tuple[str, Text] | None:
     """The token of the choice that the message takes, and the words that it gives for it."""
     address, words = address_of(said), plain(said.text).strip()
     answered = store.messages.at(address, said.reply_to) if said.reply_to else None
@@ -25,15 +29,29 @@ def chosen(store: Store, runner: StepRunner, said: Message) -> tuple[str, Text] 
     is_numbered = said.reply_to or not said.room or runner.limits_at(address).numbered
     number = choice_number(words) if is_numbered and not is_quoted else None
     buttons = _buttons(store, address, said.reply_to or store.questions.latest_choices(address))
+    token = store.questions.awaited_words(address, said.sender.id, store.clock.now())
+    if number and not token and not (answered and answered.buttons):
+        buttons = _numbered(store, said, campaign, number) or buttons
     if number and number <= len(buttons):
         return buttons[number - 1].token, ()
-    token = store.questions.awaited_words(address, said.sender.id, store.clock.now())
     if token and words and _is_open_to(store, said, token):
         vocabulary = language_at(store, runner.registry, address).vocabulary()
         if story_in(said.text, vocabulary):
             return token, said.text
     token = None if is_quoted else _by_label(buttons, words)
     return (token, ()) if token and _is_open_to(store, said, token) else None
+
+
+def _numbered(store: Store, said: Message, campaign: Campaign, number: int) -> Sequence[Button]:
+    """The list that waits for the sender, unless the one just above has a choice of their own."""
+    address, home = address_of(said), store.people.home_of(said.sender.id)
+    above = _buttons(store, address, store.questions.latest_choices(address))
+    if not said.room:
+        return above
+    meant = above[number - 1] if number <= len(above) and not said.reply_to else None
+    if meant and meant.owner == home and _is_open_to(store, said, meant.token):
+        return above
+    return OpenLists(store, address).awaiting(home, number, campaign)
 
 
 def _buttons(store: Store, address: str, ref: str | None) -> Sequence[Button]:

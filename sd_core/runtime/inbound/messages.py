@@ -13,6 +13,7 @@ from sd_core.runtime.inbound.answers import chosen
 from sd_core.runtime.inbound.commands import run_command, run_typed
 from sd_core.runtime.inbound.presses import take_choice
 from sd_core.runtime.inbound.unanswered import answer_anyway
+from sd_core.runtime.outbound.open_lists import OpenLists
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
@@ -29,10 +30,12 @@ def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
     loaded = which_campaign.likeliest(store, runner, said)
     result = None
     if not said.inert and (call := parse(registry, loaded.campaign.rules, said.text)):
-        store.questions.close(address, said.sender.id)
+        _close_questions(store, said, lists=True)
         result = run_typed(store, runner, said, loaded, call)
-    elif not (said.inert or said.anonymous) and (choice := chosen(store, runner, said)):
-        store.questions.close(address, said.sender.id)
+    elif not (said.inert or said.anonymous) and (
+        choice := chosen(store, runner, said, loaded.campaign)
+    ):
+        _close_questions(store, said, lists=bool(choice[1]))
         result = take_choice(store, runner, said, *choice).result
     if said.room:
         store.questions.set_latest_choices(address, None)
@@ -56,6 +59,12 @@ def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
 def _picture_kept_of(store: Store, said: Message, campaign: str) -> Picture | None:
     entries = store.history.entries_from(campaign, source_of(said)) if said.attachment else ()
     return next((entry.picture for entry in entries if entry.picture), None)
+
+
+def _close_questions(store: Store, said: Message, *, lists: bool) -> None:
+    store.questions.close(address_of(said), said.sender.id)
+    if lists and said.room:
+        OpenLists(store, said.room.id).move_on(store.people.home_of(said.sender.id))
 
 
 def _as_talk(store: Store, runner: StepRunner, said: Message, loaded: Loaded) -> Result:

@@ -119,10 +119,17 @@ def _use_up(
     # It is read again, since the step itself may have withdrawn it.
     if result.accepted and context.sender and (found := store.offers.find(token)):
         offer, index = found
+        if offer.options[index].use is Use.EACH and _only_showed(result):
+            return
         only_asked = result.asked and not (answer or offer.waiting)
         offer.take(index, context.sender.account, only_asked=only_asked)
         store.offers.save(offer)
         remove_used_buttons(store, offer)
+
+
+def _only_showed(result: Result) -> bool:
+    effects = result.effects
+    return not (result.entries or result.undo_point or effects.writes or result.replies.private)
 
 
 def _valid_choice(
@@ -135,7 +142,9 @@ def _valid_choice(
     option = offer.options[index]
     if option.owner not in ("", context.sender.account):
         raise Refusal("press.not_yours")
-    if offer.spent or (index, context.sender.account) in offer.taken:
+    if offer.spent and option.vote:
+        raise Refusal("press.passed")
+    if offer.spent or (not option.vote and (index, context.sender.account) in offer.taken):
         is_past = offer.withdrawn and option.command == "/amend"
         if is_past or (option.label and not loaded.campaign.has_zm and loaded.id):
             raise Refusal("press.passed")

@@ -1,6 +1,6 @@
 """What the bot says when it is added to a room, greeted, or finds that a room has changed."""
 
-from sd_core.api import Campaign, Phase, Words, listed, phrase
+from sd_core.api import Campaign, Phase, Use, Words, listed, phrase
 from sd_core.engine.step.replies import Offer, Option
 from sd_core.ports import Account, Opened, Room
 from sd_core.runtime.outbound.render import Renderer, notify
@@ -45,7 +45,7 @@ def warn_of_new_encryption(store: Store, options: GameOptions, room: Room) -> No
 
 def _in_a_room(campaign: Campaign) -> tuple[Words, list[Option]]:
     if campaign.id and campaign.phase is not Phase.OVER:
-        return phrase("welcome.back"), [Option(phrase("panel.status"), "/status")]
+        return phrase("welcome.back"), [Option(phrase("panel.status"), "/status", use=Use.EACH)]
     return phrase("welcome.room"), [Option(phrase("new.offer"), "/new")]
 
 
@@ -55,5 +55,8 @@ def _in_private(store: Store, options: GameOptions, account: Account) -> tuple[W
     may_start = options.solo and options.registry.zm_rule and not has_solo_game
     solo = [Option(phrase("new.offer_solo"), "/new")] if may_start else []
     if store.people.campaigns_of(home, most=1):
-        return phrase("welcome.player"), [Option(phrase("help.panel"), "/panel"), *solo]
+        return phrase("welcome.player"), [
+            Option(phrase("help.panel"), "/panel", use=Use.EACH),
+            *solo,
+        ]
     return phrase("welcome.solo" if solo else "welcome.stranger"), solo

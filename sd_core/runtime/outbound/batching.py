@@ -57,6 +57,8 @@ class Delivery(Struct):
     """The message to change."""
     more: bool = False
     """The item has further pieces."""
+    numbered: bool = False
+    """It has choices, which a typed number can take."""
 
     @property
     def first_attempt(self) -> bool:
@@ -93,7 +95,8 @@ class Batcher(Struct):
         more = part + 1 < len(pieces)
         buttons = [] if more else self._merged_buttons(batch)
         parcel = self._parcel(batch, pieces[part], buttons, None if part else file, last=not more)
-        return Delivery(Action.SEND, batch, parcel, more=more)
+        numbered = self.limits.numbered and bool(buttons)
+        return Delivery(Action.SEND, batch, parcel, more=more, numbered=numbered)
 
     def _picture(self, item: Item) -> File | None:
         """It is small, so it is read when it is sent. Then no copy outlives a `/strike`."""

@@ -51,6 +51,9 @@ class Renderer:
             terms=masked(terms),
             main=option.main,
             danger=option.danger,
+            vote=masked(self._present(brief(option.vote, _LONGEST_LABEL), self._campaign))
+            if option.vote
+            else "",
         )
 
     def buttons(self, offer: StoredOffer) -> list[Button]:

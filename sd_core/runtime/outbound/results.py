@@ -10,6 +10,7 @@ from sd_core.engine.installed.registry import Registry
 from sd_core.ports import File, Limits, Text, TopicClosed, Uninvited, Unreachable, stacked
 from sd_core.runtime.outbound.attachments import left_behind
 from sd_core.runtime.outbound.batching import Action, Batcher, Delivery
+from sd_core.runtime.outbound.open_lists import OpenLists
 from sd_core.runtime.outbound.render import Renderer, notify
 from sd_core.runtime.outbound.scheduler import Urgency
 from sd_core.runtime.store import Store, deadlines
@@ -95,6 +96,8 @@ class Results:
                 store.questions.set_latest_choices(parcel.to, ref if parcel.buttons else None)
             if delivery.action is Action.SEND or isinstance(head.item, QueuedCard):
                 self._record_copies(delivery, ref)
+            if delivery.action is Action.SEND and delivery.numbered and not parcel.private:
+                OpenLists(store, parcel.to).add(ref)
             if delivery.more:
                 store.outbox.rewrite(Waiting(head.id, head.item, head.id, head.part + 1))
             else:

@@ -25,6 +25,7 @@ class StoredOffer(Struct, kw_only=True, omit_defaults=True):
     """The key of the messages that carry it."""
     options: list[Option]
     expires: float
+    topic: str = ""
     confirms: bool = False
     waiting: int = 0
     """The number of the command that waits for it to be answered."""
@@ -48,7 +49,7 @@ class StoredOffer(Struct, kw_only=True, omit_defaults=True):
     def take(self, index: int, account: str, *, only_asked: bool) -> None:
         """A choice that led only to a question leaves the others standing."""
         if self.options[index].use is Use.EACH or only_asked:
-            self.taken.append((index, account))
+            self.taken = [*dict.fromkeys([*self.taken, (index, account)])]
         else:
             self.spent = True
 
@@ -70,6 +71,7 @@ class Offers:
             secret=new_key(),
             message=message,
             options=offer.options,
+            topic=offer.topic,
             expires=now
             + (_CONFIRMATION_LIFETIME if offer.confirms and not offer.waiting else LIFETIME),
             waiting=offer.waiting,

@@ -50,3 +50,10 @@ def test_a_server_that_takes_more_frees_spare_work_until_it_refuses(rate_limit):
     assert rate_limit.delay(spare=True) == 0
     rate_limit.pause(1)
     assert rate_limit.delay(spare=True) > 1
+
+
+def test_a_row_of_reactions_waits_until_all_of_it_fits_beside_a_turn(rate_limit):
+    spend(rate_limit, 2)
+    assert [rate_limit.delay_for_row(n) for n in (5, 6, 7, 8)] == [0, 5, 10, float("inf")]
+    rate_limit.lifted = True
+    assert rate_limit.delay_for_row(10) == 0

@@ -45,11 +45,9 @@ def test_a_button_is_its_owners_and_works_once(game):
     assert game.press("ann", "/risk plain", dice=HIT).dice == []
 
 
-def test_a_bare_number_takes_a_choice_only_under_the_latest_message(game):
+def test_a_bare_number_takes_a_card_after_talk_and_a_restart(game):
     game.say("ann", "/risk")
     game.say("bob", "hurry")
-    assert game.say("ann", "1").ok is None
-    game.say("ann", "/risk")
     game.restart()
     assert game.say("ann", "1", dice=HIT).outcome == "success"
 

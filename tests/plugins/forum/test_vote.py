@@ -133,10 +133,9 @@ def test_a_plain_answer_to_the_ballot_is_a_vote_and_no_prose(forum, answer, is_r
     assert "Rex:**" not in story(forum, "md")
 
 
-@pytest.mark.parametrize("answer", ["yes", "1."])
-def test_a_bare_answer_after_other_talk_gets_the_ballot_again(vote, answer):
+def test_a_bare_yes_after_other_talk_gets_the_ballot_again(vote):
     vote.say("zed", "Do you trust her?")
-    heard = vote.say("bob", answer)
+    heard = vote.say("bob", "yes")
     assert (heard.ok, heard.choices()) == (None, ["/yes", "/no"])
 
 

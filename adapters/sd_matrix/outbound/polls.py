@@ -1,0 +1,67 @@
+"""Shows a vote as a poll (MSC3381), below the message that has its choices.
+
+The core knows only that message. An answer's id is its number there, so no token leaves the bot.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sd_core.ports import Button, Desk, Parcel, plain
+from sd_matrix.choices import vote_in
+from sd_matrix.client.events import Json
+from sd_matrix.outbound.writer import Writer
+from sd_matrix.rooms.state import RoomState
+
+_START, _END = "org.matrix.msc3381.poll.start", "org.matrix.msc3381.poll.end"
+_TEXT = "org.matrix.msc1767.text"
+
+
+@dataclass
+class Polls:
+    """Starts and ends the bot's polls, and remembers those that are open."""
+
+    writer: Writer
+    desk: Desk
+
+    async def start(self, room: RoomState, message: str, parcel: Parcel, relation: Json) -> None:
+        if not (answers := vote_in(parcel.buttons, private=parcel.private)):
+            return
+        question = next(iter(answers.values())).vote
+        listed = (f"{number}. {button.label}" for number, button in answers.items())
+        content = {
+            _TEXT: "\n".join([question, *listed]),
+            "m.mentions": {},
+            _START: {
+                "kind": "org.matrix.msc3381.poll.disclosed",
+                "max_selections": 1,
+                "question": {_TEXT: question},
+                "answers": [{"id": str(n), _TEXT: each.label} for n, each in answers.items()],
+            },
+        }
+        poll = await self.writer.say(room, content | relation, f"{parcel.id}-poll", kind=_START)
+        await self.desk.remember(
+            {f"poll:{message}:{room.id}": poll, f"ballot:{poll}:{room.id}": message}
+        )
+
+    def message_of(self, room_id: str, event_id: str) -> str:
+        """Empty unless the event is one of the bot's polls, and still open."""
+        return self.desk.recall(f"ballot:{event_id}:{room_id}") or ""
+
+    def poll_of(self, room_id: str, message: str) -> str:
+        return self.desk.recall(f"poll:{message}:{room_id}") or ""
+
+    async def end(self, room: RoomState, message: str, standing: Sequence[Button]) -> None:
+        """Unless the vote is among the message's choices that still stand."""
+        if not (poll := self.poll_of(room.id, message)) or any(each.vote for each in standing):
+            return
+        text = plain(self.desk.words_for(room.place.id, "matrix.vote_over"))
+        content = {
+            _END: {},
+            _TEXT: text,
+            "m.mentions": {},
+            "m.relates_to": {"rel_type": "m.reference", "event_id": poll},
+        }
+        await self.writer.say(room, content, f"end-{poll}", kind=_END)
+        await self.desk.remember(
+            dict.fromkeys((f"poll:{message}:{room.id}", f"ballot:{poll}:{room.id}"))
+        )
