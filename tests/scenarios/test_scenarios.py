@@ -6,7 +6,7 @@ r"""Plays each script in this folder as `play --json` does, and checks what its 
     #> code #table /link (\S+)   keeps the group, for later lines to use as $code
 
 Unless told otherwise a line must be accepted, and draw just the faces of the `@dice` above it.
-NAME.toml is the configuration for NAME.txt.
+NAME.toml is the configuration for NAME.txt, and $here is their folder.
 """
 
 import json
@@ -55,7 +55,7 @@ def shown_to(answer, audience):
         for text in (
             message["text"],
             *(f"{choice['label']} {choice['command']}" for choice in message["choices"]),
-            *([message["file"]["text"]] if "file" in message else []),
+            *([message["file"].get("text", "")] if "file" in message else []),
         )
     )
 
@@ -84,7 +84,7 @@ def check(answer, expected, kept):
 def test_a_scenario_holds(path, tmp_path, capsys):
     settings = path.with_suffix(".toml")
     config = load_config(settings if settings.exists() else None)
-    script, kept, loaded = path.read_text("utf-8").split("\n"), {}, []
+    script, kept, loaded = path.read_text("utf-8").split("\n"), {"here": path.parent}, []
     with closing(LocalReferee(config, tmp_path, ["console"])) as game:
         table = ScriptedTable(game)
         for line in read_lines(script):

@@ -18,7 +18,7 @@ def everything(heard):
     """All that was sent, to anyone, with the labels and the files."""
     parcels = [sent.parcel for sent in heard.sent]
     return "\n".join(map(repr, parcels)) + "".join(
-        p.file.content.decode() for p in parcels if p.file
+        p.file.content.decode(errors="replace") for p in parcels if p.file
     )
 
 

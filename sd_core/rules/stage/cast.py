@@ -18,8 +18,10 @@ from sd_core.api import (
     Report,
     Step,
     Survivor,
+    phrase,
     tidy_name,
 )
+from sd_core.api.events import Portrayed
 from sd_core.api.names import Names
 from sd_core.api.reading import LONGEST_NAME, name_key
 from sd_core.rules.table.lists import private_history
@@ -122,6 +124,14 @@ def introduce(step: Step, member: Member) -> None:
     """Follows each speech. After their first, the table knows them."""
     if not member.is_met:
         step.keep(Introduced(member.name), Report(member.name), to=TABLE)
+        for hidden in portraits_of(step, member)[:1]:
+            report = Report(phrase("portrait.kept", name=member.name), picture=hidden.picture)
+            step.keep(Portrayed(member.name), report, to=TABLE)
+
+
+def portraits_of(step: Step, member: Member) -> list[Entry]:
+    """Newest first, all that the sender may know of."""
+    return [e for e in private_history(step, Portrayed) if e.fields["of"] == member.name]
 
 
 def forget_the_silenced(step: Step, erased: Sequence[Entry]) -> None:
@@ -129,5 +139,9 @@ def forget_the_silenced(step: Step, erased: Sequence[Entry]) -> None:
     for name in {entry.fields.get("voice") for entry in erased} - {None, ""}:
         gone = {entry.id for entry in erased}
         if all(e.fields.get("voice") != name or e.id in gone for e in step.history(Narrated)):
-            for entry in [e for e in step.history(Introduced) if e.fields["name"] == name]:
-                step.erase(entry)
+            for entry in list(step.history(Introduced, Portrayed)):
+                if entry.audience.public and name in (
+                    entry.fields.get("name"),
+                    entry.fields.get("of"),
+                ):
+                    step.erase(entry)

@@ -3,6 +3,7 @@
 import re
 
 from sd_core.api import (
+    TABLE,
     Ask,
     Reader,
     Refusal,
@@ -23,6 +24,7 @@ from sd_core.api.events import THE_CHAIR
 from sd_core.api.words import formatted
 from sd_core.rules.stage import cast
 from sd_core.rules.stage.cast import Member, Prepared
+from sd_core.rules.survivors.portraits import portrait_of, take_portrait
 from sd_core.rules.table.lists import require_at_most
 
 _MOST_PREPARED, _MOST_NOTES, _LONGEST_NOTE, _GLIMPSE = 100, 10, 1000, 80
@@ -62,9 +64,17 @@ def _list(step: Step) -> None:
 
 def _show(step: Step, name: str) -> None:
     if name and _is_backstage(step) and not cast.fitting(step, name, cast.known_here(step)):
-        raise Ask(phrase("cast.what_note", name=name), completes=f"/cast {name}:")
+        if not step.picture(alone=True):
+            raise Ask(phrase("cast.what_note", name=name), completes=f"/cast {name}:")
+        _prepare(step, name, "")
+        return
     member = _the_one(step, name)
-    step.answer(lines(_heading(member), _notes(member)))
+    portrait = None if step.is_zm and _portray(step, member) else portrait_of(step, member.name)
+    step.answer(lines(_heading(member), _notes(member)), picture=portrait)
+
+
+def _portray(step: Step, member: Member) -> bool:
+    return take_portrait(step, member.name, member.name, TABLE if member.is_met else THE_CHAIR)
 
 
 def _prepare(step: Step, name: str, note: str) -> None:
@@ -81,12 +91,13 @@ def _prepare(step: Step, name: str, note: str) -> None:
     words = formatted(step.as_typed(note)) if note else ""
     step.keep(Prepared(member.name, note), Report(member.name, words), to=THE_CHAIR)
     step.answer(phrase("cast.noted" if member.is_met else "cast.prepared", name=member.name))
+    _portray(step, member)
 
 
 def _remove(step: Step, name: str) -> None:
     _require_backstage(step)
     member = _the_one(step, name)
-    for entry in member.notes:
+    for entry in member.notes + ([] if member.is_met else cast.portraits_of(step, member)):
         step.erase(entry)
     step.answer(phrase("cast.notes_removed" if member.is_met else "cast.removed", name=member.name))
 

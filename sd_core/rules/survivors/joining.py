@@ -33,6 +33,7 @@ from sd_core.api.moves import latest_living
 from sd_core.api.reading import LONGEST_NAME, name_key
 from sd_core.api.settings import SURVIVORS_EACH
 from sd_core.api.words import type_name
+from sd_core.rules.survivors.portraits import take_portrait
 from sd_core.rules.survivors.sheet_form import Sheet, read_sheets, refuse_commands
 from sd_core.rules.survivors.veterans import background_of
 
@@ -61,18 +62,21 @@ def join(step: Step, text: str) -> None:
     player = step.campaign.enrol(step.sender)
     if sheets := read_sheets(step, text):
         for sheet in sheets:
-            _join_by_sheet(step, player, sheet)
+            survivor = _join_by_sheet(step, player, sheet)
+        if not sheets[1:]:
+            take_portrait(step, survivor.id, named(survivor))
         return
     for line in text.splitlines():
         refuse_commands(step, line)
     kind, name = _type_and_name(step, text, "/join")
     survivor = _make(step, player, kind, name or _free_name(step, player.name), typed=text)
+    take_portrait(step, survivor.id, named(survivor))
     if not name:
         rename = Choice(phrase("join.rename"), "/fix name", player, arguments=survivor)
         step.answer("", [rename])
 
 
-def _join_by_sheet(step: Step, player: Player, sheet: Sheet) -> None:
+def _join_by_sheet(step: Step, player: Player, sheet: Sheet) -> Survivor:
     if not (kind := read_type(step, sheet.archetype)):
         if guess := guess_type(step, sheet.archetype):
             raise Refusal("sheet.near_type", line=sheet.archetype_line, type=type_name(guess))
@@ -80,6 +84,7 @@ def _join_by_sheet(step: Step, player: Player, sheet: Sheet) -> None:
     survivor = _make(step, player, kind, sheet.name, sheet.background, typed=sheet.archetype)
     if sheet.fear not in (None, survivor.fear):
         step.answer(phrase("sheet.fear_starts", name=survivor, fear=survivor.fear))
+    return survivor
 
 
 @command("npc", "TYPE NAME", who=Who.ZM, examples=["/npc helpless Old Tom"])
@@ -87,7 +92,8 @@ def npc(step: Step, text: str) -> None:
     kind, name = _type_and_name(step, text, "/npc")
     if not name:
         raise Ask(phrase("join.npc_name", type=type_name(kind.name)), completes=f"/npc {kind.name}")
-    _make(step, None, kind, name, typed=text)
+    survivor = _make(step, None, kind, name, typed=text)
+    take_portrait(step, survivor.id, named(survivor))
 
 
 def type_choices(step: Step, line: str = "/join") -> list[Choice]:

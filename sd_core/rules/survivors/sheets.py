@@ -1,9 +1,10 @@
 """`/sheet` prints the form that `/join` reads."""
 
-from sd_core.api import Step, When, Who, command, covered, joined, lines, phrase
+from sd_core.api import Step, When, Who, command, covered, joined, lines, named, phrase
 from sd_core.api.gender import type_of
 from sd_core.api.truths import shown
 from sd_core.rules.survivors.backgrounds import background
+from sd_core.rules.survivors.portraits import portrait_of, take_portrait
 
 
 @command("sheet", "[NAME]", who=Who.ANYONE, when=When.CAMPAIGN, examples=["/sheet", "/sheet Rex"])
@@ -13,6 +14,8 @@ def sheet(step: Step, text: str) -> None:
         survivor = step.active()
     else:
         survivor, _ = step.survivor(text, "/sheet", campaign.survivors)
+    is_theirs = step.owns(survivor) or step.is_zm
+    is_new = is_theirs and take_portrait(step, survivor.id, named(survivor))
     truths = (
         phrase("sheet.truth", number=each.number, text=shown(each))
         for each in campaign.truths
@@ -36,4 +39,5 @@ def sheet(step: Step, text: str) -> None:
         journal=journal,
         fear=survivor.fear,
     )
-    step.answer(lines(form, phrase("sheet.notes", notes=joined(notes))))
+    portrait = None if is_new else portrait_of(step, survivor.id)
+    step.answer(lines(form, phrase("sheet.notes", notes=joined(notes))), picture=portrait)

@@ -51,7 +51,7 @@ def note(step: Step, text: str) -> None:
     notes = [e for e in reversed(private_history(step, Noted)) if e.actor == step.player.id]
     reader = Reader(text[:100])
     which = step.vocabulary.means(reader.take().key, "tell") and _WHICH.fullmatch(reader.prose())
-    if not text:
+    if not (text or step.picture(alone=True)):
         _list(step, notes, 0)
     elif which and which[1] == "+":
         _list(step, notes, int(which[2]))
@@ -66,13 +66,14 @@ def note(step: Step, text: str) -> None:
         require_at_most(_LONGEST_NOTE, text)
         if len(notes) >= _MOST_NOTES:
             raise Refusal("note.full", most=_MOST_NOTES)
-        step.keep(Noted(), Report(formatted(step.as_typed(text))), to=only(step.player))
+        report = Report(formatted(step.as_typed(text)), picture=step.picture())
+        step.keep(Noted(), report, to=only(step.player))
         step.answer(phrase("note.kept"))
 
 
 def _list(step: Step, notes: Sequence[Entry], passed: int) -> None:
     numbered = list(enumerate(notes, 1))[passed:]
-    rows = [phrase("note.row", number=n, text=each.retold) for n, each in numbered]
+    rows = [phrase("note.row", number=n, text=each.marked(each.retold)) for n, each in numbered]
     choices = [_to_tell(step, n, each) for n, each in numbered[:_MOST_CHOICES]]
     if numbered[_MOST_CHOICES:]:
         later = f"/note tell +{passed + _MOST_CHOICES}"
@@ -83,7 +84,7 @@ def _list(step: Step, notes: Sequence[Entry], passed: int) -> None:
 
 def _to_tell(step: Step, number: int, note: Entry) -> Choice:
     """Numbers shift when a note is removed, and a choice must never tell another one."""
-    label = phrase("note.tell", number=number, text=brief(note.retold, _LONGEST_LABEL))
+    label = phrase("note.tell", number=number, text=note.marked(brief(note.retold, _LONGEST_LABEL)))
     return Choice(label, f"/note tell @{_tag(note)}", step.player, Use.EACH)
 
 
@@ -102,4 +103,4 @@ def _tell(step: Step, notes: Sequence[Entry], number: int, *, by_tag: bool) -> N
     found = (each for n, each in enumerate(notes, 1) if number == (_tag(each) if by_tag else n))
     if not (note := next(found, None)):
         raise Refusal("note.gone" if by_tag else "note.unknown", number=number)
-    tell(step, note.result)
+    tell(step, note.result, note.picture)

@@ -49,7 +49,7 @@ def whisper(step: Step, text: str) -> None:
     recipients, words = _from_the_zm(step, text) if step.is_zm else _to_the_zm(step, sender, text)
     audience = privately(*recipients) if step.is_zm else privately(sender)
     is_first = all(entry.audience != audience for entry in step.history(Whispered))
-    report = Report(words, next=phrase("whisper.opens") if is_first else "")
+    report = Report(words, next=phrase("whisper.opens") if is_first else "", picture=step.picture())
     step.emit(Whispered(), report, to=audience, lasting=True)
     for recipient in recipients if step.is_zm or sender.active else ():
         answer = Choice(
@@ -68,7 +68,7 @@ def hand_over_missed(step: Step) -> None:
     for entry in reversed([each for each in step.history(Whispered) if each.fields.get("missed")]):
         missed = entry.event(Whispered).missed_by
         if step.player and step.player.id in missed and entry.words:
-            step.answer(entry.retold)
+            step.answer(entry.retold, picture=entry.picture)
             step.rewrite(entry, Whispered(tuple(missed - {step.player.id})), Report(*entry.words))
 
 
@@ -90,7 +90,7 @@ def without_recipient(step: Step, entry: Entry, text: Text) -> Text:
 def _to_the_zm(step: Step, sender: Player, text: str) -> tuple[list[Player], Words]:
     text = text if step.acting else take_label(step, text)
     campaign, reader = step.campaign, Reader(text)
-    if not text:
+    if not (text or step.picture(alone=True)):
         raise Ask(phrase("whisper.what"), completes="/whisper")
     if (named := _take_name(step, reader)) and ":" in reader.peek().gap and not step.owns(named):
         raise Refusal("whisper.only_to_zm", name=named)
@@ -110,7 +110,7 @@ def _from_the_zm(step: Step, text: str) -> tuple[list[Player], Words]:
         if player.is_out:
             key = "players.is_kicked" if player.kicked else "players.is_gone"
             raise Refusal(key, player=player)
-    if not text:
+    if not (text or step.picture(alone=True)):
         names = ", ".join(each.name for each in survivors)
         raise Ask(phrase("whisper.what"), completes=f"/whisper {names}:")
     words = phrase("whisper.from_zm", name=listed(survivors), text=_as_whispered(step, text))

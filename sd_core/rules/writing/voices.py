@@ -5,6 +5,7 @@ from sd_core.api import (
     Ask,
     Event,
     Narrated,
+    Picture,
     Refusal,
     Report,
     Said,
@@ -41,20 +42,21 @@ def say(step: Step, text: str) -> None:
         if not step.campaign.zombie_master.active:
             raise Refusal("cast.how")
     text = take_label(step, text)
-    survivor = step.active()
-    if not text:
+    survivor, picture = step.active(), step.picture(alone=not text)
+    if not (text or picture):
         raise Ask(phrase("voice.say_what", name=survivor), completes="/say")
     speech = tidy(step.as_typed(text))
     event = Said(survivor.id, survivor.name, text, if_styled(speech))
-    _post(step, event, phrase("voice.said", name=survivor, text=formatted(speech)))
+    _post(step, event, phrase("voice.said", name=survivor, text=formatted(speech)), picture)
 
 
 def _say_as(step: Step, member: Member, text: str) -> None:
-    if not text:
+    picture = step.picture(alone=not text)
+    if not (text or picture):
         raise Ask(phrase("voice.say_what", name=member.name), completes=f"/say as {member.name}:")
     zm, speech = step.campaign.zombie_master, tidy(step.as_typed(text))
     event = Narrated(zm.name, text, if_styled(speech), zm.id, member.name)
-    _post(step, event, phrase("voice.said", name=member.name, text=formatted(speech)))
+    _post(step, event, phrase("voice.said", name=member.name, text=formatted(speech)), picture)
     introduce(step, member)
 
 
@@ -67,21 +69,22 @@ def _say_as(step: Step, member: Member, text: str) -> None:
     examples=["/narrate The shutter groans."],
 )
 def narrate(step: Step, text: str) -> None:
-    if not text:
+    picture = step.picture(alone=not text)
+    if not (text or picture):
         raise Ask(phrase("voice.narrate_what"), completes="/narrate")
-    tell(step, tidy(step.as_typed(text)))
+    tell(step, tidy(step.as_typed(text)), picture)
 
 
-def tell(step: Step, telling: Text) -> None:
+def tell(step: Step, telling: Text, picture: Picture | None) -> None:
     zm = step.campaign.zombie_master
     event = Narrated(
         zm.name, plain(telling), if_styled(telling), player=0 if step.by_rule else zm.id
     )
-    _post(step, event, phrase("voice.narrated", text=formatted(telling)))
+    _post(step, event, phrase("voice.narrated", text=formatted(telling)), picture)
 
 
-def _post(step: Step, event: Event, words: Words) -> None:
+def _post(step: Step, event: Event, words: Words, picture: Picture | None) -> None:
     is_typed = not step.by_rule
-    step.emit(event, Report(words, echo=is_typed), to=TABLE, lasting=is_typed)
+    step.emit(event, Report(words, echo=is_typed, picture=picture), to=TABLE, lasting=is_typed)
     if step.private:
         step.answer(phrase("voice.heard"))

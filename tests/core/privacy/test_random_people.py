@@ -1,15 +1,19 @@
 """Several people in several rooms and solo games join, leave, are kicked and finish at random.
 
 The test keeps its own account of who is where, and answers each question as its asker meant.
+A secret's picture is as many pixels wide as its word's number says.
 """
 
 import re
 from dataclasses import dataclass, field
+from io import BytesIO
 from itertools import count
 from random import Random
 
 import pytest
+from PIL import Image
 
+from tests.support.pictures import drawing, pictures_in
 from tests.support.privacy import change, dm, everything
 
 PEOPLE, ROOMS = ("ann", "bob", "cat", "dan"), ("table", "attic", "cellar")
@@ -35,9 +39,18 @@ class Game:
         return who in self.players - self.kicked - self.gone
 
 
+def pictured(parcel):
+    """The words whose pictures it holds, on their own or in a book."""
+    if not (file := parcel.file):
+        return []
+    pictures = [file.content] if file.kind == "image" else pictures_in(file.content)
+    return [f"secret{Image.open(BytesIO(each)).width}x" for each in pictures]
+
+
 class World:
-    def __init__(self, table, rng):
-        self.table, self.rng, self.numbers = table, rng, count()
+    def __init__(self, table, rng, folder):
+        self.folder, self.pictures_seen = folder, 0
+        self.table, self.rng, self.numbers = table, rng, count(1)
         self.games, self.secrets, self.stops = [], {}, 0
         """`secrets` has each word's game, who may read it now, and whether the end opens it."""
 
@@ -45,7 +58,8 @@ class World:
         for sent in heard.sent:
             reader = sent.parcel.to.removeprefix("test:")
             alone = type(heard)(heard.ok, None, [], [sent])
-            for word in re.findall(r"secret\d+x", everything(alone)):
+            self.pictures_seen += len(pictures := pictured(sent.parcel))
+            for word in re.findall(r"secret\d+x", everything(alone)) + pictures:
                 game, readers, opens = self.secrets[word]
                 is_open = opens and game.is_over and (reader == game.place or game.has(reader))
                 assert reader in readers or is_open, f"{word} reached {reader}"
@@ -63,8 +77,8 @@ class World:
     def running(self, who):
         return [game for game in self.games if game.has(who) and not game.is_over]
 
-    def in_private(self, who, line, game):
-        heard = self.check(dm(self.table, who, line))
+    def in_private(self, who, line, game, file=None):
+        heard = self.check(dm(self.table, who, line, file=file))
         lines = heard.choices(who)
         if not (lines and all(each.startswith("/game ") for each in lines)):
             assert self.running(who) == [game], f"{line} was not asked about"
@@ -125,7 +139,11 @@ class World:
         )
         readers = {"note": {who}, "lines": {game.place, *PEOPLE}}.get(command, {who, game.zm})
         self.secrets[word] = game, readers, command != "note"
-        self.in_private(who, f"/{command} {word}", game)
+        number, file = int(word[len("secret") : -1]), self.folder / f"{word}.png"
+        file.write_bytes(drawing(0, (number, 1)))
+        # In turn: words alone, a picture alone, and both.
+        words = "" if number % 3 == 1 and command != "lines" else word
+        self.in_private(who, f"/{command} {words}", game, file if number % 3 else None)
 
     def stop(self, who):
         if not self.running(who):
@@ -155,8 +173,8 @@ class World:
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_no_private_word_strays_and_every_x_stops_the_game_that_was_meant(table, seed):
-    world = World(table, rng := Random(seed))
+def test_no_private_word_strays_and_every_x_stops_the_game_that_was_meant(table, seed, tmp_path):
+    world = World(table, rng := Random(seed), tmp_path)
     table.seed(seed)
     moves = {
         world.start: 2,
@@ -169,5 +187,10 @@ def test_no_private_word_strays_and_every_x_stops_the_game_that_was_meant(table,
     }
     for move in rng.choices(list(moves), list(moves.values()), k=TURNS):
         move(rng.choice(PEOPLE))
+    for who in PEOPLE:
+        world.finish(who)
+        for room in (*ROOMS, "dm"):
+            world.say(who, "/story md", room)
     assert world.stops > 3
     assert len(world.secrets) > 10
+    assert world.pictures_seen

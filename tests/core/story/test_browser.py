@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.chromium import chromium_tab
+from tests.support.pictures import drawing, photo
 from tests.support.story import play_the_ferry, story, write
 
 pytestmark = pytest.mark.browser
@@ -50,6 +51,19 @@ async def test_the_page_fits_the_screen_and_loads_nothing(tab, ferry, width):
     assert await tab.evaluate(STICKING_OUT) == []
     asked = [each["request"]["url"] for each in tab.heard("Network.requestWillBeSent")]
     assert [url for url in asked if not url.startswith("data:")] == [ferry.as_uri()]
+    assert tab.heard("Log.entryAdded") == []
+
+
+async def test_pictures_of_any_shape_fit_a_phone_undistorted(tab, party, tmp_path):
+    shapes = [photo((4000, 3000)), *(drawing(1, size) for size in [(1200, 90), (90, 1200), (9, 9)])]
+    for shape in shapes:
+        (file := tmp_path / "picture.jpg").write_bytes(shape)
+        for who, line in ("zed", "/narrate A map."), ("ann", "/diary Rain."), ("ann", "/sheet"):
+            party.say(who, line, file=file)
+    await tab.open(keep("pictures.html", story(party).encode()), width=360)
+    assert await tab.evaluate(STICKING_OUT) == []
+    stretch = "[...document.images].map(i => i.width / i.height * i.naturalHeight / i.naturalWidth)"
+    assert await tab.evaluate(stretch) == pytest.approx([1] * 9, rel=0.05)
     assert tab.heard("Log.entryAdded") == []
 
 

@@ -1,0 +1,29 @@
+"""Portraits. Each is an entry of the history, so it is struck and forgotten as words are."""
+
+from collections.abc import Iterator
+
+from sd_core.api import TABLE, Audience, Entry, Joined, Picture, Report, Step, Words, phrase
+from sd_core.api.events import Portrayed
+
+
+def take_portrait(step: Step, of: int | str, name: Words, to: Audience = TABLE) -> bool:
+    """Keeps the command's picture in place of an earlier one. False if it has none."""
+    if picture := step.picture():
+        for earlier in _portraits(step, of):
+            step.erase(earlier)
+        report = Report(phrase("portrait.kept", name=name), picture=picture)
+        step.emit(Portrayed(of), report, to=to)
+    return picture is not None
+
+
+def portrait_of(step: Step, of: int | str) -> Picture | None:
+    return next((entry.picture for entry in _portraits(step, of)), None)
+
+
+def _portraits(step: Step, of: int | str) -> Iterator[Entry]:
+    for entry in step.history(Portrayed, Joined):
+        # Anything older is of someone who had this id before an `/undo`.
+        if entry.fields.get("survivor") == of:
+            return
+        if entry.fields.get("of") == of:
+            yield entry
