@@ -15,7 +15,7 @@ from tests.support.random_games import next_move, start
 
 WRITTEN_BY_PEOPLE = re.compile(
     r"\b(ann|bob|cat|zed|table|attic|Nadia|Rex|June|Dot|Nobody|(Extra|Renamed)\d+"
-    r"|run|[Ss]till here|number \d+|Hush|Rain)\b"
+    r"|try|[Ss]till here|number \d+|Hush|Rain)\b"
 )
 # Dice notation, and lines with a code.
 THE_SAME_EVERYWHERE = re.compile(r"\b\d*d\d+\b|/(link|iam) \w+-[\w-]+")
