@@ -11,7 +11,17 @@ from tempfile import TemporaryDirectory
 
 MEASURES = (
     *("step", "on_telegram", "on_matrix", "growth", "by_post", "keeping", "start_up", "idle"),
-    *("ticks", "isolation", "bridge", "quiet", "capacity", "backlog", "migration", "posts"),
+    *(
+        "ticks",
+        "isolation",
+        "bridge",
+        "quiet",
+        "capacity",
+        "backlog",
+        "migration",
+        "pictures",
+        "posts",
+    ),
 )
 
 
