@@ -91,9 +91,12 @@ def new(step: Draft[StepContext], text: str) -> None:
 def _take_zm_rule(step: Draft[StepContext], reader: Reader) -> bool:
     """No other add-on is read here: `/new Infection Point` is only a title."""
     is_named = bool(reader) and _rule_name(step, reader.peek().key) == step.context.registry.zm_rule
-    if is_named:
-        reader.take()
-    return is_named
+    word, following = reader.peek(), reader.peek(1)
+    # In `Director of the Dead`, it starts the title.
+    if not is_named or (word.typed.istitle() and following.typed.islower() and not following.gap):
+        return False
+    reader.take()
+    return True
 
 
 def _require_room_for_a_campaign(step: Draft[StepContext]) -> None:

@@ -28,6 +28,7 @@ def test_a_decorated_sheet_is_read_as_a_plain_one(table, sheet):
         ("forum director: Night One", "Night One", False),
         ("director forum Night One", "Night One", False),
         ("Director's Cut", "Director's Cut", True),
+        ("Director of the Dead", "Director of the Dead", True),
         ("Ideas of March", "Ideas of March", True),
     ],
 )
