@@ -98,10 +98,12 @@ def _play(registry: Registry, table: BareTable, plan: Plan, seed: int, record: R
         if trying.rolls_with_gear(button := buttons[chosen], labels[chosen]):
             continue
         result = table.press(button)
-        if not result.accepted and button.command in own_commands and result.replies.here:
+        was_promised = button.command in own_commands and not trying.has_meddled
+        if result.accepted and button.option.use is Use.ONCE:
+            trying.between_moves(people)
+        elif not result.accepted and was_promised and result.replies.here:
             refusal = table.text(result.replies.here.words)
             raise RuleFailed(f"a choice that was on offer was refused: {refusal}")
-        trying.between_moves(people)
     _note(table, plan, record)
 
 

@@ -115,11 +115,12 @@ class BareTable:
 
     def press(self, button: Button) -> Result:
         option = button.option
-        if option.use is Use.EACH:
+        result = self.say(button.person, f"{option.command} {self.text(option.arguments)}".strip())
+        if option.use is Use.EACH or not result.accepted:
             self._taken.add((button.offer, option.command, button.person.account))
         else:
             self._drop(lambda offer: offer is button.offer)
-        return self.say(button.person, f"{option.command} {self.text(option.arguments)}".strip())
+        return result
 
     def buttons(self, people: Sequence[Person]) -> Iterator[list[Button]]:
         """For each message, newest first, the choices that are left and want no words."""

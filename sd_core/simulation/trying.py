@@ -22,10 +22,12 @@ class Trying:
         self._gear = sorted({each.word for each in rules.gear.values()} - usual.gear.keys())
         self._actions = {f"/{c.name}" for v in rules.variants if v.parts for c in v.commands}
         self._director = director
+        self.has_meddled = False
+        """The game has changed since the latest choices were offered, so one may be refused."""
 
     def between_moves(self, people: Sequence[Person]) -> None:
         """Time passes only while it matters, which keeps the scripts short."""
-        table = self._table
+        table, before = self._table, len(self._table.script)
         if table.campaign.countdown.due or table.campaign.timers.keys() - self._director.timers:
             table.wait(_SECONDS_A_MOVE)
         if self._actions and self._random.random() < _ACTS:
@@ -35,6 +37,7 @@ class Trying:
                 whom = choice.arguments
                 name = whom.name if isinstance(whom, Survivor) else table.text(whom)
                 table.say(person, f"{choice.command} {name}".strip())
+        self.has_meddled = len(table.script) > before
 
     def rolls_with_gear(self, button: Button, label: str) -> bool:
         """Whether they typed a risk with a rule's gear, in place of taking this choice."""
