@@ -102,7 +102,7 @@ def test_asking_for_what_is_already_so_is_accepted_and_is_no_step(party):
 
 
 def test_an_unknown_command_is_left_alone_unless_it_is_a_near_miss_or_private(party):
-    for line in ("/weather", "!!!", "/", "I would /risk it", "/usr/bin"):
+    for line in ("/weather", "!!!", "/", "I would /finish it", "/usr/bin"):
         assert party.say("ann", line).sent == []
     assert "/risk" in refused(party, "ann: /rsik run")
     assert "/help" in refused(party, "ann: /weather", room="dm")

@@ -48,7 +48,7 @@ def test_notes_and_whispers_change_nothing_that_others_see(make_table, rules):
 def exported(folder, table):
     with closing(Store(folder)) as store:
         taken = take_out(store, table.campaign.id)
-        taken.history = list(taken.history)
+        taken.history, taken.pictures = list(taken.history), list(taken.pictures)
     export = msgspec.json.encode(taken)
     # The ids of the ZM's messages are random. That of a private message would still show.
     return re.sub(rb'(?<=#table)[^"]+', b"", export)
