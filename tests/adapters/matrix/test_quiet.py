@@ -34,7 +34,11 @@ async def test_a_failure_adds_only_a_ping_of_one_line(referee, zed, ann):
             await ann.hear(room, "your move")
 
     events = from_bot(referee, ann, room)
-    events = events[events.index(first) + 1 :]
+    # The number reactions to the game's first choices may come late.
+    before = {heard.id for heard in events[: events.index(first) + 1]}
+    events = [
+        each for each in events if before.isdisjoint([each.id, each.relation.get("event_id")])
+    ]
     assert len(events) == 10 + 3, [heard.content for heard in events]
     pings = [
         (heard.body, heard.pings) for heard in events if "matrix.to" in heard.html or heard.pings
