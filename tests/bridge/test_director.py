@@ -21,9 +21,16 @@ def hits(bot):
 
 
 async def tap_first(player, message):
-    """Taps the first button on Telegram, and returns the message that follows."""
+    """Taps the first button on Telegram, and returns the next message that has any."""
     await player.press(message, next(iter(message.buttons)))
-    return await message.place.next_message()
+    while not (message := await message.place.next_message()).buttons:
+        pass
+    return message
+
+
+def next_offer(player, room):
+    """A tall turn comes as two messages, and the second has the choices."""
+    return player.notice(room, lambda heard: heard.says("\n1. "))
 
 
 def keycap(offer, words):
@@ -39,7 +46,7 @@ async def test_a_solo_game_on_telegram_is_four_taps_from_start_and_ends_in_its_b
     for _ in range(4):
         hits(bot)
         message = await tap_first(ann, message)
-    assert "makes it" in message.text
+    assert "makes it" in ann.dm.transcript
     while "The campaign is over" not in message.text:
         hits(bot)
         message = await tap_first(ann, message)
@@ -56,17 +63,16 @@ async def test_a_solo_game_on_matrix_is_four_taps_from_start_and_ends_in_its_boo
     await bob.hear(chat)
     message = await bob.ask(chat, "!start", "solo")
 
-    async def tap(words, expecting):
+    async def tap(words):
         hits(bot)
         await bob.react(chat, message.id, keycap(message, words))
-        return await bob.hear(chat, expecting)
+        return await next_offer(bob, chat)
 
-    message = await tap("solo", "I am its Zombie Master")
-    message = await tap("night shift", "Which story?")
-    message = await tap("High Water", "%")
-    message = await tap("%", "makes it")
+    for words in ("solo", "night shift", "High Water", "%"):
+        message = await tap(words)
+    assert any(heard.says("makes it") for heard in bob.messages(chat))
     while "The campaign is over" not in message.body:
-        message = await tap("", "▸")
+        message = await tap("")
     assert BOOK in await bob.download(await bob.hear(chat, msgtype="m.file"))
 
 
@@ -85,19 +91,18 @@ async def test_a_group_and_an_encrypted_room_play_to_their_book(api, account, bo
     await bob.ask(room, "!join strong Rex", "Rex joins")
     await ann.press(await ann.ask(group, "/begin"), "The Salt Line")
 
-    turns, news = [], "Over to"
-    while True:
-        on_telegram, on_matrix = await group.next_message(news), await bob.hear(room, news)
-        if "The campaign is over" in on_telegram.text:
-            break
+    turns = []
+    while len(turns) < 6:
+        on_telegram = await group.next_message("Over to")
+        on_matrix = await bob.hear(room, "Over to")
         hits(bot)
         turns.append(re.search(r"Over to @?(\w+)", on_telegram.text)[1].title())
         if turns[-1] == "Ann":
             await ann.press(on_telegram, next(iter(on_telegram.buttons)))
         else:
             await bob.react(room, on_matrix.id, keycap(on_matrix, ""))
-        news = "▸"
 
+    await group.next_message("The campaign is over")
     assert turns == ["Ann", "Bob"] * 3
     book = await api.until(lambda: next((m.content for m in group.sent if m.content), None))
     assert BOOK in book

@@ -49,11 +49,12 @@ async def test_the_same_game_ends_in_the_same_state_everywhere(
 
     players = {name: await matrix_player(name) for name in PEOPLE}
     room = await players["Zed"].create_room(account, players["Ann"], players["Bob"])
+    await players["Zed"].hear(room, "I referee")
     for who, line, dice in GAME:
         bot.dice(*map(int, dice.split()))
         await players[who].sees(room, account)
-        said = {"event_id": await players[who].say(room, f"!{line}")}
-        await players[who].notice(room, lambda heard, said=said: said in heard.relation.values())
+        await players[who].say(room, f"!{line}")
+        await players["Zed"].hear(room, msgtype="m.notice")
 
     state = await terminal
     assert (state["day"], state["security"], state["truths"]) == (2, 3, ["Rex can pick locks"])

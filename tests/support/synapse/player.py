@@ -198,10 +198,10 @@ class Player:
         )
 
     def _is_reply(self, room: str, heard: Heard) -> bool:
-        """Talk is an `m.text` in a group, relayed or not, and pings nobody."""
+        """In a group, an `m.text` is talk or a ping."""
         is_direct = self.client.rooms[room].name != GROUP_NAME
         pings = heard.content.get("m.mentions")
-        return heard.msgtype == "m.notice" or bool(pings) or (is_direct and pings is not None)
+        return heard.msgtype == "m.notice" or (is_direct and pings is not None)
 
     async def react(self, room: str, target: str, key: str) -> str:
         relation = {"rel_type": "m.annotation", "event_id": target, "key": key}
