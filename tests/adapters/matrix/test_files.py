@@ -97,7 +97,8 @@ async def test_a_sticker_crosses_as_a_picture_with_an_extension(zed, ann, rooms)
     file = (await zed.hear(sealed, msgtype="m.image")).content["file"]
     sticker = {"body": "A scream", "file": file, "info": {"mimetype": "image/webp"}}
     await zed.send(sealed, sticker, "m.sticker")
-    assert (await ann.hear(clear, msgtype="m.image")).body == "A scream.webp"
+    image = await ann.hear(clear, msgtype="m.image")
+    assert image.content["filename"] == "A scream.webp"
 
 
 async def test_a_spoiler_stays_covered_in_a_relay_an_edit_and_a_picture(zed, ann, rooms):
