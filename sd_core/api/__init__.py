@@ -40,7 +40,7 @@ from sd_core.api.events import (
     Undone,
     privately,
 )
-from sd_core.api.files import Chronicle, Document, Translatable
+from sd_core.api.files import Chronicle, Document, Section, Translatable
 from sd_core.api.form import Form
 from sd_core.api.hooks import hookimpl
 from sd_core.api.model import (
@@ -176,6 +176,7 @@ __all__ = [
     "RuleSwitched",
     "Said",
     "Search",
+    "Section",
     "SessionBegan",
     "SessionEnded",
     "Setting",

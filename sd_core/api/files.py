@@ -12,6 +12,15 @@ from sd_core.api.words import Words
 from sd_core.text.spans import Text
 
 
+class Section(Struct, frozen=True):
+    """A rule's own part of the book, after the last chapter."""
+
+    title: Words
+    words: Words = ""
+    svg: str = ""
+    """A drawing, as a whole SVG document."""
+
+
 class Chronicle(Struct, frozen=True):
     """What a file is made from."""
 
@@ -27,6 +36,8 @@ class Chronicle(Struct, frozen=True):
     """The bytes of an entry's picture, unless they are missing."""
     room: str = ""
     """The name of the campaign's first room."""
+    sections: Callable[[], Sequence[Section]] = tuple
+    """What the rules in force add to the book."""
 
 
 class Document(Struct, frozen=True):

@@ -12,6 +12,7 @@ import pluggy
 
 from sd_core.api.commands import Call
 from sd_core.api.events import Event, RiskTaken
+from sd_core.api.files import Chronicle, Section
 from sd_core.api.model import Player, Survivor
 from sd_core.api.numbers import Counter
 from sd_core.api.risk import Pool, Risk
@@ -138,6 +139,11 @@ def status_lines(step: Step) -> Words | None:
 @hookspec(firstresult=True)
 def footer(step: Step) -> Words | None:
     """The last lines of what a step says in a room."""
+
+
+@hookspec
+def book_section(chronicle: Chronicle) -> Section | None:
+    """A section for the book. Everyone reads it, and the campaign's slots may hold secrets."""
 
 
 @hookspec

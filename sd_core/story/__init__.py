@@ -22,10 +22,11 @@ from sd_core.api import (
     load_wording,
     phrase,
 )
+from sd_core.story.in_chat import read_out, to_read
 from sd_core.story.layout import Layout
 from sd_core.story.markdown import as_markdown
 from sd_core.story.page import as_page
-from sd_core.text.spelling import visible
+from sd_core.text.spelling import read_number, visible
 
 CHAPTERS = Setting[str]("chapters", "session", "word", words=("session", "day"))
 _FORMATS = {"md": "md", "markdown": "md", "html": "html"}
@@ -38,18 +39,24 @@ _LONGEST_FILE_NAME = 60
 
 @command(
     "story",
-    "[prose] [md]",
+    "[prose] [md] | read",
     who=Who.ANYONE,
     when=When.CAMPAIGN,
     only_reads=lambda *_: True,
-    examples=["/story", "/story prose", "/story md"],
+    examples=["/story", "/story prose", "/story md", "/story read"],
 )
 def story(step: Step, text: str) -> None:
-    options = {_option(step, word.key) for word in Reader(text[:100]).words}
+    reader = Reader(text[:100])
+    if step.vocabulary.means(reader.take().key, "read"):
+        read_out(step, read_number(reader.rest()) or 1, by_day=step.setting(CHAPTERS) == "day")
+        return
+    options = {_option(step, word.key) for word in reader.words}
     if "" in options:
         raise Refusal("story.format")
     caption = phrase("story.markdown" if "md" in options else "story.caption")
     step.send_file("story", caption, sorted(options))
+    if not options:
+        step.answer(phrase("story.or_here"), [to_read(1)])
 
 
 def _option(step: Step, word: str) -> str:

@@ -10,7 +10,7 @@ from sd_core.api.pictures import Picture
 from sd_core.text.spans import Text
 
 Kind = Literal["narration", "speech", "diary", "truth", "event", "danger", "death", "roll", "note"]
-"""An `event` is part of the plot. A `note` is bookkeeping."""
+"""An `event` is part of the plot. A `note` only gives a number that dice decided."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +34,14 @@ class Passage:
     stamp: str = ""
     """It says that the table could not read this at the time."""
     picture: Picture | None = None
+    lead: Text = ()
+    """What a player said that they would try. It stands before the roll."""
 
 
 @dataclass(frozen=True)
 class Day:
     mark: str
     """Empty where the day is the chapter."""
-    tally: str
-    """How things stood at its first passage."""
     passages: list[Passage]
 
 
@@ -49,6 +49,8 @@ class Day:
 class Chapter:
     title: str
     days: list[Day]
+    name: str = ""
+    """The one that the ZM gave it."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,29 @@ class Portrait:
     fate: str
     how: Text
     picture: Picture | None = None
+    deeds: Text = ()
+    parting: Text = ()
+    """The last of their words."""
+
+
+@dataclass(frozen=True)
+class Acquaintance:
+    """One of the cast outside the party."""
+
+    name: str
+    met: str
+    first_words: Text
+    picture: Picture | None
+
+
+@dataclass(frozen=True)
+class Appendix:
+    """A rule's own section."""
+
+    title: str
+    text: Text
+    drawing: str
+    """A `data:` URI, or empty."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +93,8 @@ class Book:
     subtitle: str
     cast: list[Portrait]
     chapters: list[Chapter]
+    met: list[Acquaintance]
+    appendices: list[Appendix]
     truths: list[tuple[int, Text, str]]
     """Each with its number and its author."""
     tallies: list[Tally]

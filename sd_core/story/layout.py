@@ -1,5 +1,7 @@
 """Lays the book out: its cast, its chapters, and the days within them."""
 
+from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
@@ -14,17 +16,24 @@ from sd_core.api import (
     Status,
     Survivor,
     Words,
+    brief,
+    joined,
     phrase,
     term,
 )
+from sd_core.api.files import Section
 from sd_core.api.gender import type_of
 from sd_core.api.model import Tally
 from sd_core.api.spoilers import covered
 from sd_core.api.truths import shown, truth_of
-from sd_core.story.book import Book, Chapter, Day, Passage, Portrait
+from sd_core.api.words import formatted
+from sd_core.story.book import Acquaintance, Appendix, Book, Chapter, Day, Passage, Portrait
+from sd_core.story.deeds import Deeds, words_of
 from sd_core.story.passages import Passages
 from sd_core.story.pictures import portraits, uri_of
 from sd_core.text.spans import plain
+
+_LONGEST_QUOTE = 160
 
 
 class _Placed(NamedTuple):
@@ -33,6 +42,7 @@ class _Placed(NamedTuple):
     passage: Passage
     is_described: bool
     """It is a risk, and its player said what they tried."""
+    step: int
 
 
 class Layout:
@@ -44,7 +54,12 @@ class Layout:
         self._by_day = chronicle.settings.get("chapters") == "day"
         self._tallies: list[Tally] = []
         self._latest: dict[tuple[str, int], Entry] = {}
-        """By its kind and its survivor, each arrival and each end."""
+        """By its kind and its survivor, each arrival, background and end."""
+        self._deeds: dict[int, Deeds] = defaultdict(Deeds)
+        self._first_words: dict[str, Entry] = {}
+        self._names: dict[str, str] = {}
+        """Of chapters, by their titles."""
+        self._sections = chronicle.sections
         self._uri_of, portrayals = partial(uri_of, chronicle), list[Entry]()
         for entry in self._entries:
             self._tallies.append(entry.tally)
@@ -52,6 +67,12 @@ class Layout:
                 portrayals.append(entry)
             if entry.kind in ("Joined", "Died", "Destroyed"):
                 self._latest[entry.kind, entry.fields["survivor"]] = entry
+            if entry.kind in ("Joined", "BackgroundWritten"):
+                self._latest["background", entry.fields["survivor"]] = entry
+            if isinstance(survivor := entry.fields.get("survivor"), int):
+                self._deeds[survivor].add(entry)
+            if entry.kind == "Narrated" and entry.fields.get("voice"):
+                self._first_words.setdefault(entry.fields["voice"], entry)
         self._portraits = portraits(portrayals)
 
     def book(self) -> Book:
@@ -64,6 +85,8 @@ class Layout:
             subtitle=word(subtitle, days=campaign.day, zm=campaign.zombie_master.name),
             cast=[self._portrait(survivor) for survivor in campaign.survivors],
             chapters=self._chapters(),
+            met=list(self._met()),
+            appendices=[self._appendix(section) for section in self._sections()],
             truths=[
                 (truth.number, (shown(truth),), campaign.survivor(truth.author).name)
                 for truth in campaign.truths
@@ -76,10 +99,15 @@ class Layout:
 
     def _chapters(self) -> list[Chapter]:
         placed = list(_without_pictures_captioned_later(list(self._placed())))
+        _put_pages_after_their_scenes(placed, has_zm=self._campaign.has_zm)
         if self._is_prose:
             placed = list(_without_narrated_rolls(placed, has_zm=self._campaign.has_zm))
         return [
-            Chapter(title, [self._day(title, list(day)) for _, day in groupby(its, _day_of)])
+            Chapter(
+                title,
+                [self._day(title, list(day)) for _, day in groupby(its, _day_of)],
+                self._names.get(title, ""),
+            )
             for title, its in groupby(placed, lambda each: each.chapter)
         ]
 
@@ -94,6 +122,8 @@ class Layout:
                 chapter, is_over = word("afterwards"), True
             if self._by_day and has_begun and not is_over:
                 chapter = word("day", day=entry.tally.day)
+            if entry.kind == "SessionBegan" and entry.fields.get("title"):
+                self._names[chapter] = entry.fields["title"]
             # The cast has those who were there from the start.
             if entry.kind == "Joined" and not has_begun:
                 continue
@@ -106,33 +136,49 @@ class Layout:
                 # A rule's epilogue has the last chapter's title, so the chapter starts there.
                 chapter, is_over = word("afterwards"), True
             else:
-                yield _Placed(chapter, entry.tally, passage, bool(entry.fields.get("description")))
+                is_described = bool(entry.fields.get("description"))
+                yield _Placed(chapter, entry.tally, passage, is_described, entry.step)
 
     def _day(self, chapter: str, placed: Sequence[_Placed]) -> Day:
         word, tally, passages = self._word, placed[0].tally, [each.passage for each in placed]
-        if chapter in (word("prologue"), word("afterwards")):
-            return Day("", "", passages)
-        key, security = "tally" if tally.security is None else "sheltered", tally.security or 0
-        standing = word(key, clock=tally.clock, supplies=tally.supplies, security=security)
-        mark = "" if self._by_day else word("day", day=tally.day)
-        return Day(mark, "" if self._is_prose else standing, passages)
+        has_no_mark = self._by_day or chapter in (word("prologue"), word("afterwards"))
+        return Day("" if has_no_mark else word("day", day=tally.day), passages)
+
+    def _met(self) -> Iterator[Acquaintance]:
+        party = {survivor.name for survivor in self._campaign.survivors}
+        for name, entry in self._first_words.items():
+            if name not in party:
+                words = self._present(brief(formatted(words_of(entry)), _LONGEST_QUOTE))
+                met, picture = self._word("met_on", day=entry.tally.day), self._portraits.get(name)
+                yield Acquaintance(name, met, self._passages.quoted(words), picture)
+
+    def _appendix(self, section: Section) -> Appendix:
+        """As an image, a drawing can run and load nothing."""
+        drawing = f"data:image/svg+xml;base64,{b64encode(section.svg.encode()).decode()}"
+        title, text = plain(self._present(section.title)), self._present(section.words)
+        return Appendix(title, text, drawing if section.svg else "")
 
     def _portrait(self, survivor: Survivor) -> Portrait:
-        arrival, death = (self._latest.get((kind, survivor.id)) for kind in ("Joined", "Died"))
+        arrival, death = (self._latest.get((kind, survivor.id)) for kind in ("background", "Died"))
+        journal = (arrival.fields.get("journal") or arrival.fields.get("text")) if arrival else ""
+        deeds = self._deeds[survivor.id]
         campaign, present = self._campaign, self._present
         key = "book.role" if survivor.player else "book.npc"
         role = phrase(key, type=type_of(survivor), player=campaign.owner(survivor))
         day = death.tally.day if death else campaign.day
         turned = survivor.status is Status.DEAD and death and death.event(Died).turned
+        has_left = survivor.status is Status.RETIRED
         walks = turned and ("Destroyed", survivor.id) not in self._latest
         return Portrait(
             survivor.name,
             plain(present(role)),
-            present(covered(arrival.fields["journal"], arrival.spoilers)) if arrival else (),
+            present(covered(journal, arrival.spoilers)) if arrival and journal else (),
             survivor.status,
             self._word(f"fate.{Status.ZOMBIE if walks else survivor.status}", day=day),
             present(_how(death)) if death else (),
             self._portraits.get(survivor.id),
+            present(joined(deeds.told(deeds.last_day if has_left else day), " ")),
+            self._passages.quoted(present(deeds.parting())),
         )
 
 
@@ -152,6 +198,26 @@ def _without_pictures_captioned_later(placed: Sequence[_Placed]) -> Iterator[_Pl
     for each, next_picture in zip(placed, following, strict=False):
         if not next_picture or each.passage.picture != next_picture or plain(each.passage.text):
             yield each
+
+
+def _put_pages_after_their_scenes(placed: list[_Placed], *, has_zm: bool) -> None:
+    """A page may be written while a roll awaits its narration, or a rule's scene its outcome."""
+    for at in reversed(range(len(placed) - 1)):
+        page, following = placed[at], placed[at + 1]
+        if page.passage.kind != "diary":
+            continue
+        before = (placed[n].passage.kind for n in reversed(range(at)))
+        is_after_roll = next((kind for kind in before if kind != "diary"), None) == "roll"
+        kind, end = following.passage.kind, at + 1
+        if (is_after_roll and kind == "narration") if has_zm else kind == "event":
+            scene = page.chapter, page.tally.day, following.step
+            while end < len(placed) and _scene_of(placed[end]) == scene:
+                end += 1
+            placed[at:end] = [*placed[at + 1 : end], page]
+
+
+def _scene_of(placed: _Placed) -> tuple[str, int, int]:
+    return placed.chapter, placed.tally.day, placed.step
 
 
 def _without_narrated_rolls(placed: Sequence[_Placed], *, has_zm: bool) -> Iterator[_Placed]:

@@ -21,7 +21,9 @@ _MOST_ROWS = 30
 
 
 def as_markdown(book: Book) -> Iterator[str]:
-    blocks = chain(_opening(book), _chapters(book), _closing(book), _definitions(book))
+    blocks = chain(
+        _opening(book), _chapters(book), _appendices(book), _closing(book), _definitions(book)
+    )
     for number, block in enumerate(blocks):
         yield f"\n{block}\n" if number else f"{block}\n"
 
@@ -40,15 +42,27 @@ def _opening(book: Book) -> Iterator[str]:
 
 def _chapters(book: Book) -> Iterator[str]:
     for chapter in book.chapters:
-        yield f"## {_inline(chapter.title)}"
+        yield f"## {_inline(' · '.join(filter(None, [chapter.title, chapter.name])))}"
         for day in chapter.days:
             if day.mark:
                 yield f"### {_inline(day.mark)}"
-            if day.tally:
-                yield f"*{_inline(day.tally)}*"
             for passage in day.passages:
                 yield from _figure(book, passage.picture, book.word("picture"))
                 yield from filter(None, [_passage(passage)])
+
+
+def _appendices(book: Book) -> Iterator[str]:
+    if book.met:
+        yield f"## {_inline(book.word('met'))}"
+    for one in book.met:
+        yield from _figure(book, one.picture, one.name)
+        yield f"**{_inline(one.name)}**  \n{_inline(one.met)}"
+        yield _quoted(_rich(one.first_words))
+    for appendix in book.appendices:
+        yield f"## {_inline(appendix.title)}"
+        if appendix.drawing:
+            yield f"![{_inline(appendix.title)}]({appendix.drawing})"
+        yield _rich(appendix.text)
 
 
 def _closing(book: Book) -> Iterator[str]:
@@ -67,7 +81,9 @@ def _closing(book: Book) -> Iterator[str]:
         yield f"## {word('ends' if book.finished else 'ends_so_far')}"
     for one in book.cast:
         parts = f"**{_inline(one.name)}**", _inline(one.fate), _rich(one.how)
-        yield " · ".join(filter(None, parts))
+        yield f"{' · '.join(filter(None, parts))}  \n{_rich(one.deeds)}"
+        if one.parting:
+            yield _quoted(_rich(one.parting))
     yield f"**{word('the_end' if book.finished else 'to_be_continued')}**"
     yield word("colophon")
 
@@ -87,7 +103,8 @@ def _figure(book: Book, picture: Picture | None, about: str) -> Iterator[str]:
 def _definitions(book: Book) -> Iterator[str]:
     """The pictures' bytes come last, so that the text can still be read in an editor."""
     passages = (each for chapter in book.chapters for day in chapter.days for each in day.passages)
-    pictures = [*(one.picture for one in book.cast), *(each.picture for each in passages)]
+    pictures = [*(one.picture for one in book.cast), *(one.picture for one in book.met)]
+    pictures += [*(each.picture for each in passages)]
     for picture in {each.id: each for each in pictures if each}.values():
         if uri := book.uri_of(picture):
             yield f"[{picture.id}]: {uri}"
@@ -98,9 +115,10 @@ def _passage(passage: Passage) -> str:
     if passage.kind == "diary":
         return _quoted(f"**{voice}**{f' · *{stamp}*' if stamp else ''}\n\n{text}")
     before = f"*{stamp}:* " if stamp else f"**{voice}:** " if voice else ""
-    rolls = "".join(f" `{roll.spelled}` {_inline(roll.caption)}" for roll in passage.rolls)
+    rolls = "".join(f" `{roll.spelled}` {_inline(roll.caption)}".rstrip() for roll in passage.rolls)
     detail = f"  \n{_rich(passage.detail)}" if passage.detail else ""
-    return f"{before}{text}{rolls}{detail}"
+    lead = f"{_rich(passage.lead)}  \n" if passage.lead else ""
+    return f"{before}{lead}{text}{rolls}{detail}"
 
 
 def _table(book: Book) -> Iterator[str]:

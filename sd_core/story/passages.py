@@ -13,16 +13,14 @@ from sd_core.api import (
     Said,
     ShelterSought,
     Words,
-    joined,
     phrase,
     show_faces,
-    term,
 )
-from sd_core.api.shelter import show_hits_on
 from sd_core.api.spoilers import covered
 from sd_core.api.truths import retold_now
-from sd_core.api.words import Phrase, Value, formatted
+from sd_core.api.words import Phrase, Retold, Series, Value, formatted
 from sd_core.story.book import Kind, Passage, Roll
+from sd_core.story.deeds import words_of
 from sd_core.text.spans import Span, Style, Text, excerpt, merged, plain
 
 _KINDS: dict[str, Kind | None] = {
@@ -31,21 +29,40 @@ _KINDS: dict[str, Kind | None] = {
     "SessionBegan": None,
     "Ticked": None,
     "Portrayed": None,
+    "Introduced": None,
+    "BackgroundWritten": None,
+    "Regrouped": None,
+    "AttackEnded": None,
     "session.ended": None,
-    "clock.bare_twist": "note",
-    "clock.no_way_in": "note",
-    "clock.twist_over": "note",
-    "AttackEnded": "note",
+    "clock.bare_twist": None,
+    "clock.no_way_in": None,
+    "clock.twist_over": None,
+    "groups.split": None,
+    "groups.split_as": None,
+    "groups.left": None,
+    "groups.left_as": None,
     "FearChecked": "note",
-    "fear.reason": "note",
+    "RiskTaken": "roll",
+    "ShelterSought": "roll",
     "AttackBegan": "danger",
     "Breached": "danger",
     "Died": "death",
     "TruthRecorded": "truth",
 }
-"""By an event's name, or a notice's phrase. The headings tell those that have no kind."""
+"""By an event's name, or a notice's phrase. What has no kind is a heading or bookkeeping."""
+_NO_HIT = 7
 _QUOTES = frozenset('"“”„«»')
 _SENTENCE = re.compile(r".+?(?:[.!?…](?:\s+|$)|\n|$)|\n")
+
+
+def is_bookkeeping(entry: Entry) -> bool:
+    """Whether it tells nothing of the story, with the dice left out."""
+    return bool(entry.fields.get("aside")) or _kind(entry) in (None, "note")
+
+
+def _kind(entry: Entry) -> Kind | None:
+    key = _key(entry) if entry.kind == "Notice" else entry.kind
+    return _KINDS.get(key, "note" if entry.dice else "event")
 
 
 class Passages:
@@ -54,7 +71,7 @@ class Passages:
         self._is_prose = "prose" in chronicle.options
         # A long campaign says the same few things thousands of times.
         self.word, self._plain = cache(self._word), cache(self._as_plain)
-        self._terms, self._faces = cache(self._show_terms), cache(self._show_faces)
+        self._faces = cache(self._show_faces)
 
     def of(self, entry: Entry) -> Passage | None:
         if entry.fields.get("aside") or not (passage := self._passage(entry)):
@@ -81,16 +98,23 @@ class Passages:
             case "Joined":
                 name = self._name(entry.fields["survivor"])
                 return Passage("event", self._say("arrives", name=name))
-            case "Breached" if self._is_prose and (place := _value(entry, "place")):
+        return self._news(entry)
+
+    def _news(self, entry: Entry) -> Passage | None:
+        match entry.kind:
+            case "Breached" if place := _value(entry, "place"):
                 return Passage("danger", self._say("breach", place=place))
-            case "Notice" if self._is_prose and _key(entry) == "fear.reason":
+            case "Notice" if _key(entry) == "fear.reason":
                 return Passage("event", self._say("fright", reason=_value(entry, "reason")))
-        key = _key(entry) if entry.kind == "Notice" else entry.kind
-        if not (kind := _KINDS.get(key, "note" if entry.dice else "event")):
+            case "Notice" if _key(entry) == "shelter.granted":
+                return Passage("event", self._say("shelter", place=_value(entry, "place")))
+        if not (kind := _kind(entry)):
             return None
-        text = self._retold(entry, retold_now(entry, self._campaign))
-        detail = self._retold(entry, entry.retold_detail)
-        return Passage(kind, text, detail=detail) if text else None
+        if not (text := self._retold(entry, retold_now(entry, self._campaign))):
+            return None
+        if entry.dice and not self._is_prose and entry.kind != "FearChecked":
+            return Passage(kind, text, rolls=[self._roll(entry.dice, _NO_HIT, 0, "")])
+        return Passage(kind, text, detail=self._retold(entry, entry.retold_detail))
 
     def _narration(self, entry: Entry) -> Passage:
         told = entry.event(Narrated)
@@ -98,14 +122,18 @@ class Passages:
             voice = self._plain(_value(entry, "name"))
         else:
             voice = "" if told.narrator == self._campaign.zombie_master.name else told.narrator
+        if entry.fields.get("voice"):
+            return Passage("speech", self.quoted(words_of(entry)), voice)
         return Passage("narration", told.formatted or (Span(told.text),), voice)
 
     def _speech(self, entry: Entry) -> Passage:
         said = entry.event(Said)
-        text = said.formatted or (Span(said.text),)
-        if said.text and _QUOTES.isdisjoint(said.text):
-            text = self._say("quoted", text=formatted(text))
-        return Passage("speech", text, self._plain(_value(entry, "name")) or said.name)
+        voice = self._plain(_value(entry, "name")) or said.name
+        return Passage("speech", self.quoted(words_of(entry)), voice)
+
+    def quoted(self, text: Text) -> Text:
+        has_marks = not plain(text) or not _QUOTES.isdisjoint(plain(text))
+        return text if has_marks else self._say("quoted", text=formatted(text))
 
     def _page(self, page: DiaryWritten) -> Passage:
         name = self._name(page.survivor)
@@ -123,29 +151,28 @@ class Passages:
         risk = entry.event(RiskTaken)
         rolls = []
         if risk.faces and not self._is_prose:
-            terms = self._terms(risk.hits_on, risk.used)
-            rolls.append(self._roll(risk.faces, risk.hits_on, risk.fear, terms))
+            rolls.append(self._roll(risk.faces, risk.hits_on, risk.fear, ""))
             if risk.opponent and risk.against:
                 rolls.append(self._roll(risk.against, 6, 0, self._name(risk.opponent)))
-        return Passage("roll", _quiet(self._retold(entry, entry.retold)), rolls=rolls)
+        told = entry.words[0] if entry.words else ""
+        if not (risk.description and isinstance(told, Series)):
+            return Passage("roll", _quiet(self._retold(entry, entry.retold)), rolls=rolls)
+        outcome = _quiet(self._retold(entry, Retold(told.parts[0], entry.result)))
+        lead = self._present(covered(risk.description, entry.spoilers))
+        return Passage("roll", outcome, self._name(risk.survivor), rolls=rolls, lead=lead)
 
     def _search(self, entry: Entry) -> Passage:
         search = entry.event(ShelterSought)
-        if self._is_prose:
-            key = "shelter" if search.outcome is Outcome.SUCCESS else "no_shelter"
-            place = covered(search.name, entry.spoilers) or phrase("shelter.somewhere")
-            return Passage("event", self._say(key, place=place))
-        roll = self._roll(search.faces, search.hits_on, 0, self._terms(search.hits_on))
-        text = _quiet(self._retold(entry, entry.retold))
-        return Passage("roll", text, rolls=[roll] if search.faces else [])
+        key = "shelter" if search.outcome is Outcome.SUCCESS else "no_shelter"
+        place = covered(search.name, entry.spoilers) or phrase("shelter.somewhere")
+        has_dice = search.faces and not self._is_prose
+        rolls = [self._roll(search.faces, search.hits_on, 0, "")] if has_dice else []
+        return Passage("event", self._say(key, place=place), rolls=rolls)
 
     def _roll(self, faces: tuple[int, ...], hits_on: int, fear: int, caption: str) -> Roll:
         afraid = [self._faces(faces[:fear], hits_on, fear)] if fear else []
         others = (self._faces((face,), hits_on, 0) for face in faces[fear:])
         return Roll(faces, hits_on, fear, " ".join([*afraid, *others]), caption)
-
-    def _show_terms(self, hits_on: int, gear: str | None = None) -> str:
-        return self._as_plain(joined([term("gear", gear) if gear else "", show_hits_on(hits_on)]))
 
     def _show_faces(self, faces: tuple[int, ...], hits_on: int, fear: int) -> str:
         return self._as_plain(show_faces(faces, hits_on=hits_on, fear=fear))

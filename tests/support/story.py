@@ -55,5 +55,5 @@ def play_the_ferry(table):
 
 
 def story(table, form="html", *, who="zed", room="table"):
-    [sent] = table.say(who, f"/story {form}", room=room).sent
+    [sent] = (s for s in table.say(who, f"/story {form}", room=room).sent if s.parcel.file)
     return sent.parcel.file.content.decode()

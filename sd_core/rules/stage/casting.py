@@ -31,26 +31,34 @@ _MOST_PREPARED, _MOST_NOTES, _LONGEST_NOTE, _GLIMPSE = 100, 10, 1000, 80
 _NAME_AND_NOTE = re.compile(r"[:：\n]|\s[—–-]\s")
 
 
+def _only_reads(step: Step, text: str) -> bool:
+    return not (_NAME_AND_NOTE.search(text) or _to_remove(step, text))
+
+
+def _to_remove(step: Step, text: str) -> str:
+    reader = Reader(text[:200])
+    return reader.rest() if step.vocabulary.means(reader.take().key, "remove") else ""
+
+
 @command(
     "cast",
     "[NAME[: note]]",
     who=Who.ANYONE,
     when=When.CAMPAIGN,
     which=Which.WRITING,
-    only_reads=lambda step, text: not (step.is_zm and _NAME_AND_NOTE.search(text)),
+    only_reads=_only_reads,
     prose=True,
     acts=False,
     examples=["/cast", "/cast Okafor: she lies about the boat", "/cast remove Okafor"],
 )
 def cast_command(step: Step, text: str) -> None:
     name, *note = _NAME_AND_NOTE.split(text, maxsplit=1)
-    reader = Reader(name)
     if not text:
         _list(step)
     elif note:
         _prepare(step, tidy_name(name), note[0].strip())
-    elif step.vocabulary.means(reader.take().key, "remove") and reader:
-        _remove(step, tidy_name(reader.rest()))
+    elif unwanted := _to_remove(step, text):
+        _remove(step, tidy_name(unwanted))
     else:
         _show(step, tidy_name(name))
 

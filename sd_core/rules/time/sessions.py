@@ -2,11 +2,13 @@
 
 from sd_core.api import (
     TABLE,
+    Ask,
     Campaign,
     CampaignEnded,
     Choice,
     Paused,
     Phase,
+    Reader,
     Refusal,
     Report,
     Resumed,
@@ -18,10 +20,12 @@ from sd_core.api import (
     Who,
     Words,
     command,
+    joined,
     lines,
     listed,
     phrase,
     small_print,
+    tidy_name,
 )
 from sd_core.api.moves import begin_choice
 from sd_core.api.settings import CLOCK_EVERY, RESCUE_AFTER
@@ -33,9 +37,13 @@ BEFORE_A_SESSION = "session.before"
 """The topic of the choices that `/begin` ends."""
 
 
-@command("begin", who=Who.ZM, host=True)
+@command("begin", "[title]", who=Who.ZM, host=True, examples=["/begin", "/begin The Bridge"])
 def begin(step: Step, text: str) -> None:
-    campaign = step.campaign
+    campaign, title = step.campaign, tidy_name(text)
+    if title.isdecimal() and len(title) < 3:
+        raise Refusal("command.no_number", command="begin")
+    if any("spoiler" in span.styles for span in step.as_typed(text)):
+        raise Refusal("limit.covered_name")
     if campaign.in_session:
         choices = [RESUME] if campaign.phase is Phase.PAUSED else []
         step.answer(phrase("session.already", session=campaign.session), choices)
@@ -53,12 +61,13 @@ def begin(step: Step, text: str) -> None:
     every = step.setting(CLOCK_EVERY)
     key = "session.pace" if every else "session.no_pace"
     pace = small_print(phrase(key, every=CLOCK_EVERY.in_words(every)))
+    began = phrase("session.began", session=campaign.session)
     report = Report(
-        phrase("session.began", session=campaign.session),
+        joined([began, phrase("session.title", title=title) if title else ""], " "),
         phrase("session.last") if last else "",
         next=step.for_zm("session.first_next", pace=pace) if campaign.session == 1 else "",
     )
-    step.emit(SessionBegan(campaign.session, last), report, to=TABLE)
+    step.emit(SessionBegan(campaign.session, last, title), report, to=TABLE)
 
 
 def is_last_session(step: Step) -> bool:
@@ -91,7 +100,11 @@ def end(step: Step, text: str) -> None:
         step.announce(report, to=TABLE, choices=[again])
         return
     step.confirm(phrase("session.rescue_question"), phrase("session.rescue_yes"))
-    rescued = campaign.living()
+    _rescue(step)
+
+
+def _rescue(step: Step) -> None:
+    rescued = step.campaign.living()
     for survivor in rescued:
         survivor.status = Status.RESCUED
     key = "session.rescued" if rescued else "session.too_late"
@@ -122,10 +135,23 @@ def resume(step: Step, text: str) -> None:
     step.emit(Resumed(), None, to=TABLE)
 
 
-@command("finish", who=Who.ZM_OR_ADMIN)
+@command("finish", "[rescue]", who=Who.ZM_OR_ADMIN, examples=["/finish", "/finish rescue"])
 def finish(step: Step, text: str) -> None:
-    step.confirm(phrase("session.finish_question"), phrase("session.finish_yes"))
-    _close(step)
+    if step.vocabulary.means(text, "rescue"):
+        step.confirm(phrase("session.rescue_now"), phrase("session.rescue_yes"))
+        _rescue(step)
+    elif Reader(text):
+        # A mistyped `rescue` must not end the campaign without one.
+        raise Ask(
+            phrase("session.finish_how"),
+            [
+                Choice(phrase("session.finish_rescue"), "/finish rescue", step.player),
+                Choice(phrase("session.finish_plain"), "/finish", step.player),
+            ],
+        )
+    else:
+        step.confirm(phrase("session.finish_question"), phrase("session.finish_yes"))
+        _close(step)
 
 
 def _close(step: Step) -> None:

@@ -17,7 +17,6 @@ from sd_core.api import (
     DiaryWritten,
     Entry,
     Narrated,
-    Player,
     Reader,
     Refusal,
     Report,
@@ -41,6 +40,7 @@ from sd_core.api.events import Whispered
 from sd_core.api.model import Truth
 from sd_core.api.truths import truth_of
 from sd_core.api.words import Phrase, formatted
+from sd_core.rules.stage import cast
 from sd_core.rules.table.whispers import without_recipient
 from sd_core.rules.writing.commands_in_talk import command_in, story_of
 from sd_core.rules.writing.diary import finish_draft
@@ -127,7 +127,7 @@ def _own_words(step: Step, tag: str) -> list[Entry]:
 def is_writing(entry: Entry) -> bool:
     """Whether a bare `/strike` may mean it. A name that the game uses needs a reply."""
     is_a_name = entry.kind in ("CampaignStarted", "ShelterSought") or entry.fields.get("aside")
-    return not is_a_name and entry.kind != "Noted"
+    return not is_a_name and entry.kind not in ("Noted", "Prepared", "Introduced")
 
 
 def _tag(entry: Entry) -> str:
@@ -165,7 +165,7 @@ def edited(step: Step, text: Text | None) -> None:
     if call and step.rules.commands[call.name].name not in _WRITING_COMMANDS:
         return
     text = tidy(excerpt(_words_now(step, entries[0], call, text), 0, LONGEST_MESSAGE))
-    text = _without_label(step, step.player, call, text)
+    text = _without_label(step, entries[0], call, text)
     if not (visible(plain(text)) or (call and entries[0].picture)):
         _erase(step, entries)
     elif not finish_draft(step, text):
@@ -173,8 +173,11 @@ def edited(step: Step, text: Text | None) -> None:
         _rewrite(step, entries[0], text)
 
 
-def _without_label(step: Step, author: Player, call: Call | None, text: Text) -> Text:
+def _without_label(step: Step, entry: Entry, call: Call | None, text: Text) -> Text:
     """An edit does not change who acted. A ZM's command has no label."""
+    if entry.fields.get("voice") and (label := cast.read_label(step, plain(text))):
+        return excerpt(text, label.words)
+    author = step.campaign.player(entry.author or 0)
     has_none = call and step.rules.commands[call.name].who is not Who.PLAYER
     return text if has_none else excerpt(text, who_acts(step, author, plain(text))[1])
 
@@ -195,7 +198,7 @@ def _words_now(step: Step, entry: Entry, call: Call | None, text: Text) -> Text:
 
 def writings_from(step: Step, source: str) -> list[Entry]:
     """The entries that hold what a person wrote in that message."""
-    return [entry for entry in step.entries_from(source) if entry.author]
+    return [e for e in step.entries_from(source) if e.author and e.kind != "Introduced"]
 
 
 def _is_senders(step: Step, entry: Entry) -> bool:
@@ -208,6 +211,7 @@ def _erase(step: Step, entries: list[Entry]) -> None:
         is_standing_truth = entry.kind == TruthRecorded.__name__ and not entry.void
         if is_standing_truth and (truth := truth_of(entry, step.campaign)):
             _erase_truth(step, truth)
+    cast.forget_the_silenced(step, entries)
     if source := entries[0].source:
         step.unsend(source)
 

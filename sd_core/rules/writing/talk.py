@@ -35,6 +35,8 @@ from sd_core.api.acting import who_acts
 from sd_core.api.asides import story_in
 from sd_core.api.events import SettingChanged
 from sd_core.api.words import formatted
+from sd_core.rules.stage.cast import introduce
+from sd_core.rules.stage.speaking import speaker_in_talk
 from sd_core.rules.writing.commands_in_talk import command_in, offer_commands, story_of
 from sd_core.rules.writing.prose import if_styled
 from sd_core.rules.writing.striking import writings_from
@@ -54,6 +56,8 @@ class Keeping(Struct, omit_defaults=True):
     """Each player who was named, with the time at which their turn ends."""
     announced: str = ""
     """The value of `keep` that the table was last told of."""
+    keeps_zm: bool = False
+    """`narration` takes in all of the ZM's talk. The table of an older campaign was not told so."""
 
 
 _KEEPING = Slot("writing.keeping", Keeping, lasting=True)
@@ -79,7 +83,7 @@ def talk(step: Step, text: Text) -> None:
     if (step.replied and step.replied.is_roll) or (is_named and level != "replies"):
         if _keep_talk(step, player, text, _own_roller(step)):
             step.acknowledge()
-    elif level == "all":
+    elif level == "all" or (step.is_zm and _is_zm_kept(step, level)):
         _keep_talk(step, player, text)
 
 
@@ -92,6 +96,10 @@ def _keep_talk(step: Step, author: Player, text: Text, roller: Survivor | None =
         return False
     _keep(step, author, text, picture, roller)
     return True
+
+
+def _is_zm_kept(step: Step, level: str) -> bool:
+    return level == "narration" and step.slot(_KEEPING).keeps_zm and step.campaign.has_zm
 
 
 def _own_roller(step: Step) -> Survivor | None:
@@ -143,21 +151,27 @@ def _keep(
     step: Step, author: Player, text: Text, picture: Picture | None, roller: Survivor | None = None
 ) -> None:
     campaign = step.campaign
-    actor, start = who_acts(step, author, plain(text))
-    text = excerpt(text, start)
+    is_zms_own = step.is_zm and author is step.player
+    member, start = speaker_in_talk(step, plain(text)) if is_zms_own else (None, 0)
+    actor, start = (None, start) if member else who_acts(step, author, plain(text))
+    text, name = excerpt(text, start), member.name if member else ""
     # The ZM tells of their NPCs, and speaks as one only with a label.
     if author.id == campaign.zm and not start:
         words = phrase("voice.narrated", text=formatted(text))
     else:
         voice = actor or roller or (campaign.survivor(author.active) if author.active else author)
-        words = phrase("voice.said", name=voice, text=formatted(text))
-    event = Narrated(author.name, plain(text), if_styled(text), player=author.id)
+        words = phrase("voice.said", name=name or voice, text=formatted(text))
+    event = Narrated(author.name, plain(text), if_styled(text), author.id, name)
     step.keep(event, Report(words, picture=picture), to=TABLE)
+    if member:
+        introduce(step, member)
 
 
 @hookimpl
 def react(step: Step, event: Event) -> None:
     match event:
+        case CampaignStarted():
+            step.slot(_KEEPING).keeps_zm = True
         case NarratorNamed(player=player):
             _end_turn(step, player)
             step.slot(_KEEPING).narrators.append((player, step.now + _TIME_TO_NARRATE))
@@ -183,5 +197,6 @@ def _tell_what_is_kept(step: Step, event: Event) -> None:
     if level != known and event in step.events:
         keeping.announced = level
         is_hidden = level != "replies" and not step.hears_talk
-        words = joined([phrase(f"keep.{level}"), phrase("keep.hidden") if is_hidden else ""], " ")
+        kept = phrase("keep.with_zm" if _is_zm_kept(step, level) else f"keep.{level}")
+        words = joined([kept, phrase("keep.hidden") if is_hidden else ""], " ")
         step.answer(words, to=TABLE)

@@ -51,7 +51,7 @@ def make_file(
         store.sql("COMMIT")
         present, rules = registry.languages[language].present, registry.rulebook(campaign.rules)
         settings = {key: rules.value(setting, campaign) for key, setting in rules.settings.items()}
-        chronicle = Chronicle(
+        chronicle: Chronicle = Chronicle(
             campaign,
             entries,
             lambda words: present(words, campaign),
@@ -59,6 +59,7 @@ def make_file(
             settings,
             lambda picture: store.pictures.content(campaign_id, picture.id),
             next((room.name for room in store.rooms.of(campaign_id) if not campaign.solo), ""),
+            sections=lambda: rules.hook.book_section(chronicle=chronicle)[::-1],
         )
         document = registry.files[name](chronicle)
     return File("file", document.name, document.media_type, document.content)

@@ -18,6 +18,7 @@ from tests.support.privacy import change, dm, everything
 
 PEOPLE, ROOMS = ("ann", "bob", "cat", "dan"), ("table", "attic", "cellar")
 TURNS = 150
+CAST = "/cast", "/cast secret", "/sheet secret1", "/story read"
 
 
 @dataclass(eq=False)
@@ -53,6 +54,7 @@ class World:
         self.table, self.rng, self.numbers = table, rng, count(1)
         self.games, self.secrets, self.stops = [], {}, 0
         """`secrets` has each word's game, who may read it now, and whether the end opens it."""
+        self.prepared = 0
 
     def check(self, heard):
         for sent in heard.sent:
@@ -145,6 +147,17 @@ class World:
         words = "" if number % 3 == 1 and command != "lines" else word
         self.in_private(who, f"/{command} {words}", game, file if number % 3 else None)
 
+    def prepare(self, who):
+        """The name stays secret until its first words, and the note for ever."""
+        for game in [each for each in self.running(who) if each.zm == who][:1]:
+            name, note = (f"secret{next(self.numbers)}x" for _ in range(2))
+            self.secrets[name] = self.secrets[note] = game, {who}, False
+            self.in_private(who, f"/cast {name}: {note}", game)
+            self.prepared += 1
+            if self.rng.random() < 0.4:
+                self.secrets[name] = game, {game.place, *PEOPLE}, True
+                assert name in self.in_private(who, f"/say {name}: Hello.", game).to(game.place)
+
     def stop(self, who):
         if not self.running(who):
             return
@@ -163,7 +176,7 @@ class World:
         own = [game for game in self.games if who in game.players]
         if own and self.rng.random() < 0.5:
             self.say(who, f"/game {self.rng.choice(own).id}", "dm")
-        line = self.rng.choice(["/story md", "/recap", "/diary", "/note", "/status"])
+        line = self.rng.choice(["/story md", "/recap", "/diary", "/note", "/status", *CAST])
         if self.rng.random() < 0.3:
             self.say(who, line, self.rng.choice(ROOMS))
         elif "Which campaign" in (heard := self.say(who, line, "dm")).to(
@@ -182,6 +195,7 @@ def test_no_private_word_strays_and_every_x_stops_the_game_that_was_meant(table,
         world.go: 2,
         world.finish: 1,
         world.confide: 5,
+        world.prepare: 4,
         world.stop: 2,
         world.look: 5,
     }
@@ -191,6 +205,7 @@ def test_no_private_word_strays_and_every_x_stops_the_game_that_was_meant(table,
         world.finish(who)
         for room in (*ROOMS, "dm"):
             world.say(who, "/story md", room)
-    assert world.stops > 3
+    assert world.stops > 2
+    assert world.prepared
     assert len(world.secrets) > 10
     assert world.pictures_seen

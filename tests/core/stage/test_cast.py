@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.privacy import begin, dm, everything, found_in
-from tests.support.story import write
+from tests.support.story import edit, story, write
 
 
 @pytest.fixture
@@ -100,6 +100,31 @@ def test_npc_makes_a_party_member_of_one_of_the_cast(road):
     assert "3 companions" in road.say("ann", "/odds").text
     assert "Theo" not in road.say("ann", "/cast").text
     assert "party member" in road.say("zed", "/help npc").text
+
+
+def test_the_zms_talk_may_be_in_a_known_voice(ready):
+    ready.say("zed", "Dr Okafor: Who sent you?")
+    ready.say("zed", "Warning: the ice is thin.")
+    book = story(ready, "md")
+    assert "**Dr Okafor:** " in book
+    assert "\nWarning: the ice is thin." in book
+
+
+def test_an_edit_keeps_the_voice(road):
+    said, _ = write(road, "zed", "/say as Radio: Stay of the bridges.")
+    edit(road, said, "/say as Radio: Stay off the bridges.")
+    assert "Stay of the" not in story(road, "md")
+    assert "**Radio:** “Stay off" in story(road, "md")
+    assert "as Radio" not in story(road, "md")
+
+
+def test_someone_leaves_the_cast_with_their_last_struck_words(road):
+    first, _ = write(road, "zed", "/say as Quokka: one")
+    second, _ = write(road, "zed", "/say Quokka: two")
+    write(road, "zed", "/strike", to=first)
+    assert "Quokka" in road.say("ann", "/cast").text
+    write(road, "zed", "/strike", to=second)
+    assert "Quokka" not in road.say("ann", "/cast").text + story(road)
 
 
 def test_a_note_is_struck_or_removed(road):

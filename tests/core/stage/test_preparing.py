@@ -1,7 +1,12 @@
 """What a ZM prepares, whispers and keeps."""
 
+import shutil
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
+from sd_core.testing import Table
 from tests.support.privacy import dm
 from tests.support.story import edit, story, write
 
@@ -46,3 +51,28 @@ def test_a_whisper_reaches_a_split_group(road, to):
 def test_a_whisper_that_is_unclear_about_its_readers_reaches_nobody(road, line):
     heard = dm(road, "zed", f"/whisper {line}")
     assert heard.to("ann") == heard.to("bob") == heard.to("cat") == ""
+
+
+def test_a_new_campaign_keeps_the_zms_talk_in_a_session_and_says_so(table):
+    assert "the ZM's talk" in table.say("zed", "/new booklet").text
+    for who, line in [
+        ("zed", "Before the session."),
+        ("ann", "/join fast Nadia"),
+        ("zed", "/begin"),
+        ("zed", "Rain for nine days."),
+        ("zed", "(( pizza is here"),
+        ("ann", "Idle chat."),
+    ]:
+        table.say(who, line)
+    book = story(table)
+    assert [w for w in ("Before the s", "nine days", "pizza", "Idle") if w in book] == ["nine days"]
+
+
+def test_a_stored_campaign_keeps_no_more_than_its_table_was_told(data):
+    shutil.copytree(Path(__file__).parents[2] / "formats" / "format-2" / "data", data)
+    with closing(Table(data)) as table:
+        assert "the ZM's talk" not in table.say("zed", "/set keep narration").text
+        table.wait("11m")
+        table.say("zed", "Who wants quokka?")
+        assert table.campaign.in_session
+        assert "quokka" not in story(table)

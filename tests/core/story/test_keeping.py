@@ -138,7 +138,7 @@ def test_an_edit_changes_the_book_and_nothing_in_the_game(keeping_all):
     keeping_all.say("ann", "/status")
     assert keeping_all.campaign == before
     for words, is_there in {"nettles": 0, "Rain": 0, "**thistles**": 1, "Snow": 1}.items():
-        assert book(keeping_all).count(words) == is_there
+        assert book(keeping_all).partition("Where they are")[0].count(words) == is_there
     assert "(Nadia): the pier is rotten" in book(keeping_all)
 
 

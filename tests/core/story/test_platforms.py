@@ -97,5 +97,5 @@ async def test_one_story_is_written_on_both_platforms(api, synapse, matrix_playe
             False,
         )
         assert file.content["body"] == file.content["filename"] == "Соль и road.html"
-        sent = await zed.ask(group, "/story")
+        sent = await zed.ask(group, "/story html")
         assert sent.fields["document"]["file_name"] == "Соль и road.html"

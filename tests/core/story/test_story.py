@@ -65,7 +65,7 @@ def ferry(ferry_folder):
 def test_sessions_are_chapters_and_days_are_marks_within_them(ferry, form):
     in_order = [
         "The Last Ferry", "Session 1 Day 1", "The radio said", "Nadia Voss makes it.",
-        "I ring my bell", "I have carried a Steinway", "Day 2", "Sanctuary found",
+        "I ring my bell", "I have carried a Steinway", "Day 2", "They find a sanctuary",
         "From the diary of June Okafor", "Sealed at the time It got my ankle", "Session 2 Day 3",
         "Day 4", "Rex turns", "June Okafor beats Rex", "Session 3 Day 6", "Rescue comes",
         "Afterwards", "a tuning fork", "The end",
@@ -96,7 +96,7 @@ def test_the_prose_version_has_every_word_and_no_dice_or_bookkeeping(ferry, form
 def test_in_prose_a_risk_that_nobody_narrated_keeps_its_line(table):
     table.begin(ann="fast Nadia")
     table.say("ann", "/risk climb the fence", dice=[1, 6, 1, 1])
-    assert "Nadia makes it. *“climb the fence”*\n" in story(table, "prose md")
+    assert "**Nadia:** climb the fence  \nNadia makes it.\n" in story(table, "prose md")
 
 
 def test_in_a_game_by_post_a_chapter_is_a_day(table):
@@ -168,7 +168,7 @@ def test_the_file_is_named_after_the_title(table, title, name):
 def test_a_directors_book_is_named_after_its_story(table):
     for line in ("/new", "/join fast Nadia", "/begin", "/scenario high-water"):
         table.say("ann", line, room="dm")
-    assert table.say("ann", "/story", room="dm").sent[0].parcel.file.name == "High Water.html"
+    assert table.say("ann", "/story", room="dm").sent[-1].parcel.file.name == "High Water.html"
 
 
 def test_a_solo_games_book_has_its_scenes_and_names_no_zm(table):
@@ -191,9 +191,9 @@ def test_a_truth_is_underlined_on_its_page(ferry, form, tag):
 def test_a_roll_shows_its_fear_dice_and_hits(table):
     table.begin(ann="fast Nadia")
     table.say("ann", "/risk gun cover the door", dice=[5, 3, 4, 1])
-    roll = story(table).partition("cover the door")[2].partition("</p>")[0]
+    roll = story(table).partition("Nadia makes it")[2].partition("</p>")[0]
     assert re.findall(r'class="die (.*?)"', roll) == ["f5 fear hit", "f3", "f4 hit", "f1"]
-    assert "`[5✓] 3 4✓ 1` gun · hits on 4+" in story(table, "md")
+    assert "`[5✓] 3 4✓ 1`\n" in story(table, "md")
 
 
 @both_forms
@@ -223,7 +223,10 @@ def test_an_amended_risk_is_told_once_as_amended(table, form):
     table.say("ann", "/risk cover the door", dice=[1, 4, 1, 1])
     table.say("zed", "/amend gun")
     text = read(table, form).text
-    assert (text.count("cover the door"), "Nadia makes it." in text) == (1, True)
+    assert (
+        text.partition("Where they are")[0].count("cover the door"),
+        "Nadia makes it." in text,
+    ) == (1, True)
 
 
 @both_forms
@@ -358,7 +361,7 @@ async def test_the_running_bot_sends_either_form_to_the_chat(tmp_path):
         group = await welcomed(api.group("Bunker", owner=zed))
         await zed.ask(group, "/new Night Shift")
         assert (await zed.ask(group, "/story MD")).content.startswith(b"# Night Shift\n")
-        assert b"<title>Night Shift</title>" in (await zed.ask(group, "/story")).content
+        assert b"<title>Night Shift</title>" in (await zed.ask(group, "/story html")).content
 
 
 def run_story(folder, *arguments):

@@ -1,0 +1,86 @@
+"""What makes the book more than a log of dice."""
+
+import re
+from base64 import b64encode
+
+from sd_core.api import Section, Variant, hookimpl
+from tests.support.lines import play
+from tests.support.story import story
+
+
+def in_order(text, *passages):
+    return re.search(".*".join(map(re.escape, passages)), text, re.DOTALL)
+
+
+def test_a_plan_leads_and_odds_and_bookkeeping_are_out_of_the_way(party):
+    play(party, "zed: /split Rex: the pharmacy", "zed: /call Rex gun: hold the door")
+    party.say("bob", "/risk gun: hold the door", dice=[1, 6, 1, 1])
+    play(party, "zed: /regroup", "zed: /fix sanctuary 4 the mall")
+    chapters = story(party, "md").partition("## How the days went")[0]
+    assert in_order(chapters, "**Rex:** hold the door", "Rex makes it", "6✓", "the mall")
+    assert not re.search("%|hits on|Splitting|Back with|calls for|Clock|ecurity", chapters)
+    assert 'class="die f6 hit"' in story(party)
+
+
+def test_a_page_waits_for_the_narration_of_the_roll_before_it(party):
+    party.say("bob", "/risk hold the door", dice=[1] * 6)
+    play(party, "ann: /diary We heard it give.", "zed: /narrate The hinges go.")
+    assert in_order(story(party), "Rex fails", "The hinges go.", "We heard it give.")
+
+
+def test_a_page_follows_the_directors_scene_that_was_open(table):
+    table.seed(1)
+    play(table, "ann: /new", "ann: /join fast Mara", "ann: /begin", room="dm")
+    play(table, "ann: /scenario salt-line", "ann: /diary Dear nobody.", room="dm")
+    table.say("ann", "/risk I vault the luggage", room="dm", dice=[6] * 20)
+    assert in_order(story(table, who="ann", room="dm"), "I vault", "makes it", "Dear nobody.")
+
+
+def test_chapters_have_their_titles_and_the_cast_a_page(party):
+    play(party, "zed: /end", "zed: /begin The <Bridge>", "zed: /say as Radio: Stay off it.")
+    assert in_order(story(party), "Session 2</span> <bdi>The &lt;Bridge&gt;", "Those they met")
+    assert in_order(story(party, "md"), "## Session 2 · The", "## Those they met", "**Radio**")
+
+
+def test_an_end_says_what_they_did(party):
+    party.say("bob", "/risk alone: hold the door", dice=[1, 6, 1, 1])
+    party.say("bob", "/risk lift the car", dice=[1] * 6)
+    play(party, "bob: /say Go on without me.", "zed: /tick", "zed: /kill Rex: under the car")
+    play(party, "ann: /fix background Once a bike courier.")
+    cast, _, ends = story(party, "md").partition("## Where they are now")
+    assert "bike courier" in cast
+    assert in_order(
+        ends, "Rex", "under the car", "2 days", "2 risks, and came through 1", "hold the", "Go on"
+    )
+
+
+def test_one_choice_reads_the_latest_chapter_a_page_at_a_time(party):
+    play(party, "zed: /narrate The first chapter.", "zed: /end", "zed: /begin The Bridge")
+    play(party, *(f"zed: /narrate Span {n}. " + "Rust. " * 150 for n in range(6)))
+    play(party, "ann: /diary " + "Rain. " * 700 + "Dry at last.")
+    play(party, "zed: /whisper Rex: quokka", "bob: /diary quokka", room="dm")
+    heard, pages = party.say("bob", "/story", room="dm"), []
+    assert heard.sent[-1].parcel.file
+    while choices := heard.choices("bob"):
+        heard = party.press("bob", *choices, room="dm")
+        assert len(heard.sent) == 1
+        pages.append(heard.to("bob"))
+    assert len(pages) > 3
+    assert in_order("".join(pages), "The Bridge", *(f"Span {n}." for n in range(6)), "Dry at last")
+    assert not re.search("first chapter|quokka", "".join(pages))
+
+
+def test_a_rule_adds_a_section_while_it_is_on(make_table):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg"/>'
+
+    class Route:
+        @hookimpl
+        def book_section(self, chronicle):
+            return Section("The <route>", f"{chronicle.campaign.day} day on foot", svg)
+
+    table = make_table(rules=[Variant(name="route", about="A route.", hooks=[Route()])])
+    table.begin("route", ann="fast Nadia")
+    assert in_order(story(table), "The &lt;route&gt;", b64encode(svg.encode()).decode(), "on foot")
+    assert "1 day on foot" in story(table, "md")
+    table.say("zed", "/rules off route")
+    assert "on foot" not in story(table)
