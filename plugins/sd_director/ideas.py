@@ -24,6 +24,7 @@ from sd_director.deck.listed import Listed
 from sd_director.deck.shelf import Shelf
 from sd_director.game import Game
 from sd_director.memory import can_fill, memories, values_of
+from sd_director.showing import page_length
 from sd_director.state import SOURCE
 
 KINDS = ("scene", "twist", "stranger", "diary")
@@ -108,7 +109,9 @@ def _kind(step: Step, text: str) -> str:
 def _prompt_a_player(game: Game) -> None:
     step = game.step
     prompt = next(_draw(game, "diary", 1, step.active()), phrase("director.scene.any_page"))
-    write = Choice(phrase("director.scene.write"), "/diary", step.player, asks=prompt)
+    write = Choice(
+        phrase("director.scene.write"), "/diary", step.player, asks=lines(prompt, page_length(game))
+    )
     step.answer(prompt, [write, Choice(phrase("ideas.another"), "/idea diary", step.player)])
 
 

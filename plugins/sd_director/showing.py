@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from sd_core.api import (
+    DIARY_WORDS,
     TABLE,
     Choice,
     Refusal,
@@ -48,7 +49,7 @@ def show_scene(game: Game, scene: OpenScene, *, again: Words = "", diary: Words 
     if diary:
         label, asks = (
             phrase("director.scene.write"),
-            lines(diary, phrase("director.scene.why_write")),
+            lines(diary, phrase("director.scene.why_write"), page_length(game)),
         )
         choices.append(Choice(label, "/diary", use=Use.EACH, asks=asks))
     game.step.answer(words, choices, to=TABLE)
@@ -185,3 +186,8 @@ def _toggles(game: Game, scene: OpenScene, extra: Extra) -> Iterator[Choice]:
 
 def _typed(extra: Extra) -> str:
     return " ".join(f"{word} {number}" for word, number in extra)
+
+
+def page_length(game: Game) -> Words:
+    needed = game.step.setting(DIARY_WORDS)
+    return phrase("director.scene.length", needed=needed) if needed else ""

@@ -70,7 +70,7 @@ from sd_core.api.pictures import Picture
 from sd_core.api.reading import Reader, tidy_name
 from sd_core.api.risk import Contest, Gear, Hits, Modifier, Pool, Risk, Takes
 from sd_core.api.safety import kept_out
-from sd_core.api.settings import Setting
+from sd_core.api.settings import DIARY_WORDS, Setting
 from sd_core.api.shelter import Search, seeking_group
 from sd_core.api.spoilers import covered
 from sd_core.api.step import Step
@@ -116,6 +116,7 @@ from sd_core.text.spelling import bare as as_word
 
 __all__ = [
     "API_VERSION",
+    "DIARY_WORDS",
     "HELPLESS",
     "MAIN_GROUP",
     "MOST_FEAR",

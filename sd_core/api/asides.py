@@ -8,9 +8,9 @@ from bisect import bisect
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
-from unicodedata import is_normalized
+from unicodedata import normalize
 
-from sd_core.api.vocabulary import Vocabulary, word_key
+from sd_core.api.vocabulary import Vocabulary
 from sd_core.text.spans import Text, plain, without
 from sd_core.text.spelling import UNSEEN
 
@@ -32,6 +32,7 @@ _ENCLOSING = re.compile(r"(?<![:;])[()（）]|[\[\]]|\n[ \t\r]{0,80}(?=\n)")
 _PAIR = re.compile(r"[)）]{2,}")
 _END_TAG = re.compile(rf"\[/(?P<label>{_LABEL})\]")
 _SUBSTANCE = re.compile(rf"[^\s*_>.:{UNSEEN}]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _SPACES = re.compile(r"[ \t]*")
 _STARTS_A_LINE = re.compile(rf"^{_PADDING}\Z", re.M)
 
@@ -103,7 +104,7 @@ def _enclosed_end(found: re.Match[str], end_tags: list[int], labels: _Labels) ->
 
 def _key(label: str) -> str:
     """As `word_key` gives it, but quickly, since it is asked for each sentence."""
-    return label.casefold().replace("-", " ") if is_normalized("NFKD", label) else word_key(label)
+    return _ACCENTS.sub("", normalize("NFKD", label)).casefold().replace("-", " ")
 
 
 def _opens(labels: _Labels, words: str, punctuation: str | None) -> bool:

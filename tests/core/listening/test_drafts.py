@@ -58,6 +58,8 @@ def test_editing_a_page_that_earned_earns_nothing_more(party):
 def test_the_prompt_says_how_long_a_page_must_be(party):
     play(party, "ann: /diary")
     assert "Words needed: 6" in party.press("ann", "/diary").text
+    play(party, "zed: /rules on ideas", "ann: /idea diary")
+    assert "Words needed: 6" in party.press("ann", "/diary").text
 
 
 def test_a_page_that_is_only_a_truth_is_the_truth_that_is_owed(party):

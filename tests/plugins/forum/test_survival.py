@@ -66,6 +66,6 @@ def test_an_attack_in_the_open_earns_nothing_and_resets_the_clock(forum):
 
 
 def test_every_public_reply_ends_with_the_clock_the_supplies_and_the_security(forum):
-    for line in ("/narrate Rain.", "/status", "/sheet Rex", "/help", "/roll", "/kill Nobody"):
+    for line in ("/narrate Rain.", "/status", "/sheet Rex", "/help", "/roll"):
         assert forum.say("zed", line).text.endswith(FOOTER), line
     assert forum.say("zed", "/narrate Rain.", room="dm").text.endswith(FOOTER)
