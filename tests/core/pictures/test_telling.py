@@ -233,10 +233,10 @@ def test_the_table_sees_a_portrait_in_the_cast_only_once_they_have_spoken(party,
 
     prepared = party.say("zed", line, room="dm", file=file_of(photo()))
     assert [sent.parcel.to for sent in prepared.sent] == ["test:zed"]
-    assert shown(party.say("zed", "/cast Okafor", room="dm"))
+    portrait = shown(party.say("zed", "/cast Okafor", room="dm"))["zed"]
     assert seen() == (False, False, [])
     party.say("zed", "/say Okafor: Who sent you?")
-    assert seen()[:2] == (True, True)
+    assert seen() == (True, True, [portrait])
     party.say("zed", "/strike")
     party.say("zed", "/finish")
     assert seen() == (False, False, [])
