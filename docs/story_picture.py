@@ -6,7 +6,7 @@ from PIL import Image
 
 DOCS = Path(__file__).parent
 SEEN = DOCS.parent / "build" / "story"
-HEIGHT, A_DIARY_ON_THE_PHONE = 1245, 1665
+HEIGHT, A_DIARY_ON_THE_PHONE = 1245, 1630
 
 picture = Image.open(SEEN / "ferry-1100.png").crop((160, 0, 1340, HEIGHT))
 picture.paste(picture.getpixel((0, 0)), (780, 0, *picture.size))

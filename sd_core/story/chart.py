@@ -25,14 +25,15 @@ class Chart:
 
 
 def draw_chart(tallies: Sequence[Tally]) -> Chart:
-    last_day = max(tally.day for tally in tallies)
+    days = [tally.day for tally in tallies]
+    before, last_day = min(days) - 1, max(days)
     points = thinned(list(_timed(tallies)), _MOST_POINTS)
     highest = max(getattr(tally, measure) or 0 for _, tally in points for measure in MEASURES)
     rank_step = _round_step(highest, 5)
     top = (highest // rank_step + 1) * rank_step
 
     def x(time: float) -> float:
-        return round(time / last_day * Chart.width, 1)
+        return round((time - before) / (last_day - before) * Chart.width, 1)
 
     def y(rank: int) -> float:
         return round((1 - rank / top) * Chart.height, 1)
@@ -49,11 +50,11 @@ def draw_chart(tallies: Sequence[Tally]) -> Chart:
         if previous is not None:
             yield f"H{Chart.width}"
 
-    day_step = _round_step(last_day, 10)
+    day_step = _round_step(last_day - before, 10)
     return Chart(
         {measure: "".join(line(measure)) for measure in MEASURES},
         [(rank, y(rank)) for rank in range(0, top + 1, rank_step)],
-        [(day, x(day - 0.5)) for day in range(day_step, last_day + 1, day_step)],
+        [(day, x(day - 0.5)) for day in range(before + 1, last_day + 1) if not day % day_step],
     )
 
 

@@ -41,9 +41,9 @@ class Deeds:
             self.pages += entry.kind == "DiaryWritten"
             self.last_words = entry if fields["text"] else self.last_words
 
-    def told(self, last_day: int) -> Iterator[Words]:
-        """A sentence for each."""
-        yield phrase("book.did.days", days=max(last_day - self.first_day + 1, 1))
+    def told(self, first_day: int, last_day: int) -> Iterator[Words]:
+        """A sentence for each. `first_day` is that of the story."""
+        yield phrase("book.did.days", days=max(last_day - max(self.first_day, first_day) + 1, 1))
         if self.risks:
             yield phrase("book.did.risks", risks=self.risks, made=self.made)
         if self.pages:

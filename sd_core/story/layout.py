@@ -29,7 +29,7 @@ from sd_core.api.truths import shown, truth_of
 from sd_core.api.words import formatted
 from sd_core.story.book import Acquaintance, Appendix, Book, Chapter, Day, Passage, Portrait
 from sd_core.story.deeds import Deeds, words_of
-from sd_core.story.passages import Passages
+from sd_core.story.passages import Passages, is_bookkeeping
 from sd_core.story.pictures import portraits, uri_of
 from sd_core.text.spans import plain
 
@@ -59,7 +59,7 @@ class Layout:
         self._first_words: dict[str, Entry] = {}
         self._names: dict[str, str] = {}
         """Of chapters, by their titles."""
-        self._sections = chronicle.sections
+        self._sections, self._first_day = chronicle.sections, _first_day(chronicle)
         self._uri_of, portrayals = partial(uri_of, chronicle), list[Entry]()
         for entry in self._entries:
             self._tallies.append(entry.tally)
@@ -79,10 +79,11 @@ class Layout:
         campaign, word = self._campaign, self._word
         finished = campaign.phase is Phase.OVER
         subtitle = ("whole" if finished else "so_far") + ("" if campaign.has_zm else "_no_zm")
-        tallies = groupby([*self._tallies, campaign.tally])
+        tallies = groupby([*(t for t in self._tallies if t.day >= self._first_day), campaign.tally])
+        days = campaign.day - self._first_day + 1
         return Book(
             title=campaign.title or word("game"),
-            subtitle=word(subtitle, days=campaign.day, zm=campaign.zombie_master.name),
+            subtitle=word(subtitle, days=days, zm=campaign.zombie_master.name),
             cast=[self._portrait(survivor) for survivor in campaign.survivors],
             chapters=self._chapters(),
             met=list(self._met()),
@@ -99,6 +100,9 @@ class Layout:
 
     def _chapters(self) -> list[Chapter]:
         placed = list(_without_pictures_captioned_later(list(self._placed())))
+        # The cause of a fright is told after its checks, and is read before them.
+        steps = (list(step) for _, step in groupby(placed, _scene_of))
+        placed = [each for step in steps for each in sorted(step, key=_is_note)]
         _put_pages_after_their_scenes(placed, has_zm=self._campaign.has_zm)
         if self._is_prose:
             placed = list(_without_narrated_rolls(placed, has_zm=self._campaign.has_zm))
@@ -177,9 +181,21 @@ class Layout:
             self._word(f"fate.{Status.ZOMBIE if walks else survivor.status}", day=day),
             present(_how(death)) if death else (),
             self._portraits.get(survivor.id),
-            present(joined(deeds.told(deeds.last_day if has_left else day), " ")),
+            present(joined(deeds.told(self._first_day, deeds.last_day if has_left else day), " ")),
             self._passages.quoted(present(deeds.parting())),
         )
+
+
+def _first_day(chronicle: Chronicle) -> int:
+    """The ZM may set the day before anything happens."""
+    for entry in chronicle.entries:
+        if entry.kind == "Ticked" or not (entry.kind == "Joined" or is_bookkeeping(entry)):
+            return min(entry.tally.day - (entry.kind == "Ticked"), chronicle.campaign.day)
+    return chronicle.campaign.day
+
+
+def _is_note(placed: _Placed) -> bool:
+    return placed.passage.kind == "note"
 
 
 def _repeats(entry: Entry, page: Entry, campaign: Campaign) -> bool:

@@ -33,6 +33,7 @@ _KINDS: dict[str, Kind | None] = {
     "BackgroundWritten": None,
     "Regrouped": None,
     "AttackEnded": None,
+    "begin.supplies": None,
     "session.ended": None,
     "clock.bare_twist": None,
     "clock.no_way_in": None,

@@ -52,3 +52,12 @@ def test_with_no_name_it_asks_and_keeps_the_terms(road):
     assert "the gate" in road.press("zed", heard.choices()[0]).text
     assert "Nadia" in road.say("zed", "/call Nadai: the gate").text
     assert road.say("ann", "/call Rex").ok is False
+
+
+def test_a_session_of_thirty_beats_takes_thirty_inputs(road):
+    for n in range(10):
+        speech = road.say("zed", f"/say as Voice {n % 3}: Line {n}.", room="dm")
+        assert speech.text == f"Voice {n % 3}: Line {n}."
+        [tap] = road.say("zed", f"/call Rex: door {n}", room="dm").choices()
+        failure = road.press("bob", tap, dice=[1] * 6)
+        assert "Fear" in road.press("zed", failure.choices("zed")[0], room="dm", dice=[1]).text

@@ -21,10 +21,11 @@ def test_a_sanctuary_is_renamed_and_a_new_one_needs_its_security(road):
 
 
 def test_a_campaign_starts_on_day_92(table):
-    play(table, "zed: /new", "zed: /fix day 92", "ann: /join fast Nadia", "zed: /begin")
+    play(table, "zed: /new", "ann: /join fast Nadia", "zed: /begin", "zed: /fix day 92")
     play(table, "zed: /tick")
     assert table.campaign.day == 93
-    assert "Saw 2 days" in story(table)
+    book = story(table, "md")
+    assert all(each in book for each in ("2 days so far", "Saw 2 days", "--:|\n| 92 |"))
     refused(table, "zed: /fix day 0")
     refused(table, "ann: /fix day 3")
 

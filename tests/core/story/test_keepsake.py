@@ -84,3 +84,9 @@ def test_a_rule_adds_a_section_while_it_is_on(make_table):
     assert "1 day on foot" in story(table, "md")
     table.say("zed", "/rules off route")
     assert "on foot" not in story(table)
+
+
+def test_the_opening_scene_opens_the_book_and_a_fright_comes_before_its_check(party):
+    party.say("zed", "Rain for nine days.")
+    party.say("zed", "/fear Rex: a face", dice=[6])
+    assert in_order(story(party, "md"), "### Day 1\n\nRain for nine days.", "a face", "rolled 6")
