@@ -143,7 +143,7 @@ def test_a_backup_that_does_not_hold_its_time_goes_by_its_file(admin, game):
     game.close()
     admin.ok("restore", "b")
     with closing(Table(DATA)) as table:
-        assert "1970-01-02 00:00 UTC" in table.wait("0s").text
+        assert f"back to {int(time.time() // 86_400) - 1}d" in table.wait("0s").text
 
 
 async def test_a_restore_under_a_fast_clock_silences_nothing(bridged, red, tmp_path, monkeypatch):
