@@ -21,7 +21,10 @@ FITTING = {
     "/join": ([], "dan"),
     "/risk": ([], "ann"),
     "/odds": ([], "ann"),
+    "/say as": ([], "zed"),
     "/say": ([], "ann"),
+    "/fix background": ([], "ann"),
+    "/cast remove": (["zed: /cast Okafor: she lies"], "zed"),
     "/diary": ([], "ann"),
     "/as": ([], "ann"),
     "/clear": (["zed: /attack"], "zed"),
@@ -56,7 +59,7 @@ FITTING = {
 def test_each_example_in_the_help_is_accepted_in_a_fitting_game(party, example):
     fitting = (each for name, each in FITTING.items() if f"{example} ".startswith(f"{name} "))
     before, sender = next(fitting, ([], "zed"))
-    in_private = ("/note", "/whisper", "/party", "/reveal", "/game", "/forgetme")
+    in_private = ("/cast", "/note", "/whisper", "/party", "/reveal", "/game", "/forgetme")
     room = "dm" if example.startswith(in_private) else "table"
     for line in before:
         party.say(*line.split(": ", 1), room=room, dice=[5] * 12)

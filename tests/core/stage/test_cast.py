@@ -71,7 +71,7 @@ def test_a_hidden_name_gets_the_answer_of_an_unknown_one(ready, who, room, line)
     def answer(name):
         heard = ready.say(who, line.replace("N", name), room=room)
         said = heard.to(who if room == "dm" else "#table")
-        return heard.ok, said.replace(name, "N"), heard.choices()
+        return heard.ok, f"{said} {heard.choices()}".replace(name, "N")
 
     assert answer("Okafor") == answer("Zubair") == answer("Okafro")
 
