@@ -34,6 +34,8 @@ from sd_core.story.pictures import portraits, uri_of
 from sd_core.text.spans import plain
 
 _LONGEST_QUOTE = 160
+_HEADING = Passage("note", ())
+"""Holds the place of a chapter in which nothing has happened yet."""
 
 
 class _Placed(NamedTuple):
@@ -107,11 +109,7 @@ class Layout:
         if self._is_prose:
             placed = list(_without_narrated_rolls(placed, has_zm=self._campaign.has_zm))
         return [
-            Chapter(
-                title,
-                [self._day(title, list(day)) for _, day in groupby(its, _day_of)],
-                self._names.get(title, ""),
-            )
+            Chapter(title, self._days(title, list(its)), self._names.get(title, ""))
             for title, its in groupby(placed, lambda each: each.chapter)
         ]
 
@@ -126,8 +124,9 @@ class Layout:
                 chapter, is_over = word("afterwards"), True
             if self._by_day and has_begun and not is_over:
                 chapter = word("day", day=entry.tally.day)
-            if entry.kind == "SessionBegan" and entry.fields.get("title"):
-                self._names[chapter] = entry.fields["title"]
+            if entry.kind == "SessionBegan":
+                self._names[chapter] = entry.fields.get("title") or self._names.get(chapter, "")
+                yield _Placed(chapter, entry.tally, _HEADING, False, entry.step)
             # The cast has those who were there from the start.
             if entry.kind == "Joined" and not has_begun:
                 continue
@@ -143,8 +142,13 @@ class Layout:
                 is_described = bool(entry.fields.get("description"))
                 yield _Placed(chapter, entry.tally, passage, is_described, entry.step)
 
+    def _days(self, chapter: str, placed: Sequence[_Placed]) -> list[Day]:
+        days = [self._day(chapter, list(day)) for _, day in groupby(placed, _day_of)]
+        return [day for day in days if day.passages] or days[:1]
+
     def _day(self, chapter: str, placed: Sequence[_Placed]) -> Day:
-        word, tally, passages = self._word, placed[0].tally, [each.passage for each in placed]
+        word, tally = self._word, placed[0].tally
+        passages = [each.passage for each in placed if each.passage is not _HEADING]
         has_no_mark = self._by_day or chapter in (word("prologue"), word("afterwards"))
         return Day("" if has_no_mark else word("day", day=tally.day), passages)
 

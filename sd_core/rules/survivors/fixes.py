@@ -56,7 +56,11 @@ def fix(step: Step, text: str) -> None:
         unclear = Unclear("fix.unknown", typed=reader.peek().typed[:30], usage=usage)
         raise unclear.reading("", _name_first(step, reader))
     campaign = step.campaign
-    subjects = {"fix security": campaign.sanctuary, "fix truth": campaign.truths}
+    subjects = {
+        "fix security": campaign.sanctuary,
+        "fix truth": campaign.truths,
+        "fix background": step.player and step.player.active,
+    }
     choices = [
         Choice(term("fix", each.name[4:], capital=True), f"/{each.name}", step.player)
         for each in kinds

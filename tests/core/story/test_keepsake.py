@@ -37,7 +37,9 @@ def test_a_page_follows_the_directors_scene_that_was_open(table):
 
 
 def test_chapters_have_their_titles_and_the_cast_a_page(party):
-    play(party, "zed: /end", "zed: /begin The <Bridge>", "zed: /say as Radio: Stay off it.")
+    play(party, "zed: /end", "zed: /begin The <Bridge>")
+    assert "The &lt;Bridge&gt;" in story(party)
+    play(party, "zed: /say as Radio: Stay off it.")
     assert in_order(story(party), "Session 2</span> <bdi>The &lt;Bridge&gt;", "Those they met")
     assert in_order(story(party, "md"), "## Session 2 · The", "## Those they met", "**Radio**")
 

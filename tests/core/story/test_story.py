@@ -19,7 +19,7 @@ from sd_core.testing import Table
 from tests.support.bot import running_bot
 from tests.support.bot_api import BotApi
 from tests.support.lines import play
-from tests.support.story import play_the_ferry, story, write
+from tests.support.story import message, play_the_ferry, story, write
 from tests.support.telegram import telegram_section, welcomed
 
 both_forms = pytest.mark.parametrize("form", ["html", "md"])
@@ -145,10 +145,10 @@ def test_styles_and_paragraphs_survive(table, command, form, shown):
 
 def test_a_spoiler_stays_covered_where_a_rule_repeats_it(table):
     table.begin(ann="fast Nadia")
-    write(table, "ann", "/risk open the <spoiler>cellar</spoiler>")
+    table.receive(message("ann", "/risk open the <spoiler>cellar</spoiler>"), dice=[6] * 4)
     write(table, "zed", "/kill Nadia: in the <spoiler>cellar</spoiler>")
     book = story(table, "md")
-    assert book.count("cellar") == len(re.findall(r"\|\|\*?cellar\*?\|\|", book)) == 3
+    assert book.count("cellar") == len(re.findall(r"\|\|\*?cellar\*?\|\|", book)) == 4
 
 
 @pytest.mark.parametrize(
@@ -311,7 +311,9 @@ MARKUP = [*"<>&*_`[]()!#|~\\-+=:.\"' \t\n\r", "1", "x", "    ", "<b>", "&lt;", "
 def test_players_text_stays_text(book_of, form, typed):
     text = f"Q{typed}Z"
     book, tame = book_of(text, form), book_of("QZ", form)
-    assert book.text.count(" ".join(text.split())) == tame.text.count("QZ") > 10
+    # The last page quotes only a line of what was written.
+    whole, tame_whole = (each.text.partition("What became of")[0] for each in (book, tame))
+    assert whole.count(" ".join(text.split())) == tame_whole.count("QZ") > 10
     assert set(book.tags) - {"br"} == set(tame.tags) - {"br"}
 
 
