@@ -19,10 +19,18 @@ from sd_core.api import (
 )
 from sd_core.api.acting import take_label
 from sd_core.api.commands import Which
+from sd_core.api.reading import LONGEST_NAME, Reader
 from sd_core.api.words import formatted
 from sd_core.rules.stage.cast import Member, introduce
 from sd_core.rules.stage.speaking import speaker_of
 from sd_core.rules.writing.prose import if_styled, tidy
+from sd_core.text.spelling import fold
+
+
+def _may_name_a_voice(step: Step, text: str) -> bool:
+    """That name may be a secret of one campaign. Plain speech stays with the chosen game."""
+    reader = Reader(text[: 2 * LONGEST_NAME])
+    return ":" in fold(reader.text) or step.vocabulary.take("modifier", reader) == "as"
 
 
 @command(
@@ -31,6 +39,7 @@ from sd_core.rules.writing.prose import if_styled, tidy
     which=Which.WRITING,
     prose=True,
     acts=False,
+    confides=_may_name_a_voice,
     examples=["/say We should never have stopped here.", "/say as Radio: Is anyone there?"],
 )
 def say(step: Step, text: str) -> None:
