@@ -3,7 +3,6 @@
 from sd_core.ports import Desk
 from sd_matrix.encryption.devices import delete_devices
 from sd_matrix.encryption.late_keys import LateKeys
-from sd_matrix.outbound.board import without_names
 from sd_matrix.rooms.direct import without_person
 from sd_matrix.settings import Settings
 
@@ -12,4 +11,4 @@ async def forget(user: str, settings: Settings, desk: Desk) -> None:
     delete_devices(desk.folder, user)
     late = LateKeys(desk)
     late.forget(user)
-    await desk.remember(late.changes() | without_names(desk) | without_person(desk, settings, user))
+    await desk.remember(late.changes() | without_person(desk, settings, user))

@@ -127,7 +127,6 @@ class TelegramAdapter(Adapter):
         self._extras.forget(user)
         await self._chats.forget(user)
         await read_ahead.forget(self._desk, user)
-        await self._boards.drop_texts()
         await self._menus.forget(user)
 
     def reconfigure(self, settings: Settings) -> None:

@@ -56,6 +56,20 @@ def test_a_migrated_file_has_the_tables_of_a_new_one(data, tmp_path):
     assert sql(data / "games.sqlite3", "PRAGMA user_version") == [(FORMAT,)]
 
 
+def test_a_board_keeps_its_message_and_loses_the_names(data):
+    sql(
+        data / "games.sqlite3",
+        """INSERT INTO adapter_state VALUES
+        ('matrix', 'board:!a:x', '{"event_id":"$1","readers":["@ann:x PHONE"]}'),
+        ('telegram', 'board:telegram:-5', '{"message":7,"html":"Ann","pinned":true}'),
+        ('wire', 'board:a', '{"html":"Day 1"}')""",
+    )
+    with closing(Store(data, migrate=True)) as store:
+        assert store.recall("matrix", "board:!a:x") == '{"event_id":"$1"}'
+        assert store.recall("telegram", "board:telegram:-5") == '{"message":7,"pinned":true}'
+        assert store.recall("wire", "board:a") == '{"html":"Day 1"}'
+
+
 def test_the_old_file_is_kept_and_the_log_says_where(data, caplog):
     before = contents(data / "games.sqlite3")
     caplog.set_level("INFO", "sd_core")

@@ -23,7 +23,7 @@ class _Posted(msgspec.Struct):
     pinned: bool = False
     """It is pinned only once. If someone unpins it, it stays unpinned."""
     readers: frozenset[str] | None = None
-    """Who can read the original, as digests. None for a board of release 1."""
+    """Who can read the original, as digests. None for a board of an earlier release."""
     replaces: str = ""
     """The board before this one, to be unpinned."""
 
@@ -93,29 +93,10 @@ class Boards:
         return attempt[1]
 
     def _recall(self, room: RoomState) -> _Posted:
-        return _read(room.id, self._desk.recall(f"board:{room.id}") or "{}")
+        return msgspec.json.decode(self._desk.recall(f"board:{room.id}") or "{}", type=_Posted)
 
     async def _remember(self, room: RoomState, posted: _Posted) -> None:
         await self._desk.remember({f"board:{room.id}": msgspec.json.encode(posted).decode()})
-
-
-def without_names(desk: Desk) -> dict[str, str | None]:
-    """For `Desk.remember`: the boards that still name their readers."""
-    return {
-        key: msgspec.json.encode(_read(key.removeprefix("board:"), stored)).decode()
-        for key, stored in desk.recall_all("board:").items()
-        if '"@' in stored
-    }
-
-
-def _read(room_id: str, stored: str) -> _Posted:
-    posted = msgspec.json.decode(stored, type=_Posted)
-    if posted.readers:
-        # Release 2 stored the ids themselves.
-        posted.readers = frozenset(
-            _unnamed(room_id, each) if each.startswith("@") else each for each in posted.readers
-        )
-    return posted
 
 
 def _unnamed(room_id: str, reader: str) -> str:

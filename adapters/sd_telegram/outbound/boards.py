@@ -45,12 +45,6 @@ class Boards:
         except Undeliverable as error:
             log.warning("Telegram refused the board of %s: %s", place.id, error)
 
-    async def drop_texts(self) -> None:
-        """Release 2 stored each board's text, and a room that has been quiet since still has it."""
-        stored = self._desk.recall_all("board:").items()
-        fresh = {key: _encoded(_decoded(value)) for key, value in stored if '"html"' in value}
-        await self._desk.remember(fresh)
-
     def _clipped(self, place: Address, text: Text) -> Text:
         """A board that is too long keeps the lines that fit, and says where to find the rest."""
         whole = plain(text)
@@ -110,19 +104,12 @@ class Boards:
                 await self._store(place, replace(latest, pinned=True))
 
     def _posted(self, place: Address) -> Posted | None:
-        return _decoded(stored) if (stored := self._desk.recall(_key(place))) else None
+        stored = self._desk.recall(_key(place))
+        return json.decode(stored, type=Posted) if stored else None
 
     async def _store(self, place: Address, posted: Posted) -> Posted:
-        await self._desk.remember({_key(place): _encoded(posted)})
+        await self._desk.remember({_key(place): json.encode(posted).decode()})
         return posted
-
-
-def _decoded(stored: str) -> Posted:
-    return json.decode(stored, type=Posted)
-
-
-def _encoded(posted: Posted) -> str:
-    return json.encode(posted).decode()
 
 
 def _key(place: Address) -> str:

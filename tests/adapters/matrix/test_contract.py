@@ -287,7 +287,6 @@ async def test_a_forgotten_person_is_in_nothing_that_is_stored_even_with_no_logi
     chat = await zed.create_room(bot, direct=True)
     await desk.gets(Message, id=await zed.say(chat, "!help"))
     await adapter.send(parcel(zed.id, "Hello", private=True))
-    desk.stored["board:!old:localhost"] = f'{{"event_id":"$1","readers":["{zed.id} PHONE"]}}'
     async with zed.keys_withheld(room):
         await zed.say(room, "!roll")
         await until(lambda: zed.id in (desk.recall("late") or ""))

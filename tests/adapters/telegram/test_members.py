@@ -100,12 +100,8 @@ async def test_all_that_the_core_cannot_find_of_a_person_is_forgotten(api, desk,
     desk.memory |= {
         f"turned-away:{ann.id}": "yes",
         "ahead:0": json.dumps(updates),
-        "board:telegram:-5": '{"message":7,"html":"Ann plays Nadia","pinned":true}',
     }
     await desk.adapter.forget(id_of(ann))
     left = str({k: v for k, v in desk.memory.items() if v and not k.endswith(id_of(ann))})
-    assert [word for word in ("Ann", str(ann.id), "Bob", '"message":7') if word in left] == [
-        "Bob",
-        '"message":7',
-    ]
+    assert [word for word in ("Ann", str(ann.id), "Bob") if word in left] == ["Bob"]
     assert ann.id not in api.menus

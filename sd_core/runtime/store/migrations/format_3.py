@@ -88,8 +88,10 @@ DELETE FROM accounts WHERE id = home AND id NOT IN (SELECT account FROM members)
     AND id NOT IN (SELECT address FROM messages) AND id NOT IN (SELECT address FROM outbox)
     AND id NOT IN (SELECT address FROM languages WHERE chosen != '');
 DELETE FROM languages WHERE chosen = '' AND address NOT IN (SELECT id FROM accounts);
+UPDATE adapter_state SET value = json_remove(value, '$.html', '$.readers')
+    WHERE platform IN ('matrix', 'telegram') AND key LIKE 'board:%' AND json_valid(value);
 """
-"""Format 2 kept everyone who had sent any command in a room."""
+"""Format 2 kept everyone who had sent any command in a room, and the names of a board."""
 _COUNT_ROLLS = """
 CREATE VIEW rolls (id, campaign, survivor, result) AS
     WITH told AS NOT MATERIALIZED (
