@@ -30,7 +30,7 @@ def to_spans(text: str, entities: Sequence[MessageEntity]) -> Text:
     cuts = {0, len(units) // 2}
     for entity in entities:
         start, end = _range(entity, units)
-        if start >= end:
+        if start >= end or not (entity.type in STYLES or entity.url or entity.user):
             continue
         if style := STYLES.get(entity.type):
             style_changes[start][style] += 1

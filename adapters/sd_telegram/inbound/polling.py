@@ -11,7 +11,6 @@ from telegram.error import TelegramError
 from sd_core.ports import Desk, Problem
 from sd_telegram import client
 from sd_telegram.inbound import pieces
-from sd_telegram.inbound.bounds import bounded
 from sd_telegram.inbound.pieces import Pieces
 from sd_telegram.inbound.read_ahead import RawUpdate, ReadAhead
 from sd_telegram.retry import OutageLog, until_answered
@@ -123,7 +122,7 @@ class Poller:
     def _readable(self, batch: list[RawUpdate]) -> Iterator[Update]:
         for raw in batch:
             try:
-                update = Update.de_json(bounded(raw), self._bot)
+                update = Update.de_json(raw, self._bot)
             except Exception as error:  # The library validates nothing, so it can fail in any way.
                 log.warning("Skipped update %s, which cannot be read: %r", raw["update_id"], error)
             else:

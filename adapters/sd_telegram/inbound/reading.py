@@ -12,8 +12,6 @@ from sd_telegram.inbound.entities import to_spans
 
 # A right-to-left keyboard may put a direction mark first.
 _COMMAND_WITH_BOT = re.compile(r"[\s\u200e\u200f]*[/!]\w+(@\w+)")
-# Telegram allows 64 characters for a first name, and 64 for a last name.
-_LONGEST_NAME = 129
 
 
 def read(
@@ -45,7 +43,7 @@ def read(
         quotation=to_spans(message.quote.text, message.quote.entities or ())
         if message.quote
         else (),
-        forwarded_from=_original_author(message.forward_origin)[:_LONGEST_NAME],
+        forwarded_from=_original_author(message.forward_origin),
         attachment=attachment,
         sent_at=message.date.timestamp(),
     )
@@ -86,7 +84,7 @@ def topic_name(message: telegram.Message) -> str:
 def account_of(user: telegram.User) -> Account:
     return Account(
         Address(user.id).id,
-        user.full_name[:_LONGEST_NAME],
+        user.full_name,
         handle=user.name if user.username else "",
         language=user.language_code or "",
     )
@@ -98,7 +96,7 @@ def _author(message: telegram.Message) -> Account | None:
         return None
     if message.sender_chat:
         name = message.sender_chat.effective_name or ""
-        return Account(Address(message.from_user.id).id, name[:_LONGEST_NAME])
+        return Account(Address(message.from_user.id).id, name)
     return account_of(message.from_user)
 
 

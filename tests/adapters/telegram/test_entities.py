@@ -7,7 +7,7 @@ import pytest
 from telegram import Update
 
 from sd_core.ports import LONGEST_MESSAGE, Style, plain
-from sd_telegram.inbound.bounds import LONGEST_LIST, bounded
+from sd_core.runtime.inbound.cleaning import MOST_SPANS, bounded, cleaned
 from sd_telegram.inbound.entities import STYLES
 from sd_telegram.inbound.reading import text_of
 from sd_telegram.outbound.markup import to_html
@@ -35,7 +35,7 @@ def random_message(random):
 def read(text, entities):
     message = {"message_id": 1, "date": 1, "chat": {"id": -1, "type": "group"}}
     raw = {"update_id": 1, "message": message | {"text": text, "entities": entities}}
-    return text_of(Update.de_json(bounded(json.loads(json.dumps(raw))), None).message)
+    return bounded(text_of(Update.de_json(json.loads(json.dumps(raw)), None).message))
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -44,11 +44,12 @@ def test_any_entities_give_the_same_text_in_few_spans_with_every_spoiler_covered
     for _ in range(20):
         text, entities = random_message(random)
         spans = read(text, entities)
-        assert plain(spans) == text[: LONGEST_MESSAGE + 1]
-        assert len(spans) <= 2 * LONGEST_LIST + 7
+        assert plain(spans)[: LONGEST_MESSAGE + 1] == text[: LONGEST_MESSAGE + 1]
+        assert len(spans) <= MOST_SPANS
         uncovered = b"".join(
             bytes([Style.SPOILER not in span.styles]) * units(span.text) for span in spans
         )
+        uncovered = uncovered[: units(text[:LONGEST_MESSAGE])]
         for entity in entities:
             start, end = max(entity["offset"], 0), max(entity["offset"] + entity["length"], 0)
             assert entity["type"] != "spoiler" or 1 not in uncovered[start:end]
@@ -56,13 +57,14 @@ def test_any_entities_give_the_same_text_in_few_spans_with_every_spoiler_covered
             parse_html(to_html(spans))
 
 
-async def test_an_oversized_update_reaches_the_core_bounded(api, desk, room, ann):
+async def test_an_oversized_update_is_bounded_by_the_core(api, desk, room, ann):
     message = ann.say(room, "Hello").json()
     entities = [{"type": "bold", "offset": n * 2, "length": 1} for n in range(20_000)]
     message |= {"text": "a " * 500_000, "entities": entities}
     message["from"]["first_name"] = "N" * 100_000
     api.updates.push("message", message)
     _, said = await desk.received()
-    assert len(plain(said.text)) == LONGEST_MESSAGE + 1
-    assert len(said.text) <= 2 * LONGEST_LIST
-    assert len(said.sender.name) < 200
+    said = cleaned(said)
+    assert LONGEST_MESSAGE < len(plain(said.text)) <= LONGEST_MESSAGE + 100
+    assert len(said.text) <= MOST_SPANS
+    assert len(said.sender.name) == 200
