@@ -1,15 +1,13 @@
 """Tells the admin which rules cannot be used, and which campaigns play on without them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-from sd_core.api import Campaign, Phase
+from sd_core.api import Phase
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.installed.rulebook import Clash, find_clash
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.campaigns import DamagedCampaign
 
 
 def with_the_game(registry: Registry) -> dict[str, list[str]]:
@@ -28,7 +26,8 @@ def affected_campaigns(
     if not skipped and not _can_clash(registry):
         return []
     affected = defaultdict(list)
-    for campaign in _unfinished(store):
+    unfinished = (each for each, _, phase in store.campaigns.listing() if phase != Phase.OVER)
+    for campaign in (stored.campaign for stored in store.campaigns.readable(unfinished)):
         clashes = registry.rulebook(campaign.rules).clashes
         faults = [_describe(name, clash, registry) for name, clash in clashes.items()]
         faults += (fault for fault, rules in skipped.items() if set(rules) & set(campaign.rules))
@@ -48,11 +47,3 @@ def _describe(name: str, clash: Clash, registry: Registry) -> str:
 def _can_clash(registry: Registry) -> bool:
     pairs = combinations(registry.installed.values(), 2)
     return any(find_clash(one, [other]) for one, other in pairs if not (one.base and other.base))
-
-
-def _unfinished(store: Store) -> Iterator[Campaign]:
-    for campaign, _, phase in store.campaigns.listing():
-        # Damage has a report of its own.
-        with suppress(DamagedCampaign):
-            if phase != Phase.OVER and (stored := store.campaigns.load(campaign)):
-                yield stored.campaign

@@ -46,16 +46,16 @@ def iam(step: Draft[RequestContext], text: str) -> None:
 
 
 def _add_account(step: Draft[RequestContext], current_home: str, code: str) -> None:
-    context, directory = step.context, step.context.directory
+    context, store = step.context, step.context.store
     assert context.said
     account = context.said.sender
-    home = context.code_attempts.redeem(directory, "iam", code, account.id, step.now)
-    theirs = directory.accounts_of(home)
+    home = context.code_attempts.redeem("iam", code, account.id, step.now)
+    theirs = store.people.accounts_of(home)
     if any(platform_of(each.id) == platform_of(account.id) for each in theirs):
         raise Refusal("iam.same_platform")
-    if len(directory.accounts_of(current_home)) > 1:
+    if len(store.people.accounts_of(current_home)) > 1:
         raise Refusal("iam.already")
-    if any(_has_a_role(campaign, account.id) for campaign in directory.campaigns_of(account.id)):
+    if any(_has_a_role(campaign, account.id) for campaign in context.campaigns_of(account.id)):
         raise Refusal("iam.has_own")
 
     def pair(store: Store) -> None:
@@ -68,7 +68,7 @@ def _add_account(step: Draft[RequestContext], current_home: str, code: str) -> N
 
 
 def _drop_added(step: Draft[RequestContext], home: str) -> None:
-    first, *added = step.context.directory.accounts_of(home)
+    first, *added = step.context.store.people.accounts_of(home)
 
     def part(store: Store) -> None:
         # An unused code would let the dropped account back in.

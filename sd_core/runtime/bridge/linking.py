@@ -36,7 +36,7 @@ def link(step: Draft[RequestContext], text: str) -> None:
         return
     require_unfinished(step)
     check_who(step, Who.ZM_OR_ADMIN, "link")
-    _require_room_for_one_more(step.context.directory.rooms_of(step.campaign.id))
+    _require_room_for_one_more(step.context.store.rooms.of(step.campaign.id))
     code, campaign = new_code(), step.campaign.id
     write_later(step, lambda store: store.codes.add("link", code, campaign, step.now))
     line = f"/link {code}"
@@ -44,25 +44,25 @@ def link(step: Draft[RequestContext], text: str) -> None:
 
 
 def _join(step: Draft[RequestContext], code: str) -> None:
-    context, directory = step.context, step.context.directory
+    context, store = step.context, step.context.store
     assert context.said
     assert step.sender
     if not (room := context.said.room):
         raise Refusal("where.room", command="link")
     if step.campaign.id and step.campaign.phase is not Phase.OVER:
         raise Refusal("link.has_campaign")
-    subject = context.code_attempts.redeem(directory, "link", code, step.sender.account, step.now)
-    campaign = directory.campaign(subject)
+    subject = context.code_attempts.redeem("link", code, step.sender.account, step.now)
+    campaign = stored.campaign if (stored := store.campaigns.load(subject)) else None
     if not campaign or campaign.phase is Phase.OVER:
         raise Refusal("code.wrong", command="link")
     in_charge = campaign.player(campaign.zm or campaign.host)
     if not context.said.admin and in_charge.account != step.sender.account:
         raise Refusal("link.not_admin")
-    _require_room_for_one_more(directory.rooms_of(subject))
+    _require_room_for_one_more(store.rooms.of(subject))
     write_later(step, lambda store: store.codes.void("link", code))
     write_later(step, lambda store: store.rooms.attach(room, subject))
     step.turn_to(campaign)
-    rooms = [*directory.rooms_of(subject), room]
+    rooms = [*store.rooms.of(subject), room]
     secure = [each for each in rooms if each.encrypted]
     leaks = secure and len(rooms) > 1
     step.answer(
@@ -81,9 +81,9 @@ def _require_room_for_one_more(rooms: Sequence[Room]) -> None:
 
 @command("unlink", "[ROOM]", who=Who.ANYONE, when=When.CAMPAIGN, examples=["/unlink"])
 def unlink(step: Draft[RequestContext], text: str) -> None:
-    context, directory = step.context, step.context.directory
+    context, store = step.context, step.context.store
     assert context.said
-    rooms, here = directory.rooms_of(step.campaign.id), context.said.room
+    rooms, here = store.rooms.of(step.campaign.id), context.said.room
     in_charge = step.is_zm or step.is_host
     if not (in_charge or context.said.admin):
         raise Refusal("link.unlink_not_yours")
@@ -101,7 +101,7 @@ def unlink(step: Draft[RequestContext], text: str) -> None:
     step.skip_undo()
     left = [each.id for each in rooms if each.id != room.id]
     for player in step.campaign.players:
-        if not player.gone and directory.has_left(step.campaign.id, player.account, left):
+        if not player.gone and store.presence.has_left(step.campaign.id, player.account, left):
             mark_gone(step, player, gone=True)
     if room.id != context.address:
         step.effects.notices.append((room.id, words))

@@ -5,14 +5,12 @@ The caller holds the transaction.
 
 import hmac
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 from sd_core.api import Campaign, Player
 from sd_core.api.reading import name_key
 from sd_core.ports import Account
 from sd_core.rules.survivors.veterans import rescued_from
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.erasures import EraseChats, EraseHistory, ErasePlayer, EraseVeterans
 from sd_core.runtime.store.messages import Form
 from sd_core.runtime.system.keys import new_key
@@ -108,10 +106,7 @@ def _drop_waiting_talk(store: Store, accounts: Sequence[str]) -> None:
 
 
 def _load(store: Store, campaign: str) -> Campaign | None:
-    with suppress(DamagedCampaign):
-        if stored := store.campaigns.load(campaign):
-            return stored.campaign
-    return None
+    return next((stored.campaign for stored in store.campaigns.readable([campaign])), None)
 
 
 def _names(accounts: Iterable[Account], player: Player | None) -> list[str]:

@@ -22,6 +22,7 @@ from sd_core.api import (
 from sd_core.api.commands import Which
 from sd_core.api.reading import name_key
 from sd_core.engine.step.draft import Draft
+from sd_core.runtime.outbound.enqueue import title_of
 from sd_core.runtime.step.context import RequestContext, write_later
 from sd_core.text.spelling import isolated
 
@@ -41,7 +42,7 @@ _LONGEST_NAME = 40
 def game(step: Draft[RequestContext], text: str) -> None:
     assert step.sender
     context = step.context
-    shown = list(islice(context.directory.campaigns_of(step.sender.account), _MOST_LISTED))
+    shown = list(islice(context.campaigns_of(step.sender.account), _MOST_LISTED))
     if not shown:
         raise Refusal("when.no_campaign_dm")
     if name_key(text[:300]):
@@ -53,7 +54,9 @@ def game(step: Draft[RequestContext], text: str) -> None:
         return
     games = list(zip(shown, labels(context, shown), strict=True))
     running = [each.id for each in shown if each.phase is not Phase.OVER]
-    current = context.directory.chosen_at(context.address) or ("" if running[1:] else shown[0].id)
+    current = context.store.people.chosen_at(context.address) or (
+        "" if running[1:] else shown[0].id
+    )
     rows = (phrase("game.current" if g.id == current else "game.other", game=n) for g, n in games)
     choices = [Choice(label, "/game", arguments=each.id) for each, label in games]
     step.answer(lines(phrase("game.heading"), *rows), choices)
@@ -62,10 +65,10 @@ def game(step: Draft[RequestContext], text: str) -> None:
 def campaign_named(context: RequestContext, text: str) -> Campaign | None:
     """By its id, its title or a room. Of several that fit, the only one that is still running."""
     assert context.sender
-    key, directory, fitting = name_key(text[:300]), context.directory, list[Campaign]()
-    for each in directory.campaigns_of(context.sender.account):
-        rooms = [] if each.solo else [room.name for room in directory.rooms_of(each.id)]
-        title = plain(context.language.present(directory.title_of(each)))
+    key, store, fitting = name_key(text[:300]), context.store, list[Campaign]()
+    for each in context.campaigns_of(context.sender.account):
+        rooms = [] if each.solo else [room.name for room in store.rooms.of(each.id)]
+        title = plain(context.language.present(title_of(store, each)))
         if key == (each.id,):
             return each
         fitting += [each] if key in map(name_key, [title, *rooms]) else []
@@ -89,7 +92,7 @@ def labels(context: RequestContext, campaigns: Sequence[Campaign]) -> list[Words
 
 
 def _name(context: RequestContext, campaign: Campaign) -> Words:
-    rooms = context.directory.rooms_of(campaign.id)
+    rooms = context.store.rooms.of(campaign.id)
     place = phrase("private.solo") if campaign.solo else isolated(rooms[0].name) if rooms else ""
     parts = (brief(each, _LONGEST_NAME) for each in (isolated(campaign.title), place) if each)
     return joined(parts) or campaign.id

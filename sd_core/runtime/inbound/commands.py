@@ -127,7 +127,7 @@ def _ask_which(
         oldest = store.waiting.of(waiting.said.sender.id)[-1]
         store.waiting.remove(oldest.number)
         tell_of_expiry(store, runner.registry, oldest)
-    campaigns = list(context.directory.campaigns(undecided.among[-MOST_CHOICES:]))
+    campaigns = [s.campaign for s in store.campaigns.readable(undecided.among[-MOST_CHOICES:])]
     options = [
         Option(label, "/game", arguments=campaign.id)
         for campaign, label in zip(campaigns, labels(context, campaigns), strict=True)

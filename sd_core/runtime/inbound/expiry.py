@@ -8,7 +8,6 @@ from sd_core.api.words import formatted
 from sd_core.engine.installed.registry import Registry
 from sd_core.ports import Message
 from sd_core.runtime.outbound.render import notify
-from sd_core.runtime.step.directory import Directory
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.waiting import WaitingCommand
 
@@ -25,10 +24,10 @@ def tell_of_expiry(store: Store, registry: Registry, waiting: WaitingCommand) ->
 def prune(store: Store, registry: Registry) -> None:
     """Prunes the store. A whisper that could not be delivered is kept for its reader's recap."""
     for address, item in store.prune(store.clock.now()):
-        for campaign in Directory(store).campaigns([item.campaign] if item.source else []):
-            for entry in store.history.entries_from(campaign.id, item.source):
+        for stored in store.campaigns.readable([item.campaign] if item.source else []):
+            for entry in store.history.entries_from(item.campaign, item.source):
                 if entry.kind == Whispered.__name__:
-                    _report_whisper(store, registry, campaign, entry, address)
+                    _report_whisper(store, registry, stored.campaign, entry, address)
 
 
 def _report_whisper(

@@ -50,7 +50,7 @@ def _addresses(step: Draft[RequestContext]) -> list[str]:
     assert context.said
     assert step.sender
     if context.direct:
-        return [account.id for account in context.directory.accounts_of(step.sender.account)]
+        return [account.id for account in context.store.people.accounts_of(step.sender.account)]
     is_open = not campaign.id or campaign.phase is Phase.OVER
     if not (is_open or step.is_zm or step.is_host or context.said.admin):
         raise Refusal("language.not_yours")

@@ -1,7 +1,7 @@
 """Builds a step's context: who sent the input, where, and whom it mentions or replies to."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from sd_core.api import Campaign, Phase, Player
@@ -13,7 +13,6 @@ from sd_core.ports import Limits, Message, Press
 from sd_core.runtime.erasure.requests import keyed_hash
 from sd_core.runtime.step.attached import AttachedFile, Fetched
 from sd_core.runtime.step.code_attempts import CodeAttempts
-from sd_core.runtime.step.directory import Directory
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import Form, address_of, source_at, source_of
@@ -28,7 +27,8 @@ class RequestContext(StepContext, kw_only=True):
     """A step's context, with what only the runtime's own commands need."""
 
     options: GameOptions
-    directory: Directory
+    store: Store
+    """To read. A command changes it only through `write_later`."""
     code_attempts: CodeAttempts
     said: Message | Press | None = None
     """None at a deadline."""
@@ -38,6 +38,11 @@ class RequestContext(StepContext, kw_only=True):
     def address(self) -> str:
         return address_of(self.said) if self.said else ""
 
+    def campaigns_of(self, home: str) -> Iterator[Campaign]:
+        """Those that are running come first, and then the latest."""
+        found = self.store.campaigns.readable(self.store.people.campaigns_of(home))
+        return (each.campaign for each in found)
+
 
 def write_later(step: Draft[RequestContext], write: Callable[[Store], object]) -> None:
     """Changes the store when the step is stored. A refusal or a fault drops the change."""
@@ -45,10 +50,11 @@ def write_later(step: Draft[RequestContext], write: Callable[[Store], object]) -
 
 
 def add_sender(
-    context: RequestContext, store: Store, said: Message | Press, campaign: Campaign, limits: Limits
+    context: RequestContext, said: Message | Press, campaign: Campaign, limits: Limits
 ) -> None:
     """Fills in all that depends on the input."""
-    options, rooms = context.options, store.rooms.addresses_of(campaign.id)
+    store, options = context.store, context.options
+    rooms = store.rooms.addresses_of(campaign.id)
     context.said, context.source, context.direct = said, source_of(said), said.room is None
     context.private = context.direct and context.address not in rooms
     context.linked = len(rooms) > 1

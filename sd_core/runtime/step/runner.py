@@ -13,7 +13,6 @@ from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.attached import Fetched
 from sd_core.runtime.step.code_attempts import CodeAttempts
 from sd_core.runtime.step.context import RequestContext, add_sender
-from sd_core.runtime.step.directory import Directory
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.step.persist import Loaded, persist
 from sd_core.runtime.step.usage import RecentUsage
@@ -28,8 +27,7 @@ class StepRunner:
 
     def __init__(self, store: Store, options: GameOptions, dice: Dice) -> None:
         self._store, self.options, self._dice = store, options, dice
-        self._directory, self._code_attempts = Directory(store), CodeAttempts()
-        self._usage = RecentUsage()
+        self._code_attempts, self._usage = CodeAttempts(store.codes), RecentUsage()
         self.limits: dict[str, Limits] = {}
         """Each running platform's."""
         self._fetched: Fetched = {}
@@ -73,12 +71,12 @@ class StepRunner:
             new_id=lambda: new_key()[:10],
             zone_of=store.people.zone_of,
             options=self.options,
-            directory=self._directory,
+            store=store,
             code_attempts=self._code_attempts,
             fetched=self._fetched,
         )
         if said:
-            add_sender(context, store, said, loaded.campaign, self.limits_at(said.sender.id))
+            add_sender(context, said, loaded.campaign, self.limits_at(said.sender.id))
         place = context.address or next(iter(store.rooms.addresses_of(loaded.id)), "")
         context.language_code = language_at(store, context.registry, place, loaded.id).code
         return context

@@ -1,5 +1,8 @@
 """Each campaign is a TinyDB database, kept in one row so that it commits with all the rest."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
 import msgspec
 from msgspec import Struct
 
@@ -43,6 +46,13 @@ class Campaigns:
             report("campaigns", campaign)
             raise DamagedCampaign(campaign) from error
         return StoredCampaign(state, steps, due, msgspec.json.encode(state), _members(state))
+
+    def readable(self, campaigns: Iterable[str]) -> Iterator[StoredCampaign]:
+        """Without those that are gone or damaged."""
+        for campaign in campaigns:
+            with suppress(DamagedCampaign):
+                if stored := self.load(campaign):
+                    yield stored
 
     def save(
         self, stored: StoredCampaign, *, due: float | None, now: float, stepped: bool = False

@@ -1,12 +1,11 @@
 """Saves a campaign together with its next deadline."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.countdown import next_deadline, update_deadlines
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.campaigns import DamagedCampaign, StoredCampaign
+from sd_core.runtime.store.campaigns import StoredCampaign
 
 
 def save(
@@ -21,10 +20,8 @@ def save(
 
 def refresh(store: Store, registry: Registry, campaigns: Iterable[str]) -> None:
     """Starts or stops their clocks, after a room has opened or closed."""
-    for campaign in campaigns:
-        with suppress(DamagedCampaign):
-            if stored := store.campaigns.load(campaign):
-                save(store, registry, stored)
+    for stored in store.campaigns.readable(campaigns):
+        save(store, registry, stored)
 
 
 def close_address(store: Store, registry: Registry, address: str, *, alone: bool = False) -> None:
