@@ -83,7 +83,7 @@ class PlatformDesk:
         await self.gate.release(self._platform, self._settled)
 
     async def remember(self, values: Mapping[str, str | None]) -> None:
-        await self._write(lambda: self._store.remember(self._platform, values))
+        await self._store.write(lambda: self._store.remember(self._platform, values))
 
     def recall(self, key: str) -> str | None:
         return self._store.recall(self._platform, key)
@@ -107,7 +107,7 @@ class PlatformDesk:
         return parse(options.registry, options.default_rules, bounded(text)) is not None
 
     async def post(self, to: str, text: Text, *, private: bool = False) -> None:
-        await self._write(
+        await self._store.write(
             lambda: self._store.outbox.add(to, QueuedReply(text=text, private=private))
         )
         self._settled()
@@ -159,13 +159,6 @@ class PlatformDesk:
     async def _when_listening(self) -> Adapter:
         await self.caught_up.wait()
         return self.adapter
-
-    async def _write(self, change: Callable[[], None]) -> None:
-        def commit() -> None:
-            with self._store.transaction():
-                change()
-
-        await until_written(commit)
 
     async def _apologise(self, said: Input) -> None:
         """It bypasses the outbox, because the disk takes no writes."""

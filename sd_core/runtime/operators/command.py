@@ -28,7 +28,6 @@ from sd_core.runtime.store.database import is_store_fault
 from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.logs import log_fault, redact
-from sd_core.runtime.system.retry import until_written
 from sd_core.text.spelling import fold, visible
 
 _LONGEST_LEAVE = 15
@@ -126,12 +125,7 @@ class OperatorCommand:
         except (RateLimited, RetryLater, Unreachable, Undeliverable, TimeoutError) as error:
             cause = redact(str(error)) or type(error).__name__
             raise Refusal("operator.not_left", room=clipped(room, 300), cause=cause) from None
-
-        def close() -> None:
-            with store.transaction():
-                deadlines.close_address(store, self._referee.registry, room)
-
-        await until_written(close)
+        await store.write(lambda: deadlines.close_address(store, self._referee.registry, room))
         log.info("An operator asked the bot to leave %s.", room)
         kept = (to_type(f"/operator forget {each}") for each in store.rooms.campaigns_under(room))
         return lines(phrase("operator.left", room=room), *kept)
@@ -147,14 +141,10 @@ class OperatorCommand:
             for room in store.rooms.addresses_of(campaign)
             if not (store.people.is_account(room) or store.rooms.is_closed(room))
         }
-        await until_written(lambda: self._delete(campaign))
+        await store.write(lambda: forget_campaign(store, campaign))
         await self._queue(notices)
         log.info("An operator had campaign %s forgotten.", campaign)
         return phrase("operator.forgot", campaign=campaign)
-
-    def _delete(self, campaign: str) -> None:
-        with self._store.transaction():
-            forget_campaign(self._store, campaign)
 
     def _item(self, address: str, words: Words, *, private: bool) -> QueuedReply:
         text = Renderer(self._store, self._referee.registry, address).text(words)
@@ -162,10 +152,9 @@ class OperatorCommand:
 
     async def _queue(self, items: Mapping[str, QueuedReply], *, reopen: bool = False) -> None:
         def write() -> None:
-            with self._store.transaction():
-                for address, item in items.items():
-                    if reopen:
-                        deadlines.open_address(self._store, self._referee.registry, address)
-                    self._store.outbox.add(address, item)
+            for address, item in items.items():
+                if reopen:
+                    deadlines.open_address(self._store, self._referee.registry, address)
+                self._store.outbox.add(address, item)
 
-        await until_written(write)
+        await self._store.write(write)

@@ -1,6 +1,6 @@
 """All that is kept, in one SQLite file, so that one step is one transaction."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from sd_core.runtime.store.campaigns import Campaigns
@@ -23,6 +23,7 @@ from sd_core.runtime.store.rooms import Rooms
 from sd_core.runtime.store.waiting import WaitingCommands
 from sd_core.runtime.system.clock import Clock, SteadyClock
 from sd_core.runtime.system.crashes import Crashes
+from sd_core.runtime.system.retry import until_written
 
 RESTORED = "restored"
 """The key, under no platform, of the time when a backup was last restored."""
@@ -74,6 +75,10 @@ class Store:
     def close(self) -> None:
         self.crashes.close()
         self.sql.close()
+
+    async def write(self, change: Callable[[], None]) -> None:
+        """Makes a change in a transaction of its own. It waits while the disk is full."""
+        await until_written(self.transaction()(change))
 
     def note_seen(self, input_id: str) -> bool:
         """False if it had been seen before."""
