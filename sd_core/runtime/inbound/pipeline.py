@@ -6,7 +6,7 @@ from time import perf_counter
 
 from msgspec import Struct, field, structs
 
-from sd_core.api import Outcome, Words, phrase
+from sd_core.api import Outcome, phrase
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.countdown import next_deadline
 from sd_core.engine.step.dispatch import Result, apology, culprit, fire, skip
@@ -28,7 +28,7 @@ from sd_core.runtime.inbound.expiry import prune, tell_of_expiry
 from sd_core.runtime.inbound.recovery import fall_back
 from sd_core.runtime.inbound.restored import tell_of_restore
 from sd_core.runtime.inbound.routing import handle_change, handle_person
-from sd_core.runtime.outbound.render import Renderer
+from sd_core.runtime.outbound.render import answer
 from sd_core.runtime.step.attached import NotFetched
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.runner import StepRunner
@@ -36,7 +36,6 @@ from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.database import is_store_fault
 from sd_core.runtime.store.messages import address_of
-from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.logs import log_fault
 from sd_core.runtime.system.watchdog import time_limit
@@ -226,7 +225,7 @@ class Referee:
         """It calls no rule, not even a parser."""
         log.error("An input from %s took the bot down twice, and is set aside.", _place_of(said))
         if isinstance(said, Message | Press):
-            self._answer(said, phrase("fault.set_aside"))
+            answer(self.store, self.registry, said, phrase("fault.set_aside"))
         return Handled(Receipt(accepted=False))
 
     def _apologise(self, said: Input, error: Exception) -> Handled:
@@ -240,17 +239,8 @@ class Referee:
             log_fault(f"An input from {_place_of(said)} failed{where}", error)
         if not (isinstance(said, Press) or (isinstance(said, Message) and self.is_command(said))):
             return Handled(error=error, rule=rule)
-        self._answer(said, words)
+        answer(self.store, self.registry, said, words)
         return Handled(Receipt(accepted=False), error=error, rule=rule)
-
-    def _answer(self, said: Message | Press, words: Words) -> None:
-        item = QueuedReply(
-            text=Renderer(self.store, self.registry, address_of(said)).text(words),
-            private=not said.room,
-            reply_to=said.ref if isinstance(said, Message) else "",
-            thread=said.thread,
-        )
-        self.store.outbox.add(address_of(said), item)
 
     def _culprit(self, error: Exception) -> str:
         installed = self.registry.installed

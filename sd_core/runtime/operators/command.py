@@ -21,7 +21,7 @@ from sd_core.runtime.inbound.pipeline import Referee
 from sd_core.runtime.monitoring.health import Health
 from sd_core.runtime.monitoring.status import State
 from sd_core.runtime.operators import views
-from sd_core.runtime.outbound.render import Renderer
+from sd_core.runtime.outbound.render import Renderer, answer, notify
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.store import deadlines
 from sd_core.runtime.store.database import is_store_fault
@@ -72,9 +72,12 @@ class OperatorCommand:
                 raise
             log_fault("/operator failed", error)
             words = apology(error, "")
-        item = self._item(said.sender.id, words, private=True)
-        item.reply_to, item.thread = said.ref, said.thread
-        await self._queue({said.sender.id: item}, reopen=True)
+
+        def reply() -> None:
+            deadlines.open_address(self._store, self._referee.registry, said.sender.id)
+            answer(self._store, self._referee.registry, said, words)
+
+        await self._store.write(reply)
 
     async def _perform(self, operator: str, call: Call) -> Words:
         word, rest = [*call.text.split(maxsplit=1), "", ""][:2]
@@ -96,16 +99,19 @@ class OperatorCommand:
 
     async def _announce(self, text: str) -> Words:
         store, words = self._store, phrase("operator.announcement", text=text)
-        items = {
-            room.id: self._item(room.id, words, private=store.people.is_account(room.id))
+        rooms = [
+            room.id
             for room in views.rooms_in_use(store)
             if room.is_open and room.is_unfinished and self._health.state_of(platform_of(room.id))
-        }
-        for item in items.values():
-            item.unasked = True
-        await self._queue(items)
-        log.info("An operator made an announcement. Rooms told: %d.", len(items))
-        return phrase("operator.announced", count=len(items))
+        ]
+
+        def announce() -> None:
+            for room in rooms:
+                notify(store, self._referee.registry, room, words, unasked=True)
+
+        await store.write(announce)
+        log.info("An operator made an announcement. Rooms told: %d.", len(rooms))
+        return phrase("operator.announced", count=len(rooms))
 
     async def _leave(self, typed: str) -> Words:
         """A room that has never had a campaign is not in the store, so any full id is tried."""
@@ -136,25 +142,18 @@ class OperatorCommand:
             raise Refusal("operator.unknown_campaign", typed=clipped(typed, 60))
         # Made first, because a room's language is forgotten too. A solo game's chat is not told:
         # the notice would put its player's id back into the file.
+        registry, words = self._referee.registry, phrase("operator.forgotten_here")
         notices = {
-            room: self._item(room, phrase("operator.forgotten_here"), private=False)
+            room: QueuedReply(text=Renderer(store, registry, room).text(words))
             for room in store.rooms.addresses_of(campaign)
             if not (store.people.is_account(room) or store.rooms.is_closed(room))
         }
-        await store.write(lambda: forget_campaign(store, campaign))
-        await self._queue(notices)
+
+        def forget() -> None:
+            forget_campaign(store, campaign)
+            for room, notice in notices.items():
+                store.outbox.add(room, notice)
+
+        await store.write(forget)
         log.info("An operator had campaign %s forgotten.", campaign)
         return phrase("operator.forgot", campaign=campaign)
-
-    def _item(self, address: str, words: Words, *, private: bool) -> QueuedReply:
-        text = Renderer(self._store, self._referee.registry, address).text(words)
-        return QueuedReply(text=text, private=private)
-
-    async def _queue(self, items: Mapping[str, QueuedReply], *, reopen: bool = False) -> None:
-        def write() -> None:
-            for address, item in items.items():
-                if reopen:
-                    deadlines.open_address(self._store, self._referee.registry, address)
-                self._store.outbox.add(address, item)
-
-        await self._store.write(write)

@@ -6,8 +6,9 @@ from sd_core.api import Campaign, Words, brief, joined
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.replies import Option
 from sd_core.languages.language import Language
-from sd_core.ports import Button
+from sd_core.ports import Button, Message, Press
 from sd_core.runtime.store import Store
+from sd_core.runtime.store.messages import address_of
 from sd_core.runtime.store.offers import StoredOffer
 from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
@@ -81,7 +82,17 @@ def command_line(registry: Registry, option: Option, campaign: Campaign | None) 
     return without_isolation(masked(line))
 
 
-def notify(store: Store, registry: Registry, address: str, words: Words) -> None:
+def notify(
+    store: Store, registry: Registry, address: str, words: Words, *, unasked: bool = False
+) -> None:
     """Queues a message that belongs to no step."""
-    text = Renderer(store, registry, address).text(words)
-    store.outbox.add(address, QueuedReply(text=text, private=store.people.is_account(address)))
+    text, private = Renderer(store, registry, address).text(words), store.people.is_account(address)
+    store.outbox.add(address, QueuedReply(text=text, private=private, unasked=unasked))
+
+
+def answer(store: Store, registry: Registry, said: Message | Press, words: Words) -> None:
+    """Queues a reply to an input that no step has run for."""
+    text = Renderer(store, registry, address_of(said)).text(words)
+    ref = said.ref if isinstance(said, Message) else ""
+    item = QueuedReply(text=text, private=not said.room, reply_to=ref, thread=said.thread)
+    store.outbox.add(address_of(said), item)

@@ -15,10 +15,9 @@ from sd_core.runtime.inbound.cleaning import cleaned
 from sd_core.runtime.inbound.fetching import Fetcher
 from sd_core.runtime.inbound.flood import meter
 from sd_core.runtime.inbound.pipeline import Handled, Referee
-from sd_core.runtime.outbound.render import Renderer
+from sd_core.runtime.outbound.render import Renderer, answer
 from sd_core.runtime.step.attached import NotFetched
 from sd_core.runtime.store.messages import address_of
-from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.retry import until_written
 
@@ -155,8 +154,6 @@ class Floodgate:
         self._told = {told: at for told, at in self._told.items() if at > now - _SAME_FLOOD}
         if (address, key) not in self._told:
             log.warning("A flood in %s is %s.", address, key.partition(".")[2])
-            ref = said.ref if isinstance(said, Message) else ""
-            item = QueuedReply(text=text, private=not said.room, reply_to=ref, thread=said.thread)
-            self._store.outbox.add(address, item)
+            answer(self._store, self._referee.registry, said, phrase(key))
         self._told[address, key] = now
         return plain(text)
