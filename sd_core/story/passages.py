@@ -1,7 +1,6 @@
 """Turns each entry of the history into a passage of the book, or into nothing."""
 
 import re
-from functools import cache
 
 from sd_core.api import (
     Chronicle,
@@ -70,9 +69,6 @@ class Passages:
     def __init__(self, chronicle: Chronicle) -> None:
         self._campaign, self._present = chronicle.campaign, chronicle.present
         self._is_prose = "prose" in chronicle.options
-        # A long campaign says the same few things thousands of times.
-        self.word, self._plain = cache(self._word), cache(self._as_plain)
-        self._faces = cache(self._show_faces)
 
     def of(self, entry: Entry) -> Passage | None:
         if entry.fields.get("aside") or not (passage := self._passage(entry)):
@@ -175,8 +171,8 @@ class Passages:
         others = (self._faces((face,), hits_on, 0) for face in faces[fear:])
         return Roll(faces, hits_on, fear, " ".join([*afraid, *others]), caption)
 
-    def _show_faces(self, faces: tuple[int, ...], hits_on: int, fear: int) -> str:
-        return self._as_plain(show_faces(faces, hits_on=hits_on, fear=fear))
+    def _faces(self, faces: tuple[int, ...], hits_on: int, fear: int) -> str:
+        return self._plain(show_faces(faces, hits_on=hits_on, fear=fear))
 
     def _retold(self, entry: Entry, words: Words) -> Text:
         return _without_help(self._present(covered(words, entry.spoilers))) if words else ()
@@ -187,10 +183,10 @@ class Passages:
     def _say(self, key: str, **values: Value) -> Text:
         return self._present(phrase(f"book.{key}", **values))
 
-    def _word(self, key: str, **values: Value) -> str:
+    def word(self, key: str, **values: Value) -> str:
         return plain(self._say(key, **values))
 
-    def _as_plain(self, words: Words) -> str:
+    def _plain(self, words: Words) -> str:
         return plain(self._present(words))
 
 

@@ -16,8 +16,6 @@ FILE_NAME = "games.sqlite3"
 _APPLICATION = int.from_bytes(b"SGDs")
 _PAGE_SIZE = 2048
 """A step touches about twelve pages, each written whole, and most rows fit in one of this size."""
-_CACHE_KIB = 256
-"""Small, because the operating system caches the file too."""
 _QUICK_TO_VERIFY = 8 * 2**20
 """A larger file takes too long to verify at each start. `check` and `backup` verify it."""
 
@@ -33,7 +31,6 @@ class Database:
         """
         self.path = opened = folder / FILE_NAME
         self.copy: TemporaryDirectory[str] | None = None
-        self._durable: bool | None = None
         self.wanted = Event()
         """Set whenever a transaction begins, so that a compaction can give way."""
         self.refusal = ""
@@ -59,7 +56,6 @@ class Database:
             # A damaged byte would raise as a full disk does. As \xff it is kept, and is not JSON.
             self._connection.text_factory = lambda text: text.decode(errors="backslashreplace")
             self._connection.execute("PRAGMA secure_delete = ON")
-            self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             if fresh:
                 self._create()
         except (sqlite3.OperationalError, OSError) as error:
@@ -91,7 +87,7 @@ class Database:
     def transaction(self, *, durable: bool = True) -> Iterator[None]:
         """One that is not `durable` survives a kill, but perhaps not a power cut."""
         self.wanted.set()
-        self._be_durable(durable)
+        self(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         changes = self._connection.total_changes
         try:
             self("BEGIN IMMEDIATE")
@@ -109,11 +105,6 @@ class Database:
         if reason != self.refusal:
             self.refusal = reason
             self.on_refusal()
-
-    def _be_durable(self, durable: bool) -> None:
-        if durable != self._durable:
-            self(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            self._durable = durable
 
     def prune(self, table: str, number: str, time: str, *, before: float, keep: int) -> None:
         """Deletes old rows. They are numbered in order of time, so the newer ones are not read."""
