@@ -36,7 +36,7 @@ def lengthen(game, entries):
         for line in (RISK, POST, POST, POST, POST):
             game.say(player, line)
     game.say(game.zm, "/tick")
-    day = [entry for _, entry in store.history.everything(game.id)][start:]
+    day = list(store.history.everything(game.id))[start:]
     stored = store.campaigns.load(game.id)
     with store.transaction():
         for number in range(entries):

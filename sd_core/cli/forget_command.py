@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from sd_core.cli.options import config_option, data_folder, data_option
-from sd_core.runtime.admin.inspection import no_such
 from sd_core.runtime.erasure.requests import forget_campaign
 from sd_core.runtime.erasure.worker import ErasureWorker
 from sd_core.runtime.store import Store
+from sd_core.runtime.store.campaigns import no_such
 from sd_core.runtime.system.lock import sole_use_of
 
 

@@ -6,6 +6,7 @@ from sd_core.cli.options import PATH, config_option, data_option, rules_and_data
 from sd_core.cli.own_files import require_elsewhere
 from sd_core.config.problem import Problem
 from sd_core.runtime.outbound.documents import make_file
+from sd_core.runtime.store.outbox_items import QueuedFile
 
 
 @click.command("story")
@@ -37,7 +38,8 @@ def command(
     markdown = form == "md" if form else bool(output and output.suffix.lower() == ".md")
     options = ["md"] * markdown + ["prose"] * prose
     code = config.registry.languages.required(language, "--language") if language else ""
-    story = make_file(config.data_dir, config.registry, campaign_id, "story", options, code)
+    order = QueuedFile(campaign=campaign_id, name="story", options=tuple(options), language=code)
+    story = make_file(config.data_dir, config.registry, order)
     if not output:
         click.echo(story.content, nl=False)
         return

@@ -50,7 +50,7 @@ class Room:
         [campaign] = store.sql.column(
             "SELECT campaign FROM rooms WHERE id LIKE ? || ':%'", self.platform
         )
-        risks = [e for _, e in store.history.everything(campaign) if e.kind == "RiskTaken"]
+        risks = [e for e in store.history.everything(campaign) if e.kind == "RiskTaken"]
         rolls = [(int(e.fields["description"].removeprefix("job-")), e.dice) for e in risks]
         return rolls, store.campaigns.load(campaign).campaign.survivors[0].entries
 

@@ -76,7 +76,7 @@ def test_undo_goes_back_past_the_secret_and_keeps_it(table):
 
 def test_the_history_keeps_its_dice_and_its_void_roll(table, tmp_path):
     with closing(Store(tmp_path / "data")) as store:
-        history = [entry for _, entry in store.history.everything(table.campaign.id)]
+        history = list(store.history.everything(table.campaign.id))
     risks = [(entry.dice, entry.void) for entry in history if entry.kind == "RiskTaken"]
     assert risks == [((1, 6, 2, 3), False), ((1, 2, 3, 4), True)]
 

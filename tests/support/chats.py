@@ -174,7 +174,12 @@ class TwoChats(Bot):
         outbox = self.store.outbox
 
         def is_busy():
-            return outbox.aside or any(outbox.first(to, Rank.TALK) for to in outbox.addresses())
+            return outbox.aside or any(
+                outbox.queue(to, rank, 1)
+                for to in outbox.addresses()
+                for rank in Rank
+                if rank <= Rank.TALK
+            )
 
         await eventually(lambda: not is_busy())
 

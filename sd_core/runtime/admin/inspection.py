@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from sd_core.api import Campaign
 from sd_core.api.model import MOST_FEAR, MOST_RANKS
-from sd_core.config.problem import Problem
 from sd_core.engine.step import views
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.step.persist import Loaded
@@ -33,10 +32,6 @@ def stored_games(
     """Takes no lock, so the bot may be running."""
     with closing(Store(folder, create=create)) as store:
         yield StoredGames(store, StepRunner(store, options, FairDice()))
-
-
-def no_such(campaign: str) -> Problem:
-    return Problem(f'There is no campaign "{campaign}". `shotgun-diaries campaigns` lists them.')
 
 
 def state_of(runner: StepRunner, loaded: Loaded) -> dict[str, Any]:

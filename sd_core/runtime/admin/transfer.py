@@ -11,12 +11,12 @@ from sd_core.config.problem import Problem
 from sd_core.engine.step.dispatch import perform
 from sd_core.ports import Account, Message, Room
 from sd_core.runtime.admin.exports import Export, Logged
-from sd_core.runtime.admin.inspection import StoredGames, no_such, state_of
+from sd_core.runtime.admin.inspection import StoredGames, state_of
 from sd_core.runtime.admin.slots import declared_slots, slot_flaws
 from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
-from sd_core.runtime.store.campaigns import DamagedCampaign, StoredCampaign
+from sd_core.runtime.store.campaigns import DamagedCampaign, StoredCampaign, no_such
 from sd_core.runtime.store.codes import new_code
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.watchdog import time_limit
@@ -30,7 +30,7 @@ def take_out(store: Store, campaign: str) -> Export:
     store.sql("BEGIN")
     if not (stored := store.campaigns.load(campaign)):
         raise no_such(campaign)
-    history = (Logged(*each) for each in store.history.everything(campaign))
+    history = (Logged(each.step, each) for each in store.history.everything(campaign))
     points, pictures = store.history.undo_points(campaign), store.pictures.everything(campaign)
     return Export(stored.campaign, stored.steps, history, points, pictures)
 

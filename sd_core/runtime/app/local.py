@@ -128,15 +128,7 @@ class LocalReferee:
             while platform_of(address) in self._platforms and (waiting := results.first(address)):
                 item, file = waiting.item, None
                 if isinstance(item, QueuedFile):
-                    file = make_file(
-                        self._folder,
-                        registry,
-                        item.campaign,
-                        item.name,
-                        item.options,
-                        item.language,
-                        item.reader,
-                    )
+                    file = make_file(self._folder, registry, item)
                 elif has_file(item):
                     results.without_file(address, waiting, "cannot_cross")
                     continue

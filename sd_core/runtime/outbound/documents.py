@@ -1,6 +1,6 @@
 """Makes a rule's file. It opens its own connection to the store, so any process may call it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -10,9 +10,10 @@ from msgspec import msgpack
 from sd_core.api import Campaign, Chronicle, Entry
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.access import as_last_seen
-from sd_core.ports import File, Problem
+from sd_core.ports import File
 from sd_core.runtime.outbound.spooled_entries import SpooledEntries
 from sd_core.runtime.store import Store
+from sd_core.runtime.store.campaigns import no_such
 from sd_core.runtime.store.outbox_items import QueuedFile
 from sd_core.runtime.system import watchdog
 from sd_core.runtime.system.processes import in_process
@@ -25,55 +26,45 @@ async def make_file_in_process(data_dir: Path, registry: Registry, item: QueuedF
     """For the running bot, whose other rooms play on meanwhile."""
 
     def make() -> bytes:
-        file = make_file(
-            data_dir, registry, item.campaign, item.name, item.options, item.language, item.reader
-        )
-        return msgpack.encode(file)
+        return msgpack.encode(make_file(data_dir, registry, item))
 
     seconds = _LONGEST_STORY if item.name == "story" else watchdog.LONGEST_STEP
     return msgpack.decode(await in_process(make, seconds, data_dir), type=File)
 
 
-def make_file(
-    data_dir: Path,
-    registry: Registry,
-    campaign_id: str,
-    name: str,
-    options: Sequence[str] = (),
-    language: str = "",
-    reader: int = 0,
-) -> File:
+def make_file(data_dir: Path, registry: Registry, item: QueuedFile) -> File:
     """It leaves out what was undone, and the secrets that are not yet revealed."""
     with closing(Store(data_dir)) as store, TemporaryFile(dir=data_dir) as spool:
         store.sql("BEGIN")
-        campaign, readable = _as_read_by(store, campaign_id, reader)
+        campaign, readable = _as_read_by(store, item.campaign, item.reader)
         entries = SpooledEntries(readable, spool)
         store.sql("COMMIT")
-        present, rules = registry.languages[language].present, registry.rulebook(campaign.rules)
+        present, rules = (
+            registry.languages[item.language].present,
+            registry.rulebook(campaign.rules),
+        )
         settings = {key: rules.value(setting, campaign) for key, setting in rules.settings.items()}
         chronicle: Chronicle = Chronicle(
             campaign,
             entries,
             lambda words: present(words, campaign),
-            options,
+            item.options,
             settings,
-            lambda picture: store.pictures.content(campaign_id, picture.id),
-            next((room.name for room in store.rooms.of(campaign_id) if not campaign.solo), ""),
+            lambda picture: store.pictures.content(campaign.id, picture.id),
+            next((room.name for room in store.rooms.of(campaign.id) if not campaign.solo), ""),
             sections=lambda: rules.hook.book_section(chronicle=chronicle)[::-1],
         )
-        document = registry.files[name](chronicle)
+        document = registry.files[item.name](chronicle)
     return File("file", document.name, document.media_type, document.content)
 
 
 def _as_read_by(store: Store, campaign_id: str, reader: int) -> tuple[Campaign, Iterator[Entry]]:
     """`reader` is 0, or a player for whom the story may end where they went out."""
     if not (stored := store.campaigns.load(campaign_id)):
-        raise Problem(
-            f'There is no campaign "{campaign_id}". `shotgun-diaries campaigns` lists them.'
-        )
+        raise no_such(campaign_id)
 
     def history() -> Iterator[Entry]:
-        return (entry for _, entry in store.history.everything(campaign_id) if not entry.void)
+        return (entry for entry in store.history.everything(campaign_id) if not entry.void)
 
     campaign, entries = stored.campaign, history()
     if reader and (player := campaign.player(reader)).is_out:

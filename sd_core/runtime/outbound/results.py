@@ -42,10 +42,10 @@ class Results:
     def __init__(self, store: Store, registry: Registry) -> None:
         self._store, self.registry = store, registry
 
-    def first(self, address: str, worst: Rank = Rank.SPARE) -> Waiting | None:
+    def first(self, address: str) -> Waiting | None:
         if self._store.rooms.is_closed(address):
             return None
-        return self._store.outbox.first(address, worst)
+        return self._store.outbox.first(address)
 
     def urgency(self, address: str, first: Waiting | None) -> Urgency:
         """A room's replies keep their order. So news is urgent if an answer waits behind it."""

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from sd_core.api import Campaign, Phase
+from sd_core.config.problem import Problem
 from sd_core.runtime.store import tables
 from sd_core.runtime.store.damage import UNREADABLE, report
 from sd_core.runtime.store.database import Database
@@ -122,3 +123,7 @@ def _members(campaign: Campaign) -> list[tuple[str, int, bool]]:
         for player in campaign.players
         if not player.is_forgotten
     ]
+
+
+def no_such(campaign: str) -> Problem:
+    return Problem(f'There is no campaign "{campaign}". `shotgun-diaries campaigns` lists them.')

@@ -78,13 +78,8 @@ class History:
         if kinds and RiskTaken.__name__ not in kinds:
             # SQLite uses a partial index only for a query that repeats its condition.
             of_kind += " AND kind != 'RiskTaken'"
-        rows = self._sql(
-            f"SELECT id, step, entry, void FROM history WHERE campaign = ? {of_kind}"
-            f" AND {'rolled' if rolled else 'NOT void'} ORDER BY step DESC, id DESC",
-            campaign,
-            *kinds,
-        )
-        return filter(None, (_entry(*row) for row in rows))
+        condition = f"campaign = ? {of_kind} AND {'rolled' if rolled else 'NOT void'}"
+        return self._select(f"{condition} ORDER BY step DESC, id DESC", campaign, *kinds)
 
     def entries_from(self, campaign: str, source: str) -> list[Entry]:
         return list(self._select("source = ? AND +campaign = ? ORDER BY id", source, campaign))
@@ -118,9 +113,9 @@ class History:
         )
         return campaign
 
-    def everything(self, campaign: str) -> Iterator[tuple[int, Entry]]:
-        """Oldest first, each with its step, void ones too."""
-        return ((e.step, e) for e in self._select("campaign = ? ORDER BY step, id", campaign))
+    def everything(self, campaign: str) -> Iterator[Entry]:
+        """Oldest first, void ones too."""
+        return self._select("campaign = ? ORDER BY step, id", campaign)
 
     def roll_counts(self, campaign: str) -> RollCounts:
         counts = RollCounts()

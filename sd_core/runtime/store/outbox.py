@@ -106,8 +106,8 @@ class Outbox:
         query = f"SELECT DISTINCT address FROM outbox WHERE {WITH_CHILDREN.format('address')}"
         return self._sql.column(query, address)
 
-    def first(self, address: str, worst: Rank = Rank.SPARE) -> Waiting | None:
-        return next(iter(self._select(address, Rank.REPLY, worst, 1)), None)
+    def first(self, address: str) -> Waiting | None:
+        return next(iter(self._select(address, Rank.REPLY, Rank.SPARE, 1)), None)
 
     def queue(self, address: str, rank: Rank, most: int = _MOST_MERGED) -> list[Waiting]:
         return self._select(address, rank, rank, most)

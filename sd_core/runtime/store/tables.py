@@ -52,12 +52,9 @@ def encode(campaign: Campaign) -> bytes:
     return msgspec.json.encode(tables)
 
 
-def decode(document: bytes) -> Campaign:
-    return read_campaign(open_tables(msgspec.json.decode(document, type=Tables)))
-
-
 def decode_sound(campaign_id: str, document: bytes) -> Campaign:
-    return sound(campaign_id, decode(document))
+    tables = msgspec.json.decode(document, type=Tables)
+    return sound(campaign_id, read_campaign(open_tables(tables)))
 
 
 def sound(campaign_id: str, campaign: Campaign) -> Campaign:

@@ -26,7 +26,7 @@ CORRECTIONS = [
 
 def recounted(store, campaign):
     faces, outcomes = Counter(), defaultdict(Counter)
-    for _, entry in store.history.everything(campaign):
+    for entry in store.history.everything(campaign):
         if entry.audience.public:
             faces.update(entry.dice)
             if entry.kind == "RiskTaken" and not entry.void and entry.fields["faces"]:

@@ -277,7 +277,7 @@ def test_a_campaign_with_nothing_in_it_still_makes_a_book(table, form):
 def book_of(ferry, ferry_folder):
     """The ferry's story, with this text wherever a person could have typed one."""
     store, present = Store(ferry_folder), load_config(None).registry.present
-    entries = {entry.kind: entry for _, entry in store.history.everything(ferry.campaign.id)}
+    entries = {entry.kind: entry for entry in store.history.everything(ferry.campaign.id)}
     store.close()
 
     def book(text, form):

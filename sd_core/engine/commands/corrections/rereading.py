@@ -1,8 +1,7 @@
 """Reads an older risk again. Its outcome and its cost change, and what followed it stands."""
 
 from collections.abc import Sequence
-
-import msgspec
+from copy import deepcopy
 
 from sd_core.api import (
     MAIN_GROUP,
@@ -98,13 +97,13 @@ def _from_points(
             if point.risk.description != taken.description:
                 break
             before = point.amendment.basis if point.amendment else point.before
-            return restore(before, _copy(step.settle()))
+            return restore(before, deepcopy(step.settle()))
     return None
 
 
 def _from_entry(step: Draft[StepContext], entry: Entry) -> Campaign:
     """Today's game, with the Fear, the company and the supplies that the entry tells of."""
-    taken, then = entry.event(RiskTaken), _copy(step.settle())
+    taken, then = entry.event(RiskTaken), deepcopy(step.settle())
     then.supplies = entry.tally.supplies + taken.cost
     _repay(step, then, taken, 1)
     roller = then.survivor(taken.survivor)
@@ -126,7 +125,3 @@ def _from_entry(step: Draft[StepContext], entry: Entry) -> Campaign:
         if was_there:
             survivor.status, then.owner(survivor).away = Status.ALIVE, False
     return then
-
-
-def _copy(campaign: Campaign) -> Campaign:
-    return msgspec.json.decode(msgspec.json.encode(campaign), type=Campaign)
