@@ -85,10 +85,9 @@ class Store:
         return bool(self.sql("INSERT OR IGNORE INTO seen VALUES (NULL, ?)", input_id).rowcount)
 
     def recall(self, platform: str, key: str) -> str | None:
-        value: str | None = self.sql.one(
+        return self.sql.text(
             "SELECT value FROM adapter_state WHERE platform = ? AND key = ?", platform, key
         )
-        return value
 
     def recall_all(self, platform: str, prefix: str) -> dict[str, str]:
         query = "SELECT key, value FROM adapter_state WHERE platform = ? AND instr(key, ?) = 1"

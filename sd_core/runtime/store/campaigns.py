@@ -10,7 +10,7 @@ from sd_core.api import Campaign, Phase
 from sd_core.config.problem import Problem
 from sd_core.runtime.store import tables
 from sd_core.runtime.store.damage import UNREADABLE, report
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 
 
 class DamagedCampaign(Exception):
@@ -28,11 +28,8 @@ class StoredCampaign(Struct):
     members: list[tuple[str, int, bool]] = []
 
 
-class Campaigns:
+class Campaigns(Table):
     """The state of every campaign, and its next deadline."""
-
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
 
     def load(self, campaign: str) -> StoredCampaign | None:
         """The row is read every time, so the caller may change the campaign."""

@@ -4,7 +4,7 @@ import re
 import secrets
 from typing import Literal
 
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 from sd_core.text.spelling import fold
 
 LIFETIME = 15 * 60
@@ -18,24 +18,20 @@ def new_code() -> str:
     return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(4))
 
 
-class Codes:
+class Codes(Table):
     """The codes that have not been used or expired."""
-
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
 
     def add(self, kind: Kind, code: str, subject: str, now: float) -> None:
         self._sql("DELETE FROM codes WHERE expires <= ?", now)
         self._sql("INSERT INTO codes VALUES (?, ?, ?, ?)", code, kind, subject, now + LIFETIME)
 
     def subject(self, kind: Kind, typed: str, now: float) -> str | None:
-        subject: str | None = self._sql.one(
+        return self._sql.text(
             "SELECT subject FROM codes WHERE code = ? AND kind = ? AND expires > ?",
             next(iter(_codes_in(typed)), ""),
             kind,
             now,
         )
-        return subject
 
     def void(self, kind: Kind, text: str) -> None:
         """Ends every code of this kind that the text shows."""

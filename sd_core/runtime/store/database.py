@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
 from traceback import walk_tb
-from typing import Any
+from typing import Any, cast
 
 from sd_core.config.problem import Problem
 from sd_core.runtime.store.migrations import FORMAT, migrate_copy, migrate_file
@@ -80,6 +80,10 @@ class Database:
         row = self(statement, *values).fetchone()
         return row[0] if row else None
 
+    def text(self, statement: str, *values: object) -> str | None:
+        """The same, for a column of text."""
+        return cast(str | None, self.one(statement, *values))
+
     def column(self, statement: str, *values: object) -> list[Any]:
         return [row[0] for row in self(statement, *values)]
 
@@ -118,6 +122,13 @@ class Database:
         self._connection.close()
         if self.copy:
             self.copy.cleanup()
+
+
+class Table:
+    """The queries of one table, or of a few that belong together."""
+
+    def __init__(self, sql: Database) -> None:
+        self._sql = sql
 
 
 def damaged(path: Path, cause: object) -> Problem:

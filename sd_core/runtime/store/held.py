@@ -8,16 +8,13 @@ from msgspec.structs import replace
 
 from sd_core.ports import Message, Press
 from sd_core.runtime.store.damage import read_or_skip
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 
 _read = msgspec.json.Decoder(Message | Press).decode
 
 
-class Held:
+class Held(Table):
     """The queue of commands that wait, for each address."""
-
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
 
     def add(self, address: str, said: Message | Press) -> int:
         """Returns its number, which an input that is gone may have had."""

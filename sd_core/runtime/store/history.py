@@ -14,7 +14,7 @@ from sd_core.engine.commands.corrections import DEEPEST_UNDO
 from sd_core.engine.step.undo_points import Corrections, UndoPoint
 from sd_core.runtime.store import tables
 from sd_core.runtime.store.damage import read_or_skip
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 
 _END_CAN_BE_UNDONE = 30 * 86_400
 _MOST_PRUNED = 200
@@ -36,11 +36,8 @@ _read_campaign = msgspec.json.Decoder(Campaign).decode
 _read_point = msgspec.msgpack.Decoder(UndoPoint).decode
 
 
-class History:
+class History(Table):
     """The entries and undo points of all campaigns."""
-
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
 
     def add(self, campaign: str, step: int, entries: Iterable[Entry]) -> None:
         for entry in entries:
@@ -108,10 +105,7 @@ class History:
 
     def campaign_with(self, source: str) -> str | None:
         """The campaign whose history keeps something of that message."""
-        campaign: str | None = self._sql.one(
-            "SELECT campaign FROM history WHERE source = ?", source
-        )
-        return campaign
+        return self._sql.text("SELECT campaign FROM history WHERE source = ?", source)
 
     def everything(self, campaign: str) -> Iterator[Entry]:
         """Oldest first, void ones too."""

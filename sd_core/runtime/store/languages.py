@@ -2,14 +2,11 @@
 
 from collections.abc import Callable
 
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 
 
-class Languages:
+class Languages(Table):
     """Codes as they were given. An empty one stands for the bot's default."""
-
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
 
     def choose(self, address: str, code: str) -> None:
         self._set(address, "chosen", code)
@@ -38,16 +35,18 @@ class Languages:
 
     def _chosen(self, address: str) -> str:
         """A topic that has chosen none follows its group."""
-        chosen: str | None = self._sql.one(
-            "SELECT chosen FROM languages WHERE address IN (?, ?) AND chosen != ''"
-            " ORDER BY address DESC",
-            address,
-            address.rpartition("/")[0],
+        return (
+            self._sql.text(
+                "SELECT chosen FROM languages WHERE address IN (?, ?) AND chosen != ''"
+                " ORDER BY address DESC",
+                address,
+                address.rpartition("/")[0],
+            )
+            or ""
         )
-        return chosen or ""
 
     def _room_of(self, home: str, campaign: str, address: str) -> str | None:
-        room: str | None = self._sql.one(
+        return self._sql.text(
             "SELECT id FROM rooms WHERE campaign = coalesce(nullif(?2, ''),"
             " (SELECT chosen FROM accounts WHERE id = ?3),"
             " (SELECT campaign FROM members WHERE account = ?1 ORDER BY running DESC))"
@@ -56,7 +55,6 @@ class Languages:
             campaign,
             address,
         )
-        return room
 
     def _set(self, address: str, column: str, value: str) -> None:
         self._sql(

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from sd_core.ports import Button, Message, Press
 from sd_core.runtime.store.damage import read_or_skip
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 
 LIFETIME = 30 * 86_400
 _MOST_MESSAGES = 1_000_000
@@ -60,11 +60,8 @@ class Copy(Struct, kw_only=True, omit_defaults=True):
 _read_copy = msgspec.json.Decoder(Copy).decode
 
 
-class Messages:
+class Messages(Table):
     """Where each message went. It holds no text."""
-
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
 
     def add(self, copy: Copy, now: float) -> None:
         self._sql(

@@ -8,7 +8,7 @@ from msgspec import Struct
 from sd_core.api import Use
 from sd_core.engine.step.replies import Offer, Option
 from sd_core.runtime.store.damage import read_or_skip
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 from sd_core.runtime.system.keys import new_key
 
 LIFETIME = 30 * 86_400
@@ -57,11 +57,8 @@ class StoredOffer(Struct, kw_only=True, omit_defaults=True):
 _read_offer = msgspec.json.Decoder(StoredOffer).decode
 
 
-class Offers:
+class Offers(Table):
     """The choices behind every button that is still valid."""
-
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
 
     def make(
         self, offer: Offer, *, campaign: str, message: str, now: float, rest: Sequence[str] = ()

@@ -2,15 +2,12 @@
 
 from sd_core.api.model import Person
 from sd_core.ports import Account
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 from sd_core.runtime.store.rooms import platform_of
 
 
-class People:
+class People(Table):
     """Players, and whoever writes in private. A person's `home` is their first account."""
-
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
 
     def meet(self, account: Account, *, keep: bool = True) -> Person:
         """Says who is behind an account. Without `keep`, one that is not known is not stored."""
@@ -95,12 +92,11 @@ class People:
         return bool(self._sql.one(query, home, campaign))
 
     def chosen_at(self, account: str) -> str | None:
-        chosen: str | None = self._sql.one(
+        return self._sql.text(
             "SELECT chosen FROM accounts JOIN members ON account = home AND campaign = chosen"
             " WHERE id = ?",
             account,
         )
-        return chosen
 
     def choose(self, account: str, campaign: str) -> None:
         self._sql("UPDATE accounts SET chosen = ? WHERE id = ?", campaign, account)

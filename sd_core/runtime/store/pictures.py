@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from hashlib import sha256
 
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 
 MOST_PICTURES, LARGEST_PICTURE = 240, 140_000
 """In a campaign, and bytes each. In base64 that is 45 MB, and a bot may send a book of 50."""
@@ -14,10 +14,7 @@ def id_of(content: bytes) -> str:
     return sha256(content).hexdigest()[:32]
 
 
-class Pictures:
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
-
+class Pictures(Table):
     def add(self, campaign: str, content: bytes) -> None:
         self._sql("REPLACE INTO pictures VALUES (?, ?, ?)", campaign, id_of(content), content)
 

@@ -3,14 +3,11 @@
 from collections.abc import Collection
 
 from sd_core.ports import Standing
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 
 
-class Presence:
+class Presence(Table):
     """What the bot has seen, been told, or asked."""
-
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
 
     def note(self, campaign: str, account: str, room: str, standing: Standing) -> bool:
         """Whether that is news, about one of its players."""
@@ -27,8 +24,7 @@ class Presence:
 
     def at(self, campaign: str, account: str, room: str) -> str | None:
         query = "SELECT standing FROM presence WHERE campaign = ? AND account = ? AND room = ?"
-        standing: str | None = self._sql.one(query, campaign, account, room)
-        return standing
+        return self._sql.text(query, campaign, account, room)
 
     def has_left(self, campaign: str, home: str, rooms: Collection[str]) -> bool:
         """Whether they are in none of these. Someone of whom nothing is known has not left."""

@@ -1,15 +1,12 @@
 """What the bot has just asked, so that a plain answer or a bare number can be understood."""
 
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 
 LIFETIME = 5 * 60
 
 
-class Questions:
+class Questions(Table):
     """At most one open question for each person at each address."""
-
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
 
     def ask_for_words(self, address: str, account: str, token: str, now: float) -> None:
         query = "REPLACE INTO questions VALUES (?, ?, ?, ?)"
@@ -18,16 +15,14 @@ class Questions:
     def awaited_words(self, address: str, account: str, now: float) -> str | None:
         """The token of the choice that this person's next message completes."""
         query = "SELECT token FROM questions WHERE address = ? AND account = ? AND expires > ?"
-        token: str | None = self._sql.one(query, address, account, now)
-        return token
+        return self._sql.text(query, address, account, now)
 
     def close(self, address: str, account: str) -> None:
         self._sql("DELETE FROM questions WHERE address = ? AND account = ?", address, account)
 
     def latest_choices(self, address: str) -> str | None:
         """The ref of the bot's message with choices, if a bare number there means one of them."""
-        ref: str | None = self._sql.one("SELECT ref FROM latest_choices WHERE address = ?", address)
-        return ref
+        return self._sql.text("SELECT ref FROM latest_choices WHERE address = ?", address)
 
     def set_latest_choices(self, address: str, ref: str | None) -> None:
         if ref:

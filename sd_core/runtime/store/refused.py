@@ -3,17 +3,14 @@
 from msgspec.structs import replace
 
 from sd_core.ports import Message
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 from sd_core.runtime.store.messages import address_of
 
 LIFETIME = 86_400
 
 
-class RefusedCommands:
+class RefusedCommands(Table):
     """It keeps what an edit does not repeat, and none of the words."""
-
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
 
     def add(self, said: Message, now: float) -> None:
         row = address_of(said), said.sender.id, said.ref, said.reply_to, said.admin, now + LIFETIME

@@ -6,7 +6,7 @@ import msgspec
 
 from sd_core.ports import Room
 from sd_core.runtime.store.damage import read_or_skip
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 
 WITH_CHILDREN = "({0} = ?1 OR ({0} > ?1 || '/' AND {0} < ?1 || '0'))"
 """A room and those under it: "0" is the character after "/"."""
@@ -18,11 +18,8 @@ def platform_of(address: str) -> str:
     return address.partition(":")[0]
 
 
-class Rooms:
+class Rooms(Table):
     """The rooms that have, or have had, a campaign."""
-
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
 
     def campaign_in(self, room: Room) -> str | None:
         """Also notes what the room is now called."""
@@ -46,8 +43,7 @@ class Rooms:
         )
 
     def campaign_at(self, room: str) -> str | None:
-        campaign: str | None = self._sql.one("SELECT campaign FROM rooms WHERE id = ?", room)
-        return campaign
+        return self._sql.text("SELECT campaign FROM rooms WHERE id = ?", room)
 
     def last_rules(self, room: str) -> list[str] | None:
         rules = self._sql.one("SELECT rules FROM rooms WHERE id = ?", room)

@@ -6,7 +6,7 @@ from msgspec import Struct
 from sd_core.api import Call
 from sd_core.ports import Message, Press
 from sd_core.runtime.store.damage import read_or_skip
-from sd_core.runtime.store.database import Database
+from sd_core.runtime.store.database import Table
 
 LIFETIME = 7 * 86_400
 MOST_WAITING = 20
@@ -27,10 +27,7 @@ class WaitingCommand(Struct, omit_defaults=True):
 _read = msgspec.json.Decoder(WaitingCommand).decode
 
 
-class WaitingCommands:
-    def __init__(self, sql: Database) -> None:
-        self._sql = sql
-
+class WaitingCommands(Table):
     def add(self, command: WaitingCommand, now: float) -> int:
         """Returns its number."""
         row = command.said.sender.id, now + LIFETIME, msgspec.json.encode(command)
