@@ -18,7 +18,6 @@ from sd_matrix.client.errors import (
     Throttled,
     through,
 )
-from sd_matrix.client.health import LOCKED
 from sd_matrix.client.http import KEY_STORE, Client
 from sd_matrix.encryption import cross_signing
 from sd_matrix.rooms.state import fetch_state
@@ -44,8 +43,8 @@ async def check(
                 yield finding
         except Problem as problem:
             yield Finding(False, str(problem))
-        except Locked:
-            yield Finding(False, LOCKED)
+        except Locked as locked:
+            yield Finding(False, f"On Matrix, {locked}.")
         except Throttled as wait:
             yield Finding(
                 False, f"The homeserver asks for a pause: check again in {wait.seconds:.0f} s."

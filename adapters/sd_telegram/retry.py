@@ -3,8 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from math import inf
-from time import monotonic
 from typing import TypeVar
 
 from telegram.error import InvalidToken, RetryAfter, TelegramError
@@ -19,27 +17,6 @@ T = TypeVar("T")
 LONGEST_PAUSE = 8
 # Most faults pass within this many seconds, and their end is then noticed within one.
 EAGER = 120
-# A cause that is back within this many seconds is the same outage.
-_SAME_OUTAGE = 60
-
-
-class OutageLog:
-    """A line for each cause of an outage and one for its end, even if it comes and goes."""
-
-    def __init__(self) -> None:
-        self._last_seen: dict[str, float] = {}
-        self._is_open = False
-
-    def failed(self, cause: str) -> None:
-        if monotonic() - self._last_seen.get(cause, -inf) > _SAME_OUTAGE:
-            log.warning("Telegram cannot be reached, and will be tried again: %s.", cause)
-            self._is_open = True
-        self._last_seen[cause] = monotonic()
-
-    def answered(self) -> None:
-        if self._is_open:
-            log.info("Telegram is back")
-        self._is_open = False
 
 
 async def until_answered(

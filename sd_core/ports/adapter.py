@@ -46,6 +46,7 @@ class Desk(Protocol):
     def disconnected(self, cause: str, *, refused: bool = False) -> None:
         """Call at each failure to hear the platform. `cause` holds no name, text or credential.
 
+        The runtime logs each cause once.
         `refused` if it answers, but turns the bot away. That often passes, so the operators are
         told only if it goes on, or keeps coming back, for a minute.
         """

@@ -41,7 +41,9 @@ class Locked(Outage):
     """An admin of the homeserver has locked the account. Its login works again once unlocked."""
 
     def __init__(self) -> None:
-        super().__init__("the bot's account is locked")
+        super().__init__(
+            "the bot's account is locked, and an admin of its homeserver must unlock it"
+        )
 
 
 class Throttled(Outage):

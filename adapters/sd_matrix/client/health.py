@@ -1,16 +1,13 @@
 """Waits out the homeserver's outages, and tells the core when one begins and ends."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
 from sd_core.ports import Backoff, Desk
-from sd_matrix.client.errors import Locked, Outage, Refused, Throttled, pause_after
+from sd_matrix.client.errors import Outage, Refused, Throttled, pause_after
 from sd_matrix.client.http import Client
-
-log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 # An outage must show within 20 seconds, and so must its end. These add up to less.
@@ -19,7 +16,6 @@ GRACE = 7.0
 LONGEST_PAUSE = 8.0
 # Most faults pass within this many seconds, and their end is then noticed within one.
 EAGER = 120
-LOCKED = "The bot's Matrix account is locked, and an admin of its homeserver must unlock it."
 
 
 class Health:
@@ -48,7 +44,8 @@ class Health:
                     self._down(outage)
                 await asyncio.sleep(pause_after(outage, backoff))
             else:
-                self._up()
+                self.is_down = False
+                self._desk.connected()
                 return answer
 
     async def once(self, request: Awaitable[T]) -> T:
@@ -61,18 +58,8 @@ class Health:
             raise outage from None
 
     def _down(self, outage: Outage) -> None:
-        if not self.is_down and isinstance(outage, Locked):
-            log.warning("%s Waiting for that.", LOCKED)
-        elif not self.is_down:
-            log.warning("The Matrix homeserver is not answering (%s). Waiting for it.", outage)
         self.is_down = True
         self._desk.disconnected(str(outage))
-
-    def _up(self) -> None:
-        if self.is_down:
-            log.info("The Matrix homeserver answers again.")
-        self.is_down = False
-        self._desk.connected()
 
 
 async def _until_alive(client: Client) -> None:

@@ -13,7 +13,7 @@ from sd_telegram import client
 from sd_telegram.inbound import pieces
 from sd_telegram.inbound.pieces import Pieces
 from sd_telegram.inbound.read_ahead import RawUpdate, ReadAhead
-from sd_telegram.retry import OutageLog, until_answered
+from sd_telegram.retry import until_answered
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,6 @@ class Poller:
         self._desk, self._handle = desk, handle
         self._ahead, self._pieces = ReadAhead(desk), Pieces(desk)
         self._offset: int | None = None
-        self._outages = OutageLog()
         self._has_listened = False
         self._is_live = False
         """False from the start, or from a failure, until all that was said meanwhile is fetched."""
@@ -107,16 +106,13 @@ class Poller:
             return client.fetch_updates(self._polling, self._offset or _CONFIRMS_NOTHING, 0)
 
         batch = await until_answered(call, self._failed)
-        self._outages.answered()
         self._desk.connected()
         return batch
 
     def _failed(self, error: TelegramError) -> None:
         if client.is_webhook(error) and not self._has_listened:
             raise Problem(client.WEBHOOK) from None
-        cause = client.outage_cause(error)
-        self._desk.disconnected(cause, refused=client.is_refusal(error))
-        self._outages.failed(cause)
+        self._desk.disconnected(client.outage_cause(error), refused=client.is_refusal(error))
         self._is_live = False
 
     def _readable(self, batch: list[RawUpdate]) -> Iterator[Update]:

@@ -1,10 +1,13 @@
 """The runtime as one adapter sees it."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from math import inf
 from pathlib import Path
+from time import monotonic
 
 from sd_core.api import Call, phrase
 from sd_core.ports import Adapter, Button, Input, MenuEntry, Message, Parcel, Press, Receipt, Text
@@ -24,6 +27,11 @@ from sd_core.runtime.system import logs
 from sd_core.runtime.system.keys import new_key
 from sd_core.runtime.system.retry import until_written
 from sd_core.text.spans import plain
+
+_SAME_OUTAGE = 60
+"""Seconds within which a cause that comes back is not logged again."""
+
+log = logging.getLogger(__name__)
 
 
 def adapter_folder(data_dir: Path, platform: str) -> Path:
@@ -54,6 +62,8 @@ class PlatformDesk:
         self._health, self._operator, self._adapters = health, operator, adapters
         self.gate = Floodgate(referee, self._when_listening)
         self._repeats = Repeats(self._store, platform)
+        self._failed_at: dict[str, float] = {}
+        self._outage_is_logged = False
 
     @property
     def folder(self) -> Path:
@@ -97,9 +107,17 @@ class PlatformDesk:
         self.connected()
 
     def connected(self) -> None:
+        if self._outage_is_logged:
+            log.info("%s answers again.", self._platform)
+        self._outage_is_logged = False
         self._health.answered(self._platform, caught_up=self.caught_up.is_set())
 
     def disconnected(self, cause: str, *, refused: bool = False) -> None:
+        now = monotonic()
+        if now - self._failed_at.get(cause, -inf) > _SAME_OUTAGE:
+            log.warning("%s cannot be reached, and will be tried again: %s.", self._platform, cause)
+            self._outage_is_logged = True
+        self._failed_at[cause] = now
         self._health.failed(self._platform, logs.redact(cause), refused=refused)
 
     def is_command(self, text: Text) -> bool:

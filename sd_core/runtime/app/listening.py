@@ -43,7 +43,7 @@ async def keep_listening(
             if is_final:
                 raise cause
         else:
-            desk.disconnected("its adapter has failed")
+            health.failed(name, "its adapter has failed", refused=False)
         logged = _log_if_new(name, cause, logged)
         await backoff.wait()
 

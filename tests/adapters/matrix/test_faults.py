@@ -88,7 +88,7 @@ async def test_a_homeserver_that_is_down_at_the_start_costs_one_log_line(
     proxy.fail("/", 502, times=3)
     await make_referee(homeserver=proxy.url)
     warnings = [r.message for r in caplog.records if r.levelno >= logging.WARNING]
-    assert warnings == ["The Matrix homeserver is not answering (HTTP 502). Waiting for it."]
+    assert warnings == ["matrix cannot be reached, and will be tried again: HTTP 502."]
 
 
 async def test_a_malformed_event_does_not_block_the_next(referee, zed):
