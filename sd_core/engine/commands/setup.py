@@ -35,7 +35,6 @@ from sd_core.api.moves import latest_living
 from sd_core.api.settings import SURVIVORS_EACH
 from sd_core.engine.installed.rulebook import Rulebook, rule_name
 from sd_core.engine.step.calls import check_who, require_unfinished
-from sd_core.engine.step.checkpoint import Checkpoint
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.text.spelling import nearest
@@ -222,17 +221,9 @@ def rules_off(step: Draft[StepContext], text: str) -> None:
     registry.require_all(rules)
     if step.campaign.solo and name in registry.installed and registry.installed[name].replaces_zm:
         raise Refusal("rules.solo_needs_zm", rule=_rule_term(name))
-    _warn_of_switching_off(step, name)
+    # The rule may tidy up first. If it fails or refuses, the step runs again without its hooks.
+    step.emit(RuleSwitched(name, on=False), None, to=TABLE)
     _switch(step, rules, phrase("rules.now_off", rule=_rule_term(name)))
-
-
-def _warn_of_switching_off(step: Draft[StepContext], name: str) -> None:
-    """The rule may tidy up first. If it fails or refuses, it is turned off all the same."""
-    checkpoint = Checkpoint(vars(step))
-    try:
-        step.emit(RuleSwitched(name, on=False), None, to=TABLE)
-    except Exception:
-        checkpoint.roll_back()
 
 
 def _rule_name(step: Step, text: str) -> str:
