@@ -8,12 +8,12 @@ from sd_director.deck.shelf import SHIPPED, translations_of
 
 
 def main(paths: list[Path]) -> int:
-    tags, found = read_deck(SHIPPED / "common.toml")[0].tags, []
+    tags, found = read_deck(SHIPPED / "common.toml")[0].source.tags, []
     for path in paths or sorted(SHIPPED.glob("*.toml")):
         deck, mistakes = read_deck(path, tags)
         for translation in () if mistakes else translations_of(path):
             mistakes += check_translation(deck, translation)
-        print("\n".join(mistakes) or f"{path}: {len(deck.cards())} cards, and no mistake.")
+        print("\n".join(mistakes) or f"{path}: {len(deck.cards)} cards, and no mistake.")
         found += mistakes
     return 1 if found else 0
 

@@ -15,17 +15,16 @@ from sd_core.api import (
     Who,
     as_word,
     command,
-    lines,
     listed,
     phrase,
     term,
 )
 from sd_director import ending, flow, ideas
+from sd_director.acting import act, extra_in, number_in
+from sd_director.asking import crossroads
 from sd_director.deck.shelf import Shelf
 from sd_director.game import Game
-from sd_director.options import Extra, with_chance
-from sd_director.outcomes import take
-from sd_director.showing import choices_of, is_risk, scene_text, show_better_odds, turn_line
+from sd_director.showing import show_better_odds
 from sd_director.state import OpenScene
 
 PARTIES = "director.parties"
@@ -52,34 +51,25 @@ def _run(run: Callable[[Game, str], None], shelf: Shelf, step: Step, text: str) 
 
 def _take(game: Game, text: str) -> None:
     reader = Reader(text)
-    if not reader:
+    if not reader or _has_lost_its_scene(game):
         _show(game)
-        return
-    scene = _numbered(game, reader)
-    number = _number(reader)
-    if not 1 <= number <= len(scene.options):
-        raise Refusal("director.no.such_approach").offering(*choices_of(game, scene))
-    option = scene.options[number - 1]
-    actor = game.campaign.survivor(option.actor)
-    if not game.step.owns(actor):
-        raise Refusal("director.no.not_yours", player=game.campaign.owner(actor))
-    if (extra := _extra(game, reader)) and not is_risk(option):
-        raise Refusal("director.no.nothing_to_add")
-    if extra and not with_chance(game, option, extra):
-        raise Refusal("director.no.cannot_add", has=game.campaign.supplies)
-    take(game, scene, option, extra)
+    else:
+        act(game, _numbered(game, reader), reader.rest())
 
 
 def _scene(game: Game, text: str) -> None:
-    reader = Reader(text)
+    reader, scene = Reader(text), game.scene
     if reader.peek().key == "end":
         if game.story.question != "end":
             raise Refusal("director.no.passed")
         ending.end(game)
-    elif reader.peek().key.isdecimal():
-        show_better_odds(game, _numbered(game, reader), _extra(game, reader))
-    elif reader and game.scene:
-        show_better_odds(game, game.scene, _extra(game, reader))
+        return
+    if reader.peek().key.isdecimal():
+        scene = _numbered(game, reader)
+    if scene and scene.asks == "crossroads" and (reader or game.step.private):
+        game.step.answer(*crossroads.private_view(game, scene, game.step.player))
+    elif scene and not scene.asks and Reader(text):
+        show_better_odds(game, scene, extra_in(game, reader))
     else:
         _show(game)
 
@@ -148,9 +138,10 @@ def party_choices(game: Game) -> list[Choice]:
 
 
 def _show(game: Game) -> None:
-    if scene := game.scene:
-        words = lines(scene_text(game, scene), turn_line(game, scene))
-        game.step.answer(words, choices_of(game, scene))
+    if _has_lost_its_scene(game) or (game.scene and not flow.is_as_shown(game, game.scene)):
+        flow.lead(game, afresh=True)
+    elif scene := game.scene:
+        game.step.answer(*flow.view(game, scene))
     elif game.story.question:
         game.step.answer(*flow.question_of(game))
     else:
@@ -158,25 +149,12 @@ def _show(game: Game) -> None:
         game.step.answer(phrase("director.scene.none"), [resume])
 
 
+def _has_lost_its_scene(game: Game) -> bool:
+    """Its card is no longer in the decks."""
+    return game.campaign.phase is Phase.PLAYING and not (game.scene or game.story.question)
+
+
 def _numbered(game: Game, reader: Reader) -> OpenScene:
-    if not (scene := game.scene) or _number(reader) != scene.number:
+    if not (scene := game.scene) or number_in(reader) != scene.number:
         raise Refusal("director.no.passed")
     return scene
-
-
-def _number(reader: Reader) -> int:
-    word = reader.take().key
-    return int(word) if word.isdecimal() and len(word) < 9 else 0
-
-
-def _extra(game: Game, reader: Reader) -> Extra:
-    """Reads `supplies 2 truth 1`, or `2 supplies`."""
-    extra = []
-    while reader and reader.peek().key != "plain":
-        number = _number(reader) if reader.peek().key.isdecimal() else 0
-        modifier = game.step.rules.modifiers.get(game.step.vocabulary.take("modifier", reader))
-        number = number or _number(reader)
-        if not (modifier and modifier.word in ("supplies", "truth") and number):
-            raise Refusal("director.no.only_supplies")
-        extra.append((modifier.word, number))
-    return list(dict.fromkeys(extra))

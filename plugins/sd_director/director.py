@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec import structs
-
 from sd_core.api import (
     Breached,
     CampaignStarted,
     Choice,
+    Counter,
     Died,
     Event,
     Halted,
@@ -17,25 +16,28 @@ from sd_core.api import (
     Reader,
     Refusal,
     Risk,
-    RiskTaken,
     RuleSwitched,
     Step,
     Survivor,
+    Text,
     Use,
     Words,
     hookimpl,
-    named_actor,
+    is_in_character,
+    joined,
+    listed,
     phrase,
+    plain,
 )
-from sd_director import flow
+from sd_director import flow, hopes, listening
+from sd_director.acting import act
 from sd_director.barring import note_lines, tag_choices
 from sd_director.commands import party_choices
 from sd_director.deck.shelf import Shelf
-from sd_director.game import Game
-from sd_director.outcomes import commit
-from sd_director.showing import TOPIC, is_risk
-from sd_director.spotlight import helpers_of
-from sd_director.state import HUNT, SHELTER, STORY, OpenScene, Option
+from sd_director.game import TOPIC, Game
+from sd_director.options import HUNT, SHELTER
+from sd_director.showing import options_of
+from sd_director.state import STORY
 
 _COVER_DICE = 2
 
@@ -59,36 +61,56 @@ class Director:
             flow.lose_patience(Game(step, self._shelf))
 
     @hookimpl
+    def talk(self, step: Step, text: Text) -> bool | None:
+        game = self._listening(step, text)
+        return (
+            game and game.scene and listening.hear(game, game.scene, plain(text).strip())
+        ) or None
+
+    @hookimpl(specname="talk", trylast=True)
+    def talk_that_may_have_been_kept(self, step: Step, text: Text) -> None:
+        if (game := self._listening(step, text)) and game.scene:
+            listening.hear_a_telling(game, game.scene, plain(text).strip())
+
+    @hookimpl
     def take_over(self, step: Step, command: str, text: str) -> bool | None:
         """A typed command may answer the scene. Those that a ZM would ration are rationed here."""
         if step.by_rule or command not in ("risk", "shelter", "bite", "regroup", "join"):
             return None
         game = Game(step, self._shelf)
-        scene = game.scene
-        if scene and scene.taken:
+        if game.story.rolling is not None:
             return None
-        if command == "risk":
-            return _risk_in_own_words(game, scene, text) if scene and Reader(text) else None
         if command == "join":
             if any(step.owns(game.campaign.survivor(each)) for each in game.story.tried):
                 raise Refusal("director.no.too_late")
         elif command == "regroup":
             if game.campaign.in_session:
                 raise Refusal("director.no.regroup")
-        elif command == "shelter" or text:
-            _take_by_its_command(game, scene, SHELTER if command == "shelter" else HUNT)
+        elif command == "risk":
+            if game.scene and Reader(text):
+                listening.plan(game, game.scene, text)
+                return True
+        elif text if command == "bite" else not game.campaign.sanctuary:
+            _take_by_its_command(game, SHELTER if command == "shelter" else HUNT)
+            return True
         return None
 
     @hookimpl
     def modify_pool(self, step: Step, risk: Risk, pool: Pool) -> None:
         story = step.slot(STORY)
-        if story.scene:
+        if story.scene or story.rolling is not None:
             # A scene has zombies in it, also for a party that has a sanctuary to go back to.
             pool.needless = False
-        if story.dice and risk.survivor.alive:
+        if dice := story.rolling:
+            key = "edge" if story.finale else "easy" if dice > 0 else "hard"
+            pool.add(dice, phrase(f"director.add.{key}", dice=abs(dice)))
+        if story.dice:
             pool.add(story.dice, phrase("director.add.confidence", dice=story.dice))
         if story.covered:
             pool.add(_COVER_DICE, phrase("director.end.cover", dice=_COVER_DICE))
+        if story.people and not risk.has("alone"):
+            for guest in Game(step, self._shelf).guests():
+                pool.add(1, phrase("director.add.guest", name=guest))
 
     @hookimpl
     def react(self, step: Step, event: Event) -> None:
@@ -103,12 +125,11 @@ class Director:
         """A death and a breach call for Fear. Anything else costs only what the scene said."""
         campaign = step.campaign
         if campaign.in_session and isinstance(event, Died | Breached):
-            game = Game(step, self._shelf)
             if isinstance(event, Died):
                 shaken = campaign.present(campaign.survivor(event.survivor).group)
             else:
                 shaken = [each for each in campaign.present() if each.id in event.caught]
-            if shaken and not game.story.finale:
+            if shaken and not step.slot(STORY).finale:
                 step.perform("fear", on=shaken)
         return True
 
@@ -136,78 +157,72 @@ class Director:
 
     @hookimpl
     def awaited(self, step: Step) -> list[Player]:
-        campaign = step.campaign
-        scene = Game(step, self._shelf).scene if campaign.phase is Phase.PLAYING else None
-        return [campaign.owner(campaign.survivor(scene.spotlight))] if scene else []
+        game = Game(step, self._shelf)
+        if game.campaign.phase is not Phase.PLAYING or not (scene := game.scene):
+            return []
+        if asked := flow.ASKING.get(scene.asks):
+            return asked.awaited(game, scene)
+        return [game.campaign.owner(game.campaign.survivor(scene.spotlight))]
+
+    @hookimpl
+    def counters(self, step: Step) -> list[Counter]:
+        return Game(step, self._shelf).deck.counters
+
+    @hookimpl
+    def sheet_notes(self, step: Step, survivor: Survivor) -> Words | None:
+        if step.player and step.owns(survivor) and (step.private or step.campaign.solo):
+            return hopes.reminder(Game(step, self._shelf), step.player) or None
+        return None
 
     @hookimpl
     def status_lines(self, step: Step) -> Words | None:
         game = Game(step, self._shelf)
         if not (game.campaign.in_session and (scene := game.scene)):
             return None
-        name = game.named(scene.spotlight)
-        return phrase("director.scene.status", day=game.rescue_day, name=name)
+        place, guests, name = game.place, list(game.guests()), game.named(scene.spotlight)
+        parts = [
+            phrase("director.route.at", place=place.words("title")) if place else "",
+            phrase("director.scene.guests", names=listed(guests)) if guests else "",
+            phrase("director.scene.rescue", day=game.rescue_day),
+            "" if scene.asks else phrase("director.scene.status", name=name),
+        ]
+        return joined(parts, " ")
 
     @hookimpl
-    def campaign_state(self, step: Step) -> dict[str, str | None]:
+    def campaign_state(self, step: Step) -> dict[str, object]:
         game = Game(step, self._shelf)
-        if not (game.campaign.in_session and (scene := game.scene)):
-            return {"scene": None}
-        if game.story.finale:
-            return {"scene": f"{scene.card}.{scene.spotlight}"}
-        plain = game.card(scene).deck == "plain"
-        return {"scene": f"{scene.card}.{game.story.played}" if plain else scene.card}
+        story, scene = game.story, game.scene if game.campaign.in_session else None
+        card = game.card(scene) if scene else None
+        asked = (scene and scene.asks) or None
+        name = scene.card if scene and asked in (None, "crossroads") else None
+        if scene and card and name and (card.path == "finale" or card.deck == "plain"):
+            name = f"{name}.{scene.spotlight if story.finale else story.played}"
+        if name and asked and story.finale:
+            name = name.replace(".crossroads.", ".finale.")
+        return {
+            "scene": name,
+            "asking": asked,
+            "story": story.scenario or None,
+            "place": story.route[-1] if story.route else None,
+            "ending": story.ending or None,
+            "unlocked": story.unlocked,
+            "came_back": sum(each.came_back for each in story.answers.values()),
+        }
+
+    def _listening(self, step: Step, text: Text) -> Game | None:
+        """In a group, only a reply to the bot is meant for it."""
+        is_for_us = step.campaign.solo or (step.replied and not step.replied.author)
+        is_heard = is_for_us and step.player and step.campaign.in_session and is_in_character(text)
+        return Game(step, self._shelf) if is_heard else None
 
 
-def _risk_in_own_words(game: Game, scene: OpenScene, text: str) -> bool | None:
-    """It has the terms of the player's first roll. A bystander's risk settles nothing."""
-    step, campaign = game.step, game.campaign
-    own = [each for each in scene.options if step.owns(campaign.survivor(each.actor))]
-    if not own:
-        star = game.named(scene.spotlight)
-        if game.story.finale:
-            raise Refusal("director.no.wait_your_turn", name=star)
-        step.rules.commands["risk"].run(step, text)
-        step.answer(phrase("director.scene.still_open", name=star))
-        return True
-    hero = None if game.story.finale else _named_first(game, scene, text)
-    own.sort(key=lambda each: not (hero and each.actor == hero.id))
-    rolls = [each for each in (*own, *scene.options) if is_risk(each)]
-    model = rolls[0] if rolls else Option(key="roll.", actor=0)
-    actor = hero.id if hero else model.actor if model in own else own[0].actor
-    if hero:
-        campaign.owner(hero).active = hero.id
-    commit(game, scene, option := structs.replace(model, actor=actor, own_words=True))
-    step.run("risk", f"alone {text}" if "alone" in option.modifiers else text)
-    taken = next((each for each in step.events if isinstance(each, RiskTaken)), None)
-    if not taken:
-        raise Refusal("director.no.no_roll")
-    if campaign.supplies < option.cost.supplies:
-        raise Refusal("director.no.cannot_add", has=step.opening.supplies)
-    roller, planned = campaign.survivor(taken.survivor), campaign.survivor(actor)
-    if roller is not planned:
-        if game.story.finale or not planned.alive or roller not in campaign.companions(planned):
-            raise Refusal("director.no.wait_your_turn", name=planned)
-        option.actor = roller.id
-    return True
-
-
-def _named_first(game: Game, scene: OpenScene, text: str) -> Survivor | None:
-    """Someone who leads a party may say who acts: `/risk Zuri runs ahead`."""
-    star, hero = game.campaign.survivor(scene.spotlight), named_actor(game.step, text)
-    return hero if star.alive and hero in helpers_of(game, star) else None
-
-
-def _take_by_its_command(game: Game, scene: OpenScene | None, key: str) -> None:
-    """`/shelter` and `/bite` work when the scene offers them. Any seeker may call for shelter."""
-    option = next((each for each in scene.options if each.key == key), None) if scene else None
-    if key == SHELTER and game.campaign.sanctuary:
-        return
-    if not (scene and option):
+def _take_by_its_command(game: Game, key: str) -> None:
+    """`/shelter` and `/bite` work when the scene offers them."""
+    scene = game.scene
+    keys = [e.key for e in options_of(game, scene)] if scene and not scene.asks else []
+    if not scene or key not in keys:
         raise Refusal(f"director.no.{key}")
-    if key == HUNT and not game.step.owns(game.campaign.survivor(option.actor)):
-        raise Refusal(f"director.no.{key}")
-    commit(game, scene, option)
+    act(game, scene, str(keys.index(key) + 1))
 
 
 def _throw_away(game: Game) -> None:

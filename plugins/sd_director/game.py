@@ -1,43 +1,59 @@
 """One step under the director: the campaign, the director's memory of it, and the decks."""
 
-from sd_core.api import MAIN_GROUP, TABLE, Setting, Step, Survivor, Words, named
-from sd_director.deck.form import Approach, Cost, Gain, Roll, Scene
-from sd_director.deck.listed import ListedCard
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from sd_core.api import (
+    MAIN_GROUP,
+    TABLE,
+    Effect,
+    Setting,
+    Step,
+    Survivor,
+    Words,
+    bring_about,
+    named,
+    phrase,
+    story,
+)
+from sd_director import gear
+from sd_director.deck.form import Approach, Deck, Place, Roll, Scene
+from sd_director.deck.listed import Compiled, Listed, ListedCard, Rules
 from sd_director.deck.shelf import Shelf
-from sd_director.state import LEDGER, STORY, OpenScene
+from sd_director.effects import Noise, Supplies
+from sd_director.here import Here
+from sd_director.state import LEDGER, PAST, STORY, OpenScene, Past
 
 _DAY = 86_400
 SCENES_A_DAY = Setting[int]("scenes_a_day", 3, "number", 1, 20)
 RESCUE_DAY = Setting[int]("rescue_day", 7, "number", 2, 99)
 PATIENCE = Setting[int]("patience", 300, "duration", 30, 30 * _DAY, under=(("forum", 2 * _DAY),))
+TOPIC = "director.scene"
+"""That of the open scene's choices."""
 _FEWEST_DAYS = 2
+_NO_STORY = Compiled(Deck())
 
 
-def _plain(name: str, scene: Scene) -> ListedCard:
-    return ListedCard("plain", name, scene, frozenset({"name"}), prefix="director.")
+def _plain(name: str, scene: Scene, parts: Mapping[str, Rules]) -> ListedCard:
+    return Listed("plain", name, scene, frozenset({"name"}), parts=parts, prefix="director.")
 
 
+_PASS = {"pass": Approach(do="")}
 PLAIN = {
     "outside": _plain(
         "outside",
-        Scene(
-            text="",
-            roll={"any": Roll(do="", gain=Gain(supplies=2), stake="fear")},
-            choose={"pass": Approach(do="", cost=Cost(clock=1))},
-        ),
+        Scene(text="", roll={"any": Roll(do="", stake="fear")}, choose=_PASS),
+        {"roll.any": Rules(gain=(Supplies(2),)), "choose.pass": Rules(cost=(Noise(1),))},
     ),
     "zombie": _plain(
         "zombie",
-        Scene(
-            text="",
-            when="zombie",
-            roll={"any": Roll(do="", harm=Cost(clock=1))},
-            choose={"pass": Approach(do="")},
-        ),
+        Scene(text="", when="zombie", roll={"any": Roll(do="")}, choose=_PASS),
+        {"roll.any": Rules(harm=(Noise(1),)), "choose.pass": Rules()},
     ),
-    "finale": _plain("finale", Scene(text="", roll={"any": Roll(do="")})),
+    "finale": _plain("finale", Scene(text="", roll={"any": Roll(do="")}), {"roll.any": Rules()}),
+    "route": _plain("route", Scene(text=""), {}),
 }
-"""For when the decks have run out, or a table has barred them. Their words are in wording.toml."""
+"""For dawn, and for when the decks have run out or are barred. Their words are in wording.toml."""
 
 
 class Game:
@@ -49,10 +65,22 @@ class Game:
         self.story, self.ledger = step.slot(STORY), step.slot(LEDGER)
 
     @property
+    def past(self) -> Past:
+        return self.step.slot(PAST)
+
+    @property
+    def deck(self) -> Compiled:
+        """The story's."""
+        name = self.story.scenario
+        return self.shelf.decks.get(name, _NO_STORY) if name else _NO_STORY
+
+    @property
     def scene(self) -> OpenScene | None:
         """The open scene, unless it was thrown away or its deck has gone."""
         scene = self.story.scene
         if not scene or scene.number == self.ledger.halted or scene.card in self.ledger.thrown:
+            return None
+        if any(each not in self.deck.places for each in scene.ways):
             return None
         return scene if scene.card.startswith("plain.") or scene.card in self.shelf.cards else None
 
@@ -62,8 +90,25 @@ class Game:
         day, first = self.step.setting(RESCUE_DAY), self.story.first_day
         return day if day > first else first + _FEWEST_DAYS
 
+    @property
+    def progress(self) -> float:
+        """From 0 on the story's first day to 1 on its last, however long this game is."""
+        first = self.story.first_day
+        return max(self.campaign.day - first, 0) / (self.rescue_day - first)
+
+    @property
+    def place(self) -> Listed[Place] | None:
+        return self.deck.places.get(self.story.route[-1]) if self.story.route else None
+
+    @property
+    def act(self) -> int:
+        return place.body.act if (place := self.place) else min(int(3 * self.progress) + 1, 3)
+
     def card(self, scene: OpenScene) -> ListedCard:
         return self.shelf.cards.get(scene.card) or PLAIN[scene.card.split(".")[1]]
+
+    def here(self, *concerned: Survivor, cast: Mapping[str, str] | None = None) -> Here:
+        return Here(self.step, concerned, game=self, cast=cast or {})
 
     def is_on(self, rule: str) -> bool:
         return rule in self.campaign.rules
@@ -72,11 +117,46 @@ class Game:
         return survivor.alive and survivor.group != MAIN_GROUP
 
     def is_infected(self, survivor: Survivor) -> bool:
-        """A secret. Only a turning, a private word and the epilogue may depend on it."""
+        """A secret. Only a turning, a private word, bare arms and the end may depend on it."""
         return "infected" in self.step.traits(survivor)
+
+    def carried(self, survivor: Survivor) -> list[str]:
+        return gear.carried(self.step, survivor)
+
+    def carry(self, survivor: Survivor, kinds: list[str]) -> None:
+        gear.carry(self.step, survivor, sorted(kinds))
+
+    def guests(self) -> Iterator[Words]:
+        """The names of those of the cast who travel with the party."""
+        name = self.story.scenario
+        for key, person in self.deck.source.cast.items():
+            if self.story.people.get(f"{name}.{key}", next(iter(person.states))) == person.joins:
+                yield phrase(f"deck.{name}.cast.{key}.name")
+
+    @contextmanager
+    def rolling(self, dice: int = 0) -> Iterator[None]:
+        """Within it, a risk is the director's own, and has these dice more."""
+        self.story.rolling = dice
+        try:
+            yield
+        finally:
+            self.story.rolling = None
+
+    def bring(self, now: Here, effects: Sequence[Effect], told_as: str) -> None:
+        """Applies effects, and tells of them as `gained`, `paid` or `changed`."""
+
+        def tell(terms: Words) -> None:
+            if terms:
+                self.tell(phrase(f"director.result.{told_as}", terms=terms), aside=True)
+
+        if effects:
+            bring_about(now, effects, tell)
 
     def tell(self, words: Words, *, aside: bool = False) -> None:
         self.step.announce(words, to=TABLE, aside=aside)
+
+    def narrate(self, words: Words) -> None:
+        self.tell(story(words))
 
     def named(self, survivor: int) -> Words:
         return named(self.campaign.survivor(survivor))

@@ -1,7 +1,6 @@
 """Gear belongs to whoever found it. Any other costs a supply for each use."""
 
 from sd_core.api import Pool, Refusal, Risk, Step, Survivor, Words, hookimpl, listed, phrase, term
-from sd_director.game import Game
 from sd_director.state import STORY
 
 BEST_FIRST = ("gun", "melee", "tool")
@@ -17,11 +16,11 @@ def carried(step: Step, survivor: Survivor) -> list[str]:
     return [kind for kind in BEST_FIRST if kind in kinds]
 
 
-def carry(game: Game, survivor: Survivor, kinds: list[str]) -> None:
-    if _SET_GEAR in game.step.rules.commands:
-        game.step.perform(_SET_GEAR, ", ".join(kinds) or "none", on=[survivor])
+def carry(step: Step, survivor: Survivor, kinds: list[str]) -> None:
+    if _SET_GEAR in step.rules.commands:
+        step.perform(_SET_GEAR, ", ".join(kinds) or "none", on=[survivor])
     else:
-        game.story.gear[survivor.id] = kinds
+        step.slot(STORY).gear[survivor.id] = kinds
 
 
 @hookimpl(trylast=True)

@@ -22,8 +22,9 @@ from sd_core.api import (
 from sd_director.barring import barred_tags, tag_choices
 from sd_director.deck.listed import Listed
 from sd_director.deck.shelf import Shelf
+from sd_director.drawing import Draw
 from sd_director.game import Game
-from sd_director.memory import can_fill, memories, values_of
+from sd_director.memory import values_of
 from sd_director.showing import page_length
 from sd_director.state import SOURCE
 
@@ -118,16 +119,13 @@ def _prompt_a_player(game: Game) -> None:
 def _draw(game: Game, kind: str, count: int, star: Survivor | None = None) -> Iterator[Words]:
     present = game.campaign.present()
     star = star or (game.step.draw(present) if present else None)
-    cast = memories(game, star, fresh=False)
-    fitting = [
-        each for each in _cards(game, kind, star) if each.values <= can_fill(cast) | {"name"}
-    ]
-    scenario = game.step.slot(SOURCE).scenario
+    scenario, draw = game.step.slot(SOURCE).scenario, Draw(game, star, fresh=False)
+    fitting = [each for each in _cards(game, kind, star) if draw.cast_for(each) is not None]
     for _ in range(min(count, len(fitting))):
         first = [each for each in fitting if each.deck == scenario] or fitting
         idea = game.step.draw(first, [len(each.values - {"name"}) * 2 + 1 for each in first])
         fitting.remove(idea)
-        used = {name: each for name, each in cast.items() if name in idea.values}
+        used = draw.cast_for(idea) or {}
         values = {"name": phrase("ideas.someone"), **values_of(game, used, star)}
         yield idea.words("" if kind == "diary" else "text", values)
 
@@ -148,6 +146,6 @@ def _cards(game: Game, kind: str, star: Survivor | None) -> Sequence[Listed[Any]
         card
         for moment in moments
         for card in stock.cards.get(moment, ())
-        if not card.body.needs and barred.isdisjoint(card.body.tags)
+        if barred.isdisjoint(card.body.tags)
         if kind != "twist" or inside == ("sanctuary" in card.values)
     ]

@@ -3,141 +3,246 @@
 Nothing here draws at random or changes the game, so options can be worked out at any time.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator
 
-from msgspec import structs
+from msgspec import Struct, structs
 
-from sd_core.api import HELPLESS, Outcome, Refusal, Risk, Search, Survivor, percent
+from sd_core.api import HELPLESS, Effect, Outcome, Price, Refusal, Risk, Search, Survivor, percent
 from sd_director import balance
-from sd_director.deck.form import ANY, Card, Cost, Finale, Roll, Scene
-from sd_director.deck.listed import ListedCard
+from sd_director import effects as fx
+from sd_director.deck.form import ANY, Finale, Roll, Scene
+from sd_director.deck.listed import Effects, ListedCard, Rules
+from sd_director.effects import amount, fit, merged
 from sd_director.game import Game
-from sd_director.gear import LOUD, carried
+from sd_director.gear import LOUD
 from sd_director.spotlight import helpers_of
-from sd_director.state import HIDE, HUNT, SHELTER, STAY, Option
 
-MOST_OPTIONS = 4
+SHELTER, HUNT, STAY, HIDE, AWAY = "shelter", "hunt", "stay", "hide", "roll."
+"""The keys of the options that are not one of a card's `roll` and `choose`."""
+_MOST_OPTIONS = 4
 _MOST_SPENT_IN_FINALE = 3
+_PRICE_OF_GEAR = 2
 
-Extra = Sequence[tuple[str, int]]
-"""Supplies and truths that a player adds to a roll."""
+Extra = tuple[tuple[str, int], ...]
+"""What a player adds to a roll: supplies and truths with their number, and gear with 0."""
+
+
+class Option(Struct, frozen=True, kw_only=True):
+    """An approach as it is shown. These terms are the ones that apply, whatever the card says."""
+
+    key: str
+    """Its key in the card, such as `roll.fast`."""
+    actor: int
+    chance: str = ""
+    """Empty if nothing is rolled."""
+    said: Extra = ()
+    """The modifiers of its risk, such as `alone` and `gun`."""
+    dice: int = 0
+    spent: int = 0
+    """The supplies that the roll itself uses up."""
+    ward: int = 0
+    """The Helpless survivor whom the risk protects."""
+    foe: int = 0
+    """The Zombie that opposes the risk, or the survivor whom a Zombie hunts."""
+    loud: bool = False
+    gain: Effects = ()
+    cost: Effects = ()
+    harm: Effects = ()
+    change: Effects = ()
+    otherwise: Effects = ()
+    """What changes if it fails."""
+    stake: fx.Harm | None = None
+
+    @property
+    def is_risk(self) -> bool:
+        return self.key.startswith("roll.")
 
 
 def options_for(game: Game, card: ListedCard, star: Survivor) -> list[Option]:
     if game.story.finale:
-        return list(finale_options(game, card.body, star))
+        return list(_finale(game, card, star))
     if not star.alive:
-        return list(_zombie(game, card.body, star))[:MOST_OPTIONS]
-    in_attack = card.kind == "attack"
-    sure = [*_shelter(game, card.body, star), *_sure(game, card.body, star)]
-    risks = [
-        _rolled(game, key, card.body.roll[key], actor, star, in_attack=in_attack)
-        for key, actor in _rollers(game, card.body, star)[: max(MOST_OPTIONS - len(sure), 1)]
-    ]
-    rolls = list(with_chances(game, risks))
-    if in_attack and len(rolls) > 1 and star.type != HELPLESS:
-        costs = (balance.cost_of(game, each.cost, star) for each in card.body.choose.values())
-        sure = sure if all(balance.has_a_way_out(game, cost) for cost in costs) else []
-    if len(rolls) + len(sure) == 1:
+        return list(_zombie(game, card, star))[:_MOST_OPTIONS]
+    sure = [*_shelter(game, card, star), *_sure(game, card, star)]
+    risks = (_rolled(game, card, key, actor, star) for key, actor in _rollers(game, card, star))
+    rolls = list(with_chances(game, risks))[: max(_MOST_OPTIONS - len(sure), 1)]
+    if card.kind == "attack" and len(rolls) > 1 and star.type != HELPLESS:
+        costs = {each.key: fit(game.here(star), card.parts[each.key].cost) for each in sure}
+        earned = {key for key in costs if card.parts[key].condition.clauses}
+        sure = [e for e in sure if e.key in earned or balance.has_a_way_out(game, costs[e.key])]
+    if len(rolls) + len(sure) < 2:
         # Someone Helpless and alone has no roll, and still needs a choice.
-        is_feared = any(each.cost.fear for each in sure)
-        cost = Cost(clock=1) if is_feared else Cost(fear=True)
-        sure.append(Option(key=HIDE, actor=star.id, cost=cost))
-    return [*rolls, *sure][:MOST_OPTIONS]
+        cost = fx.Noise(1) if any(amount(each.cost, fx.Fright) for each in sure) else fx.Fright()
+        sure.append(Option(key=HIDE, actor=star.id, cost=(cost,), change=card.rules.change))
+    return [*rolls, *sure][:_MOST_OPTIONS]
 
 
-def risk_of(game: Game, option: Option, extra: Extra = ()) -> Risk:
+def aims_for(game: Game, card: ListedCard, star: Survivor, actor: Survivor) -> list[Option]:
+    """What a plan of this survivor's could be after: the scene's aims, and getting away."""
+    shown = [each for each in options_for(game, card, star) if each.is_risk]
+    if game.story.finale or not star.alive:
+        return [each for each in shown if each.actor == actor.id]
+    keys = dict.fromkeys(each.key.removeprefix("roll.") for each in shown)
+    aims = [_rolled(game, card, key, actor, star, own_way=True) for key in (*keys, "")]
+    return list(with_chances(game, aims))
+
+
+def risk_of(game: Game, option: Option) -> Risk:
     actor = game.campaign.survivor(option.actor)
-    said: list[tuple[str, Survivor | int | None]] = [(word, None) for word in option.modifiers]
+    said: list[tuple[str, Survivor | int | None]] = [(word, n or None) for word, n in option.said]
     if option.ward:
         said.append(("protect", game.campaign.survivor(option.ward)))
-    if game.is_on("forum") and actor.alive and "alone" not in option.modifiers:
+    if game.is_on("forum") and actor.alive and ("alone", 0) not in option.said:
         # By post, only the companions who are named give dice.
         said += [("with", each) for each in game.campaign.companions(actor)]
-    said += [("supplies", option.spend)] if option.spend else []
-    return Risk(actor, (*said, *extra))
+    return Risk(actor, tuple(said))
 
 
-def with_chances(game: Game, options: Iterable[Option], extra: Extra = ()) -> Iterator[Option]:
+def with_chances(game: Game, options: Iterable[Option]) -> Iterator[Option]:
     """Those that can be rolled, each with its exact chance."""
-    for _, same_risk in groupby(options, lambda o: (o.actor, o.modifiers, o.ward, o.spend)):
-        alike = list(same_risk)
+    for option in options:
         try:
-            pool = game.step.pool(risk_of(game, alike[0], extra))
+            with game.rolling(option.dice):
+                pool = game.step.pool(risk_of(game, option))
         except Refusal:
             continue
-        if not pool.size:
+        left = game.campaign.supplies - pool.total_cost - amount(option.cost, fx.Pay)
+        if not pool.size or left < 0:
             continue
-        chance = percent(pool.chance(Outcome.SUCCESS, Outcome.FEAR))
-        foe, left = pool.contest.opponent, game.campaign.supplies - pool.total_cost
-        for option in alike:
-            if option.cost.supplies <= left:
-                yield structs.replace(option, chance=chance, foe=foe.id if foe else 0)
+        foe, gear, stake = pool.contest.opponent, pool.best_gear, option.stake
+        if isinstance(stake, fx.Pay) and stake.count > left:
+            stake = fx.Pay(left) if left else fx.Fright()
+        yield structs.replace(
+            option,
+            chance=percent(pool.chance(Outcome.SUCCESS, Outcome.FEAR)),
+            spent=pool.total_cost,
+            foe=foe.id if foe else 0,
+            loud=gear is not None and gear.word == LOUD,
+            stake=stake,
+        )
 
 
-def with_chance(game: Game, option: Option, extra: Extra) -> Option | None:
-    """None if it cannot be rolled."""
-    return next(with_chances(game, [option], extra), None)
+def with_extra(game: Game, option: Option, extra: Extra) -> Option | None:
+    """None if it cannot be rolled so."""
+    more = tuple(each for each in extra if each[0] == "supplies" or each not in option.said)
+    return next(with_chances(game, [structs.replace(option, said=option.said + more)]), None)
 
 
-def _rollers(game: Game, card: Card, star: Survivor) -> list[tuple[str, Survivor]]:
+def _is_open(game: Game, rules: Rules, actor: Survivor) -> bool:
+    now = game.here(actor)
+    prices = (each for each in rules.cost if isinstance(each, Price))
+    return rules.condition.holds(now) and all(each.fits(now) for each in prices)
+
+
+def _rollers(game: Game, card: ListedCard, star: Survivor) -> list[tuple[str, Survivor]]:
     """Each roll that is worth showing, and who would make it. The first matter most."""
-    helpers = helpers_of(game, star)
-    helping = [(each.type, each) for each in helpers if each.type != star.type]
-    helping = [(key, each) for key, each in helping if key in card.roll]
+    rolls, helpers = card.body.roll, helpers_of(game, star)
+
+    def among(pairs: Iterable[tuple[str, Survivor]]) -> list[tuple[str, Survivor]]:
+        known = ((key, each) for key, each in pairs if key in rolls)
+        return [(k, each) for k, each in known if _is_open(game, card.parts[f"roll.{k}"], each)]
+
+    helping = among((each.type, each) for each in helpers if each.type != star.type)[:1]
     if star.type == HELPLESS:
-        return [*helping[:1], *((ANY, each) for each in helpers[-1:] if ANY in card.roll)]
-    own = [(key, star) for key in (star.type, ANY) if key in card.roll]
-    return [*own, *helping[:1]]
+        return [*helping, *among((ANY, each) for each in helpers[-1:])]
+    own = [*among((key, star) for key in (star.type, ANY)), *helping]
+    off_type = among((key, star) for key in rolls if key not in (star.type, ANY))
+    return own + (off_type[:1] if len(own) < 2 else [])
 
 
 def _rolled(
-    game: Game, key: str, roll: Roll, actor: Survivor, star: Survivor, *, in_attack: bool
+    game: Game,
+    card: ListedCard,
+    key: str,
+    actor: Survivor,
+    star: Survivor,
+    *,
+    own_way: bool = False,
 ) -> Option:
-    gear = [kind for kind in carried(game.step, actor) if in_attack or kind == roll.gear][:1]
-    cost = balance.payable(game, balance.cost_of(game, roll.cost, actor))
-    alone = ["alone"] if balance.is_alone(game, roll, in_attack=in_attack) else []
-    daring = roll.stake in balance.DEADLY and not in_attack
+    """With no key, it is a roll for getting away. Doing it one's `own_way` is never off-type."""
+    in_attack, now = card.kind == "attack", game.here(actor)
+    roll = card.body.roll.get(key) or Roll(do="", stake="bite" if in_attack else "clock")
+    rules = card.parts.get(f"roll.{key}", Rules())
+    gain, cost = fit(now, rules.gain), balance.payable(game, fit(now, rules.cost))
+    if roll.stake in balance.DEADLY and not in_attack and amount(gain, fx.Supplies):
+        gain = merged([*gain, fx.Supplies(1)])
+    gear = [kind for kind in game.carried(actor) if in_attack or kind == roll.gear]
+    said = [
+        *["alone"] * balance.is_alone(game, roll, in_attack=in_attack),
+        *["off-type"] * (not own_way and key not in (actor.type, ANY)),
+        *([] if amount(cost, fx.LoseGear) else gear[:1]),
+    ]
     return Option(
         key=f"roll.{key}",
         actor=actor.id,
-        modifiers=(*alone, *([] if cost.gear else gear)),
-        ward=star.id if star.type == HELPLESS else 0,
-        gain=balance.gain_of(game, roll.gain, actor, daring=daring),
+        said=(*((word, 0) for word in said), *[("supplies", roll.spend)] * bool(roll.spend)),
+        dice=roll.dice,
+        ward=star.id if star.type == HELPLESS and actor is not star else 0,
+        gain=gain,
         cost=cost,
+        change=_changes(game, card, rules, actor),
+        otherwise=_changes(game, card, Rules(), actor),
         stake=balance.stake_of(game, roll, actor, cost, in_attack=in_attack),
     )
 
 
-def _sure(game: Game, card: Card, actor: Survivor) -> Iterator[Option]:
-    """Gear that the party cannot pay for is not shown, if that leaves a choice."""
-    terms = {key: balance.sure_terms(game, each, actor) for key, each in card.choose.items()}
-    within_means = {
-        key: (gain, cost)
-        for key, (gain, cost) in terms.items()
-        if not gain.gear or cost.supplies <= game.campaign.supplies
-    }
-    for key, (gain, cost) in (within_means if len(within_means) > 1 else terms).items():
+def _changes(game: Game, card: ListedCard, rules: Rules, actor: Survivor) -> Effects:
+    """An approach's own, and those of the card's `otherwise` that it does not overrule."""
+
+    def subject(effect: Effect) -> object:
+        if isinstance(effect, fx.Becomes):
+            return effect.person
+        return type(effect) if isinstance(effect, fx.StrangerIs) else getattr(effect, "number", 0)
+
+    own = {subject(each) for each in rules.change} - {0}
+    changes = (*rules.change, *(each for each in card.rules.change if subject(each) not in own))
+    return tuple(each for each in changes if each.fits(game.here(actor)))
+
+
+def _sure(game: Game, card: ListedCard, actor: Survivor) -> list[Option]:
+    """What an earlier choice has opened comes first. Gear with no roll always has its price."""
+    options, now = [], game.here(actor)
+    keys = [key for key in card.parts if key.startswith("choose.")]
+    for key in sorted(keys, key=lambda key: not card.parts[key].condition.clauses):
+        if not _is_open(game, rules := card.parts[key], actor):
+            continue
+        gain, cost = fit(now, rules.gain), fit(now, rules.cost)
+        if amount(gain, fx.Gear) and not rules.condition.clauses:
+            cost = merged([*cost, fx.Pay(max(_PRICE_OF_GEAR - amount(cost, fx.Pay), 0))])
+            if amount(cost, fx.Pay) > game.campaign.supplies and len(keys) > 2:
+                continue
         gain, cost = balance.net(gain, balance.payable(game, cost))
-        yield Option(key=f"choose.{key}", actor=actor.id, gain=gain, cost=cost)
+        change = _changes(game, card, rules, actor)
+        options.append(Option(key=key, actor=actor.id, gain=gain, cost=cost, change=change))
+    return options
 
 
-def _shelter(game: Game, card: Card, star: Survivor) -> list[Option]:
-    if not (isinstance(card, Scene) and card.place) or game.campaign.sanctuary or game.story.voting:
+def _shelter(game: Game, card: ListedCard, star: Survivor) -> list[Option]:
+    body = card.body
+    if not (isinstance(body, Scene) and body.place) or game.campaign.sanctuary or game.story.voting:
         return []
     chance = Search(game.step, game.campaign.present(star.group)).chance
-    option = Option(key=SHELTER, actor=star.id, chance=percent(chance), stake="clock")
-    return [option] if chance else []
+    change = _changes(game, card, Rules(), star)
+    option = Option(
+        key=SHELTER,
+        actor=star.id,
+        chance=percent(chance),
+        change=change,
+        otherwise=change,
+        stake=fx.Noise(1),
+    )
+    return [option] if chance and card.kind != "attack" else []
 
 
-def _zombie(game: Game, card: Card, zombie: Survivor) -> Iterator[Option]:
-    risks = [
-        Option(key=f"roll.{key}", actor=zombie.id, gain=card.roll[key].gain)
-        for key in (zombie.type, ANY)
-        if key in card.roll
-    ]
-    yield from with_chances(game, risks)
+def _zombie(game: Game, card: ListedCard, zombie: Survivor) -> Iterator[Option]:
+    def option(key: str) -> Option:
+        rules = card.parts[key]
+        return Option(
+            key=key, actor=zombie.id, gain=rules.gain, harm=rules.harm, change=rules.change
+        )
+
+    rolls = (option(f"roll.{key}") for key in (zombie.type, ANY) if key in card.body.roll)
+    yield from with_chances(game, rolls)
     campaign = game.campaign
     in_reach = [
         each
@@ -146,28 +251,31 @@ def _zombie(game: Game, card: Card, zombie: Survivor) -> Iterator[Option]:
         if campaign.is_inside(zombie) or not campaign.is_inside(each)
     ]
     if in_reach:
-        prey = max(in_reach, key=lambda each: each.fear)
-        yield Option(key=HUNT, actor=zombie.id, foe=prey.id)
-    for key, approach in card.choose.items():
-        yield Option(key=f"choose.{key}", actor=zombie.id, gain=approach.gain)
+        yield Option(key=HUNT, actor=zombie.id, foe=max(in_reach, key=lambda each: each.fear).id)
+    yield from (option(f"choose.{key}") for key in card.body.choose)
 
 
-def finale_options(game: Game, card: Card, star: Survivor) -> Iterator[Option]:
+def _finale(game: Game, card: ListedCard, star: Survivor) -> Iterator[Option]:
     """Each goes alone. The second way uses supplies, which those who come later may need."""
     helpers = helpers_of(game, star)
     ward, actor = (star.id, helpers[0]) if star.type == HELPLESS and helpers else (0, star)
-    modifiers = ("alone", *carried(game.step, actor)[:1])
-    own = actor.type if actor.type in card.roll else ANY
+    said = tuple((word, 0) for word in ("alone", *game.carried(actor)[:1]))
+    own = card.parts.get(f"roll.{actor.type}")
     spend = min(game.campaign.supplies, _MOST_SPENT_IN_FINALE)
-    terms = Option(key="", actor=actor.id, modifiers=modifiers, ward=ward, stake="life")
-    risks = [
-        structs.replace(terms, key=f"roll.{key}", spend=spent)
-        for key, spent in dict.fromkeys([(own, 0), (ANY, spend)])
-    ]
+    ways = [(actor.type if own and _is_open(game, own, actor) else ANY, 0), (ANY, spend)]
+    risks = (
+        Option(
+            key=f"roll.{key}",
+            actor=actor.id,
+            said=(*said, *[("supplies", spent)] * bool(spent)),
+            # However heavy their burdens, everyone keeps a die.
+            dice=max(card.body.roll[key].dice + game.story.edge.get(star.id, 0), -3),
+            ward=ward,
+            change=card.parts[f"roll.{key}"].change,
+            stake=fx.Death(),
+        )
+        for key, spent in dict.fromkeys(ways)
+    )
     yield from with_chances(game, risks)
-    if isinstance(card, Finale) and helpers and not game.story.covered:
-        yield Option(key=STAY, actor=star.id)
-
-
-def is_loud(option: Option) -> bool:
-    return LOUD in option.modifiers
+    if isinstance(card.body, Finale) and helpers and not game.story.covered:
+        yield Option(key=STAY, actor=star.id, change=card.parts[STAY].change)

@@ -1,6 +1,4 @@
-"""Taking an option, and all that follows from it."""
-
-from msgspec import structs
+"""Taking an option, and all that follows from it. The label has said all of it beforehand."""
 
 from sd_core.api import (
     MAIN_GROUP,
@@ -13,21 +11,22 @@ from sd_core.api import (
     ShelterSought,
     Status,
     Survivor,
+    Words,
     phrase,
     small_print,
     story,
 )
-from sd_director.deck.form import Approach, Finale, Roll, Stranger
-from sd_director.game import Game
-from sd_director.memory import STRANGERS, values_of
-from sd_director.options import Extra, risk_of
-from sd_director.showing import TOPIC, approach_text, is_risk, scene_text
+from sd_director import effects as fx
+from sd_director.game import TOPIC, Game
+from sd_director.memory import STRANGERS, note_who_knows, values_of
+from sd_director.options import HUNT, SHELTER, STAY, Option, risk_of
+from sd_director.showing import approach_text, scene_text
 from sd_director.spotlight import had_a_turn
-from sd_director.state import HIDE, HUNT, SHELTER, STAY, OpenScene, Option
-from sd_director.terms import charge, exact, grant
+from sd_director.state import Deed, OpenScene
 
 _FAILED = (Outcome.FAILURE, Outcome.NO_DICE)
 _SCENES_TO_LEARN = 3
+_WAYS_TO_FLEE = ("ran", "let_go", "first")
 
 
 class ScenePlayed(Event, frozen=True):
@@ -36,128 +35,53 @@ class ScenePlayed(Event, frozen=True):
     card: str
 
 
-def take(game: Game, scene: OpenScene, option: Option, extra: Extra) -> None:
-    """Acts on an option. A roll is settled at the end of the step, once every rule has reacted."""
-    commit(game, scene, option)
-    actor = game.campaign.survivor(option.actor)
-    game.campaign.owner(actor).active = actor.id
-    approach = approach_text(game, scene, option)
+def take(game: Game, scene: OpenScene, option: Option, plan: Words = "") -> None:
+    """Acts on an option. The outcome of a `plan` uses none of the card's lines."""
+    step, actor = game.step, game.campaign.survivor(option.actor)
+    close(game, scene)
+    game.campaign.owner(actor).active = step.acting = actor.id
+    approach = plan or approach_text(game, scene, option)
     game.tell(phrase("director.result.chose", name=actor, approach=approach))
-    if is_risk(option):
-        game.step.run("risk", risk_of(game, option, extra).modifiers or "plain")
-    elif option.key == SHELTER:
-        game.step.run("shelter", game.step.wording(game.card(scene).key("place")))
-    elif option.key == HUNT:
-        game.step.run("bite", on=[game.campaign.survivor(option.foe)])
+    before = len(step.events)
+    with game.rolling(option.dice):
+        if option.is_risk:
+            step.run("risk", risk_of(game, option).modifiers or "plain")
+        elif option.key == SHELTER:
+            step.run("shelter", step.wording(game.card(scene).key("place")))
+        elif option.key == HUNT:
+            step.run("bite", on=[game.campaign.survivor(option.foe)])
+    rolls = [each for each in step.events[before:] if isinstance(each, RiskTaken | ShelterSought)]
+    game.story.voting |= option.key == SHELTER and not rolls
+    if option.is_risk and actor.status is not Status.ZOMBIE:
+        game.story.dice = 0
+    had_a_turn(game, actor)
+    taken = _Taken(game, scene, option, rolls[0].outcome if rolls else Outcome.SUCCESS, bool(plan))
+    if game.story.finale:
+        taken.settle_finale()
+    else:
+        taken.settle()
 
 
-def commit(game: Game, scene: OpenScene, option: Option) -> None:
-    """The scene goes into the book only now, so that one which is thrown away never does."""
+def close(game: Game, scene: OpenScene, *, keep: bool = True) -> None:
+    """A scene goes into the book only now, so that one which is thrown away never does."""
     if game.campaign.phase is Phase.PAUSED:
         game.step.perform("resume")
-    report = Report(scene_text(game, scene))
-    game.step.keep(ScenePlayed(scene.card), report, to=TABLE, lasting=False)
-    scene.taken = option
-
-
-def settle(game: Game, scene: OpenScene, option: Option) -> None:
-    """Gives what the taken option promised or takes what it staked, and closes the scene."""
-    story, actor = game.story, game.campaign.survivor(option.actor)
-    rolls = [each for each in game.step.events if isinstance(each, RiskTaken | ShelterSought)]
-    outcome = rolls[0].outcome if rolls else Outcome.SUCCESS
-    story.scene, story.silences = None, 0
+    if keep:
+        report = Report(story(scene_text(game, scene)))
+        game.step.keep(ScenePlayed(scene.card), report, to=TABLE, lasting=False)
+    game.story.scene, game.story.silences, game.story.teller = None, 0, 0
+    game.ledger.ballots, game.ledger.offers = {}, {}
     game.step.withdraw(TOPIC)
-    had_a_turn(game, actor)
-    if story.finale:
-        _settle_finale(game, scene, option, outcome)
+
+
+def note_deed(game: Game, scene: OpenScene, key: str, doer: Survivor, *, mattered: bool) -> None:
+    """Of a survivor's deeds, the epilogue cites the latest of the weightiest."""
+    if not (approach := game.card(scene).body.approaches().get(key)) or not doer.alive:
         return
-    story.voting |= option.key == SHELTER and not rolls
-    story.played += 1
-    story.today += 1
-    if approach := _approach(game, scene, option):
-        _settle_approach(game, scene, option, approach, outcome)
-    elif outcome is Outcome.FAILURE:
-        exact(game, option.stake, actor)
-    if game.card(scene).kind == "attack" and story.waves:
-        story.waves -= 1
-    if game.card(scene).kind == "complications":
-        game.campaign.complication = False
-
-
-def _approach(game: Game, scene: OpenScene, option: Option) -> Approach | None:
-    """None for an option that is not on the card, such as a search for shelter."""
-    if option.key == HIDE:
-        return Approach(do="")
-    card, (table, _, key) = game.card(scene).body, option.key.partition(".")
-    return card.roll.get(key, Roll(do="")) if table == "roll" else card.choose.get(key)
-
-
-def _settle_approach(
-    game: Game, scene: OpenScene, option: Option, approach: Approach, outcome: Outcome
-) -> None:
-    """Through Fear alone, a survivor escapes the stake but leaves the gain behind."""
-    card, actor = game.card(scene), game.campaign.survivor(option.actor)
-    won, was_cut_off = outcome not in (*_FAILED, Outcome.FEAR), game.is_cut_off(actor)
-    if won:
-        _reward(game, scene, option, approach)
-    elif outcome in _FAILED or isinstance(card.body, Stranger):
-        # `lost` tells of a failure. On a stranger's card it tells what became of the stranger.
-        _narrate(game, scene, actor, "lost" if card.body.lost else "")
-    if outcome is Outcome.FEAR:
-        game.tell(phrase("director.result.ran", name=actor))
-    dies = outcome in _FAILED and option.stake == "life"
-    charge(game, structs.replace(option.cost, fear=False) if dies else option.cost, actor)
-    if isinstance(card.body, Stranger):
-        memory = "helped" if won and approach.helps else "left"
-        game.story.memories.setdefault(memory, []).append(card.id)
-        game.story.last_met[card.id] = game.story.played
-    for stranger in (each for name, each in scene.cast.items() if name in STRANGERS):
-        game.story.last_met[stranger] = game.story.played
-    if outcome in _FAILED and actor.alive:
-        exact(game, option.stake, actor)
-    if was_cut_off and actor.alive:
-        actor.group = MAIN_GROUP
-        game.tell(phrase("director.result.back", name=actor))
-    if won and is_risk(option):
-        _invite(game, actor)
-
-
-def _reward(game: Game, scene: OpenScene, option: Option, approach: Approach) -> None:
-    card, actor = game.card(scene), game.campaign.survivor(option.actor)
-    if approach.then and not option.own_words:
-        _narrate(game, scene, actor, f"{option.key}.then")
-    elif is_risk(option) and card.body.won:
-        _narrate(game, scene, actor, "won")
-    grant(game, scene, option.gain, actor)
-    if approach.remember:
-        game.story.flags.append(f"{card.deck}.{approach.remember}")
-    if isinstance(approach, Roll) and not actor.alive:
-        calmest = min(game.campaign.present(), key=lambda each: each.fear, default=actor)
-        charge(game, approach.harm, calmest)
-
-
-def _settle_finale(game: Game, scene: OpenScene, option: Option, outcome: Outcome) -> None:
-    star = game.campaign.survivor(scene.spotlight)
-    card = game.card(scene).body
-    game.story.tried.append(star.id)
-    if not star.alive:
-        return
-    if option.key == STAY:
-        game.story.covered = True
-        _narrate(
-            game, scene, star, "stay.then" if isinstance(card, Finale) and card.stay.then else ""
-        )
-        game.step.perform("kill", on=[star])
-    elif outcome in _FAILED:
-        _narrate(game, scene, star, "lost" if card.lost else "")
-        game.step.perform("kill", on=[star])
-    elif game.campaign.clock and game.is_infected(star):
-        game.tell(phrase("director.result.almost", name=star))
-        turn(game, star)
-    else:
-        _narrate(game, scene, star, "won" if card.won else "")
-        star.status = Status.RESCUED
-        game.tell(phrase("director.result.rescued", name=star))
+    weight = 2 * bool(approach.deed) + mattered
+    if doer.id not in game.story.deeds or game.story.deeds[doer.id].weight <= weight:
+        place = game.place.name if game.place else ""
+        game.story.deeds[doer.id] = Deed(scene.card, key, weight, place, scene.cast)
 
 
 def turn(game: Game, survivor: Survivor) -> None:
@@ -166,14 +90,128 @@ def turn(game: Game, survivor: Survivor) -> None:
     game.campaign.complication = False
 
 
-def _narrate(game: Game, scene: OpenScene, actor: Survivor, field: str) -> None:
-    if field:
-        game.tell(story(game.card(scene).words(field, values_of(game, scene.cast, actor))))
+class _Taken:
+    """An option whose dice have been rolled."""
 
+    def __init__(
+        self, game: Game, scene: OpenScene, option: Option, outcome: Outcome, is_plan: bool
+    ) -> None:
+        self.game, self.scene, self.option, self.outcome = game, scene, option, outcome
+        self.card, self.actor = game.card(scene), game.campaign.survivor(option.actor)
+        self.is_plan, self.failed = is_plan, outcome in _FAILED
+        met = {"stranger": scene.card} if self.card.kind == "strangers" else {}
+        self.now = game.here(self.actor, cast=scene.cast | met)
 
-def _invite(game: Game, actor: Survivor) -> None:
-    """The next scene follows at once. Once players know, it is short, and alone it is left out."""
-    is_new = game.story.played <= _SCENES_TO_LEARN
-    if is_new or not game.campaign.solo:
-        key = "director.result.tell" if is_new else "director.result.tell_again"
-        game.step.answer(small_print(phrase(key, player=game.campaign.owner(actor))), to=TABLE)
+    def settle(self) -> None:
+        game, option, actor, kind = self.game, self.option, self.actor, self.card.kind
+        state, was_cut_off = game.story, game.is_cut_off(actor)
+        state.played, state.today = state.played + 1, state.today + 1
+        state.arrived &= was_cut_off or not actor.alive
+        state.lull = kind in ("opening", "quiet")
+        if kind == "attack" and state.waves:
+            state.waves -= 1
+        self._part_with_strangers()
+        if self.failed:
+            self._fail()
+        else:
+            self._succeed()
+        if was_cut_off and actor.alive:
+            actor.group = MAIN_GROUP
+            game.tell(phrase("director.result.back", name=actor))
+        if kind == "complications":
+            game.campaign.complication = False
+        if option.is_risk and not self.failed:
+            self._invite()
+
+    def settle_finale(self) -> None:
+        game, option = self.game, self.option
+        star = game.campaign.survivor(self.scene.spotlight)
+        game.story.tried.append(star.id)
+        if not star.alive:
+            return
+        if not self.failed:
+            game.bring(game.here(star), option.change, "changed")
+        if option.key == STAY:
+            game.story.covered = True
+            game.story.deeds[star.id] = Deed(self.card.id, STAY, 0)
+        if option.key == STAY or self.failed:
+            self._narrate("lost" if self.failed else "stay.then", star)
+            game.step.perform("kill", on=[star])
+        else:
+            self._narrate("won", star)
+            star.status = Status.RESCUED
+            game.tell(phrase("director.result.rescued", name=star))
+
+    def _succeed(self) -> None:
+        game, option, actor = self.game, self.option, self.actor
+        if not self._narrate(f"{option.key}.then", actor) and option.is_risk:
+            self._narrate("won", actor)
+        if not self.is_plan:
+            note_deed(game, self.scene, option.key, actor, mattered=bool(option.change))
+        game.bring(self.now, option.change, "changed")
+        game.bring(self.now, option.gain, "gained")
+        self._pay()
+        if calmest := min(game.campaign.present(), key=lambda each: each.fear, default=None):
+            game.bring(game.here(calmest), option.harm, "paid")
+        if self.outcome is Outcome.FEAR and actor.alive:
+            self._leave_someone_behind()
+
+    def _fail(self) -> None:
+        game, option = self.game, self.option
+        if option.is_risk and not self._narrate("lost", self.actor) and option.stake:
+            word = fx.Bite.word if isinstance(option.stake, fx.Bite) else option.stake.word
+            game.narrate(phrase(f"director.failed.{word}", name=self.actor))
+        game.bring(self.now, option.otherwise, "changed")
+        self._pay(*[option.stake] if option.stake else ())
+
+    def _pay(self, *stake: fx.Harm) -> None:
+        costs = fx.merged([*self.option.cost, fx.Noise(self.option.loud), *stake])
+        if fx.amount(costs, fx.Death):
+            costs = tuple(each for each in costs if not isinstance(each, fx.Fright))
+        self.game.bring(self.now, costs, "paid")
+
+    def _leave_someone_behind(self) -> None:
+        """Through Fear, a survivor has all that the label said, and someone else is shaken."""
+        game, actor = self.game, self.actor
+        if companions := game.campaign.companions(actor):
+            other = min(companions, key=lambda each: each.fear)
+            cast = self.scene.cast | {"other": str(other.id)}
+            if not self._narrate("fled", actor, cast):
+                key = f"director.fled.{_WAYS_TO_FLEE[game.story.played % len(_WAYS_TO_FLEE)]}"
+                game.narrate(phrase(key, name=actor, other=other))
+            game.bring(game.here(other), [fx.Fright()], "paid")
+        else:
+            game.narrate(phrase("director.fled.alone", name=actor))
+            game.bring(self.now, [fx.Fright()], "paid")
+
+    def _part_with_strangers(self) -> None:
+        """A friend may come back again. Any other return is the last, unless the card says not."""
+        state = self.game.story
+        if self.card.kind == "strangers":
+            note_who_knows(self.game, self.card.id)
+            state.last_met[self.card.id] = state.played
+        for name in STRANGERS & self.card.values & self.scene.cast.keys():
+            went_well = self.card.kind == "quiet" or (self.option.is_risk and not self.failed)
+            state.last_met[self.scene.cast[name]] = state.played
+            if name == "left" or self.card.body.last or not went_well:
+                state.strangers[self.scene.cast[name]] = "gone"
+
+    def _narrate(self, field: str, whom: Survivor, cast: dict[str, str] | None = None) -> bool:
+        """Tells one of the card's lines, if it has it."""
+        if self.is_plan or not self.game.step.wording(self.card.key(field)):
+            return False
+        cast = dict(cast or self.scene.cast)
+        if cast.get("other") == str(whom.id):
+            cast["other"] = str(self.scene.spotlight)
+        self.game.narrate(self.card.words(field, values_of(self.game, cast, whom)))
+        return True
+
+    def _invite(self) -> None:
+        """The next scene follows at once. Once players know, it is short, or alone left out."""
+        game = self.game
+        game.story.teller = self.actor.id
+        is_new = self.is_plan or game.story.played <= _SCENES_TO_LEARN
+        if is_new or not game.campaign.solo:
+            key = "director.result.tell" if is_new else "director.result.tell_again"
+            words = phrase(key, player=game.campaign.owner(self.actor))
+            game.step.answer(small_print(words), to=TABLE)

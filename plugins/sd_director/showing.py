@@ -1,13 +1,11 @@
 """A scene in words, and its options as choices."""
 
-from collections.abc import Iterator, Sequence
-
-from msgspec import structs
+from collections.abc import Iterable, Iterator
 
 from sd_core.api import (
     DIARY_WORDS,
-    TABLE,
     Choice,
+    Effect,
     Refusal,
     Use,
     Words,
@@ -20,174 +18,152 @@ from sd_core.api import (
     story,
     who_acts,
 )
-from sd_director.balance import supplies_at_stake
-from sd_director.game import Game
+from sd_director import effects as fx
+from sd_director.game import TOPIC, Game
 from sd_director.memory import values_of
-from sd_director.options import Extra, is_loud, with_chance
-from sd_director.state import HIDE, HUNT, SHELTER, STAY, OpenScene, Option
-from sd_director.terms import NOISE_AT_STAKE, costs, gains
+from sd_director.options import (
+    AWAY,
+    HIDE,
+    HUNT,
+    SHELTER,
+    STAY,
+    Extra,
+    Option,
+    options_for,
+    with_extra,
+)
+from sd_director.state import OpenScene
 
-TOPIC = "director.scene"
 _MOST_ADDED = 4
 _LATEST_TRUTHS = 3
 
 
+def options_of(game: Game, scene: OpenScene) -> list[Option]:
+    return options_for(game, game.card(scene), game.campaign.survivor(scene.spotlight))
+
+
 def scene_text(game: Game, scene: OpenScene) -> Words:
-    card, star = game.card(scene), game.campaign.survivor(scene.spotlight)
-    return card.words("turn" if game.story.finale else "text", values_of(game, scene.cast, star))
+    card, shelf = game.card(scene), game.shelf
+    values = values_of(game, scene.cast, game.campaign.survivor(scene.spotlight))
+    field = "turn" if card.path == "finale" else "text"
+    also = (shelf.lines[each].words("text", values) for each in scene.also if each in shelf.lines)
+    echo = shelf.cards[scene.echo].words("echo", values) if scene.echo in shelf.cards else ""
+    return lines(joined([card.words(field, values), *also], " "), echo)
 
 
-def show_scene(game: Game, scene: OpenScene, *, again: Words = "", diary: Words = "") -> None:
-    """Puts the scene before the table. With `again`, those words stand in place of its text."""
-    game.step.withdraw(TOPIC)
-    words = lines(
-        again or story(scene_text(game, scene)),
-        phrase("director.scene.diary", prompt=diary) if diary else "",
-        who_acts(turn_line(game, scene)),
-    )
-    choices = choices_of(game, scene)
-    if diary:
-        label, asks = (
-            phrase("director.scene.write"),
-            lines(diary, phrase("director.scene.why_write"), page_length(game)),
-        )
-        choices.append(Choice(label, "/diary", use=Use.EACH, asks=asks))
-    game.step.answer(words, choices, to=TABLE)
-
-
-def turn_line(game: Game, scene: OpenScene) -> Words:
-    campaign = game.campaign
+def view(game: Game, scene: OpenScene, text: Words = "") -> tuple[Words, list[Choice]]:
+    """The scene and its choices. Other `text` may stand in place of its own."""
+    campaign, options = game.campaign, options_of(game, scene)
     star = campaign.survivor(scene.spotlight)
-    days = game.rescue_day - campaign.day
     # The Helpless need someone else to roll, so that player is called too.
-    called = (star, *(campaign.survivor(option.actor) for option in scene.options[:1]))
+    called = (star, *(campaign.survivor(option.actor) for option in options[:1]))
     players = {each.player: mention(campaign.owner(each)) for each in called}
-    turn = phrase("director.scene.turn", player=listed(players.values()))
-    countdown = phrase("director.scene.countdown", days=days)
-    is_morning = days > 0 and game.story.played and not game.story.today
-    return joined(["" if campaign.solo else turn, countdown if is_morning else ""], " ")
-
-
-def choices_of(game: Game, scene: OpenScene) -> list[Choice]:
-    campaign = game.campaign
-    choices = [_choice(game, scene, number, each) for number, each in enumerate(scene.options, 1)]
-    star = campaign.survivor(scene.spotlight)
-    if not (star.alive and any(map(is_risk, scene.options))):
-        return choices
+    turn = "" if campaign.solo else phrase("director.scene.turn", player=listed(players.values()))
+    words = lines(text or story(scene_text(game, scene)), who_acts(turn) if turn else "")
+    choices = [_choice(game, scene, number, each) for number, each in enumerate(options, 1)]
+    if not (star.alive and any(each.is_risk for each in options)):
+        return words, choices
     if campaign.supplies or campaign.truths:
         more = "supplies 1" if campaign.supplies else f"truth {campaign.truths[-1].number}"
         label = phrase("director.add.supply" if campaign.supplies else "director.add.a_truth")
         choices.append(Choice(label, f"/scene {scene.number} {more}", use=Use.EACH, topic=TOPIC))
-    label, owner = phrase("director.scene.own"), campaign.owner(star)
-    asks = phrase("director.scene.own_question", name=star)
-    return [*choices, Choice(label, "/risk", owner, Use.EACH, asks, topic=TOPIC, routine=True)]
+    label, asks = phrase("director.scene.own"), phrase("director.scene.own_question", name=star)
+    plan = Choice(label, "/risk", campaign.owner(star), Use.EACH, asks, topic=TOPIC, routine=True)
+    return words, [*choices, plan]
 
 
 def show_better_odds(game: Game, scene: OpenScene, extra: Extra) -> None:
-    """The rolls with supplies and truths added, and toggles for adding more."""
-    if not any(map(is_risk, scene.options)):
+    """All of the approaches, the rolls with supplies and truths added, and toggles for more."""
+    options = options_of(game, scene)
+    if not any(each.is_risk for each in options):
         raise Refusal("director.no.nothing_to_add")
     choices = [
         _choice(game, scene, number, better, extra)
-        for number, option in enumerate(scene.options, 1)
-        if is_risk(option) and (better := with_chance(game, option, extra))
+        if option.is_risk and (better := with_extra(game, option, extra))
+        else _choice(game, scene, number, option)
+        for number, option in enumerate(options, 1)
     ]
-    added = joined(_added(extra), ", ") or phrase("director.add.nothing")
-    game.step.answer(
-        phrase("director.add.heading", added=added), [*choices, *_toggles(game, scene, extra)]
-    )
-
-
-def is_risk(option: Option) -> bool:
-    return option.key.startswith("roll.")
+    added = (phrase(f"director.add.with_{word}", count=number) for word, number in extra)
+    words = joined(added, ", ") or phrase("director.add.nothing")
+    toggles = _toggles(game, scene, options, extra)
+    game.step.answer(phrase("director.add.heading", added=words), [*choices, *toggles])
 
 
 def approach_text(game: Game, scene: OpenScene, option: Option) -> Words:
-    card = game.card(scene)
     if option.key in (SHELTER, HIDE):
         return phrase(f"director.label.{option.key}")
     if option.key == HUNT:
         return phrase("director.label.hunt", name=game.named(option.foe))
     actor = game.campaign.survivor(option.actor)
-    return card.words(f"{option.key}.do", values_of(game, scene.cast, actor))
+    return game.card(scene).words(f"{option.key}.do", values_of(game, scene.cast, actor))
 
 
-def _choice(game: Game, scene: OpenScene, number: int, option: Option, extra: Extra = ()) -> Choice:
-    command = f"/take {scene.number} {number} {_typed(extra)}".strip()
-    owner = game.campaign.owner(game.campaign.survivor(option.actor))
-    approach = approach_text(game, scene, option)
-    if is_risk(option):
-        approach = phrase("director.label.who", name=game.named(option.actor), approach=approach)
-    terms = _terms(game, scene, option, extra)
-    return Choice(approach, command, owner, topic=TOPIC, terms=terms, danger=option.key == STAY)
-
-
-def _terms(game: Game, scene: OpenScene, option: Option, extra: Extra) -> Words:
-    spent = option.spend + sum(count for word, count in extra if word == "supplies")
-    cost = structs.replace(
-        option.cost,
-        supplies=option.cost.supplies + spent,
-        clock=option.cost.clock + is_loud(option),
-    )
-    terms = [*_aims(game, scene, option), *gains(option.gain), *costs(cost)]
-    return joined([option.chance, joined(terms, ", "), _stake(game, option, cost.supplies)])
-
-
-def _aims(game: Game, scene: OpenScene, option: Option) -> Iterator[Words]:
-    """What an option is for, where that is not a gain from its card."""
-    if option.key == HIDE:
-        return
-    if option.key in (SHELTER, HUNT, STAY):
-        yield phrase(f"director.aim.{option.key}")
-        return
-    table, _, key = option.key.partition(".")
-    card = game.card(scene).body
-    if game.story.finale:
-        yield phrase("director.aim.rescue")
-    if (card.roll[key] if table == "roll" else card.choose[key]).helps:
-        yield phrase("director.aim.helps")
-    if table == "roll":
-        yield from costs(card.roll[key].harm)
-    if option.foe:
-        yield phrase("director.aim.duel", name=game.named(option.foe))
-
-
-def _stake(game: Game, option: Option, paid: int) -> Words:
-    if not option.stake:
-        return ""
+def terms_of(game: Game, option: Option, *, with_aims: bool = True) -> Words:
+    """`60% · +2 supplies, clock +1 · or a bite`"""
+    costs = fx.merged([fx.Pay(option.spent), *option.cost, fx.Noise(option.loud)])
+    duel = option.foe and option.is_risk
+    terms = [
+        aims_of(game, option) if with_aims else "",
+        phrase("director.aim.duel", name=game.named(option.foe)) if duel else "",
+        described(costs),
+    ]
     victim = option.ward if game.story.finale and option.ward else option.actor
-    count = NOISE_AT_STAKE if option.stake == "clock" else supplies_at_stake(game, paid)
-    return phrase(f"director.stake.{option.stake}", name=game.named(victim), count=count)
+    stake = option.stake.at_stake(game.named(victim)) if option.stake else ""
+    failure = joined([stake, described(option.otherwise)], ", ") if stake else ""
+    return joined([option.chance, joined(terms, ", "), failure])
 
 
-def _added(extra: Extra) -> Iterator[Words]:
-    for word, number in extra:
-        yield phrase(f"director.add.with_{word}", count=number)
-
-
-def _toggles(game: Game, scene: OpenScene, extra: Extra) -> Iterator[Choice]:
-    def toggle(label: Words, said: Sequence[tuple[str, int]]) -> Choice:
-        line = f"/scene {scene.number} {_typed(said) or 'plain'}"
-        return Choice(label, line, game.step.player, Use.TOGGLE, topic=TOPIC)
-
-    spent = sum(count for word, count in extra if word == "supplies")
-    truths = [each for each in extra if each[0] == "truth"]
-    more = [("supplies", spent + 1), *truths]
-    if spent < _MOST_ADDED and any(with_chance(game, o, more) for o in scene.options if is_risk(o)):
-        yield toggle(phrase("director.add.another" if spent else "director.add.supply"), more)
-    for truth in game.campaign.truths[-_LATEST_TRUTHS:]:
-        if ("truth", truth.number) not in extra:
-            text = "…" if truth.spoiler else brief(truth.text, 30)
-            label = phrase("director.add.truth", number=truth.number, text=text)
-            yield toggle(label, [*extra, ("truth", truth.number)])
-    if extra:
-        yield toggle(phrase("director.add.none"), [])
-
-
-def _typed(extra: Extra) -> str:
-    return " ".join(f"{word} {number}" for word, number in extra)
+def aims_of(game: Game, option: Option) -> Words:
+    """All that comes of its success."""
+    aim = {SHELTER: SHELTER, HUNT: HUNT, STAY: STAY, AWAY: "away"}.get(option.key)
+    aim = aim or ("rescue" if game.story.finale else "")
+    effects = described([*option.change, *option.gain, *option.harm])
+    return joined([phrase(f"director.aim.{aim}") if aim else "", effects], ", ")
 
 
 def page_length(game: Game) -> Words:
     needed = game.step.setting(DIARY_WORDS)
     return phrase("director.scene.length", needed=needed) if needed else ""
+
+
+def described(effects: Iterable[Effect]) -> Words:
+    return joined((each.describe() for each in effects), ", ")
+
+
+def typed(extra: Extra) -> str:
+    return " ".join(f"{word} {number}" if number else word for word, number in extra)
+
+
+def _choice(game: Game, scene: OpenScene, number: int, option: Option, extra: Extra = ()) -> Choice:
+    campaign, approach = game.campaign, approach_text(game, scene, option)
+    if option.is_risk:
+        approach = phrase("director.label.who", name=game.named(option.actor), approach=approach)
+    owner = campaign.owner(campaign.survivor(option.actor))
+    is_an_offer = owner is not campaign.owner(campaign.survivor(scene.spotlight))
+    return Choice(
+        approach,
+        f"/take {scene.number} {number} {typed(extra)}".strip(),
+        owner,
+        Use.EACH if is_an_offer else Use.ONCE,
+        topic=TOPIC,
+        terms=terms_of(game, option),
+        danger=option.key == STAY,
+    )
+
+
+def _toggles(game: Game, scene: OpenScene, options: list[Option], extra: Extra) -> Iterator[Choice]:
+    def toggle(label: Words, said: Extra) -> Choice:
+        line = f"/scene {scene.number} {typed(said) or 'plain'}"
+        return Choice(label, line, game.step.player, Use.TOGGLE, topic=TOPIC)
+
+    spent = sum(count for word, count in extra if word == "supplies")
+    more = (("supplies", spent + 1), *(each for each in extra if each[0] == "truth"))
+    if spent < _MOST_ADDED and any(with_extra(game, o, more) for o in options if o.is_risk):
+        yield toggle(phrase("director.add.another" if spent else "director.add.supply"), more)
+    for truth in game.campaign.truths[-_LATEST_TRUTHS:]:
+        if ("truth", truth.number) not in extra:
+            text = "…" if truth.spoiler else brief(truth.text, 30)
+            label = phrase("director.add.truth", number=truth.number, text=text)
+            yield toggle(label, (*extra, ("truth", truth.number)))
+    if extra:
+        yield toggle(phrase("director.add.none"), ())

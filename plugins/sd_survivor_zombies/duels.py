@@ -18,6 +18,7 @@ from sd_core.api import (
     Status,
     Step,
     Survivor,
+    Ticked,
     Use,
     When,
     Words,
@@ -115,6 +116,11 @@ def modify_pool(step: Step, risk: Risk, pool: Pool) -> None:
 
 @hookimpl
 def react(step: Step, event: Event) -> None:
+    if isinstance(event, Ticked) and not step.campaign.has_zm:
+        # No ZM is there to say that the prey has got away, so it does after a whole day.
+        horde = step.slot(HORDE)
+        horde.bites = {each: by for each, by in horde.bites.items() if each not in horde.stalked}
+        horde.stalked = list(horde.bites)
     if not isinstance(event, RiskTaken):
         return
     horde, roller = step.slot(HORDE), step.campaign.survivor(event.survivor)

@@ -13,6 +13,8 @@ class Horde:
     """The Zombies whose power is bought and not yet used."""
     bites: dict[int, int] = field(default_factory=dict)
     """For each victim, the Zombie that has set upon them."""
+    stalked: list[int] = field(default_factory=list)
+    """Those of the victims who were so at the last tick already."""
 
 
 HORDE = Slot("survivor-zombies", Horde)

@@ -81,9 +81,9 @@ def after(step: Step) -> None:
     """An accepted command, talk or deadline has run, and every rule has reacted to it."""
 
 
-@hookspec
-def talk(step: Step, text: Text) -> None:
-    """A player or the ZM said something in a room that is not a command."""
+@hookspec(firstresult=True)
+def talk(step: Step, text: Text) -> bool | None:
+    """Someone said something in a room that is not a command. True keeps it from later rules."""
 
 
 @hookspec

@@ -30,6 +30,9 @@ from sd_core.simulation.running import run
     default=("careful", "careless"),
     help="Who plays. By default, the careful and the careless player.",
 )
+@click.option(
+    "--story", default="", metavar="NAME", help="Play this story alone, not each in turn."
+)
 @click.option("--json", is_flag=True, help="Print the figures as JSON.")
 @config_option
 def command(
@@ -39,6 +42,7 @@ def command(
     games: int,
     seed: int,
     players: tuple[str, ...],
+    story: str,
     json: bool,
     config_path: Path | None,
 ) -> None:
@@ -51,7 +55,9 @@ def command(
     for fault in config.faults:
         print(fault, file=sys.stderr)
     rulesets = [_ruleset(config, rules, "--rules"), _ruleset(config, against, "--against")]
-    plans = list(dict.fromkeys(Plan(each, who, party) for who in players for each in rulesets))
+    plans = list(
+        dict.fromkeys(Plan(each, who, party, story) for who in players for each in rulesets)
+    )
     records: dict[Plan, list[Record]] = defaultdict(list)
     played, hidden = run(config.path, plans, games, seed), not sys.stderr.isatty()
     with click.progressbar(played, len(plans) * games, file=sys.stderr, hidden=hidden) as progress:

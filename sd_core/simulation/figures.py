@@ -33,6 +33,26 @@ class Fired(Struct, frozen=True):
     games: int
 
 
+class Told(Struct, frozen=True, kw_only=True):
+    """How much of a story the games of one story were."""
+
+    games: int
+    rescued: Figure
+    own_scenes: Figure
+    """The share that belong to the story, but for the opening and the finale."""
+    unlocked: Figure
+    """Scenes that an earlier choice brought about."""
+    came_back: Figure
+    """Answers that came back."""
+    even_odds: Figure
+    """Of the scenes with several rolls, the share in which all had the same chance."""
+    decisions_by_all: Figure
+    longest_idle: Figure
+    """The most scenes in a row in which a player had nothing to decide."""
+    endings: dict[str, Figure]
+    """Their share of the games with a rescue."""
+
+
 class Summary(Struct, frozen=True, kw_only=True):
     """All the games of one plan. Shares run from 0 to 1."""
 
@@ -51,6 +71,9 @@ class Summary(Struct, frozen=True, kw_only=True):
     """The share of a game's scenes that the next game with the same opening also has."""
     fired: dict[str, dict[str, Fired]]
     """By rule and part."""
+    seen_before: dict[int, Figure]
+    """In a room's fifth and tenth game, the share of the middle scenes that it had had before."""
+    stories: dict[str, Told]
     stalled: int
     failed: int
     faults: list[Fault]
@@ -80,6 +103,15 @@ def summarise(plan: Plan, records: Sequence[Record]) -> Summary:
         scenes=_mean(len(each.scenes) for each in whole),
         shared_scenes=_share(_shared(whole)),
         fired=_fired(records),
+        seen_before={
+            number: _share(r.seen_before / len(r.middle) for r in games)
+            for number in (5, 10)
+            if (games := [each for each in whole if each.number + 1 == number and each.middle])
+        },
+        stories={
+            story: _told([each for each in whole if each.story == story])
+            for story in sorted({each.story for each in whole} - {""})
+        },
         stalled=sum(each.stalled for each in records),
         failed=sum(bool(each.fault) for each in records),
         faults=_faults(records),
@@ -103,6 +135,22 @@ def _shared(records: Sequence[Record]) -> Iterable[float]:
     for one, other in pairwise(games):
         if one[0] == other[0]:
             yield len(set(one) & set(other)) / len(set(one))
+
+
+def _told(games: Sequence[Record]) -> Told:
+    endings = [each.ending for each in games if any(each.rescued)]
+    own = (scene.startswith(f"{each.story}.") for each in games for scene in each.middle)
+    return Told(
+        games=len(games),
+        rescued=_share(fmean(each.rescued) for each in games),
+        own_scenes=_share(own),
+        unlocked=_mean(each.unlocked for each in games),
+        came_back=_mean(each.came_back for each in games),
+        even_odds=_share(even for each in games for even in each.even_odds),
+        decisions_by_all=_mean(each.decisions_by_all for each in games),
+        longest_idle=_mean(each.longest_idle for each in games),
+        endings={name: _share(e == name for e in endings) for name in sorted(set(endings))},
+    )
 
 
 def _fired(records: Sequence[Record]) -> dict[str, dict[str, Fired]]:

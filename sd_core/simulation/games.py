@@ -1,20 +1,23 @@
 """Plays one game from `/new` to its end, by taking choices."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from sd_core.api import Phase, Problem, Status, Use, Variant
-from sd_core.api.model import Person
+from sd_core.api.model import Person, StoredSlot
 from sd_core.engine.installed.registry import Registry
 from sd_core.runtime.system.dice import LoadedDice
-from sd_core.simulation.players import PLAYERS
+from sd_core.simulation.players import PLAYERS, chances
 from sd_core.simulation.table import MOST_STEPS, BareTable, Button, RuleFailed
 from sd_core.simulation.trying import Trying
 
 _NAMES = ("Ada", "Ben", "Cleo", "Dev", "Esme", "Finn", "Gus", "Hana", "Ivo", "Juno", "Kit", "Lev")
 LARGEST_PARTY = len(_NAMES)
+SERIES = 10
+"""So many games are played in one room, one after another, with the stories taken in turn."""
 
 
 class Plan(Struct, frozen=True):
@@ -24,6 +27,8 @@ class Plan(Struct, frozen=True):
     """All but the rule that directs."""
     player: str
     party: int
+    story: str = ""
+    """The only one to play."""
 
 
 class Record(Struct, kw_only=True):
@@ -36,6 +41,21 @@ class Record(Struct, kw_only=True):
     """For each day that was reached, as it began."""
     supplies: dict[int, int] = {}
     scenes: list[str] = []
+    story: str = ""
+    ending: str = ""
+    number: int = 0
+    """How many games the room had played before."""
+    seen_before: int = 0
+    """How many of the `middle` scenes were in one of those."""
+    unlocked: int = 0
+    came_back: int = 0
+    even_odds: list[bool] = []
+    """For each scene with several rolls, whether they all had the same chance."""
+    decisions_by_all: int = 0
+    idle: dict[str, int] = {}
+    """For each player, the scenes since they last had something to decide."""
+    longest_idle: int = 0
+    inherited: dict[str, StoredSlot] = {}
     fired: dict[str, dict[str, int]] = {}
     """For each rule, how often each of its parts fired."""
     steps: int = 0
@@ -43,6 +63,11 @@ class Record(Struct, kw_only=True):
     stalled: bool = False
     script: list[str] = []
     """For `shotgun-diaries play`. Kept if something went wrong, or on request."""
+
+    @property
+    def middle(self) -> list[str]:
+        """The scenes but for the opening and the finale."""
+        return [each for each in self.scenes if each.split(".")[1] not in ("opening", "finale")]
 
 
 def directing_rule(registry: Registry) -> Variant:
@@ -52,10 +77,30 @@ def directing_rule(registry: Registry) -> Variant:
     raise Problem("No installed rule can take the Zombie Master's place, so nothing can be played.")
 
 
-def play(registry: Registry, plan: Plan, seed: int, *, keep_script: bool = False) -> Record:
-    dice, record = LoadedDice(), Record()
+def play_series(registry: Registry, plan: Plan, seeds: Sequence[int]) -> Iterator[Record]:
+    """The script of a fault has the games before it too. After one, the room starts afresh."""
+    before: list[Record] = []
+    script: list[str] = []
+    for seed in seeds:
+        record = play(registry, plan, seed, keep_script=True, before=before)
+        script += record.script
+        is_broken = record.fault or record.stalled
+        yield structs.replace(record, script=script if is_broken else [], inherited={})
+        before, script = ([], []) if is_broken else ([*before, record], script)
+
+
+def play(
+    registry: Registry,
+    plan: Plan,
+    seed: int,
+    *,
+    keep_script: bool = False,
+    before: Sequence[Record] = (),
+) -> Record:
+    dice, record = LoadedDice(), Record(number=len(before))
     dice.seed(seed)
     table = BareTable(registry, plan.rules, dice)
+    table.campaign.slots = dict(before[-1].inherited) if before else {}
     try:
         _play(registry, table, plan, seed, record)
     except RuleFailed as failure:
@@ -68,6 +113,9 @@ def play(registry: Registry, plan: Plan, seed: int, *, keep_script: bool = False
         for rule in registry.rulebook(plan.rules).variants
         if rule.parts
     }
+    seen = {scene for each in before for scene in each.scenes}
+    record.seen_before = sum(scene in seen for scene in record.middle)
+    record.inherited = {name: each for name, each in table.campaign.slots.items() if each.inherited}
     record.steps = len(table.script)
     if record.fault or record.stalled or keep_script:
         host, new = table.script[0].split(": ")[0], table.script[0]
@@ -86,15 +134,22 @@ def _play(registry: Registry, table: BareTable, plan: Plan, seed: int, record: R
     for person, kind in zip(people, _types(registry, plan, random), strict=True):
         table.say(person, f"/join {kind} {person.name.title()}")
     table.say(people[0], "/begin")
+    if plan.story and not table.say(people[0], f"/scenario {plan.story}").accepted:
+        raise Problem(f'--story: there is no story called "{plan.story}".')
     trying = Trying(registry, table, director, seed)
     while table.campaign.phase is not Phase.OVER:
-        _note(table, plan, record)
-        buttons = _on_offer(table, people, own_commands, any_rule=plan.player == "careless")
+        state = table.state
+        is_new = _note(table, state, plan, record)
+        buttons = _on_offer(table, state, people, own_commands, any_rule=plan.player == "careless")
         if not buttons or len(table.script) > MOST_STEPS:
             record.stalled = True
             return
         labels = [table.text(button.option.label) for button in buttons]
         chosen = PLAYERS[plan.player](labels, random)
+        if stories := [n for n, each in enumerate(buttons) if each.command == "scenario"]:
+            chosen = stories[record.number % len(stories)]
+        if is_new and len(odds := chances(labels)) > 1:
+            record.even_odds.append(len(set(odds)) == 1)
         if trying.rolls_with_gear(button := buttons[chosen], labels[chosen]):
             continue
         result = table.press(button)
@@ -104,7 +159,7 @@ def _play(registry: Registry, table: BareTable, plan: Plan, seed: int, record: R
         elif not result.accepted and was_promised and result.replies.here:
             refusal = table.text(result.replies.here.words)
             raise RuleFailed(f"a choice that was on offer was refused: {refusal}")
-    _note(table, plan, record)
+    _note(table, table.state, plan, record)
 
 
 def _types(registry: Registry, plan: Plan, random: Random) -> list[str]:
@@ -116,24 +171,46 @@ def _types(registry: Registry, plan: Plan, random: Random) -> list[str]:
 
 
 def _on_offer(
-    table: BareTable, people: Sequence[Person], own_commands: set[str], *, any_rule: bool
+    table: BareTable,
+    state: dict[str, Any],
+    people: Sequence[Person],
+    own_commands: set[str],
+    *,
+    any_rule: bool,
 ) -> list[Button]:
-    """The director's latest choices, and with `any_rule` all else in the latest message too."""
+    """The director's latest choices, and with `any_rule` all else in the latest message too.
+
+    Where everyone chooses, they do so one after another.
+    """
+    awaited = next((each for each in people if each.account in state["awaited"]), people[0])
     others: list[Button] = []
-    for age, buttons in enumerate(table.buttons(people)):
+    for age, buttons in enumerate(table.buttons(people, awaited)):
         if any_rule and not age:
             others = [each for each in buttons if each.command not in own_commands]
         own = [each for each in buttons if each.command in own_commands]
-        if any(each.option.use is not Use.EACH for each in own):
+        if state.get("asking"):
+            if own := [each for each in own if each.person == awaited and each.command == "take"]:
+                return own
+        elif any(each.option.use is not Use.EACH for each in own):
             return own + others
     return []
 
 
-def _note(table: BareTable, plan: Plan, record: Record) -> None:
+def _note(table: BareTable, state: dict[str, Any], plan: Plan, record: Record) -> bool:
+    """Says whether a new scene has begun."""
     campaign = table.campaign
     record.clock.setdefault(campaign.day, campaign.clock)
     record.supplies.setdefault(campaign.day, campaign.supplies)
     deaths = sum(survivor <= plan.party for survivor in campaign.deaths)
     record.death_days += [campaign.day] * (deaths - len(record.death_days))
-    if (scene := table.scene) and scene not in record.scenes[-1:]:
-        record.scenes.append(scene)
+    record.story, record.ending = state.get("story") or "", state.get("ending") or ""
+    record.unlocked, record.came_back = state.get("unlocked", 0), state.get("came_back", 0)
+    living = {campaign.owner(each).account for each in campaign.living()}
+    if is_new := bool((scene := state.get("scene")) and scene not in record.scenes[-1:]):
+        record.scenes.append(str(scene))
+        record.idle = {account: record.idle.get(account, 0) + 1 for account in living}
+    record.idle |= dict.fromkeys(state["awaited"], 0)
+    record.longest_idle = max(record.longest_idle, 0, *record.idle.values())
+    is_for_all = state.get("asking") in ("route", "crossroads")
+    record.decisions_by_all += is_for_all and living == set(state["awaited"])
+    return is_new

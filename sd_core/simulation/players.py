@@ -18,6 +18,9 @@ _WORTH = {
     r"clock −(\d+)": 0.8,
     r"security \+(\d+)": 0.5,
     r"\+(\d+) di": 0.5,
+    r"\+(\d+) di(?:e|ce) in your finale": 2.0,
+    r"−(\d+) di(?:e|ce) in your finale": -2.5,
+    r"comes with you": 3.0,
     r"a tool|a weapon": 5.0,
     r"a gun": 6.0,
     r"your gear": -5.0,
@@ -30,13 +33,20 @@ _WORTH = {
     r"be cut off": -1.5,
     r"a wound": -5.0,
     r"maybe a bite": -14.0,
-    r"or a bite": -22.0,
-    r" dies$|certain death": _DEATH,
+    r"(?<!maybe )a bite": -22.0,
+    r"^or \S+ dies|certain death": _DEATH,
 }
 """What the words of a label are worth, in supplies. A number in them multiplies it."""
 _CHANCE = re.compile(r"[<>]?(\d+)%")
 _ADDS_A_DIE = re.compile(r"Add a supply|One more supply")
-_NO_APPROACH = ("Add a supply", "Add a truth", "Add nothing", "One more supply", "Truth ")
+_NO_APPROACH = (
+    "Add a supply",
+    "Add a truth",
+    "Add nothing",
+    "One more supply",
+    "Truth ",
+    "Say nothing",
+)
 _PRICE_OF_A_DIE = 1.2
 
 
@@ -67,6 +77,10 @@ def _read(label: str) -> _Terms:
 def _worths(part: str) -> list[float]:
     matches = ((re.search(words, part), worth) for words, worth in _WORTH.items())
     return [worth * int(found[1] if found.groups() else 1) for found, worth in matches if found]
+
+
+def chances(labels: Sequence[str]) -> list[float]:
+    return [chance for label in labels if (chance := _read(label).chance) is not None]
 
 
 def careless(labels: Sequence[str], random: Random) -> int:

@@ -3,11 +3,20 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from sd_core.simulation.figures import Figure, Summary
+from sd_core.simulation.figures import Figure, Summary, Told
 
 _LABEL, _COLUMN, _BAR = 16, 29, 14
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _MOST_FAULTS = 3
+_TOLD = {
+    "rescued": ("rescued", True),
+    "own scenes": ("own_scenes", True),
+    "unlocked": ("unlocked", False),
+    "answers back": ("came_back", False),
+    "equal odds": ("even_odds", True),
+    "all decide": ("decisions_by_all", False),
+    "longest idle": ("longest_idle", False),
+}
 
 _Rows = Callable[[Summary], Mapping[Any, Figure]]
 
@@ -39,6 +48,11 @@ def _table(columns: Sequence[Summary]) -> Iterator[str]:
     yield from _section("Supplies", columns, lambda each: each.supplies_by_day, share=False)
     yield _row("Scenes", [_figure(each.scenes, share=False) for each in columns])
     yield _row("Shared scenes", [_figure(each.shared_scenes, share=True) for each in columns])
+    for number in columns[0].seen_before:
+        seen = (each.seen_before.get(number) for each in columns)
+        yield _row(f"Seen, game {number}", [_figure(e, share=True) if e else "" for e in seen])
+    for story in dict.fromkeys(story for each in columns for story in each.stories):
+        yield from _story(story, [each.stories.get(story) for each in columns])
     yield _row("Stalled", [f"{each.stalled:4}" for each in columns])
     yield _row("A rule failed", [f"{each.failed:4}" for each in columns])
 
@@ -51,6 +65,16 @@ def _fired(columns: Sequence[Summary]) -> Iterator[str]:
                 each_game, share = fired.times / summary.games, fired.games / summary.games
                 often = f"fired {each_game:.2f} times a game, in {share:.0%} of games"
                 yield f"  {part:<{_LABEL + 4}} {often if fired.times else 'never fired'}"
+
+
+def _story(name: str, columns: Sequence[Told | None]) -> Iterator[str]:
+    yield name
+    for label, (field, share) in _TOLD.items():
+        cells = [_figure(getattr(each, field), share=share) if each else "" for each in columns]
+        yield _row(f"  {label}", cells)
+    for ending in dict.fromkeys(name for each in columns if each for name in each.endings):
+        shares = (each and each.endings.get(ending) for each in columns)
+        yield _row(f"  end: {ending}", [_figure(e, share=True) if e else "" for e in shares])
 
 
 def _section(

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from sd_core.engine.installed.registry import Registry
 from sd_core.runtime.app.config import load_config
-from sd_core.simulation.games import Plan, Record, play
+from sd_core.simulation.games import SERIES, Plan, Record, play_series
 
-_GAMES_A_TASK = 10
 _GAMES_A_SEED = 10_000_000
 
 
@@ -17,17 +16,18 @@ def run(
     config: Path | None, plans: Sequence[Plan], games: int, seed: int, workers: int | None = None
 ) -> Iterator[tuple[Plan, Record]]:
     """Each plan is played with the same seeds, so that two of them differ by their rules alone."""
-    tasks = [(plan, seed * _GAMES_A_SEED + number) for plan in plans for number in range(games)]
+    seeds = range(seed * _GAMES_A_SEED, seed * _GAMES_A_SEED + games)
+    tasks = [(plan, seeds[at : at + SERIES]) for plan in plans for at in range(0, games, SERIES)]
     pool = ProcessPoolExecutor(workers)
     try:
-        records = pool.map(partial(_play, config), tasks, chunksize=_GAMES_A_TASK)
-        yield from zip((plan for plan, _ in tasks), records, strict=True)
+        for (plan, _), records in zip(tasks, pool.map(partial(_play, config), tasks), strict=True):
+            yield from ((plan, record) for record in records)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _play(config: Path | None, task: tuple[Plan, int]) -> Record:
-    return play(_registry(config), *task)
+def _play(config: Path | None, task: tuple[Plan, range]) -> list[Record]:
+    return list(play_series(_registry(config), *task))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from msgspec import Struct
 
@@ -108,9 +109,12 @@ class BareTable:
         self._history += result.entries
         self.fired.update(result.effects.fired)
         self._drop(lambda offer: offer.topic in result.effects.withdrawn)
-        reply = result.replies.here or result.replies.table
-        if reply and reply.offers:
-            self._messages.append(list(reply.offers))
+        for reply in (
+            result.replies.here or result.replies.table,
+            *result.replies.private.values(),
+        ):
+            if reply and reply.offers:
+                self._messages.append(list(reply.offers))
         return result
 
     def press(self, button: Button) -> Result:
@@ -122,15 +126,18 @@ class BareTable:
             self._drop(lambda offer: offer is button.offer)
         return result
 
-    def buttons(self, people: Sequence[Person]) -> Iterator[list[Button]]:
-        """For each message, newest first, the choices that are left and want no words."""
+    def buttons(self, people: Sequence[Person], anyone: Person) -> Iterator[list[Button]]:
+        """For each message, newest first, the choices that are left and want no words.
+
+        `anyone` takes those that have no owner.
+        """
         for offers in reversed(self._messages):
             yield [
                 Button(option, offer, person)
                 for offer in offers
                 for option in offer.options
                 if not option.asks
-                for person in [p for p in people if p.account == option.owner] or people[:1]
+                for person in [p for p in people if p.account == option.owner] or [anyone]
                 if (offer, option.command, person.account) not in self._taken
             ]
 
@@ -138,11 +145,12 @@ class BareTable:
         return plain(self._context.registry.present(words, self.campaign)) if words else ""
 
     @property
-    def scene(self) -> str | None:
-        """The `state.scene` of `play --json`."""
+    def state(self) -> dict[str, Any]:
+        """What the rules add to the `state` of `play --json`, and who is `awaited`."""
         draft = Draft(self._context, self.campaign)
-        states = draft.rules.hook.campaign_state(step=draft)
-        return next((state["scene"] for state in states if "scene" in state), None)
+        hook = draft.rules.hook
+        state = {key: v for each in hook.campaign_state(step=draft) for key, v in each.items()}
+        return state | {"awaited": [p.account for each in hook.awaited(step=draft) for p in each]}
 
     def _drop(self, is_over: Callable[[Offer], bool]) -> None:
         kept = ([offer for offer in offers if not is_over(offer)] for offers in self._messages)

@@ -1,55 +1,54 @@
-"""What a deck's file may hold. docs/decks.md explains each key."""
+"""What a deck's file may hold. docs/decks.md explains each key.
 
-from typing import Annotated, Literal
+Tables of conditions and effects are left as they were written. `compiling` reads them.
+"""
 
-from msgspec import Meta, Struct
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
 
 TYPES = ("clever", "dangerous", "fast", "sneaky", "strong")
 ANY = "any"
 """In place of a type: an approach that suits everyone who can roll."""
+ANYWHERE = "anywhere"
 
-Amount = Annotated[int, Meta(ge=0)]
-"""Its upper limit is in `reading`, since a game may raise it above what a deck can ask for."""
 GearKind = Literal["tool", "melee", "gun"]
 Stake = Literal["supplies", "gear", "clock", "fear", "cut_off", "sanctuary", "bite", "life"]
 Moment = Literal["outside", "quiet", "attack", "cut_off", "zombie"]
 Fate = Literal["rescued", "infected", "dead", "turned", "zombie"]
+Ground = Literal[
+    "anywhere", "streets", "shops", "homes", "civic", "works", "indoors", "green", "road", "water"
+]
+Act = Annotated[int, Meta(ge=1, le=3)]
+Table = dict[str, Any]
 
 
-class Gain(Struct, frozen=True, omit_defaults=True):
-    """What an approach brings, if it succeeds."""
+class Line(Struct, frozen=True, kw_only=True):
+    """Words that are told only if their condition holds, and the game has their values."""
 
-    supplies: Amount = 0
-    gear: GearKind | None = None
-    clock: Amount = 0
-    """Ranks taken off the clock."""
-    head_start: Amount = 0
-    """Ranks taken off the clock later, as it rises."""
-    dice: Amount = 0
-    """For the party's next roll."""
-    security: Amount = 0
-    calm: bool = False
-    cure: bool = False
+    text: str
+    if_: Table = field(name="if", default_factory=dict)
 
 
-class Cost(Struct, frozen=True, omit_defaults=True):
-    """What an approach costs, however it ends."""
+class Terms(Struct, frozen=True, kw_only=True):
+    """What something brings, costs and changes in the story."""
 
-    supplies: Amount = 0
-    gear: bool = False
-    clock: Amount = 0
-    fear: bool = False
+    if_: Table = field(name="if", default_factory=dict)
+    gain: Table = {}
+    cost: Table = {}
+    change: Table = {}
+    remember: str = ""
+    next: str = ""
 
 
-class Approach(Struct, frozen=True, kw_only=True):
+class Approach(Terms, frozen=True, kw_only=True):
     """One way to meet a scene. As it is, it needs no roll."""
 
     do: str
     then: str = ""
-    gain: Gain = Gain()
-    cost: Cost = Cost()
+    deed: str = ""
+    """How an epilogue tells of it."""
     helps: bool = False
-    remember: str = ""
 
 
 class Roll(Approach, frozen=True, kw_only=True):
@@ -58,20 +57,29 @@ class Roll(Approach, frozen=True, kw_only=True):
     stake: Stake | None = None
     gear: GearKind | None = None
     alone: bool = False
-    harm: Cost = Cost()
+    dice: Annotated[int, Meta(ge=-2, le=2)] = 0
+    spend: Annotated[int, Meta(ge=0, le=3)] = 0
+    """Supplies that are rolled as dice."""
+    harm: Table = {}
     """What a Zombie's success costs the living."""
 
 
-class Card(Struct, frozen=True, kw_only=True):
+class Card(Line, frozen=True, kw_only=True):
     """A situation, and the ways to meet it."""
 
-    text: str
     won: str = ""
     lost: str = ""
+    fled: str = ""
+    also: dict[str, Line] = {}
     roll: dict[str, Roll] = {}
     choose: dict[str, Approach] = {}
+    otherwise: Table = {}
+    """The `change` for every way that it can end, unless a success changes the same thing."""
     tags: list[str] = []
+    at: list[str] = []
+    where: list[Ground] = []
     needs: str = ""
+    urgent: bool = False
     last: bool = False
     """The stranger whom it brings back is not met again."""
     day: Annotated[int, Meta(ge=1, le=7)] = 1
@@ -100,6 +108,54 @@ class Finale(Card, frozen=True, kw_only=True):
     stay: Approach
 
 
+class Result(Terms, frozen=True, kw_only=True):
+    """What comes of everyone's choices at a crossroads."""
+
+    text: str
+    on: str = ""
+    """The choice whose takers it falls on."""
+
+
+class Crossroads(Card, frozen=True, kw_only=True):
+    """Every player chooses at once and in private."""
+
+    act: Act | None = None
+    pick: str = ""
+    """In place of `choose`: the label for choosing one of the party."""
+    results: dict[str, Result]
+
+
+class Question(Card, frozen=True, kw_only=True):
+    answers: dict[str, str]
+    echo: str
+    """Brings the answer back in a later scene, if no card has."""
+
+
+class Place(Terms, frozen=True, kw_only=True):
+    title: str
+    rumour: str = ""
+    text: str = ""
+    act: Act
+    kinds: list[Ground] = []
+    to: list[str] = []
+    tags: list[str] = []
+
+
+class Person(Struct, frozen=True):
+    """One of the cast. They start in the first of their states."""
+
+    name: str
+    states: dict[str, str]
+    """Each with the words that a label and a result have for it."""
+    joins: str = ""
+    """The state in which they travel with the party."""
+
+
+class Ending(Line, frozen=True, kw_only=True):
+    title: str
+    also: dict[str, Line] = {}
+
+
 class Scenario(Struct, frozen=True):
     title: str
     about: str
@@ -108,9 +164,8 @@ class Scenario(Struct, frozen=True):
     tags: list[str] = []
 
 
-class Epilogue(Struct, frozen=True):
+class Epilogue(Line, frozen=True, kw_only=True):
     fate: Fate
-    text: str
     type: str = ""
     tags: list[str] = []
 
@@ -122,16 +177,23 @@ class Party(Struct, frozen=True):
 
 
 class Deck(Struct, frozen=True, kw_only=True):
-    """One file. It is a scenario if it has `scenario`, `opening` and `finale`."""
+    """One file. It is a story if it has `scenario`, `opening` and `finale`."""
 
     types: list[str] = []
     tags: dict[str, str] = {}
     scenario: Scenario | None = None
+    counters: dict[str, Table] = {}
+    cast: dict[str, Person] = {}
+    places: dict[str, Place] = {}
     opening: Card | None = None
     finale: Finale | None = None
     scenes: dict[str, Scene] = {}
     complications: dict[str, Card] = {}
     strangers: dict[str, Stranger] = {}
+    crossroads: dict[str, Crossroads] = {}
+    questions: dict[str, Question] = {}
+    hopes: dict[str, Line] = {}
+    endings: dict[str, Ending] = {}
     prompts: dict[str, str] = {}
     epilogues: dict[str, Epilogue] = {}
     parties: dict[str, Party] = {}
@@ -139,9 +201,16 @@ class Deck(Struct, frozen=True, kw_only=True):
     def cards(self) -> dict[str, Card]:
         """Each card by its dotted key, such as `scenes.pharmacy`."""
         ends = {"opening": self.opening, "finale": self.finale}
-        return {
-            **{key: card for key, card in ends.items() if card},
-            **{f"scenes.{key}": card for key, card in self.scenes.items()},
-            **{f"complications.{key}": card for key, card in self.complications.items()},
-            **{f"strangers.{key}": card for key, card in self.strangers.items()},
-        }
+        cards = {key: card for key, card in ends.items() if card}
+        for table in ("scenes", "complications", "strangers", "crossroads", "questions"):
+            cards.update((f"{table}.{key}", card) for key, card in getattr(self, table).items())
+        return cards
+
+    @property
+    def start(self) -> str:
+        """The route's first place, if it has a route."""
+        return self.opening.at[0] if self.opening and self.opening.at else ""
+
+    @property
+    def goal(self) -> str:
+        return self.finale.at[0] if self.finale and self.finale.at else ""

@@ -1,42 +1,81 @@
-"""A part of a deck, with what the director asks about it at every draw."""
+"""The parts of a deck as a game uses them: each with its rules read, and its place in the decks."""
 
 from collections.abc import Mapping
 from typing import Generic, TypeVar
 
-from sd_core.api import Words, phrase
-from sd_director.deck.form import Card, Scene
-from sd_director.deck.texts import MEMORIES
+from msgspec import Struct
+
+from sd_core.api import Condition, Counter, Effect, Words, phrase
+from sd_director.deck.form import Card, Deck, Ending, Epilogue, Line, Party, Place
 
 PREFIX = "deck."
 """The start of the key of each phrase that is in a deck."""
 
 B = TypeVar("B", covariant=True)
+Effects = tuple[Effect, ...]
 
 
-class Listed(Generic[B]):
-    """A card, prompt, epilogue or party, with its place in the decks."""
+class Rules(Struct, frozen=True):
+    """The conditions and effects of an approach, a place or a result."""
 
-    def __init__(
-        self, deck: str, key: str, body: B, values: frozenset[str], prefix: str = PREFIX
-    ) -> None:
-        """`key` is dotted, as in `scenes.pharmacy`. `values` are those that its texts use."""
-        self.id, self.deck, self.body, self.values = f"{deck}.{key}", deck, body, values
-        self._prefix = prefix
+    condition: Condition = Condition()
+    gain: Effects = ()
+    cost: Effects = ()
+    change: Effects = ()
+    harm: Effects = ()
+
+
+class Listed(Struct, Generic[B], frozen=True, eq=False):
+    """A card, or any other part of a deck that has words."""
+
+    deck: str
+    path: str
+    """Dotted, as in `scenes.pharmacy`."""
+    body: B
+    values: frozenset[str] = frozenset()
+    """Those that its texts use."""
+    rules: Rules = Rules()
+    """For a card, `change` is its `otherwise`."""
+    parts: Mapping[str, Rules] = {}
+    """Its approaches and results, by their dotted key."""
+    also: tuple["Listed[Line]", ...] = ()
+    prefix: str = PREFIX
+
+    @property
+    def id(self) -> str:
+        return f"{self.deck}.{self.path}"
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition(".")[2]
+
+    @property
+    def kind(self) -> str:
+        """A scene's `when`, or else the name of its table, such as `strangers`."""
+        return getattr(self.body, "when", None) or self.path.partition(".")[0]
 
     def key(self, field: str = "") -> str:
-        return f"{self._prefix}{self.id}.{field}" if field else self._prefix + self.id
+        return f"{self.prefix}{self.id}.{field}" if field else self.prefix + self.id
 
-    def words(self, field: str, values: Mapping[str, Words]) -> Words:
-        return phrase(self.key(field), **values)
+    def words(self, field: str, values: Mapping[str, Words] | None = None) -> Words:
+        return phrase(self.key(field), **(values or {}))
 
 
-class ListedCard(Listed[Card]):
-    def __init__(
-        self, deck: str, key: str, body: Card, values: frozenset[str], prefix: str = PREFIX
-    ) -> None:
-        super().__init__(deck, key, body, values, prefix)
-        self.kind: str = body.when if isinstance(body, Scene) else key.partition(".")[0]
-        """A scene's `when`, or else the name of the card's table, such as `strangers`."""
-        self.remembers = bool(body.needs) or not MEMORIES.isdisjoint(values)
-        """Whether it draws on what has happened in this game."""
-        self.offers_gear = any(each.gain.gear for each in body.approaches().values())
+ListedCard = Listed[Card]
+
+
+class Compiled(Struct):
+    """One deck, ready to play."""
+
+    source: Deck
+    texts: dict[str, str] = {}
+    counters: list[Counter] = []
+    cards: list[ListedCard] = []
+    places: dict[str, Listed[Place]] = {}
+    hopes: dict[str, Listed[Line]] = {}
+    endings: list[Listed[Ending]] = []
+    epilogues: list[Listed[Epilogue]] = []
+    prompts: list[Listed[str]] = []
+    parties: list[Listed[Party]] = []
+    followers: set[str] = set()
+    """The ids of the cards that a `next` names. They come in no other way."""

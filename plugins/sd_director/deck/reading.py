@@ -2,82 +2,75 @@
 
 import re
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
-from sd_core.api import HELPLESS, Problem, read_section, read_toml, read_translation, require_known
+from sd_core.api import HELPLESS, Problem, read_section, read_toml, read_translation
+from sd_director.deck.compiling import Mistakes, compile_deck
 from sd_director.deck.form import (
     ANY,
     TYPES,
-    Approach,
     Card,
-    Cost,
+    Crossroads,
     Deck,
     Finale,
-    Gain,
+    Question,
     Scene,
     Stranger,
 )
-from sd_director.deck.texts import (
-    VALUES,
-    empty_texts,
-    flatten,
-    has_stray_brace,
-    texts_of,
-    values_in,
-)
+from sd_director.deck.listed import Compiled
+from sd_director.deck.story_checks import check_story
+from sd_director.deck.texts import VALUES, empty_texts, flatten, has_stray_brace, values_in
 
 MOST_WORDS = 60
 LONGEST_LABEL = 48
-LARGEST_AMOUNT = 9
 MOST_IN_A_PARTY = 3
+_MOST_CHOICES = 3
 
 _KEY = re.compile(r"[a-z0-9_-]+")
-_TABLES = ("scenes", "complications", "strangers", "epilogues", "parties")
+_TABLES = (
+    "scenes", "complications", "strangers", "crossroads", "questions", "places", "cast", "hopes",
+    "endings", "epilogues", "parties",
+)  # fmt: skip
 
 
-class Mistakes(list[str]):
-    """What is wrong with a file. Each line starts with the dotted key that it concerns."""
-
-    @contextmanager
-    def noted(self) -> Iterator[None]:
-        try:
-            yield
-        except Problem as problem:
-            self.append(str(problem))
-
-    def require_known(self, word: str, known: Collection[str], what: str, where: str) -> None:
-        with self.noted():
-            require_known(word, sorted(known), what, where)
+def name_of(path: Path) -> str:
+    """A deck's name is one word with no dot, since keys and commands hold it."""
+    return "-".join(path.stem.lower().replace(".", " ").split())
 
 
-def read_deck(path: Path, shared_tags: Collection[str] = ()) -> tuple[Deck, list[str]]:
+def read_deck(path: Path, shared_tags: Collection[str] = ()) -> tuple[Compiled, list[str]]:
     """The deck and its mistakes. A deck with a mistake is not fit to play."""
-    deck, mistakes = Deck(), Mistakes()
     try:
-        tables = read_toml(path)
+        deck, mistakes = read_tables(name_of(path), read_toml(path), shared_tags)
     except Problem as problem:
-        return deck, [str(problem)]
+        return Compiled(Deck()), [str(problem)]
+    return deck, [f"{path}: {mistake}" for mistake in mistakes]
+
+
+def read_tables(
+    name: str, tables: dict[str, Any], shared_tags: Collection[str]
+) -> tuple[Compiled, list[str]]:
+    made, mistakes = Compiled(Deck()), Mistakes()
     with mistakes.noted():
         if not tables:
             raise Problem("is empty.")
         deck = _shape(tables, mistakes)
         _check(deck, {*shared_tags, *deck.tags}, mistakes)
-    return deck, [f"{path}: {mistake}" for mistake in mistakes]
+        made = compile_deck(name, deck, mistakes)
+        _check_texts(made, mistakes)
+        check_story(made, mistakes)
+    return made, mistakes
 
 
-def check_translation(deck: Deck, path: Path) -> list[str]:
+def check_translation(deck: Compiled, path: Path) -> list[str]:
     """What a translation lacks or gets wrong."""
-    originals = texts_of(deck)
     try:
         written = dict(flatten(read_toml(path)))
     except Problem as problem:
         return [str(problem)]
-    missing = [f"{path}: {key}: missing." for key in originals if key not in written]
-    return missing + read_translation(path, originals)[1]
+    missing = [f"{path}: {key}: missing." for key in deck.texts if key not in written]
+    return missing + read_translation(path, deck.texts)[1]
 
 
 def _shape(tables: dict[str, Any], mistakes: Mistakes) -> Deck:
@@ -93,25 +86,23 @@ def _shape(tables: dict[str, Any], mistakes: Mistakes) -> Deck:
 
 
 def _check(deck: Deck, tags: Collection[str], mistakes: Mistakes) -> None:
-    cards = deck.cards()
     ends = {"scenario": deck.scenario, "opening": deck.opening, "finale": deck.finale}
     if any(ends.values()):
         mistakes += (f"{key}: a scenario needs this table." for key in ends if not ends[key])
-    for name in (*_TABLES, "prompts", "tags"):
+    for name in (*_TABLES, "prompts", "tags", "counters"):
         _check_keys(getattr(deck, name), name, mistakes)
-    for where, card in cards.items():
-        mistakes += (f"{where}.{fault}" for fault in _faults_in(card))
-        _check_keys(card.choose, f"{where}.choose", mistakes)
+    for name in ("questions", "cast", "counters"):
+        unfit = (key for key in getattr(deck, name) if not key.isalnum() or key in VALUES)
+        mistakes += (f"{name}.{key}: use one word that is not a value." for key in unfit)
+    for where, card in deck.cards().items():
+        mistakes += (f"{where}.{fault}" for fault in _faults_in(card, deck))
+        for table in ("choose", "also", "results", "answers"):
+            _check_keys(getattr(card, table, ()), f"{where}.{table}", mistakes)
         for kind in card.roll:
             mistakes.require_known(kind, (*TYPES, ANY, *deck.types), "type", f"{where}.roll")
         for tag in card.tags:
             mistakes.require_known(tag, tags, "tag", f"{where}.tags")
-        if card.needs:
-            others = (each for each in cards.values() if each is not card)
-            remembered = {each.remember for other in others for each in other.approaches().values()}
-            mistakes.require_known(card.needs, remembered - {""}, "memory", f"{where}.needs")
     _check_extras(deck, tags, mistakes)
-    _check_texts(deck, mistakes)
 
 
 def _check_keys(keys: Collection[str], where: str, mistakes: Mistakes) -> None:
@@ -119,45 +110,67 @@ def _check_keys(keys: Collection[str], where: str, mistakes: Mistakes) -> None:
     mistakes += (f'{where}."{key}": {hint}' for key in keys if not _KEY.fullmatch(key))
 
 
-def _faults_in(card: Card) -> Iterator[str]:
-    when = card.when if isinstance(card, Scene) else ""
-    approaches = card.approaches()
+def _faults_in(card: Card, deck: Deck) -> Iterator[str]:
     if (words := len(card.text.split())) > MOST_WORDS:
         yield f"text: it has {words} words, and {MOST_WORDS} is the most."
+    labels = {f"{key}.do": each.do for key, each in card.approaches().items()}
+    labels |= {f"answers.{key}": text for key, text in getattr(card, "answers", {}).items()}
+    for key, label in labels.items():
+        if len(label.strip()) > LONGEST_LABEL:
+            yield f"{key}: {LONGEST_LABEL} characters is the most."
+    if sum(not each.if_ for each in card.choose.values()) > _MOST_CHOICES:
+        yield "choose: three is the most."
+    if isinstance(card, Question):
+        if card.approaches() or not 0 < len(card.answers) <= _MOST_CHOICES:
+            yield "answers: a question has one to three of these, and no approach."
+    elif isinstance(card, Crossroads):
+        yield from _faults_in_crossroads(card, deck)
+    else:
+        yield from _faults_in_approaches(card)
+
+
+def _faults_in_crossroads(card: Crossroads, deck: Deck) -> Iterator[str]:
+    if card.roll:
+        yield "roll: nothing is rolled at a crossroads."
+    if not (card.act or (deck.goal and card.at == [deck.goal])):
+        yield "act: say in which act it comes, or put it `at` the finale's place."
+    if bool(card.choose) if card.pick else len(card.choose) < 2:
+        yield "choose: give two or three choices, or else a `pick`."
+    if card.pick and "other" not in values_in(card.pick):
+        yield "pick: it needs {other}, for whoever is picked."
+    if any(each.if_ for each in card.choose.values()):
+        yield "choose: everyone has the same choices here, so they have no `if`."
+    if not card.results or [*card.results.values()][-1].if_:
+        yield "results: the last one is for every other case, and has no `if`."
+    for key, result in card.results.items():
+        if result.on and result.on not in card.choose:
+            yield f'results.{key}.on: there is no choice "{result.on}".'
+
+
+def _faults_in_approaches(card: Card) -> Iterator[str]:
     if isinstance(card, Finale):
         if ANY not in card.roll:
             yield "roll.any: a finale needs a roll that anyone can make."
-    elif not card.choose:
-        yield "choose: a card needs an approach with no roll."
+    elif all(each.if_ for each in card.choose.values()):
+        yield "choose: a card needs an approach with no roll and no `if`."
     elif len(card.choose) + (ANY in card.roll) < 2:
         yield "roll.any: add it, or a second `choose`, so that every survivor has a choice."
-    if len(card.choose) > 3:
-        yield "choose: three is the most."
-    if isinstance(card, Stranger) and not any(each.helps for each in approaches.values()):
+    if isinstance(card, Stranger) and not any(e.helps for e in card.approaches().values()):
         yield "roll: one approach must have `helps = true`."
-    for key, approach in approaches.items():
-        yield from (f"{key}.{fault}" for fault in _faults_in_approach(approach))
-    yield from _faults_in_rolls(card, for_a_zombie=when == "zombie")
+    yield from _faults_in_rolls(card)
 
 
-def _faults_in_approach(approach: Approach) -> Iterator[str]:
-    if len(approach.do.strip()) > LONGEST_LABEL:
-        yield f"do: {LONGEST_LABEL} characters is the most."
-    for key, value in flatten(msgspec.to_builtins(approach)):
-        if isinstance(value, int) and value > LARGEST_AMOUNT:
-            yield f"{key}: {LARGEST_AMOUNT} is the most."
-
-
-def _faults_in_rolls(card: Card, *, for_a_zombie: bool) -> Iterator[str]:
+def _faults_in_rolls(card: Card) -> Iterator[str]:
+    is_a_zombies = isinstance(card, Scene) and card.when == "zombie"
     for key, roll in card.roll.items():
-        if for_a_zombie and roll.stake:
+        if is_a_zombies and roll.stake:
             yield f"roll.{key}.stake: a Zombie has nothing to lose."
-        if not for_a_zombie and roll.harm != Cost():
+        if not is_a_zombies and roll.harm:
             yield f"roll.{key}.harm: only a Zombie does harm."
         if isinstance(card, Finale):
-            if roll.stake or roll.gain != Gain() or roll.cost != Cost():
+            if roll.stake or roll.gain or roll.cost:
                 yield f"roll.{key}: it is for the survivor's life, with no stake, gain or cost."
-        elif not (for_a_zombie or roll.stake):
+        elif not (is_a_zombies or roll.stake):
             yield f"roll.{key}.stake: say what a failure costs."
 
 
@@ -165,6 +178,9 @@ def _check_extras(deck: Deck, tags: Collection[str], mistakes: Mistakes) -> None
     types = (*TYPES, HELPLESS, *deck.types)
     for tag in deck.scenario.tags if deck.scenario else ():
         mistakes.require_known(tag, tags, "tag", "scenario.tags")
+    for key, place in deck.places.items():
+        for tag in place.tags:
+            mistakes.require_known(tag, tags, "tag", f"places.{key}.tags")
     for key, epilogue in deck.epilogues.items():
         mistakes.require_known(epilogue.type or HELPLESS, types, "type", f"epilogues.{key}.type")
         for tag in epilogue.tags:
@@ -176,28 +192,40 @@ def _check_extras(deck: Deck, tags: Collection[str], mistakes: Mistakes) -> None
             mistakes.require_known(kind, types, "type", f"parties.{key}.members.{name}")
 
 
-def _check_texts(deck: Deck, mistakes: Mistakes) -> None:
-    texts = texts_of(deck)
-    used: dict[str, set[str]] = {}
-    for key, text in texts.items():
+def _check_texts(made: Compiled, mistakes: Mistakes) -> None:
+    deck = made.source
+    for key, text in made.texts.items():
         if has_stray_brace(text):
             mistakes.append(f"{key}: a brace is not part of a value such as {{name}}.")
         for value in values_in(text):
-            mistakes.require_known(value, _values_for(key), "value", key)
-        used.setdefault(".".join(key.split(".")[:2]), set()).update(values_in(text))
-    for where, values in used.items():
-        if "token" in values and len(values & {"helped", "left"}) != 1:
-            mistakes.append(f"{where}: {{token}} needs either {{helped}} or {{left}} beside it.")
-    for where, card in deck.cards().items():
-        if "bitten" not in used.get(where, ()):
-            cures = (key for key, each in card.approaches().items() if each.gain.cure)
-            mistakes += (f"{where}.{key}.gain.cure: the card needs {{bitten}}." for key in cures)
+            mistakes.require_known(value, _values_for(key, deck), "value", key)
+    parts = (*made.cards, *made.endings, *made.epilogues, *made.prompts)
+    for part in (each for whole in parts for each in (whole, *whole.also)):
+        if "token" in part.values and len(part.values & {"helped", "left"}) != 1:
+            mistakes.append(
+                f"{part.path}: {{token}} needs either {{helped}} or {{left}} beside it."
+            )
+    for card in made.cards:
+        if "bitten" not in card.values and card.kind != "crossroads":
+            cures = (key for key, each in card.body.approaches().items() if each.gain.get("cure"))
+            mistakes += (f"{card.path}.{k}.gain.cure: the card needs {{bitten}}." for k in cures)
     mistakes += (f"{key}: it is empty." for key in empty_texts(deck))
 
 
-def _values_for(key: str) -> Collection[str]:
-    table, *_, field = key.split(".")
-    if table in ("scenario", "tags", "parties") or field in ("place", "name", "token"):
+def _values_for(key: str, deck: Deck) -> Collection[str]:
+    table, *middle, field = key.split(".")
+    if table in ("scenario", "tags", "parties", "places", "cast", "counters", "hopes"):
         return ()
-    # These two are played whatever has happened, so they cannot ask for a memory.
-    return ("name",) if table in ("opening", "finale") else VALUES
+    if field in ("place", "name", "token", "title") or middle[1:2] == ["answers"]:
+        return ()
+    if table in ("opening", "finale") and "also" not in middle:
+        # These are played whatever has happened, so they cannot ask for a memory.
+        return ("name", "other") if field == "fled" else ("name",)
+    if table == "endings":
+        return {*VALUES, *deck.questions} - {"other"} if "also" in middle else ()
+    if table == "crossroads":
+        picked = deck.crossroads[middle[0]].pick and (field == "pick" or "results" in middle)
+        return VALUES - {"" if field == "deed" else "name", "" if picked else "other"}
+    if field == "echo":
+        return ("name", middle[0])
+    return {*VALUES, *deck.questions}

@@ -4,21 +4,18 @@ import logging
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from msgspec import Struct
 
 from sd_core.api import Translatable, read_translation
-from sd_director.deck.form import Deck, Epilogue, Party
-from sd_director.deck.listed import PREFIX, Listed, ListedCard
-from sd_director.deck.reading import check_translation, read_deck
-from sd_director.deck.texts import texts_of, values_in
+from sd_director.deck.form import Epilogue, Line, Party
+from sd_director.deck.listed import PREFIX, Compiled, Listed, ListedCard
+from sd_director.deck.reading import check_translation, name_of, read_deck
 
 SHIPPED = Path(__file__).parent.parent / "decks"
 _COMMON = "common"
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
 class Stock(Struct):
@@ -40,7 +37,7 @@ class Shelf:
         self._translations: dict[tuple[str, str], dict[str, str]] = {}
 
     @cached_property
-    def decks(self) -> dict[str, Deck]:
+    def decks(self) -> dict[str, Compiled]:
         """Those that have no mistake."""
         decks = {}
         for name, deck, mistakes in self._read():
@@ -52,12 +49,12 @@ class Shelf:
 
     @cached_property
     def cards(self) -> dict[str, ListedCard]:
-        listed = (
-            ListedCard(name, key, card, self._values_of(name, key))
-            for name, deck in self.decks.items()
-            for key, card in deck.cards().items()
-        )
-        return {card.id: card for card in listed}
+        return {card.id: card for deck in self.decks.values() for card in deck.cards}
+
+    @cached_property
+    def lines(self) -> dict[str, Listed[Line]]:
+        """The cards' `also`."""
+        return {line.id: line for card in self.cards.values() for line in card.also}
 
     @property
     def tags(self) -> dict[str, str]:
@@ -65,7 +62,7 @@ class Shelf:
         return {
             tag: f"{PREFIX}{name}.tags.{tag}"
             for name, deck in self.decks.items()
-            for tag in deck.tags
+            for tag in deck.source.tags
         }
 
     def stock(self, scenario: str = "") -> Stock:
@@ -102,46 +99,26 @@ class Shelf:
 
     @cached_property
     def _texts(self) -> dict[str, dict[str, str]]:
-        return {name: texts_of(deck) for name, deck in self.decks.items()}
+        return {name: deck.texts for name, deck in self.decks.items()}
 
-    def _read(self) -> Iterator[tuple[str, Deck, list[str]]]:
+    def _read(self) -> Iterator[tuple[str, Compiled, list[str]]]:
         common, mistakes = _read_deck(self._paths[_COMMON], ())
         yield _COMMON, common, mistakes
         # An admin's own common deck may lack tags that the other shipped decks use.
-        tags = (*common.tags, *_read_deck(SHIPPED / f"{_COMMON}.toml", ())[0].tags)
+        tags = (*common.source.tags, *_read_deck(SHIPPED / f"{_COMMON}.toml", ())[0].source.tags)
         for name, path in self._paths.items():
             if name != _COMMON:
                 yield name, *_read_deck(path, tags)
 
-    def _list(self, name: str, key: str, body: T) -> Listed[T]:
-        return Listed(name, key, body, self._values_of(name, key))
-
-    def _values_of(self, name: str, key: str) -> frozenset[str]:
-        return frozenset(self._values.get(f"{name}.{key}", ()))
-
-    @cached_property
-    def _values(self) -> dict[str, set[str]]:
-        values: dict[str, set[str]] = {}
-        for name, texts in self._texts.items():
-            for key, text in texts.items():
-                depth = 1 if key.startswith(("opening", "finale")) else 2
-                owner = ".".join([name, *key.split(".")[:depth]])
-                values.setdefault(owner, set()).update(values_in(text))
-        return values
-
     def _gather(self, scenario: str) -> Stock:
         stock = Stock()
-        names = [name for name, deck in self.decks.items() if name == scenario or not deck.scenario]
-        for card in self.cards.values():
-            if card.deck in names:
-                stock.cards.setdefault(card.kind, []).append(card)
-        for name in names:
-            deck = self.decks[name]
-            stock.prompts += (self._list(name, f"prompts.{k}", v) for k, v in deck.prompts.items())
-            stock.parties += (self._list(name, f"parties.{k}", v) for k, v in deck.parties.items())
-            stock.epilogues += (
-                self._list(name, f"epilogues.{k}", v) for k, v in deck.epilogues.items()
-            )
+        for name, deck in self.decks.items():
+            if name == scenario or not deck.source.scenario:
+                for card in (each for each in deck.cards if each.id not in deck.followers):
+                    stock.cards.setdefault(card.kind, []).append(card)
+                stock.prompts += deck.prompts
+                stock.parties += deck.parties
+                stock.epilogues += deck.epilogues
         return stock
 
     def _translation_of(self, name: str, language: str) -> Path:
@@ -151,14 +128,9 @@ class Shelf:
 _read_shipped = cache(read_deck)
 
 
-def _read_deck(path: Path, tags: tuple[str, ...]) -> tuple[Deck, list[str]]:
+def _read_deck(path: Path, tags: tuple[str, ...]) -> tuple[Compiled, list[str]]:
     """An admin's deck is read again at each reload. A shipped one cannot have changed."""
     return (_read_shipped if path.parent == SHIPPED else read_deck)(path, tags)
-
-
-def name_of(path: Path) -> str:
-    """A deck's name is one word with no dot, since keys and commands hold it."""
-    return "-".join(path.stem.lower().replace(".", " ").split())
 
 
 def translations_of(path: Path) -> list[Path]:

@@ -27,7 +27,7 @@ from sd_core.api import (
 from sd_core.api.events import only
 from sd_core.api.model import CLOCK_TIMER, Timer
 from sd_core.api.names import Unclear
-from sd_core.api.spoilers import covered
+from sd_core.api.spoilers import covered, spoilers_in
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.installed.result_checks import BrokenRule, TooSlow, read_back, require_sound
 from sd_core.engine.installed.rulebook import Rulebook
@@ -37,7 +37,7 @@ from sd_core.engine.step.context import Interrupted, StepContext
 from sd_core.engine.step.draft import Draft, Effects, NeedsConfirming
 from sd_core.engine.step.replies import Offer, Option, Replies, Reply, compose
 from sd_core.engine.step.undo_points import Corrections, UndoPoint, snapshot
-from sd_core.text.spans import Text, masked
+from sd_core.text.spans import Text, masked, plain
 
 MOST_FILES = 3
 """The most files that one step may send."""
@@ -154,9 +154,13 @@ def _command_name(context: StepContext, campaign: Campaign, call: Call) -> str:
 
 def hear(context: StepContext, campaign: Campaign, text: Text) -> Result:
     """Lets the rules hear talk. If it changes the game, as a vote does, it counts as a command."""
-    result = run_quietly(
-        context, campaign, lambda draft: draft.rules.hook.talk(step=draft, text=text)
-    )
+
+    def listen(draft: Draft[StepContext]) -> None:
+        # A rule that repeats the talk repeats its writer's own words, spoilers and all.
+        draft.typed, draft.spoilers = plain(text), spoilers_in(text)
+        draft.rules.hook.talk(step=draft, text=text)
+
+    result = run_quietly(context, campaign, listen)
     result.accepted = True if result.undo_point else None
     return result
 

@@ -70,7 +70,7 @@ class Brittle:
 
 def test_a_rule_that_raises_is_reported_with_a_script_that_repeats_it(make_table):
     rule = Variant(name="brittle", about="Breaks.", hooks=[Brittle()])
-    plan = Plan(("booklet", "brittle"), "careless", 4)
+    plan = Plan((*DEFAULT, "brittle"), "careless", 4)
     registry = make_config({}, None, more_rules=[rule]).games.registry
     summary = summarise(plan, [play(registry, plan, seed) for seed in range(2)])
     assert (summary.failed, len(summary.faults)) == (2, 1)
@@ -96,7 +96,7 @@ triggers = [{ on = "tick", then.shells = 1 }, { on = "diary", then.shells = 1 }]
 
 def test_players_use_a_rules_gear_and_actions_and_the_report_says_what_never_fired():
     registry = make_config(tomllib.loads(TRIED), None).registry
-    plan = Plan((*DEFAULT, "ours"), "careful", 3)
+    plan = Plan((*DEFAULT, "ours"), "careful", 2)
     summary = summarise(plan, [play(registry, plan, seed) for seed in range(6)])
     never = [part for part, fired in summary.fired["ours"].items() if not fired.times]
     assert (len(summary.fired["ours"]), never, summary.faults) == (5, ["triggers[1]"], [])

@@ -53,10 +53,14 @@ class Sitting:
         return self.note(self.table.wait(duration))
 
     def note(self, heard):
-        here = [sent.parcel for sent in heard.sent if sent.parcel.to == f"test:{self.place}"]
-        buttons = [button for parcel in here for button in parcel.buttons]
-        own = [button for button in buttons if button.command.startswith(OWN_COMMANDS)]
-        self.offered = own or self.offered
+        """A crossroads offers its choices in private."""
+        for where in (*self.table.state["awaited"][:1], self.place):
+            here = [sent.parcel for sent in heard.sent if sent.parcel.to == f"test:{where}"]
+            buttons = [button for parcel in here for button in parcel.buttons]
+            own = [
+                b for b in buttons if b.command.startswith(OWN_COMMANDS) and " say" not in b.command
+            ]
+            self.offered = own or self.offered
         self.told.append(heard.to(self.place))
         return heard
 
@@ -73,9 +77,19 @@ class Sitting:
         return self.table.state["phase"] == "over"
 
     def press(self, button, dice=()):
-        who = button.owner.removeprefix("test:") or "ann"
-        heard = self.note(self.table.press(who, button.command, room=self.room, dice=dice))
-        assert heard.ok, heard.to(self.place)
+        """As a table would: a companion's offer is accepted, and the awaited vote in turn."""
+        state = self.table.state
+        who = button.owner.removeprefix("test:") or (state["awaited"] or ["ann"])[0]
+        if state.get("asking") and state["awaited"]:
+            who = state["awaited"][len(self.told) % len(state["awaited"])]
+        heard = self.say(who, button.command, dice=dice)
+        assert heard.ok or "living survivor" in heard.text, heard.to(self.place)
+        if (
+            " yes " in self.offered[0].command
+            and " yes " not in button.command
+            and " offers: " in heard.text
+        ):
+            return self.press(self.offered[0], dice)
         return heard
 
     def take(self, words, dice=()):
@@ -87,7 +101,7 @@ class Sitting:
             if done():
                 return
             self.press(self.offered[0], dice)
-        raise AssertionError("it never came to that")
+        raise AssertionError(f"it never came to that: {self.told[-2:]}")
 
 
 def chance_in(text):

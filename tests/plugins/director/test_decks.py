@@ -25,10 +25,11 @@ choose.on = { do = "Walk on" }
 
 def test_the_shipped_decks_have_no_mistake_and_their_full_size():
     assert list(SHELF.inspect()) == []
-    common = [deck for deck in SHELF.decks.values() if not deck.scenario]
+    decks = [deck.source for deck in SHELF.decks.values()]
+    common = [deck for deck in decks if not deck.scenario]
     for table, least in {"scenes": 60, "complications": 30, "strangers": 20, "prompts": 24}.items():
         assert sum(len(getattr(deck, table)) for deck in common) >= least
-    assert [len(deck.scenes) >= 10 for deck in SHELF.decks.values() if deck.scenario] == [True] * 3
+    assert [len(deck.scenes) >= 10 for deck in decks if deck.scenario] == [True] * 3
 
 
 def test_every_type_has_as_many_chances_to_shine():
@@ -78,7 +79,7 @@ def test_the_manuals_decks_are_right(tmp_path):
         ("scenes.shop", "opening", "finale: a scenario needs"),
         ('"Go in"', '" "', "scenes.shop.roll.any.do: it is empty"),
         ('"Go in"', '"Go in", gain = { cure = true }', "scenes.shop.roll.any.gain.cure: the card"),
-        ('"Walk on" }', '"On", remember = "k" }\nneeds = "k"', "scenes.shop.needs: unknown memory"),
+        ('"Walk on" }', '"On", remember = "k" }\nneeds = "k"', "scenes.shop: it can never come"),
         (CARD, "# Later.", "is empty"),
     ],
 )
@@ -122,7 +123,7 @@ def test_a_ready_made_party_has_names_in_the_players_script(table):
 def test_a_deck_saved_on_windows_reads_the_same(tmp_path):
     (tmp_path / "a.toml").write_text(CARD, encoding="utf-8")
     (tmp_path / "b.toml").write_text(CARD, encoding="utf-8-sig", newline="\r\n")
-    assert read_deck(tmp_path / "a.toml") == read_deck(tmp_path / "b.toml")
+    assert read_deck(tmp_path / "a.toml")[0].source == read_deck(tmp_path / "b.toml")[0].source
 
 
 def test_a_translations_gaps_are_listed_and_fall_back(tmp_path):

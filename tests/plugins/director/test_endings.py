@@ -51,7 +51,8 @@ def test_own_words_in_the_finale_bring_no_companions_and_no_bought_gear(sit):
     game = at_the_finale(sit, supplies=5)
     assert game.say("bob", "/risk gun: clear a path").ok is False
     assert game.say("ann", "/risk jump the queue").ok is False
-    assert len(game.say("bob", "/risk shove through", dice=HIT).dice) == 4
+    game.say("bob", "/risk shove through")
+    assert len(game.press(game.offered[0], HIT).dice) == 4
 
 
 def test_a_silent_player_does_not_keep_the_others_from_the_end(sit):

@@ -52,7 +52,7 @@ def test_after_scenario_the_ideas_come_from_that_story(table):
     assert table.say("ann", "/scenario salt-line").ok is False
     assert "/scenario salt-line" in table.say("zed", "/scenario", room="dm").choices("zed")
     heard = table.say("zed", "/scenario salt-line", room="dm")
-    deck = Shelf().decks["salt-line"]
+    deck = Shelf().decks["salt-line"].source
     assert heard.text == ""
     assert deck.scenario.intro in table.press("zed", heard.choices("zed")[0], room="dm").text
     scenes = [scene.text for scene in deck.scenes.values()]

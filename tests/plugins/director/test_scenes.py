@@ -6,9 +6,7 @@ from tests.plugins.director.sitting import (
     HIT,
     MISS,
     ROLLS,
-    SCENARIO,
     THROUGH_FEAR,
-    Sitting,
     chance_in,
     staking,
 )
@@ -40,10 +38,12 @@ def test_a_success_gives_the_gain_and_invites_a_telling_that_the_book_keeps(sit)
     assert recap.rindex("A shutter is stuck") < recap.rindex("like a seal")
 
 
-def test_through_fear_alone_there_is_no_gain_and_no_stake(sit):
-    game = sit(staking("life"))
-    assert "empty-handed" in game.take("Climb", THROUGH_FEAR).text
-    assert (game.table.campaign.supplies, game.table.survivor("Nadia").alive) == (0, True)
+def test_through_fear_the_label_holds_and_someone_is_left_behind(sit):
+    game = sit()
+    told = game.take("Slide", [*THROUGH_FEAR[:5], 6]).text
+    assert ("It opens." in told, "It falls." in told) == (True, False)
+    assert "Rex had to find another way out" in told
+    assert (game.table.campaign.supplies, game.table.survivor("Rex").fear) == (2, 2)
 
 
 @pytest.mark.parametrize(
@@ -130,35 +130,9 @@ def test_a_choice_from_a_scene_that_has_passed_does_nothing_and_says_so(sit):
     assert game.table.state == before
 
 
-def test_a_risk_in_a_players_own_words_has_the_terms_of_their_first_approach(sit):
-    game = sit()
-    heard = game.say("ann", "/risk pole-vault the whole shop", dice=HIT)
-    assert "pole-vault" in heard.text
-    assert (game.table.campaign.supplies, game.scene != "test.opening") == (2, True)
-
-
-def test_a_bystanders_risk_is_rolled_and_settles_nothing(sit):
-    game = sit(staking("life"))
-    heard = game.say("bob", "/risk juggle", dice=MISS)
-    assert (heard.outcome, "waits for Nadia" in heard.text) == ("failure", True)
-    assert (game.scene, game.table.survivor("Rex").alive) == ("test.opening", True)
-
-
-def test_a_plan_that_starts_with_a_name_is_rolled_by_that_member_of_the_party(with_deck):
-    game = Sitting(with_deck(SCENARIO.replace("OPENING", ROLLS)), room="dm")
-    for line in ("/new", "/party night-shift", "/scenario test"):
-        game.say("ann", line)
-    assert "Zuri fails" in game.say("ann", "/risk zuri runs ahead", dice=MISS).to("ann")
-
-
 def test_a_gain_and_a_cost_of_one_kind_cancel_out(sit):
     game = sit(ROLLS + 'choose.pay = { do = "Pay", gain = { clock = 1 }, cost = { supplies = 1 } }')
     assert "Pay" in game.labels
-
-
-def test_whoever_makes_it_through_fear_is_not_told_as_failing(sit):
-    told = sit().take("Slide under", THROUGH_FEAR).text
-    assert ("empty-handed" in told, "It falls." in told) == (True, False)
 
 
 def test_new_with_the_directors_name_starts_a_game_with_no_zm(table):
@@ -171,7 +145,9 @@ def test_new_with_the_directors_name_starts_a_game_with_no_zm(table):
 def test_gear_that_was_not_found_costs_a_supply_and_a_gun_is_loud(sit):
     assert sit(staking("fear")).say("ann", "/risk gun: shoot the lock").ok is False
     game = sit(staking("fear"), supplies=1)
-    assert "Cost: clock +1" in game.say("ann", "/risk gun: shoot the lock", dice=MISS).text
+    game.say("ann", "/risk gun: shoot the lock")
+    assert "−1 supply, clock +1" in game.labels[0]
+    assert "Cost: clock +1" in game.press(game.offered[0], MISS).text
     assert game.table.campaign.supplies == 0
 
 

@@ -1,0 +1,100 @@
+"""In a quiet moment one survivor is asked one short question. Later scenes use the answer."""
+
+from sd_core.api import (
+    Choice,
+    Player,
+    Refusal,
+    Survivor,
+    Use,
+    Words,
+    lines,
+    mention,
+    phrase,
+    story,
+    who_acts,
+)
+from sd_director.asking.ballots import Ballot, choices_of, voters
+from sd_director.deck.form import Question
+from sd_director.deck.listed import ListedCard
+from sd_director.drawing import Draw
+from sd_director.game import TOPIC, Game
+from sd_director.outcomes import close
+from sd_director.showing import scene_text
+from sd_director.spotlight import in_line
+from sd_director.state import Answer, OpenScene
+
+_FEWEST, _MOST = 4, 5
+"""Questions in a game. A group gets one for each player."""
+_LATEST = 0.75
+"""After this much of the game, an answer would have no time to come back."""
+_LONGEST = 100
+
+
+def due(game: Game) -> tuple[ListedCard, Survivor] | None:
+    """A question for someone who has been asked least, if the game has room for one."""
+    asked = [each.survivor for each in game.story.answers.values()]
+    askable = [each for each in in_line(game) if each.alive and not game.is_cut_off(each)]
+    enough = min(max(_FEWEST, len(voters(game))), _MOST)
+    if not askable or len(asked) >= enough or game.progress > _LATEST:
+        return None
+    star = min(reversed(askable), key=lambda each: asked.count(each.id))
+    draw = Draw(game, star)
+    cards = draw.fitting("questions")
+    card = draw.among([each for each in cards if each.deck == game.story.scenario] or cards)
+    return (card, star) if card else None
+
+
+def ballots(game: Game, scene: OpenScene) -> list[Ballot]:
+    card = game.card(scene)
+    assert isinstance(card.body, Question)
+    answers = (Ballot(key, card.words(f"answers.{key}")) for key in card.body.answers)
+    return [*answers, Ballot("", phrase("director.question.nothing"))]
+
+
+def view(game: Game, scene: OpenScene) -> tuple[Words, list[Choice]]:
+    [owner], text = awaited(game, scene), scene_text(game, scene)
+    turn = who_acts(phrase("director.scene.turn", player=mention(owner)))
+    label, line = phrase("director.question.own"), f"/take {scene.number} say"
+    own = Choice(label, line, owner, Use.EACH, text, topic=TOPIC)
+    *answers, nothing = choices_of(game, scene, ballots(game, scene), owner)
+    return lines(story(text), "" if game.campaign.solo else turn), [*answers, own, nothing]
+
+
+def awaited(game: Game, scene: OpenScene) -> list[Player]:
+    return [game.campaign.owner(game.campaign.survivor(scene.spotlight))]
+
+
+def take(game: Game, scene: OpenScene, ballot: Ballot) -> None:
+    _require_their_own(game, scene)
+    _answer(game, scene, Answer(scene.spotlight, game.story.played, ballot.key), ballot.label)
+
+
+def say(game: Game, scene: OpenScene, text: str, *, is_covered: bool) -> None:
+    """Words that their writer covered with a spoiler do not come back."""
+    _require_their_own(game, scene)
+    if not 0 < len(words := " ".join(text.split())) <= _LONGEST:
+        raise Refusal("director.no.few_words", most=_LONGEST)
+    answer = Answer(scene.spotlight, game.story.played, words="" if is_covered else words)
+    _answer(game, scene, answer, words)
+
+
+def settle(game: Game, scene: OpenScene, *, time_is_up: bool = False) -> bool:
+    if time_is_up:
+        _answer(game, scene, Answer(scene.spotlight, game.story.played), "")
+    return time_is_up
+
+
+def _require_their_own(game: Game, scene: OpenScene) -> None:
+    if game.step.player not in (owners := awaited(game, scene)):
+        raise Refusal("director.no.not_yours", player=owners[0])
+
+
+def _answer(game: Game, scene: OpenScene, answer: Answer, words: Words) -> None:
+    silences, name = game.story.silences, game.named(scene.spotlight)
+    close(game, scene)
+    game.story.answers[scene.card] = answer
+    if words and (answer.key or isinstance(words, str)):
+        game.tell(phrase("director.question.answered", name=name, answer=words))
+    else:
+        game.story.silences = 0 if words else silences
+        game.tell(phrase("director.question.silent", name=name))

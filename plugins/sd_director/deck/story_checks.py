@@ -1,0 +1,126 @@
+"""Finds what is wrong with a story as a whole: its route, its people, and what can never come."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from sd_director.clauses import Remembered, StateIs, earned
+from sd_director.deck.compiling import Mistakes
+from sd_director.deck.form import ANYWHERE, Card, Crossroads, Deck
+from sd_director.deck.listed import Compiled, Listed, Rules
+from sd_director.effects import Becomes, Next, Remember
+
+
+def check_story(made: Compiled, mistakes: Mistakes) -> None:
+    deck = made.source
+    for key, place in deck.places.items():
+        for way in place.to:
+            mistakes.require_known(way, deck.places, "place", f"places.{key}.to")
+    for path, card in deck.cards().items():
+        for each in card.at:
+            mistakes.require_known(each, deck.places, "place", f"{path}.at")
+    for key, person in deck.cast.items():
+        if person.joins:
+            mistakes.require_known(person.joins, person.states, "state", f"cast.{key}.joins")
+    if not deck.scenario:
+        alone = (table for table in ("places", "cast", "hopes", "endings") if getattr(deck, table))
+        mistakes += (f"{table}: only a story has these. Add [scenario]." for table in alone)
+    # Each of these would repeat an earlier mistake in other words.
+    for faults in (_faults_in_route(deck), _never_coming(made), _unasked_people(made)):
+        mistakes += () if mistakes else list(faults)
+
+
+def _faults_in_route(deck: Deck) -> Iterator[str]:
+    if not deck.places:
+        return
+    if not (deck.start and deck.goal):
+        yield f"{'finale' if deck.start else 'opening'}.at: say at which place it happens."
+        return
+    for key, place in deck.places.items():
+        if key not in _reached(deck, deck.start) | {deck.start}:
+            yield f"places.{key}: it cannot be reached. Name it in the `to` of an earlier place."
+        if key in _reached(deck, key):
+            yield f"places.{key}.to: the route comes back here. It may only lead on."
+        elif key != deck.goal and all(deck.places[way].if_ for way in place.to):
+            yield f"places.{key}.to: there is no way on. Name a place that has no `if`."
+        if key not in (deck.start, deck.goal) and not place.rumour.strip():
+            yield f"places.{key}.rumour: say what is heard of it."
+
+
+def _reached(deck: Deck, start: str) -> set[str]:
+    found, ahead = set[str](), list(deck.places[start].to)
+    while ahead:
+        if (key := ahead.pop()) not in found:
+            found.add(key)
+            ahead += deck.places[key].to
+    return found
+
+
+def _never_coming(made: Compiled) -> Iterator[str]:
+    """Starts from nothing, and adds what each part that can come may bring about."""
+    facts: set[str] = set()
+    waiting: list[Listed[Any]] = [*made.cards, *made.places.values()]
+    while ready := [each for each in waiting if _can_come(made, each, facts)]:
+        waiting = [each for each in waiting if each not in ready]
+        for part in ready:
+            facts.update(_brought_by([part.rules, *part.parts.values()]))
+    lines = (line for each in (*made.cards, *made.endings) for line in each.also)
+    others: list[Listed[Any]] = [*lines, *made.hopes.values(), *made.endings, *made.epilogues]
+    for part in (*waiting, *(each for each in others if not _can_come(made, each, facts))):
+        yield f"{part.path}: it can never come. Nothing before it meets its `if`, `at` or `where`."
+    endings = [each for each in made.endings if each.name != "nobody"]
+    for number, ending in enumerate(endings):
+        asked = ending.rules.condition.clauses
+        for earlier in endings[:number]:
+            if all(clause in asked for clause in earlier.rules.condition.clauses):
+                yield f"{ending.path}: it can never come, since {earlier.path} comes first."
+    if endings and endings[-1].body.if_:
+        yield f"{endings[-1].path}.if: the last ending is for every other game. Take it out."
+
+
+def _can_come(made: Compiled, part: Listed[Any], facts: set[str]) -> bool:
+    asked = part.rules.condition.clauses
+    memories = [each for each in asked if type(each) is Remembered]
+    barred = {flag for each in memories if not each.wanted for flag in each.flags}
+    return (
+        all((ways - barred) & facts for ways in earned(asked))
+        and (part.id not in made.followers or part.id in facts)
+        and (not isinstance(part.body, Card) or _has_a_place(made.source, part.body))
+    )
+
+
+def _has_a_place(deck: Deck, card: Card) -> bool:
+    act = card.act if isinstance(card, Crossroads) else None
+    return not deck.places or any(
+        key in (card.at or [key])
+        and act in (None, place.act)
+        and (not card.where or not {ANYWHERE, *place.kinds}.isdisjoint(card.where))
+        for key, place in deck.places.items()
+    )
+
+
+def _brought_by(parts: Iterable[Rules]) -> Iterator[str]:
+    for effect in (each for part in parts for each in part.change):
+        if isinstance(effect, Remember | Next):
+            yield effect.what
+        elif isinstance(effect, Becomes):
+            yield f"{effect.person}={effect.state}"
+
+
+def _unasked_people(made: Compiled) -> Iterator[str]:
+    """Whoever is named must be in a state that the words were written for. The opening is."""
+    parts: list[Listed[Any]] = [*made.cards, *made.endings, *made.epilogues]
+    for key, person in made.source.cast.items():
+        name = re.compile(rf"(?<!\w){re.escape(person.name)}(?!\w)")
+        naming = [path for path, text in made.texts.items() if name.search(text)]
+        for part in (each for each in parts if each.kind != "opening"):
+            inner = {**part.parts, **{e.path[len(part.path) + 1 :]: e.rules for e in part.also}}
+            for path in (each for each in naming if each.startswith(f"{part.path}.")):
+                own = [
+                    rules for at, rules in inner.items() if path.startswith(f"{part.path}.{at}.")
+                ]
+                asked = (each for rules in (part.rules, *own) for each in rules.condition.clauses)
+                if not any(
+                    isinstance(e, StateIs) and e.person == f"{part.deck}.{key}" for e in asked
+                ):
+                    yield f"{path}: it names {person.name}, so its `if` must ask for `{key}`."

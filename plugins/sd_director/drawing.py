@@ -1,0 +1,133 @@
+"""Draws among the cards that fit this survivor, place and game. Unseen ones come first."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from sd_core.api import Survivor
+from sd_director.barring import barred_tags
+from sd_director.clauses import earned
+from sd_director.deck.form import ANYWHERE
+from sd_director.deck.listed import Listed, ListedCard
+from sd_director.deck.texts import TRACES, VALUES
+from sd_director.game import Game
+from sd_director.memory import STRANGERS, Cast, fill, memories, recall
+from sd_director.state import OpenScene
+
+_OWN_SHARE, _OWN_SHARE_WITH_NO_ROUTE = 0.68, 0.2
+"""How many of the scenes belong to the story."""
+_UNLOCKED_SHARE = 0.3
+"""While fewer of the scenes have followed from a choice, such a card comes even if it was seen."""
+_MOST_LINES = 2
+_SCENES_BEFORE_AN_ECHO = 3
+
+L = TypeVar("L", bound=Listed[Any])
+
+
+def is_unlocked(card: ListedCard) -> bool:
+    """Whether only an earlier choice can have brought it about."""
+    return bool(card.values & STRANGERS) or any(earned(card.rules.condition.clauses))
+
+
+def least_seen(game: Game, parts: Sequence[L]) -> list[L]:
+    """In the earlier games of this room or player."""
+    seen = game.past.seen
+    fewest = min((seen.get(each.id, 0) for each in parts), default=0)
+    return [each for each in parts if seen.get(each.id, 0) == fewest]
+
+
+def note_seen(game: Game, part: Listed[Any]) -> None:
+    game.past.seen[part.id] = game.past.seen.get(part.id, 0) + 1
+
+
+class Draw:
+    """With no survivor, it draws for the whole party."""
+
+    def __init__(self, game: Game, star: Survivor | None, *, fresh: bool = True) -> None:
+        self._game, self._star = game, star
+        self._gone = {*game.story.seen, *game.ledger.thrown}
+        self._barred, self._place = barred_tags(game), game.place
+        self._now = game.here(*([star] if star else game.campaign.present()))
+        self._day = 1 + round(6 * game.progress, 6)
+        self.known = memories(game, star, fresh=fresh)
+
+    def cast_for(self, part: Listed[Any]) -> Cast | None:
+        """None if the game lacks one of its values, or its condition does not hold."""
+        cast = fill(part, self.known)
+        return cast if cast is not None and part.rules.condition.holds(self._now) else None
+
+    def fits(self, card: ListedCard) -> bool:
+        body, place = card.body, self._place
+        if body.at and not (place and place.name in body.at):
+            return False
+        if place and body.where and {ANYWHERE, *place.body.kinds}.isdisjoint(body.where):
+            return False
+        is_allowed = body.day <= self._day and self._barred.isdisjoint(body.tags)
+        return is_allowed and self.cast_for(card) is not None
+
+    def fitting(self, *kinds: str) -> list[ListedCard]:
+        stock = self._game.shelf.stock(self._game.story.scenario).cards
+        cards = (card for kind in kinds for card in stock.get(kind, ()))
+        return [card for card in cards if card.id not in self._gone and self.fits(card)]
+
+    def one(
+        self, *kinds: str, wanted: Callable[[ListedCard], object] | None = None
+    ) -> ListedCard | None:
+        return self.among(filter(wanted, self.fitting(*kinds)))
+
+    def among(self, fitting: Iterable[ListedCard]) -> ListedCard | None:
+        game, cards = self._game, list(fitting)
+        own = [card for card in cards if card.deck == game.story.scenario]
+        common = [card for card in cards if card.deck != game.story.scenario]
+        cards = [card for card in own if card.body.urgent] or (
+            (own if self._owes_the_story() else common) or cards
+        )
+        earned_now = [card for card in cards if is_unlocked(card)]
+        is_behind = game.story.unlocked < _UNLOCKED_SHARE * game.story.played
+        cards = least_seen(game, earned_now if earned_now and is_behind else cards)
+        return game.step.draw(cards, [self._weight(card) for card in cards]) if cards else None
+
+    def stage(self, card: ListedCard, spotlight: Survivor) -> OpenScene:
+        """The card as a scene, with the lines that this game adds to it."""
+        scene = OpenScene(card=card.id, spotlight=spotlight.id, cast=fill(card, self.known) or {})
+        for line in card.also:
+            # The finale's other lines are told once, with its text.
+            is_for_now = card.path != "finale" or is_personal(line)
+            cast = self.cast_for(line) if is_for_now and len(scene.also) < _MOST_LINES else None
+            if cast is not None:
+                scene.also.append(line.id)
+                scene.cast |= cast
+        if self._star and card.kind not in ("questions", "zombie") and scene.cast.keys() <= VALUES:
+            self._add_an_echo(scene)
+        recall(self._game, scene.cast)
+        return scene
+
+    def _add_an_echo(self, scene: OpenScene) -> None:
+        story = self._game.story
+        for question, answer in story.answers.items():
+            is_due = story.finale or story.played - answer.scene >= _SCENES_BEFORE_AN_ECHO
+            if is_due and question in self.known and not answer.came_back:
+                scene.echo, scene.cast[question.rpartition(".")[2]] = question, question
+                return
+
+    def _owes_the_story(self) -> bool:
+        """The rest of the day may have to come from the story, so it is kept a scene ahead."""
+        story = self._game.story
+        scenes = [each for each in story.seen if each.split(".")[1] not in ("prompts", "questions")]
+        own = sum(each.startswith(f"{story.scenario}.") for each in scenes)
+        return own < (_OWN_SHARE if self._place else _OWN_SHARE_WITH_NO_ROUTE) * (len(scenes) + 1)
+
+    def _weight(self, card: ListedCard) -> int:
+        weight = 2 if self._star and self._star.type in card.body.roll else 1
+        if is_unlocked(card) or card.values & TRACES:
+            weight *= 12
+        elif card.values & {"dead", "truth", "bitten"} or card.values - VALUES:
+            weight *= 6
+        elif card.body.at or card.rules.condition.clauses or "other" in card.values:
+            weight *= 3
+        return weight
+
+
+def is_personal(line: Listed[Any]) -> bool:
+    """Whether a line is about one survivor."""
+    is_tested_for_each = any(each.each for each in line.rules.condition.clauses)
+    return is_tested_for_each or bool(line.values - (VALUES - {"name", "other"}))
