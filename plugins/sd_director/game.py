@@ -135,12 +135,13 @@ class Game:
 
     @contextmanager
     def rolling(self, dice: int = 0) -> Iterator[None]:
-        """Within it, a risk is the director's own, and has these dice more."""
-        self.story.rolling = dice
+        """Within it, a risk is the director's own: it is for the table, with these dice more."""
+        was_private = self.step.private
+        self.story.rolling, self.step.private = dice, False
         try:
             yield
         finally:
-            self.story.rolling = None
+            self.story.rolling, self.step.private = None, was_private
 
     def bring(self, now: Here, effects: Sequence[Effect], told_as: str) -> None:
         """Applies effects, and tells of them as `gained`, `paid` or `changed`."""

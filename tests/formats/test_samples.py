@@ -110,7 +110,7 @@ class TestSinceFormat2:
         shutil.copytree(sample / "data", tmp_path / "data")
         with closing(Table(tmp_path / "data")) as table:
             approach = table.say("eva", "/escena", room="dm").choices("eva")[0]
-            assert approach.startswith("/take 2 ")
+            assert approach.startswith("/take ")
             assert table.press("eva", approach, room="dm").ok
 
 

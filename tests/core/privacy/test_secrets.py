@@ -67,6 +67,7 @@ def test_with_no_zm_a_private_risk_asks_first(road):
     play(road, "zed: /rules on director", "zed: /scenario high water")
     asked = dm(road, "ann", "/risk I pocket the insulin")
     assert (asked.text, asked.dice) == ("", [])
+    assert dm(road, "ann", "1").text == ""
     assert "insulin" in dm(road, "ann", "1").text
 
 

@@ -1,6 +1,7 @@
 """A game under the director, played through what its messages offer."""
 
 import re
+from itertools import count
 
 HIT, MISS = [6] * 12, [1] * 12
 THROUGH_FEAR = [6] + [1] * 11
@@ -44,6 +45,7 @@ class Sitting:
 
     def __init__(self, table, room="table"):
         self.table, self.room, self.offered, self.told = table, room, [], []
+        self._votes = count()
         self.place = "#table" if room == "table" else "ann"
 
     def say(self, who, line, *, room=None, **more):
@@ -81,7 +83,7 @@ class Sitting:
         state = self.table.state
         who = button.owner.removeprefix("test:") or (state["awaited"] or ["ann"])[0]
         if state.get("asking") and state["awaited"]:
-            who = state["awaited"][len(self.told) % len(state["awaited"])]
+            who = state["awaited"][next(self._votes) % len(state["awaited"])]
         heard = self.say(who, button.command, dice=dice)
         assert heard.ok or "living survivor" in heard.text, heard.to(self.place)
         if (
