@@ -126,6 +126,10 @@ class MatrixAdapter(Adapter):
         with self._online(forbidden=Undeliverable) as session:
             await session.sender.mark(to, ref)
 
+    async def show_reactions(self, to: str, ref: str, emojis: Sequence[str]) -> None:
+        with self._online(forbidden=Undeliverable) as session:
+            await session.sender.show_reactions(to, ref, emojis)
+
     async def leave(self, room: str) -> None:
         with self._online(forbidden=Undeliverable) as session:
             if not session.invites.is_in(room_id := ids.to_matrix(room)):

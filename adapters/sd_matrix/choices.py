@@ -45,7 +45,7 @@ class Choices:
 
     def _beside_a_poll(self, to: str, answers: Mapping[int, Button]) -> Text:
         """For a client that has no polls."""
-        listed = "; ".join(f"{number}. {button.label}" for number, button in answers.items())
+        listed = ", ".join(f"{number} ({button.label})" for number, button in answers.items())
         line = self._desk.words_for(to, "matrix.how_to_vote", answers=listed)
         return tuple(replace(span, part=Part.FOOTER) for span in line)
 

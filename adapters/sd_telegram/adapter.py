@@ -100,6 +100,9 @@ class TelegramAdapter(Adapter):
         if not self.delay(to, spare=True):
             await self._sender.mark(to, ref)
 
+    async def show_reactions(self, to: str, ref: str, emojis: Sequence[str]) -> None:
+        await self._sender.show_reactions(to, ref, emojis)
+
     async def show_board(self, to: str, board: Board) -> None:
         place = Address.parse(to)
         await self._menus.update(place, board.menu)

@@ -24,6 +24,7 @@ NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 UPDATES = (
     Update.MESSAGE,
     Update.EDITED_MESSAGE,
+    Update.MESSAGE_REACTION,
     Update.CALLBACK_QUERY,
     Update.MY_CHAT_MEMBER,
     Update.CHAT_MEMBER,

@@ -215,6 +215,11 @@ def mention(player: Player) -> Words:
     return SOMEONE if player.is_forgotten else Span(isolated(player.name), mention=player.account)
 
 
+def speaker(name: str) -> Words:
+    """The name before someone's words. A platform may show it as it shows a person."""
+    return Span(isolated(name), speaker=name)
+
+
 def to_type(line: str) -> Span:
     return Span(line, frozenset({Style.COMMAND}))
 

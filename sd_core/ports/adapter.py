@@ -123,6 +123,10 @@ class Adapter(ABC):
         """Reacts to a person's message, to show that its words are kept in the story."""
         return
 
+    async def show_reactions(self, to: str, ref: str, emojis: Sequence[str]) -> None:
+        """Replaces those that it shows on a message for the linked rooms. The latest is first."""
+        return
+
     async def leave(self, room: str) -> None:
         """Leaves a room, because an operator asked."""
         raise Undeliverable("this platform cannot leave a room")

@@ -129,6 +129,20 @@ class Deletion(Struct, frozen=True, kw_only=True, tag=True):
     """The account, for a private chat."""
 
 
+class Reaction(Struct, frozen=True, kw_only=True, tag=True):
+    """Someone in a room reacted to a message, and took no choice by it. It crosses the bridge."""
+
+    id: str
+    ref: str
+    own_ref: str
+    """A `Deletion` of this ref takes it back, and a later reaction with it takes its place."""
+    sender: Account
+    room: str
+    """The message may be in a room under this one."""
+    emoji: str
+    """Empty to take it back."""
+
+
 class Opened(Struct, frozen=True, kw_only=True, tag=True):
     """The bot was added to a room or greeted: it says hello, and sends what was waiting."""
 
@@ -177,7 +191,7 @@ class Membership(Struct, frozen=True, kw_only=True, tag=True):
     """It was found out by asking, so nobody knows when it happened."""
 
 
-Input = Message | Press | Edit | Deletion | Opened | Closed | Moved | Membership
+Input = Message | Press | Edit | Deletion | Reaction | Opened | Closed | Moved | Membership
 """All that `Desk.receive` takes."""
 
 

@@ -121,7 +121,10 @@ class Passages:
             voice = "" if told.narrator == self._campaign.zombie_master.name else told.narrator
         if entry.fields.get("voice"):
             return Passage("speech", self.quoted(words_of(entry)), voice)
-        return Passage("narration", told.formatted or (Span(told.text),), voice)
+        text = told.formatted or (Span(told.text),)
+        if _key(entry) == "voice.acted":
+            return Passage("narration", (Span(f"{voice} "), *text))
+        return Passage("narration", text, voice)
 
     def _speech(self, entry: Entry) -> Passage:
         said = entry.event(Said)

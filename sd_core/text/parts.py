@@ -29,6 +29,13 @@ def in_paragraphs(text: Text) -> Text:
     return merged(spans)
 
 
+def with_whole_label(text: Text) -> Text:
+    """A speaker's name takes in the rest of its label, as in `Ann (Nadia):`."""
+    if not (text[1:] and text[0].speaker and text[0].styles and text[0].styles == text[1].styles):
+        return text
+    return replace(text[0], text=text[0].text + text[1].text), *text[2:]
+
+
 def height(text: Text) -> int:
     """About how many lines it takes on a phone."""
     return sum(ceil(len(line) / _PHONE_WIDTH) or 1 for line in plain(text).split("\n"))

@@ -47,6 +47,8 @@ class Part(StrEnum):
     CHOICE = "choice"
     """The number and punctuation of a choice, where an adapter lists them in the text."""
     FOOTER = "footer"
+    ACTION = "action"
+    """In a person's message: what its writer does, as after `/me`. It is never a command."""
 
 
 class Span(Struct, frozen=True, omit_defaults=True, tag_field="is", tag=True):
@@ -60,6 +62,8 @@ class Span(Struct, frozen=True, omit_defaults=True, tag_field="is", tag=True):
     part: Part = Part.NONE
     time: int = 0
     """The Unix time that the text speaks of, for a platform that knows its readers' zones."""
+    speaker: str = ""
+    """Someone's name, if this span labels the words that follow as theirs and not the bot's."""
 
 
 Text = tuple[Span, ...]
@@ -77,6 +81,10 @@ def plain(text: Text) -> str:
     return "".join(span.text for span in text)
 
 
+def is_action(text: Text) -> bool:
+    return bool(text) and text[0].part is Part.ACTION
+
+
 def masked(text: Text) -> str:
     """The characters alone, with `▒▒▒` for each spoiler. For places that cannot cover one."""
     runs = groupby(text, lambda span: Style.SPOILER in span.styles)
@@ -86,12 +94,12 @@ def masked(text: Text) -> str:
 def merged(spans: Iterable[Span]) -> Text:
     """The same text in as few spans as can be. Each mention stays one of its own."""
 
-    def look(span: Span) -> tuple[frozenset[Style], str, str, Part, int, object]:
+    def look(span: Span) -> tuple[frozenset[Style], str, str, Part, int, str, object]:
         apart = span.mention and object()
-        return span.styles, span.link, span.mention, span.part, span.time, apart
+        return span.styles, span.link, span.mention, span.part, span.time, span.speaker, apart
 
     runs = groupby((span for span in spans if span.text), look)
-    return tuple(Span(plain(tuple(run)), *shared[:5]) for shared, run in runs)
+    return tuple(Span(plain(tuple(run)), *shared[:6]) for shared, run in runs)
 
 
 def stacked(*texts: Text) -> Text:

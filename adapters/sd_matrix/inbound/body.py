@@ -53,7 +53,7 @@ def split_quotation(text: Text) -> tuple[Text, Text]:
 
 def without_address(text: Text, bot: str) -> Text | None:
     """What follows the bot's name, if the message starts with it."""
-    if not text or text[0].mention != ids.to_core(bot):
+    if not text or text[0].part or text[0].mention != ids.to_core(bot):
         return None
     return _without_leading(text[1:], ":, \n\N{NO-BREAK SPACE}")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct, convert, structs
 
-from sd_core.ports import Deletion, Desk, Edit, Input, Message, Press, Span, Style, Text, plain
+from sd_core.ports import Deletion, Desk, Edit, Input, Message, Part, Press, Reaction, Text, plain
 from sd_matrix import ids
 from sd_matrix.choices import chosen
 from sd_matrix.client.errors import Outage, Refused
@@ -49,6 +49,8 @@ class Reader:
             target, key = event.relation.event_id, event.relation.key
             target = self.polls.message_of(room.id, target) or target
             said = await self._press(room, event, direct, target, key)
+            if not (said or direct):
+                return self._reaction(room, event)
         elif event.type in POLL_RESPONSES:
             target = self.polls.message_of(room.id, event.relation.event_id)
             said = await self._press(room, event, direct, target, poll_answer(event))
@@ -125,6 +127,16 @@ class Reader:
             sent_at=event.origin_server_ts / 1000,
         )
 
+    def _reaction(self, room: RoomState, event: Event) -> Reaction:
+        return Reaction(
+            id=event.event_id,
+            ref=ids.ref(room.id, event.relation.event_id),
+            own_ref=ids.ref(room.id, event.event_id),
+            sender=room.account(event.sender),
+            room=ids.to_core(room.id),
+            emoji=event.relation.key[: ids.LONGEST],
+        )
+
     def _latest_text(self, room: RoomState, event: Event, original: Event | None) -> Text:
         """Its text after its author's last edit. Empty if it cannot be decrypted."""
         edit = event.latest_edit
@@ -151,7 +163,9 @@ def _text(room: RoomState, event: Event) -> Text:
     if body.filename in (None, body.body) and attachment(event, body):
         return ()
     text = body.text(room.members, is_reply=bool(event.relation.in_reply_to.event_id))
-    return (Span("* ", frozenset({Style.ITALIC})), *text) if body.msgtype == "m.emote" else text
+    if body.msgtype == "m.emote":
+        return tuple(structs.replace(span, part=Part.ACTION) for span in text)
+    return text
 
 
 def _edited_text(room: RoomState, edit: Event) -> Text:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from sd_core.ports import Part, Span, Style, Text, lines_of, stacked
 from sd_matrix import ids
+from sd_matrix.outbound.speakers import colour_of
 
 _SAFE_LINK = re.compile(r"(https?|ftp|mailto|magnet):", re.IGNORECASE)
 _INLINE = {
@@ -116,4 +117,6 @@ def _span(span: Span) -> str:
     for style, tags in _INLINE.items():
         if style in styles:
             html = tags.format(html)
-    return html
+    return (
+        f'<span data-mx-color="{colour_of(span.speaker)}">{html}</span>' if span.speaker else html
+    )

@@ -6,13 +6,17 @@ room for all, and only for the latest choices that each room's game waits for.
 
 import asyncio
 import time
+import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from math import inf
 
 from sd_matrix import ids
+from sd_matrix.choices import KEYCAPS
 from sd_matrix.client.errors import RequestError, Throttled
 from sd_matrix.client.rate_limit import RateLimit
 from sd_matrix.outbound.writer import Writer
+from sd_matrix.rooms.state import RoomState
 
 # A homeserver takes a room's events one at a time, so a reaction could delay the next reply.
 PAUSE = 1.0
@@ -40,6 +44,17 @@ class Reactions:
         """Shows that a message is kept in the story, if the rate limit has room now."""
         if not self._rate_limit.delay(spare=True):
             await self._writer.react(room_id, event_id, KEPT)
+
+    async def show(self, room: RoomState, event_id: str, emojis: Sequence[str]) -> None:
+        """Those from linked rooms. The server is asked which are there, so none is stored."""
+        wanted = [_in_colour(each) for each in emojis]
+        shown = await self._writer.own_reactions(room, event_id)
+        for key, reaction in shown.items():
+            if key not in (*wanted, *KEYCAPS, KEPT):
+                await self._writer.redact(room.id, reaction)
+        for key in wanted:
+            if key not in shown:
+                await self._writer.react(room.id, event_id, key, again=True)
 
     def drop(self, ref: str) -> None:
         self._wanted = {
@@ -74,3 +89,9 @@ class Reactions:
                 continue
             except RequestError:
                 return
+
+
+def _in_colour(emoji: str) -> str:
+    """Without a selector, an old symbol such as the heart is drawn as text."""
+    is_old = len(emoji) == 1 and unicodedata.east_asian_width(emoji) != "W"
+    return emoji + "\N{VARIATION SELECTOR-16}" * is_old

@@ -13,6 +13,7 @@ from sd_core.ports import Desk, Span, Style, Text, excerpt, merged, plain, utf16
 from sd_matrix import ids
 from sd_matrix.client.events import Json
 from sd_matrix.outbound.html import is_spoiler, spelt_out, to_html
+from sd_matrix.outbound.speakers import with_profile
 
 PREFIX = "!"
 # An event holds 65,536 bytes, and encryption adds a third.
@@ -27,7 +28,7 @@ def message(text: Text, msgtype: str, *, cover: str = "…") -> Json:
     text = tuple(_with_prefix(text))
     users = list(dict.fromkeys(pinged(text)))
     content = {"msgtype": msgtype, "m.mentions": {"user_ids": users} if users else {}}
-    whole = content | _bodies(text, cover)
+    whole = with_profile(content | _bodies(text, cover), text)
     if len(json.dumps(whole)) <= MOST_BYTES:
         return whole
     # Too large: of the formatting, only the spoilers stay.

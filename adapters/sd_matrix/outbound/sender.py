@@ -82,6 +82,10 @@ class Sender:
         room, event_id = await self._event(to, ref)
         await self.reactions.mark(room.id, event_id)
 
+    async def show_reactions(self, to: str, ref: str, emojis: Sequence[str]) -> None:
+        room, event_id = await self._event(to, ref)
+        await self.reactions.show(room, event_id, emojis)
+
     async def room(self, to: str) -> RoomState:
         if (address := ids.to_matrix(to)).startswith("@"):
             return await self.chats.chat_with(address)
@@ -128,7 +132,8 @@ class Sender:
 
     def _content(self, parcel: Parcel, text: Text) -> Json:
         """Clients never notify for an `m.notice`, even if it mentions someone."""
-        is_personal = parcel.private or parcel.relayed or render.pinged(text)
+        is_spoken = parcel.relayed or any(span.speaker for span in text[:1])
+        is_personal = parcel.private or is_spoken or render.pinged(text)
         return render.message(
             text,
             "m.text" if is_personal else "m.notice",

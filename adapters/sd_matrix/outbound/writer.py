@@ -1,10 +1,14 @@
 """Puts events into rooms."""
 
 from dataclasses import dataclass
+from secrets import token_hex
+from urllib.parse import quote
+
+from msgspec import convert
 
 from sd_core.ports import Undeliverable
 from sd_matrix.client.errors import Refused, Throttled
-from sd_matrix.client.events import ENCRYPTED, Json
+from sd_matrix.client.events import ENCRYPTED, Event, Json
 from sd_matrix.client.http import Client
 from sd_matrix.client.rate_limit import RateLimit
 from sd_matrix.encryption.room_keys import RoomKeys
@@ -42,9 +46,18 @@ class Writer:
                 raise Undeliverable(str(refusal)) from None
             raise
 
-    async def react(self, room_id: str, event_id: str, key: str) -> None:
+    async def react(self, room_id: str, event_id: str, key: str, *, again: bool = False) -> None:
+        """A reaction that was taken back needs a new transaction to come `again`."""
+        txn = f"react-{event_id}-{key}-{token_hex(4) if again else 0}"
         body = {"m.relates_to": {"rel_type": "m.annotation", "event_id": event_id, "key": key}}
-        await self._put(room_id, "send", "m.reaction", f"react-{event_id}-{key}", body=body)
+        await self._put(room_id, "send", "m.reaction", txn, body=body)
+
+    async def own_reactions(self, room: RoomState, event_id: str) -> dict[str, str]:
+        """The id of each, by its key."""
+        path = f"rooms/{quote(room.id, safe='')}/relations/{quote(event_id, safe='')}/m.annotation"
+        answer = await self.client.exchange("GET", f"/_matrix/client/v1/{path}?limit=100")
+        events = convert(answer["chunk"], list[Event])
+        return {each.relation.key: each.event_id for each in events if each.sender == room.bot}
 
     async def redact(self, room_id: str, event_id: str) -> None:
         await self._put(room_id, "redact", event_id, f"redact-{event_id}", body={})

@@ -1,4 +1,4 @@
-"""Hands people's messages and edits to the desk."""
+"""Hands people's messages, edits and reactions to the desk."""
 
 import re
 from itertools import pairwise
@@ -7,8 +7,8 @@ from zlib import crc32
 import telegram
 from msgspec.structs import replace
 
-from sd_core.ports import Desk, Edit, Message, Text, plain
-from sd_telegram.address import Address, is_group
+from sd_core.ports import Desk, Edit, Message, Reaction, Text, plain
+from sd_telegram.address import Address, is_group, ref_of
 from sd_telegram.chats import Chats
 from sd_telegram.inbound import pieces, reading
 from sd_telegram.inbound.attachments import attachment_of
@@ -95,6 +95,23 @@ class MessageHandler:
             id=key, ref=ref, sender=said.sender, room=room, text=text, quotation=said.quotation
         )
         await self._desk.receive(edit, checksum)
+
+    async def reacted(self, change: telegram.MessageReactionUpdated, key: str) -> None:
+        """Telegram tells only an admin, and does not say in which topic. One emoji each crosses."""
+        chat, user = change.chat.id, change.user
+        if not (user and is_group(chat) and self._chats.access.allows(chat)):
+            return
+        emojis = (e.emoji for e in change.new_reaction if isinstance(e, telegram.ReactionTypeEmoji))
+        ref = ref_of(chat, change.message_id)
+        reaction = Reaction(
+            id=key,
+            ref=ref,
+            own_ref=f"{ref} by {user.id}",
+            sender=reading.account_of(user),
+            room=Address(chat).id,
+            emoji=["", *emojis][-1],
+        )
+        await self._desk.receive(reaction)
 
     def _joined(
         self, first: Message, messages: list[telegram.Message], place: Address

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Sequence
 
 import telegram
-from telegram import Bot, ChatMemberUpdated, Update
+from telegram import Bot, ChatMemberUpdated, MessageReactionUpdated, Update
 
 from sd_core.ports import Desk
 from sd_telegram.address import Address
@@ -55,6 +55,8 @@ class Router:
             await handle(message, await self._place(message), _key(update, message))
         elif message := update.edited_message:
             await self._messages.edited(message, await self._place(message), _key(update, message))
+        elif change_of_reaction := update.message_reaction:
+            await self._messages.reacted(change_of_reaction, _key(update, change_of_reaction))
         elif query := update.callback_query:
             await self._presses.pressed(query)
         elif change := update.my_chat_member:
@@ -70,7 +72,9 @@ class Router:
         return place
 
 
-def _key(update: Update, event: telegram.Message | ChatMemberUpdated) -> str:
+def _key(
+    update: Update, event: telegram.Message | ChatMemberUpdated | MessageReactionUpdated
+) -> str:
     """An input's id. It includes the date, because update ids restart after an idle week."""
     return f"{update.update_id}@{event.date.timestamp():.0f}"
 

@@ -18,6 +18,9 @@ from sd_telegram.outbound.markup import has_spoiler, to_html, without_mentions
 from sd_telegram.outbound.uploads import Uploads
 
 INVITATIONS_KEPT = 20
+_VARIANTS = dict.fromkeys([0xFE0F, *range(0x1F3FB, 0x1F400)])
+"""Takes away the emoji selector and the skin tones."""
+_REACTIONS = {each.translate(_VARIANTS): each for each in ReactionEmoji}
 
 
 class Sender:
@@ -88,11 +91,19 @@ class Sender:
             await self._bot.delete_message(**message)
 
     async def mark(self, to: str, ref: str) -> None:
+        await self._react(to, ref, [ReactionEmoji.WRITING_HAND])
+
+    async def show_reactions(self, to: str, ref: str, emojis: Sequence[str]) -> None:
+        """A bot may show one, and only from Telegram's own set."""
+        allowed = filter(None, (_REACTIONS.get(each.translate(_VARIANTS)) for each in emojis))
+        await self._react(to, ref, list(allowed)[:1])
+
+    async def _react(self, to: str, ref: str, emojis: Sequence[ReactionEmoji]) -> None:
         """A reaction's failure must not hold up the room's messages."""
 
         async def react() -> None:
             async with self._changing(to, ref, extra=True) as message:
-                await self._bot.set_message_reaction(**message, reaction=ReactionEmoji.WRITING_HAND)
+                await self._bot.set_message_reaction(**message, reaction=emojis)
 
         try:
             await self._extras.attempt("reactions", Address.parse(to), react)

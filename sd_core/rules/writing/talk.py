@@ -40,7 +40,7 @@ from sd_core.rules.stage.speaking import speaker_in_talk
 from sd_core.rules.writing.commands_in_talk import command_in, offer_commands, story_of
 from sd_core.rules.writing.prose import if_styled
 from sd_core.rules.writing.striking import writings_from
-from sd_core.text.spans import excerpt
+from sd_core.text.spans import excerpt, is_action
 from sd_core.text.spelling import visible
 
 KEEP = Setting[str](
@@ -73,6 +73,7 @@ def talk(step: Step, text: Text) -> None:
     if not (step.is_zm or campaign.survivors_of(player)):
         return
     offer_commands(step, text)
+    acts = is_action(text)
     if not (text := story_of(step, text)) and not is_only_a_picture:
         return
     level = step.setting(KEEP) if campaign.in_session else "replies"
@@ -81,20 +82,22 @@ def talk(step: Step, text: Text) -> None:
         for narrator, until in step.slot(_KEEPING).narrators
     )
     if (step.replied and step.replied.is_roll) or (is_named and level != "replies"):
-        if _keep_talk(step, player, text, _own_roller(step)):
+        if _keep_talk(step, player, text, _own_roller(step), acts=acts):
             step.acknowledge()
     elif level == "all" or (step.is_zm and _is_zm_kept(step, level)):
-        _keep_talk(step, player, text)
+        _keep_talk(step, player, text, None, acts=acts)
 
 
-def _keep_talk(step: Step, author: Player, text: Text, roller: Survivor | None = None) -> bool:
+def _keep_talk(
+    step: Step, author: Player, text: Text, roller: Survivor | None, *, acts: bool
+) -> bool:
     """False if it is only a picture, and that cannot be kept."""
     try:
         picture = step.picture(alone=not text)
     except Refusal as refusal:
         step.answer(phrase("keep.no_picture", cause=refusal.words))
         return False
-    _keep(step, author, text, picture, roller)
+    _keep(step, author, text, picture, roller, acts=acts)
     return True
 
 
@@ -132,7 +135,7 @@ def keep(step: Step, text: str) -> None:
         raise Refusal("keep.no_words")
     # The entry belongs to the kept message, so that an edit or a `/strike` of that one finds it.
     step.source = replied.source
-    _keep(step, author, story, picture)
+    _keep(step, author, story, picture, None, acts=is_action(replied.text))
     if author is step.player:
         step.answer(phrase("keep.kept"))
     else:
@@ -148,7 +151,13 @@ def _story_to_keep(step: Step, text: Text) -> Text:
 
 
 def _keep(
-    step: Step, author: Player, text: Text, picture: Picture | None, roller: Survivor | None = None
+    step: Step,
+    author: Player,
+    text: Text,
+    picture: Picture | None,
+    roller: Survivor | None,
+    *,
+    acts: bool,
 ) -> None:
     campaign = step.campaign
     is_zms_own = step.is_zm and author is step.player
@@ -156,11 +165,12 @@ def _keep(
     actor, start = (None, start) if member else who_acts(step, author, plain(text))
     text, name = excerpt(text, start), member.name if member else ""
     # The ZM tells of their NPCs, and speaks as one only with a label.
-    if author.id == campaign.zm and not start:
+    if author.id == campaign.zm and not (start or acts):
         words = phrase("voice.narrated", text=formatted(text))
     else:
         voice = actor or roller or (campaign.survivor(author.active) if author.active else author)
-        words = phrase("voice.said", name=name or voice, text=formatted(text))
+        key = "voice.acted" if acts else "voice.said"
+        words = phrase(key, name=name or voice, text=formatted(text))
     event = Narrated(author.name, plain(text), if_styled(text), author.id, name)
     step.keep(event, Report(words, picture=picture), to=TABLE)
     if member:

@@ -20,7 +20,7 @@ from sd_core.api import (
 from sd_core.api.acting import take_label
 from sd_core.api.commands import Which
 from sd_core.api.reading import LONGEST_NAME, Reader
-from sd_core.api.words import formatted
+from sd_core.api.words import formatted, speaker
 from sd_core.rules.stage.cast import Member, introduce
 from sd_core.rules.stage.speaking import speaker_of
 from sd_core.rules.writing.prose import if_styled, tidy
@@ -65,7 +65,12 @@ def _say_as(step: Step, member: Member, text: str) -> None:
         raise Ask(phrase("voice.say_what", name=member.name), completes=f"/say as {member.name}:")
     zm, speech = step.campaign.zombie_master, tidy(step.as_typed(text))
     event = Narrated(zm.name, text, if_styled(speech), zm.id, member.name)
-    _post(step, event, phrase("voice.said", name=member.name, text=formatted(speech)), picture)
+    _post(
+        step,
+        event,
+        phrase("voice.said", name=speaker(member.name), text=formatted(speech)),
+        picture,
+    )
     introduce(step, member)
 
 

@@ -27,7 +27,7 @@ ALWAYS_ON = (
             time_zone,
             help,
         ),
-        hooks=[setup, corrections],
+        hooks=[setup, linking, corrections],
         files={"rule": showing.write_rule},
         wording={
             key: text

@@ -1,11 +1,15 @@
-"""`/link` and `/unlink`."""
+"""`/link` and `/unlink`, and the links that outlast a campaign."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from sd_core.api import (
     TABLE,
     Ask,
+    Campaign,
+    CampaignStarted,
     Choice,
+    Event,
     Phase,
     Reader,
     Refusal,
@@ -13,16 +17,20 @@ from sd_core.api import (
     Who,
     Words,
     command,
+    hookimpl,
     lines,
     listed,
     phrase,
 )
 from sd_core.api.reading import name_key
+from sd_core.api.settings import RELAY
 from sd_core.engine.step.calls import check_who, require_unfinished
+from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.ports import Room
 from sd_core.rules.table.players import mark_gone
 from sd_core.runtime.step.context import RequestContext, write_later
+from sd_core.runtime.store import Store
 from sd_core.runtime.store.codes import new_code
 from sd_core.text.spelling import isolated
 
@@ -63,15 +71,55 @@ def _join(step: Draft[RequestContext], code: str) -> None:
     write_later(step, lambda store: store.rooms.attach(room, subject))
     step.turn_to(campaign)
     rooms = [*store.rooms.of(subject), room]
+    linked = phrase("link.linked", room=isolated(room.name), rooms=_names(rooms))
+    step.answer(lines(linked, _encryption_warning(rooms)), to=TABLE)
+
+
+def _encryption_warning(rooms: Sequence[Room]) -> Words:
     secure = [each for each in rooms if each.encrypted]
-    leaks = secure and len(rooms) > 1
-    step.answer(
-        lines(
-            phrase("link.linked", room=isolated(room.name), rooms=_names(rooms)),
-            phrase("link.leaves_encryption", rooms=_names(secure)) if leaks else "",
-        ),
-        to=TABLE,
-    )
+    return phrase("link.leaves_encryption", rooms=_names(secure)) if secure and rooms[1:] else ""
+
+
+@hookimpl
+def react(step: Draft[StepContext], event: Event) -> None:
+    """A new campaign takes over the rooms of the last, in their order."""
+    context = step.context
+    if not (isinstance(event, CampaignStarted) and isinstance(context, RequestContext)):
+        return
+    store = context.store
+    last = store.campaigns.load(store.rooms.campaign_at(context.address) or "")
+    if not last or (old := last.campaign).solo:
+        return
+    rooms = [each for each in store.rooms.of(old.id) if not store.rooms.is_closed(each.id)]
+    if len(rooms) < 2:
+        return
+    relays = context.registry.rulebook(old.rules).value(RELAY, old)
+    if not _may_keep_links(context, old, rooms[0], relays=relays):
+        step.answer(phrase("link.not_kept"), to=TABLE)
+        return
+    if not relays:
+        step.campaign.settings[RELAY.key] = False
+    for room in rooms:
+        step.effects.writes.append(partial(_attach, room=room, campaign=step.campaign.id))
+    kept = phrase("link.kept", rooms=_names(rooms))
+    step.answer(lines(kept, _encryption_warning(rooms)), to=TABLE)
+
+
+def _may_keep_links(context: RequestContext, old: Campaign, first: Room, *, relays: bool) -> bool:
+    """The new ZM can open the relay and link more rooms, so not just anyone gets the others."""
+    assert context.said
+    assert context.sender
+    player = old.player_with(context.sender.account)
+    plays = player is not None and not player.is_out
+    if player and plays and player.id in (old.zm, old.host):
+        return True
+    if context.said.admin and context.address == first.id:
+        return True
+    return relays and (plays or context.said.admin)
+
+
+def _attach(store: Store, room: Room, campaign: str) -> None:
+    store.rooms.attach(room, campaign)
 
 
 def _require_room_for_one_more(rooms: Sequence[Room]) -> None:

@@ -134,7 +134,12 @@ class Eraser(Struct, frozen=True, kw_only=True):
     def text(self, text: Text) -> Text:
         """Without the names, in text whose phrases are not known any more."""
         return tuple(
-            replace(span, text=_blanked(span.text, self.names), mention=self._mention(span))
+            replace(
+                span,
+                text=_blanked(span.text, self.names),
+                mention=self._mention(span),
+                speaker=_blanked(span.speaker, self.names),
+            )
             for span in text
         )
 

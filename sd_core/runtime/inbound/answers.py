@@ -11,7 +11,7 @@ from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import address_of
-from sd_core.text.spans import Style, Text, plain
+from sd_core.text.spans import Style, Text, is_action, plain
 from sd_core.text.spelling import bare
 
 _LONGEST_LABEL = 200
@@ -25,7 +25,7 @@ def chosen(
     answered = store.messages.at(address, said.reply_to) if said.reply_to else None
     if answered and _is_open_to(store, said, answered.prompt):
         return answered.prompt, said.text
-    is_quoted = any(Style.QUOTE in span.styles for span in said.text)
+    is_quoted = is_action(said.text) or any(Style.QUOTE in span.styles for span in said.text)
     is_numbered = said.reply_to or not said.room or runner.limits_at(address).numbered
     number = choice_number(words) if is_numbered and not is_quoted else None
     buttons = _buttons(store, address, said.reply_to or store.questions.latest_choices(address))

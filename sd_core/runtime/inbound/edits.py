@@ -1,4 +1,4 @@
-"""An edited or deleted message: its relayed copies follow, and so do its kept words.
+"""A message is edited, deleted or reacted to: its relayed copies follow, as do its kept words.
 
 A command that was unknown or refused runs as it now stands.
 """
@@ -6,7 +6,7 @@ A command that was unknown or refused runs as it now stands.
 from msgspec.structs import replace
 
 from sd_core.engine.step.dispatch import revise
-from sd_core.ports import Deletion, Edit, Message, Room
+from sd_core.ports import Deletion, Edit, Message, Reaction, Room
 from sd_core.runtime.bridge.relay import Relay
 from sd_core.runtime.inbound import which_campaign
 from sd_core.runtime.inbound.commands import run_typed
@@ -32,6 +32,15 @@ def handle_edit(store: Store, runner: StepRunner, said: Edit | Deletion) -> None
             relay.edit(said)
         else:
             relay.delete(said)
+
+
+def handle_reaction(store: Store, runner: StepRunner, said: Reaction) -> None:
+    for campaign in store.rooms.campaigns_under(said.room):
+        rooms = store.rooms.of(campaign)
+        for room in rooms if rooms[1:] else ():
+            is_here = said.room in (room.id, room.id.rpartition("/")[0])
+            if is_here and store.messages.at(room.id, said.ref):
+                Relay(store, runner.registry, runner.load(campaign).campaign, room).react(said)
 
 
 def address_of_edit(said: Edit | Deletion) -> str:

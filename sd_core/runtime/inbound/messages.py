@@ -19,7 +19,7 @@ from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.messages import address_of, source_of
-from sd_core.text.spans import plain
+from sd_core.text.spans import excerpt, plain
 
 
 def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
@@ -28,7 +28,7 @@ def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
         # Anyone in the room could now use a code that was meant for one person.
         store.codes.void("iam", plain(said.text))
     loaded = which_campaign.likeliest(store, runner, said)
-    result = None
+    said, result = _if_an_answer(store, runner, said, loaded) or said, None
     if not said.inert and (call := parse(registry, loaded.campaign.rules, said.text)):
         _close_questions(store, said, lists=True)
         result = run_typed(store, runner, said, loaded, call)
@@ -59,6 +59,19 @@ def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
 def _picture_kept_of(store: Store, said: Message, campaign: str) -> Picture | None:
     entries = store.history.entries_from(campaign, source_of(said)) if said.attachment else ()
     return next((entry.picture for entry in entries if entry.picture), None)
+
+
+def _if_an_answer(
+    store: Store, runner: StepRunner, said: Message, loaded: Loaded
+) -> Message | None:
+    """An adapter puts a `!` before words that name the bot, but they may answer its question."""
+    if not (said.addressed and plain(said.text).startswith("!")):
+        return None
+    call = parse(runner.registry, loaded.campaign.rules, said.text)
+    if not call or which_campaign.command_in(runner, loaded, call)[0]:
+        return None
+    answer = structs.replace(said, text=excerpt(said.text, 1))
+    return answer if chosen(store, runner, answer, loaded.campaign) else None
 
 
 def _close_questions(store: Store, said: Message, *, lists: bool) -> None:

@@ -19,6 +19,7 @@ from sd_core.ports import (
     Message,
     Opened,
     Press,
+    Reaction,
     Receipt,
 )
 from sd_core.rules.parser import has_command_line
@@ -267,4 +268,4 @@ def _place_of(said: Input) -> str:
             return address_of_edit(said)
         case Opened():
             return said.place.id
-    return said.room if isinstance(said, Closed | Membership) else said.old
+    return said.room if isinstance(said, Closed | Membership | Reaction) else said.old

@@ -13,10 +13,11 @@ from sd_core.ports import (
     Moved,
     Opened,
     Press,
+    Reaction,
     Room,
     Standing,
 )
-from sd_core.runtime.inbound.edits import handle_edit
+from sd_core.runtime.inbound.edits import handle_edit, handle_reaction
 from sd_core.runtime.inbound.membership import handle_membership, note_standing
 from sd_core.runtime.inbound.messages import handle_message
 from sd_core.runtime.inbound.presses import take_choice
@@ -36,6 +37,8 @@ def handle_change(store: Store, runner: StepRunner, said: Input) -> None:
     match said:
         case Edit() | Deletion():
             handle_edit(store, runner, said)
+        case Reaction():
+            handle_reaction(store, runner, said)
         case Opened():
             _opened(store, runner, said)
         case Membership():

@@ -14,7 +14,7 @@ from sd_core.api import Use
 from sd_core.ports import Button, File, Limits, Parcel
 from sd_core.runtime.outbound.pings import is_a_ping
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.messages import Form
+from sd_core.runtime.store.messages import REACTIONS_TO, Form
 from sd_core.runtime.store.outbox import Waiting
 from sd_core.runtime.store.outbox_items import (
     Item,
@@ -24,6 +24,7 @@ from sd_core.runtime.store.outbox_items import (
     QueuedFile,
     QueuedMark,
     QueuedPing,
+    QueuedReactions,
     QueuedReply,
     QueuedTalk,
     QueuedTidying,
@@ -36,6 +37,7 @@ from sd_core.text.spans import LONGEST_MESSAGE, Span, Text, excerpt, fits, plain
 
 MOST_PIECES = 15
 """The most messages for one item. More are allowed if a player's longest text needs them."""
+_MOST_EMOJIS = 5
 
 
 class Action(Enum):
@@ -44,6 +46,7 @@ class Action(Enum):
     DELETE = auto()
     KEEP_BUTTONS = auto()
     MARK = auto()
+    REACT = auto()
     NOTHING = auto()
 
 
@@ -57,6 +60,7 @@ class Delivery(Struct):
     """The message to change."""
     more: bool = False
     """The item has further pieces."""
+    emojis: Sequence[str] = ()
     numbered: bool = False
     """It has choices, which a typed number can take."""
 
@@ -77,6 +81,8 @@ class Batcher(Struct):
     def next_delivery(self, rank: Rank, file: File | None) -> Delivery:
         queue = self.store.outbox.queue(self.address, rank)
         head = queue[0]
+        if isinstance(head.item, QueuedReactions):
+            return self._reactions(head)
         action, ref = self._action(head.item)
         if action is not Action.SEND:
             item = head.item
@@ -97,6 +103,16 @@ class Batcher(Struct):
         parcel = self._parcel(batch, pieces[part], buttons, None if part else file, last=not more)
         numbered = self.limits.numbered and bool(buttons)
         return Delivery(Action.SEND, batch, parcel, more=more, numbered=numbered)
+
+    def _reactions(self, head: Waiting) -> Delivery:
+        copies, parcel = self.store.messages.copies, self._parcel([head], (), ())
+        if not (here := copies(head.item.key.removeprefix(REACTIONS_TO), self.address)):
+            return Delivery(Action.NOTHING, [head], parcel)
+        others = (
+            each.emoji for each in copies(head.item.key)[::-1] if each.address != self.address
+        )
+        emojis = list(dict.fromkeys(others))[:_MOST_EMOJIS]
+        return Delivery(Action.REACT, [head], parcel, here[-1].ref, emojis=emojis)
 
     def _picture(self, item: Item) -> File | None:
         """It is small, so it is read when it is sent. Then no copy outlives a `/strike`."""
@@ -143,7 +159,8 @@ class Batcher(Struct):
 
     def _goes_alone(self, item: Item) -> bool:
         if isinstance(item, QueuedReply) and not item.picture:
-            return bool(item.prompt) or (self.limits.pings and is_a_ping(item.text))
+            is_a_voice = any(span.speaker for span in item.text[:1])
+            return is_a_voice or bool(item.prompt) or (self.limits.pings and is_a_ping(item.text))
         return _is_captioned(item) or isinstance(item, QueuedCard)
 
     def _is_too_tall(self, text: Text, batch: Sequence[Waiting]) -> bool:
@@ -248,7 +265,7 @@ class Batcher(Struct):
     def _reply_to(self, item: Item) -> str:
         if isinstance(item, QueuedReply | QueuedFile):
             return item.reply_to
-        if isinstance(item, QueuedCard | QueuedPing | QueuedTidying | QueuedMark):
+        if isinstance(item, QueuedCard | QueuedPing | QueuedTidying | QueuedMark | QueuedReactions):
             return ""
         key = item.answers if isinstance(item, QueuedTalk) else item.key
         answered = self.store.messages.copies(key, self.address) if key else []

@@ -9,7 +9,7 @@ from sd_core.ports import Button, Limits
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.offers import StoredOffer
-from sd_core.runtime.store.outbox_items import QueuedTidying, Rank
+from sd_core.runtime.store.outbox_items import QueuedTidying, QueuedVoteEnd, Rank
 
 Offered = tuple[StoredOffer, int]
 """An offer, and the index of one of its options."""
@@ -69,7 +69,8 @@ def remove_used_buttons(store: Store, *offers: StoredOffer) -> None:
     }
     messages = dict.fromkeys(offer.message for offer in offers)
     for copy in chain.from_iterable(map(store.messages.copies, messages)):
-        if any(button.token in used for button in copy.buttons):
+        if gone := [button for button in copy.buttons if button.token in used]:
             store.outbox.recall(copy.address, Rank.SPARE, copy.key)
-            item = QueuedTidying(key=copy.key, ref=copy.ref, private=copy.private)
+            kind = QueuedVoteEnd if any(button.vote for button in gone) else QueuedTidying
+            item = kind(key=copy.key, ref=copy.ref, private=copy.private)
             store.outbox.add(copy.address, item)

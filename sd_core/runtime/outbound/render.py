@@ -12,7 +12,7 @@ from sd_core.runtime.store.messages import address_of
 from sd_core.runtime.store.offers import StoredOffer
 from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.text.parts import in_paragraphs
+from sd_core.text.parts import in_paragraphs, with_whole_label
 from sd_core.text.spans import Part, Span, Text, masked
 from sd_core.text.spelling import without_isolation
 
@@ -32,7 +32,7 @@ class Renderer:
         self._present = self.language.present_in_ascii if in_ascii else self.language.present
 
     def text(self, words: Words) -> Text:
-        text = in_paragraphs(self._present(words, self._campaign))
+        text = with_whole_label(in_paragraphs(self._present(words, self._campaign)))
         return tuple(map(self._with_local_mention, text))
 
     def button(self, offer: StoredOffer, index: int) -> Button:

@@ -142,7 +142,8 @@ class Results:
             outdated = []
             for waiting in store.outbox.queue(address, Rank.REPLY, MOST_WAITING):
                 item = waiting.item
-                assert isinstance(item, QueuedReply)
+                if not isinstance(item, QueuedReply):
+                    continue
                 if item.only_choices:
                     outdated += [] if waiting.seal else [waiting]
                 elif zm := item.warn:
@@ -173,6 +174,7 @@ class Results:
                 key=item.key,
                 form=Form.MERGED if items[1:] else form,
                 private=parcel.private,
+                thread=parcel.thread,
                 buttons=parcel.buttons,
                 prompt=item.prompt if isinstance(item, QueuedReply) else "",
                 campaign=item.campaign,

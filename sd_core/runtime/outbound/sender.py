@@ -190,7 +190,7 @@ class OutboxSender:
             work.backoff = Backoff()
             if delivery.parcel.file:
                 work.fetching = None
-            if delivery.action not in (Action.KEEP_BUTTONS, Action.MARK):
+            if delivery.action not in (Action.KEEP_BUTTONS, Action.MARK, Action.REACT):
                 work.quiet_at = asyncio.get_running_loop().time() + QUIET
         return False
 
@@ -207,6 +207,8 @@ class OutboxSender:
                 await self._adapter.keep_buttons(parcel.to, ref, parcel.buttons)
             case Action.MARK:
                 await self._adapter.mark(parcel.to, ref)
+            case Action.REACT:
+                await self._adapter.show_reactions(parcel.to, ref, delivery.emojis)
         return ref
 
     async def _show_board(self, address: str, work: _Worker) -> None:

@@ -17,7 +17,7 @@ from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import Form, address_of, source_at, source_of
 from sd_core.runtime.store.rooms import platform_of
-from sd_core.text.spans import Style, Text, plain
+from sd_core.text.spans import Style, Text, excerpt, plain
 
 _HANDLE = re.compile(r"@(?<!\w@)[\w.=+/-]*\w(?::[\w.-]*\w(?::\d+)?)?")
 _MOST_MENTIONS, _MOST_EARLIER_NAMES = 50, 100
@@ -151,4 +151,8 @@ def replied_to(store: Store, said: Message, campaign: str) -> Replied:
 
 def _relayed(line: Text) -> Text:
     """A relayed line without the bold name of its author."""
-    return line[1:] if line and Style.BOLD in line[0].styles else line
+    if not line or Style.BOLD not in line[0].styles:
+        return line
+    # The words may be bold too, and then nothing but the colon sets the name off.
+    name, colon, _ = line[0].text.partition(": ")
+    return excerpt(line, len(name + colon))

@@ -8,7 +8,7 @@ from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.dispatch import culprit
 from sd_core.runtime.system.logs import log_fault
 from sd_core.runtime.system.watchdog import time_limit
-from sd_core.text.spans import Text, plain
+from sd_core.text.spans import Text, is_action, plain
 
 _RULES_OFF = re.compile(r"\W{0,9}rules\s+off\b", re.IGNORECASE)
 
@@ -19,6 +19,8 @@ def parse(registry: Registry, rules: Sequence[str], text: Text) -> Call | None:
     A rule's parser is skipped if it fails, and is not shown `/rules off`, or nobody could turn
     that rule off.
     """
+    if is_action(text):
+        return None
     asked = () if _RULES_OFF.match(plain(text)) else rules
     try:
         with time_limit():

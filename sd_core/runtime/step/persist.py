@@ -60,7 +60,8 @@ def _switch_campaign(
     said = context.said
     assert said
     room = said.room or Room(said.sender.id, said.sender.name)
-    store.rooms.attach(room, campaign.id)
+    if store.rooms.campaign_at(room.id) != campaign.id:
+        store.rooms.attach(room, campaign.id)
     if not said.room:
         store.people.choose(said.sender.id, campaign.id)
     log.info("Campaign %s has begun in %s.", campaign.id, room.id)

@@ -10,6 +10,8 @@ from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Table
 
 LIFETIME = 30 * 86_400
+REACTIONS_TO = "reactions to "
+"""Before a message's key, it makes the key that all reactions to that message share."""
 _MOST_MESSAGES = 1_000_000
 
 
@@ -34,6 +36,7 @@ class Form(StrEnum):
     PIECE = "piece"
     """One part of a long message, a file, or a correction."""
     MERGED = "merged"
+    REACTION = "reaction"
 
 
 class Copy(Struct, kw_only=True, omit_defaults=True):
@@ -53,8 +56,10 @@ class Copy(Struct, kw_only=True, omit_defaults=True):
     source: str = ""
     """The message that it relays or answers."""
     author: str = ""
-    """The account behind an original."""
+    """The account behind an original or a reaction."""
     author_name: str = ""
+    thread: str = ""
+    emoji: str = ""
 
 
 _read_copy = msgspec.json.Decoder(Copy).decode

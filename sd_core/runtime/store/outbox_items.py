@@ -117,12 +117,24 @@ class QueuedTidying(_Item, kw_only=True, tag="TidyLetter"):
     ref: str
 
 
+class QueuedVoteEnd(QueuedTidying, kw_only=True, tag="VoteEndLetter"):
+    """It goes before the vote's result, because a client may show an ended poll anew."""
+
+    rank: ClassVar[Rank] = Rank.REPLY
+
+
 class QueuedMark(_Item, kw_only=True, tag="MarkLetter"):
     """Reacts to the person's message at `ref`."""
 
     rank: ClassVar[Rank] = Rank.SPARE
 
     ref: str
+
+
+class QueuedReactions(_Item, kw_only=True, tag="ReactionsLetter"):
+    """Shows the reactions with this key, as they then stand in the other rooms."""
+
+    rank: ClassVar[Rank] = Rank.SPARE
 
 
 Item: TypeAlias = (
@@ -134,7 +146,9 @@ Item: TypeAlias = (
     | QueuedDeletion
     | QueuedFile
     | QueuedTidying
+    | QueuedVoteEnd
     | QueuedMark
+    | QueuedReactions
 )
 
 

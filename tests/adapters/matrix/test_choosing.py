@@ -31,7 +31,7 @@ async def test_a_vote_is_an_encrypted_poll_that_ends_with_it(referee, zed, ann, 
     assert poll.encrypted
     assert poll.content[START]["question"] == {TEXT: "Shelter in the <i>depot?"}
     assert [each[TEXT] for each in poll.content[START]["answers"]] == ["Yes, go in", "No, stay out"]
-    assert "send a number: 1. Yes, go in; 2. No, stay out" in ballot.body
+    assert "Send 1 (Yes, go in), 2 (No, stay out)" in ballot.body
 
     await referee.restart()
     await answer(zed, room, poll, "1")
@@ -43,9 +43,10 @@ async def test_a_vote_is_an_encrypted_poll_that_ends_with_it(referee, zed, ann, 
         await ann.hear(room, f"Ann {told}")
     referee.dice(*[6] * 20)
     await answer(bob, room, poll, "1")
-    await bob.hear(room, "Left outside: Nadia")
+    result = await bob.hear(room, "Left outside: Nadia")
     end = await bob.notice(room, lambda heard: heard.type == END)
     assert (end.encrypted, end.relation["event_id"]) == (True, poll.id)
+    assert bob.events[room].index(end) < bob.events[room].index(result)
 
     await referee.rolls(bob, room)
     before = len(bob.messages(room))

@@ -64,7 +64,8 @@ async def test_a_pill_names_a_survivor_and_an_underline_marks_a_truth(referee, z
     await zed.ask(room, "!set diary_words 0", "diary_words")
     entry = "!diary Rain.<br>\nI learned that <u>June can swim</u>."
     await ann.ask(room, "!diary Rain.", "Truth 1: June can swim", html=entry)
-    await zed.ask(room, "!zm", "Ann is the Zombie Master", reply_to=await ann.say(room, "Me!"))
+    await zed.say(room, "!zm", reply_to=await ann.say(room, "Me!"))
+    await zed.hear(room, "Ann is the Zombie Master")
 
 
 @pytest.mark.parametrize("encrypted", [True, False])

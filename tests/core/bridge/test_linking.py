@@ -3,6 +3,7 @@ import re
 import pytest
 
 from sd_core.ports import Closed
+from sd_core.runtime.erasure.requests import forget_campaign
 
 
 @pytest.fixture
@@ -203,3 +204,49 @@ async def test_a_room_that_turns_on_encryption_later_is_warned_once(bridged, red
 async def test_a_room_s_right_to_left_name_is_isolated(bridged, blue):
     reply = await bridged.link(blue, "#מקלט")
     assert reply.text.count("\u2068blue מקלט\u2069") == 2
+
+
+@pytest.fixture
+def finished(table):
+    link(table, "annex")
+    table.say("ann", "/join fast Nadia", room="annex")
+    return table
+
+
+@pytest.mark.parametrize(("who", "room"), [("zed", "table"), ("zed", "annex"), ("ann", "annex")])
+def test_rooms_stay_linked_in_their_order_for_a_new_campaign(finished, who, room):
+    finished.say("zed", "/finish")
+    heard = finished.say(who, "/new", room=room)
+    assert "Still linked: table and annex" in heard.to("#table")
+    assert "Still linked" in heard.to("#annex")
+    assert "Rex joins" in finished.say("bob", "/join strong Rex", room="annex").to("#table")
+
+
+def test_a_stranger_who_starts_a_campaign_does_not_get_the_other_rooms(finished):
+    finished.say("zed", "/finish")
+    heard = finished.say("eve", "/new", room="annex")
+    assert ("only here" in heard.to("#annex"), heard.to("#table")) == (True, "")
+    assert finished.say("zed", "our secret").to("#annex") == ""
+
+
+@pytest.mark.parametrize(("who", "linked"), [("zed", True), ("ann", False)])
+def test_talk_that_was_kept_apart_stays_apart(finished, who, linked):
+    finished.say("zed", "/set relay off")
+    finished.say("zed", "/finish")
+    assert ("Still linked" in finished.say(who, "/new", room="annex").text) is linked
+    assert finished.say("zed", "our secret").to("#annex") == ""
+
+
+async def test_a_new_campaign_repeats_the_warning_and_outlives_the_forgetting_of_the_last(
+    bridged, red, blue
+):
+    blue.encrypted.add("#table")
+    await blue.say("bob", "hello")
+    old = bridged.store.rooms.campaign_at("red:#table")
+    await red.ask("zed", "/finish")
+    assert "is encrypted there" in (await red.ask("zed", "/new")).text
+    with bridged.store.transaction():
+        forget_campaign(bridged.store, old)
+    await red.say("ann", "still here")
+    await bridged.delivered()
+    assert "still here" in blue.texts()[-1]

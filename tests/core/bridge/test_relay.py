@@ -177,3 +177,12 @@ async def test_a_deletion_that_the_platform_refuses_is_said_in_words(bridged, re
     await red.remove(ref)
     await bridged.delivered()
     assert blue.texts()[1:] == ["An earlier line was deleted in red table."]
+
+
+async def test_talk_that_waited_is_never_merged_into_a_game_reply(bridged, red, blue):
+    blue.held.add("#table")
+    for line in ("before", "/risk run", "after", "/say as Radio: Hello?", "/tick"):
+        await red.say("ann" if "risk" in line else "zed", line)
+    blue.held.clear()
+    await bridged.delivered()
+    assert {"Zed: before\nZed: after", "Radio: Hello?"} < set(blue.texts())

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.story import message
+
 
 @pytest.fixture
 def vote(table):
@@ -101,3 +103,10 @@ def test_a_choice_that_only_shows_something_can_be_taken_again(table):
     table.begin(ann="fast Nadia")
     number = number_of(table.say("ann", "/panel"), "/sheet")
     assert [table.say("ann", number).ok for _ in range(2)] == [True, True]
+
+
+def test_words_that_name_the_bot_still_answer_its_question(table):
+    table.begin(ann="fast Nadia")
+    table.say("ann", "/say")
+    heard = table.receive(message("ann", "!We should go", addressed=True))
+    assert "Nadia: We should go" in heard.text

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MAX_UPLOAD, MAX_DOWNLOAD, MAX_PHOTO = 50 * 2**20, 20 * 2**20, 10 * 2**20
 # A few of the emoji that a reaction may be.
-REACTIONS = {"👍", "👀", "✍"}
+REACTIONS = {"👍", "👀", "✍", "❤"}
 PLAYABLE = {
     "voice": ("audio/ogg", "audio/mpeg", "audio/mp4"),
     "audio": ("audio/mpeg", "audio/mp4"),
@@ -157,18 +157,18 @@ class Methods:
             self._api.alerts.add(callback_query_id)
         return True
 
-    def set_message_reaction(self, chat_id, message_id, reaction):
+    def set_message_reaction(self, chat_id, message_id, reaction=()):
         chat = self._chat(chat_id)
         if message_id not in chat.messages:
             raise bad_request("message to react not found")
         if (
-            len(reaction) != 1
-            or reaction[0]["emoji"] not in REACTIONS
+            len(reaction) > 1
+            or any(each["emoji"] not in REACTIONS for each in reaction)
             or "reaction" in chat.forbidden
         ):
             raise bad_request("REACTION_INVALID")
         self._api.limits.admit(chat.id)
-        chat.messages[message_id].reaction = reaction[0]["emoji"]
+        chat.messages[message_id].reaction = reaction[0]["emoji"] if reaction else ""
         return True
 
     def leave_chat(self, chat_id):

@@ -114,6 +114,13 @@ class User:
         """A reaction can reach the bot as an edit that changes nothing."""
         self.api.updates.push("edited_message", message.json() | {"edit_date": int(time.time())})
 
+    def react_with(self, message: Message, *emojis: str) -> None:
+        """Replaces this person's reactions. The update names no topic."""
+        change = {"chat": message.place.chat.json(), "message_id": message.id, "user": self.json()}
+        reactions = [{"type": "emoji", "emoji": each} for each in emojis]
+        change |= {"date": int(time.time()), "old_reaction": [], "new_reaction": reactions}
+        self.api.updates.push("message_reaction", change)
+
     def tap(self, message: Message, data: str, *, inaccessible: bool = False) -> str:
         """Sends any callback data, as a client may. Returns the query's id."""
         about = message.json()
