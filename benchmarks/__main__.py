@@ -21,6 +21,7 @@ MEASURES = (
         "migration",
         "pictures",
         "posts",
+        "own_rules",
     ),
 )
 

@@ -1,19 +1,20 @@
 """House rules, which are written as data. Nothing in them is ever run as code."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from sd_core.api import Form, Variant, hookimpl, load_wording, phrase, written
+from sd_core.api import Form, Problem, Variant, hookimpl, load_wording, phrase, written
 from sd_house_rules.actions import command_for
 from sd_house_rules.explaining import sentences
 from sd_house_rules.form import RuleReader, counters_of
 from sd_house_rules.playing import hooks_for
 
 _WORDING = load_wording(__file__)
+_PARTS = ("counters", "types", "gear", "actions", "settings")
 
 
 @hookimpl
@@ -47,6 +48,29 @@ def read_variant(name: str, table: object, others: Iterable[Variant] = ()) -> Va
     return _variant(reader)
 
 
+class _OwnRules:
+    """Implements `OwnForm`."""
+
+    kind, last_resort = "rule", True
+
+    def split(self, tables: dict[str, Any], file: str) -> Mapping[str, object]:
+        named = tables.pop("house_rules") if isinstance(tables.get("house_rules"), dict) else {}
+        for key, value in tables.items():
+            if not isinstance(value, dict) or key in _PARTS:
+                raise Problem(
+                    f'"{key[:40]}" belongs to no rule. Start with a name, as in [starving], '
+                    "and put that in each heading, as in [[starving.triggers]]."
+                )
+            if key in named:
+                raise Problem(f'Write "house_rules" before every heading of "{key[:40]}", or none.')
+        return Form.by_word(named | tables, "The rule's name")
+
+    def read(
+        self, name: str, part: object, others: Sequence[Variant], *, on: bool
+    ) -> Sequence[Variant]:
+        return [read_variant(name, part, others)]
+
+
 def _variant(reader: RuleReader) -> Variant:
     rule = reader.rule
     return Variant(
@@ -69,6 +93,7 @@ def _variant(reader: RuleReader) -> Variant:
         check=reader.check,
         inspect=lambda: map(str, reader.strays),
         parts=rule.parts,
+        form=_OwnRules(),
         sentences=lambda: sentences(rule),
         source={"house_rules": {rule.name: rule.table}},
     )

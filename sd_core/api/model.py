@@ -177,6 +177,15 @@ class Tally(Struct, frozen=True):
     security: int | None
 
 
+class OwnRule(Struct, frozen=True):
+    """A rule or deck that was added in the chat. Its text is stored apart, under `id`."""
+
+    kind: str
+    id: str
+    author: str
+    """An account."""
+
+
 class Campaign(Struct, kw_only=True, omit_defaults=True):
     """One game. docs/plugins.md says which members a plugin may rely on."""
 
@@ -185,6 +194,7 @@ class Campaign(Struct, kw_only=True, omit_defaults=True):
     title: str = ""
     rules: list[str]
     """The base ruleset, then the others in the order they were turned on."""
+    own_rules: dict[str, OwnRule] = {}
     settings: dict[str, int | bool | str | None] = {}
     phase: Phase = Phase.SETUP
     zm: int = 0

@@ -1,7 +1,7 @@
 """A variant is a rule that a room turns on by name: a declaration, with hooks for the rest."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -46,6 +46,22 @@ class Slot(Struct, Generic[T], frozen=True):
     @property
     def version(self) -> int:
         return len(self.migrations) + 1
+
+
+class OwnForm(Protocol):
+    """A kind of TOML that `/rules add` takes. It is a stranger's: a mistake is a `Problem`."""
+
+    kind: str
+    last_resort: bool
+    """It is asked after the others."""
+
+    def split(self, tables: dict[str, Any], file: str) -> Mapping[str, object]:
+        """What the text holds, by name; nothing if it is of another kind. `file` has no suffix."""
+
+    def read(
+        self, name: str, part: Any, others: Sequence["Variant"], *, on: bool
+    ) -> Sequence["Variant"]:
+        """The rule of that name, and any that it replaces in this campaign."""
 
 
 class Variant(Struct, frozen=True, kw_only=True):
@@ -101,3 +117,5 @@ class Variant(Struct, frozen=True, kw_only=True):
     """If it is written as data, the tables of the TOML file that `/rules show` sends."""
     parts: Sequence[str] = ()
     """Those whose firing it notes in `Step.fired`, for `simulate` to count."""
+    form: OwnForm | None = None
+    """How a table writes more of its like."""

@@ -30,7 +30,8 @@ def command(file: Path, config_path: Path | None, data_dir: Path | None) -> None
             code = bring_in(games, export)
     campaign = export.campaign
     click.echo(f"Imported {campaign.id}.")
-    if missing := config.registry.rulebook(campaign.rules).missing:
+    unknown = config.registry.rulebook(campaign.rules).missing
+    if missing := [name for name in unknown if name not in campaign.own_rules]:
         click.echo(
             f"These rules of it are not installed here, and do nothing: {', '.join(missing)}."
         )

@@ -1,6 +1,7 @@
 """One language, ready for use: what it says, and what it reads."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import partial
 
 from msgspec.structs import replace
@@ -37,6 +38,14 @@ class Language:
         """For a platform where only ASCII commands can be tapped."""
         self._typed = self._offered = self._lexicon.vocabulary()
 
+    def including(self, phrases: Phrasebook) -> "Language":
+        """For a campaign with rules of its own. No file is read again."""
+        other, find = copy(self), partial(phrases.find, language=self.code)
+        other._phrases = phrases
+        other.present = self.present.finding(find)
+        other.present_in_ascii = self.present_in_ascii.finding(find)
+        return other
+
     def vocabulary(self, *, offered: bool = False) -> Vocabulary:
         """A choice that was `offered` is written in English, so there English words win."""
         return self._offered if offered else self._typed
@@ -47,10 +56,13 @@ class Language:
         return replace(call, name=name or call.name, language=self.code, offered=offered)
 
     def template(self, key: str, rules: Sequence[str]) -> str:
-        return self.texts.get(key) or self._phrases.template(key, rules, self.code)
+        return self._translated(key) or self._phrases.template(key, rules, self.code)
 
     def about(self, command: Command) -> str:
-        return self.texts.get(command.help_key) or self._phrases.about(command)
+        return self._translated(command.help_key) or self._phrases.about(command)
+
+    def _translated(self, key: str) -> str | None:
+        return None if key in self._phrases.own_help else self.texts.get(key)
 
     def examples(self, command: Command) -> list[str]:
         return [self.texts.get(EXAMPLES + each, each) for each in command.examples]

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Sequence
+from copy import copy
 
 from msgspec import Struct
 
@@ -29,6 +30,7 @@ class Library:
     def __init__(self, phrases: Phrasebook, options: LanguageOptions) -> None:
         self.phrases, self.options = phrases, options
         self._loaded: dict[str, Language] = {}
+        self._shared = self
         self.faults: list[str] = []
         """Those of the languages' headers."""
         others = headers(options.folders, self.faults)
@@ -43,7 +45,9 @@ class Library:
     def __getitem__(self, code: str) -> Language:
         """The default for an empty code, or for a language that is no longer installed."""
         if code not in self._loaded:
-            if code == ENGLISH:
+            if self._shared is not self:
+                self._loaded[code] = self._shared[code].including(self.phrases)
+            elif code == ENGLISH:
                 self._loaded[code] = Language(self.phrases)
             elif code and code in self.headers:
                 self._loaded[code] = translation = self.load(code)
@@ -51,6 +55,12 @@ class Library:
             else:
                 self._loaded[code] = self[self.default]
         return self._loaded[code]
+
+    def including(self, phrases: Phrasebook) -> "Library":
+        """For a campaign with rules of its own."""
+        other = copy(self)
+        other.phrases, other._loaded = phrases, {}
+        return other
 
     def load(self, code: str) -> Translation:
         return Translation(self.phrases, code, self.headers[code], self.options.folders)

@@ -1,6 +1,7 @@
 """The English phrases of all that is installed, with the admin's `wording` file on top."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 
 from sd_core.api import Command, Variant, require_known
 from sd_core.languages.presenter import Presenter
@@ -32,6 +33,23 @@ class Phrasebook:
         self.present = Presenter(self.english | self._reworded, self.find, strict=strict)
         self._wordings = {variant.name: variant.wording for variant in variants}
         self._owners = {id(each): variant.name for variant in variants for each in variant.commands}
+        self.own_help: Mapping[str, str] = {}
+        """That of a campaign's own commands. Another rule's translation would not fit it."""
+
+    def including(self, more: Sequence[Variant]) -> "Phrasebook":
+        """With one campaign's own rules. It shares the catalogue, so it is small."""
+        other, new = copy(self), {each.name: each for each in more}
+        other.variants = [*(each for each in self.variants if each.name not in new), *more]
+        other.present = self.present.finding(other.find)
+        other._wordings = self._wordings | {each.name: each.wording for each in more}
+        other._owners = self._owners | {id(c): each.name for each in more for c in each.commands}
+        other.own_help = dict(self.own_help) | {
+            command.help_key: each.wording[command.help_key]
+            for each in more
+            for command in each.commands
+            if each.source
+        }
+        return other
 
     def find(self, key: str, language: str = "en") -> str | None:
         """A phrase that a rule keeps outside its wording, such as a card of a deck."""

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
@@ -52,6 +53,12 @@ class Presenter:
     def __call__(self, words: Words, campaign: Campaign | None = None) -> Text:
         """Survivors have the names that they now have in that campaign."""
         return merged(self._spans(words, PLAIN, campaign.survivors if campaign else ()))
+
+    def finding(self, find: Callable[[str], str | None]) -> Self:
+        """A copy that asks there for the keys that the catalogue lacks."""
+        other = copy(self)
+        other._find = find
+        return other
 
     def template(self, key: str) -> str:
         """Raises `KeyError` if there is none."""

@@ -30,7 +30,7 @@ from sd_core.api import (
 )
 from sd_core.api.commands import Which
 from sd_core.api.events import Notice
-from sd_core.api.model import new_stand_in
+from sd_core.api.model import OwnRule, new_stand_in
 from sd_core.api.moves import latest_living
 from sd_core.api.settings import SURVIVORS_EACH
 from sd_core.engine.installed.rulebook import Rulebook, rule_name
@@ -54,10 +54,11 @@ _SOLO_PARTY = 3
 def new(step: Draft[StepContext], text: str) -> None:
     assert step.sender
     context, old = step.context, step.campaign
-    registry = context.registry
+    registry = context.registry.shared
     _require_room_for_a_campaign(step)
     reader = Reader(text)
     rules = list(context.solo_rules if context.direct else step.rules.names)
+    rules = [name for name in rules if context.direct or name not in old.own_rules]
     asked_for_the_bot = _take_zm_rule(step, reader)
     if (
         base := registry.installed.get(step.vocabulary.english("rule", reader.peek().key))
@@ -77,6 +78,7 @@ def new(step: Draft[StepContext], text: str) -> None:
         campaign.settings[SURVIVORS_EACH.key] = _SOLO_PARTY
     if not step.private:
         campaign.slots = {name: slot for name, slot in old.slots.items() if slot.inherited}
+        _inherit_own_rules(context, old, campaign)
     step.turn_to(campaign)
     step.skip_undo()
     step.private = False
@@ -85,6 +87,16 @@ def new(step: Draft[StepContext], text: str) -> None:
     if campaign.has_zm and registry.zm_rule:
         offer = Choice(phrase("new.let_the_bot"), "/rules on", arguments=registry.zm_rule)
         step.answer("", [offer], to=TABLE)
+    if own := campaign.own_rules:
+        offers = [each for each in _switches(step, "on") if each.arguments in own]
+        step.answer(phrase("own.inherited", rules=joined(own, ", ")), offers, to=TABLE)
+
+
+def _inherit_own_rules(context: StepContext, old: Campaign, new: Campaign) -> None:
+    """They start turned off."""
+    for name, rule in old.own_rules.items():
+        if name not in new.rules and (text := context.text_of(old.id, rule.id)):
+            new.own_rules[name], context.new_texts[rule.id] = rule, text
 
 
 def _take_zm_rule(step: Draft[StepContext], reader: Reader) -> bool:
@@ -186,6 +198,8 @@ def list_rules(step: Draft[StepContext], text: str) -> None:
     choices = []
     if step.campaign.id and step.campaign.phase is not Phase.OVER:
         choices = [*_switches(step, "on"), *_switches(step, "off")]
+        if not step.campaign.own_rules and step.context.own_rules_for != "nobody":
+            rows.append(phrase("own.none"))
     step.answer(lines(phrase("rules.heading"), *rows), choices)
 
 
@@ -198,7 +212,7 @@ def rules_on(step: Draft[StepContext], text: str) -> None:
     rules = registry.switched_on(step.campaign.rules, name)
     replaced = joined((_rule_term(each) for each in step.campaign.rules if each not in rules), ", ")
     key = "rules.replaced" if replaced else "rules.now_on"
-    _switch(
+    switch(
         step,
         rules,
         phrase(key, rule=_rule_term(name), old=replaced, about=registry.installed[name].about),
@@ -223,21 +237,24 @@ def rules_off(step: Draft[StepContext], text: str) -> None:
         raise Refusal("rules.solo_needs_zm", rule=_rule_term(name))
     # The rule may tidy up first. If it fails or refuses, the step runs again without its hooks.
     step.emit(RuleSwitched(name, on=False), None, to=TABLE)
-    _switch(step, rules, phrase("rules.now_off", rule=_rule_term(name)))
+    switch(step, rules, phrase("rules.now_off", rule=_rule_term(name)))
 
 
 def _rule_name(step: Step, text: str) -> str:
+    if rule_name(text) in step.campaign.own_rules:
+        return rule_name(text)
     return rule_name(step.vocabulary.english("rule", text[:100]) or text)
 
 
-def named_rule(step: Draft[StepContext], text: str, switch: str) -> str:
+def named_rule(step: Draft[StepContext], text: str, way: str) -> str:
     if not (name := _rule_name(step, text)):
-        raise Ask(phrase("rules.which", switch=switch), _switches(step, switch))
-    known = [*step.context.registry.installed, *(step.rules.missing if switch == "off" else [])]
+        raise Ask(phrase("rules.which", switch=way), _switches(step, way))
+    unread = {"off": step.rules.missing, "remove": list(step.campaign.own_rules)}
+    known = [*step.context.registry.installed, *unread.get(way, [])]
     if name not in known:
         guess = _nearest(step, "rule", name, known)
         key = "rules.guess" if guess else "rules.unknown"
-        raise Refusal(key, typed=text[:40], switch=switch, rule=guess or "")
+        raise Refusal(key, typed=text[:40], switch=way, rule=guess or "")
     return name
 
 
@@ -248,27 +265,34 @@ def _nearest(step: Step, kind: str, typed: str, known: Collection[str]) -> str |
     return guess and own.get(guess, guess)
 
 
-def _switches(step: Draft[StepContext], switch: str) -> list[Choice]:
+def _switches(step: Draft[StepContext], way: str) -> list[Choice]:
     on = step.rules.names
-    if switch == "show":
-        names = step.context.registry.installed
-        return [Choice(_rule_term(n), "/rules show", use=Use.EACH, arguments=n) for n in names]
+    if way in ("show", "try"):
+        names = [n for n, v in step.context.registry.installed.items() if way == "show" or v.parts]
+        return [Choice(_rule_term(n), f"/rules {way}", use=Use.EACH, arguments=n) for n in names]
     return [
         Choice(
-            phrase(f"rules.turn_{switch}", rule=_rule_term(v.name)),
-            f"/rules {switch}",
+            phrase(f"rules.turn_{way}", rule=_rule_term(v.name)),
+            f"/rules {way}",
             use=Use.EACH,
             arguments=v.name,
         )
         for v in step.context.registry.installed.values()
-        if (v.name not in on if switch == "on" else v.name in on and not v.base)
+        if (v.name not in on if way == "on" else v.name in on and not v.base)
     ]
 
 
-def _switch(step: Draft[StepContext], rules: list[str], result: Words) -> None:
+def switch(
+    step: Draft[StepContext],
+    rules: list[str],
+    result: Words,
+    *,
+    own: dict[str, OwnRule] | None = None,
+) -> None:
     """Says what changes: settings, and the commands that come and go."""
     old, campaign = step.rules, step.campaign
-    campaign.rules = rules
+    campaign.rules, campaign.own_rules = rules, campaign.own_rules if own is None else own
+    step.open_rulebook()
     new = step.rules
     changes = [
         phrase("rules.setting", setting=term("setting", key), value=setting.in_words(value))

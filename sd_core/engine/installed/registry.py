@@ -1,11 +1,14 @@
 """All the rules that are installed, and the rulebooks that rooms have made of them."""
 
+import json
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from functools import lru_cache
 from traceback import walk_tb
 
-from sd_core.api import Problem, Refusal, Variant, load_wording, require_known, term
+from sd_core.api import Campaign, Problem, Refusal, Variant, load_wording, require_known, term
 from sd_core.engine.installed.managers import hook_functions, manager_for
+from sd_core.engine.installed.own_rules import Latest, TextOf
 from sd_core.engine.installed.rulebook import Rulebook, find_clash
 from sd_core.languages.library import LanguageOptions, Library
 from sd_core.languages.phrasebook import Phrasebook
@@ -34,15 +37,44 @@ class Registry:
         self.zm_rule = next((variant.name for variant in installed if variant.replaces_zm), None)
         """The rule that is offered to a table with nobody to be its ZM."""
         ordered = sorted(installed, key=lambda variant: not variant.base)
-        self.installed = {variant.name: variant for variant in ordered}
-        self.everything = everything = [*always, *self.installed.values()]
+        self._install({variant.name: variant for variant in ordered})
+        everything = self.everything
         self.phrases = Phrasebook(WORDING, everything, translation, strict=strict)
         self.present = self.phrases.present
         self.languages = Library(self.phrases, languages or LanguageOptions())
         self.files = {name: make for each in everything for name, make in each.files.items()}
-        self._rulebook = lru_cache(256)(lambda names: Rulebook(always, self.installed, names))
         for variant in self.installed.values():
             self._check(variant, everything)
+
+    def _install(self, installed: dict[str, Variant]) -> None:
+        always, self.installed = self.always, installed
+        self.everything = [*always, *installed.values()]
+        self.forms = {each.form.kind: each.form for each in self.everything if each.form}
+        self._latest: Latest[Registry] = Latest()
+        self.shared = self
+        """The one with no campaign's own rules."""
+        self.faults: Mapping[str, str] = {}
+        """Of a campaign's own rules that are left out."""
+        self._rulebook = lru_cache(256)(lambda names: Rulebook(always, installed, names))
+
+    def of(self, campaign: Campaign, text_of: TextOf) -> "Registry":
+        """The installed rules, with that campaign's own and no other's."""
+        shared, own = self.shared, campaign.own_rules
+        if not own:
+            return shared
+        key = tuple((name, each.id, name in campaign.rules) for name, each in own.items())
+        return shared._latest.get(key, lambda: shared._read(campaign, text_of))
+
+    def including(self, more: Sequence[Variant]) -> "Registry":
+        """A copy in which these replace any of their names. Raises `Problem` as a new one does."""
+        other = copy(self)
+        other._install(self.installed | {each.name: each for each in more})
+        other.phrases = self.phrases.including(more)
+        other.present = other.phrases.present
+        other.languages = self.languages.including(other.phrases)
+        for variant in more:
+            other._check(variant, other.everything)
+        return other
 
     def rulebook(self, names: Sequence[str]) -> Rulebook:
         return self._rulebook(tuple(names))
@@ -104,6 +136,31 @@ class Registry:
         }
         running = [frame.f_code for frame, _ in walk_tb(error.__traceback__)]
         return next((owners[code] for code in reversed(running) if code in owners), None)
+
+    def _read(self, campaign: Campaign, text_of: TextOf) -> tuple["Registry", int]:
+        """A rule with a mistake is left out, as if it were not installed."""
+        texts = {name: text_of(campaign.id, each.id) for name, each in campaign.own_rules.items()}
+        registry, waiting = self.including(()), list(texts)
+        faults: dict[str, str] = {}
+        # One may require another that was added later.
+        while waiting:
+            faults = {}
+            for name in waiting:
+                try:
+                    registry = registry._with_own(campaign, name, texts[name])
+                except Problem as problem:
+                    faults[name] = str(problem)
+            waiting = list(faults) if len(faults) < len(waiting) else []
+        registry.shared, registry.faults = self, faults
+        return registry, sum(len(text or b"") for text in texts.values())
+
+    def _with_own(self, campaign: Campaign, name: str, text: bytes | None) -> "Registry":
+        if not (text and (form := self.forms.get(campaign.own_rules[name].kind))):
+            raise Problem(f'"{name}" cannot be read any more. Add it again.')
+        if any(each.name == name and not each.source for each in self.everything):
+            raise Problem(f'The name "{name}" is taken. Give it another.')
+        others = [each for each in self.everything if each.name != name]
+        return self.including(form.read(name, json.loads(text), others, on=name in campaign.rules))
 
     def _is_base(self, name: str) -> bool:
         return name in self.installed and self.installed[name].base

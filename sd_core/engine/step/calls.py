@@ -152,6 +152,9 @@ def _without_asides(step: EngineStep, call: Call, command: Command) -> Call | No
     """None if it has none. A private word or a safety signal is out of character as a whole."""
     if step.by_rule or command.private or command.which is Which.RUNNING:
         return None
+    # In a rule's text, `((` and `[off]` mean something else.
+    if command.name == "rules add":
+        return None
     story = story_in(call.formatted or (Span(call.text),), step.vocabulary)
     if (text := plain(story).strip()) in ("", call.text):
         return None
@@ -218,7 +221,8 @@ def _extension(
     rules: Rulebook, vocabulary: Vocabulary, command: Command, text: str
 ) -> tuple[Command, str, str] | None:
     """A two-word command such as `fix gear`, with its rule if that is off, and its text."""
-    reader = Reader(text[:100])
+    # In `/rules add[hunger]`, the bracket ends the word.
+    reader = Reader(text[:100].replace("[", " [").replace("`", " `"))
     word = reader.take()
     longer = vocabulary.english("command", f"{command.name} {word.key}")
     extension, rule = rules.disabled_commands.get(longer, (rules.commands.get(longer), ""))

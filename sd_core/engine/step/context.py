@@ -5,10 +5,11 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from sd_core.api import Document, Entry, Picture
+from sd_core.api import Campaign, Document, Entry, Picture
 from sd_core.api.model import Person
 from sd_core.api.risk import RollCounts
 from sd_core.api.step import Replied
+from sd_core.engine.installed.own_rules import TextOf
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.undo_points import UndoPoint
 from sd_core.languages.language import Language
@@ -60,6 +61,9 @@ class Attached(Protocol):
     def read(self, most: int) -> Document:
         """Raises a `Refusal` that says why it cannot be read."""
 
+    def tables(self, most: int) -> Document:
+        """A TOML file as JSON. Raises a `Refusal`, or a `Problem` with its mistake."""
+
     def picture(self) -> Picture:
         """Raises a `Refusal` that says why it cannot be kept."""
 
@@ -68,6 +72,11 @@ class StepContext(Struct, kw_only=True):
     """All that a step may know besides its campaign."""
 
     registry: Registry
+    """With the campaign's own rules. The draft keeps it so."""
+    stored_text: TextOf = lambda campaign, text: None
+    new_texts: dict[str, bytes] = {}
+    """Of own rules that the step adds, by id. They are stored with it."""
+    own_rules_for: str = "zm"
     past: Past
     dice: Dice
     usage: Usage | None = None
@@ -107,6 +116,12 @@ class StepContext(Struct, kw_only=True):
     language_code: str = ""
     zone_of: Callable[[str], str] = lambda account: ""
     """A person's time zone, if they have set one."""
+
+    def text_of(self, campaign: str, text: str) -> bytes | None:
+        return self.new_texts.get(text) or self.stored_text(campaign, text)
+
+    def turn_to(self, campaign: Campaign) -> None:
+        self.registry = self.registry.of(campaign, self.text_of)
 
     @property
     def language(self) -> Language:

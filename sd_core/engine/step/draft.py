@@ -141,7 +141,6 @@ class Draft(calls.EngineStep, Generic[C]):
         self._styled: Text = ()
         self._untold_dice: list[int] = []
         self._depth, self._as_zm = 0, False
-        self._rules = context.registry.rulebook(campaign.rules)
         self.turn_to(campaign)
 
     def read(self, call: Call) -> None:
@@ -163,6 +162,11 @@ class Draft(calls.EngineStep, Generic[C]):
 
     def rewind(self, campaign: Campaign) -> None:
         self.campaign, self._slots = campaign, OpenSlots()
+        self.open_rulebook()
+
+    def open_rulebook(self) -> None:
+        self.context.turn_to(self.campaign)
+        self._rules: Rulebook = self.context.registry.rulebook(self.campaign.rules)
 
     def settle(self) -> Campaign:
         """The campaign, with the slots that changed written into it."""
@@ -181,7 +185,7 @@ class Draft(calls.EngineStep, Generic[C]):
     @property
     def rules(self) -> Rulebook:
         if self._rules.chosen != self.campaign.rules:
-            self._rules = self.context.registry.rulebook(self.campaign.rules)
+            self.open_rulebook()
         return self._rules
 
     @property
@@ -341,6 +345,10 @@ class Draft(calls.EngineStep, Generic[C]):
     def attached(self, most: int) -> Document | None:
         file = self._take(self.context.attached or self.context.replied_attached)
         return file.read(most) if file else None
+
+    def attached_tables(self, most: int) -> Document | None:
+        file = self._take(self.context.attached or self.context.replied_attached)
+        return file.tables(most) if file else None
 
     @property
     def has_picture(self) -> bool:

@@ -41,6 +41,7 @@ _CONTENTS: dict[str, tuple[str, Callable[[Any], object]]] = {
     "history": ("entry", _json(Entry)),
     "undo_points": ("campaign, point", lambda row: read_whole_point(*row)),
     "pictures": ("id, CAST(content AS BLOB)", _require_whole),
+    "own_rules": ("id, CAST(content AS BLOB)", _require_whole),
     "rooms": ("rules", _json(list[str])),
     "offers": ("offer", _json(StoredOffer)),
     "outbox": ("id, letter, seal, part, rank", read_waiting),
@@ -54,6 +55,7 @@ _CAMPAIGN_COLUMN = {
     "campaigns": "id",
     "history": "campaign",
     "pictures": "campaign",
+    "own_rules": "campaign",
     "undo_points": "campaign",
 }
 

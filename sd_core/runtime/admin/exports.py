@@ -17,6 +17,7 @@ from sd_core.api.events import Said, kind_of
 from sd_core.api.model import Player, StoredSlot, Survivor, Truth
 from sd_core.config.problem import Problem
 from sd_core.config.sections import read_section, require_known
+from sd_core.engine.installed import own_rules
 from sd_core.engine.step.undo_points import UndoPoint
 from sd_core.runtime.admin.inspection import flaws
 from sd_core.runtime.admin.table_files import TableFile, read_tables, write_tables
@@ -51,6 +52,10 @@ class _Picture(Struct):
     jpeg: Annotated[bytes, Meta(max_length=LARGEST_PICTURE)]
 
 
+class _OwnRule(Struct):
+    json: str
+
+
 _SHAPES: dict[str, Any] = {
     "export": Annotated[list[_Header], Meta(min_length=1, max_length=1)],
     "campaign": Annotated[list[Campaign], Meta(min_length=1, max_length=1)],
@@ -75,6 +80,7 @@ class Export:
     undo_points: list[UndoPoint]
     pictures: Iterable[bytes] = ()
     """These too are read as they are needed."""
+    own_rules: Iterable[bytes] = ()
 
 
 def write_export(export: Export, path: Path) -> None:
@@ -86,6 +92,7 @@ def write_export(export: Export, path: Path) -> None:
         "moments": export.undo_points,
         "history": export.history,
         "pictures": (_Picture(id_of(jpeg), jpeg) for jpeg in export.pictures),
+        "own_rules": (_OwnRule(text.decode()) for text in export.own_rules),
     }
     write_tables(tables, path)
 
@@ -104,7 +111,7 @@ def read_export(path: Path) -> Iterator[Export]:
 def _read(file: TableFile) -> Export:
     version = _format_of(file)
     for name in file.names:
-        require_known(name, (*_TABLES, "pictures"), "table", "top level")
+        require_known(name, (*_TABLES, "pictures", "own_rules"), "table", "top level")
     if missing := [name for name in _TABLES if name not in file.names]:
         raise Problem(f'the table "{missing[0]}" is missing.')
     state = {name: list(file.rows(name)) for name in _SHAPES}
@@ -129,7 +136,19 @@ def _read(file: TableFile) -> Export:
             raise Problem(f"{where} is damaged: its bytes are not those that were exported.")
     # One that no entry shows could never be erased.
     pictures = (each.jpeg for each in file.rows("pictures", _Picture) if each.id in shown)
-    return replace(export, history=file.rows(_CHECKED, Logged), pictures=pictures)
+    history = file.rows(_CHECKED, Logged)
+    return replace(export, history=history, pictures=pictures, own_rules=_own_rules(file, export))
+
+
+def _own_rules(file: TableFile, export: Export) -> list[bytes]:
+    texts = [
+        read_section(row, _OwnRule, "own_rules").json.encode() for row in file.rows("own_rules")
+    ]
+    whole = set(map(own_rules.id_of, texts))
+    for name, rule in export.campaign.own_rules.items():
+        if rule.id not in whole:
+            raise Problem(f'the text of its own rule "{name}" is missing or has been changed.')
+    return texts
 
 
 def _format_of(file: TableFile) -> object:

@@ -32,7 +32,8 @@ def take_out(store: Store, campaign: str) -> Export:
         raise no_such(campaign)
     history = (Logged(each.step, each) for each in store.history.everything(campaign))
     points, pictures = store.history.undo_points(campaign), store.pictures.everything(campaign)
-    return Export(stored.campaign, stored.steps, history, points, pictures)
+    own_rules = store.own_rules.everything(campaign)
+    return Export(stored.campaign, stored.steps, history, points, pictures, own_rules)
 
 
 def bring_in(games: StoredGames, export: Export) -> str:
@@ -51,6 +52,8 @@ def bring_in(games: StoredGames, export: Export) -> str:
             store.history.add(campaign.id, logged.step, [logged.entry])
         for jpeg in export.pictures:
             store.pictures.add(campaign.id, jpeg)
+        for text in export.own_rules:
+            store.own_rules.add(campaign.id, text)
         for point in export.undo_points:
             store.history.keep(campaign.id, point)
         if flaw := next(_flaws_in_play(runner, loaded, export), None):

@@ -2,7 +2,7 @@
 
 from sd_core.api import Variant, load_wording
 from sd_core.api.commands import commands_in
-from sd_core.engine.commands import corrections, help, setup, showing
+from sd_core.engine.commands import corrections, help, own_rules, setup, showing
 from sd_core.rules.declaration import SHARED_RULES
 from sd_core.runtime import bridge, inbound, outbound
 from sd_core.runtime.bridge import identity, linking
@@ -18,6 +18,7 @@ ALWAYS_ON = (
         commands=commands_in(
             setup,
             showing,
+            own_rules,
             corrections,
             linking,
             identity,

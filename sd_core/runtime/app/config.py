@@ -33,6 +33,7 @@ class Games(Struct):
     default_rules: list[str] | None = None
     who_may_start: Literal["anyone", "admins"] = "anyone"
     solo: bool | None = None
+    own_rules: Literal["zm", "admins", "nobody"] = "zm"
     language: str = "en"
 
 
@@ -172,6 +173,7 @@ def make_config(
         default_rules=rules,
         anyone_may_start=anyone_may_start,
         solo=anyone_may_start if for_games.solo is None else for_games.solo,
+        own_rules=for_games.own_rules,
         operators=frozenset(map(_operator, file.operators)),
     )
     return Config(path, data_dir_of(top, path), games, platforms, faults, monitoring)

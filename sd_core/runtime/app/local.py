@@ -11,10 +11,10 @@ from sd_core.runtime.app.config import Config
 from sd_core.runtime.erasure.worker import ErasureWorker
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.outbound.batching import Action
-from sd_core.runtime.outbound.documents import make_file
+from sd_core.runtime.outbound.documents import is_a_message, make_file, message_in
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.step import views
-from sd_core.runtime.step.attached import Fetched, Fitted, Flaw, NotFetched, Order
+from sd_core.runtime.step.attached import Fetched, Flaw, Found, NotFetched, Order, parsed
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox_items import QueuedFile, has_file
@@ -91,11 +91,13 @@ class LocalReferee:
 
     def menu(self, room: str) -> Sequence[MenuEntry]:
         loaded = self.runner.load(self.referee.store.rooms.campaign_at(room), room)
-        return views.menu(self.config.registry, loaded.campaign.rules, private=False)
+        return views.menu(
+            self.runner.registry_of(loaded.campaign), loaded.campaign.rules, private=False
+        )
 
     def vocabulary(self, room: str) -> Sequence[str]:
         campaign = self.runner.load(self.referee.store.rooms.campaign_at(room), room).campaign
-        registry = self.config.registry
+        registry = self.runner.registry_of(campaign)
         rules = registry.rulebook(campaign.rules)
         words = [*rules.gear, *rules.modifiers, *rules.types, *rules.settings, *registry.installed]
         return [*(survivor.name for survivor in campaign.survivors), *words]
@@ -129,6 +131,9 @@ class LocalReferee:
                 item, file = waiting.item, None
                 if isinstance(item, QueuedFile):
                     file = make_file(self._folder, registry, item)
+                    if is_a_message(item):
+                        results.tell_instead(waiting, message_in(file))
+                        continue
                 elif has_file(item):
                     results.without_file(address, waiting, "cannot_cross")
                     continue
@@ -139,7 +144,7 @@ class LocalReferee:
                     yield Sent(ref, delivery.parcel)
 
 
-def _read(order: Order) -> bytes | Fitted | Flaw:
+def _read(order: Order) -> Found:
     try:
         with Path(order.attachment.source).open("rb") as file:
             content = file.read(order.most + 1)
@@ -147,6 +152,8 @@ def _read(order: Order) -> bytes | Fitted | Flaw:
         return Flaw.MISSING
     if len(content) > order.most:
         return Flaw.TOO_LARGE
+    if order.as_tables:
+        return parsed(content)
     if not order.as_picture:
         return content
     from sd_core.runtime.inbound.fitting import fit

@@ -162,7 +162,8 @@ class Relay(Struct):
     def _listeners(self, author: Account) -> list[str]:
         campaign = self.campaign
         player = campaign.player_with(self.store.people.home_of(author.id))
-        is_on = self.registry.rulebook(campaign.rules).value(RELAY, campaign)
+        registry = self.registry.of(campaign, self.store.own_rules.text)
+        is_on = registry.rulebook(campaign.rules).value(RELAY, campaign)
         is_kicked = (player and player.kicked) or barred_player(self.store, campaign, author.id)
         return self._others() if is_on and not is_kicked else []
 

@@ -52,6 +52,8 @@ class Eraser(Struct, frozen=True, kw_only=True):
     """These go from the pages that marked them too."""
     names: Set[str] = frozenset()
     accounts: Set[str] = frozenset()
+    phrases: Set[str] = frozenset()
+    """The keys of what a person's own rules say."""
     renamed: Mapping[int, str] = {}
     """The new names of survivors."""
 
@@ -96,6 +98,8 @@ class Eraser(Struct, frozen=True, kw_only=True):
                 name = self.renamed.get(words.survivor)
                 is_theirs = self.names & keys_of([words.name, words.first_name])
                 return Name(words.survivor, name or BLANK) if is_theirs else words
+            case Phrase() if words.key in self.phrases:
+                return BLANK
             case Phrase():
                 return self._phrase(words, is_prose=is_prose)
             case Series() | Listing():

@@ -6,8 +6,8 @@ After a kill a job starts again from the top, so it erases last what it needs to
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 
+from sd_core.api import Campaign
 from sd_core.rules.survivors.veterans import drop_veterans
 from sd_core.runtime.erasure.eraser import with_snapshots
 from sd_core.runtime.erasure.requests import forget_address
@@ -57,7 +57,12 @@ def erase_traces(store: Store, job: EraseTraces) -> Iterator[None]:
 
 
 def erase_veterans(store: Store, job: EraseVeterans) -> Iterator[None]:
-    drop = partial(drop_veterans, account=job.account, names=job.names)
+    """Also the rules of someone who is forgotten, since a later campaign inherits those too."""
+
+    def drop(campaign: Campaign) -> bool:
+        had_rules = not job.names and _drop_rules(campaign, job.account)
+        return drop_veterans(campaign, account=job.account, names=job.names) or had_rules
+
     query = "SELECT id FROM campaigns WHERE rowid BETWEEN ? AND ? AND instr(document, ?)"
     for start in range(
         0, (store.sql.one("SELECT max(rowid) FROM campaigns") or 0) + 1, _CAMPAIGNS_AT_ONCE
@@ -69,10 +74,18 @@ def erase_veterans(store: Store, job: EraseVeterans) -> Iterator[None]:
                     store.campaigns.save(stored, due=stored.due, now=store.clock.now())
                     for point in store.history.undo_points(campaign):
                         store.history.keep(campaign, with_snapshots(point, drop))
+                    store.own_rules.drop_unused(campaign)
                     if not stored.campaign.player_with(job.account):
                         store.erasures.trace(campaign, pattern_for([], [job.account]))
             yield
         yield
+
+
+def _drop_rules(campaign: Campaign, author: str) -> bool:
+    theirs = [name for name, rule in campaign.own_rules.items() if rule.author == author]
+    campaign.own_rules = {n: rule for n, rule in campaign.own_rules.items() if n not in theirs}
+    campaign.rules = [name for name in campaign.rules if name not in theirs]
+    return bool(theirs)
 
 
 def erase_chats(store: Store, job: EraseChats) -> Iterator[None]:

@@ -9,16 +9,21 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import msgpack
+
 from sd_core.ports import Adapter, RateLimited, RetryLater, TooLarge, Undeliverable
 from sd_core.ports.backoff import Backoff
-from sd_core.runtime.step.attached import Fetched, Fitted, Flaw, Order
+from sd_core.runtime.step.attached import Fetched, Flaw, Found, Order, Parsed, parsed
 from sd_core.runtime.system.logs import log_fault
+from sd_core.runtime.system.processes import in_process
+from sd_core.runtime.system.watchdog import Stopped
 
 PATIENCE = 3.0
 """Seconds that a sender's later messages wait behind their file, to keep their order."""
 LONGEST_DOWNLOAD = 60.0
 """Seconds after which a file counts as missing."""
 _DOWNLOADS, _FITTINGS = 8, 2
+_LONGEST_PARSING = 10
 
 
 @dataclass
@@ -27,7 +32,7 @@ class _Errand:
 
     address: str
     sender: str
-    fetched: dict[Order, bytes | Fitted | Flaw] = field(default_factory=dict)
+    fetched: dict[Order, Found] = field(default_factory=dict)
     running: bool = False
     overdue: bool = False
 
@@ -89,15 +94,29 @@ class Fetcher:
             del self._latest[errand.sender]
         self._wake()
 
-    async def _fetch(self, adapter: Adapter, order: Order) -> bytes | Fitted | Flaw:
+    async def _fetch(self, adapter: Adapter, order: Order) -> Found:
         content = await self._download(adapter, order)
-        if isinstance(content, Flaw) or not order.as_picture:
+        if isinstance(content, Flaw) or not (order.as_picture or order.as_tables):
             return content
+        if order.as_tables:
+            return await self._parse(content)
         # Pillow is imported at the first picture, so that start-up stays quick.
         from sd_core.runtime.inbound.fitting import fit_in_process
 
         async with self._fittings:
             return await fit_in_process(content, self._folder)
+
+    async def _parse(self, content: bytes) -> Parsed | Flaw:
+        def work() -> bytes:
+            return msgpack.encode(parsed(content))
+
+        try:
+            async with self._fittings:
+                outcome = await in_process(work, _LONGEST_PARSING, self._folder, capped=True)
+        except (Stopped, OSError) as error:
+            log_fault("A rule's file could not be read", error)
+            return Flaw.MISSING
+        return msgpack.decode(outcome, type=Parsed)
 
     async def _download(self, adapter: Adapter, order: Order) -> bytes | Flaw:
         backoff = Backoff()

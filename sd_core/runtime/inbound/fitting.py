@@ -1,6 +1,5 @@
 """Makes the copy of a picture that is kept: upright, no larger than a page, and only its pixels."""
 
-import sys
 import warnings
 from io import BytesIO
 from math import sqrt
@@ -16,8 +15,6 @@ from sd_core.runtime.system.processes import in_process
 from sd_core.runtime.system.watchdog import Stopped
 
 LONGEST_SIDE = 1280
-MOST_MEMORY = 512 * 2**20
-"""Bytes that unpacking may take, beyond what the bot has."""
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP")
 """Pillow reads many more, and some of them by running another program."""
 _QUALITIES = (85, 70, 55)
@@ -27,11 +24,10 @@ _LONGEST_FITTING = 20
 
 async def fit_in_process(content: bytes, folder: Path) -> Fitted | Flaw:
     def work() -> bytes:
-        _limit_memory()
         return msgpack.encode(fit(content))
 
     try:
-        outcome = await in_process(work, _LONGEST_FITTING, folder)
+        outcome = await in_process(work, _LONGEST_FITTING, folder, capped=True)
     except (Stopped, OSError) as error:
         log_fault("A picture could not be read", error)
         return Flaw.DAMAGED if isinstance(error, Stopped) else Flaw.MISSING
@@ -77,14 +73,3 @@ def _compressed(page: Image.Image) -> Fitted:
     side = int(0.95 * max(page.size) * sqrt(LARGEST_PICTURE / jpeg.tell()))
     page.thumbnail((side, side), Image.Resampling.LANCZOS)
     return _compressed(page)
-
-
-def _limit_memory() -> None:
-    # Windows, where `play` fits pictures too, has no such module.
-    import resource
-
-    unit = 1 if sys.platform == "darwin" else 1024
-    most = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit + MOST_MEMORY
-    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    if hard == resource.RLIM_INFINITY or most < hard:
-        resource.setrlimit(resource.RLIMIT_DATA, (most, hard))

@@ -23,11 +23,12 @@ from sd_core.text.spans import excerpt, plain
 
 
 def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
-    address, registry = address_of(said), runner.options.registry
+    address = address_of(said)
     if said.room:
         # Anyone in the room could now use a code that was meant for one person.
         store.codes.void("iam", plain(said.text))
     loaded = which_campaign.likeliest(store, runner, said)
+    registry = runner.registry_of(loaded.campaign)
     said, result = _if_an_answer(store, runner, said, loaded) or said, None
     if not said.inert and (call := parse(registry, loaded.campaign.rules, said.text)):
         _close_questions(store, said, lists=True)

@@ -210,7 +210,7 @@ class Referee:
     def _fire(self, campaign: str, *, is_fatal: bool) -> Handled:
         loaded = self.runner.load(campaign)
         context = self.runner.context(loaded)
-        deadline = next_deadline(loaded.campaign, self.registry.rulebook(loaded.campaign.rules))
+        deadline = next_deadline(loaded.campaign, context.registry.rulebook(loaded.campaign.rules))
         if not deadline or deadline[0] > context.now:
             # Its rule has been uninstalled since the deadline was stored.
             deadlines.save(self.store, self.registry, loaded.stored, stepped=True)

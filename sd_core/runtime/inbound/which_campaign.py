@@ -83,7 +83,7 @@ def instead_of(store: Store, said: Message | Press, closed: str) -> Undecided | 
 
 def command_in(runner: StepRunner, loaded: Loaded, call: Call) -> tuple[Command | None, str]:
     """A command that is off in this campaign counts too, since another may have it on."""
-    registry = runner.registry
+    registry = runner.registry_of(loaded.campaign)
     rules = registry.rulebook(loaded.campaign.rules)
     try:
         found = find(rules, call, registry.languages[call.language].vocabulary(), addressed=False)

@@ -8,18 +8,19 @@ from tempfile import TemporaryFile
 from msgspec import msgpack
 
 from sd_core.api import Campaign, Chronicle, Entry
+from sd_core.engine.commands.own_rules import TRIAL
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.access import as_last_seen
-from sd_core.ports import File
+from sd_core.ports import File, Text
 from sd_core.runtime.outbound.spooled_entries import SpooledEntries
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import no_such
-from sd_core.runtime.store.outbox_items import QueuedFile
+from sd_core.runtime.store.outbox_items import Item, QueuedFile
 from sd_core.runtime.system import watchdog
 from sd_core.runtime.system.processes import in_process
 
-_LONGEST_STORY = 60
-"""Seconds to write a story, which grows with its campaign. Other files get the time of a step."""
+_LONGEST = {"story": 60, TRIAL: 300}
+"""Seconds. Other files get the time of a step."""
 
 
 async def make_file_in_process(data_dir: Path, registry: Registry, item: QueuedFile) -> File:
@@ -28,8 +29,19 @@ async def make_file_in_process(data_dir: Path, registry: Registry, item: QueuedF
     def make() -> bytes:
         return msgpack.encode(make_file(data_dir, registry, item))
 
-    seconds = _LONGEST_STORY if item.name == "story" else watchdog.LONGEST_STEP
-    return msgpack.decode(await in_process(make, seconds, data_dir), type=File)
+    seconds = _LONGEST.get(item.name, watchdog.LONGEST_STEP)
+    made = await in_process(make, seconds, data_dir, capped=item.name == TRIAL)
+    return msgpack.decode(made, type=File)
+
+
+def is_a_message(item: Item) -> bool:
+    """A trial is made as a file is, but what comes of it is told."""
+    return isinstance(item, QueuedFile) and item.name == TRIAL
+
+
+def message_in(file: File) -> Text:
+    text: Text = msgpack.decode(file.content, type=Text)
+    return text
 
 
 def make_file(data_dir: Path, registry: Registry, item: QueuedFile) -> File:
@@ -37,6 +49,9 @@ def make_file(data_dir: Path, registry: Registry, item: QueuedFile) -> File:
     with closing(Store(data_dir)) as store, TemporaryFile(dir=data_dir) as spool:
         store.sql("BEGIN")
         campaign, readable = _as_read_by(store, item.campaign, item.reader)
+        registry = registry.of(campaign, store.own_rules.text)
+        if item.name == TRIAL:
+            return _tried(store, registry, campaign, item.options[0], item.language)
         entries = SpooledEntries(readable, spool)
         store.sql("COMMIT")
         present, rules = (
@@ -56,6 +71,16 @@ def make_file(data_dir: Path, registry: Registry, item: QueuedFile) -> File:
         )
         document = registry.files[item.name](chronicle)
     return File("file", document.name, document.media_type, document.content)
+
+
+def _tried(store: Store, registry: Registry, campaign: Campaign, rule: str, language: str) -> File:
+    # The simulator is imported at the first trial, so that start-up stays quick.
+    from sd_core.simulation.trial import trial
+
+    texts = {r.id: store.own_rules.text(campaign.id, r.id) for r in campaign.own_rules.values()}
+    store.sql("COMMIT")
+    words = trial(registry, campaign, lambda _, text: texts[text], rule)
+    return File("file", TRIAL, "", msgpack.encode(registry.languages[language].present(words)))
 
 
 def _as_read_by(store: Store, campaign_id: str, reader: int) -> tuple[Campaign, Iterator[Entry]]:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from sd_core.ports import Adapter, Attachment, File, RateLimited, RetryLater, Undeliverable
 from sd_core.ports.backoff import Backoff
 from sd_core.runtime.outbound.attachments import LARGEST_FILE, as_file
-from sd_core.runtime.outbound.documents import make_file_in_process
+from sd_core.runtime.outbound.documents import is_a_message, make_file_in_process
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox_items import Item, QueuedFile, QueuedTalk, Rank, has_file
@@ -67,7 +67,7 @@ class Files:
         self._in_memory = 0
         self._small = asyncio.Semaphore(_SMALL_DOWNLOADS)
         self._large = asyncio.Semaphore(_LARGE_DOWNLOADS)
-        self._making = asyncio.Semaphore(2)
+        self._making, self._trying = asyncio.Semaphore(2), asyncio.Lock()
 
     def fetch(self, item: Item) -> Fetching:
         """The copies of one message get the same task."""
@@ -126,7 +126,7 @@ class Files:
     async def _make(self, item: QueuedFile) -> Spooled:
         store, registry, name = self._store, self._results.registry, item.name
         try:
-            async with self._making:
+            async with self._trying if is_a_message(item) else self._making:
                 return Spooled(await make_file_in_process(store.folder, registry, item), store)
         except Exception as error:
             owners = (each.name for each in registry.installed.values() if name in each.files)

@@ -25,6 +25,7 @@ class Renderer:
     def __init__(
         self, store: Store, registry: Registry, address: str, campaign: Campaign | None = None
     ) -> None:
+        registry = registry.of(campaign, store.own_rules.text) if campaign else registry
         self._store, self._registry = store, registry
         self._platform, self._campaign = platform_of(address), campaign
         self.language = language_at(store, registry, address, campaign.id if campaign else "")

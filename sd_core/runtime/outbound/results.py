@@ -126,9 +126,16 @@ class Results:
             note = text(left_behind(old.attachment, why))
             new = replace(old, text=old.text + note, attachment=None, stamp=new_key())
         else:
-            is_story = isinstance(old, QueuedFile) and old.name == "story"
-            words = phrase("story.failed" if is_story else "file.failed", campaign=old.campaign)
-            new = QueuedTalk(text=text(words), private=old.private, thread=old.thread)
+            name = old.name if isinstance(old, QueuedFile) else ""
+            key = f"{name}.failed" if name in ("story", "trial") else "file.failed"
+            self.tell_instead(waiting, text(phrase(key, campaign=old.campaign)))
+            return
+        with self._store.transaction(durable=False):
+            self._store.outbox.rewrite(Waiting(waiting.id, new, None, 0))
+
+    def tell_instead(self, waiting: Waiting, text: Text) -> None:
+        old = waiting.item
+        new = QueuedTalk(text=text, private=old.private, thread=old.thread, campaign=old.campaign)
         with self._store.transaction(durable=False):
             self._store.outbox.rewrite(Waiting(waiting.id, new, None, 0))
 

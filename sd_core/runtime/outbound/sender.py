@@ -19,6 +19,7 @@ from sd_core.ports import (
 )
 from sd_core.ports.backoff import Backoff
 from sd_core.runtime.outbound.batching import Action, Delivery
+from sd_core.runtime.outbound.documents import is_a_message, message_in
 from sd_core.runtime.outbound.files import Fetching, Files, Spooled
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.outbound.scheduler import Scheduler, Urgency
@@ -154,6 +155,9 @@ class OutboxSender:
         if isinstance(file, Undeliverable):
             why = "too_large" if isinstance(file, TooLarge) else "not_fetched"
             await until_written(lambda: self._results.without_file(address, waiting, why))
+        elif file and is_a_message(item):
+            text = message_in(file.read())
+            await until_written(lambda: self._results.tell_instead(waiting, text))
         elif file and self._files.has_room_for(file):
             return file
         else:

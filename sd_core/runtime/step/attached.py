@@ -9,7 +9,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from sd_core.api import Document, Picture, Refusal, Words, phrase
+from sd_core.api import Document, Picture, Problem, Refusal, Words, phrase
+from sd_core.config.pasted import as_json
 from sd_core.engine.step.context import Interrupted
 from sd_core.ports import Attachment
 from sd_core.runtime.store.pictures import MOST_PICTURES, Pictures, id_of
@@ -26,6 +27,7 @@ class Order(Struct, frozen=True):
     most: int
     """Bytes."""
     as_picture: bool = False
+    as_tables: bool = False
 
 
 class Fitted(Struct, frozen=True):
@@ -34,6 +36,20 @@ class Fitted(Struct, frozen=True):
     content: bytes
     width: int
     height: int
+
+
+class Parsed(Struct, frozen=True):
+    """A TOML file as JSON, or else its mistake."""
+
+    json: bytes = b""
+    mistake: str = ""
+
+
+def parsed(content: bytes) -> Parsed:
+    try:
+        return Parsed(as_json(content))
+    except Problem as problem:
+        return Parsed(mistake=str(problem))
 
 
 class Flaw(StrEnum):
@@ -46,7 +62,8 @@ class Flaw(StrEnum):
     TOO_MANY_PIXELS = "too_many_pixels"
 
 
-Fetched = Mapping[Order, bytes | Fitted | Flaw]
+Found = bytes | Fitted | Parsed | Flaw
+Fetched = Mapping[Order, Found]
 
 
 class NotFetched(Interrupted):
@@ -72,6 +89,13 @@ class AttachedFile(Struct):
         assert isinstance(content, bytes)
         return Document(self.attachment.name, self.attachment.media_type, content)
 
+    def tables(self, most: int) -> Document:
+        file = self._fetched(Order(self.attachment, most, as_tables=True))
+        assert isinstance(file, Parsed)
+        if file.mistake:
+            raise Problem(file.mistake)
+        return Document(self.attachment.name, "application/json", file.json)
+
     def picture(self) -> Picture:
         if self.attachment.kind not in ("image", "file"):
             raise Refusal(f"attached.{Flaw.NOT_A_PICTURE}")
@@ -81,7 +105,7 @@ class AttachedFile(Struct):
         assert isinstance(copy, Fitted)
         return Picture(id_of(copy.content), copy.width, copy.height, self.attachment.spoiler)
 
-    def _fetched(self, order: Order) -> bytes | Fitted:
+    def _fetched(self, order: Order) -> bytes | Fitted | Parsed:
         found = self.fetched.get(order)
         if not order.attachment.source:
             found = Flaw.MISSING

@@ -12,4 +12,5 @@ class GameOptions(Struct, frozen=True, kw_only=True):
     default_rules: list[str]
     anyone_may_start: bool = True
     solo: bool = True
+    own_rules: str = "zm"
     operators: frozenset[str] = frozenset()

@@ -43,6 +43,7 @@ def persist(store: Store, context: RequestContext, loaded: Loaded, result: Resul
     if campaign.id:
         _save_history(store, context, result)
         _save_campaign(store, context, loaded, result)
+        _save_own_rules(store, context, result)
         _note_a_newcomer(store, context, loaded, campaign)
         if campaign.phase is Phase.OVER and not loaded.was_over:
             log.info("Campaign %s has ended.", campaign.id)
@@ -95,6 +96,13 @@ def _save_history(store: Store, context: RequestContext, result: Result) -> None
         erase_words(store, context.registry, result.campaign, effects.erased, effects.erased_truths)
     for source in result.effects.unsent:
         store.outbox.erase(source)
+
+
+def _save_own_rules(store: Store, context: RequestContext, result: Result) -> None:
+    if context.new_texts and result.accepted:
+        for text in context.new_texts.values():
+            store.own_rules.add(result.campaign.id, text)
+        store.own_rules.drop_unused(result.campaign.id)
 
 
 def _note_a_newcomer(

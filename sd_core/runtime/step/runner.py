@@ -52,6 +52,9 @@ class StepRunner:
         rules = self._store.rooms.last_rules(room) or self.options.default_rules
         return Loaded(StoredCampaign(Campaign(id="", rules=rules)))
 
+    def registry_of(self, campaign: Campaign) -> Registry:
+        return self.registry.of(campaign, self._store.own_rules.text)
+
     def load_in(self, room: Room) -> Loaded:
         return self.load(self._store.rooms.campaign_in(room), room.id)
 
@@ -62,7 +65,9 @@ class StepRunner:
         """With no input, it is for a deadline or a look at the game."""
         store = self._store
         context = RequestContext(
-            registry=self.options.registry,
+            registry=self.registry_of(loaded.campaign),
+            stored_text=store.own_rules.text,
+            own_rules_for=self.options.own_rules,
             past=store.history,
             dice=self._dice,
             usage=self._usage,

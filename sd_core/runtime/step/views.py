@@ -39,9 +39,10 @@ def menu(
 
 def board(store: Store, runner: StepRunner, room: str) -> Board | None:
     """None for a solo game's chat too, where the latest message already shows the game."""
-    loaded, registry = runner.load(store.rooms.campaign_at(room)), runner.options.registry
+    loaded = runner.load(store.rooms.campaign_at(room))
     if not loaded.id or store.rooms.is_closed(room) or store.people.is_account(room):
         return None
+    registry = runner.registry_of(loaded.campaign)
     try:
         with time_limit():
             words = views.board(runner.context(loaded), loaded.campaign)

@@ -14,6 +14,7 @@ from sd_core.runtime.store.messages import Messages
 from sd_core.runtime.store.offers import Offers
 from sd_core.runtime.store.outbox import Outbox
 from sd_core.runtime.store.outbox_items import Item
+from sd_core.runtime.store.own_rules import OwnRules
 from sd_core.runtime.store.people import People
 from sd_core.runtime.store.pictures import Pictures
 from sd_core.runtime.store.presence import Presence
@@ -57,6 +58,7 @@ class Store:
         self.campaigns = Campaigns(sql)
         self.history = History(sql)
         self.pictures = Pictures(sql)
+        self.own_rules = OwnRules(sql)
         self.rooms = Rooms(sql)
         self.people = People(sql)
         self.languages = Languages(sql)

@@ -12,7 +12,7 @@ def save(
     store: Store, registry: Registry, stored: StoredCampaign, *, stepped: bool = False
 ) -> None:
     campaign, now = stored.campaign, store.clock.now()
-    rules = registry.rulebook(campaign.rules)
+    rules = registry.of(campaign, store.own_rules.text).rulebook(campaign.rules)
     update_deadlines(campaign, rules, now, watched=store.rooms.is_watched(campaign.id))
     deadline = next_deadline(campaign, rules)
     store.campaigns.save(stored, due=deadline[0] if deadline else None, now=now, stepped=stepped)

@@ -89,6 +89,16 @@ CREATE TRIGGER drop_picture AFTER UPDATE OF picture ON history WHEN old.picture 
     DELETE FROM pictures WHERE campaign = old.campaign AND id = old.picture AND NOT EXISTS (
         SELECT 1 FROM history WHERE campaign = old.campaign AND picture = old.picture); END;
 
+-- The JSON of each rule or deck that was added in the chat. `id` is its hash.
+CREATE TABLE own_rules (
+    campaign TEXT NOT NULL,
+    id TEXT NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (campaign, id)
+);
+CREATE TRIGGER forget_own_rules AFTER DELETE ON campaigns BEGIN
+    DELETE FROM own_rules WHERE campaign = old.id; END;
+
 -- What /undo and /amend go back to.
 CREATE TABLE undo_points (
     campaign TEXT NOT NULL,

@@ -8,6 +8,7 @@ import asyncio
 import multiprocessing
 import os
 import signal
+import sys
 import traceback
 from collections.abc import Callable
 from multiprocessing.process import BaseProcess
@@ -18,14 +19,20 @@ from typing import IO
 
 from sd_core.runtime.system.watchdog import Stopped
 
+MOST_MEMORY = 512 * 2**20
+"""Bytes that capped work may take, beyond what the bot has."""
 _RAISED = 70
 """The exit status of a child that has written a traceback in place of a result."""
 
 
-async def in_process(work: Callable[[], bytes], seconds: float, folder: Path) -> bytes:
+async def in_process(
+    work: Callable[[], bytes], seconds: float, folder: Path, *, capped: bool = False
+) -> bytes:
     """Raises `Stopped` if the work fails or takes too long. Its result passes through `folder`."""
     with TemporaryFile(dir=folder) as outcome:
-        child = multiprocessing.get_context("fork").Process(target=_run, args=(work, outcome))
+        child = multiprocessing.get_context("fork").Process(
+            target=_run, args=(work, outcome, capped)
+        )
         child.start()
         try:
             await asyncio.wait_for(_end_of(child), seconds)
@@ -51,11 +58,13 @@ async def _end_of(child: BaseProcess) -> None:
         loop.remove_reader(child.sentinel)
 
 
-def _run(work: Callable[[], bytes], outcome: IO[bytes]) -> None:
+def _run(work: Callable[[], bytes], outcome: IO[bytes], capped: bool) -> None:
     # Or a signal to this process would reach the bot's event loop.
     signal.set_wakeup_fd(-1)
     Thread(target=_end_with_parent, daemon=True).start()
     try:
+        if capped:
+            _limit_memory()
         written, status = work(), 0
     except BaseException as error:
         # Not its message, which may quote a player.
@@ -72,3 +81,14 @@ def _end_with_parent() -> None:
     assert parent
     parent.join()
     os._exit(1)
+
+
+def _limit_memory() -> None:
+    # Windows, where `play` fits pictures too, has no such module.
+    import resource
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    most = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit + MOST_MEMORY
+    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    if hard == resource.RLIM_INFINITY or most < hard:
+        resource.setrlimit(resource.RLIMIT_DATA, (most, hard))

@@ -17,8 +17,8 @@ WRITTEN_BY_PEOPLE = re.compile(
     r"\b(ann|bob|cat|zed|table|attic|Nadia|Rex|June|Dot|Nobody|(Extra|Renamed)\d+"
     r"|try|[Ss]till here|number \d+|Hush|Rain)\b"
 )
-# Dice notation, and lines with a code.
-THE_SAME_EVERYWHERE = re.compile(r"\b\d*d\d+\b|/(link|iam) \w+-[\w-]+")
+# Dice notation, lines with a code, and a house rule's TOML.
+THE_SAME_EVERYWHERE = re.compile(r"\b\d*d\d+\b|/(link|iam) \w+-[\w-]+|(?s:/rules add \[.*\})")
 
 
 @pytest.fixture

@@ -108,6 +108,6 @@ def test_other_formats_are_turned_upright_too(kind):
 async def test_unpacking_has_a_cap_on_memory(tmp_path, monkeypatch):
     content = saved(Image.new("P", (7000, 7000)), "GIF")
     assert (await fitting.fit_in_process(content, tmp_path)).width == fitting.LONGEST_SIDE
-    monkeypatch.setattr(fitting, "MOST_MEMORY", 0)
+    monkeypatch.setattr("sd_core.runtime.system.processes.MOST_MEMORY", 0)
     monkeypatch.setattr("resource.getrusage", lambda _: SimpleNamespace(ru_maxrss=1))
     assert await fitting.fit_in_process(content, tmp_path) is Flaw.TOO_MANY_PIXELS

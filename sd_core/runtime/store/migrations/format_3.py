@@ -36,6 +36,14 @@ CREATE TRIGGER erase_picture AFTER DELETE ON history WHEN old.picture IS NOT NUL
 CREATE TRIGGER drop_picture AFTER UPDATE OF picture ON history WHEN old.picture IS NOT NULL BEGIN
     DELETE FROM pictures WHERE campaign = old.campaign AND id = old.picture AND NOT EXISTS (
         SELECT 1 FROM history WHERE campaign = old.campaign AND picture = old.picture); END;
+CREATE TABLE own_rules (
+    campaign TEXT NOT NULL,
+    id TEXT NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (campaign, id)
+);
+CREATE TRIGGER forget_own_rules AFTER DELETE ON campaigns BEGIN
+    DELETE FROM own_rules WHERE campaign = old.id; END;
 ALTER TABLE accounts ADD COLUMN chosen TEXT;
 ALTER TABLE accounts ADD COLUMN zone TEXT;
 CREATE TABLE refused (

@@ -1,0 +1,209 @@
+"""`/rules add`, `/rules remove` and `/rules try`: a table's own rules and decks."""
+
+import json
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from sd_core.api import (
+    TABLE,
+    Ask,
+    Campaign,
+    Choice,
+    Problem,
+    Refusal,
+    RuleSwitched,
+    Use,
+    Variant,
+    Who,
+    command,
+    lines,
+    phrase,
+    plain,
+    term,
+)
+from sd_core.api.model import OwnRule
+from sd_core.api.words import clipped
+from sd_core.config.pasted import as_json
+from sd_core.engine.commands.setup import named_rule, switch
+from sd_core.engine.installed.own_rules import id_of
+from sd_core.engine.installed.registry import Registry
+from sd_core.engine.installed.validation import validate
+from sd_core.engine.step.context import StepContext
+from sd_core.engine.step.draft import Draft, FileOrder
+
+LARGEST_FILE, MOST_BYTES, MOST_RULES = 600_000, 1_000_000, 20
+"""The last two are for all that one campaign has."""
+TRIAL = "trial"
+"""The name under which a trial is ordered, like a file."""
+_LONGEST_CAUSE, _MOST_SENTENCES = 600, 8
+_EXAMPLE = """/rules add [starving]
+[[starving.triggers]]
+on = "tick"
+if = { supplies = 0 }
+then = { fear = 1 }"""
+
+
+@command("rules add", "TEXT", who=Who.ZM_OR_ADMIN, prose=True)
+def add_rules(step: Draft[StepContext], text: str) -> None:
+    _require_permission(step)
+    step.limit("rules add", 30, 60)
+    with _refusing_mistakes():
+        added = _written(step, text)
+        own = step.campaign.own_rules | added
+        _require_room(step, own)
+        registry, rules = _checked(step, own, added)
+    results = [
+        phrase(
+            "own.replaced" if name in step.context.registry.installed else "own.added",
+            rule=name if registry.installed[name].source else registry.installed[name].about,
+        )
+        for name in added
+    ]
+    switch(step, rules, lines(*results), own=own)
+    for name in added:
+        if (rule := registry.installed[name]).source:
+            _drop_counters(step.campaign, name, keep=[each.name for each in rule.counters])
+        step.emit(RuleSwitched(name, on=True), None, to=TABLE)
+    _read_back(step, [registry.installed[name] for name in added])
+
+
+@command("rules remove", "NAME", who=Who.ZM_OR_ADMIN)
+def remove_rule(step: Draft[StepContext], text: str) -> None:
+    _require_permission(step)
+    campaign = step.campaign
+    if not campaign.own_rules:
+        raise Refusal("own.none")
+    if not text:
+        choices = (Choice(name, "/rules remove", arguments=name) for name in campaign.own_rules)
+        raise Ask(phrase("rules.which", switch="remove"), choices)
+    if (name := named_rule(step, text, "remove")) not in campaign.own_rules:
+        raise Refusal("own.not_own", rule=term("rule", name))
+    own = {other: each for other, each in campaign.own_rules.items() if other != name}
+    rules = [each for each in campaign.rules if each != name]
+    step.context.registry.require_all(rules)
+    with _refusing_mistakes():
+        _registry(step, own, rules)
+    if name in campaign.rules:
+        step.emit(RuleSwitched(name, on=False), None, to=TABLE)
+    switch(step, rules, phrase("own.removed", rule=name), own=own)
+    _drop_counters(campaign, name)
+
+
+@command("rules try", "NAME", who=Who.ZM_OR_ADMIN)
+def try_rule(step: Draft[StepContext], text: str) -> None:
+    _require_permission(step)
+    name, registry = named_rule(step, text, "try"), step.context.registry
+    rule = registry.installed[name]
+    if rule.base or rule.replaces_zm or not registry.zm_rule:
+        raise Refusal("trial.impossible", rule=term("rule", name))
+    registry.switched_on(registry.switched_on(step.rules.names, name), registry.zm_rule)
+    step.limit("rules try", 5, 300)
+    step.answer(phrase("trial.begun", rule=term("rule", name)))
+    step.effects.files.append(FileOrder(TRIAL, "", (name,), everywhere=False, reader=0))
+
+
+def _require_permission(step: Draft[StepContext]) -> None:
+    allowed = step.context.own_rules_for
+    if allowed == "nobody" or (allowed == "admins" and not step.context.admin):
+        raise Refusal(f"own.for_{allowed}")
+
+
+@contextmanager
+def _refusing_mistakes() -> Iterator[None]:
+    try:
+        yield
+    except Problem as problem:
+        cause = str(problem).replace("house_rules.", "")
+        raise Refusal("own.mistake", cause=clipped(cause, _LONGEST_CAUSE)) from None
+
+
+def _written(step: Draft[StepContext], text: str) -> dict[str, OwnRule]:
+    """Each rule or deck that the message brings, by name. Their texts wait in the context."""
+    if file := None if "=" in text else step.attached_tables(LARGEST_FILE):
+        tables = json.loads(file.content)
+    else:
+        text = text or (plain(step.replied.text) if step.replied else "")
+        tables = json.loads(as_json(text.encode())) if "=" in text else {}
+    stem = PurePosixPath(file.name).stem if file else ""
+    forms = sorted(step.context.registry.forms.values(), key=lambda form: form.last_resort)
+    form, parts = next(((f, p) for f in forms if (p := f.split(tables, stem))), (None, {}))
+    if not form:
+        raise Refusal("own.how", example=_EXAMPLE)
+    if len(parts) > MOST_RULES:
+        raise Refusal("own.too_many", most=MOST_RULES)
+    assert step.sender
+    texts = {name: json.dumps(part, ensure_ascii=False).encode() for name, part in parts.items()}
+    step.context.new_texts |= {id_of(each): each for each in texts.values()}
+    return {name: OwnRule(form.kind, id_of(t), step.sender.account) for name, t in texts.items()}
+
+
+def _require_room(step: Draft[StepContext], own: dict[str, OwnRule]) -> None:
+    if len(own) > MOST_RULES:
+        raise Refusal("own.too_many", most=MOST_RULES)
+    texts = (step.context.text_of(step.campaign.id, each.id) or b"" for each in own.values())
+    if sum(map(len, texts)) > MOST_BYTES:
+        raise Refusal("own.too_large", most=MOST_BYTES // 1000)
+
+
+def _checked(
+    step: Draft[StepContext], own: dict[str, OwnRule], added: Collection[str]
+) -> tuple[Registry, list[str]]:
+    """With the rules that are on once these are."""
+    rules = list(dict.fromkeys([*step.campaign.rules, *added]))
+    registry = _registry(step, own, rules)
+    for name in added:
+        if fault := registry.faults.get(name):
+            raise Problem(fault)
+        rule = registry.installed[name]
+        try:
+            validate(rule, registry.always)
+        except ValueError as error:
+            raise Problem(f"{name}: {error}.") from None
+        for word in (each.name for each in rule.commands):
+            meant = step.context.language.vocabulary().english("command", word)
+            if meant != word and meant in step.rules.commands:
+                raise Problem(f"{name}: /{word} is taken. Give the action another name.")
+        registry.switched_on(rules, name)
+    return registry, rules
+
+
+def _registry(step: Draft[StepContext], own: dict[str, OwnRule], rules: list[str]) -> Registry:
+    """Raises the `Problem` of a rule that this change would break."""
+    context = step.context
+    would_be = replace(step.campaign, own_rules=own, rules=rules)
+    registry = context.registry.of(would_be, context.text_of)
+    for name, fault in registry.faults.items():
+        if name not in context.registry.faults:
+            raise Problem(fault)
+    return registry
+
+
+def _drop_counters(campaign: Campaign, rule: str, keep: Collection[str] = ()) -> None:
+    for values in (campaign.counters, *(each.counters for each in campaign.survivors)):
+        for key in list(values):
+            owner, _, name = key.rpartition(".")
+            if owner == rule and name not in keep:
+                del values[key]
+
+
+def _read_back(step: Draft[StepContext], rules: list[Variant]) -> None:
+    """So that its writer sees at once how it was understood."""
+    said = islice((each for rule in rules for each in rule.sentences()), _MOST_SENTENCES)
+    choices = [
+        Choice(
+            phrase(f"own.{way}", rule=rule.name),
+            f"/rules {way}",
+            None,
+            Use.EACH,
+            arguments=rule.name,
+        )
+        for rule in rules[:2]
+        for way in ("try", "show")
+        if rule.source
+    ]
+    if choices:
+        step.answer(lines(*said), choices)
