@@ -184,7 +184,7 @@ class Director:
             phrase("director.route.at", place=place.words("title")) if place else "",
             phrase("director.scene.guests", names=listed(guests)) if guests else "",
             phrase("director.scene.rescue", day=game.rescue_day),
-            "" if scene.asks else phrase("director.scene.status", name=name),
+            "" if scene.asks else phrase("director.scene.whose", name=name),
         ]
         return joined(parts, " ")
 

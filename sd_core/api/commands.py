@@ -93,7 +93,7 @@ class Command(Struct, frozen=True):
     prose: bool = False
     acts: bool = True
     only_reads: Callable[[Any, str], bool] | None = None
-    confides: Callable[["Step", str], bool] | None = None
+    confides: Callable[[Any, str], bool] | None = None
     """If given, `Which.WRITING` asks only about the texts that it is true of."""
 
     def writes(self, step: "Step", text: str) -> bool:
@@ -121,7 +121,7 @@ def command(
     prose: bool = False,
     acts: bool = True,
     only_reads: Callable[[S, str], bool] | None = None,
-    confides: Callable[["Step", str], bool] | None = None,
+    confides: Callable[[S, str], bool] | None = None,
 ) -> Callable[[Callable[[S, str], None]], Command]:
     """Makes a command of a function that takes the step and the text after the command's name.
 

@@ -17,6 +17,7 @@ from collections import defaultdict
 from contextlib import redirect_stdout, suppress
 from importlib import import_module
 from importlib.metadata import distribution
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -141,12 +142,14 @@ def command_line(*path):
 
 def configuration(sections):
     """Puts nonsense in each place in turn. The bot's refusal lists what it knows there."""
-    for path in {leaf[:end] for leaf, _ in leaves(sections) for end in range(len(leaf) + 1)}:
+    paths = {leaf[:end] for leaf, _ in leaves(sections) for end in range(len(leaf) + 1)}
+    for path, value in product(paths, ({}, 1)):
         holder = changed = json.loads(json.dumps({"config": sections}))
         *parents, last = "config", *path
         for key in parents:
             holder = holder[key]
-        holder[last] = holder[last] | {NONSENSE: {}} if isinstance(holder[last], dict) else NONSENSE
+        is_table = isinstance(holder[last], dict)
+        holder[last] = holder[last] | {NONSENSE: value} if is_table else NONSENSE
         if words := known(changed["config"]):
             yield ".".join(key for key in (*parents, last) if isinstance(key, str)), words
     for name in sections:

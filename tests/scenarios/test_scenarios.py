@@ -44,6 +44,7 @@ def field(answer, key):
         [state] = (
             s for whole, s in state["survivors"].items() if name in (whole, whole.split()[0])
         )
+    state = state.get("counters", {}) | state
     return ",".join(sorted(state[key])) if isinstance(state[key], list) else state[key]
 
 

@@ -57,3 +57,8 @@ def play_the_ferry(table):
 def story(table, form="html", *, who="zed", room="table"):
     [sent] = (s for s in table.say(who, f"/story {form}", room=room).sent if s.parcel.file)
     return sent.parcel.file.content.decode()
+
+
+def chapters(book):
+    """A Markdown book up to the survivors' endings, which quote what they did once more."""
+    return book.partition("## The survivors")[0]

@@ -65,10 +65,14 @@ def test_no_phrase_is_unused(path):
     ] == []
 
 
+HOUSE_ACTIONS = ("rearm", "bandage", "refuel")
+
+
 def test_every_command_modifier_and_setting_is_described_and_no_other():
     variants = every_rule()
     declared = {
-        *(command.help_key for each in variants for command in each.commands),
+        # A house rule's action is described in the rule's own file.
+        *(c.help_key for each in variants for c in each.commands if c.name not in HOUSE_ACTIONS),
         *(f"modifiers.{modifier.word}" for each in variants for modifier in each.modifiers),
         *(f"settings.{setting.key}" for each in variants for setting in each.settings),
     }

@@ -52,6 +52,9 @@ FITTING = {
     "/scenario": (DIRECTED[:1], "zed"),
     "/scene": (DIRECTED, "zed"),
     "/take": (DIRECTED, "zed"),
+    "/rearm": (["zed: /rules on ammo", "ann: /risk gun: fire"], "ann"),
+    "/bandage": (["zed: /rules on wounds", "ann: /risk run"], "ann"),
+    "/refuel": (["zed: /rules on vehicle", "zed: /fix fuel 1"], "ann"),
 }
 
 
@@ -73,6 +76,7 @@ def test_each_example_in_the_help_is_accepted_in_a_fitting_game(party, example):
 
 
 def test_every_command_has_help_that_shows_its_examples(party):
+    play(party, "zed: /rules on ammo", "zed: /rules on wounds", "zed: /rules on vehicle")
     on = [rule for rule in every_rule() if rule.name not in ("forum", "director", "ideas")]
     for command in (each for rule in on for each in rule.commands):
         for name in (command.name, *command.aliases):

@@ -75,10 +75,10 @@ def test_a_game_full_of_undoing_can_be_told_and_moved(rules, seed, tmp_path):
         for line in ("/story md", "/recap", "/stats"):
             assert table.say(table.campaign.zombie_master.name, line).ok
         export = take_out(store, table.campaign.id)
-        export.history = list(export.history)
+        export.history, export.pictures = list(export.history), list(export.pictures)
     write_export(export, tmp_path / "export.json")
     with read_export(tmp_path / "export.json") as again:
-        again.history = list(again.history)
+        again.history, again.pictures = list(again.history), list(again.pictures)
     assert again == export
 
 

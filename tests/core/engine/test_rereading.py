@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.lines import answered, game_of, play, refused
-from tests.support.story import write
+from tests.support.story import chapters, write
 
 DEEPEST_UNDO = 20
 """As docs/limits.md states it."""
@@ -10,7 +10,7 @@ FIVE = [1, 5, 1, 1, 1, 1]
 
 def book(table):
     [file] = [sent.parcel.file for sent in play(table, "zed: /story md").sent if sent.parcel.file]
-    return file.content.decode()
+    return chapters(file.content.decode())
 
 
 @pytest.mark.parametrize("steps", [1, DEEPEST_UNDO])

@@ -17,8 +17,10 @@ WRITTEN_BY_PEOPLE = re.compile(
     r"\b(ann|bob|cat|zed|table|attic|Nadia|Rex|June|Dot|Nobody|(Extra|Renamed)\d+"
     r"|try|[Ss]till here|number \d+|Hush|Rain)\b"
 )
-# Dice notation, lines with a code, and a house rule's TOML.
-THE_SAME_EVERYWHERE = re.compile(r"\b\d*d\d+\b|/(link|iam) \w+-[\w-]+|(?s:/rules add \[.*\})")
+# Dice notation, durations, zones, lines with a code, and a house rule's TOML.
+THE_SAME_EVERYWHERE = re.compile(
+    r"\b\d*d\d+\b|\b\d+d\b|Europe/Berlin|/(link|iam) \w+-[\w-]+|(?s:/rules add \[.*\})"
+)
 
 
 @pytest.fixture

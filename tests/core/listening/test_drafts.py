@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.lines import play
-from tests.support.story import edit, story, write
+from tests.support.story import chapters, edit, story, write
 
 DRAFT, PAGE = "/diary Cold nigth.", "/diary Cold night, and no fire.\ntruth: they hate cold"
 
@@ -30,7 +30,7 @@ def test_a_longer_page_earns_and_takes_the_drafts_place(party, room, by_edit):
     nadia = party.survivor("Nadia")
     assert (nadia.fear, nadia.entries, len(party.campaign.truths)) == (2, 2, 1)
     text = book(party)
-    assert text.count("no fire") == 1
+    assert chapters(text).count("no fire") == 1
     assert "nigth" not in text
 
 

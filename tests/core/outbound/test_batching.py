@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from sd_core.ports import Span, Style, Undeliverable, utf16_length
+from tests.support.bot import eventually
 
 pytestmark = pytest.mark.usefixtures("bridged")
 
@@ -105,6 +106,7 @@ async def test_a_file_is_never_merged_and_keeps_its_place(red, blue, blue_waits)
         await red.say("zed", "before")
         await red.share("zed", "map.png", b"map", "map")
         await red.say("zed", "after")
+    await eventually(lambda: "Zed: after" in blue.texts())
     assert blue.texts() == ["Zed: before", "Zed: map", "Zed: after"]
 
 

@@ -232,7 +232,8 @@ def test_a_plugin_can_parse_messages_of_its_own(playing):
     ],
 )
 def test_the_second_rule_to_claim_something_is_refused_naming_both(playing, claim, what):
-    table = playing(rule("radio", **claim), rule("piano", **claim))
+    other = {"run": lambda step, text: None} if "run" in claim else claim
+    table = playing(rule("radio", **claim), rule("piano", **other))
     heard = table.say("zed", "/rules on piano")
     assert heard.ok is False
     assert f"piano and radio both claim the {what}" in heard.text

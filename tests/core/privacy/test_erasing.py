@@ -5,7 +5,7 @@ import pytest
 from sd_core.ports import Deletion
 from tests.support.lines import play, refused
 from tests.support.privacy import begin, dm, found_in
-from tests.support.story import story, write
+from tests.support.story import chapters, story, write
 
 WORDS = "the quokka ate my maps"
 
@@ -72,7 +72,7 @@ def test_a_truth_that_was_added_later_is_struck_alone(road):
 
 def test_the_same_words_by_someone_else_stay(road):
     play(road, f"bob: /risk {WORDS}", f"bob: /say {WORDS}", f"ann: /risk {WORDS}", "ann: /strike")
-    assert story(road, "md").count(WORDS) == 2
+    assert chapters(story(road, "md")).count(WORDS) == 2
 
 
 def test_an_undone_page_can_be_struck(road, data):

@@ -97,7 +97,8 @@ def test_a_borrowed_name_erases_nothing_of_anyone_elses(road):
     before = story(road, "md")
     forget_me(road, "ann")
     after = story(road, "md")
-    assert [after.count(each) for each in ("the gate is shut", "“the gate”")] == [1, 1]
+    assert "the gate is shut" in after
+    assert after.count("the gate") == before.count("the gate")
     assert after.count("Rex") == before.count("Rex") > 0
     assert "Salt Road" in road.say("bob", "/status").text
 

@@ -89,7 +89,9 @@ def test_a_space_after_the_prefix_is_forgiven_only_before_an_exact_name(party):
     for line in ("! rolll 2d6", "! what a night", "! no way", "!\nroll"):
         heard, in_private = party.say("ann", line), party.say("ann", line, room="dm")
         assert (heard.ok, heard.sent, in_private.ok) == (None, [], None)
-        assert "reached nobody" in in_private.to("ann")
+        assert ("Did you mean /roll?" if "rolll" in line else "reached nobody") in in_private.to(
+            "ann"
+        )
 
 
 @pytest.mark.parametrize(
@@ -138,15 +140,15 @@ def test_a_misspelt_type_on_a_sheet_is_guessed(party):
 def test_gear_that_may_be_a_verb_counts_and_gets_a_hint(party):
     heard = party.say("ann", "/risk gun the engine", dice=[1, 4, 1, 1, 1, 1])
     assert heard.outcome == "success"
-    assert "/amend plain" in heard.text
-    assert party.press("zed", "/amend plain").outcome == "failure"
+    assert "/amend Nadia Voss plain" in heard.text
+    assert party.press("zed", "/amend Nadia Voss plain").outcome == "failure"
 
 
 @pytest.mark.parametrize("ending", ["alone", "with Rex", "supplies 1", "gun"])
 def test_a_modifier_after_the_description_does_not_count_and_gets_a_hint(party, ending):
     heard = play(party, f"ann: /risk climb the fence {ending}.")
     assert (len(heard.dice), party.campaign.supplies) == (6, 3)
-    assert f"/amend {ending}" in heard.text
+    assert f"/amend Nadia Voss {ending}" in heard.text
     assert len([each for each in heard.choices() if each.startswith("/amend")]) == 1
 
 
@@ -177,9 +179,10 @@ def test_a_house_rule_keeps_a_weapons_name(tmp_path):
     table.close()
 
 
-def test_an_inflected_name_after_with_gets_a_hint(table):
+def test_an_inflected_name_after_with_is_read(table):
     table.begin("forum", ann="fast Надя", bob="strong Rex")
     play(table, "zed: /language ru")
-    assert "/amend with Надя" in play(table, "bob: /риск с Надей: держу дверь").choices()
-    assert "/amend with Надя" not in play(table, "bob: /риск с надеждой бегу").choices()
+    named = play(table, "bob: /риск с Надей: держу дверь").text
+    assert ("держу дверь" in named, "Надей" in named) == (True, False)
+    assert "с надеждой бегу" in play(table, "bob: /риск с надеждой бегу").text
     assert re.search(r"по \d+,\d на", answered(table, "bob: /stats"))

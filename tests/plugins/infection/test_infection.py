@@ -89,11 +89,15 @@ def test_infections_rest_and_are_kept_while_the_rule_is_off(secret):
 def test_after_a_failure_the_zm_is_offered_kill_infect_and_fear_out_of_the_tables_sight(party):
     heard = play(party, "bob: /risk run")
     assert sorted(heard.choices("zed")) == ["/fear Rex", "/infect Rex", "/kill Rex"]
-    assert not any("Rex" in choice for choice in heard.choices())
+    assert not set(heard.choices("zed")) & set(heard.choices())
     assert not party.press("zed", "/infect Rex", room="dm").text
     assert infected(party) == ["Rex"]
 
 
 def test_without_the_rule_infection_is_not_offered(party):
     heard = play(party, "zed: /rules off infection", "bob: /risk run")
-    assert {choice for choice in heard.choices() if "Rex" in choice} == {"/fear Rex", "/kill Rex"}
+    assert {choice for choice in heard.choices() if "Rex" in choice} == {
+        "/amend Rex off-type",
+        "/fear Rex",
+        "/kill Rex",
+    }
