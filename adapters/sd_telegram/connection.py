@@ -3,9 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
 from http import HTTPStatus
-from ssl import SSLContext
 from typing import Any
 
 import httpx
@@ -31,7 +29,7 @@ class Connection(HTTPXRequest):
 
     def __init__(self, proxy: Proxy | None, timeout: float) -> None:
         self._proxy = proxy
-        self._options: dict[str, Any] = {"verify": _certificates(), "trust_env": False}
+        self._options: dict[str, Any] = {"verify": httpx.create_ssl_context(), "trust_env": False}
         if proxy:
             self._options |= {"proxy": proxy.url, "event_hooks": {"request": [_limit_handshake]}}
         super().__init__(
@@ -90,9 +88,3 @@ async def _limit_handshake(request: httpx.Request) -> None:
             timers.pop().cancel()
 
     request.extensions["trace"] = trace
-
-
-@cache
-def _certificates() -> SSLContext:
-    """All clients share them, because each copy takes about a megabyte."""
-    return httpx.create_ssl_context()
