@@ -27,10 +27,6 @@ ROOMS_IN_A_ROUND = 10
 _NOTICEABLE = 10
 """A room that waits only because the bot is busy is told so once this many commands wait."""
 _LONGEST_SLEEP = 0.02
-_STILL_ARRIVING, _CHECK_EVERY = 10, 0.1
-"""A flood is still arriving while this many commands are held in this many seconds."""
-_LONGEST_DELAY = 0.5
-"""Seconds after which a round begins anyway, because a quiet room's command may be held too."""
 _SAME_FLOOD = 60
 """Seconds without a flood after which a room is warned again."""
 
@@ -44,7 +40,7 @@ class Floodgate:
         """`adapter` waits until it is listening."""
         self._referee, self._store = referee, referee.store
         self.meter = meter.Meter()
-        self._holding, self._held = asyncio.Event(), 0
+        self._holding = asyncio.Event()
         self._told: dict[tuple[str, str], float] = {}
         self._fetcher = Fetcher(adapter, self._holding.set, self._store.folder)
         self._behind_a_file: set[tuple[str, str]] = set()
@@ -85,7 +81,7 @@ class Floodgate:
     async def _release_in_rounds(self, platform: str, settled: Callable[[], None]) -> None:
         held, fetcher, queue = self._store.held, self._fetcher, list[str]()
         while True:
-            await self._until_quiet()
+            self._holding.clear()
             waiting = {each for each in held.addresses() if platform_of(each) == platform}
             queue = [each for each in queue if each in waiting] + sorted(waiting - set(queue))
             turns = Counter[str]()
@@ -108,7 +104,7 @@ class Floodgate:
             self._behind_a_file = {each for each in self._behind_a_file if held.count_from(*each)}
             if not queue:
                 await self._holding.wait()
-            await asyncio.sleep(1 / meter.PACE - _CHECK_EVERY)
+            await asyncio.sleep(1 / meter.PACE)
 
     def _run_held(self, number: int, address: str, sender: str) -> None:
         try:
@@ -117,15 +113,6 @@ class Floodgate:
         except NotFetched as wanted:
             self._behind_a_file.add((address, sender))
             self._fetcher.start(number, address, sender, wanted.order)
-
-    async def _until_quiet(self) -> None:
-        """Reading a flood comes before running it, since other rooms' inputs may be behind it."""
-        for _ in range(round(_LONGEST_DELAY / _CHECK_EVERY)):
-            before = self._held
-            await asyncio.sleep(_CHECK_EVERY)
-            if self._held - before < _STILL_ARRIVING:
-                break
-        self._holding.clear()
 
     def _may_act(self, said: Message | Press) -> bool:
         if isinstance(said, Press):
@@ -144,7 +131,6 @@ class Floodgate:
         # When a held press runs it is too late for a notice, so a refusal must be a message.
         said = replace(said, acknowledged=False) if isinstance(said, Press) else said
         self._fetcher.forget(held.add(address, said))
-        self._held += 1
         self._holding.set()
         return Handled(Receipt(True, self._tell_once(said, "flood.slowed") if tell else ""))
 
