@@ -49,7 +49,7 @@ def _add_account(step: Draft[RequestContext], current_home: str, code: str) -> N
     context, store = step.context, step.context.store
     assert context.said
     account = context.said.sender
-    home = context.code_attempts.redeem("iam", code, account.id, step.now)
+    home = context.redeem("iam", code, account.id)
     theirs = store.people.accounts_of(home)
     if any(platform_of(each.id) == platform_of(account.id) for each in theirs):
         raise Refusal("iam.same_platform")

@@ -59,7 +59,7 @@ def _join(step: Draft[RequestContext], code: str) -> None:
         raise Refusal("where.room", command="link")
     if step.campaign.id and step.campaign.phase is not Phase.OVER:
         raise Refusal("link.has_campaign")
-    subject = context.code_attempts.redeem("link", code, step.sender.account, step.now)
+    subject = context.redeem("link", code, step.sender.account)
     campaign = stored.campaign if (stored := store.campaigns.load(subject)) else None
     if not campaign or campaign.phase is Phase.OVER:
         raise Refusal("code.wrong", command="link")

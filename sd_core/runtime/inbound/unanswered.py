@@ -41,7 +41,6 @@ def answer_anyway(
 
 def is_too_often(context: RequestContext) -> bool:
     """The flood gate counts only commands, so replies to anything else need their own limit."""
-    assert context.usage
     assert context.sender
     return bool(
         context.usage.claim(context.sender.account, "hint", _MOST_IN_A_MINUTE, 60, context.now)

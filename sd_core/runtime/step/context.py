@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from sd_core.api import Campaign, Phase, Player
+from sd_core.api import Campaign, Phase, Player, Refusal, duration
 from sd_core.api.model import Person
 from sd_core.api.step import Replied
 from sd_core.engine.step.context import StepContext
@@ -12,15 +12,17 @@ from sd_core.engine.step.draft import Draft
 from sd_core.ports import Limits, Message, Press
 from sd_core.runtime.erasure.requests import keyed_hash
 from sd_core.runtime.step.attached import AttachedFile, Fetched
-from sd_core.runtime.step.code_attempts import CodeAttempts
 from sd_core.runtime.step.options import GameOptions
+from sd_core.runtime.step.usage import RecentUsage
 from sd_core.runtime.store import Store
+from sd_core.runtime.store.codes import LIFETIME, Kind
 from sd_core.runtime.store.messages import Form, address_of, source_at, source_of
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.text.spans import Style, Text, excerpt, plain
 
 _HANDLE = re.compile(r"@(?<!\w@)[\w.=+/-]*\w(?::[\w.-]*\w(?::\d+)?)?")
 _MOST_MENTIONS, _MOST_EARLIER_NAMES = 50, 100
+_MOST_WRONG_CODES = 5
 
 
 class RequestContext(StepContext, kw_only=True):
@@ -29,7 +31,7 @@ class RequestContext(StepContext, kw_only=True):
     options: GameOptions
     store: Store
     """To read. A command changes it only through `write_later`."""
-    code_attempts: CodeAttempts
+    usage: RecentUsage
     said: Message | Press | None = None
     """None at a deadline."""
     fetched: Fetched
@@ -37,6 +39,15 @@ class RequestContext(StepContext, kw_only=True):
     @property
     def address(self) -> str:
         return address_of(self.said) if self.said else ""
+
+    def redeem(self, kind: Kind, typed: str, account: str) -> str:
+        """The code's subject. A wrong, used and expired code are refused alike, and counted."""
+        if wait := self.usage.wait(account, "wrong code", _MOST_WRONG_CODES, self.now):
+            raise Refusal("code.too_many", time=duration(wait))
+        if not (subject := self.store.codes.subject(kind, typed, self.now)):
+            self.usage.claim(account, "wrong code", _MOST_WRONG_CODES, LIFETIME, self.now)
+            raise Refusal("code.wrong", command=kind)
+        return subject
 
     def campaigns_of(self, home: str) -> Iterator[Campaign]:
         """Those that are running come first, and then the latest."""

@@ -11,7 +11,6 @@ from sd_core.ports import Limits, Message, Press, Room
 from sd_core.runtime.outbound.enqueue import Enqueuer
 from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.attached import Fetched
-from sd_core.runtime.step.code_attempts import CodeAttempts
 from sd_core.runtime.step.context import RequestContext, add_sender
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.step.persist import Loaded, persist
@@ -27,7 +26,7 @@ class StepRunner:
 
     def __init__(self, store: Store, options: GameOptions, dice: Dice) -> None:
         self._store, self.options, self._dice = store, options, dice
-        self._code_attempts, self._usage = CodeAttempts(store.codes), RecentUsage()
+        self._usage = RecentUsage()
         self.limits: dict[str, Limits] = {}
         """Each running platform's."""
         self._fetched: Fetched = {}
@@ -77,7 +76,6 @@ class StepRunner:
             zone_of=store.people.zone_of,
             options=self.options,
             store=store,
-            code_attempts=self._code_attempts,
             fetched=self._fetched,
         )
         if said:
