@@ -127,7 +127,7 @@ def _written(step: Draft[StepContext], text: str) -> dict[str, OwnRule]:
         tables = json.loads(file.content)
     else:
         text = text or (plain(step.replied.text) if step.replied else "")
-        tables = json.loads(as_json(text.encode())) if "=" in text else {}
+        tables = json.loads(as_json(text.encode())) if "=" in text or "[" in text else {}
     stem = PurePosixPath(file.name).stem if file else ""
     forms = sorted(step.context.registry.forms.values(), key=lambda form: form.last_resort)
     form, parts = next(((f, p) for f in forms if (p := f.split(tables, stem))), (None, {}))
