@@ -8,6 +8,7 @@ from typing import Any
 from sd_core.api import Variant, hookimpl, load_wording, phrase, read_section
 from sd_director import gear
 from sd_director.commands import commands, scenario_command
+from sd_director.deck.own import OwnDecks
 from sd_director.deck.shelf import Shelf
 from sd_director.director import Director
 from sd_director.flow import TIMER
@@ -25,7 +26,10 @@ class Section:
 @hookimpl
 def variants(config: Mapping[str, Any], folder: Path) -> list[Variant]:
     section = read_section(config, Section, "director")
-    shelf = Shelf([folder / Path(name).expanduser() for name in section.decks])
+    return _variants(Shelf([folder / Path(name).expanduser() for name in section.decks]))
+
+
+def _variants(shelf: Shelf) -> list[Variant]:
     wording, ideas, scenario = load_wording(__file__), Ideas(shelf), scenario_command(shelf)
     return [
         Variant(
@@ -42,6 +46,7 @@ def variants(config: Mapping[str, Any], folder: Path) -> list[Variant]:
             find_phrase=shelf.find_phrase,
             translatable=shelf.translatable,
             inspect=shelf.inspect,
+            form=OwnDecks(shelf, _variants),
         ),
         Variant(
             name="ideas",
