@@ -44,11 +44,20 @@ _AT_THE_END = ("rescued", "lost", "infected")
 B = TypeVar("B")
 
 
+class EnoughMistakes(Exception):
+    """Ends the search for more."""
+
+
 class Mistakes(list[str]):
     """What is wrong with a file. Each line starts with the dotted key that it concerns."""
 
+    def __init__(self, most: int | None = None) -> None:
+        self._most = most
+
     @contextmanager
     def noted(self) -> Iterator[None]:
+        if self._most and len(self) >= self._most:
+            raise EnoughMistakes
         try:
             yield
         except Problem as problem:

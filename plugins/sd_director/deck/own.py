@@ -1,4 +1,4 @@
-"""Decks that a campaign has added in the chat. It gets a director of its own, with a larger shelf."""
+"""Decks that a campaign has added in the chat. It gets a director with a larger shelf."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -27,7 +27,7 @@ class _LargerShelf(Shelf):
 
 
 class OwnDecks:
-    """Implements `OwnForm`. A deck's rule has no `source`, so `/rules show` tells only its title."""
+    """Implements `OwnForm`. A deck's rule has no `source`, so only its title is shown."""
 
     kind, last_resort = "deck", False
 
@@ -50,7 +50,7 @@ class OwnDecks:
     ) -> Sequence[Variant]:
         if name in ("common", "plain"):
             raise Problem(f'The name "{name}" is taken. Give the file another.')
-        deck, mistakes = read_tables(name, part, self._shelf.tags)
+        deck, mistakes = read_tables(name, part, self._shelf.tags, _MOST_MISTAKES)
         if mistakes:
             raise Problem("\n".join(mistakes[:_MOST_MISTAKES]))
         title = deck.source.scenario.title if deck.source.scenario else name

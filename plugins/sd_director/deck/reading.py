@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from sd_core.api import HELPLESS, Problem, read_section, read_toml, read_translation
-from sd_director.deck.compiling import Mistakes, compile_deck
+from sd_director.deck.compiling import EnoughMistakes, Mistakes, compile_deck
 from sd_director.deck.form import (
     ANY,
     TYPES,
@@ -49,10 +50,13 @@ def read_deck(path: Path, shared_tags: Collection[str] = ()) -> tuple[Compiled, 
 
 
 def read_tables(
-    name: str, tables: dict[str, Any], shared_tags: Collection[str]
+    name: str,
+    tables: dict[str, Any],
+    shared_tags: Collection[str],
+    most_mistakes: int | None = None,
 ) -> tuple[Compiled, list[str]]:
-    made, mistakes = Compiled(Deck()), Mistakes()
-    with mistakes.noted():
+    made, mistakes = Compiled(Deck()), Mistakes(most_mistakes)
+    with suppress(EnoughMistakes), mistakes.noted():
         if not tables:
             raise Problem("is empty.")
         deck = _shape(tables, mistakes)

@@ -31,6 +31,7 @@ from sd_core.config.pasted import as_json
 from sd_core.engine.commands.setup import named_rule, switch
 from sd_core.engine.installed.own_rules import id_of
 from sd_core.engine.installed.registry import Registry
+from sd_core.engine.installed.result_checks import TooSlow
 from sd_core.engine.installed.validation import validate
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft, FileOrder
@@ -39,6 +40,10 @@ LARGEST_FILE, MOST_BYTES, MOST_RULES = 600_000, 1_000_000, 20
 """The last two are for all that one campaign has."""
 TRIAL = "trial"
 """The name under which a trial is ordered, like a file."""
+LONGEST_READING = 1.0
+"""Seconds of the processor. A deck of 500 KB takes a third of that."""
+_TOO_SLOW = "It takes too long to check. Make it smaller, or split it."
+_LARGE = 30_000
 _LONGEST_CAUSE, _MOST_SENTENCES = 600, 8
 _EXAMPLE = """/rules add [starving]
 [[starving.triggers]]
@@ -50,12 +55,14 @@ then = { fear = 1 }"""
 @command("rules add", "TEXT", who=Who.ZM_OR_ADMIN, prose=True)
 def add_rules(step: Draft[StepContext], text: str) -> None:
     _require_permission(step)
-    step.limit("rules add", 30, 60)
     with _refusing_mistakes():
         added = _written(step, text)
         own = step.campaign.own_rules | added
         _require_room(step, own)
-        registry, rules = _checked(step, own, added)
+        if sum(map(len, step.context.new_texts.values())) > _LARGE:
+            step.limit("rules add", 10, 60)
+        with step.context.work_limit(LONGEST_READING):
+            registry, rules = _checked(step, own, added)
     results = [
         phrase(
             "own.replaced" if name in step.context.registry.installed else "own.added",
@@ -116,6 +123,8 @@ def _require_permission(step: Draft[StepContext]) -> None:
 def _refusing_mistakes() -> Iterator[None]:
     try:
         yield
+    except TooSlow:
+        raise Refusal("own.mistake", cause=_TOO_SLOW) from None
     except Problem as problem:
         cause = str(problem).replace("house_rules.", "")
         raise Refusal("own.mistake", cause=clipped(cause, _LONGEST_CAUSE)) from None

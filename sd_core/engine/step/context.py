@@ -1,6 +1,7 @@
 """What a step is given: who asks and where, the time, the dice and the history."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
 from msgspec import Struct
@@ -77,6 +78,8 @@ class StepContext(Struct, kw_only=True):
     new_texts: dict[str, bytes] = {}
     """Of own rules that the step adds, by id. They are stored with it."""
     own_rules_for: str = "zm"
+    work_limit: Callable[[float], AbstractContextManager[object]] = nullcontext
+    """Its block raises `TooSlow` after that many seconds of work."""
     past: Past
     dice: Dice
     usage: Usage | None = None

@@ -19,6 +19,7 @@ from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.keys import new_key
+from sd_core.runtime.system.watchdog import work_limit
 
 
 class StepRunner:
@@ -66,6 +67,7 @@ class StepRunner:
         context = RequestContext(
             registry=self.registry_of(loaded.campaign),
             stored_text=store.own_rules.text,
+            work_limit=work_limit,
             own_rules_for=self.options.own_rules,
             past=store.history,
             dice=self._dice,

@@ -44,6 +44,21 @@ def time_limit() -> Iterator[None]:
 
 
 @contextmanager
+def work_limit(seconds: float) -> Iterator[None]:
+    """Raises `TooSlow` after that much of the processor's time, however busy the machine is."""
+    if not _watching:
+        yield
+        return
+    handler = signal.signal(signal.SIGVTALRM, _interrupt)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, handler)
+
+
+@contextmanager
 def _alarm() -> Iterator[None]:
     global _watching
     handler = signal.signal(signal.SIGALRM, _interrupt)

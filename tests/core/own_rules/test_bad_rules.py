@@ -92,5 +92,4 @@ def test_no_mangled_rule_is_a_fault_of_the_bot(game):
         value = random.choice(values) + " }" * ("{ " in key)
         lines[at] = key + equals + value if equals else mangled(random, lines[at])
         results.add(game.say("zed", "/rules add " + "\n".join(lines)).ok)
-        game.wait("3s")
     assert results == {True, False}

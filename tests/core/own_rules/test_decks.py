@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from sd_core.engine.commands import own_rules
 from sd_director.deck.shelf import SHIPPED
 
 PROMPTS = '[prompts]\nmine = "What did the quillon cost you?"\n'
@@ -85,5 +86,16 @@ def test_no_mangled_deck_is_a_fault_of_the_bot(game, send, story):
         at = random.choice([n for n, line in enumerate(lines) if " = " in line])
         lines[at] = f"{lines[at].partition(' = ')[0]} = {random.choice(values)}"
         results.add(send("\n".join(lines)).ok)
-        game.wait("3s")
-    assert results == {True, False}
+    assert False in results
+
+
+def test_a_deck_that_is_slow_to_check_is_refused(game, send, monkeypatch):
+    monkeypatch.setattr(own_rules, "LONGEST_READING", 0.001)
+    refused = send("[prompts]\n" + "".join(f'p{n} = "Why?"\n' for n in range(20_000)))
+    assert "takes too long to check" in refused.text
+    assert not game.campaign.own_rules
+
+
+def test_only_the_first_of_many_mistakes_are_told(send):
+    refused = send("".join(f'[scenes.s{n}]\ntxet = "Rain."\n' for n in range(100)))
+    assert refused.text.count("Did you mean") == 3

@@ -52,7 +52,6 @@ def test_a_large_rule_makes_no_step_or_undo_point_large(game, send, data):
 def test_a_replaced_text_goes_once_no_undo_can_bring_it_back(game, data):
     for version in range(70):
         game.say("zed", f"/rules add {STARVING.replace('nerves', str(version))}")
-        game.wait("3s")
     points = one(data, "SELECT count(*) FROM undo_points")
     assert one(data, "SELECT count(*) FROM own_rules") == points + 1 < 70
 
