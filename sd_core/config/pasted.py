@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from io import BytesIO, TextIOWrapper
 
 from sd_core.config.files import explain_toml_error
 from sd_core.config.problem import Problem
@@ -30,7 +31,7 @@ _TOKEN = re.compile(
 def as_json(content: bytes) -> bytes:
     """Its tables as JSON, which is far quicker to read again. Raises `Problem`."""
     try:
-        text = content.decode("utf-8-sig")
+        text = TextIOWrapper(BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise Problem("It is not UTF-8 text. Save it again as plain text in UTF-8.") from None
     try:

@@ -18,6 +18,7 @@ AS_TYPED = {
     "curly single": STARVING.replace(' "', " ‘").replace('"', "’"),
     "hard spaces": STARVING.replace(" = ", "\u00a0=\u00a0"),
     "CRLF": STARVING.replace("\n", "\r\n"),
+    "CR": STARVING.replace("\n", "\r"),
     "capitals": "\n".join(line.capitalize() for line in STARVING.splitlines()),
     "one capital": STARVING.replace("starving", "Starving", 1),
 }

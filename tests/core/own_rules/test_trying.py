@@ -95,3 +95,10 @@ async def test_a_file_is_attached_or_replied_to(bot):
     await heard(bot.red, "Added, and on: starving")
     await bot.red.say("zed", "/rules try starving")
     await heard(bot.red, "With starving")
+
+
+def test_a_deck_can_be_tried(game):
+    game.say("zed", '/rules add [prompts]\nmine = "What did it cost you?"')
+    said = game.say("zed", "/rules try deck").text
+    assert "3 games each way" in said
+    assert "could not be played" not in said
