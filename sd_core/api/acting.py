@@ -131,6 +131,13 @@ def colon_label(step: Step, text: str) -> Opening | None:
     return Opening(match, colon.end()) if match and colon else None
 
 
+def loose_label(step: Step, text: str) -> Opening | None:
+    """`for Norton:`, where he may act or only be meant."""
+    match = step.names.find(Reader(text[:_OPENING]))
+    colon = match and _COLON.match(text, match.end)
+    return Opening(match, colon.end(), is_sure=False) if match and colon else None
+
+
 def subject(step: Step, text: str) -> Opening | None:
     """`Norton runs`. In `Norton, run` and `Norton! Run`, he is only spoken to."""
     if not (match := step.names.find(Reader(text[:_OPENING]), subject=True)):

@@ -16,6 +16,8 @@ from sd_core.text.spelling import fold, nearest
 
 _MOST_SMALL_WORDS = 2
 """Before a name, as in `para a Maria`."""
+_CLAUSE = 3
+"""So many words in a row are no misspelt name."""
 _Forms = tuple[frozenset[str], ...]
 """For each word of a name, the keys that stand for it."""
 
@@ -142,6 +144,15 @@ class Names:
             found |= {each.id: each for each in fitting}
         return list(found.values())
 
+    def is_reason(self, reader: Reader) -> bool:
+        """Whether what follows some names is set off from them. After a comma, it must run on."""
+        first, *others = reader.words[reader.at : reader.at + _CLAUSE]
+        if others and self._vocabulary.means(first.key, "because"):
+            return True
+        runs_on = len(others) == _CLAUSE - 1 and not any(map(self._ends_at, others))
+        is_clause = first.gap == "," and first.typed.islower() and runs_on
+        return sets_off(first) or (is_clause and not self.anywhere_in(reader.rest()[:200]))
+
     def unread(self, reader: Reader, after: Sequence[Survivor]) -> Refusal:
         """For what stands before a colon and is no name. After names, it may be a reason."""
         rest = reader.rest()
@@ -187,8 +198,10 @@ class Names:
 
     def _take_me(self, reader: Reader) -> bool:
         """Where a sentence runs on from it, it is part of that."""
-        is_me = self._vocabulary.means(reader.peek().key, "me") and self._ends_at(reader.peek(1))
-        reader.at += is_me
+        at = int(self._vocabulary.means(reader.peek().key, "before_name"))
+        word, following = reader.peek(at), reader.peek(at + 1)
+        is_me = self._vocabulary.means(word.key, "me") and self._ends_at(following)
+        reader.at += at + 1 if is_me else 0
         return is_me
 
     def _ends_at(self, word: Word) -> bool:

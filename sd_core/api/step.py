@@ -19,7 +19,7 @@ from sd_core.api.model import Campaign, Person, Player, Survivor, Tally, Timer, 
 from sd_core.api.names import Names
 from sd_core.api.numbers import Counter
 from sd_core.api.pictures import Picture
-from sd_core.api.reading import Reader, sets_off
+from sd_core.api.reading import Reader
 from sd_core.api.risk import Gear, Modifier, Pool, Risk, RollCounts
 from sd_core.api.settings import Setting
 from sd_core.api.variant import Slot, SurvivorType
@@ -365,7 +365,7 @@ class Step(ABC):
         playing = self.player and self.player.active and self.active()
         me = playing if playing and playing.player else None
         found = [] if ":" in reader.peek().gap else names.take_list(reader, me=me)
-        if reader and not (sets_off(reader.peek()) if found else ":" in reader.peek().gap):
+        if reader and not (names.is_reason(reader) if found else ":" in reader.peek().gap):
             raise names.unread(reader, after=found)
         return found or ([target] if (target := self.replied_to) else []), reader.prose()
 

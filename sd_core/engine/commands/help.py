@@ -9,7 +9,9 @@ from sd_core.api import (
     Phase,
     Price,
     Reader,
+    Refusal,
     Takes,
+    Use,
     Variant,
     When,
     Who,
@@ -27,8 +29,12 @@ from sd_core.engine.installed.rulebook import Rulebook, rule_name
 from sd_core.engine.step.calls import find, new_choices
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
+from sd_core.engine.step.guessing import near_miss
 
 _MOST_MOVES = 6
+_SMALL_WORD = 2
+_LONGEST_NAME = 2
+"""In words, as in `fix clock`."""
 _TOPICS = {"story": "writing"}
 """Shared rules whose commands are listed with another's."""
 
@@ -62,7 +68,17 @@ def show_help(step: Draft[StepContext], text: str) -> None:
     if rule and name not in step.rules.commands:
         _explain(step, rule)
         return
-    found = find(step.rules, Call(name, reader.rest()), step.vocabulary, addressed=True)
+    now = Choice(phrase("help.panel"), "/help")
+    # A question may start with a command's name: Spanish `cómo` is "how" and "as".
+    is_topic = name not in {*step.rules.commands, *step.rules.disabled_commands}
+    keys = [word.key for word in reader.words]
+    if (is_topic or keys[_LONGEST_NAME:]) and (related := _related(step, keys, name)):
+        step.answer(_move_lines(step, related), [*map(_explanation, related), now])
+        return
+    try:
+        found = find(step.rules, Call(name, reader.rest()), step.vocabulary, addressed=True)
+    except Refusal as refusal:
+        raise refusal.offering(*refusal.choices, now) from None
     assert found
     wanted = found[0]
     aliases = step.context.language.aliases(wanted)
@@ -80,17 +96,37 @@ def show_help(step: Draft[StepContext], text: str) -> None:
     )
 
 
+def _related(step: Draft[StepContext], keys: Sequence[str], name: str) -> list[Command]:
+    """The commands that a question names or misspells, or else those that are about its end."""
+    vocabulary, known = step.vocabulary, listed_commands(step.rules)
+    names = {vocabulary.english("command", key) for key in keys if len(key) > _SMALL_WORD}
+    if named := [each for each in known if each.name in names - {"help", "as"}]:
+        return named
+    subject = set(vocabulary.stems(keys[-1]) if len(keys[-1]) > _SMALL_WORD else ())
+    about = step.context.language.about
+    found = [c for c in known if subject & set(vocabulary.stems(about(c).replace("-", " ")))]
+    guess = near_miss(step.rules, vocabulary, name) if len(keys) == 1 else None
+    return found[:_MOST_MOVES] or [each for each in known if each.name == guess]
+
+
+def _explanation(each: Command) -> Choice:
+    return Choice(to_type(f"/help {each.name}"), f"/help {each.name}", use=Use.EACH)
+
+
+def _move_lines(step: Draft[StepContext], commands: Iterable[Command]) -> Words:
+    about = step.context.language.about
+    return lines(*(phrase("help.move", line=f"/{c.name}", about=about(c)) for c in commands))
+
+
 def _explain(step: Draft[StepContext], rule: Variant) -> None:
     """What the rule is for, and what it brings. It need not be on."""
     is_on, name = rule.name in step.rules.names, term("rule", rule.name)
-    about = step.context.language.about
-    commands = (phrase("help.move", line=f"/{c.name}", about=about(c)) for c in rule.commands)
     settings = joined((term("setting", each.key) for each in rule.settings), ", ")
     can_switch = not is_on and step.campaign.id and step.campaign.phase is not Phase.OVER
     turn_on = Choice(phrase("rules.turn_on", rule=name), "/rules on", arguments=rule.name)
     words = lines(
         phrase("rules.is_on" if is_on else "rules.is_off", rule=name, about=rule.about),
-        *commands,
+        _move_lines(step, rule.commands),
         phrase("help.settings", settings=settings) if settings else "",
     )
     step.answer(words, [turn_on] if can_switch else [])
@@ -102,12 +138,9 @@ def what_now(step: Draft[StepContext]) -> None:
     if not step.campaign.id or (step.player and step.player.is_out):
         step.answer(phrase("help.intro_dm" if step.context.direct else "help.intro"), choices)
         return
-    moves = (
-        phrase("help.move", line=f"/{each.name}", about=step.context.language.about(each))
-        for each in _moves(step)[:_MOST_MOVES]
-    )
+    moves = _move_lines(step, _moves(step)[:_MOST_MOVES])
     panel = Choice(phrase("help.panel"), "/panel")
-    step.answer(lines(phrase("help.now"), *moves, phrase("help.more")), [panel, *choices])
+    step.answer(lines(phrase("help.now"), moves, phrase("help.more")), [panel, *choices])
 
 
 def _moves(step: Draft[StepContext]) -> list[Command]:

@@ -33,10 +33,12 @@ from sd_core.api.events import Notice
 from sd_core.api.model import OwnRule, new_stand_in
 from sd_core.api.moves import latest_living
 from sd_core.api.settings import SURVIVORS_EACH
+from sd_core.api.words import to_type
 from sd_core.engine.installed.rulebook import Rulebook, rule_name
 from sd_core.engine.step.calls import check_who, require_unfinished
 from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
+from sd_core.engine.step.guessing import line_choice
 from sd_core.text.spelling import nearest
 
 _LONGEST_TITLE = 200
@@ -184,7 +186,10 @@ def list_rules(step: Draft[StepContext], text: str) -> None:
     if Reader(text):
         first = Reader(text).peek().typed
         name = _nearest(step, "rule", first, step.context.registry.installed)
-        raise Refusal("rules.on_or_off", rule=name or "NAME")
+        switch = "off" if name in step.rules.names else "on"
+        choices = [c for c in _switches(step, switch) if c.arguments == name]
+        explain = Choice(to_type(f"/help {name or 'rules'}"), "/help", arguments=name or "rules")
+        raise Refusal("rules.on_or_off", rule=name or "NAME").offering(explain, *choices)
     on = step.rules.names
     installed = step.context.registry.installed.values()
     rows = [
@@ -370,7 +375,12 @@ def _setting(step: Draft[StepContext], text: str) -> tuple[Setting[Any], str]:
         if rule := rules.disabled_settings.get(meant):
             raise Refusal("rules.word_is_off", word=term("setting", meant), rule=_rule_term(rule))
     guess = _nearest(step, "setting", typed, rules.settings)
-    raise Refusal("set.guess" if guess else "set.unknown", typed=typed[:40], setting=guess or "")
+    refusal = Refusal(
+        "set.guess" if guess else "set.unknown", typed=typed[:40], setting=guess or ""
+    )
+    if step.vocabulary.english("command", f"fix {typed}") in rules.commands:
+        raise refusal.offering(line_choice(step, "fix", text))
+    raise refusal
 
 
 def _describe(step: Draft[StepContext], setting: Setting[Any]) -> Words:

@@ -223,6 +223,7 @@ def _extension(
     """A two-word command such as `fix gear`, with its rule if that is off, and its text."""
     # In `/rules add[hunger]`, the bracket ends the word.
     reader = Reader(text[:100].replace("[", " [").replace("`", " `"))
+    reader.at += vocabulary.means(reader.peek().key, "the")
     word = reader.take()
     longer = vocabulary.english("command", f"{command.name} {word.key}")
     extension, rule = rules.disabled_commands.get(longer, (rules.commands.get(longer), ""))

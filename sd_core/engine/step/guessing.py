@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
-from sd_core.api import Call, Choice, Phase, Player, Refusal, Step, Words, brief, joined
+from sd_core.api import Call, Choice, Phase, Player, Reader, Refusal, Step, Words, brief, joined
 from sd_core.api.vocabulary import Vocabulary
 from sd_core.api.words import formatted, to_type
 from sd_core.engine.installed.rulebook import Rulebook
+from sd_core.text.dice_notation import is_dice_roll
 from sd_core.text.spelling import fold
 
 _QWERTY = "qwertyuiop[]asdfghjkl;'zxcvbnm,."
@@ -21,6 +22,7 @@ def refuse_if_mistyped(
     meant = (
         list(_from_other_bots(step, rules, call, addressed=addressed))
         or as_a_deed(step, call)
+        or _as_dice(step, call)
         or list(_on_another_layout(rules, step.vocabulary, call, keyboards))
         or [(name, _text(call)) for name in [near_miss(rules, step.vocabulary, call.name)] if name]
     )
@@ -32,9 +34,16 @@ def refuse_if_mistyped(
 def as_a_deed(step: Step, call: Call) -> list[tuple[str, Words]]:
     """`/shoot the lock` from a player is a risk."""
     is_playing = step.player and step.campaign.in_session and not step.is_zm
+    if is_playing and step.vocabulary.means(call.word or call.name, "like_risk"):
+        return [("risk", _text(call))]
     if not (is_playing and step.vocabulary.means(call.name, "deed")):
         return []
     return [("risk", joined([call.word or call.name, _text(call)], " "))]
+
+
+def _as_dice(step: Step, call: Call) -> list[tuple[str, Words]]:
+    line = f"{call.name} {call.text}".strip()
+    return [("roll", line)] if step.player and is_dice_roll(line) else []
 
 
 def line_choice(step: Step, name: str, text: Words) -> Choice:
@@ -63,13 +72,16 @@ def _from_other_bots(
 ) -> Iterator[tuple[str, Words]]:
     """`words.value.like_NAME` lists them. From a bystander, one may really be for another bot."""
     is_ours = addressed or step.player is not None
-    is_gathering = bool(step.campaign.id) and step.campaign.phase is Phase.SETUP
+    typed = (step.vocabulary.english("type", word.key) for word in Reader(call.text[:100]).words)
+    may_join = bool(step.campaign.id) and (
+        step.campaign.phase is Phase.SETUP or any(each in rules.types for each in typed)
+    )
     lists = (word for word in step.vocabulary.values if word.startswith("like_"))
     names = [w.removeprefix("like_") for w in lists if step.vocabulary.means(call.name, w)]
     fitting = [
         rules.commands[name]
         for name in names
-        if name in rules.commands and (is_ours or (name == "join" and is_gathering))
+        if name in rules.commands and (is_ours or (name == "join" and may_join))
     ]
     # `/me waves` is something to say, and `/me` alone asks for a sheet.
     for command in sorted(fitting, key=lambda each: (each.prose != bool(call.text), each.name)):

@@ -1,4 +1,4 @@
-"""What a risk's words imply: gear, a helper, or a deed of another type. Each is only offered."""
+"""What a risk's words imply: gear, a helper, a deed of another type. Each is only offered."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -21,7 +21,8 @@ from sd_core.api import (
 from sd_core.api.reading import Word
 from sd_core.api.risk import Applied, amendments_topic
 from sd_core.api.vocabulary import word_key
-from sd_core.rules.risk.modifiers import listed_words
+from sd_core.api.words import as_words
+from sd_core.rules.risk.modifiers import listed_words, said_in_passing
 
 OFF_TYPE: Applied = ("off-type", None)
 _MOST_HELPERS = 3
@@ -38,19 +39,26 @@ def implied(step: Step, risk: Risk, pool: Pool) -> list[Applied]:
         for each in _named_gear(step, words)
         if pool.size and (each.hits_on < pool.hits_on or each.dice > 0)
     ]
-    helpers = [each for each in _named_helpers(step, risk) if _adds_dice(step, risk, pool, each)]
+    helpers = [
+        each for each in _named_helpers(step, risk) if _more_dice(step, risk, pool, each) > 0
+    ]
+    passing = {e[0]: e for e in said_in_passing(step, risk.description) if not risk.has(e[0])}
+    others = [each for each in passing.values() if _more_dice(step, risk, pool, each)]
     off_type = [OFF_TYPE] if pool.size and _is_anothers_deed(step, risk, words) else []
-    return [each for each in (*gear, *helpers[:_MOST_HELPERS], *off_type) if each not in risk.said]
+    found = (*gear, *helpers[:_MOST_HELPERS], *others, *off_type)
+    return [each for each in found if each not in risk.said]
 
 
 def offers_for(step: Step, risk: Risk, pool: Pool, *, secret: bool) -> Iterator[Choice]:
     for word, value in implied(step, risk, pool):
-        if isinstance(value, Survivor):
-            label = phrase("amend.helper", name=value)
+        if word == "with" and isinstance(value, Survivor):
+            label: Words = phrase("amend.helper", name=value)
         elif (word, value) == OFF_TYPE:
             label = phrase("amend.off_type")
-        else:
+        elif word in step.rules.gear:
             label = phrase("amend.offer", gear=term("gear", word))
+        else:
+            label = joined([term("modifier", word, capital=True), as_words(value or "")], " ")
         yield amendment(label, risk.survivor, (*risk.said, (word, value)), secret=secret)
 
 
@@ -84,8 +92,10 @@ def _named_gear(step: Step, words: Sequence[Word]) -> list[Gear]:
 
 
 def _named_helpers(step: Step, risk: Risk) -> list[Applied]:
+    """Whoever is named may be helping, or be protected."""
     companions = step.campaign.companions(risk.survivor)
-    return [("with", s) for s in step.names.anywhere_in(risk.description) if s in companions]
+    found = [each for each in step.names.anywhere_in(risk.description) if each in companions]
+    return [(word, each) for each in found for word in ("with", "protect")]
 
 
 def _words_for(step: Step, gear: Gear) -> set[str]:
@@ -103,10 +113,10 @@ def _has_any(step: Step, keys: set[str], words: set[str]) -> bool:
     )
 
 
-def _adds_dice(step: Step, risk: Risk, pool: Pool, option: Applied) -> bool:
+def _more_dice(step: Step, risk: Risk, pool: Pool, option: Applied) -> int:
     with suppress(Refusal):
-        return step.pool(Risk(risk.survivor, (*risk.said, option))).size > pool.size
-    return False
+        return step.pool(Risk(risk.survivor, (*risk.said, option))).size - pool.size
+    return 0
 
 
 def _is_anothers_deed(step: Step, risk: Risk, words: Sequence[Word]) -> bool:

@@ -1,6 +1,7 @@
 """Reads the modifiers that start a risk. The first word that is not one starts the description."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache, partial
 
 from sd_core.api import (
@@ -17,7 +18,7 @@ from sd_core.api import (
     phrase,
     term,
 )
-from sd_core.api.acting import Opening, among, colon_label, playable, subject
+from sd_core.api.acting import Opening, among, colon_label, loose_label, playable, subject
 from sd_core.api.names import Unclear, the_one
 from sd_core.api.reading import Word
 from sd_core.api.risk import Applied
@@ -25,7 +26,7 @@ from sd_core.text.spelling import fold, read_number
 
 MODIFIERS = (
     Modifier("off-type", aliases=("offtype", "off type")),
-    Modifier("alone", aliases=("by myself",)),
+    Modifier("alone", aliases=("by myself", "on my own")),
     Modifier("with", Takes.NAMES),
     Modifier("supplies", Takes.NUMBER, aliases=("supply",)),
     Modifier("truth", Takes.NUMBER),
@@ -40,6 +41,8 @@ GEAR = (
     Gear("gun", hits_on=4, aliases=("firearm", "+2")),
 )
 _MOST_FILLERS = 3
+_LONGEST_SENTENCE = 200
+_SPELT = ("one", "two", "three", "four", "five", "six")
 _NUMERIC = re.compile(r"[#(+-]?\d[\d.,e]*[.!?)]*")
 
 
@@ -64,6 +67,22 @@ def read_risk(step: Step, text: str, default: Survivor | None = None) -> Risk:
     return Risk(actor, tuple(said if is_usual else [("as", actor), *said]), description)
 
 
+def said_in_passing(step: Step, description: str) -> list[Applied]:
+    """`alone` or supplies in the middle of a sentence, where a number may be spelt out."""
+    reader, found = Reader(description[:_LONGEST_SENTENCE]), list[Applied]()
+    english = step.vocabulary.english
+    for at, word in enumerate(reader.words):
+        reader.at = at
+        if step.vocabulary.means(word.key, "maybe_alone"):
+            found.append(("alone", None))
+        number, thing = english("unit", word.key), english("modifier", reader.peek(1).key)
+        if number in _SPELT and thing in ("supplies", "supply"):
+            found.append(("supplies", _SPELT.index(number) + 1))
+        with suppress(Refusal):
+            found += _take(step, reader)
+    return [each for each in found if each[0] in ("alone", "supplies")]
+
+
 def _read(step: Step, text: str) -> tuple[list[Applied], str]:
     """The modifiers, and the description."""
     reader = Reader(text)
@@ -77,6 +96,7 @@ def _names_its_actor(step: Step, description: str, said: list[Applied]) -> Openi
     """Its start, if that is one of the sender's survivors. Asks where it may be anyone else."""
     player, campaign = step.player, step.campaign
     opening = colon_label(step, description) or subject(step, description)
+    opening = opening or loose_label(step, description)
     if not (player and opening) or step.by_rule:
         return None
     # Whoever helps, or is fought or protected, does not also roll.
@@ -129,9 +149,11 @@ def _take(step: Step, reader: Reader) -> list[Applied]:
     following = reader.peek()
     if ":" in following.gap:
         following = Reader("").peek()
-    elif modifier := rules.modifiers.get(f"{key} {following.key}"):
-        reader.take()
-        return [(modifier.word, None)]
+    for more in (2, 1) if following.key else ():
+        ahead = " ".join(reader.peek(at).key for at in range(more))
+        if modifier := rules.modifiers.get(f"{key} {ahead}"):
+            reader.at += more
+            return [(modifier.word, None)]
     if english(following.key) in ("supplies", "supply") and _is_numeric(word.typed):
         reader.take()
         return [("supplies", _count(word.typed, "supplies"))]

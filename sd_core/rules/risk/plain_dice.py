@@ -13,6 +13,7 @@ _MOST_DICE = 100
 _MOST_SIDES = 1000
 _MOST_BONUS = 1_000_000
 _ENDLESS_NUMBER = re.compile(r"\d{100}")
+_LABEL_FIRST = re.compile(r"(?P<label>\D{1,100}?)[\s:,]+(?P<dice>\d*[dwдк]\d.*)", re.IGNORECASE)
 
 
 @command(
@@ -25,7 +26,7 @@ _ENDLESS_NUMBER = re.compile(r"\d{100}")
 )
 def roll(step: Step, text: str) -> None:
     assert step.sender
-    if not (read := read_sum(text if bare(text) else "d6")):
+    if not (read := read_sum(_dice_first(step, text) if bare(text) else "d6")):
         if _ENDLESS_NUMBER.search(text):
             raise _too_many()
         risk = [] if any(map(str.isdigit, text)) else _the_risk(step, text)
@@ -43,6 +44,15 @@ def roll(step: Step, text: str) -> None:
     words = lines(joined([result, purpose], " "), faces if faces != str(total) else "")
     choices = [] if bare(text) else _the_risk(step, "")
     step.answer(words, choices, to=None if step.private else TABLE)
+
+
+def _dice_first(step: Step, text: str) -> str:
+    """`Lily: 2d6` is `2d6 Lily`, and `3 dice` is `3d6`."""
+    count, _, things = text.partition(" ")
+    if count.isdecimal() and step.vocabulary.means(things, "dice"):
+        return f"{count}d6"
+    found = _LABEL_FIRST.fullmatch(text)
+    return f"{found['dice']} {found['label']}" if found and not read_sum(text) else text
 
 
 def _the_risk(step: Step, text: str) -> list[Choice]:

@@ -1,5 +1,6 @@
 """Fear checks, and the moments that call for one."""
 
+import re
 from collections.abc import Iterator
 
 from sd_core.api import (
@@ -27,7 +28,8 @@ from sd_core.api import (
     phrase,
     require_present,
 )
-from sd_core.api.reading import sets_off
+
+_NUMBER = re.compile(r"[+-]?\b[1-6]\b")
 
 
 @command(
@@ -38,7 +40,10 @@ from sd_core.api.reading import sets_off
 )
 def fear(step: Step, text: str) -> None:
     campaign = step.campaign
-    checked, reason = _who(step, text)
+    try:
+        checked, reason = _who(step, text)
+    except Refusal as refusal:
+        raise _by_number(step, text) or refusal from None
     if not checked:
         own = [survivor for survivor in campaign.present() if step.is_zm or step.owns(survivor)]
         choices = [Choice(phrase("fear.everyone"), "/fear all", step.player)] if step.is_zm else []
@@ -64,11 +69,30 @@ def _who(step: Step, text: str) -> tuple[list[Survivor], str]:
     reader = Reader(text)
     if step.names.find(reader) or not _take_all(step, reader):
         return step.survivors(text)
-    if reader and not sets_off(reader.peek()):
+    if reader and not step.names.is_reason(reader):
         raise step.names.unread(reader, after=step.campaign.present())
     if not step.campaign.present():
         raise Refusal("fear.nobody")
     return step.campaign.present(), reader.prose()
+
+
+def _by_number(step: Step, text: str) -> Refusal | None:
+    """`/fear Rex +1` asks for more Fear, and this command only rolls for it."""
+    numbers, found = _NUMBER.findall(text[:100]), step.names.anywhere_in(text[:100])
+    if not (step.is_zm and len(numbers) == len(found) == 1):
+        return None
+    [number], [survivor] = numbers, found
+    fixes = [
+        Choice(
+            joined([phrase("fix.fear", name=survivor), each], ": "),
+            "/fix fear",
+            step.player,
+            arguments=joined([named(survivor), each], " "),
+        )
+        for each in ([f"+{number}", number] if number.isdigit() else [number])
+    ]
+    check = Choice(phrase("fear.offer", names=survivor), "/fear", step.player, arguments=survivor)
+    return Refusal("fear.no_number").offering(*fixes, check)
 
 
 def _take_all(step: Step, reader: Reader) -> bool:

@@ -1,7 +1,7 @@
 """Making survivors: `/join` and `/npc`."""
 
 from difflib import get_close_matches
-from itertools import count
+from itertools import count, groupby
 
 from sd_core.api import (
     HELPLESS,
@@ -30,19 +30,22 @@ from sd_core.api import (
 )
 from sd_core.api.gender import is_feminine, type_of
 from sd_core.api.moves import latest_living
-from sd_core.api.reading import LONGEST_NAME, name_key
+from sd_core.api.names import Unclear
+from sd_core.api.reading import LONGEST_NAME, Word, name_key
 from sd_core.api.settings import SURVIVORS_EACH
 from sd_core.api.words import type_name
 from sd_core.rules.survivors.portraits import take_portrait
 from sd_core.rules.survivors.sheet_form import Sheet, read_sheets, refuse_commands
 from sd_core.rules.survivors.veterans import background_of
+from sd_core.text.spelling import fold
 
 _LONGEST_LINE = 500
 """A type and a name never need more, and reading a long text word by word is slow."""
+_MOST_NAMES = 3
 TYPES = (
     SurvivorType("clever", phrase("types.clever"), aliases=("smart",)),
     SurvivorType("dangerous", phrase("types.dangerous")),
-    SurvivorType("fast", phrase("types.fast")),
+    SurvivorType("fast", phrase("types.fast"), aliases=("quick",)),
     SurvivorType("sneaky", phrase("types.sneaky")),
     SurvivorType("strong", phrase("types.strong")),
     SurvivorType(HELPLESS, phrase("types.helpless"), dice=0),
@@ -150,6 +153,8 @@ def _type_and_name(step: Step, text: str, line: str) -> tuple[SurvivorType, str]
         raise Ask(lines(phrase("join.which_type", line=line), *about), type_choices(step, line))
     if kind := read_type(step, text):
         return kind, ""
+    if '"' not in fold(text):
+        _ask_about_a_sentence(step, text, line)
     means = step.vocabulary.means
     head = 2 if words[1:] and means(words[1].key, "survivor") else 1
     tail = len(words) - (2 if words[1:] and means(words[-1].key, "survivor") else 1)
@@ -166,6 +171,28 @@ def _type_and_name(step: Step, text: str, line: str) -> tuple[SurvivorType, str]
     if first:
         return first, tidy_name(text[words[head - 1].start + len(words[head - 1].typed) :])
     raise _no_type(step, text, line)
+
+
+def _ask_about_a_sentence(step: Step, text: str, line: str) -> None:
+    """In `I am Nina and I am fast`, any run of other words may be the name, if none is quoted."""
+    words, means = Reader(text).words, step.vocabulary.means
+    types = [word for word in words if _type(step, word.key)]
+    cues = [w for w in words if means(w.key, "introducing") and (w.typed.islower() or not w.start)]
+    if len(types) != 1 or (not cues and types[0] in (words[0], words[-1])):
+        return
+    if not cues and any(means(word.key, "survivor") for word in words):
+        return
+
+    def is_name(word: Word) -> bool:
+        is_small = any(means(word.key, each) for each in ("introducing", "the", "and", "survivor"))
+        return not (is_small or word in types)
+
+    runs = [" ".join(w.typed for w in run) for named, run in groupby(words, is_name) if named]
+    whole = [" ".join(word.typed for word in words if word not in types)]
+    names = sorted(runs, key=str.islower)[:_MOST_NAMES] + whole * (len(whole[0]) <= LONGEST_NAME)
+    # The type stays as it was typed, since it may be feminine.
+    readings = ((name, f'{types[0].typed} "{name}"') for name in dict.fromkeys(names))
+    raise Unclear("join.which_name").reading("", readings)
 
 
 def _no_type(step: Step, text: str, line: str) -> Refusal:
