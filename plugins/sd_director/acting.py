@@ -21,7 +21,7 @@ def act(game: Game, scene: OpenScene, text: str) -> None:
     reader, step = Reader(text), game.step
     asked, word = flow.ASKING.get(scene.asks), reader.peek().key
     if not flow.is_as_shown(game, scene):
-        # The decks or the bot have changed since its buttons were made.
+        # Something has changed outside any step: the decks, the bot, or who is forgotten.
         flow.lead(game, afresh=False)
     elif scene.asks == "questions" and word == "say":
         reader.take()

@@ -6,6 +6,7 @@ from sd_core.api import (
     Breached,
     CampaignStarted,
     Choice,
+    Chronicle,
     Counter,
     Died,
     Event,
@@ -17,6 +18,7 @@ from sd_core.api import (
     Refusal,
     Risk,
     RuleSwitched,
+    Section,
     Step,
     Survivor,
     Text,
@@ -36,6 +38,7 @@ from sd_director.commands import party_choices
 from sd_director.deck.shelf import Shelf
 from sd_director.game import TOPIC, Game
 from sd_director.options import HUNT, SHELTER
+from sd_director.route_map import route_section
 from sd_director.showing import options_of
 from sd_director.state import STORY
 
@@ -62,10 +65,11 @@ class Director:
 
     @hookimpl
     def talk(self, step: Step, text: Text) -> bool | None:
-        game = self._listening(step, text)
-        return (
-            game and game.scene and listening.hear(game, game.scene, plain(text).strip())
-        ) or None
+        if not (game := self._listening(step, text)):
+            return None
+        if game.story.question == "scenario":
+            return listening.hear_a_title(game, plain(text)) or None
+        return (game.scene and listening.hear(game, game.scene, plain(text).strip())) or None
 
     @hookimpl(specname="talk", trylast=True)
     def talk_that_may_have_been_kept(self, step: Step, text: Text) -> None:
@@ -163,6 +167,10 @@ class Director:
         if asked := flow.ASKING.get(scene.asks):
             return asked.awaited(game, scene)
         return [game.campaign.owner(game.campaign.survivor(scene.spotlight))]
+
+    @hookimpl
+    def book_section(self, chronicle: Chronicle) -> Section | None:
+        return route_section(chronicle, self._shelf)
 
     @hookimpl
     def counters(self, step: Step) -> list[Counter]:

@@ -13,9 +13,9 @@ from sd_director.game import Game
 from sd_director.memory import STRANGERS, Cast, fill, memories, recall
 from sd_director.state import OpenScene
 
-_OWN_SHARE, _OWN_SHARE_WITH_NO_ROUTE = 0.68, 0.2
-"""How many of the scenes belong to the story."""
-_UNLOCKED_SHARE = 0.3
+_OWN_SHARE, _OWN_SHARE_WITH_NO_ROUTE = 0.62, 0.2
+"""While fewer of the scenes are the story's, its own come first. A place's always do."""
+_UNLOCKED_SHARE = 0.28
 """While fewer of the scenes have followed from a choice, such a card comes even if it was seen."""
 _MOST_LINES = 2
 _SCENES_BEFORE_AN_ECHO = 3
@@ -78,12 +78,14 @@ class Draw:
         game, cards = self._game, list(fitting)
         own = [card for card in cards if card.deck == game.story.scenario]
         common = [card for card in cards if card.deck != game.story.scenario]
-        cards = [card for card in own if card.body.urgent] or (
-            (own if self._owes_the_story() else common) or cards
-        )
-        earned_now = [card for card in cards if is_unlocked(card)]
         is_behind = game.story.unlocked < _UNLOCKED_SHARE * game.story.played
-        cards = least_seen(game, earned_now if earned_now and is_behind else cards)
+        cards = least_seen(
+            game,
+            [card for card in own if card.body.urgent]
+            or [card for card in cards if is_behind and is_unlocked(card)]
+            or (own if self._owes_the_story() else common)
+            or cards,
+        )
         return game.step.draw(cards, [self._weight(card) for card in cards]) if cards else None
 
     def stage(self, card: ListedCard, spotlight: Survivor) -> OpenScene:
@@ -110,7 +112,6 @@ class Draw:
                 return
 
     def _owes_the_story(self) -> bool:
-        """The rest of the day may have to come from the story, so it is kept a scene ahead."""
         story = self._game.story
         scenes = [each for each in story.seen if each.split(".")[1] not in ("prompts", "questions")]
         own = sum(each.startswith(f"{story.scenario}.") for each in scenes)

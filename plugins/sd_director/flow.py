@@ -137,7 +137,7 @@ def view(game: Game, scene: OpenScene) -> tuple[Words, list[Choice]]:
 
 def is_as_shown(game: Game, scene: OpenScene) -> bool:
     """Whether what its buttons say is still true."""
-    return scene.shown == _checksum(game, scene)
+    return _can_go_on(game, scene) and scene.shown == _checksum(game, scene)
 
 
 def scenarios(game: Game) -> list[str]:
@@ -240,7 +240,11 @@ def _between_scenes(game: Game) -> bool:
             return True
         had_a_word = any(each.scene == story.played for each in story.answers.values())
         is_free = is_dusk and story.seen[-1:] and ".crossroads." not in story.seen[-1]
-        if (lull or is_free) and not (had_a_word or story.next) and (due := questions.due(game)):
+        if (
+            (lull or is_free)
+            and not (had_a_word or story.next or story.teller)
+            and (due := questions.due(game))
+        ):
             _open(game, Draw(game, due[1]), *due)
             return True
     pacing.pass_time(game)

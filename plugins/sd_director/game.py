@@ -144,10 +144,10 @@ class Game:
             self.story.rolling, self.step.private = None, was_private
 
     def bring(self, now: Here, effects: Sequence[Effect], told_as: str) -> None:
-        """Applies effects, and tells of them as `gained`, `paid` or `changed`."""
+        """Applies effects, and tells of them as `gained`, `paid` or `changed`, or not at all."""
 
         def tell(terms: Words) -> None:
-            if terms:
+            if terms and told_as:
                 self.tell(phrase(f"director.result.{told_as}", terms=terms), aside=True)
 
         if effects:

@@ -85,9 +85,7 @@ def draw_from(game: Game, scenario: str) -> None:
     step.slot(SOURCE).scenario = scenario
     title, intro = (phrase(f"deck.{scenario}.scenario.{field}") for field in ("title", "intro"))
     choices = [
-        Choice(
-            phrase("ideas.use.scene", number=1), "/narrate", step.player, Use.EACH, arguments=intro
-        ),
+        Choice(phrase("ideas.use.opening"), "/narrate", step.player, Use.EACH, arguments=intro),
         Choice(phrase("ideas.kind.scene"), "/idea scene", step.player, Use.EACH),
     ]
     _hand_over(step, phrase("director.start.intro", title=title, intro=intro), choices)

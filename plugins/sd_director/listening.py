@@ -51,12 +51,27 @@ def hear(game: Game, scene: OpenScene, text: str) -> bool:
     return True
 
 
+def hear_a_title(game: Game, text: str) -> bool:
+    """A story can be chosen by saying its title."""
+    names = flow.scenarios(game)
+    titles = [game.step.wording(f"deck.{name}.scenario.title") for name in names]
+    if (found := _repeated(game, text, titles)) is not None:
+        game.step.run("scenario", names[found])
+    return found is not None
+
+
 def hear_a_telling(game: Game, scene: OpenScene, text: str) -> None:
     """The sentence may have told of the last success, and have been kept for the book."""
     step = game.step
-    if scene.asks or not _own(game, scene):
+    is_kept = any(isinstance(each, Narrated) for each in step.events)
+    if scene.asks:
+        if game.campaign.solo:
+            game.story.teller = 0
+            words = phrase("director.plan.kept" if is_kept else "director.plan.which")
+            step.answer(words, flow.view(game, scene)[1])
+    elif not _own(game, scene):
         return
-    if any(isinstance(each, Narrated) for each in step.events):
+    elif is_kept:
         label = phrase("director.plan.instead")
         instead = Choice(label, "/risk", step.player, topic=TOPIC, arguments=text[:LONGEST_PLAN])
         step.answer(small_print(phrase("director.plan.kept")), [instead])
@@ -78,17 +93,25 @@ def _answer(game: Game, scene: OpenScene, text: str) -> bool:
     asked, is_a_question = flow.ASKING[scene.asks], scene.asks == "questions"
     if not is_a_question and not game.campaign.solo:
         return False
-    ballots = asked.ballots(game, scene)
+    ballots, may_be_a_telling = asked.ballots(game, scene), bool(game.story.teller)
     found = _repeated(
-        game, text, [_template(game, e.label) for e in ballots], loosely=not is_a_question
+        game,
+        text,
+        [_template(game, e.label) for e in ballots],
+        loosely=not (is_a_question or may_be_a_telling),
     )
     named = [str(each.id) for each in game.step.names.anywhere_in(text)]
-    if len(picked := [n for n, each in enumerate(ballots) if each.key in named]) == 1:
+    if (
+        len(picked := [n for n, each in enumerate(ballots) if each.key in named]) == 1
+        and not may_be_a_telling
+    ):
         found = picked[0]
     if found is not None:
         act(game, scene, str(found + 1))
     elif is_a_question:
         act(game, scene, f"say {text}")
+    elif may_be_a_telling:
+        return False
     else:
         game.step.answer(phrase("director.plan.which"), flow.view(game, scene)[1])
     return True
@@ -129,7 +152,7 @@ def _aims(game: Game, scene: OpenScene, text: str) -> tuple[Words, list[Choice]]
             choice = Choice(
                 label, line, game.step.player, topic=TOPIC, arguments=words, terms=terms
             )
-            choices.setdefault(repr((label, terms)), choice)
+            choices.setdefault(repr(label), choice)
     if not choices:
         raise Refusal("director.no.cannot_add", has=game.campaign.supplies)
     return phrase("director.plan.heading", name=actor), list(choices.values())

@@ -12,12 +12,13 @@ from sd_core.api import (
     Status,
     Survivor,
     Words,
+    joined,
     phrase,
     small_print,
     story,
 )
 from sd_director import effects as fx
-from sd_director.game import TOPIC, Game
+from sd_director.game import SCENES_A_DAY, TOPIC, Game
 from sd_director.memory import STRANGERS, note_who_knows, values_of
 from sd_director.options import HUNT, SHELTER, STAY, Option, risk_of
 from sd_director.showing import approach_text, scene_text
@@ -41,7 +42,9 @@ def take(game: Game, scene: OpenScene, option: Option, plan: Words = "") -> None
     close(game, scene)
     game.campaign.owner(actor).active = step.acting = actor.id
     approach = plan or approach_text(game, scene, option)
-    game.tell(phrase("director.result.chose", name=actor, approach=approach))
+    says_who = isinstance(plan, str) and plan.casefold().startswith(actor.name.casefold())
+    chose = phrase("director.result.chose", name=actor, approach=approach)
+    game.tell(joined(["▸", plan], " ") if says_who else chose)
     before = len(step.events)
     with game.rolling(option.dice):
         if option.is_risk:
@@ -209,6 +212,14 @@ class _Taken:
     def _invite(self) -> None:
         """The next scene follows at once. Once players know, it is short, or alone left out."""
         game = self.game
+        is_a_lull = game.story.lull or game.story.today >= game.step.setting(SCENES_A_DAY)
+        if (
+            is_a_lull
+            and "questions" in game.shelf.stock(game.story.scenario).cards
+            and not self.is_plan
+        ):
+            # A question may follow, and the next sentence must not be taken for both.
+            return
         game.story.teller = self.actor.id
         is_new = self.is_plan or game.story.played <= _SCENES_TO_LEARN
         if is_new or not game.campaign.solo:

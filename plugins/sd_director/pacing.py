@@ -47,7 +47,8 @@ def pass_time(game: Game) -> None:
             game.bring(game.here(*present), [fx.Fright()], "paid")
         if days > 0:
             game.tell(small_print(phrase("director.scene.countdown", days=days)), aside=True)
-    if not campaign.attack and (ranks := min(story.head_start, campaign.clock)):
+    # The last rank stays, or a careful party would never meet an attack.
+    if not campaign.attack and (ranks := min(story.head_start, campaign.clock - 1)) > 0:
         story.head_start -= ranks
         campaign.clock -= ranks
         game.tell(phrase("director.pace.head_start", count=ranks), aside=True)
@@ -117,7 +118,7 @@ def _in_its_turn(game: Game, draw: Draw) -> ListedCard | None:
     cards = draw.fitting("outside", "strangers", *["complications"] * (game.campaign.clock >= 2))
     if "bitten" in draw.known and game.step.draw((True, False)):
         cards = [card for card in cards if "bitten" in card.values] or cards
-    elif game.place and story.today + 1 == game.step.setting(SCENES_A_DAY):
+    elif game.place and game.progress and story.today + 1 == game.step.setting(SCENES_A_DAY):
         # Evening is the time to look for a roof.
         cards += draw.fitting("quiet")
     card = draw.among(cards)

@@ -48,7 +48,7 @@ class Told(Struct, frozen=True, kw_only=True):
     """Of the scenes with several rolls, the share in which all had the same chance."""
     decisions_by_all: Figure
     longest_idle: Figure
-    """The most scenes in a row in which a player had nothing to decide."""
+    """The most scenes in a row in which a player had nothing to decide, before the finale."""
     endings: dict[str, Figure]
     """Their share of the games with a rescue."""
 

@@ -208,7 +208,8 @@ def _note(table: BareTable, state: dict[str, Any], plan: Plan, record: Record) -
     living = {campaign.owner(each).account for each in campaign.living()}
     if is_new := bool((scene := state.get("scene")) and scene not in record.scenes[-1:]):
         record.scenes.append(str(scene))
-        record.idle = {account: record.idle.get(account, 0) + 1 for account in living}
+        step = ".finale" not in str(scene)
+        record.idle = {account: record.idle.get(account, 0) + step for account in living}
     record.idle |= dict.fromkeys(state["awaited"], 0)
     record.longest_idle = max(record.longest_idle, 0, *record.idle.values())
     is_for_all = state.get("asking") in ("route", "crossroads")

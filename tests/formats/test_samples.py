@@ -10,6 +10,7 @@ from sd_core.runtime.store import Store
 from sd_core.runtime.store.database import FORMAT
 from sd_core.testing import Table
 from tests.formats.make_sample import TIME
+from tests.plugins.director.sitting import Sitting
 from tests.support.privacy import found_in
 
 SAMPLES = [Path(__file__).with_name(f"format-{number}") for number in range(1, FORMAT + 1)]
@@ -112,6 +113,9 @@ class TestSinceFormat2:
             approach = table.say("eva", "/escena", room="dm").choices("eva")[0]
             assert approach.startswith("/take ")
             assert table.press("eva", approach, room="dm").ok
+            game = Sitting(table, "dm", player="eva")
+            game.say("eva", "/escena")
+            game.play_until(lambda: game.is_over)
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,14 @@ def settle(game: Game, scene: OpenScene, *, time_is_up: bool = False) -> bool:
     game.story.lull = False
     for ballot in (each for each in offered if each.key in takers):
         names = listed(takers[ballot.key])
-        game.tell(phrase("director.result.chose", name=names, approach=ballot.label))
+        own_terms = next(
+            box.in_words(rules)
+            for (_, rules), k in zip(terms, picks, strict=True)
+            if k == ballot.key
+        )
+        game.tell(
+            joined([phrase("director.result.chose", name=names, approach=ballot.label), own_terms])
+        )
         if game.step.wording(card.key(f"{ballot.key}.then")):
             game.narrate(card.words(f"{ballot.key}.then", values_of(game, cast, None)))
         for survivor in takers[ballot.key]:
@@ -135,12 +142,12 @@ def settle(game: Game, scene: OpenScene, *, time_is_up: bool = False) -> bool:
         counts = Counter(picks)
         cast["other"] = game.step.draw([k for k in counts if counts[k] == max(counts.values())])
         concerned = [game.campaign.survivor(int(cast["other"]))]
-    if concerned:
-        now = _now(game, scene, concerned, picks)
-        terms.append((now, box.as_it_stands(now, card.parts[name])))
+    now = _now(game, scene, concerned, picks)
+    for_all = box.as_it_stands(now, card.parts[name]) if concerned else Rules()
+    for theirs, rules in terms:
+        game.bring(theirs, [*rules.change, *rules.gain, *rules.cost], "")
     game.narrate(card.words(f"{name}.text", values_of(game, cast, None)))
-    for now, rules in terms:
-        box.bring(now, rules)
+    box.bring(now, for_all)
     return True
 
 

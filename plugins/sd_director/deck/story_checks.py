@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Any
 
 from sd_director.clauses import Remembered, StateIs, earned
@@ -10,9 +11,15 @@ from sd_director.deck.form import ANYWHERE, Card, Crossroads, Deck
 from sd_director.deck.listed import Compiled, Listed, Rules
 from sd_director.effects import Becomes, Next, Remember
 
+_LONGEST_CHAIN = 60
+"""No game has so many scenes that a card at the end of a longer one could come."""
+_MOST = {"places": 60, "cast": 12, "endings": 30}
+
 
 def check_story(made: Compiled, mistakes: Mistakes) -> None:
     deck = made.source
+    for table, most in _MOST.items():
+        mistakes += [f"{table}: {most} is the most."] * (len(getattr(deck, table)) > most)
     for key, place in deck.places.items():
         for way in place.to:
             mistakes.require_known(way, deck.places, "place", f"places.{key}.to")
@@ -60,7 +67,9 @@ def _never_coming(made: Compiled) -> Iterator[str]:
     """Starts from nothing, and adds what each part that can come may bring about."""
     facts: set[str] = set()
     waiting: list[Listed[Any]] = [*made.cards, *made.places.values()]
-    while ready := [each for each in waiting if _can_come(made, each, facts)]:
+    for _ in range(_LONGEST_CHAIN):
+        if not (ready := {each for each in waiting if _can_come(made, each, facts)}):
+            break
         waiting = [each for each in waiting if each not in ready]
         for part in ready:
             facts.update(_brought_by([part.rules, *part.parts.values()]))
@@ -110,17 +119,15 @@ def _brought_by(parts: Iterable[Rules]) -> Iterator[str]:
 def _unasked_people(made: Compiled) -> Iterator[str]:
     """Whoever is named must be in a state that the words were written for. The opening is."""
     parts: list[Listed[Any]] = [*made.cards, *made.endings, *made.epilogues]
+    rules = {part.path: part.rules for whole in parts for part in (whole, *whole.also)}
+    rules |= {f"{part.path}.{key}": each for part in parts for key, each in part.parts.items()}
     for key, person in made.source.cast.items():
         name = re.compile(rf"(?<!\w){re.escape(person.name)}(?!\w)")
-        naming = [path for path, text in made.texts.items() if name.search(text)]
-        for part in (each for each in parts if each.kind != "opening"):
-            inner = {**part.parts, **{e.path[len(part.path) + 1 :]: e.rules for e in part.also}}
-            for path in (each for each in naming if each.startswith(f"{part.path}.")):
-                own = [
-                    rules for at, rules in inner.items() if path.startswith(f"{part.path}.{at}.")
-                ]
-                asked = (each for rules in (part.rules, *own) for each in rules.condition.clauses)
-                if not any(
-                    isinstance(e, StateIs) and e.person == f"{part.deck}.{key}" for e in asked
-                ):
-                    yield f"{path}: it names {person.name}, so its `if` must ask for `{key}`."
+        for path in (path for path, text in made.texts.items() if name.search(text)):
+            above = [
+                rules[each] for each in accumulate(path.split("."), "{}.{}".format) if each in rules
+            ]
+            asked = (each for part in above for each in part.condition.clauses)
+            is_asked = any(isinstance(e, StateIs) and e.person.endswith(f".{key}") for e in asked)
+            if above and not (is_asked or path.startswith("opening.")):
+                yield f"{path}: it names {person.name}, so its `if` must ask for `{key}`."

@@ -43,10 +43,11 @@ def staking(stake):
 class Sitting:
     """`offered` holds the director's latest choices."""
 
-    def __init__(self, table, room="table"):
+    def __init__(self, table, room="table", player="ann"):
         self.table, self.room, self.offered, self.told = table, room, [], []
         self._votes = count()
-        self.place = "#table" if room == "table" else "ann"
+        self.place = "#table" if room == "table" else player
+        self.player = player
 
     def say(self, who, line, *, room=None, **more):
         return self.note(self.table.say(who, line, room=room or self.room, **more))
@@ -56,7 +57,7 @@ class Sitting:
 
     def note(self, heard):
         """A crossroads offers its choices in private."""
-        for where in (*self.table.state["awaited"][:1], self.place):
+        for where in (*(self.table.state or {}).get("awaited", [])[:1], self.place):
             here = [sent.parcel for sent in heard.sent if sent.parcel.to == f"test:{where}"]
             buttons = [button for parcel in here for button in parcel.buttons]
             own = [
@@ -81,7 +82,7 @@ class Sitting:
     def press(self, button, dice=()):
         """As a table would: a companion's offer is accepted, and the awaited vote in turn."""
         state = self.table.state
-        who = button.owner.removeprefix("test:") or (state["awaited"] or ["ann"])[0]
+        who = button.owner.removeprefix("test:") or (state["awaited"] or [self.player])[0]
         if state.get("asking") and state["awaited"]:
             who = state["awaited"][next(self._votes) % len(state["awaited"])]
         heard = self.say(who, button.command, dice=dice)

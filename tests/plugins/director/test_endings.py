@@ -1,6 +1,6 @@
 """Death, Zombies, the finale and the book."""
 
-from tests.plugins.director.sitting import HIT, MISS, ROLLS, Sitting, staking
+from tests.plugins.director.sitting import HIT, MISS, PARTY, ROLLS, Sitting, staking
 
 SHORT = ("/set rescue_day 2", "/set scenes_a_day 1")
 
@@ -103,3 +103,43 @@ def test_a_solo_game_has_its_first_roll_in_four_taps_no_timer_and_a_book(table):
     game.say("ann", "/scene")
     game.play_until(lambda: game.is_over)
     assert "Afterwards" in game.told[-1]
+
+
+def test_someone_bitten_who_makes_the_last_roll_is_rescued_as_the_label_said(sit):
+    game = at_the_finale(sit, ROLLS, party={"ann": "fast Nadia"})
+    for line in ("/rules off director", "/infect Nadia", "/rules on director"):
+        game.say("zed", line)
+    game.take("Run", HIT)
+    assert statuses(game) == {"Nadia": "rescued"}
+
+
+def test_a_last_survivor_who_rises_is_asked_again_how_it_goes_on(sit):
+    game = sit(staking("life"))
+    game.take("Climb", MISS)
+    game.say("bob", "/retire")
+    assert "/scene end" in game.say("ann", "/rise").choices()
+
+
+def test_a_zombies_stalking_ends_after_a_whole_day(sit):
+    game = sit(staking("life"))
+    game.take("Climb", MISS)
+    game.say("ann", "/rise")
+    game.press(game.offered[-1])
+    game.take("Stalk Rex")
+    assert "Nadia" in game.say("bob", "/odds").text
+    while game.table.campaign.day < 3:
+        game.press(game.offered[-1], MISS)
+    assert "Nadia" not in game.say("bob", "/odds").text
+
+
+def test_a_newcomer_does_not_mourn_someone_whom_they_never_met(sit):
+    wake = '[scenes.wake]\nurgent = true\nif.type = "sneaky"\ntext = "{dead} is missed."\n'
+    wake += 'choose.a.do = "Weep"\nchoose.b.do = "Do not"\n'
+    for newcomer in (True, False):
+        party = PARTY if newcomer else {**PARTY, "cat": "sneaky Mo"}
+        game = sit(f"{staking('life')}\n{wake}", party=party)
+        game.take("Climb", MISS)
+        if newcomer:
+            game.say("cat", "/join sneaky Mo")
+        game.play_until(lambda: game.is_over)  # noqa: B023
+        assert ("Nadia is missed" in "".join(game.told)) != newcomer

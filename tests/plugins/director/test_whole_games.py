@@ -2,11 +2,15 @@
 
 import re
 from random import Random
+from statistics import fmean
 
 import pytest
 
+from sd_core.runtime.app.config import make_config
+from sd_core.simulation.figures import summarise
+from sd_core.simulation.games import Plan, play_series
 from sd_director.deck.shelf import Shelf
-from tests.plugins.director.sitting import MISS, Sitting, chance_in, staking
+from tests.plugins.director.sitting import HIT, MISS, Sitting, chance_in, staking
 
 CARDS = Shelf().cards
 SEATS = {"ann": "fast Nadia", "bob": "strong Rex", "cat": "helpless Tot", "zed": "clever June"}
@@ -122,3 +126,84 @@ def test_a_turning_is_a_peak_that_is_paid_for_from_the_clock(sit):
     game.play_until(lambda: "Mo turns" in game.told[-1])
     assert CARDS[game.scene].kind == "quiet"
     assert "For the diary" in game.told[-1]
+
+
+def test_a_solo_game_is_played_to_its_book_by_sentences_alone(table):
+    table.seed(4)
+    game = Sitting(table, "dm")
+    for line in ("/new", "/party book-club", "High Water"):
+        game.say("ann", line)
+    for _ in range(60):
+        label = game.labels[-1 if "finale" in (game.scene or "") else 0].split(" · ")[0]
+        is_asked = table.state["asking"] == "questions"
+        heard = game.say("ann", "A red umbrella" if is_asked else label.replace(":", "", 1))
+        assert heard.ok, label
+        if game.is_over:
+            break
+    assert "A red umbrella" in heard.sent[-1].parcel.file.content.decode()
+
+
+def test_what_a_label_says_of_supplies_people_and_rescue_is_what_happens(table):
+    checked = 0
+    for seed in range(3):
+        game, random = start(table, seed, seats=dict(list(SEATS.items())[:2])), Random(seed)
+        game.say("zed", "/scenario high-water")
+        while not game.is_over:
+            button, before, asking = (
+                random.choice(game.offered),
+                table.campaign,
+                table.state["asking"],
+            )
+            heard, (_, *terms) = game.press(button), button.label.split(" · ")
+            if asking or "sanctuary" in button.label or "Zombie" in heard.text:
+                continue
+            aims = next((each for each in terms if "%" not in each and each[:3] != "or "), "")
+            told = terms[-1] if heard.outcome == "failure" else aims
+            for words in re.findall(r"(?:Minna|Voss|Hedda)[^,]*", told):
+                checked += 1
+                assert words in heard.text
+            if heard.outcome != "failure" and before.day == table.campaign.day:
+                shifts = [int(n.replace("−", "-")) for n in re.findall(r"([+−]\d) suppl", aims)]
+                assert table.campaign.supplies == before.supplies + sum(shifts)
+                assert ("rescue" in aims) == ("is rescued" in heard.text)
+    assert checked > 5
+
+
+def test_careful_games_of_high_water_meet_the_targets():
+    plan = Plan(("booklet", "infection", "survivor-zombies"), "careful", 5, "high-water")
+    registry = make_config({}, None).registry
+    games = [
+        game for seed in (0, 2, 4, 6) for game in play_series(registry, plan, [seed, seed + 1])
+    ]
+    summary = summarise(plan, games)
+    told = summary.stories["high-water"]
+    assert summary.faults == []
+    assert (told.own_scenes.mean >= 0.7, told.even_odds.mean <= 0.25) == (True, True)
+    assert (told.unlocked.mean >= 5, told.came_back.mean >= 3) == (True, True)
+    assert (told.longest_idle.mean <= 3, told.decisions_by_all.mean >= 6) == (True, True)
+    assert fmean(game.seen_before / len(game.middle) for game in games[1::2]) <= 0.25
+
+
+def test_a_bridged_group_votes_and_chooses_its_way_to_the_book(table):
+    table.seed(6)
+    table.admins.add("bob")
+    game, rooms, asked = Sitting(table), {"ann": "table", "bob": "attic", "cat": "attic"}, []
+    game.say("ann", "/new director")
+    code = re.search(r"/link (\S+)", table.say("ann", "/link").text)[1]
+    assert table.say("bob", f"/link {code}", room="attic").ok
+    for who, room in rooms.items():
+        game.say(who, f"/join {SEATS[who].replace('helpless', 'clever')}", room=room)
+    game.say("ann", "/begin")
+    heard = game.say("ann", "/scenario high-water")
+    while not game.is_over:
+        asked.append(asking := table.state["asking"])
+        button = game.offered[0]
+        who = table.state["awaited"][0] if asking else button.owner.removeprefix("test:")
+        room = "dm" if asking == "crossroads" else rooms[who]
+        heard = game.say(who, button.command, room=room, dice=HIT)
+        assert heard.ok
+        assert bool(heard.to("#attic")) == bool(heard.to("#table"))
+    assert (asked.count("route"), asked.count("crossroads")) == (5 * 2, 4 * 3)
+    books = [sent.parcel for sent in heard.sent if sent.parcel.file]
+    assert {each.to for each in books} == {"test:#table", "test:#attic"}
+    assert all(word in books[0].file.content.decode() for word in ("Hopes", "The route"))
