@@ -82,7 +82,7 @@ class _Compiler:
     def __init__(self, name: str, deck: Deck, mistakes: Mistakes) -> None:
         self.name, self.deck, self.mistakes = name, deck, mistakes
         self.made, self.form = Compiled(deck, texts_of(deck)), Form(name)
-        self.flags = {each.remember for each in _all_terms(deck)} - {""}
+        self.flags = {word for each in _all_terms(deck) for word in each.remembered}
         self.flags |= {STAYED} if deck.finale else set()
         self.values: dict[str, set[str]] = {}
         for key, text in self.made.texts.items():
@@ -195,8 +195,7 @@ class _Compiler:
         change = list(self._change(terms.change, f"{where}.change"))
         if isinstance(terms, Approach) and terms.helps:
             change.append(fx.StrangerIs("helped"))
-        if terms.remember:
-            change.append(fx.Remember(f"{self.name}.{terms.remember}"))
+        change += (fx.Remember(f"{self.name}.{word}") for word in terms.remembered)
         if terms.next:
             self.mistakes.require_known(terms.next, self.deck.scenes, "scene", f"{where}.next")
             self.made.followers.add(follower := f"{self.name}.scenes.{terms.next}")

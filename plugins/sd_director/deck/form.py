@@ -37,8 +37,13 @@ class Terms(Struct, frozen=True, kw_only=True):
     gain: Table = {}
     cost: Table = {}
     change: Table = {}
-    remember: str = ""
+    remember: str | list[str] = ""
     next: str = ""
+
+    @property
+    def remembered(self) -> list[str]:
+        words = [self.remember] if isinstance(self.remember, str) else self.remember
+        return [each for each in words if each]
 
 
 class Approach(Terms, frozen=True, kw_only=True):
