@@ -61,4 +61,4 @@ def story(table, form="html", *, who="zed", room="table"):
 
 def chapters(book):
     """A Markdown book up to the survivors' endings, which quote what they did once more."""
-    return book.partition("## The survivors")[0]
+    return re.split("## What became of them|## Where they are now", book)[0]

@@ -16,7 +16,9 @@ VOTE = ["zed: /rules on forum", "cat: /shelter"]
 ZOMBIE = ["zed: /kill Rex", "bob: /rise"]
 SHELTERED = ["zed: /set shelter_target 2", "zed: /shelter"]
 DIRECTED = ["zed: /rules on director", "zed: /scenario high water"]
+OWN_RULE = "[luck]\ncounters.luck = { start = 1 }"
 FITTING = {
+    "/rules remove": ([f"zed: /rules add {OWN_RULE}"], "zed"),
     "/new": (["zed: /finish"], "zed"),
     "/join": ([], "dan"),
     "/risk": ([], "ann"),
@@ -68,6 +70,8 @@ def test_each_example_in_the_help_is_accepted_in_a_fitting_game(party, example):
         party.say(*line.split(": ", 1), room=room, dice=[5] * 12)
     if example == "/stand":
         party.say(sender := "ann", "/risk run", dice=[6, 1, 1, 1, 1, 1])
+    if example == "/rules add":
+        example += f" {OWN_RULE}"
     if example == "/keep":
         heard = write(party, sender, example, to=write(party, "ann", "We ran.")[0])[1]
     else:

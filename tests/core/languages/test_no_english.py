@@ -19,7 +19,7 @@ WRITTEN_BY_PEOPLE = re.compile(
 )
 # Dice notation, durations, zones, lines with a code, and a house rule's TOML.
 THE_SAME_EVERYWHERE = re.compile(
-    r"\b\d*d\d+\b|\b\d+d\b|Europe/Berlin|/(link|iam) \w+-[\w-]+|(?s:/rules add \[.*\})"
+    r"\b\d*d\d+\b|\b\d+d\b|\w+/Berlin|/(link|iam) \w+-[\w-]+|(?s:/rules add \[.*\})"
 )
 
 

@@ -91,8 +91,11 @@ def test_every_line_that_it_tells_someone_to_type_does_what_the_english_does(tab
         table.begin(*ADD_ONS, supplies=9, ann="fast Nadia", bob="strong Rex", cat="clever June")
     # These would end the game, change its language or need an operator. The diary is tested below.
     skipped = ("/finish", "/language", "/diary ", "/end", "/zm", "/operator")
+    # The keywords of these are phrases, so their examples are written in the language.
+    in_its_words = ("/call all: hold your breath", "/call none", "/story read")
+    originals = {language.texts[EXAMPLES + each]: each for each in in_its_words}
     for line in sorted(each for each in written if not each.startswith(skipped)):
-        expected = english.say("zed", line, dice=[6] * 60)
+        expected = english.say("zed", originals.get(line, line), dice=[6] * 60)
         heard = other.say("zed", language.lines.line(line), dice=[6] * 60)
         assert expected.ok is not None, line
         assert (heard.ok, other.state) == (expected.ok, english.state), line

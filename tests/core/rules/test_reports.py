@@ -89,7 +89,7 @@ def test_a_space_after_the_prefix_is_forgiven_only_before_an_exact_name(party):
     for line in ("! rolll 2d6", "! what a night", "! no way", "!\nroll"):
         heard, in_private = party.say("ann", line), party.say("ann", line, room="dm")
         assert (heard.ok, heard.sent, in_private.ok) == (None, [], None)
-        assert ("Did you mean /roll?" if "rolll" in line else "reached nobody") in in_private.to(
+        assert ("Did you mean /roll?" if line == "!\nroll" else "reached nobody") in in_private.to(
             "ann"
         )
 

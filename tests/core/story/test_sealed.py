@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from sd_core.api import Phase
 from tests.support.lines import play
@@ -18,10 +19,20 @@ PAGES = (
 )
 
 
+def timeless(text):
+    """The twins' clocks may be a second apart."""
+    return [replace(span, time=0) for span in text]
+
+
 def noticed(heard):
     parcels = [sent.parcel for sent in heard.sent if sent.parcel.to in OUTSIDERS]
     return [
-        (p.to, p.text, [(b.label, b.command) for b in p.buttons], p.file and p.file.content)
+        (
+            p.to,
+            timeless(p.text),
+            [(b.label, b.command) for b in p.buttons],
+            p.file and p.file.content,
+        )
         for p in parcels
     ]
 
