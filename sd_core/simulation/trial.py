@@ -1,19 +1,22 @@
 """`/rules try`: the same games with a rule and without it, told in a few lines."""
 
 from collections.abc import Iterator
+from functools import partial
 from time import process_time
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from sd_core.api import Campaign, Words, lines, phrase, term
 from sd_core.engine.installed.own_rules import TextOf
 from sd_core.engine.installed.registry import Registry
+from sd_core.runtime.system.processes import side_by_side
 from sd_core.simulation.figures import Summary, summarise
 from sd_core.simulation.games import Plan, Record, play
 
 GAMES = 200
-LONGEST = 50.0
-"""Seconds of the processor's time. What has been played by then is told."""
+LONGEST = 55.0
+"""Seconds of the processor's time for each side. What has been played by then is told."""
 _PARTY, _MOST_PARTS = 4, 30
 
 
@@ -21,18 +24,24 @@ def trial(shared: Registry, campaign: Campaign, text_of: TextOf, name: str) -> W
     known = shared.of(campaign, text_of)
     rules = [each for each in known.rulebook(campaign.rules).names if each != known.zm_rule]
     others = [n for n in rules if n != name and name not in known.installed[n].requires]
-    sides: list[tuple[Registry, Plan, list[Record]]] = []
-    for names in (rules if name in rules else [*rules, name], others):
-        # The simulated campaigns have no rules of their own, so for them these are installed.
-        registry = shared.of(replace(campaign, rules=names), text_of).including(())
-        sides.append((registry, Plan(tuple(names), "careful", _PARTY), []))
-    start = process_time()
+    # The simulated campaigns have no rules of their own, so for them these are installed.
+    plans = [
+        Plan(tuple(each), "careful", _PARTY) for each in (dict.fromkeys([*rules, name]), others)
+    ]
+    own = [shared.of(replace(campaign, rules=list(p.rules)), text_of).including(()) for p in plans]
+    played = side_by_side(partial(_play, own[0], plans[0]), partial(_play, own[1], plans[1]))
+    records = [msgpack.decode(each, type=list[Record]) for each in played]
+    games = min(map(len, records))
+    return lines(*_told(name, *map(summarise, plans, (each[:games] for each in records))))
+
+
+def _play(registry: Registry, plan: Plan) -> bytes:
+    start, records = process_time(), []
     for seed in range(GAMES):
-        for registry, plan, records in sides:
-            records.append(play(registry, plan, seed))
+        records.append(play(registry, plan, seed))
         if process_time() - start > LONGEST:
             break
-    return lines(*_told(name, *(summarise(plan, records) for _, plan, records in sides)))
+    return msgpack.encode(records)
 
 
 def _told(name: str, tried: Summary, plain: Summary) -> Iterator[Words]:

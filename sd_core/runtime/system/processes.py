@@ -41,12 +41,34 @@ async def in_process(
         finally:
             child.kill()
             child.join()
-        outcome.seek(0)
-        if child.exitcode == _RAISED:
-            raise Stopped(outcome.read().decode())
-        if child.exitcode:
-            raise Stopped(f"its process ended with status {child.exitcode}")
-        return outcome.read()
+        return _result(child, outcome)
+
+
+def side_by_side(here: Callable[[], bytes], there: Callable[[], bytes]) -> tuple[bytes, bytes]:
+    """On two cores. Windows cannot fork, so there they take turns."""
+    if not hasattr(os, "fork"):
+        return here(), there()
+    with TemporaryFile() as outcome:
+        child = multiprocessing.get_context("fork").Process(
+            target=_run, args=(there, outcome, False)
+        )
+        child.start()
+        try:
+            first = here()
+            child.join()
+        finally:
+            child.kill()
+            child.join()
+        return first, _result(child, outcome)
+
+
+def _result(child: BaseProcess, outcome: IO[bytes]) -> bytes:
+    outcome.seek(0)
+    if child.exitcode == _RAISED:
+        raise Stopped(outcome.read().decode())
+    if child.exitcode:
+        raise Stopped(f"its process ended with status {child.exitcode}")
+    return outcome.read()
 
 
 async def _end_of(child: BaseProcess) -> None:
