@@ -45,7 +45,7 @@ _MOST_NAMES = 3
 TYPES = (
     SurvivorType("clever", phrase("types.clever"), aliases=("smart",)),
     SurvivorType("dangerous", phrase("types.dangerous")),
-    SurvivorType("fast", phrase("types.fast"), aliases=("quick",)),
+    SurvivorType("fast", phrase("types.fast")),
     SurvivorType("sneaky", phrase("types.sneaky")),
     SurvivorType("strong", phrase("types.strong")),
     SurvivorType(HELPLESS, phrase("types.helpless"), dice=0),
@@ -151,7 +151,9 @@ def _type_and_name(step: Step, text: str, line: str) -> tuple[SurvivorType, str]
     if not words:
         about = (phrase("join.type", type=type_name(t.name), about=t.about) for t in _types(step))
         raise Ask(lines(phrase("join.which_type", line=line), *about), type_choices(step, line))
-    if kind := read_type(step, text):
+    told = (word.typed for word in words if not step.vocabulary.means(word.key, "introducing"))
+    is_bare = not any(word.typed.istitle() and len(word.key) > 1 for word in words)
+    if kind := read_type(step, " ".join(told) if is_bare else text):
         return kind, ""
     if '"' not in fold(text):
         _ask_about_a_sentence(step, text, line)

@@ -90,7 +90,7 @@ def test_two_sheets_join_both_or_neither_and_the_last_is_active(setup):
 @pytest.mark.parametrize(
     ("sheet", "line"),
     [
-        ("Name: Nadia\nArchetype: brave", 2),
+        ("Name: Nadia\nArchetype: quick", 2),
         ("Name: Nadia\nthirty-one years old\nArchetype: fast", 2),
         ("Archetype: fast\nFear: 1\nName:", 3),
         ("Name: [b][/b]\nArchetype: fast", 1),
