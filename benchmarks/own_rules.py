@@ -43,10 +43,10 @@ async def measure(folder):
         fill(folder / "plain", accounts, groups)
         fill(folder / "own", accounts, groups, f"add {RULE}")
         async with real_bot(folder / "plain", telegram=api.settings) as bot:
-            await zed.ask(zed.dm, "/roll")
+            await zed.ask(table, "/roll")
             plain = status(bot, "VmRSS") / 1024
         async with real_bot(folder / "own", telegram=api.settings) as bot:
-            await zed.ask(zed.dm, "/roll")
+            await zed.ask(table, "/roll")
             own = status(bot, "VmRSS") / 1024
             calm = [await reply_time(ann, group, pause=0.1) for group in others]
             zed.say(table, "/rules try bleak")
