@@ -28,7 +28,7 @@ async def test_either_platform_may_be_down_at_start_up_or_later_and_misses_nothi
         async with BotProcess(tmp_path, config) as bot:
             with down(proxy.fail("/", 502, times=math.inf)):
                 await bot.start(ready=False)
-                await api.until(lambda: api.called("get_updates"))
+                await group.next_message("I referee")
                 await zed.ask(group, "/new")
                 link = re.search(r"link \S+-\S+", (await zed.ask(group, "/link")).text)[0]
                 assert "ready" not in bot.log
