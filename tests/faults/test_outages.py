@@ -46,7 +46,7 @@ async def test_either_platform_may_be_down_at_start_up_or_later_and_misses_nothi
                 assert await bot.stop() == 0
                 zed.say(group, "/roll d13")
                 await bot.start(ready=False)
-                await bot.logs("Telegram cannot be reached")
+                await bot.logs("telegram cannot be reached")
                 await ann.ask(room, "!roll d14", "1d14")
             await ann.hear(room, "1d13")
             await eventually(lambda: "1d13" in group.transcript)

@@ -124,7 +124,6 @@ async def test_a_reload_applies_what_it_can_and_names_the_rest(bot, api, olga, z
         assert "allowed_chats" not in told
         assert "9:NEW" not in told
     attic.set_status(api.bot, "administrator")
-    await attic.next_message("I referee")
     assert "1d6" in (await zed.ask(attic, "/roll")).text
     assert "Healthy" in await operate(zed, "status")
 

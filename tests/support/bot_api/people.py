@@ -73,7 +73,11 @@ class User:
         said = self.say(place, text, **options)
 
         def answers(message: Message) -> bool:
-            return message.reply_to is said if message.reply_to else not message.pinged
+            if message.reply_to:
+                return message.reply_to is said
+            # A group's welcome may still be on its way, and it ends with the languages.
+            is_welcome = message.text.startswith("I referee") and message.text.endswith("/language")
+            return not message.pinged and not (is_welcome and text.startswith(("/new", "/roll")))
 
         reply = await self.api.until(
             lambda: next(filter(answers, place.sent[start:]), None), f"a reply to {text!r}"
