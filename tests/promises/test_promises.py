@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -27,9 +28,18 @@ RENAMES = {
 }
 
 
+def pooled(promises):
+    """A deck's keys are read from the shipped cards, and every approach takes the same ones."""
+    pool = defaultdict(set)
+    for subject, facts in promises.items():
+        pool[re.sub(r"^deck\..*\.(roll|choose)\.[\w-]+", r"deck \1", subject)].update(facts)
+    return dict(pool)
+
+
 def breaks(today, phrases):
     """A fact may be added but not lost. With what a subject needs, it is the other way round."""
-    for subject, promised in RECORD["promises"].items():
+    today = pooled(today)
+    for subject, promised in pooled(RECORD["promises"]).items():
         if subject not in today:
             yield subject
             continue
