@@ -44,8 +44,10 @@ class Deeds:
     def told(self, first_day: int, last_day: int) -> Iterator[Words]:
         """A sentence for each. `first_day` is that of the story."""
         yield phrase("book.did.days", days=max(last_day - max(self.first_day, first_day) + 1, 1))
-        if self.risks:
+        if self.made:
             yield phrase("book.did.risks", risks=self.risks, made=self.made)
+        elif self.risks:
+            yield phrase("book.did.in_vain", risks=self.risks)
         if self.pages:
             yield phrase("book.did.pages", pages=self.pages)
         if entry := self.boldest:

@@ -73,6 +73,8 @@ class Layout:
                 self._latest["background", entry.fields["survivor"]] = entry
             if isinstance(survivor := entry.fields.get("survivor"), int):
                 self._deeds[survivor].add(entry)
+            if (npc := self._passages.npc_speaking(entry)) and entry.fields["text"]:
+                self._deeds[npc].last_words = entry
             if entry.kind == "Narrated" and entry.fields.get("voice"):
                 self._first_words.setdefault(entry.fields["voice"], entry)
         self._portraits = portraits(portrayals)
@@ -176,6 +178,7 @@ class Layout:
         day = death.tally.day if death else campaign.day
         turned = survivor.status is Status.DEAD and death and death.event(Died).turned
         has_left = survivor.status is Status.RETIRED
+        from_the_cast = None if survivor.player else self._portraits.get(survivor.name)
         walks = turned and ("Destroyed", survivor.id) not in self._latest
         return Portrait(
             survivor.name,
@@ -184,7 +187,7 @@ class Layout:
             survivor.status,
             self._word(f"fate.{Status.ZOMBIE if walks else survivor.status}", day=day),
             present(_how(death)) if death else (),
-            self._portraits.get(survivor.id),
+            self._portraits.get(survivor.id) or from_the_cast,
             present(joined(deeds.told(self._first_day, deeds.last_day if has_left else day), " ")),
             self._passages.quoted(present(deeds.parting())),
         )

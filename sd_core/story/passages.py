@@ -69,6 +69,7 @@ class Passages:
     def __init__(self, chronicle: Chronicle) -> None:
         self._campaign, self._present = chronicle.campaign, chronicle.present
         self._is_prose = "prose" in chronicle.options
+        self._npcs = {each.name: each.id for each in self._campaign.survivors if not each.player}
 
     def of(self, entry: Entry) -> Passage | None:
         if entry.fields.get("aside") or not (passage := self._passage(entry)):
@@ -119,12 +120,18 @@ class Passages:
             voice = self._plain(_value(entry, "name"))
         else:
             voice = "" if told.narrator == self._campaign.zombie_master.name else told.narrator
-        if entry.fields.get("voice"):
+        if entry.fields.get("voice") or self.npc_speaking(entry):
             return Passage("speech", self.quoted(words_of(entry)), voice)
         text = told.formatted or (Span(told.text),)
         if _key(entry) == "voice.acted":
             return Passage("narration", (Span(f"{voice} "), *text))
         return Passage("narration", text, voice)
+
+    def npc_speaking(self, entry: Entry) -> int | None:
+        """The survivor to whom the ZM gave this narration, with `NAME:` before it."""
+        if not (self._npcs and entry.kind == "Narrated" and _key(entry) == "voice.said"):
+            return None
+        return self._npcs.get(self._plain(_value(entry, "name")))
 
     def _speech(self, entry: Entry) -> Passage:
         said = entry.event(Said)

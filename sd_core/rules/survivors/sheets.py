@@ -40,4 +40,7 @@ def sheet(step: Step, text: str) -> None:
         fear=survivor.fear,
     )
     portrait = None if is_new else portrait_of(step, survivor.id)
+    if not (is_new or portrait or survivor.player):
+        # They may have had one in the cast, before they joined the party.
+        portrait = portrait_of(step, survivor.name)
     step.answer(lines(form, phrase("sheet.notes", notes=joined(notes))), picture=portrait)

@@ -92,3 +92,20 @@ def test_the_opening_scene_opens_the_book_and_a_fright_comes_before_its_check(pa
     party.say("zed", "Rain for nine days.")
     party.say("zed", "/fear Rex: a face", dice=[6])
     assert in_order(story(party, "md"), "### Day 1\n\nRain for nine days.", "a face", "rolled 6")
+
+
+def test_an_end_counts_no_successes_where_there_were_none(party):
+    party.say("bob", "/risk lift the car", dice=[1] * 6)
+    assert "Took 1 risk, with no luck." in story(party, "md")
+
+
+def test_a_voice_that_joins_the_party_still_speaks_and_has_last_words(party):
+    play(party, "zed: /say as Okafor: Who sent you?", "zed: /npc sneaky Okafor")
+    party.say("zed", "Okafor: There was a boat.")
+    party.say("zed", "Okafor looks away.")
+    party.say("ann", "/risk run", dice=[6] * 7)
+    party.say("ann", "I get there first.")
+    chapters, _, ends = story(party, "md").partition("## Where they are now")
+    assert re.findall("“(.*?)”", chapters) == ["Who sent you?", "There was a boat."]
+    assert in_order(chapters, "Okafor looks away.", "I get there first.")
+    assert in_order(ends, "Okafor", "“There was a boat.”")
