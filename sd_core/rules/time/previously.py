@@ -25,9 +25,14 @@ def previously(step: Step) -> Words:
     for entry in islice(step.history(), _MOST_ENTRIES):
         if entry.kind == "SessionBegan" and session:
             break
-        if entry.audience.public and entry.kind in _WEIGHTS and retold_now(entry, step.campaign):
+        if entry.audience.public and _tells_plot(entry) and retold_now(entry, step.campaign):
             session.append(entry)
     # The sort is stable, so of two entries with the same weight the newer one stays.
     chosen = sorted(session, key=lambda entry: -_WEIGHTS[entry.kind])[:_MOST_LINES]
     told = (retold_now(entry, step.campaign) for entry in reversed(session) if entry in chosen)
     return lines(*(joined(["• ", brief(words, _LONGEST_LINE)], "") for words in told))
+
+
+def _tells_plot(entry: Entry) -> bool:
+    """A picture that was kept alone has no words to recall."""
+    return bool(entry.fields["text"]) if entry.kind == "Narrated" else entry.kind in _WEIGHTS

@@ -52,6 +52,9 @@ def _say_something(step: Draft[RequestContext], said: Message) -> None:
     if said.attachment:
         is_spoken = said.attachment.kind in ("voice", "audio")
         step.answer(phrase("unanswered.voice" if is_spoken else "attached.unused"))
+        # Where a client has no captions, a picture comes first and its command follows.
+        if step.player and not is_spoken:
+            return
     elif choice_number(words):
         step.answer(phrase("press.no_such_number"))
     elif not _asks_for_help(step, words):

@@ -240,3 +240,36 @@ def test_the_table_sees_a_portrait_in_the_cast_only_once_they_have_spoken(party,
     party.say("zed", "/strike")
     party.say("zed", "/finish")
     assert seen() == (False, False, [])
+
+
+@pytest.mark.parametrize(
+    ("who", "line", "has_it"),
+    [("zed", "/npc sneaky Okafor", True), ("dan", "/join sneaky Okafor", False)],
+)
+def test_a_portrait_follows_someone_of_the_cast_into_the_party(party, file_of, who, line, has_it):
+    party.say("zed", "/cast Okafor", room="dm", file=file_of(photo()))
+    party.say("zed", "/say Okafor: Who sent you?")
+    assert party.say(who, line).ok
+    assert bool(shown(party.say("ann", "/sheet Okafor"))) == has_it
+    assert len(pictures_in(shown(party.say("ann", "/story"))["#table"])) == has_it
+
+
+def test_the_portrait_of_an_npc_who_never_spoke_in_the_cast_stays_hidden(party, file_of):
+    party.say("zed", "/cast Okafor", room="dm", file=file_of(photo()))
+    party.say("zed", "/npc sneaky Okafor")
+    assert not shown(party.say("zed", "/sheet Okafor"))
+    assert not pictures_in(shown(party.say("zed", "/story"))["#table"])
+
+
+def test_the_next_session_recalls_no_empty_line_for_a_picture(party, file_of):
+    party.say("zed", "/narrate", file=file_of(photo()))
+    party.say("zed", "/narrate A map.")
+    party.say("zed", "/end")
+    recalled = party.say("zed", "/begin").text
+    assert (recalled.count("ZM:"), "ZM: A map." in recalled) == (1, True)
+
+
+def test_a_picture_that_awaits_its_command_gets_only_the_hint(party, file_of):
+    answer = party.say("zed", "", room="dm", file=file_of(photo())).to("zed")
+    assert "/cast" in answer
+    assert "What you can do now" not in answer
