@@ -32,7 +32,8 @@ def test_a_page_follows_the_directors_scene_that_was_open(table):
     table.seed(1)
     play(table, "ann: /new", "ann: /join fast Mara", "ann: /begin", room="dm")
     play(table, "ann: /scenario salt-line", "ann: /diary Dear nobody.", room="dm")
-    table.say("ann", "/risk I vault the luggage", room="dm", dice=[6] * 20)
+    aims = table.say("ann", "/risk I vault the luggage", room="dm").choices("ann")
+    table.press("ann", aims[0], room="dm", dice=[6] * 20)
     assert in_order(story(table, who="ann", room="dm"), "I vault", "makes it", "Dear nobody.")
 
 

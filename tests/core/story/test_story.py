@@ -399,11 +399,13 @@ def test_with_no_zm_the_prose_keeps_a_players_own_words_and_has_one_last_chapter
     table.seed(1)
     play(table, "ann: /new", "ann: /join fast Mara", "ann: /begin", room="dm")
     play(table, "ann: /scenario salt-line", room="dm")
-    heard = table.say("ann", "/risk I vault the luggage", room="dm", dice=[6] * 20)
+    aims = table.say("ann", "/risk I vault the luggage", room="dm").choices("ann")
+    table.press("ann", aims[0], room="dm", dice=[6] * 20)
     while table.state["phase"] != "over":
         roll = next((each for each in table.say("ann", "/scene", room="dm").choices("ann")), None)
         heard = table.press("ann", roll, room="dm", dice=[6] * 40)
         assert heard.ok
     play(table, "ann: /diary Home.", room="dm")
     book = story(table, "prose md", who="ann", room="dm")
-    assert ("I vault the luggage" in book, book.count("Afterwards")) == (True, 1)
+    assert "I vault the luggage" in book
+    assert re.findall(r"(?m)^[#* ]*Afterwards.*", book) == ["## Afterwards"]
