@@ -143,12 +143,15 @@ class Game:
             await self.api.confirmed()
 
     async def check_the_solo_games_go_on(self):
-        """By the very next message, with no question about which campaign is meant."""
+        """With no question about which campaign is meant. A rewritten card is first shown anew."""
         assert "Imke (Ann)" in (await self.ann.ask(self.ann.dm, "/status")).text
         await self.ann.press(self.scene, next(iter(self.scene.buttons)))
+        again = await self.ann.dm.next_message("%")
+        await self.ann.press(again, next(iter(again.buttons)))
         await self.ann.dm.next_message("▸ ")
         assert "Tobias (Eve)" in (await self.eve.ask(self.chat, "!status")).body
         await self.eve.react(self.chat, self.numbered.id, FIRST_CHOICE)
+        await self.eve.react(self.chat, (await self.eve.hear(self.chat, "%")).id, FIRST_CHOICE)
         await self.eve.hear(self.chat, "▸ ")
         assert "Imke" not in self.group.transcript
 
