@@ -77,7 +77,7 @@ def _losable(game: Game, stake: str, actor: Survivor, cost: Iterable[Effect]) ->
     """The card's stake, or the nearest that this survivor has to lose."""
     campaign, cost = game.campaign, list(cost)
     if stake == "cut_off" and not campaign.companions(actor):
-        stake = "gear"
+        stake = "clock"
     if stake == "gear" and (amount(cost, fx.LoseGear) or not game.carried(actor)):
         stake = "supplies"
     if stake == "supplies" or (stake == "sanctuary" and not campaign.sanctuary):

@@ -13,7 +13,7 @@ from sd_director.game import Game
 from sd_director.memory import STRANGERS, Cast, fill, memories, recall
 from sd_director.state import OpenScene
 
-_OWN_SHARE, _OWN_SHARE_WITH_NO_ROUTE = 0.62, 0.2
+_OWN_SHARE, _OWN_SHARE_WITH_NO_ROUTE = 0.72, 0.2
 """While fewer of the scenes are the story's, its own come first. A place's always do."""
 _UNLOCKED_SHARE = 0.28
 """While fewer of the scenes have followed from a choice, such a card comes even if it was seen."""

@@ -69,6 +69,8 @@ def go_on(game: Game) -> None:
     for event in events:
         if isinstance(event, ShelterSought):
             story.voting = False
+        elif isinstance(event, Undone):
+            game.ledger.ballots, game.ledger.offers = {}, {}
         elif isinstance(event, Bitten):
             story.bitten.setdefault(event.survivor, story.played)
     if game.campaign.phase is Phase.PLAYING:
@@ -79,12 +81,19 @@ def go_on(game: Game) -> None:
         lead(game, afresh=afresh)
         if SettingChanged(PATIENCE.key) in events:
             _wait(game)
+    _tidy_up(game)
+
+
+def _tidy_up(game: Game) -> None:
+    step, story = game.step, game.story
     for event in step.events:
         if isinstance(event, Died):
             note_who_knows(game, event.survivor)
     if story.finale or story.question == "end" or game.campaign.phase is Phase.OVER:
         # A Zombie has no turn in the finale, and nobody to hunt when all are dead.
         step.withdraw("rise")
+    if not game.campaign.in_session:
+        step.withdraw(TOPIC)
     if game.campaign.phase is not Phase.PLAYING:
         step.cancel_timer(TIMER)
 

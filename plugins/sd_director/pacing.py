@@ -9,7 +9,7 @@ from sd_director.game import PLAIN, SCENES_A_DAY, Game
 from sd_director.outcomes import turn
 from sd_director.spotlight import in_line
 
-_PEAK = 8
+_PEAK = 7
 """The peak comes when the scenes since the last one and the clock add up to this."""
 _INCUBATION = 3
 """Scenes between a bite and the earliest turning, in which a cure may be found."""

@@ -52,7 +52,7 @@ async def test_a_solo_game_on_telegram_is_four_taps_from_start_and_ends_in_its_b
         message = await tap_first(ann, message)
     book = await api.until(lambda: next((m.content for m in ann.dm.sent if m.content), None))
     assert BOOK in book
-    assert "is rescued" in message.text
+    assert "is rescued" in ann.dm.transcript
 
 
 async def test_a_solo_game_on_matrix_is_four_taps_from_start_and_ends_in_its_book(

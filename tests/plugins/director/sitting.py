@@ -83,7 +83,7 @@ class Sitting:
         """As a table would: a companion's offer is accepted, and the awaited vote in turn."""
         state = self.table.state
         who = button.owner.removeprefix("test:") or (state["awaited"] or [self.player])[0]
-        if state.get("asking") and state["awaited"]:
+        if state.get("asking") in ("route", "crossroads") and state["awaited"]:
             who = state["awaited"][next(self._votes) % len(state["awaited"])]
         heard = self.say(who, button.command, dice=dice)
         assert heard.ok or "living survivor" in heard.text, heard.to(self.place)

@@ -57,6 +57,13 @@ def test_the_vote_closes_once_it_is_decided(ferry):
     assert (game.table.state["place"], game.table.state["counters"]) == ("marsh", {"minutes": 4})
 
 
+def test_undo_takes_back_the_choices_of_a_vote_that_was_open(ferry):
+    game = until(ferry(), "crossroads")
+    choose(game, "ann", 1, room="dm")
+    game.say("zed", "/undo")
+    assert until(game, "crossroads").table.state["awaited"] == ["ann", "bob", "cat"]
+
+
 def test_silence_follows_the_majority_and_a_vote_of_nobody_pauses(ferry):
     game = until(ferry(), "route")
     game.wait("5m")
