@@ -41,7 +41,8 @@ def test_installed_elsewhere_it_plays_with_a_zm_and_solo_in_spanish(tmp_path, so
 
     steps = play(script=GAME)
     assert [step["ok"] for step in steps] == [True] * 5
-    assert "Nadia" in steps[-1]["messages"][0]["file"]["text"]
+    [book] = (message["file"] for message in steps[-1]["messages"] if "file" in message)
+    assert "Nadia" in book["text"]
     assert play("--sample")[-1]["state"]["security"] == 4
 
     steps = play("--data", "solo", script=SOLO)
