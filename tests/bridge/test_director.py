@@ -91,19 +91,32 @@ async def test_a_group_and_an_encrypted_room_play_to_their_book(api, account, bo
     await bob.ask(room, "!join strong Rex", "Rex joins")
     await ann.press(await ann.ask(group, "/begin"), "The Salt Line")
 
-    turns = []
-    while len(turns) < 6:
-        on_telegram = await group.next_message("Over to")
-        on_matrix = await bob.hear(room, "Over to")
+    asked = set()
+    while "The campaign is over" not in (on_telegram := await group.next_message()).text:
+        if not (call := re.search("Over to|A vote|Choose in your private", on_telegram.text)):
+            continue
+        on_matrix = await bob.hear(room, call[0])
         hits(bot)
-        turns.append(re.search(r"Over to @?(\w+)", on_telegram.text)[1].title())
-        if turns[-1] == "Ann":
+        asked.add(call[0])
+        if call[0] == "A vote":
+            await ann.press(on_telegram, next(iter(on_telegram.buttons)))
+            await bob.hear(room, "Ann votes")
+            await bob.say(room, "1")
+        elif call[0] != "Over to":
+            # Neither has a private chat with the bot.
+            await bob.react(
+                room, (his := await bob.ask(room, "!scene here", "Nobody sees")).id, keycap(his, "")
+            )
+            await bob.hear(room, "Noted")
+            await ann.press(on_telegram, "Choose here instead")
+            hers = await group.next_message("Nobody sees")
+            await ann.press(hers, next(iter(hers.buttons)))
+        elif re.search("Over to @?[Aa]nn", on_telegram.text):
             await ann.press(on_telegram, next(iter(on_telegram.buttons)))
         else:
             await bob.react(room, on_matrix.id, keycap(on_matrix, ""))
 
-    await group.next_message("The campaign is over")
-    assert turns == ["Ann", "Bob"] * 3
+    assert asked == {"Over to", "A vote", "Choose in your private"}
     book = await api.until(lambda: next((m.content for m in group.sent if m.content), None))
     assert BOOK in book
     assert BOOK in await bob.download(await bob.hear(room, msgtype="m.file"))
