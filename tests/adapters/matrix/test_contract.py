@@ -205,7 +205,7 @@ async def test_how_to_choose_is_explained_once_in_each_session(adapter, zed, roo
 
 async def test_only_choices_that_the_game_waits_for_get_a_reaction(adapter, zed, room):
     buttons = (
-        Button("More", "/panel", "a", optional=True),
+        Button("More", "/panel", "a", optional=True, translated="/painel"),
         Button("Corra", "/run", "b", translated="/correr"),
     )
     await adapter.send(parcel(room, "Choose", buttons=buttons))
@@ -213,7 +213,7 @@ async def test_only_choices_that_the_game_waits_for_get_a_reaction(adapter, zed,
     reaction = await zed.notice(room, lambda heard: heard.type == "m.reaction")
     offer = await zed.hear(room, "Choose")
     assert (reaction.relation["event_id"], reaction.relation["key"][0]) == (offer.id, "2")
-    assert "1. More · !panel\n2. Corra · !correr" in offer.body
+    assert offer.body.endswith("1. More · !painel\n2. Corra")
 
 
 async def test_a_refused_message_is_dropped_and_a_muted_bot_waits(adapter, bot, zed, room, proxy):

@@ -149,7 +149,7 @@ async def test_a_poll_a_forward_and_a_quotation_keep_what_they_say(zed, ann, roo
     text, kind = "org.matrix.msc1767.text", "org.matrix.msc3381.poll.start"
     poll = {"question": {text: "Which way?"}, "answers": [{text: "North"}, {text: "The sewer"}]}
     await ann.send(clear, {kind: poll}, kind)
-    assert "- North\n- The sewer" in (await zed.hear(sealed, "Which way?")).body
+    assert "• North\n• The sewer" in (await zed.hear(sealed, "Which way?")).body
 
     forward = {"m.forwarded": {"sender": "@june:localhost"}}
     await ann.send(clear, {"msgtype": "m.text", "body": "I can swim"} | forward)

@@ -65,7 +65,7 @@ async def test_an_unencrypted_direct_chat_is_answered_in_an_encrypted_one(refere
 async def test_a_private_choice_has_no_fixed_number_and_is_taken_by_reaction(referee, zed, den):
     offers = [await zed.ask(den, "!panel", "Attack") for _ in range(6)]
     assert len({referee.number(offer, "Attack") for offer in offers}) > 1
-    await zed.react(den, offers[-1].id, str(referee.number(offers[-1], "!attack")))
+    await zed.react(den, offers[-1].id, str(referee.number(offers[-1], "Attack")))
     await zed.hear(den, "Attack: 1 zombie")
 
 
