@@ -127,7 +127,7 @@ class Results:
             new = replace(old, text=old.text + note, attachment=None, stamp=new_key())
         else:
             name = old.name if isinstance(old, QueuedFile) else ""
-            key = f"{name}.failed" if name in ("story", "trial") else "file.failed"
+            key = {"story": "story.failed", "trial": "trial.failed"}.get(name, "file.failed")
             self.tell_instead(waiting, text(phrase(key, campaign=old.campaign)))
             return
         with self._store.transaction(durable=False):

@@ -148,4 +148,4 @@ async def test_each_turn_of_a_director_fits_a_screen_or_is_cut_before_its_scene(
     for scene in scenes:
         assert scene.text[0].part is Part.STORY or height(scene.text) + len(scene.buttons) <= 24
         first = scene.buttons[0]
-        assert first.label == f"{first.deed} · {first.terms}"
+        assert first.label == " · ".join(filter(None, (first.deed, first.terms)))
