@@ -30,19 +30,25 @@ class Word(Struct, frozen=True):
     """The punctuation between it and the word before, folded."""
 
 
+@lru_cache(maxsize=16)
+def _words_of(text: str) -> tuple[Word, ...]:
+    """Several rules read the same text in one step."""
+    words, end = [], 0
+    for found in _WORD.finditer(text):
+        if key := bare(found[0]):
+            gap = text[end : found.start()].strip()
+            words.append(Word(key, found[0], found.start(), gap and fold(gap)))
+            end = found.end()
+    return tuple(words)
+
+
 class Reader:
     """A cursor over the words of a text. It is true while words are left."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.words: list[Word] = []
+        self.words = list(_words_of(text))
         self.at = 0
-        end = 0
-        for found in _WORD.finditer(text):
-            if key := bare(found[0]):
-                gap = text[end : found.start()].strip()
-                self.words.append(Word(key, found[0], found.start(), gap and fold(gap)))
-                end = found.end()
 
     def __bool__(self) -> bool:
         return self.at < len(self.words)
