@@ -7,7 +7,7 @@ from benchmarks.figures import Row, show, verdict
 from benchmarks.processes import real_bot
 from tests.support.synapse import Player, Synapse
 
-RISKS, MOST_EVENTS = 10, 13
+RISKS, BOARD_EDITS = 10, 1
 # The default limit takes 50 seconds to allow a whole burst again, and the board may wait a minute.
 REST = 65
 SECONDS_PER_RISK = 3
@@ -15,12 +15,12 @@ SECONDS_PER_RISK = 3
 
 async def risk(player, room, number):
     start = perf_counter()
-    await player.ask(room, f"!risk climb wall {number}", f"wall {number}")
-    return perf_counter() - start
+    reply = await player.ask(room, f"!risk climb wall {number}", f"wall {number}")
+    return perf_counter() - start, "Nadia fails" in reply.body
 
 
 async def play(bot, zed, ann):
-    """The bot's events for the risks, with reactions and edits, and the longest wait for a roll."""
+    """The bot's events for the risks, with reactions and edits; the longest wait; the failures."""
     room = await zed.create_room(bot, ann)
     await zed.set_power(room, bot, 50)
     await zed.ask(room, "!new", "new campaign")
@@ -29,12 +29,13 @@ async def play(bot, zed, ann):
     await risk(ann, room, 0)
     await ann.notice(room, lambda heard: heard.type == "m.room.pinned_events")
     await asyncio.sleep(REST)
-    before, waits = len(ann.events[room]), []
+    before, rolls = len(ann.events[room]), []
     for number in range(1, RISKS + 1):
-        waits.append(await risk(ann, room, number))
+        rolls.append(await risk(ann, room, number))
         await asyncio.sleep(SECONDS_PER_RISK)
     await asyncio.sleep(REST)
-    return sum(heard.sender == bot.id for heard in ann.events[room][before:]), max(waits)
+    events = sum(heard.sender == bot.id for heard in ann.events[room][before:])
+    return events, max(wait for wait, _ in rolls), sum(failed for _, failed in rolls)
 
 
 async def measure(folder):
@@ -45,14 +46,14 @@ async def measure(folder):
             Player(synapse.register("Zed")) as zed,
             Player(synapse.register("Ann")) as ann,
         ):
-            events, slowest = await play(bot, zed, ann)
+            events, slowest, failures = await play(bot, zed, ann)
     return [
         Row(
             "The bot's events for ten typed risks, Matrix",
-            f"{events} (slowest reply {show(slowest)})",
+            f"{events}, with {failures} failures (slowest reply {show(slowest)})",
             f"{RISKS}, one for each roll",
             f"{events / RISKS:.2f}×",
-            str(MOST_EVENTS),
-            verdict(events <= MOST_EVENTS),
+            f"{RISKS + BOARD_EDITS}, and a ping for each failure",
+            verdict(events <= RISKS + BOARD_EDITS + failures),
         )
     ]
