@@ -1,10 +1,6 @@
 """All that a plugin imports. `API_VERSION` numbers it, and nothing here is ever taken away."""
 
-from sd_core.api.acting import named_actor
-from sd_core.api.asides import story_in
 from sd_core.api.commands import Call, Command, When, Which, Who, command
-from sd_core.api.conditions import Clause, Condition, Range, Situation
-from sd_core.api.effects import Applied, Effect, Price, bring_about
 from sd_core.api.events import (
     TABLE,
     AttackBegan,
@@ -41,7 +37,9 @@ from sd_core.api.events import (
     privately,
 )
 from sd_core.api.files import Chronicle, Document, Section, Translatable
-from sd_core.api.form import Form
+from sd_core.api.form.conditions import Clause, Condition, Range, Situation
+from sd_core.api.form.effects import Applied, Effect, Price, bring_about
+from sd_core.api.form.reader import Form
 from sd_core.api.hooks import hookimpl
 from sd_core.api.model import (
     HELPLESS,
@@ -54,7 +52,9 @@ from sd_core.api.model import (
     Status,
     Survivor,
 )
-from sd_core.api.moves import (
+from sd_core.api.moves.safety import kept_out
+from sd_core.api.moves.shelter import Search, seeking_group
+from sd_core.api.moves.survival import (
     die,
     gather_supplies,
     make_room_in_play,
@@ -65,24 +65,24 @@ from sd_core.api.moves import (
     try_the_walls,
     within_ranks,
 )
-from sd_core.api.numbers import Counter, Number
-from sd_core.api.pictures import Picture
-from sd_core.api.reading import Reader, tidy_name
-from sd_core.api.risk import Contest, Gear, Hits, Modifier, Pool, Risk, Takes
-from sd_core.api.safety import kept_out
-from sd_core.api.settings import DIARY_WORDS, Setting
-from sd_core.api.shelter import Search, seeking_group
-from sd_core.api.spoilers import covered
-from sd_core.api.step import Step
-from sd_core.api.variant import API_VERSION, Slot, SurvivorType, Variant
-from sd_core.api.vocabulary import Vocabulary
-from sd_core.api.waits import (
+from sd_core.api.moves.waits import (
     await_post,
     awaited_players,
     end_wait,
     is_in_character,
     is_own_narration,
 )
+from sd_core.api.numbers import Counter, Number
+from sd_core.api.pictures import Picture
+from sd_core.api.reading.acting import named_actor
+from sd_core.api.reading.asides import story_in
+from sd_core.api.reading.reader import Reader, tidy_name
+from sd_core.api.reading.vocabulary import Vocabulary
+from sd_core.api.risk import Contest, Gear, Hits, Modifier, Pool, Risk, Takes
+from sd_core.api.settings import DIARY_WORDS, Setting
+from sd_core.api.spoilers import covered
+from sd_core.api.step import Step
+from sd_core.api.variant import API_VERSION, Slot, SurvivorType, Variant
 from sd_core.api.words import (
     Ask,
     Choice,

@@ -16,14 +16,14 @@ from sd_core.api.commands import Command
 from sd_core.api.events import Audience, Entry, Event, Notice
 from sd_core.api.files import Document
 from sd_core.api.model import Campaign, Person, Player, Survivor, Tally, Timer, Truth
-from sd_core.api.names import Names
 from sd_core.api.numbers import Counter
 from sd_core.api.pictures import Picture
-from sd_core.api.reading import Reader
+from sd_core.api.reading.names import Names
+from sd_core.api.reading.reader import Reader
+from sd_core.api.reading.vocabulary import Vocabulary
 from sd_core.api.risk import Gear, Modifier, Pool, Risk, RollCounts
 from sd_core.api.settings import Setting
 from sd_core.api.variant import Slot, SurvivorType
-from sd_core.api.vocabulary import Vocabulary
 from sd_core.api.words import Ask, Choice, Refusal, Report, Value, Words, mention, named, phrase
 from sd_core.text.spans import Text
 

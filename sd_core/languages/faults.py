@@ -2,7 +2,7 @@
 
 import re
 
-from sd_core.api.vocabulary import MOST_WORDS, word_key
+from sd_core.api.reading.vocabulary import MOST_WORDS, word_key
 from sd_core.api.words import WRITTEN
 from sd_core.languages.grammar import Grammar
 from sd_core.languages.originals import EXAMPLES, SHOWN_ONLY, ways_in, word_of

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from sd_core.api import Call, Command
-from sd_core.api.vocabulary import Vocabulary
+from sd_core.api.reading.vocabulary import Vocabulary
 from sd_core.languages import folders
 from sd_core.languages.faults import fault_in
 from sd_core.languages.folders import HEADER, Folder, Header, Line

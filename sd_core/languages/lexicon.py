@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sd_core.api import Variant
-from sd_core.api.vocabulary import Vocabulary, word_key
+from sd_core.api.reading.vocabulary import Vocabulary, word_key
 from sd_core.languages.originals import SHOWN_ONLY, ways_in, word_of
 
 

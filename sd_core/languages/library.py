@@ -7,7 +7,7 @@ from copy import copy
 from msgspec import Struct
 
 from sd_core.api import Problem
-from sd_core.api.vocabulary import word_key
+from sd_core.api.reading.vocabulary import word_key
 from sd_core.languages.folders import Folder, Header, headers
 from sd_core.languages.language import Language, Translation
 from sd_core.languages.phrasebook import Phrasebook

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from sd_core.api import Choice, Entry, SessionBegan, Step, Use, Words, joined, lines, phrase
+from sd_core.api.moves.truths import retold_now
 from sd_core.api.pictures import PICTURE_MARK
-from sd_core.api.truths import retold_now
 from sd_core.api.words import formatted
 from sd_core.story.deeds import words_of
 from sd_core.story.passages import is_bookkeeping

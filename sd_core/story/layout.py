@@ -22,10 +22,10 @@ from sd_core.api import (
     term,
 )
 from sd_core.api.files import Section
-from sd_core.api.gender import type_of
 from sd_core.api.model import Tally
+from sd_core.api.moves.truths import shown, truth_of
+from sd_core.api.reading.gender import type_of
 from sd_core.api.spoilers import covered
-from sd_core.api.truths import shown, truth_of
 from sd_core.api.words import formatted
 from sd_core.story.book import Acquaintance, Appendix, Book, Chapter, Day, Passage, Portrait
 from sd_core.story.deeds import Deeds, words_of

@@ -15,8 +15,8 @@ from sd_core.api import (
     phrase,
     show_faces,
 )
+from sd_core.api.moves.truths import retold_now
 from sd_core.api.spoilers import covered
-from sd_core.api.truths import retold_now
 from sd_core.api.words import Phrase, Retold, Series, Value, formatted
 from sd_core.story.book import Kind, Passage, Roll
 from sd_core.story.deeds import words_of

@@ -23,11 +23,10 @@ from sd_core.api import (
     term,
 )
 from sd_core.api.commands import Which
-from sd_core.api.shelter import show_hits_on
+from sd_core.api.moves.shelter import show_hits_on
 from sd_core.api.words import to_type
 from sd_core.engine.installed.rulebook import Rulebook, rule_name
 from sd_core.engine.step.calls import find, new_choices
-from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.guessing import near_miss
 
@@ -53,7 +52,7 @@ def listed_commands(rules: Rulebook) -> list[Command]:
     aliases=["start"],
     examples=["/help risk", "/help all"],
 )
-def show_help(step: Draft[StepContext], text: str) -> None:
+def show_help(step: Draft, text: str) -> None:
     reader = Reader(text[:100].lstrip("/! "))
     if not reader:
         what_now(step)
@@ -96,7 +95,7 @@ def show_help(step: Draft[StepContext], text: str) -> None:
     )
 
 
-def _related(step: Draft[StepContext], keys: Sequence[str], name: str) -> list[Command]:
+def _related(step: Draft, keys: Sequence[str], name: str) -> list[Command]:
     """The commands that a question names or misspells, or else those that are about its end."""
     vocabulary, known = step.vocabulary, listed_commands(step.rules)
     names = {vocabulary.english("command", key) for key in keys if len(key) > _SMALL_WORD}
@@ -113,12 +112,12 @@ def _explanation(each: Command) -> Choice:
     return Choice(to_type(f"/help {each.name}"), f"/help {each.name}", use=Use.EACH)
 
 
-def _move_lines(step: Draft[StepContext], commands: Iterable[Command]) -> Words:
+def _move_lines(step: Draft, commands: Iterable[Command]) -> Words:
     about = step.context.language.about
     return lines(*(phrase("help.move", line=f"/{c.name}", about=about(c)) for c in commands))
 
 
-def _explain(step: Draft[StepContext], rule: Variant) -> None:
+def _explain(step: Draft, rule: Variant) -> None:
     """What the rule is for, and what it brings. It need not be on."""
     is_on, name = rule.name in step.rules.names, term("rule", rule.name)
     settings = joined((term("setting", each.key) for each in rule.settings), ", ")
@@ -132,7 +131,7 @@ def _explain(step: Draft[StepContext], rule: Variant) -> None:
     step.answer(words, [turn_on] if can_switch else [])
 
 
-def what_now(step: Draft[StepContext]) -> None:
+def what_now(step: Draft) -> None:
     can_start = step.context.direct or not step.campaign.id
     choices = new_choices(step.context) if can_start else []
     if not step.campaign.id or (step.player and step.player.is_out):
@@ -143,14 +142,14 @@ def what_now(step: Draft[StepContext]) -> None:
     step.answer(lines(phrase("help.now"), moves, phrase("help.more")), [panel, *choices])
 
 
-def _moves(step: Draft[StepContext]) -> list[Command]:
+def _moves(step: Draft) -> list[Command]:
     """The commands behind the sender's panel, in its order."""
     offered = (choice for each in step.rules.hook.panel(step=step) for choice in each)
     names = dict.fromkeys(choice.command.lstrip("/").partition(" ")[0] for choice in offered)
     return [step.rules.commands[name] for name in names if name in step.rules.commands]
 
 
-def _everything(step: Draft[StepContext]) -> None:
+def _everything(step: Draft) -> None:
     in_force = listed_commands(step.rules)
     topics: dict[tuple[str, bool], list[Command]] = {}
     for variant in step.rules.variants:
@@ -165,7 +164,7 @@ def _everything(step: Draft[StepContext]) -> None:
     step.answer(lines(*groups, phrase("help.one")))
 
 
-def _group(step: Draft[StepContext], topic: Words, commands: Sequence[Command]) -> Words:
+def _group(step: Draft, topic: Words, commands: Sequence[Command]) -> Words:
     open_to_all = [each.name for each in commands if each.who in (Who.ANYONE, Who.PLAYER)]
     rest = [each for each in commands if each.name not in open_to_all]
     if step.campaign.id and not step.campaign.has_zm:
@@ -180,7 +179,7 @@ def _names(names: Iterable[str]) -> Words:
     return joined((to_type(f"/{name}") for name in names), " ")
 
 
-def _usage(step: Draft[StepContext], each: Command) -> Words:
+def _usage(step: Draft, each: Command) -> Words:
     line = f"/{each.name} {each.usage}".strip()
     about, who = step.context.language.about(each), phrase(f"help.who_{each.who}")
     return phrase("help.usage", line=line, about=about, who=who)
@@ -190,7 +189,7 @@ def _argument(takes: Takes) -> Words:
     return "" if takes is Takes.NOTHING else phrase(f"help.takes.{takes.name.lower()}")
 
 
-def _modifiers(step: Draft[StepContext]) -> Words:
+def _modifiers(step: Draft) -> Words:
     rules = step.rules
     words = (
         phrase(

@@ -33,7 +33,6 @@ from sd_core.engine.installed.own_rules import id_of
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.installed.result_checks import TooSlow
 from sd_core.engine.installed.validation import validate
-from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft, FileOrder
 
 LARGEST_FILE, MOST_BYTES, MOST_RULES = 600_000, 1_000_000, 20
@@ -53,7 +52,7 @@ then = { fear = 1 }"""
 
 
 @command("rules add", "TEXT", who=Who.ZM_OR_ADMIN, prose=True)
-def add_rules(step: Draft[StepContext], text: str) -> None:
+def add_rules(step: Draft, text: str) -> None:
     _require_permission(step)
     with _refusing_mistakes():
         added = _written(step, text)
@@ -79,7 +78,7 @@ def add_rules(step: Draft[StepContext], text: str) -> None:
 
 
 @command("rules remove", "NAME", who=Who.ZM_OR_ADMIN)
-def remove_rule(step: Draft[StepContext], text: str) -> None:
+def remove_rule(step: Draft, text: str) -> None:
     _require_permission(step)
     campaign = step.campaign
     if not campaign.own_rules:
@@ -101,7 +100,7 @@ def remove_rule(step: Draft[StepContext], text: str) -> None:
 
 
 @command("rules try", "NAME", who=Who.ZM_OR_ADMIN)
-def try_rule(step: Draft[StepContext], text: str) -> None:
+def try_rule(step: Draft, text: str) -> None:
     _require_permission(step)
     name, registry = named_rule(step, text, "try"), step.context.registry
     rule = registry.installed[name]
@@ -113,7 +112,7 @@ def try_rule(step: Draft[StepContext], text: str) -> None:
     step.effects.files.append(FileOrder(TRIAL, "", (name,), everywhere=False, reader=0))
 
 
-def _require_permission(step: Draft[StepContext]) -> None:
+def _require_permission(step: Draft) -> None:
     allowed = step.context.own_rules_for
     if allowed == "nobody" or (allowed == "admins" and not step.context.admin):
         raise Refusal(f"own.for_{allowed}")
@@ -130,7 +129,7 @@ def _refusing_mistakes() -> Iterator[None]:
         raise Refusal("own.mistake", cause=clipped(cause, _LONGEST_CAUSE)) from None
 
 
-def _written(step: Draft[StepContext], text: str) -> dict[str, OwnRule]:
+def _written(step: Draft, text: str) -> dict[str, OwnRule]:
     """Each rule or deck that the message brings, by name. Their texts wait in the context."""
     if file := None if "=" in text else step.attached_tables(LARGEST_FILE):
         tables = json.loads(file.content)
@@ -150,7 +149,7 @@ def _written(step: Draft[StepContext], text: str) -> dict[str, OwnRule]:
     return {name: OwnRule(form.kind, id_of(t), step.sender.account) for name, t in texts.items()}
 
 
-def _require_room(step: Draft[StepContext], own: dict[str, OwnRule]) -> None:
+def _require_room(step: Draft, own: dict[str, OwnRule]) -> None:
     if len(own) > MOST_RULES:
         raise Refusal("own.too_many", most=MOST_RULES)
     texts = (step.context.text_of(step.campaign.id, each.id) or b"" for each in own.values())
@@ -159,7 +158,7 @@ def _require_room(step: Draft[StepContext], own: dict[str, OwnRule]) -> None:
 
 
 def _checked(
-    step: Draft[StepContext], own: dict[str, OwnRule], added: Collection[str]
+    step: Draft, own: dict[str, OwnRule], added: Collection[str]
 ) -> tuple[Registry, list[str]]:
     """With the rules that are on once these are."""
     rules = list(dict.fromkeys([*step.campaign.rules, *added]))
@@ -180,7 +179,7 @@ def _checked(
     return registry, rules
 
 
-def _registry(step: Draft[StepContext], own: dict[str, OwnRule], rules: list[str]) -> Registry:
+def _registry(step: Draft, own: dict[str, OwnRule], rules: list[str]) -> Registry:
     """Raises the `Problem` of a rule that this change would break."""
     context = step.context
     would_be = replace(step.campaign, own_rules=own, rules=rules)
@@ -199,7 +198,7 @@ def _drop_counters(campaign: Campaign, rule: str, keep: Collection[str] = ()) ->
                 del values[key]
 
 
-def _read_back(step: Draft[StepContext], rules: list[Variant]) -> None:
+def _read_back(step: Draft, rules: list[Variant]) -> None:
     """So that its writer sees at once how it was understood."""
     said = islice((each for rule in rules for each in rule.sentences()), _MOST_SENTENCES)
     choices = [

@@ -31,7 +31,7 @@ from sd_core.api import (
 from sd_core.api.commands import Which
 from sd_core.api.events import Notice
 from sd_core.api.model import OwnRule, new_stand_in
-from sd_core.api.moves import latest_living
+from sd_core.api.moves.survival import latest_living
 from sd_core.api.settings import SURVIVORS_EACH
 from sd_core.api.words import to_type
 from sd_core.engine.installed.rulebook import Rulebook, rule_name
@@ -53,7 +53,7 @@ _SOLO_PARTY = 3
     which=Which.NONE,
     examples=["/new", "/new The Long Winter"],
 )
-def new(step: Draft[StepContext], text: str) -> None:
+def new(step: Draft, text: str) -> None:
     assert step.sender
     context, old = step.context, step.campaign
     registry = context.registry.shared
@@ -101,7 +101,7 @@ def _inherit_own_rules(context: StepContext, old: Campaign, new: Campaign) -> No
             new.own_rules[name], context.new_texts[rule.id] = rule, text
 
 
-def _take_zm_rule(step: Draft[StepContext], reader: Reader) -> bool:
+def _take_zm_rule(step: Draft, reader: Reader) -> bool:
     """No other add-on is read here: `/new Infection Point` is only a title."""
     is_named = bool(reader) and _rule_name(step, reader.peek().key) == step.context.registry.zm_rule
     word, following = reader.peek(), reader.peek(1)
@@ -112,7 +112,7 @@ def _take_zm_rule(step: Draft[StepContext], reader: Reader) -> bool:
     return True
 
 
-def _require_room_for_a_campaign(step: Draft[StepContext]) -> None:
+def _require_room_for_a_campaign(step: Draft) -> None:
     context, old = step.context, step.campaign
     if context.direct:
         if not context.may_play_solo:
@@ -147,7 +147,7 @@ def _replaces_zm(rules: Rulebook) -> bool:
     return any(variant.replaces_zm for variant in rules.variants)
 
 
-def _seat_the_zm(step: Draft[StepContext]) -> Words:
+def _seat_the_zm(step: Draft) -> Words:
     """Makes the ZM the host, or the host the ZM, if the rules now in force call for that."""
     campaign = step.campaign
     if campaign.has_zm and _replaces_zm(step.rules):
@@ -171,7 +171,7 @@ def record_the_chair(step: Step) -> None:
 
 
 @hookimpl(trylast=True)
-def panel(step: Draft[StepContext]) -> list[Choice] | None:
+def panel(step: Draft) -> list[Choice] | None:
     if not step.is_zm or step.campaign.phase is Phase.OVER:
         return None
     return [
@@ -182,7 +182,7 @@ def panel(step: Draft[StepContext]) -> list[Choice] | None:
 
 
 @command("rules", who=Who.ANYONE, when=When.ALWAYS)
-def list_rules(step: Draft[StepContext], text: str) -> None:
+def list_rules(step: Draft, text: str) -> None:
     if Reader(text):
         first = Reader(text).peek().typed
         name = _nearest(step, "rule", first, step.context.registry.installed)
@@ -209,7 +209,7 @@ def list_rules(step: Draft[StepContext], text: str) -> None:
 
 
 @command("rules on", "NAME", who=Who.ZM_OR_ADMIN)
-def rules_on(step: Draft[StepContext], text: str) -> None:
+def rules_on(step: Draft, text: str) -> None:
     name, registry = named_rule(step, text, "on"), step.context.registry
     if name in step.rules.names:
         step.answer(phrase("rules.already_on", rule=_rule_term(name)))
@@ -226,7 +226,7 @@ def rules_on(step: Draft[StepContext], text: str) -> None:
 
 
 @command("rules off", "NAME", who=Who.ZM_OR_ADMIN)
-def rules_off(step: Draft[StepContext], text: str) -> None:
+def rules_off(step: Draft, text: str) -> None:
     name, registry = named_rule(step, text, "off"), step.context.registry
     if name not in step.campaign.rules:
         step.answer(phrase("rules.already_off", rule=_rule_term(name)))
@@ -251,7 +251,7 @@ def _rule_name(step: Step, text: str) -> str:
     return rule_name(step.vocabulary.english("rule", text[:100]) or text)
 
 
-def named_rule(step: Draft[StepContext], text: str, way: str) -> str:
+def named_rule(step: Draft, text: str, way: str) -> str:
     if not (name := _rule_name(step, text)):
         raise Ask(phrase("rules.which", switch=way), _switches(step, way))
     unread = {"off": step.rules.missing, "remove": list(step.campaign.own_rules)}
@@ -270,7 +270,7 @@ def _nearest(step: Step, kind: str, typed: str, known: Collection[str]) -> str |
     return guess and own.get(guess, guess)
 
 
-def _switches(step: Draft[StepContext], way: str) -> list[Choice]:
+def _switches(step: Draft, way: str) -> list[Choice]:
     on = step.rules.names
     if way in ("show", "try"):
         names = [n for n, v in step.context.registry.installed.items() if way == "show" or v.parts]
@@ -288,7 +288,7 @@ def _switches(step: Draft[StepContext], way: str) -> list[Choice]:
 
 
 def switch(
-    step: Draft[StepContext],
+    step: Draft,
     rules: list[str],
     result: Words,
     *,
@@ -326,7 +326,7 @@ def _commands_only_in(rules: Rulebook, other: Rulebook) -> Words:
     when=When.ALWAYS,
     examples=["/set", "/set clock_every 15m", "/set clock_every default"],
 )
-def set_value(step: Draft[StepContext], text: str) -> None:
+def set_value(step: Draft, text: str) -> None:
     if not Reader(text):
         rows = (_describe(step, setting) for setting in step.rules.settings.values())
         step.answer(lines(phrase("set.heading"), *rows))
@@ -362,7 +362,7 @@ def set_value(step: Draft[StepContext], text: str) -> None:
         step.emit(SettingChanged(setting.key), None, to=TABLE)
 
 
-def _setting(step: Draft[StepContext], text: str) -> tuple[Setting[Any], str]:
+def _setting(step: Draft, text: str) -> tuple[Setting[Any], str]:
     """Reads the key, also when it is typed with spaces or hyphens, and returns the rest."""
     reader, rules = Reader(text.replace("=", " ", 1)), step.rules
     typed = reader.peek().typed
@@ -383,7 +383,7 @@ def _setting(step: Draft[StepContext], text: str) -> tuple[Setting[Any], str]:
     raise refusal
 
 
-def _describe(step: Draft[StepContext], setting: Setting[Any]) -> Words:
+def _describe(step: Draft, setting: Setting[Any]) -> Words:
     return phrase(
         "set.changed" if setting.key in step.campaign.settings else "set.row",
         setting=term("setting", setting.key),

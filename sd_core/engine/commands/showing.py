@@ -17,14 +17,13 @@ from sd_core.api import (
     term,
 )
 from sd_core.engine.commands.setup import named_rule
-from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 
 _MOST_SENTENCES = 30
 
 
 @command("rules show", "NAME", who=Who.ANYONE, when=When.ALWAYS)
-def show_rule(step: Draft[StepContext], text: str) -> None:
+def show_rule(step: Draft, text: str) -> None:
     rule = step.context.registry.installed[named_rule(step, text, "show")]
     said = [*_general(step, rule), *rule.sentences()]
     more = len(said) - _MOST_SENTENCES
@@ -40,7 +39,7 @@ def show_rule(step: Draft[StepContext], text: str) -> None:
         step.send_file("rule", phrase("show.file"), [rule.name, tomli_w.dumps(rule.source)])
 
 
-def _general(step: Draft[StepContext], rule: Variant) -> Iterator[Words]:
+def _general(step: Draft, rule: Variant) -> Iterator[Words]:
     everything = (*step.context.registry.everything, rule)
     settings = {setting.key: setting for each in everything for setting in each.settings}
     for needed in rule.requires:

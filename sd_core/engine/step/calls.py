@@ -23,11 +23,11 @@ from sd_core.api import (
     phrase,
     term,
 )
-from sd_core.api.acting import as_label, colon_label, labelled, take_label
-from sd_core.api.asides import story_in
 from sd_core.api.commands import Which
-from sd_core.api.moves import begin_choice
-from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
+from sd_core.api.moves.survival import begin_choice
+from sd_core.api.reading.acting import as_label, colon_label, labelled, take_label
+from sd_core.api.reading.asides import story_in
+from sd_core.api.reading.vocabulary import ENGLISH_WORDS, Vocabulary
 from sd_core.api.words import as_words, clipped
 from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.engine.step.access import shut_out

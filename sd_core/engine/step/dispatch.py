@@ -26,7 +26,7 @@ from sd_core.api import (
 )
 from sd_core.api.events import only
 from sd_core.api.model import CLOCK_TIMER, Timer
-from sd_core.api.names import Unclear
+from sd_core.api.reading.names import Unclear
 from sd_core.api.spoilers import covered, spoilers_in
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.installed.result_checks import BrokenRule, TooSlow, read_back, require_sound
@@ -70,7 +70,7 @@ class Result(Struct):
     """The rule whose fault it is, if that is known."""
 
 
-class _WithoutHooks(Draft[StepContext]):
+class _WithoutHooks(Draft):
     """A step that calls only the hooks of the rules that are always on."""
 
     @property
@@ -96,7 +96,7 @@ def perform(
     return result
 
 
-def _perform(draft: Draft[StepContext], call: Call, *, addressed: bool, anonymous: bool) -> Result:
+def _perform(draft: Draft, call: Call, *, addressed: bool, anonymous: bool) -> Result:
     context, campaign = draft.context, draft.campaign
     untouched = _copier(campaign)
     try:
@@ -127,12 +127,12 @@ def _perform(draft: Draft[StepContext], call: Call, *, addressed: bool, anonymou
         return result
 
 
-def _say_that_the_file_is_dropped(draft: Draft[StepContext]) -> None:
+def _say_that_the_file_is_dropped(draft: Draft) -> None:
     if draft.context.attached:
         draft.answer(phrase("attached.unused"))
 
 
-def _refuse_covered_names(draft: Draft[StepContext], before: Campaign, call: Call) -> None:
+def _refuse_covered_names(draft: Draft, before: Campaign, call: Call) -> None:
     """A name is shown in buttons and typed in commands, where it could not stay covered."""
     for name in _names_in(draft.campaign) - _names_in(before):
         if name not in masked(call.formatted) and covered(name, draft.spoilers) != name:
@@ -155,7 +155,7 @@ def _command_name(context: StepContext, campaign: Campaign, call: Call) -> str:
 def hear(context: StepContext, campaign: Campaign, text: Text) -> Result:
     """Lets the rules hear talk. If it changes the game, as a vote does, it counts as a command."""
 
-    def listen(draft: Draft[StepContext]) -> None:
+    def listen(draft: Draft) -> None:
         # A rule that repeats the talk repeats its writer's own words, spoilers and all.
         draft.typed, draft.spoilers = plain(text), spoilers_in(text)
         draft.rules.hook.talk(step=draft, text=text)
@@ -211,9 +211,7 @@ def _copier(campaign: Campaign) -> Callable[[], Campaign]:
     return lambda: msgspec.json.decode(saved, type=Campaign)
 
 
-def run_quietly(
-    context: StepContext, campaign: Campaign, act: Callable[[Draft[StepContext]], object]
-) -> Result:
+def run_quietly(context: StepContext, campaign: Campaign, act: Callable[[Draft], object]) -> Result:
     """Nobody waits for an answer, so a refusal or a fault is not told in the room."""
     draft, untouched = Draft(context, campaign), _copier(campaign)
     try:
@@ -228,7 +226,7 @@ def run_quietly(
     return result
 
 
-def _conclude(draft: Draft[StepContext], call: Call | None) -> Result:
+def _conclude(draft: Draft, call: Call | None) -> Result:
     del draft.effects.files[MOST_FILES:]
     with _blaming_the_plugin(draft):
         require_sound(draft.settle())
@@ -255,7 +253,7 @@ def _conclude(draft: Draft[StepContext], call: Call | None) -> Result:
 
 
 @contextmanager
-def _blaming_the_plugin(draft: Draft[StepContext]) -> Iterator[None]:
+def _blaming_the_plugin(draft: Draft) -> Iterator[None]:
     try:
         yield
     except (ValueError, TypeError) as error:
@@ -266,7 +264,7 @@ def _blaming_the_plugin(draft: Draft[StepContext]) -> Iterator[None]:
         raise BrokenRule(suspects[0] if len(suspects) == 1 else None) from error
 
 
-def _stopped(draft: Draft[StepContext], stop: Refusal | Ask, call: Call) -> Result:
+def _stopped(draft: Draft, stop: Refusal | Ask, call: Call) -> Result:
     draft.read(call)
     if isinstance(stop, Unclear):
         stop.offering(*_readings(draft, stop, call))
@@ -294,7 +292,7 @@ def _stopped(draft: Draft[StepContext], stop: Refusal | Ask, call: Call) -> Resu
     return Result(True, draft.campaign, replies, asked=True)
 
 
-def _readings(draft: Draft[StepContext], unclear: Unclear, call: Call) -> Iterator[Choice]:
+def _readings(draft: Draft, unclear: Unclear, call: Call) -> Iterator[Choice]:
     """The sender's own line, mended in each way."""
     start = call.text.rfind(unclear.ending) if unclear.ending else 0
     for label, ending in unclear.readings if start >= 0 else ():
@@ -302,9 +300,7 @@ def _readings(draft: Draft[StepContext], unclear: Unclear, call: Call) -> Iterat
         yield Choice(label, f"/{call.name}", draft.player, arguments=arguments)
 
 
-def _postponed(
-    draft: Draft[StepContext], stop: Refusal | Ask, name: str, timer: Timer | None
-) -> Result:
+def _postponed(draft: Draft, stop: Refusal | Ask, name: str, timer: Timer | None) -> Result:
     """A refused deadline comes again after the same time. The table is told why, but only once."""
     result = Result(False, draft.campaign)
     if timer:

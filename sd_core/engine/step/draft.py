@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, chain
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from msgspec import Struct, structs
 
@@ -35,10 +35,10 @@ from sd_core.api import (
 )
 from sd_core.api.events import Notice, kind_of
 from sd_core.api.model import Person, Tally, Truth
-from sd_core.api.names import Names
+from sd_core.api.moves.waits import WAITS
+from sd_core.api.reading.names import Names
 from sd_core.api.risk import RollCounts
 from sd_core.api.spoilers import covered, spoilers_in
-from sd_core.api.waits import WAITS
 from sd_core.api.words import SECRET, as_words, duration, joined
 from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.engine.step import calls
@@ -54,7 +54,6 @@ DEEPEST_REACTION = 5
 _PLAIN_TO_SEE = (Died, Breached, AttackBegan, AttackEnded)
 """The table learns of these even when a secret risk caused them."""
 
-C = TypeVar("C", bound=StepContext, covariant=True)
 T = TypeVar("T")
 V = TypeVar("V", bound=int | str | None)
 
@@ -113,11 +112,11 @@ class NeedsConfirming(Ask):
         self.yes = yes
 
 
-class Draft(calls.EngineStep, Generic[C]):
+class Draft(calls.EngineStep):
     """A step in progress. Nothing is stored or sent until it has ended well."""
 
-    def __init__(self, context: C, campaign: Campaign) -> None:
-        self.context: C = context
+    def __init__(self, context: StepContext, campaign: Campaign) -> None:
+        self.context = context
         self.now, self.sender, self.private = context.now, context.sender, context.private
         self.mentions, self.source, self.replied = context.mentions, context.source, context.replied
         self.costly_buttons, self.hears_talk = context.costly_buttons, context.hears_talk

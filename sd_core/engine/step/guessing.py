@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 from sd_core.api import Call, Choice, Phase, Player, Reader, Refusal, Step, Words, brief, joined
-from sd_core.api.vocabulary import Vocabulary
+from sd_core.api.reading.vocabulary import Vocabulary
 from sd_core.api.words import formatted, to_type
 from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.text.dice_notation import is_dice_roll

@@ -9,7 +9,6 @@ from msgspec import structs
 from sd_core.api import TABLE, Audience, Call, Entry, Event, Joined, Report, RiskTaken, Words
 from sd_core.api.events import ANONYMOUS, PROSE, NarratorNamed, kind_of
 from sd_core.api.words import texts_in
-from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import Replay, UndoPoint, snapshot
 from sd_core.text.parts import without_parts
@@ -17,7 +16,7 @@ from sd_core.text.parts import without_parts
 _KEYWORD, _LETTER = re.compile(r"[a-z0-9_.-]+"), re.compile(r"[^\W\d]")
 
 
-def entries(draft: Draft[StepContext]) -> list[Entry]:
+def entries(draft: Draft) -> list[Entry]:
     anonymous = any(isinstance(event, ANONYMOUS) for event in draft.events)
     actor, spoilers = None if anonymous else draft.player, _spoilers(draft)
     return [
@@ -39,7 +38,7 @@ def entries(draft: Draft[StepContext]) -> list[Entry]:
     ]
 
 
-def rewritten(draft: Draft[StepContext]) -> list[Entry]:
+def rewritten(draft: Draft) -> list[Entry]:
     return [
         structs.replace(
             entry,
@@ -53,7 +52,7 @@ def rewritten(draft: Draft[StepContext]) -> list[Entry]:
     ]
 
 
-def _content(draft: Draft[StepContext], event: Event, report: Report) -> dict[str, Any]:
+def _content(draft: Draft, event: Event, report: Report) -> dict[str, Any]:
     present, campaign = draft.context.registry.present, draft.campaign
     fields = msgspec.to_builtins(event)
     return {
@@ -65,7 +64,7 @@ def _content(draft: Draft[StepContext], event: Event, report: Report) -> dict[st
     }
 
 
-def _typed(draft: Draft[StepContext], event: Event, report: Report) -> tuple[str, ...]:
+def _typed(draft: Draft, event: Event, report: Report) -> tuple[str, ...]:
     """Finds the sender's own words in any event, so that no rule has to say where they are."""
     if kind_of(type(event)) in PROSE or not draft.sender:
         return ()
@@ -83,15 +82,13 @@ def _typed(draft: Draft[StepContext], event: Event, report: Report) -> tuple[str
     return tuple(dict.fromkeys(text for text in own if text not in names))
 
 
-def _spoilers(draft: Draft[StepContext]) -> tuple[str, ...]:
+def _spoilers(draft: Draft) -> tuple[str, ...]:
     """Text with its own styles needs none. A copy here would outlive `/strike`."""
     is_prose = any(hasattr(each.event, "formatted") for each in draft.emissions)
     return () if is_prose else draft.spoilers
 
 
-def undo_point(
-    draft: Draft[StepContext], call: Call | None, entries: list[Entry]
-) -> UndoPoint | None:
+def undo_point(draft: Draft, call: Call | None, entries: list[Entry]) -> UndoPoint | None:
     """None if there is nothing to undo or amend."""
     risk = next((event for event in draft.events if isinstance(event, RiskTaken)), None)
     amendment = draft.corrections.amendment

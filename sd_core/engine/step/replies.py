@@ -25,7 +25,6 @@ from sd_core.api import (
 )
 from sd_core.api.pictures import Picture
 from sd_core.api.words import Report, as_part, as_words
-from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft, Emission
 from sd_core.text.spans import Part
 
@@ -100,7 +99,7 @@ class Replies(Struct):
 _Part = tuple[Emission, list[Offer]]
 
 
-def compose(draft: Draft[StepContext], *, refused: bool = False) -> Replies:
+def compose(draft: Draft, *, refused: bool = False) -> Replies:
     parts = [(each, _offers(draft, each)) for each in _with_secret_offers(draft)]
     public = [part for part in parts if _is_public(part[0])]
     shows_footer = any(each.report for each, _ in (public if draft.private else parts))
@@ -130,12 +129,12 @@ def compose(draft: Draft[StepContext], *, refused: bool = False) -> Replies:
     return replies
 
 
-def with_footer(draft: Draft[StepContext], words: Words) -> Words:
+def with_footer(draft: Draft, words: Words) -> Words:
     """For an answer that is sent without being composed."""
     return words if draft.private or draft.reads_until else lines(words, _footer(draft))
 
 
-def _as_heard_by_its_sender(draft: Draft[StepContext], emission: Emission) -> Emission:
+def _as_heard_by_its_sender(draft: Draft, emission: Emission) -> Emission:
     """A picture is not sent back to where it came from, unless a room gets the words again."""
     report, context = emission.report, draft.context
     if not (emission.event and report and report.picture) or (report.echo and not draft.private):
@@ -149,7 +148,7 @@ def _is_public(emission: Emission) -> bool:
     return bool(emission.audience and emission.audience.public)
 
 
-def _blows(draft: Draft[StepContext], public: Sequence[_Part]) -> list[Blow]:
+def _blows(draft: Draft, public: Sequence[_Part]) -> list[Blow]:
     blows = []
     for report in (each.report for each, _ in public if each.report):
         owners = (draft.campaign.owner(each) for each in report.struck if each.player)
@@ -162,7 +161,7 @@ def _is_echo(emission: Emission) -> bool:
     return bool(emission.report and emission.report.echo)
 
 
-def _footer(draft: Draft[StepContext]) -> Words:
+def _footer(draft: Draft) -> Words:
     rules = draft.rules
     footer = as_part(Part.FOOTER, (draft.campaign.id and rules.hook.footer(step=draft)) or "")
     if missing := [term("rule", name) for name in rules.missing]:
@@ -171,9 +170,7 @@ def _footer(draft: Draft[StepContext]) -> Words:
     return draft.checked(footer)
 
 
-def _private_replies(
-    draft: Draft[StepContext], parts: Sequence[_Part]
-) -> Iterator[tuple[str, Reply]]:
+def _private_replies(draft: Draft, parts: Sequence[_Part]) -> Iterator[tuple[str, Reply]]:
     """What each account hears in private, unless that is where the command came from."""
     campaign, sender = draft.campaign, draft.sender
     secrets = [(part, to) for part in parts if (to := part[0].audience) and not to.public]
@@ -186,7 +183,7 @@ def _private_replies(
             yield player.account, reply
 
 
-def _with_secret_offers(draft: Draft[StepContext]) -> list[Emission]:
+def _with_secret_offers(draft: Draft) -> list[Emission]:
     """Moves each set of choices that has a secret one to the ZM's private chat."""
     emissions: list[Emission] = []
     headline: Words = ""
@@ -205,7 +202,7 @@ def _with_secret_offers(draft: Draft[StepContext]) -> list[Emission]:
     return emissions
 
 
-def _offers(draft: Draft[StepContext], emission: Emission) -> list[Offer]:
+def _offers(draft: Draft, emission: Emission) -> list[Offer]:
     choices = [choice for choice in emission.choices if _has_a_taker(draft, choice)]
     optional = isinstance(emission.event, RiskTaken | ShelterSought | Imperilled)
     return [
@@ -214,7 +211,7 @@ def _offers(draft: Draft[StepContext], emission: Emission) -> list[Offer]:
     ]
 
 
-def _has_a_taker(draft: Draft[StepContext], choice: Choice) -> bool:
+def _has_a_taker(draft: Draft, choice: Choice) -> bool:
     if draft.campaign.has_zm or not draft.campaign.id:
         return True
     return not draft.is_for_zm(choice) and (not choice.owner or bool(choice.owner.account))

@@ -15,7 +15,7 @@ from sd_core.api import (
     phrase,
     term,
 )
-from sd_core.api.reading import name_key
+from sd_core.api.reading.reader import name_key
 from sd_core.api.risk import Applied
 from sd_core.api.words import as_words
 from sd_core.rules.risk.implied import amendment, implied

@@ -18,9 +18,9 @@ from sd_core.api import (
     phrase,
     term,
 )
-from sd_core.api.reading import Word
+from sd_core.api.reading.reader import Word
+from sd_core.api.reading.vocabulary import word_key
 from sd_core.api.risk import Applied, amendments_topic
-from sd_core.api.vocabulary import word_key
 from sd_core.api.words import as_words
 from sd_core.rules.risk.modifiers import listed_words, said_in_passing
 

@@ -18,9 +18,9 @@ from sd_core.api import (
     phrase,
     term,
 )
-from sd_core.api.acting import Opening, among, colon_label, loose_label, playable, subject
-from sd_core.api.names import Unclear, the_one
-from sd_core.api.reading import Word
+from sd_core.api.reading.acting import Opening, among, colon_label, loose_label, playable, subject
+from sd_core.api.reading.names import Unclear, the_one
+from sd_core.api.reading.reader import Word
 from sd_core.api.risk import Applied
 from sd_core.text.spelling import fold, read_number
 

@@ -14,9 +14,9 @@ from sd_core.api import (
     require_present,
     term,
 )
-from sd_core.api.gender import type_of
+from sd_core.api.moves.shelter import show_hits_on
+from sd_core.api.reading.gender import type_of
 from sd_core.api.settings import OFF_TYPE_BONUS
-from sd_core.api.shelter import show_hits_on
 
 _DICE_IN_TYPE = 4
 

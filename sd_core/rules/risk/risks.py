@@ -33,9 +33,9 @@ from sd_core.api import (
     small_print,
 )
 from sd_core.api.exploding import throw
-from sd_core.api.moves import name_narrator
+from sd_core.api.moves.survival import name_narrator
+from sd_core.api.reading.vocabulary import ENGLISH_WORDS
 from sd_core.api.risk import amendments_topic
-from sd_core.api.vocabulary import ENGLISH_WORDS
 from sd_core.rules.counters.gear_costs import prices_of
 from sd_core.rules.risk.card import chance_of_a_hit, show_card
 from sd_core.rules.risk.hints import hint

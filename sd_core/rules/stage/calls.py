@@ -28,7 +28,7 @@ from sd_core.api import (
     named,
     phrase,
 )
-from sd_core.api.waits import end_wait
+from sd_core.api.moves.waits import end_wait
 from sd_core.rules.risk.card import chance_of_a_hit
 from sd_core.rules.risk.modifiers import read_risk
 from sd_core.rules.risk.pools import spell_out

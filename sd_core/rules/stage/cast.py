@@ -22,8 +22,8 @@ from sd_core.api import (
     tidy_name,
 )
 from sd_core.api.events import Portrayed
-from sd_core.api.names import Names
-from sd_core.api.reading import LONGEST_NAME, name_key
+from sd_core.api.reading.names import Names
+from sd_core.api.reading.reader import LONGEST_NAME, name_key
 from sd_core.rules.table.lists import private_history
 
 _MOST_WORDS = 5

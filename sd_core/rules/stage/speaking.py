@@ -1,7 +1,7 @@
 """Finds out whether the ZM's words are those of someone in the cast, and whose."""
 
 from sd_core.api import Ask, Choice, Reader, Step, Words, joined, phrase
-from sd_core.api.acting import labelled
+from sd_core.api.reading.acting import labelled
 from sd_core.rules.stage import cast
 from sd_core.rules.stage.cast import Label, Member
 

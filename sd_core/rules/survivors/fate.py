@@ -20,7 +20,7 @@ from sd_core.api import (
     phrase,
 )
 from sd_core.api.events import Destroyed
-from sd_core.api.moves import leave_play, require_alive
+from sd_core.api.moves.survival import leave_play, require_alive
 
 
 @command("kill", "NAME [: how]", who=Who.ZM, examples=["/kill Rex: dragged under a van"])

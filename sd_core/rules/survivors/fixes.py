@@ -26,10 +26,10 @@ from sd_core.api import (
     term,
     try_the_walls,
 )
-from sd_core.api.gender import is_feminine, type_of
 from sd_core.api.model import MOST_RANKS
-from sd_core.api.moves import latest_living
-from sd_core.api.names import Unclear
+from sd_core.api.moves.survival import latest_living
+from sd_core.api.reading.gender import is_feminine, type_of
+from sd_core.api.reading.names import Unclear
 from sd_core.api.words import to_type
 from sd_core.rules.counters.showing import counters_in
 from sd_core.rules.survivors.joining import claim_name, read_type, type_choices, type_names

@@ -28,10 +28,10 @@ from sd_core.api import (
     term,
     tidy_name,
 )
-from sd_core.api.gender import is_feminine, type_of
-from sd_core.api.moves import latest_living
-from sd_core.api.names import Unclear
-from sd_core.api.reading import LONGEST_NAME, Word, name_key
+from sd_core.api.moves.survival import latest_living
+from sd_core.api.reading.gender import is_feminine, type_of
+from sd_core.api.reading.names import Unclear
+from sd_core.api.reading.reader import LONGEST_NAME, Word, name_key
 from sd_core.api.settings import SURVIVORS_EACH
 from sd_core.api.words import type_name
 from sd_core.rules.survivors.portraits import take_portrait

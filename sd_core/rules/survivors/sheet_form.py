@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from sd_core.api import Refusal, Step
-from sd_core.api.vocabulary import word_key
+from sd_core.api.reading.vocabulary import word_key
 from sd_core.rules.parser import command_line
 from sd_core.text.spelling import UNSEEN, bare, fold, read_number, visible
 

@@ -1,8 +1,8 @@
 """`/sheet` prints the form that `/join` reads."""
 
 from sd_core.api import Step, When, Who, command, covered, joined, lines, named, phrase
-from sd_core.api.gender import type_of
-from sd_core.api.truths import shown
+from sd_core.api.moves.truths import shown
+from sd_core.api.reading.gender import type_of
 from sd_core.rules.survivors.backgrounds import background
 from sd_core.rules.survivors.portraits import portrait_of, take_portrait
 

@@ -19,7 +19,7 @@ from sd_core.api import (
     hookimpl,
     phrase,
 )
-from sd_core.api.reading import name_key
+from sd_core.api.reading.reader import name_key
 from sd_core.rules.survivors.backgrounds import background
 
 

@@ -32,7 +32,7 @@ from sd_core.api import (
     phrase,
 )
 from sd_core.api.model import Timer
-from sd_core.api.waits import (
+from sd_core.api.moves.waits import (
     WAITS,
     Wait,
     await_narration,

@@ -18,8 +18,8 @@ from sd_core.api import (
 )
 from sd_core.api.events import Regrouped
 from sd_core.api.model import MAIN_GROUP
-from sd_core.api.moves import require_alive
-from sd_core.api.reading import key_of, name_key
+from sd_core.api.moves.survival import require_alive
+from sd_core.api.reading.reader import key_of, name_key
 
 
 class GroupNames(Struct):

@@ -19,8 +19,8 @@ from sd_core.api import (
     phrase,
 )
 from sd_core.api.events import Notice, only
-from sd_core.api.moves import latest_living, leave_play, require_alive
-from sd_core.api.reading import name_key
+from sd_core.api.moves.survival import latest_living, leave_play, require_alive
+from sd_core.api.reading.reader import name_key
 from sd_core.api.words import as_words
 
 

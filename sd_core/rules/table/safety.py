@@ -20,7 +20,7 @@ from sd_core.api import (
 )
 from sd_core.api.commands import Which
 from sd_core.api.events import LineDrawn
-from sd_core.api.safety import SAFETY
+from sd_core.api.moves.safety import SAFETY
 from sd_core.rules.table.lists import number_to_remove, require_at_most
 from sd_core.rules.time.sessions import RESUME
 from sd_core.text.spelling import fold

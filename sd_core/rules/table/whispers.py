@@ -21,10 +21,10 @@ from sd_core.api import (
     plain,
     privately,
 )
-from sd_core.api.acting import take_label
 from sd_core.api.commands import Which
 from sd_core.api.events import Whispered, only
-from sd_core.api.reading import sets_off
+from sd_core.api.reading.acting import take_label
+from sd_core.api.reading.reader import sets_off
 from sd_core.api.words import formatted
 from sd_core.rules.table.groups import take_group
 from sd_core.rules.table.lists import require_at_most

@@ -20,7 +20,7 @@ from sd_core.api import (
     within_ranks,
 )
 from sd_core.api.model import CLOCK_TIMER, Attack
-from sd_core.api.moves import announce_attack, end_attack
+from sd_core.api.moves.survival import announce_attack, end_attack
 from sd_core.api.settings import EROSION
 from sd_core.rules.time.sessions import RESUME
 from sd_core.rules.views.panel import next_moves

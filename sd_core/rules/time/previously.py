@@ -3,7 +3,7 @@
 from itertools import islice
 
 from sd_core.api import Entry, Step, Words, brief, joined, lines
-from sd_core.api.truths import retold_now
+from sd_core.api.moves.truths import retold_now
 
 _MOST_LINES, _LONGEST_LINE, _MOST_ENTRIES = 5, 150, 2000
 _WEIGHTS = {

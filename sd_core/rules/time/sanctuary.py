@@ -18,7 +18,7 @@ from sd_core.api import (
     seeking_group,
     tidy_name,
 )
-from sd_core.api.moves import end_attack
+from sd_core.api.moves.survival import end_attack
 from sd_core.api.settings import SHELTER_TARGET
 
 

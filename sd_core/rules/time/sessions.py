@@ -27,7 +27,7 @@ from sd_core.api import (
     small_print,
     tidy_name,
 )
-from sd_core.api.moves import begin_choice
+from sd_core.api.moves.survival import begin_choice
 from sd_core.api.settings import CLOCK_EVERY, RESCUE_AFTER
 from sd_core.rules.survivors.joining import type_choices
 from sd_core.rules.time.previously import previously

@@ -13,7 +13,7 @@ from sd_core.api import (
     try_the_walls,
 )
 from sd_core.api.model import MOST_RANKS, Sanctuary
-from sd_core.api.moves import end_attack
+from sd_core.api.moves.survival import end_attack
 from sd_core.rules.survivors.fixes import new_value, tell_of_fix
 from sd_core.text.spelling import read_number
 

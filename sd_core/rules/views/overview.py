@@ -19,8 +19,8 @@ from sd_core.api import (
     phrase,
     who_acts,
 )
-from sd_core.api.gender import type_of
 from sd_core.api.model import MAIN_GROUP
+from sd_core.api.reading.gender import type_of
 from sd_core.api.settings import EROSION, FOOTER
 from sd_core.rules.counters.showing import show_counters
 from sd_core.rules.table.groups import name_of_group

@@ -29,7 +29,7 @@ from sd_core.api import (
 )
 from sd_core.api.events import CampaignStarted
 from sd_core.api.model import MAIN_GROUP
-from sd_core.api.moves import begin_choice
+from sd_core.api.moves.survival import begin_choice
 from sd_core.rules.survivors.joining import type_choices
 from sd_core.rules.time.sessions import BEFORE_A_SESSION
 

@@ -21,12 +21,12 @@ from sd_core.api import (
     phrase,
     plain,
 )
-from sd_core.api.acting import labelled
 from sd_core.api.model import Truth
+from sd_core.api.moves.truths import shown
 from sd_core.api.pictures import PICTURE_MARK
-from sd_core.api.reading import LONGEST_NAME
+from sd_core.api.reading.acting import labelled
+from sd_core.api.reading.reader import LONGEST_NAME
 from sd_core.api.settings import DIARY_WORDS
-from sd_core.api.truths import shown
 from sd_core.api.words import formatted
 from sd_core.rules.writing.sealed import SealedPage
 from sd_core.text.spans import Span, split, utf16_length

@@ -10,8 +10,8 @@ from itertools import islice
 from msgspec import Struct, structs
 
 from sd_core.api import Call, Choice, Step, Text, brief, phrase, plain
-from sd_core.api.acting import playable, who_acts
-from sd_core.api.asides import story_in
+from sd_core.api.reading.acting import playable, who_acts
+from sd_core.api.reading.asides import story_in
 from sd_core.api.words import formatted
 from sd_core.rules.parser import blanked, command_line, parse
 from sd_core.rules.writing.prose import tidy

@@ -26,8 +26,8 @@ from sd_core.api import (
     phrase,
     plain,
 )
+from sd_core.api.moves.truths import retold_now
 from sd_core.api.spoilers import covered
-from sd_core.api.truths import retold_now
 from sd_core.rules.table.whispers import hand_over_missed
 from sd_core.rules.writing.truths import TruthRecorded
 

@@ -33,12 +33,12 @@ from sd_core.api import (
     phrase,
     plain,
 )
-from sd_core.api.acting import who_acts
-from sd_core.api.asides import story_in
 from sd_core.api.commands import Which
 from sd_core.api.events import Whispered
 from sd_core.api.model import Truth
-from sd_core.api.truths import truth_of
+from sd_core.api.moves.truths import truth_of
+from sd_core.api.reading.acting import who_acts
+from sd_core.api.reading.asides import story_in
 from sd_core.api.words import Phrase, formatted
 from sd_core.rules.stage import cast
 from sd_core.rules.table.whispers import without_recipient

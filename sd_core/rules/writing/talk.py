@@ -31,9 +31,9 @@ from sd_core.api import (
     phrase,
     plain,
 )
-from sd_core.api.acting import who_acts
-from sd_core.api.asides import story_in
 from sd_core.api.events import SettingChanged
+from sd_core.api.reading.acting import who_acts
+from sd_core.api.reading.asides import story_in
 from sd_core.api.words import formatted
 from sd_core.rules.stage.cast import introduce
 from sd_core.rules.stage.speaking import speaker_in_talk

@@ -20,7 +20,7 @@ from sd_core.api import (
 )
 from sd_core.api.commands import Which
 from sd_core.api.model import Truth
-from sd_core.api.truths import shown, with_author
+from sd_core.api.moves.truths import shown, with_author
 from sd_core.rules.writing.marking import labelled
 from sd_core.rules.writing.prose import tidy
 from sd_core.text.spans import Style

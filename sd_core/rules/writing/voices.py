@@ -17,9 +17,9 @@ from sd_core.api import (
     phrase,
     plain,
 )
-from sd_core.api.acting import take_label
 from sd_core.api.commands import Which
-from sd_core.api.reading import LONGEST_NAME, Reader
+from sd_core.api.reading.acting import take_label
+from sd_core.api.reading.reader import LONGEST_NAME, Reader
 from sd_core.api.words import formatted, speaker
 from sd_core.rules.stage.cast import Member, introduce
 from sd_core.rules.stage.speaking import speaker_of

@@ -13,9 +13,8 @@ from sd_core.api import (
     phrase,
 )
 from sd_core.api.commands import Which
-from sd_core.engine.step.draft import Draft
 from sd_core.ports import Account
-from sd_core.runtime.step.context import RequestContext, write_later
+from sd_core.runtime.step.context import RequestStep, write_later
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.codes import new_code
 from sd_core.runtime.store.rooms import platform_of
@@ -30,7 +29,7 @@ from sd_core.runtime.store.rooms import platform_of
     private=True,
     examples=["/iam"],
 )
-def iam(step: Draft[RequestContext], text: str) -> None:
+def iam(step: RequestStep, text: str) -> None:
     assert step.sender
     home = step.sender.account
     match Reader(text).peek().key:
@@ -45,7 +44,7 @@ def iam(step: Draft[RequestContext], text: str) -> None:
             _add_account(step, home, text)
 
 
-def _add_account(step: Draft[RequestContext], current_home: str, code: str) -> None:
+def _add_account(step: RequestStep, current_home: str, code: str) -> None:
     context, store = step.context, step.context.store
     assert context.said
     account = context.said.sender
@@ -67,7 +66,7 @@ def _add_account(step: Draft[RequestContext], current_home: str, code: str) -> N
     _tell_all(step, [*theirs, account], "iam.joined")
 
 
-def _drop_added(step: Draft[RequestContext], home: str) -> None:
+def _drop_added(step: RequestStep, home: str) -> None:
     first, *added = step.context.store.people.accounts_of(home)
 
     def part(store: Store) -> None:
@@ -83,7 +82,7 @@ def _drop_added(step: Draft[RequestContext], home: str) -> None:
         step.answer(phrase("iam.only_one"))
 
 
-def _tell_all(step: Draft[RequestContext], accounts: list[Account], key: str) -> None:
+def _tell_all(step: RequestStep, accounts: list[Account], key: str) -> None:
     names = [
         f"{each.handle or each.id.partition(':')[2]} ({platform_of(each.id)})" for each in accounts
     ]

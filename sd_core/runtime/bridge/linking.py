@@ -22,14 +22,13 @@ from sd_core.api import (
     listed,
     phrase,
 )
-from sd_core.api.reading import name_key
+from sd_core.api.reading.reader import name_key
 from sd_core.api.settings import RELAY
 from sd_core.engine.step.calls import check_who, require_unfinished
-from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.ports import Room
 from sd_core.rules.table.players import mark_gone
-from sd_core.runtime.step.context import RequestContext, write_later
+from sd_core.runtime.step.context import RequestContext, RequestStep, write_later
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.codes import new_code
 from sd_core.text.spelling import isolated
@@ -38,7 +37,7 @@ MOST_ROOMS = 10
 
 
 @command("link", "[CODE]", who=Who.ANYONE, when=When.ALWAYS, examples=["/link"])
-def link(step: Draft[RequestContext], text: str) -> None:
+def link(step: RequestStep, text: str) -> None:
     if Reader(text):
         _join(step, text)
         return
@@ -51,7 +50,7 @@ def link(step: Draft[RequestContext], text: str) -> None:
     step.answer(phrase("link.code", line=line), [Choice(phrase("link.choice"), line)])
 
 
-def _join(step: Draft[RequestContext], code: str) -> None:
+def _join(step: RequestStep, code: str) -> None:
     context, store = step.context, step.context.store
     assert context.said
     assert step.sender
@@ -81,7 +80,7 @@ def _encryption_warning(rooms: Sequence[Room]) -> Words:
 
 
 @hookimpl
-def react(step: Draft[StepContext], event: Event) -> None:
+def react(step: Draft, event: Event) -> None:
     """A new campaign takes over the rooms of the last, in their order."""
     context = step.context
     if not (isinstance(event, CampaignStarted) and isinstance(context, RequestContext)):
@@ -128,7 +127,7 @@ def _require_room_for_one_more(rooms: Sequence[Room]) -> None:
 
 
 @command("unlink", "[ROOM]", who=Who.ANYONE, when=When.CAMPAIGN, examples=["/unlink"])
-def unlink(step: Draft[RequestContext], text: str) -> None:
+def unlink(step: RequestStep, text: str) -> None:
     context, store = step.context, step.context.store
     assert context.said
     rooms, here = store.rooms.of(step.campaign.id), context.said.room
@@ -155,7 +154,7 @@ def unlink(step: Draft[RequestContext], text: str) -> None:
         step.effects.notices.append((room.id, words))
 
 
-def _named(step: Draft[RequestContext], rooms: Sequence[Room], text: str) -> Room:
+def _named(step: RequestStep, rooms: Sequence[Room], text: str) -> Room:
     """By name or, since two rooms may share one, by its place in the list."""
     key = name_key(text[:200])
     fitting = [room for room in rooms if name_key(room.name) == key]

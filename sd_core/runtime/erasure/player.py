@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from sd_core.api import Campaign, Entry, Player, Step
 from sd_core.api.model import FORGOTTEN
-from sd_core.api.reading import name_key
+from sd_core.api.reading.reader import name_key
 from sd_core.api.words import WRITTEN
 from sd_core.engine.installed.registry import Registry
 from sd_core.rules.table.players import vacate

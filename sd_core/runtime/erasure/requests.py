@@ -7,7 +7,7 @@ import hmac
 from collections.abc import Iterable, Sequence
 
 from sd_core.api import Campaign, Player
-from sd_core.api.reading import name_key
+from sd_core.api.reading.reader import name_key
 from sd_core.ports import Account
 from sd_core.rules.survivors.veterans import rescued_from
 from sd_core.runtime.store import Store

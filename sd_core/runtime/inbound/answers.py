@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from sd_core.api import Campaign
-from sd_core.api.asides import story_in
-from sd_core.api.reading import choice_number
+from sd_core.api.reading.asides import story_in
+from sd_core.api.reading.reader import choice_number
 from sd_core.ports import Button, Message
 from sd_core.runtime.outbound.open_lists import OpenLists
 from sd_core.runtime.outbound.render import language_at

@@ -20,10 +20,9 @@ from sd_core.api import (
     plain,
 )
 from sd_core.api.commands import Which
-from sd_core.api.reading import name_key
-from sd_core.engine.step.draft import Draft
+from sd_core.api.reading.reader import name_key
 from sd_core.runtime.outbound.enqueue import title_of
-from sd_core.runtime.step.context import RequestContext, write_later
+from sd_core.runtime.step.context import RequestContext, RequestStep, write_later
 from sd_core.text.spelling import isolated
 
 _MOST_LISTED = 20
@@ -39,7 +38,7 @@ _LONGEST_NAME = 40
     which=Which.NONE,
     examples=["/game"],
 )
-def game(step: Draft[RequestContext], text: str) -> None:
+def game(step: RequestStep, text: str) -> None:
     assert step.sender
     context = step.context
     shown = list(islice(context.campaigns_of(step.sender.account), _MOST_LISTED))

@@ -2,16 +2,15 @@
 
 from sd_core.api import When, Who, command, phrase
 from sd_core.api.commands import Which
-from sd_core.engine.step.draft import Draft
 from sd_core.runtime.erasure.requests import forget_person
 from sd_core.runtime.outbound.render import Renderer
-from sd_core.runtime.step.context import RequestContext, write_later
+from sd_core.runtime.step.context import RequestStep, write_later
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox_items import QueuedReply
 
 
 @command("forgetme", who=Who.ANYONE, when=When.ALWAYS, private=True, which=Which.ALL)
-def forget_me(step: Draft[RequestContext], text: str) -> None:
+def forget_me(step: RequestStep, text: str) -> None:
     assert step.sender
     context, home = step.context, step.sender.account
     step.confirm(phrase("forget_me.question"), phrase("forget_me.yes"), always=True)

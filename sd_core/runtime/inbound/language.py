@@ -2,9 +2,8 @@
 
 from sd_core.api import Choice, Phase, Refusal, Use, When, Who, command, joined, phrase
 from sd_core.api.commands import Which
-from sd_core.engine.step.draft import Draft
 from sd_core.languages.library import ENGLISH
-from sd_core.runtime.step.context import RequestContext, write_later
+from sd_core.runtime.step.context import RequestStep, write_later
 from sd_core.runtime.store import Store
 
 
@@ -18,7 +17,7 @@ from sd_core.runtime.store import Store
     examples=["/language de"],
     aliases=["idioma", "sprache", "язык"],
 )
-def language(step: Draft[RequestContext], text: str) -> None:
+def language(step: RequestStep, text: str) -> None:
     context, library = step.context, step.context.registry.languages
     names = joined((header.name for header in library.headers.values()), ", ")
     choices = [
@@ -44,7 +43,7 @@ def language(step: Draft[RequestContext], text: str) -> None:
     step.answer(phrase("language.now", name=library[code].name))
 
 
-def _addresses(step: Draft[RequestContext]) -> list[str]:
+def _addresses(step: RequestStep) -> list[str]:
     """The room, if the sender may choose for it. In private, all of the sender's accounts."""
     context, campaign = step.context, step.campaign
     assert context.said

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sd_core.api import Call, Campaign, Refusal, Use, Who, Words, joined, phrase
-from sd_core.api.acting import playable, who_acts
+from sd_core.api.reading.acting import playable, who_acts
 from sd_core.engine.step.dispatch import Result
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.replies import Option, Replies, Reply, with_footer

@@ -6,9 +6,8 @@ from functools import cache
 
 from sd_core.api import Ask, Refusal, When, Who, Words, command, lines, phrase
 from sd_core.api.commands import Which
-from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.guessing import line_choice
-from sd_core.runtime.step.context import RequestContext, write_later
+from sd_core.runtime.step.context import RequestStep, write_later
 from sd_core.text.time_zones import is_offset, local_time, place_key, read_offset, zones_by_name
 
 _LONGEST = 80
@@ -23,7 +22,7 @@ _LONGEST = 80
     aliases=["tz"],
     examples=["/timezone Europe/Berlin", "/timezone 14:30"],
 )
-def time_zone(step: Draft[RequestContext], text: str) -> None:
+def time_zone(step: RequestStep, text: str) -> None:
     assert step.sender
     context, home = step.context, step.sender.account
     step.skip_undo()
@@ -39,12 +38,12 @@ def time_zone(step: Draft[RequestContext], text: str) -> None:
     step.answer(_described(step, zone) if zone else phrase("timezone.off"))
 
 
-def _described(step: Draft[RequestContext], zone: str) -> Words:
+def _described(step: RequestStep, zone: str) -> Words:
     now = phrase("timezone.now", zone=zone, time=f"{local_time(step.now, zone):%H:%M}")
     return lines(now, phrase("timezone.fixed") if is_offset(zone) else "")
 
 
-def _read(step: Draft[RequestContext], text: str) -> str:
+def _read(step: RequestStep, text: str) -> str:
     registry = step.context.registry
     english = registry.languages["en"].template("timezone.places", ())
     places = _places(step.context.language.code, english, step.wording("timezone.places"))

@@ -1,15 +1,14 @@
 """What the bot says in private when nothing else answers. No message there meets with silence."""
 
 from sd_core.api import Phase, Reader, Words, phrase
-from sd_core.api.reading import choice_number
+from sd_core.api.reading.reader import choice_number
 from sd_core.api.words import formatted
 from sd_core.engine.commands.help import what_now
 from sd_core.engine.step.dispatch import Result
-from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.guessing import line_choice
 from sd_core.engine.step.replies import compose
 from sd_core.ports import Message
-from sd_core.runtime.step.context import RequestContext
+from sd_core.runtime.step.context import RequestContext, RequestStep
 from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
@@ -23,7 +22,7 @@ def answer_anyway(
 ) -> Result:
     """A reaction does for words that were `kept`, and for a notice, whose sender may be a bot."""
     context = runner.context(loaded, said)
-    step = Draft(context, loaded.campaign)
+    step = RequestStep(context, loaded.campaign)
     is_notice = said.inert and not said.forwarded_from
     if is_notice or (kept and context.reactions) or is_too_often(context):
         step.acknowledge()
@@ -47,7 +46,7 @@ def is_too_often(context: RequestContext) -> bool:
     )
 
 
-def _say_something(step: Draft[RequestContext], said: Message) -> None:
+def _say_something(step: RequestStep, said: Message) -> None:
     words = plain(said.text).strip()
     if said.attachment:
         is_spoken = said.attachment.kind in ("voice", "audio")
@@ -62,11 +61,11 @@ def _say_something(step: Draft[RequestContext], said: Message) -> None:
     what_now(step)
 
 
-def _asks_for_help(step: Draft[RequestContext], words: str) -> bool:
+def _asks_for_help(step: RequestStep, words: str) -> bool:
     return step.vocabulary.english("command", words[:40]) in ("help", "start")
 
 
-def _offer_the_command(step: Draft[RequestContext], said: Message) -> bool:
+def _offer_the_command(step: RequestStep, said: Message) -> bool:
     """For a line that lacks only its slash."""
     if said.inert or said.attachment or "?" in (words := plain(said.text)):
         return False
@@ -86,7 +85,7 @@ def _offer_the_command(step: Draft[RequestContext], said: Message) -> bool:
     return True
 
 
-def _reaches_nobody(step: Draft[RequestContext]) -> Words:
+def _reaches_nobody(step: RequestStep) -> Words:
     """Its writer may think that talk in a private chat reaches the ZM."""
     campaign, player = step.campaign, step.player
     if not player or player.is_out or campaign.phase is Phase.OVER or not campaign.has_zm:

@@ -55,7 +55,13 @@ class RequestContext(StepContext, kw_only=True):
         return (each.campaign for each in found)
 
 
-def write_later(step: Draft[RequestContext], write: Callable[[Store], object]) -> None:
+class RequestStep(Draft):
+    """A step as the runtime's own commands see it."""
+
+    context: RequestContext
+
+
+def write_later(step: RequestStep, write: Callable[[Store], object]) -> None:
     """Changes the store when the step is stored. A refusal or a fault drops the change."""
     step.effects.writes.append(write)
 

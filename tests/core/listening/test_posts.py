@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from sd_core.api import plain, story_in
-from sd_core.api.vocabulary import ENGLISH_WORDS
+from sd_core.api.reading.vocabulary import ENGLISH_WORDS
 from sd_core.ports import Span
 from tests.support.lines import play
 from tests.support.story import edit, story, write

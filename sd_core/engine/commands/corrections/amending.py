@@ -31,7 +31,6 @@ from sd_core.engine.commands.corrections.rewinding import (
     stop_awaiting_narrators,
 )
 from sd_core.engine.step.calls import check_who
-from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import Amendment, UndoPoint, snapshot
 
@@ -43,7 +42,7 @@ from sd_core.engine.step.undo_points import Amendment, UndoPoint, snapshot
     modifiers=True,
     examples=["/amend gun", "/amend alone, supplies 1", "/amend Nadia tool"],
 )
-def amend(step: Draft[StepContext], text: str) -> None:
+def amend(step: Draft, text: str) -> None:
     points = step.context.past.undo_points(step.campaign.id)
     latest = next((each for each in reversed(points) if not each.secret), None)
     if not step.campaign.has_zm:
@@ -67,7 +66,7 @@ def amend(step: Draft[StepContext], text: str) -> None:
         _remind_of_secrets(step, before, points)
 
 
-def _own_open_risk(step: Draft[StepContext]) -> Survivor:
+def _own_open_risk(step: Draft) -> Survivor:
     """Whose risk a player may amend: their own, until a roll, a death or the ZM's word."""
     campaign, player = step.campaign, step.player
     for entry in step.history():
@@ -83,7 +82,7 @@ def _own_open_risk(step: Draft[StepContext]) -> Survivor:
 
 
 def _whose_risk(
-    step: Draft[StepContext], text: str, latest: UndoPoint | None, own: Survivor | None
+    step: Draft, text: str, latest: UndoPoint | None, own: Survivor | None
 ) -> tuple[Survivor, str]:
     """By a name, or else by the roll that is replied to, or else by the latest step."""
     reader, rules, campaign = Reader(text), step.rules, step.campaign
@@ -131,7 +130,7 @@ def _is_same_roll(meant: Entry, newest: Entry) -> bool:
     )
 
 
-def _is_only_tapped(step: Draft[StepContext], newest: Entry) -> bool:
+def _is_only_tapped(step: Draft, newest: Entry) -> bool:
     """A roll made with a button has no source, so a reply cannot tell two such rolls apart."""
     theirs = (
         e for e in step.history(RiskTaken) if e.fields["survivor"] == newest.fields["survivor"]
@@ -139,9 +138,7 @@ def _is_only_tapped(step: Draft[StepContext], newest: Entry) -> bool:
     return [entry.id for entry in theirs if not entry.source] == [newest.id]
 
 
-def _remind_of_secrets(
-    step: Draft[StepContext], before: RiskTaken, points: Sequence[UndoPoint]
-) -> None:
+def _remind_of_secrets(step: Draft, before: RiskTaken, points: Sequence[UndoPoint]) -> None:
     """A secret step about this survivor, such as an infection, may rest on the old outcome."""
     after = next(each for each in step.events if isinstance(each, RiskTaken | RiskRevised))
     if after.outcome is before.outcome:
@@ -154,7 +151,7 @@ def _remind_of_secrets(
             step.answer(phrase("amend.secret_stands", what=quoted(secret.headline)), to=Audience())
 
 
-def _require_modifiers(step: Draft[StepContext], taken: RiskTaken, modifiers: str) -> None:
+def _require_modifiers(step: Draft, taken: RiskTaken, modifiers: str) -> None:
     if Reader(modifiers) or not step.is_zm:
         return
     name = named(step.campaign.survivor(taken.survivor))
@@ -173,7 +170,7 @@ def _require_modifiers(step: Draft[StepContext], taken: RiskTaken, modifiers: st
 
 
 def _amend_latest(
-    step: Draft[StepContext], latest: UndoPoint, modifiers: str, points: Sequence[UndoPoint]
+    step: Draft, latest: UndoPoint, modifiers: str, points: Sequence[UndoPoint]
 ) -> None:
     """Nothing has followed this risk, so it is taken anew, with all that comes of it."""
     assert latest.risk

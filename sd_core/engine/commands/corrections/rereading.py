@@ -18,22 +18,19 @@ from sd_core.api import (
     phrase,
     within_ranks,
 )
-from sd_core.api.moves import revise_risk
-from sd_core.engine.step.context import StepContext
+from sd_core.api.moves.survival import revise_risk
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import UndoPoint, restore
 
 
-def latest_risk_of(step: Draft[StepContext], survivor: Survivor) -> Entry:
+def latest_risk_of(step: Draft, survivor: Survivor) -> Entry:
     for entry in step.history(RiskTaken):
         if entry.fields["survivor"] == survivor.id:
             return entry
     raise Refusal("amend.no_risk", name=survivor)
 
 
-def reread(
-    step: Draft[StepContext], entry: Entry, modifiers: str, points: Sequence[UndoPoint]
-) -> None:
+def reread(step: Draft, entry: Entry, modifiers: str, points: Sequence[UndoPoint]) -> None:
     """The risk is taken again in a scratch copy of the game as it was, which is then dropped."""
     old = entry.event(RiskTaken)
     scratch = Draft(step.context, _from_points(step, old, points) or _from_entry(step, entry))
@@ -60,7 +57,7 @@ def reread(
     revise_risk(step, entry, new, report)
 
 
-def _repay(step: Draft[StepContext], campaign: Campaign, taken: RiskTaken, sign: int) -> None:
+def _repay(step: Draft, campaign: Campaign, taken: RiskTaken, sign: int) -> None:
     """Gives back what the risk's gear cost in counters, or with -1 takes it."""
     known, roller = step.rules.gear, campaign.survivor(taken.survivor)
     pool = Pool(gear=[known[word] for word in taken.gear if taken.used and word in known])
@@ -68,14 +65,14 @@ def _repay(step: Draft[StepContext], campaign: Campaign, taken: RiskTaken, sign:
         number.put(campaign, roller, number.value(campaign, roller) + sign * amount)
 
 
-def not_theirs(step: Draft[StepContext], taken: RiskTaken) -> Refusal:
+def not_theirs(step: Draft, taken: RiskTaken) -> Refusal:
     """For an amendment that would give one survivor's dice to another."""
     survivor = step.campaign.survivor(taken.survivor)
     others = [each for each in taken.modifiers.split(", ") if each and not each.startswith("as ")]
     return Refusal("amend.not_theirs", name=survivor, modifiers=", ".join(others) or "plain")
 
 
-def put_back(step: Draft[StepContext], old: Entry) -> None:
+def put_back(step: Draft, old: Entry) -> None:
     """Gives a risk its earlier reading again. An import changes ids, so it is found without."""
     for entry in step.history(RiskTaken):
         if _identity(entry) == _identity(old):
@@ -88,9 +85,7 @@ def _identity(risk: Entry) -> tuple[object, ...]:
     return risk.at, risk.tally, risk.dice, risk.fields["survivor"], risk.fields["description"]
 
 
-def _from_points(
-    step: Draft[StepContext], taken: RiskTaken, points: Sequence[UndoPoint]
-) -> Campaign | None:
+def _from_points(step: Draft, taken: RiskTaken, points: Sequence[UndoPoint]) -> Campaign | None:
     """The game before the risk, if `/undo` still reaches that far."""
     for point in reversed(points):
         if point.risk and point.risk.survivor == taken.survivor:
@@ -101,7 +96,7 @@ def _from_points(
     return None
 
 
-def _from_entry(step: Draft[StepContext], entry: Entry) -> Campaign:
+def _from_entry(step: Draft, entry: Entry) -> Campaign:
     """Today's game, with the Fear, the company and the supplies that the entry tells of."""
     taken, then = entry.event(RiskTaken), deepcopy(step.settle())
     then.supplies = entry.tally.supplies + taken.cost

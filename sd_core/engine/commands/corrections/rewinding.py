@@ -13,19 +13,19 @@ from sd_core.api import (
     brief,
     phrase,
 )
-from sd_core.api.waits import end_wait
+from sd_core.api.moves.waits import end_wait
 from sd_core.engine.step.calls import find, without_label
-from sd_core.engine.step.context import Dice, StepContext
+from sd_core.engine.step.context import Dice
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import Replay, UndoPoint, restore, snapshot
 
 
-def stop_awaiting_narrators(step: Draft[StepContext], point: UndoPoint) -> None:
+def stop_awaiting_narrators(step: Draft, point: UndoPoint) -> None:
     for player in point.narrators:
         end_wait(step, player)
 
 
-def rewind_to(step: Draft[StepContext], state: bytes) -> None:
+def rewind_to(step: Draft, state: bytes) -> None:
     step.rewind(restore(state, step.settle()))
     for timer in step.campaign.timers.values():
         if timer.due <= step.now and not timer.lasting:
@@ -47,7 +47,7 @@ class _SameDice(Struct):
         return same + self.more.roll(dice - len(same), sides)
 
 
-def run_again(step: Draft[StepContext], secret: Replay, state: bytes) -> bytes | None:
+def run_again(step: Draft, secret: Replay, state: bytes) -> bytes | None:
     """Runs a secret step again on that state, silently. If it no longer fits, the ZM is told."""
     context = structs.replace(
         step.context,
@@ -70,7 +70,7 @@ def run_again(step: Draft[StepContext], secret: Replay, state: bytes) -> bytes |
     return None
 
 
-def _still_works(again: Draft[StepContext], secret: Replay) -> bool:
+def _still_works(again: Draft, secret: Replay) -> bool:
     if not all(map(again.campaign.find_survivor, secret.named.values())):
         return False
     try:

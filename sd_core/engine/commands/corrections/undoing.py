@@ -22,8 +22,8 @@ from sd_core.api import (
     hookimpl,
     phrase,
 )
+from sd_core.api.moves.waits import await_post
 from sd_core.api.risk import amendments_topic
-from sd_core.api.waits import await_post
 from sd_core.engine.commands.corrections.rereading import put_back
 from sd_core.engine.commands.corrections.rewinding import (
     quoted,
@@ -32,7 +32,6 @@ from sd_core.engine.commands.corrections.rewinding import (
     stop_awaiting_narrators,
 )
 from sd_core.engine.commands.setup import record_the_chair
-from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import UndoPoint, restore
 from sd_core.text.spelling import read_number
@@ -43,7 +42,7 @@ _TAKE_BACK = "undo.silent_ticks"
 
 
 @command("undo", "[N]", who=Who.ZM, when=When.CAMPAIGN, host=True, examples=["/undo", "/undo 3"])
-def undo(step: Draft[StepContext], text: str) -> None:
+def undo(step: Draft, text: str) -> None:
     points = step.context.past.undo_points(step.campaign.id)
     if step.campaign.phase is Phase.OVER and not step.campaign.has_zm:
         raise Refusal("undo.over")
@@ -84,9 +83,7 @@ def _how_many(text: str, most: int) -> int:
     return number
 
 
-def _take_back(
-    step: Draft[StepContext], undone: UndoPoint, points: Sequence[UndoPoint]
-) -> list[UndoPoint]:
+def _take_back(step: Draft, undone: UndoPoint, points: Sequence[UndoPoint]) -> list[UndoPoint]:
     """Undoes one step, and returns the undo points that are left."""
     for audience, headline in undone.seen or [(Audience() if undone.secret else TABLE, "")]:
         key = "undo.amendment" if undone.amendment else "undo.done"
@@ -120,7 +117,7 @@ def _take_back(
 
 
 @hookimpl
-def offers(step: Draft[StepContext], event: Event) -> list[Choice] | None:
+def offers(step: Draft, event: Event) -> list[Choice] | None:
     """A vote may have closed between the silent ticks, so the steps are counted by their days."""
     if not (isinstance(event, Paused) and event.silent_ticks):
         return None
@@ -134,7 +131,7 @@ def offers(step: Draft[StepContext], event: Event) -> list[Choice] | None:
 
 
 @hookimpl
-def after(step: Draft[StepContext]) -> None:
+def after(step: Draft) -> None:
     """After another step, the offer's number would take back the wrong ones."""
     went_on = any(isinstance(each, Resumed | Undone) for each in step.events)
     is_new = any(isinstance(each, Paused) and each.silent_ticks for each in step.events)

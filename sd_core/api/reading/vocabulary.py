@@ -11,7 +11,7 @@ from sd_core.text.inflection import Inflection
 from sd_core.text.spelling import bare, fold
 
 if TYPE_CHECKING:
-    from sd_core.api.reading import Reader
+    from sd_core.api.reading.reader import Reader
 
 MOST_WORDS = 4
 """In one expression, such as `fora do tipo`."""

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
-from sd_core.api.vocabulary import Vocabulary
+from sd_core.api.reading.vocabulary import Vocabulary
 from sd_core.text.spans import Text, plain, without
 from sd_core.text.spelling import UNSEEN
 

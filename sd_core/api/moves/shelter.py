@@ -8,7 +8,7 @@ from msgspec import Struct
 from sd_core.api.events import TABLE, ShelterSought
 from sd_core.api.exploding import throw, ways_to_explode
 from sd_core.api.model import HELPLESS, MAIN_GROUP, Outcome, Sanctuary, Survivor
-from sd_core.api.moves import name_narrator, require_present, show_rolls, within_ranks
+from sd_core.api.moves.survival import name_narrator, require_present, show_rolls, within_ranks
 from sd_core.api.risk import ways_to_hit
 from sd_core.api.settings import COUNT_HELPLESS, SHELTER_TARGET
 from sd_core.api.step import Step

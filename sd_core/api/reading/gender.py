@@ -1,8 +1,8 @@
 """In some languages a type is an adjective. It is feminine only where its player typed it so."""
 
 from sd_core.api.model import Survivor
-from sd_core.api.reading import Reader
-from sd_core.api.vocabulary import Vocabulary
+from sd_core.api.reading.reader import Reader
+from sd_core.api.reading.vocabulary import Vocabulary
 from sd_core.api.words import Words, phrase, term
 
 

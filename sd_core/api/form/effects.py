@@ -8,10 +8,10 @@ from functools import partial
 
 from msgspec import Struct
 
-from sd_core.api.conditions import Situation
 from sd_core.api.events import TABLE, CounterChanged
+from sd_core.api.form.conditions import Situation
 from sd_core.api.model import Survivor
-from sd_core.api.moves import try_the_walls
+from sd_core.api.moves.survival import try_the_walls
 from sd_core.api.numbers import Counter, Number
 from sd_core.api.step import Overworked, Step
 from sd_core.api.words import Refusal, Words, joined, phrase

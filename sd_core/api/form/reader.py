@@ -9,9 +9,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from sd_core.api import conditions
-from sd_core.api.conditions import Clause, Condition, NumberIs, Range
-from sd_core.api.effects import DEEDS, Change, Effect, Price
+from sd_core.api.form import conditions
+from sd_core.api.form.conditions import Clause, Condition, NumberIs, Range
+from sd_core.api.form.effects import DEEDS, Change, Effect, Price
 from sd_core.api.model import MOST_RANKS, Outcome
 from sd_core.api.numbers import GAME_NUMBERS, Counter, Number
 from sd_core.api.variant import Variant

@@ -1,4 +1,4 @@
-"""The moves that the shared rules and the variants both make: with the clock, and with lives."""
+"""What the horde does to the sanctuary and the clock, and what becomes of survivors."""
 
 from collections.abc import Sequence
 

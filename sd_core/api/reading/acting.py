@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sd_core.api.model import Player, Survivor
-from sd_core.api.names import Match, Unclear, the_one
-from sd_core.api.reading import LONGEST_NAME, Reader
+from sd_core.api.reading.names import Match, Unclear, the_one
+from sd_core.api.reading.reader import LONGEST_NAME, Reader
 from sd_core.api.step import Step
 from sd_core.api.words import Refusal, Words, joined, named, phrase
 

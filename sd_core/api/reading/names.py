@@ -8,8 +8,8 @@ from itertools import chain
 from msgspec import Struct
 
 from sd_core.api.model import Survivor
-from sd_core.api.reading import LONGEST_NAME, Reader, Word, key_of, name_key, sets_off
-from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
+from sd_core.api.reading.reader import LONGEST_NAME, Reader, Word, key_of, name_key, sets_off
+from sd_core.api.reading.vocabulary import ENGLISH_WORDS, Vocabulary
 from sd_core.api.words import Refusal, Value, Words, joined, listed, named, phrase
 from sd_core.text.inflection import Inflection
 from sd_core.text.spelling import fold, nearest

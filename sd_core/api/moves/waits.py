@@ -2,13 +2,13 @@
 
 from msgspec import Struct
 
-from sd_core.api.asides import story_in
 from sd_core.api.events import Event, Narrated
 from sd_core.api.model import Player
-from sd_core.api.reading import choice_number
+from sd_core.api.reading.asides import story_in
+from sd_core.api.reading.reader import choice_number
+from sd_core.api.reading.vocabulary import ENGLISH_WORDS, Vocabulary
 from sd_core.api.step import Step
 from sd_core.api.variant import Slot
-from sd_core.api.vocabulary import ENGLISH_WORDS, Vocabulary
 from sd_core.text.spans import Text, plain
 from sd_core.text.spelling import is_unseen
 
