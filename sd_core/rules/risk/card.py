@@ -30,6 +30,7 @@ from sd_core.api import (
 )
 from sd_core.api.risk import Applied
 from sd_core.api.words import as_words, percent
+from sd_core.rules.risk.called import on_the_zms_terms
 from sd_core.rules.risk.modifiers import read_risk
 from sd_core.rules.risk.pools import spell_out
 
@@ -43,7 +44,7 @@ _LATEST_TRUTHS = 6
 
 @command("odds", "[MODIFIERS]", modifiers=True, examples=["/odds", "/odds gun, with Rex"])
 def odds(step: Step, text: str) -> None:
-    show_card(step, read_risk(step, f"{text},"))
+    show_card(step, on_the_zms_terms(step, read_risk(step, f"{text},")))
 
 
 @command("odds shelter")

@@ -1,4 +1,7 @@
-"""What a risk's words imply: gear, a helper, a deed of another type. Each is only offered."""
+"""What a risk's words imply: gear, a helper, a deed of another type, a modifier that came late.
+
+The roll stands, and each is offered as an amendment.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -18,11 +21,12 @@ from sd_core.api import (
     phrase,
     term,
 )
-from sd_core.api.reading.reader import Word
+from sd_core.api.reading.reader import Word, name_key
 from sd_core.api.reading.vocabulary import word_key
 from sd_core.api.risk import Applied, amendments_topic
 from sd_core.api.words import as_words
 from sd_core.rules.risk.modifiers import listed_words, said_in_passing
+from sd_core.text.spelling import nearest
 
 OFF_TYPE: Applied = ("off-type", None)
 _MOST_HELPERS = 3
@@ -42,53 +46,74 @@ def implied(step: Step, risk: Risk, pool: Pool) -> list[Applied]:
     helpers = [
         each for each in _named_helpers(step, risk) if _more_dice(step, risk, pool, each) > 0
     ]
-    passing = {e[0]: e for e in said_in_passing(step, risk.description) if not risk.has(e[0])}
+    said = (*_misspelt_name(step, risk), *said_in_passing(step, risk.description))
+    passing = {each[0]: each for each in said if not risk.has(each[0])}
     others = [each for each in passing.values() if _more_dice(step, risk, pool, each)]
     off_type = [OFF_TYPE] if pool.size and _is_anothers_deed(step, risk, words) else []
     found = (*gear, *helpers[:_MOST_HELPERS], *others, *off_type)
-    return [each for each in found if each not in risk.said]
+    return [each for at, each in enumerate(found) if each not in (*risk.said, *found[:at])]
 
 
-def offers_for(step: Step, risk: Risk, pool: Pool, *, secret: bool) -> Iterator[Choice]:
-    for word, value in implied(step, risk, pool):
-        if word == "with" and isinstance(value, Survivor):
-            label: Words = phrase("amend.helper", name=value)
-        elif (word, value) == OFF_TYPE:
-            label = phrase("amend.off_type")
-        elif word in step.rules.gear:
-            label = phrase("amend.offer", gear=term("gear", word))
-        else:
-            label = joined([term("modifier", word, capital=True), as_words(value or "")], " ")
-        yield amendment(label, risk.survivor, (*risk.said, (word, value)), secret=secret)
+def offers_for(step: Step, risk: Risk, pool: Pool, typed: str, *, secret: bool) -> Iterator[Choice]:
+    """Each names the roller and ends with their next roll, so it can never amend another."""
+    readings = [(_label(step, each), (*risk.said, each)) for each in implied(step, risk, pool)]
+    if _starts_with_a_verb(step, risk, typed):
+        *rest, (verb, _) = risk.said
+        readings.insert(0, (phrase("amend.leave_out", gear=term("gear", verb)), tuple(rest)))
+    for label, said in readings:
+        meant = Risk(risk.survivor, tuple(each for each in said if each[0] != "as"))
+        yield Choice(
+            label,
+            "/amend",
+            arguments=joined([named(risk.survivor), meant.arguments], " "),
+            topic=amendments_topic(risk.survivor.id, secret=secret),
+            for_zm=True,
+        )
 
 
-def amendment(
-    label: Words, roller: Survivor, said: Sequence[Applied], *, secret: bool = False
-) -> Choice:
-    """It names the roller and ends with their next roll, so it can never amend another."""
-    meant = Risk(roller, tuple(each for each in said if each[0] != "as"))
-    return Choice(
-        label,
-        "/amend",
-        arguments=joined([named(roller), meant.arguments], " "),
-        topic=amendments_topic(roller.id, secret=secret),
-        for_zm=True,
-    )
+def _label(step: Step, option: Applied) -> Words:
+    word, value = option
+    if word == "with" and isinstance(value, Survivor):
+        return phrase("amend.helper", name=value)
+    if option == OFF_TYPE:
+        return phrase("amend.off_type")
+    if word in step.rules.gear:
+        return phrase("amend.offer", gear=term("gear", word))
+    return joined([term("modifier", word, capital=True), as_words(value or "")], " ")
+
+
+def _starts_with_a_verb(step: Step, risk: Risk, typed: str) -> bool:
+    """Whether the sentence runs on from the last word of gear, as in `gun the engine`."""
+    is_gear = risk.said and risk.said[-1][0] in step.rules.gear and risk.survivor.alive
+    runs_on = typed.rpartition(risk.description or ":")[0].rstrip()[-1:].isalpha()
+    following = Reader(risk.description[:40]).peek().key
+    return bool(is_gear and runs_on) and following in listed_words(step, "after_a_verb.words")
 
 
 def _named_gear(step: Step, words: Sequence[Word]) -> list[Gear]:
-    keys = [word.key for word in words]
-    spaced, distinct = f" {word_key(' '.join(keys))} ", set(keys)
-    own = step.vocabulary.meanings.get("modifier", {})
+    sentence = f" {word_key(' '.join(word.key for word in words))} "
     return [
         gear
         for word, gear in step.rules.gear.items()
-        if word == gear.word
-        and (
-            any(f" {way} " in spaced for way, meant in own.items() if meant == word)
-            or _has_any(step, distinct, _words_for(step, gear))
-        )
+        if word == gear.word and any(_has(step, sentence, way) for way in _ways_to_say(step, gear))
     ]
+
+
+def _ways_to_say(step: Step, gear: Gear) -> set[str]:
+    own = step.vocabulary.meanings.get("modifier", {})
+    return {
+        *(way.replace("-", " ") for way in (gear.word, *gear.aliases)),
+        *(way for way, meant in own.items() if meant == gear.word),
+        *listed_words(step, f"gear_names.{gear.word}"),
+        *listed_words(step, f"gear_words.{gear.word}"),
+    }
+
+
+def _has(step: Step, sentence: str, way: str) -> bool:
+    """A word may have an ending added, but not changed: "me lanzo" names no "lanza"."""
+    stems = step.vocabulary.stems
+    endings = {rest.partition(" ")[0] for rest in sentence.split(f" {way}")[1:]}
+    return any(len(e) <= _LONGEST_ENDING and stems(way + e) == stems(way) for e in endings)
 
 
 def _named_helpers(step: Step, risk: Risk) -> list[Applied]:
@@ -98,19 +123,16 @@ def _named_helpers(step: Step, risk: Risk) -> list[Applied]:
     return [(word, each) for each in found for word in ("with", "protect")]
 
 
-def _words_for(step: Step, gear: Gear) -> set[str]:
-    names, others = (listed_words(step, section, gear) for section in ("gear_names", "gear_words"))
-    return {gear.word, *gear.aliases, *names, *others}
-
-
-def _has_any(step: Step, keys: set[str], words: set[str]) -> bool:
-    """A word may have an ending added, but not changed: "me lanzo" names no "lanza"."""
-    stems = step.vocabulary.stems
-    return not keys.isdisjoint(words) or any(
-        key[:-cut] in words and stems(key) == stems(key[:-cut])
-        for key in keys
-        for cut in range(1, _LONGEST_ENDING + 1)
-    )
+def _misspelt_name(step: Step, risk: Risk) -> list[Applied]:
+    """What a start such as `with Nadja` was meant to be."""
+    reader = Reader(risk.description[:200])
+    modifier = step.rules.modifiers.get(step.vocabulary.take("modifier", reader))
+    if not (modifier and modifier.word in ("with", "protect") and reader):
+        return []
+    word, others = reader.take(), step.campaign.companions(risk.survivor)
+    names = {part: each for each in others for part in name_key(each.name)}
+    guess = (word.typed[0].isupper() or reader.peek().gap) and nearest(word.key, names)
+    return [(modifier.word, names[guess])] if guess else []
 
 
 def _more_dice(step: Step, risk: Risk, pool: Pool, option: Applied) -> int:

@@ -21,7 +21,9 @@ from sd_core.api import (
 from sd_core.api.reading.acting import Opening, among, colon_label, loose_label, playable, subject
 from sd_core.api.reading.names import Unclear, the_one
 from sd_core.api.reading.reader import Word
+from sd_core.api.reading.vocabulary import MOST_WORDS
 from sd_core.api.risk import Applied
+from sd_core.rules.risk.called import who_answers
 from sd_core.text.spelling import fold, read_number
 
 MODIFIERS = (
@@ -42,7 +44,8 @@ GEAR = (
 )
 _MOST_FILLERS = 3
 _LONGEST_SENTENCE = 200
-_SPELT = ("one", "two", "three", "four", "five", "six")
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SPELT = {word: number for number, word in enumerate(_NUMBERS, 1)}
 _NUMERIC = re.compile(r"[#(+-]?\d[\d.,e]*[.!?)]*")
 
 
@@ -61,26 +64,22 @@ def read_risk(step: Step, text: str, default: Survivor | None = None) -> Risk:
         more, words = _read(step, description[opening.words or opening.match.end :])
         if more or opening.words or not words:
             said, description = said + [each for each in more if each[0] != "as"], words
-    actor = actor or step.active()
+    actor = actor or who_answers(step)
     # A card's choices must be for the same survivor.
     is_usual = step.player and step.player.active == actor.id
     return Risk(actor, tuple(said if is_usual else [("as", actor), *said]), description)
 
 
 def said_in_passing(step: Step, description: str) -> list[Applied]:
-    """`alone` or supplies in the middle of a sentence, where a number may be spelt out."""
-    reader, found = Reader(description[:_LONGEST_SENTENCE]), list[Applied]()
-    english = step.vocabulary.english
+    """The modifiers that stand in the middle of a sentence, or at its end."""
+    reader, found = Reader(description[-_LONGEST_SENTENCE:]), list[Applied]()
     for at, word in enumerate(reader.words):
         reader.at = at
         if step.vocabulary.means(word.key, "maybe_alone"):
             found.append(("alone", None))
-        number, thing = english("unit", word.key), english("modifier", reader.peek(1).key)
-        if number in _SPELT and thing in ("supplies", "supply"):
-            found.append(("supplies", _SPELT.index(number) + 1))
         with suppress(Refusal):
-            found += _take(step, reader)
-    return [each for each in found if each[0] in ("alone", "supplies")]
+            found += _take(step, reader, in_passing=True)
+    return [each for each in found if each[0] != "as" and each[0] not in step.rules.gear]
 
 
 def _read(step: Step, text: str) -> tuple[list[Applied], str]:
@@ -131,32 +130,27 @@ def _take_any(step: Step, reader: Reader) -> list[Applied]:
         if not step.vocabulary.means(reader.take().key, "using") or reader.peek().gap:
             break
         for word, value in _take(step, reader):
-            if word == "supplies" or (
-                word in step.rules.gear and (reader.peek().gap or not reader)
-            ):
+            if word == "supplies" or (word in step.rules.gear and _ends_here(reader, 0)):
                 return [(word, value)]
     reader.at = start
     return []
 
 
-def _take(step: Step, reader: Reader) -> list[Applied]:
+def _take(step: Step, reader: Reader, *, in_passing: bool = False) -> list[Applied]:
     """Reads one modifier, or reads nothing and returns nothing."""
     rules, start = step.rules, reader.at
     word, english = reader.peek(), partial(step.vocabulary.english, "modifier")
-    key = step.vocabulary.take("modifier", reader)
+    key = _take_word(step, reader)
     if gear := rules.gear.get(key):
         return [(gear.word, None)]
     following = reader.peek()
     if ":" in following.gap:
         following = Reader("").peek()
-    for more in (2, 1) if following.key else ():
-        ahead = " ".join(reader.peek(at).key for at in range(more))
-        if modifier := rules.modifiers.get(f"{key} {ahead}"):
-            reader.at += more
-            return [(modifier.word, None)]
-    if english(following.key) in ("supplies", "supply") and _is_numeric(word.typed):
-        reader.take()
-        return [("supplies", _count(word.typed, "supplies"))]
+    if english(following.key) in ("supplies", "supply"):
+        stands_alone = in_passing or _ends_here(reader, 1)
+        if (count := _count(step, word, "supplies", stands_alone=stands_alone)) is not None:
+            reader.take()
+            return [("supplies", count)]
     modifier, disabled = rules.disabled_modifiers.get(key, (rules.modifiers.get(key), ""))
     if modifier and modifier.takes is Takes.NOTHING and not disabled:
         return [(modifier.word, None)]
@@ -176,11 +170,27 @@ def _take(step: Step, reader: Reader) -> list[Applied]:
     return [("alone", None)] if is_alone else []
 
 
+def _take_word(step: Step, reader: Reader) -> str:
+    """A rule's own word may be several, as `nail gun` is for `nail-gun`."""
+    for length in range(MOST_WORDS, 1, -1):
+        words = reader.words[reader.at : reader.at + length]
+        for joint in " -" if len(words) == length and not any(w.gap for w in words[1:]) else "":
+            key = joint.join(word.key for word in words)
+            if key in step.rules.gear or key in step.rules.modifiers:
+                reader.at += length
+                return key
+    return step.vocabulary.take("modifier", reader)
+
+
+def _ends_here(reader: Reader, ahead: int) -> bool:
+    return bool(reader.peek(ahead).gap or not reader.peek(ahead).key)
+
+
 def _says_alone(step: Step, reader: Reader, word: Word) -> bool:
     """Spanish `solo` is also "only", and Russian `одна` is also "one"."""
     if not (step.vocabulary.means(word.key, "maybe_alone") and word.typed.isalpha()):
         return False
-    if not reader or reader.peek().gap:
+    if _ends_here(reader, 0):
         return True
     rest = reader.text[word.start :]
     readings = [("alone", reader.prose()), ("plain", rest)]
@@ -197,11 +207,11 @@ def _is_set_off(reader: Reader, word: Word) -> bool:
 def _gear_named(step: Step, name: str) -> Gear | None:
     """The kind of gear that a shotgun or an axe is."""
     kinds = step.rules.gear.values()
-    return next((gear for gear in kinds if name in listed_words(step, "gear_names", gear)), None)
+    return next((g for g in kinds if name in listed_words(step, f"gear_names.{g.word}")), None)
 
 
-def listed_words(step: Step, section: str, gear: Gear) -> frozenset[str]:
-    return _folded_words(step.wording(f"{section}.{gear.word}"))
+def listed_words(step: Step, key: str) -> frozenset[str]:
+    return _folded_words(step.wording(key))
 
 
 @lru_cache(maxsize=64)
@@ -211,8 +221,10 @@ def _folded_words(text: str) -> frozenset[str]:
 
 def _values(step: Step, reader: Reader, modifier: Modifier) -> list[Survivor] | list[int]:
     match modifier.takes:
-        case Takes.NUMBER if _is_numeric(reader.peek().typed):
-            return [_count(reader.take().typed, modifier.word)]
+        case Takes.NUMBER:
+            count = _count(step, reader.peek(), modifier.word, stands_alone=_ends_here(reader, 1))
+            reader.take()
+            return [] if count is None else [count]
         case Takes.NAME if survivor := step.names.take(reader):
             return [survivor]
         case Takes.NAMES:
@@ -227,12 +239,12 @@ def _first_words(step: Step) -> set[str]:
     return english | {each.partition(" ")[0] for each in own}
 
 
-def _is_numeric(typed: str) -> bool:
-    return bool(_NUMERIC.fullmatch(fold(typed)))
-
-
-def _count(typed: str, word: str) -> int:
-    number = read_number(fold(typed).lstrip("#(").rstrip(".!?)"))
-    if number is None or number < 0:
-        raise Refusal("risk.bad_number", typed=typed[:20], word=word)
-    return number
+def _count(step: Step, word: Word, of: str, *, stands_alone: bool) -> int | None:
+    """None if it is no number. `one` is also an article, as in `one supply crate falls`."""
+    if not _NUMERIC.fullmatch(fold(word.typed)):
+        count = _SPELT.get(step.vocabulary.english("unit", word.key))
+        return count if count != 1 or stands_alone else None
+    count = read_number(fold(word.typed).lstrip("#(").rstrip(".!?)"))
+    if count is None or count < 0:
+        raise Refusal("risk.bad_number", typed=word.typed[:20], word=of)
+    return count

@@ -37,12 +37,12 @@ from sd_core.api.moves.survival import name_narrator
 from sd_core.api.reading.vocabulary import ENGLISH_WORDS
 from sd_core.api.risk import amendments_topic
 from sd_core.rules.counters.gear_costs import prices_of
+from sd_core.rules.risk.called import on_the_zms_terms
 from sd_core.rules.risk.card import chance_of_a_hit, show_card
-from sd_core.rules.risk.hints import hint
 from sd_core.rules.risk.implied import OFF_TYPE, implied, offers_for
 from sd_core.rules.risk.modifiers import read_risk
 from sd_core.rules.risk.pools import spell_out
-from sd_core.rules.risk.secret import audience_of, is_secret, tell_in_secret
+from sd_core.rules.risk.secret import audience_of, tell_in_secret
 
 
 @command(
@@ -54,13 +54,10 @@ from sd_core.rules.risk.secret import audience_of, is_secret, tell_in_secret
     examples=["/risk sprint across the lot", "/risk gun, with Rex: hold the stairs"],
 )
 def take_risk(step: Step, text: str) -> None:
-    risk = read_risk(step, text)
+    risk = on_the_zms_terms(step, read_risk(step, text))
     if Reader(text):
         step.rules.hook.before_risk(step=step, risk=risk)
-        advice = hint(step, risk, text)
-        resolve(step, risk, to=audience_of(step, risk))
-        if advice and not is_secret(step):
-            step.answer(*advice)
+        resolve(step, risk, to=audience_of(step, risk), typed=text)
     else:
         show_card(step, risk, short=True)
 
@@ -94,9 +91,10 @@ def resolve(
     theirs: Sequence[int] = (),
     *,
     to: Audience = TABLE,
+    typed: str = "",
 ) -> None:
     pool, survivor = step.pool(risk), risk.survivor
-    offers = list(offers_for(step, risk, pool, secret=not to.public))
+    offers = list(offers_for(step, risk, pool, typed, secret=not to.public))
     faces: tuple[int, ...] = ()
     against: tuple[int, ...] = ()
     if pool.needless:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from sd_core.api import (
     HELPLESS,
@@ -15,7 +15,6 @@ from sd_core.api import (
     Risk,
     RiskTaken,
     SessionBegan,
-    Slot,
     Step,
     Survivor,
     When,
@@ -29,17 +28,11 @@ from sd_core.api import (
     phrase,
 )
 from sd_core.api.moves.waits import end_wait
+from sd_core.rules.risk.called import call_for, called, release, topic_of
 from sd_core.rules.risk.card import chance_of_a_hit
 from sd_core.rules.risk.modifiers import read_risk
 from sd_core.rules.risk.pools import spell_out
 from sd_core.rules.table.groups import take_group
-
-
-class Called(Struct):
-    survivors: list[int] = []
-
-
-_CALLED = Slot("stage.called", Called)
 
 
 @command(
@@ -51,23 +44,23 @@ _CALLED = Slot("stage.called", Called)
 )
 def call(step: Step, text: str) -> None:
     if step.vocabulary.means(text, "none"):
-        _release(step, *_called(step))
+        _release_all(step)
         step.announce(phrase("call.off"), to=TABLE, aside=True)
         return
     survivors, terms = _who_and_terms(step, text)
     risks = [_risk_for(step, each, terms) for each in survivors]
-    _release(step, *(each.id for each in survivors))
-    step.slot(_CALLED).survivors += [each.id for each in survivors]
     end_wait(step, step.campaign.zm)
     deed = phrase("risk.deed", text=risks[0].description) if risks[0].description else ""
     rows, choices = [joined([phrase("call.heading"), deed], " ")], []
     for risk in risks:
+        release(step, risk.survivor)
+        call_for(step, risk)
         name, player, pool = risk.survivor, step.campaign.owner(risk.survivor), step.pool(risk)
         chance, sums = chance_of_a_hit(pool), spell_out(risk, pool)
         rows.append(phrase("call.row", player=mention(player), name=name, chance=chance, sums=sums))
         label = phrase("call.roll", name=name, chance=chance)
         arguments = joined([risk.arguments, risk.description], ": ")
-        choices.append(Choice(label, "/risk", player, topic=_topic(name.id), arguments=arguments))
+        choices.append(Choice(label, "/risk", player, topic=topic_of(name), arguments=arguments))
     step.announce(lines(*rows), to=TABLE, aside=True, choices=choices)
 
 
@@ -104,30 +97,21 @@ def _risk_for(step: Step, survivor: Survivor, terms: str) -> Risk:
     )
 
 
-def _called(step: Step) -> list[int]:
-    return step.slot(_CALLED).survivors
+def _release_all(step: Step) -> None:
+    for survivor in called(step):
+        release(step, survivor)
 
 
-def _release(step: Step, *survivors: int) -> None:
-    for survivor in set(survivors) & set(_called(step)):
-        step.slot(_CALLED).survivors.remove(survivor)
-        step.withdraw(_topic(survivor))
-
-
-def _topic(survivor: int) -> str:
-    return f"call.{survivor}"
-
-
-@hookimpl
+@hookimpl(trylast=True)
 def react(step: Step, event: Event) -> None:
+    """Last, so that the other rules can see that a roll was called."""
     # A secret roll must not change whom the table sees awaited.
     if isinstance(event, RiskTaken) and event in step.events:
-        _release(step, event.survivor)
+        release(step, step.campaign.survivor(event.survivor))
     elif isinstance(event, SessionBegan):
-        _release(step, *_called(step))
+        _release_all(step)
 
 
 @hookimpl
 def awaited(step: Step) -> Iterator[Player]:
-    campaign = step.campaign
-    return (campaign.owner(s) for s in campaign.survivors if s.in_play and s.id in _called(step))
+    return (step.campaign.owner(each) for each in called(step) if each.in_play)

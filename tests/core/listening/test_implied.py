@@ -130,6 +130,17 @@ def test_gear_that_only_adds_dice_counts_beside_the_best(make_table):
     assert (len(heard.dice), table.campaign.supplies) == (6, 0)
 
 
+def test_gear_of_several_words_is_read_and_offered(make_table):
+    tools = Variant(name="tools", about="Tools", gear=[Gear("nail-driver", hits_on=3)])
+    table = make_table(rules=[tools])
+    table.begin("tools", ann="fast June")
+    for words in ("run with my nail driver up", "run with two Nail-Drivers"):
+        assert amendments(play(table, f"ann: /risk {words}")) == ["/amend June nail-driver"]
+    assert "hits on 3+" in play(table, "ann: /amend nail driver").text
+    assert "hits on 3+" in play(table, "ann: /risk nail driver: run").text
+    assert not amendments(play(table, "ann: /risk run on a nail"))
+
+
 def test_a_bare_risk_shows_eight_choices_and_the_last_shows_the_rest(table):
     table.begin("forum", supplies=3, **{f"p{n}": f"fast Runner{n}" for n in range(12)})
     choices = table.say("p0", "/risk").choices()

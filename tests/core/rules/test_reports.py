@@ -137,24 +137,45 @@ def test_a_misspelt_type_on_a_sheet_is_guessed(party):
     assert "Did you mean Sneaky?" in refused(party, "dan: /join Name: Dot\nArchetype: sneeky")
 
 
-def test_gear_that_may_be_a_verb_counts_and_gets_a_hint(party):
+def test_gear_that_may_be_a_verb_counts_and_gets_an_offer(party):
     heard = party.say("ann", "/risk gun the engine", dice=[1, 4, 1, 1, 1, 1])
     assert heard.outcome == "success"
-    assert "/amend Nadia Voss plain" in heard.text
     assert party.press("zed", "/amend Nadia Voss plain").outcome == "failure"
 
 
 @pytest.mark.parametrize("ending", ["alone", "with Rex", "supplies 1", "gun"])
-def test_a_modifier_after_the_description_does_not_count_and_gets_a_hint(party, ending):
+def test_a_modifier_after_the_description_does_not_count_and_gets_an_offer(party, ending):
     heard = play(party, f"ann: /risk climb the fence {ending}.")
     assert (len(heard.dice), party.campaign.supplies) == (6, 3)
-    assert f"/amend Nadia Voss {ending}" in heard.text
-    assert len([each for each in heard.choices() if each.startswith("/amend")]) == 1
+    offered = [each for each in heard.choices() if each.startswith("/amend")]
+    assert offered == [f"/amend Nadia Voss {ending}"]
+
+
+def test_a_misspelt_helper_is_offered(party):
+    assert "/amend Nadia Voss with June" in play(party, "ann: /risk with Jnue: run").choices()
+
+
+@pytest.mark.parametrize(
+    ("text", "spent"),
+    [
+        ("two supplies", 2),
+        ("Two supplies climb the fence", 2),
+        ("spend three supplies: run", 3),
+        ("supplies two, run", 2),
+        ("one supply, run", 1),
+        ("one supply crate falls on me", 0),
+        ("supplies one by one go in the bag", 0),
+        ("two steps and I jump", 0),
+    ],
+)
+def test_a_count_may_be_spelt_out(party, text, spent):
+    assert len(play(party, f"ann: /risk {text}").dice) == 6 + spent
+    assert party.campaign.supplies == 3 - spent
 
 
 @pytest.mark.parametrize("text", ["gun: the big one", "gun, the big one", "gun fire", "run anyway"])
-def test_a_clear_risk_gets_no_hint(party, text):
-    assert "/amend" not in play(party, f"ann: /risk {text}").text
+def test_a_clear_risk_gets_no_offer(party, text):
+    assert "/amend" not in str(play(party, f"ann: /risk {text}").choices())
 
 
 @pytest.mark.parametrize(

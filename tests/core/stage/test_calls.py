@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.lines import play, pool, refused
+
 
 @pytest.mark.parametrize(
     "line", ["Nadia off-type: the gate", "nadia, off-type the gate", "Nadia off type, the gate"]
@@ -61,3 +63,36 @@ def test_a_session_of_thirty_beats_takes_thirty_inputs(road):
         [tap] = road.say("zed", f"/call Rex: door {n}", room="dm").choices()
         failure = road.press("bob", tap, dice=[1] * 6)
         assert "Fear" in road.press("zed", failure.choices("zed")[0], room="dm", dice=[1]).text
+
+
+@pytest.mark.parametrize(
+    ("terms", "typed", "dice"),
+    [
+        ("off-type", "I heave", 2),
+        ("off-type, with Rex", "supplies 1: I heave", 2),
+        ("supplies 2", "I heave", 8),
+        ("supplies 2", "supplies 1: I heave", 7),
+    ],
+)
+def test_a_typed_risk_has_the_zms_terms_once(road, terms, typed, dice):
+    play(road, "zed: /fix supplies 3", f"zed: /call Nadia {terms}: the gate")
+    assert pool(road, f"ann: /risk {typed}") == dice
+    assert pool(road, "ann: /risk I run") == 6
+
+
+def test_the_card_and_the_odds_have_the_terms_and_a_secret_risk_has_none(road):
+    play(road, "zed: /call Nadia off-type")
+    assert all("31%" in play(road, f"ann: {line}").text for line in ("/risk", "/odds"))
+    assert len(play(road, "ann: /risk I run", room="dm").dice) == 6
+
+
+def test_words_against_the_terms_are_refused_and_a_term_that_has_lapsed_is_dropped(road):
+    play(road, "zed: /call Nadia with Rex")
+    assert "“with Rex”" in refused(road, "ann: /risk alone: I run")
+    play(road, "zed: /kill Rex")
+    assert pool(road, "ann: /risk I run") == 5
+
+
+def test_the_survivor_who_is_called_answers_though_another_is_active(road):
+    play(road, "zed: /set survivors_each 2", "ann: /join sneaky Lily", "zed: /call Nadia")
+    assert "Nadia fails" in play(road, "ann: /risk I run").text
