@@ -9,6 +9,7 @@ from itertools import starmap
 from typing import Any
 
 import click
+from wcwidth import wrap
 
 from sd_core.ports import Button, File, Parcel, Part, Played, Span, Style, Text, plain
 
@@ -80,8 +81,6 @@ def drawn(parcel: Parcel) -> str:
     if parcel.file:
         rows.append(f"({parcel.file.name})")
     if sys.stdout.isatty():
-        from wcwidth import wrap
-
         width = max(shutil.get_terminal_size().columns - len(_BAR) - 1, 20)
         # Only at spaces, so that `/risk` and `off-type` stay whole.
         wrapped = (wrap(row, width, line_break="ascii", break_on_hyphens=False) for row in rows)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+import snowballstemmer
 from msgspec import Struct
 
 from sd_core.text.spelling import fold, without_piled_marks
@@ -47,13 +48,8 @@ class Inflection(Struct, frozen=True):
 def _stem(algorithm: str, word: str) -> str:
     if not algorithm:
         return fold(word)
-    # It loads every language that it has, which start-up can do without.
-    import snowballstemmer
-
     return fold(snowballstemmer.stemmer(algorithm).stemWord(word))
 
 
 def stemmers() -> list[str]:
-    import snowballstemmer
-
     return list(snowballstemmer.algorithms())

@@ -142,7 +142,8 @@ class Host:
         referee.observers += [health.observe, _log_command]
         self._alerts = Alerts(referee, health, self._adapters, self.settle)
         if address := self._config.monitoring.address:
-            from sd_core.runtime.monitoring import web
+            # Like an adapter, it is loaded at start-up, and only if it is configured.
+            from sd_core.runtime.monitoring import web  # noqa: PLC0415
 
             await stack.enter_async_context(web.serving(*address, health, referee))
         if status_socket.was_left_behind(folder):

@@ -9,6 +9,7 @@ from sd_core.engine.step.views import zm_view
 from sd_core.ports import Input, Limits, MenuEntry, Played, Sent, Text
 from sd_core.runtime.app.config import Config
 from sd_core.runtime.erasure.worker import ErasureWorker
+from sd_core.runtime.inbound.fitting import fit
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.outbound.batching import Action
 from sd_core.runtime.outbound.documents import is_a_message, make_file, message_in
@@ -154,8 +155,4 @@ def _read(order: Order) -> Found:
         return Flaw.TOO_LARGE
     if order.as_tables:
         return parsed(content)
-    if not order.as_picture:
-        return content
-    from sd_core.runtime.inbound.fitting import fit
-
-    return fit(content)
+    return fit(content) if order.as_picture else content

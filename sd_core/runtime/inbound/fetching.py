@@ -13,6 +13,7 @@ from msgspec import msgpack
 
 from sd_core.ports import Adapter, RateLimited, RetryLater, TooLarge, Undeliverable
 from sd_core.ports.backoff import Backoff
+from sd_core.runtime.inbound.fitting import fit_in_process
 from sd_core.runtime.step.attached import Fetched, Flaw, Found, Order, Parsed, parsed
 from sd_core.runtime.system.logs import log_fault
 from sd_core.runtime.system.processes import in_process
@@ -100,9 +101,6 @@ class Fetcher:
             return content
         if order.as_tables:
             return await self._parse(content)
-        # Pillow is imported at the first picture, so that start-up stays quick.
-        from sd_core.runtime.inbound.fitting import fit_in_process
-
         async with self._fittings:
             return await fit_in_process(content, self._folder)
 

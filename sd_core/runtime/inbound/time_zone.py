@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from functools import cache
 
+from babel import Locale, UnknownLocaleError
+from babel.core import get_global
+
 from sd_core.api import Ask, Refusal, When, Who, Words, command, lines, phrase
 from sd_core.api.commands import Which
 from sd_core.engine.step.guessing import line_choice
@@ -63,10 +66,6 @@ def _read(step: RequestStep, text: str) -> str:
 @cache
 def _places(code: str, *listings: str) -> Mapping[str, str]:
     """CLDR's cities and its countries with one zone, and the rows `ZONE: PLACE, PLACE` listed."""
-    # Babel takes a while to load, and most bots never get here.
-    from babel import Locale, UnknownLocaleError
-    from babel.core import get_global
-
     zones, names = zones_by_name(), dict[str, str]()
     for tag in ("en", code):
         try:

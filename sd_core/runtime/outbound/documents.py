@@ -18,6 +18,7 @@ from sd_core.runtime.store.campaigns import no_such
 from sd_core.runtime.store.outbox_items import Item, QueuedFile
 from sd_core.runtime.system import watchdog
 from sd_core.runtime.system.processes import in_process
+from sd_core.simulation.trial import trial
 
 _LONGEST = {"story": 60, TRIAL: 300}
 """Seconds. Other files get the time of a step."""
@@ -74,9 +75,6 @@ def make_file(data_dir: Path, registry: Registry, item: QueuedFile) -> File:
 
 
 def _tried(store: Store, registry: Registry, campaign: Campaign, rule: str, language: str) -> File:
-    # The simulator is imported at the first trial, so that start-up stays quick.
-    from sd_core.simulation.trial import trial
-
     texts = {r.id: store.own_rules.text(campaign.id, r.id) for r in campaign.own_rules.values()}
     store.sql("COMMIT")
     words = trial(registry, campaign, lambda _, text: texts[text], rule)

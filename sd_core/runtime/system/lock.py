@@ -30,7 +30,7 @@ def sole_use_of(folder: Path) -> Iterator[None]:
 def is_in_use(folder: Path) -> bool:
     """It creates no file, which the bot's own user might be unable to open."""
     # Only Unix has it, and `play` does not need it.
-    import fcntl
+    import fcntl  # noqa: PLC0415
 
     try:
         with (folder / "lock").open("rb") as lock:

@@ -107,7 +107,7 @@ def _end_with_parent() -> None:
 
 def _limit_memory() -> None:
     # Windows, where `play` fits pictures too, has no such module.
-    import resource
+    import resource  # noqa: PLC0415
 
     unit = 1 if sys.platform == "darwin" else 1024
     most = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit + MOST_MEMORY
