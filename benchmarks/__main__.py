@@ -10,19 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 MEASURES = (
-    *("step", "on_telegram", "on_matrix", "growth", "by_post", "keeping", "start_up", "idle"),
-    *(
-        "ticks",
-        "isolation",
-        "bridge",
-        "quiet",
-        "capacity",
-        "backlog",
-        "migration",
-        "pictures",
-        "posts",
-        "own_rules",
-    ),
+    *("step", "commands", "on_telegram", "on_matrix", "growth", "by_post", "keeping", "start_up"),
+    *("idle", "ticks", "isolation", "bridge", "quiet", "capacity", "backlog", "migration"),
+    *("pictures", "posts", "own_rules"),
 )
 
 
