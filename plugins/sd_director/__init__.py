@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from sd_core.api import Variant, hookimpl, load_wording, phrase, read_section
-from sd_director import gear
-from sd_director.commands import commands, scenario_command
 from sd_director.deck.own import OwnDecks
 from sd_director.deck.shelf import Shelf
 from sd_director.director import Director
-from sd_director.flow import TIMER
-from sd_director.game import PATIENCE, RESCUE_DAY, SCENES_A_DAY
+from sd_director.game import gear
+from sd_director.game.game import PATIENCE, RESCUE_DAY, SCENES_A_DAY
+from sd_director.hearing.commands import commands, scenario_command
 from sd_director.ideas import Ideas
+from sd_director.telling.flow import TIMER
 
 
 @dataclass

@@ -31,16 +31,17 @@ from sd_core.api import (
     phrase,
     plain,
 )
-from sd_director import flow, hopes, listening
-from sd_director.acting import act
-from sd_director.barring import note_lines, tag_choices
-from sd_director.commands import party_choices
 from sd_director.deck.shelf import Shelf
-from sd_director.game import TOPIC, Game
-from sd_director.options import HUNT, SHELTER
-from sd_director.route_map import route_section
-from sd_director.showing import options_of
-from sd_director.state import STORY
+from sd_director.game.barring import note_lines, tag_choices
+from sd_director.game.game import TOPIC, Game
+from sd_director.game.state import STORY
+from sd_director.hearing import listening
+from sd_director.hearing.acting import act
+from sd_director.hearing.commands import party_choices
+from sd_director.scenes.options import HUNT, SHELTER
+from sd_director.scenes.showing import options_of
+from sd_director.telling import flow, hopes
+from sd_director.telling.route_map import route_section
 
 _COVER_DICE = 2
 

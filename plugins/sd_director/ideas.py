@@ -19,14 +19,14 @@ from sd_core.api import (
     phrase,
     privately,
 )
-from sd_director.barring import barred_tags, tag_choices
 from sd_director.deck.listed import Listed
 from sd_director.deck.shelf import Shelf
-from sd_director.drawing import Draw
-from sd_director.game import Game
-from sd_director.memory import values_of
-from sd_director.showing import page_length
-from sd_director.state import SOURCE
+from sd_director.game.barring import barred_tags, tag_choices
+from sd_director.game.drawing import Draw
+from sd_director.game.game import Game
+from sd_director.game.memory import values_of
+from sd_director.game.state import SOURCE
+from sd_director.scenes.showing import page_length
 
 KINDS = ("scene", "twist", "stranger", "diary")
 _AT_A_TIME = 3

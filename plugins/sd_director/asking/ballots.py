@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from sd_core.api import Choice, Player, Refusal, Survivor, Use, Words
-from sd_director import balance
-from sd_director import effects as fx
 from sd_director.deck.listed import Rules
-from sd_director.game import TOPIC, Game
-from sd_director.here import Here
-from sd_director.showing import described
-from sd_director.spotlight import in_line
-from sd_director.state import OpenScene
+from sd_director.game.game import TOPIC, Game
+from sd_director.game.spotlight import in_line
+from sd_director.game.state import OpenScene
+from sd_director.scenes import balance
+from sd_director.scenes.showing import described
+from sd_director.terms import effects as fx
+from sd_director.terms.here import Here
 
 
 class Ballot(Struct, frozen=True):

@@ -23,16 +23,16 @@ from sd_core.api import (
 )
 from sd_director.asking import ballots as box
 from sd_director.asking.ballots import Ballot
-from sd_director.clauses import Chose
 from sd_director.deck.form import Crossroads
 from sd_director.deck.listed import ListedCard, Rules
-from sd_director.drawing import Draw
-from sd_director.game import TOPIC, Game
-from sd_director.here import Here
-from sd_director.memory import values_of
-from sd_director.outcomes import close, note_deed
-from sd_director.showing import scene_text
-from sd_director.state import OpenScene
+from sd_director.game.drawing import Draw
+from sd_director.game.game import TOPIC, Game
+from sd_director.game.memory import values_of
+from sd_director.game.state import OpenScene
+from sd_director.scenes.outcomes import close, note_deed
+from sd_director.scenes.showing import scene_text
+from sd_director.terms.clauses import Chose
+from sd_director.terms.here import Here
 
 _FINALE = 4
 """Stands for it among the acts."""

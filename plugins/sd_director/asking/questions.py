@@ -16,12 +16,12 @@ from sd_core.api import (
 from sd_director.asking.ballots import Ballot, choices_of, voters
 from sd_director.deck.form import Question
 from sd_director.deck.listed import ListedCard
-from sd_director.drawing import Draw
-from sd_director.game import TOPIC, Game
-from sd_director.outcomes import close
-from sd_director.showing import scene_text
-from sd_director.spotlight import in_line
-from sd_director.state import Answer, OpenScene
+from sd_director.game.drawing import Draw
+from sd_director.game.game import TOPIC, Game
+from sd_director.game.spotlight import in_line
+from sd_director.game.state import Answer, OpenScene
+from sd_director.scenes.outcomes import close
+from sd_director.scenes.showing import scene_text
 
 _FEWEST, _MOST = 4, 5
 """Questions in a game. A group gets one for each player."""

@@ -19,13 +19,13 @@ from sd_core.api import (
 )
 from sd_director.asking import ballots as box
 from sd_director.asking.ballots import Ballot
-from sd_director.barring import barred_tags
 from sd_director.deck.form import Place
 from sd_director.deck.listed import Listed
-from sd_director.drawing import least_seen, note_seen
-from sd_director.game import Game
-from sd_director.outcomes import close
-from sd_director.state import OpenScene
+from sd_director.game.barring import barred_tags
+from sd_director.game.drawing import least_seen, note_seen
+from sd_director.game.game import Game
+from sd_director.game.state import OpenScene
+from sd_director.scenes.outcomes import close
 
 _WAYS = 2
 

@@ -19,8 +19,6 @@ from sd_core.api import (
     read_section,
     require_known,
 )
-from sd_director import clauses
-from sd_director import effects as fx
 from sd_director.deck.form import (
     Approach,
     Card,
@@ -35,6 +33,8 @@ from sd_director.deck.form import (
 )
 from sd_director.deck.listed import PREFIX, Compiled, Effects, Listed, ListedCard, Rules
 from sd_director.deck.texts import texts_of, values_in
+from sd_director.terms import clauses
+from sd_director.terms import effects as fx
 
 LARGEST_AMOUNT = 9
 STAYED = "stayed"

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any
 
-from sd_director.clauses import Remembered, StateIs, earned
 from sd_director.deck.compiling import Mistakes
 from sd_director.deck.form import ANYWHERE, Card, Crossroads, Deck
 from sd_director.deck.listed import Compiled, Listed, Rules
-from sd_director.effects import Becomes, Next, Remember
+from sd_director.terms.clauses import Remembered, StateIs, earned
+from sd_director.terms.effects import Becomes, Next, Remember
 
 _LONGEST_CHAIN = 60
 """No game has so many scenes that a card at the end of a longer one could come."""

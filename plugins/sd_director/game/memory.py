@@ -9,7 +9,7 @@ from typing import Any
 from sd_core.api import Status, Survivor, Words, brief, named, phrase
 from sd_director.deck.listed import Listed
 from sd_director.deck.texts import TRACES, VALUES
-from sd_director.game import Game
+from sd_director.game.game import Game
 
 STRANGERS = frozenset({"helped", "left"})
 ERASED = "…"

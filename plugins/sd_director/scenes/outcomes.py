@@ -17,13 +17,13 @@ from sd_core.api import (
     small_print,
     story,
 )
-from sd_director import effects as fx
-from sd_director.game import SCENES_A_DAY, TOPIC, Game
-from sd_director.memory import STRANGERS, note_who_knows, values_of
-from sd_director.options import HUNT, SHELTER, STAY, Option, risk_of
-from sd_director.showing import approach_text, scene_text
-from sd_director.spotlight import had_a_turn
-from sd_director.state import Deed, OpenScene
+from sd_director.game.game import SCENES_A_DAY, TOPIC, Game
+from sd_director.game.memory import STRANGERS, note_who_knows, values_of
+from sd_director.game.spotlight import had_a_turn
+from sd_director.game.state import Deed, OpenScene
+from sd_director.scenes.options import HUNT, SHELTER, STAY, Option, risk_of
+from sd_director.scenes.showing import approach_text, scene_text
+from sd_director.terms import effects as fx
 
 _FAILED = (Outcome.FAILURE, Outcome.NO_DICE)
 _SCENES_TO_LEARN = 3

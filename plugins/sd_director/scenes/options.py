@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct, structs
 
 from sd_core.api import HELPLESS, Effect, Outcome, Price, Refusal, Risk, Search, Survivor, percent
-from sd_director import balance
-from sd_director import effects as fx
 from sd_director.deck.form import ANY, Finale, Roll, Scene
 from sd_director.deck.listed import Effects, ListedCard, Rules
-from sd_director.effects import amount, fit, merged
-from sd_director.game import Game
-from sd_director.gear import LOUD
-from sd_director.spotlight import helpers_of
+from sd_director.game.game import Game
+from sd_director.game.gear import LOUD
+from sd_director.game.spotlight import helpers_of
+from sd_director.scenes import balance
+from sd_director.terms import effects as fx
+from sd_director.terms.effects import amount, fit, merged
 
 SHELTER, HUNT, STAY, HIDE, AWAY = "shelter", "hunt", "stay", "hide", "roll."
 """The keys of the options that are not one of a card's `roll` and `choose`."""

@@ -28,17 +28,18 @@ from sd_core.api import (
     phrase,
     small_print,
 )
-from sd_director import ending, hopes, pacing, showing
 from sd_director.asking import crossroads, questions, route
 from sd_director.asking.ballots import Ballot, voters
-from sd_director.barring import barred_tags
 from sd_director.deck.listed import ListedCard
-from sd_director.drawing import Draw, is_unlocked, note_seen
-from sd_director.game import PATIENCE, PLAIN, TOPIC, Game
-from sd_director.memory import note_who_knows, values_of
-from sd_director.options import options_for
-from sd_director.spotlight import can_act, had_a_turn, in_line
-from sd_director.state import OpenScene
+from sd_director.game.barring import barred_tags
+from sd_director.game.drawing import Draw, is_unlocked, note_seen
+from sd_director.game.game import PATIENCE, PLAIN, TOPIC, Game
+from sd_director.game.memory import note_who_knows, values_of
+from sd_director.game.spotlight import can_act, had_a_turn, in_line
+from sd_director.game.state import OpenScene
+from sd_director.scenes import showing
+from sd_director.scenes.options import options_for
+from sd_director.telling import ending, hopes, pacing
 
 TIMER = "director.patience"
 _FRESH_START = (SessionBegan, Resumed, Undone)

@@ -20,7 +20,7 @@ from sd_core.api import (
     try_the_walls,
     within_ranks,
 )
-from sd_director.here import Here, here
+from sd_director.terms.here import Here, here
 
 CROWD = 3
 """A party of this many eats more, and cannot stay together in an attack."""

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from sd_core.api import Survivor
-from sd_director.barring import barred_tags
-from sd_director.clauses import earned
 from sd_director.deck.form import ANYWHERE
 from sd_director.deck.listed import Listed, ListedCard
 from sd_director.deck.texts import TRACES, VALUES
-from sd_director.game import Game
-from sd_director.memory import STRANGERS, Cast, fill, memories, recall
-from sd_director.state import OpenScene
+from sd_director.game.barring import barred_tags
+from sd_director.game.game import Game
+from sd_director.game.memory import STRANGERS, Cast, fill, memories, recall
+from sd_director.game.state import OpenScene
+from sd_director.terms.clauses import earned
 
 _OWN_SHARE, _OWN_SHARE_WITH_NO_ROUTE = 0.72, 0.2
 """While fewer of the scenes are the story's, its own come first. A place's always do."""

@@ -16,13 +16,13 @@ from sd_core.api import (
     phrase,
     story,
 )
-from sd_director import gear
 from sd_director.deck.form import Approach, Deck, Place, Roll, Scene
 from sd_director.deck.listed import Compiled, Listed, ListedCard, Rules
 from sd_director.deck.shelf import Shelf
-from sd_director.effects import Noise, Supplies
-from sd_director.here import Here
-from sd_director.state import LEDGER, PAST, STORY, OpenScene, Past
+from sd_director.game import gear
+from sd_director.game.state import LEDGER, PAST, STORY, OpenScene, Past
+from sd_director.terms.effects import Noise, Supplies
+from sd_director.terms.here import Here
 
 _DAY = 86_400
 SCENES_A_DAY = Setting[int]("scenes_a_day", 3, "number", 1, 20)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from sd_core.api import Chronicle, Section, joined, phrase, plain
 from sd_director.deck.listed import Compiled
 from sd_director.deck.shelf import Shelf
-from sd_director.state import STORY
+from sd_director.game.state import STORY
 
 _WIDTH, _ROW, _MARGIN = 360, 64, 30
 _TAKEN, _PASSED = "#b5482f", "#8a8478"

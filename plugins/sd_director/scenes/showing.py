@@ -18,10 +18,10 @@ from sd_core.api import (
     story,
     who_acts,
 )
-from sd_director import effects as fx
-from sd_director.game import TOPIC, Game
-from sd_director.memory import values_of
-from sd_director.options import (
+from sd_director.game.game import TOPIC, Game
+from sd_director.game.memory import values_of
+from sd_director.game.state import OpenScene
+from sd_director.scenes.options import (
     AWAY,
     HIDE,
     HUNT,
@@ -32,7 +32,7 @@ from sd_director.options import (
     options_for,
     with_extra,
 )
-from sd_director.state import OpenScene
+from sd_director.terms import effects as fx
 
 _MOST_ADDED = 4
 _LATEST_TRUTHS = 3

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from sd_core.api import Clause, Range, Situation, Status, Survivor, Words, phrase
-from sd_director.here import here
+from sd_director.terms.here import here
 
 SHARES: dict[str, Callable[[int, int], bool]] = {
     "all": lambda count, of: count == of,

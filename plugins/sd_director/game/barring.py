@@ -1,7 +1,7 @@
 """The decks' content tags, which a table bars with `/lines`."""
 
 from sd_core.api import Choice, Use, kept_out, phrase
-from sd_director.game import Game
+from sd_director.game.game import Game
 
 
 def barred_tags(game: Game) -> set[str]:

@@ -1,7 +1,7 @@
 """Whose turn it is."""
 
 from sd_core.api import HELPLESS, Status, Survivor
-from sd_director.game import Game
+from sd_director.game.game import Game
 
 
 def can_act(game: Game, survivor: Survivor) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sd_core.api import Situation, Survivor
 
 if TYPE_CHECKING:
-    from sd_director.game import Game
+    from sd_director.game.game import Game
 
 
 class Here(Situation, kw_only=True):

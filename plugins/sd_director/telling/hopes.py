@@ -4,9 +4,9 @@ from sd_core.api import TABLE, Player, Words, lines, listed, phrase, privately
 from sd_director.asking.ballots import voters
 from sd_director.deck.form import Line
 from sd_director.deck.listed import Listed
-from sd_director.drawing import least_seen, note_seen
-from sd_director.game import Game
-from sd_director.here import Here
+from sd_director.game.drawing import least_seen, note_seen
+from sd_director.game.game import Game
+from sd_director.terms.here import Here
 
 
 def deal(game: Game) -> None:

@@ -1,7 +1,7 @@
 """Gear belongs to whoever found it. Any other costs a supply for each use."""
 
 from sd_core.api import Pool, Refusal, Risk, Step, Survivor, Words, hookimpl, listed, phrase, term
-from sd_director.state import STORY
+from sd_director.game.state import STORY
 
 BEST_FIRST = ("gun", "melee", "tool")
 LOUD = "gun"

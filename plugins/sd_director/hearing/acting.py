@@ -5,14 +5,14 @@
 """
 
 from sd_core.api import TABLE, Choice, Reader, Refusal, Words, mention, phrase, who_acts
-from sd_director import flow
 from sd_director.asking import questions
-from sd_director.game import TOPIC, Game
-from sd_director.options import Extra, Option, aims_for, with_extra
-from sd_director.outcomes import take
-from sd_director.showing import approach_text, options_of, terms_of
-from sd_director.spotlight import helpers_of
-from sd_director.state import OpenScene
+from sd_director.game.game import TOPIC, Game
+from sd_director.game.spotlight import helpers_of
+from sd_director.game.state import OpenScene
+from sd_director.scenes.options import Extra, Option, aims_for, with_extra
+from sd_director.scenes.outcomes import take
+from sd_director.scenes.showing import approach_text, options_of, terms_of
+from sd_director.telling import flow
 
 LONGEST_PLAN = 300
 

@@ -1,13 +1,13 @@
 """What comes next. Pressure builds, peaks in an attack or a turning, and then it is quiet."""
 
 from sd_core.api import Survivor, phrase, small_print, spend_rank
-from sd_director import effects as fx
-from sd_director.balance import waves
 from sd_director.deck.listed import ListedCard
-from sd_director.drawing import Draw
-from sd_director.game import PLAIN, SCENES_A_DAY, Game
-from sd_director.outcomes import turn
-from sd_director.spotlight import in_line
+from sd_director.game.drawing import Draw
+from sd_director.game.game import PLAIN, SCENES_A_DAY, Game
+from sd_director.game.spotlight import in_line
+from sd_director.scenes.balance import waves
+from sd_director.scenes.outcomes import turn
+from sd_director.terms import effects as fx
 
 _PEAK = 7
 """The peak comes when the scenes since the last one and the clock add up to this."""

@@ -19,13 +19,14 @@ from sd_core.api import (
     phrase,
     term,
 )
-from sd_director import ending, flow, ideas
-from sd_director.acting import act, extra_in, number_in
+from sd_director import ideas
 from sd_director.asking import crossroads
 from sd_director.deck.shelf import Shelf
-from sd_director.game import Game
-from sd_director.showing import show_better_odds
-from sd_director.state import OpenScene
+from sd_director.game.game import Game
+from sd_director.game.state import OpenScene
+from sd_director.hearing.acting import act, extra_in, number_in
+from sd_director.scenes.showing import show_better_odds
+from sd_director.telling import ending, flow
 
 PARTIES = "director.parties"
 

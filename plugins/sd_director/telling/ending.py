@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from sd_core.api import MAIN_GROUP, Status, Survivor, Words, joined, lines, listed, phrase
-from sd_director import hopes
 from sd_director.asking.route import arrive
-from sd_director.barring import barred_tags
 from sd_director.deck.form import Line
 from sd_director.deck.listed import Listed, ListedCard
-from sd_director.drawing import Draw, is_personal, least_seen, note_seen
-from sd_director.game import PLAIN, TOPIC, Game
-from sd_director.memory import recall, values_of
+from sd_director.game.barring import barred_tags
+from sd_director.game.drawing import Draw, is_personal, least_seen, note_seen
+from sd_director.game.game import PLAIN, TOPIC, Game
+from sd_director.game.memory import recall, values_of
+from sd_director.telling import hopes
 
 NOBODY = "nobody"
 """The ending of a game with no rescue."""

@@ -19,13 +19,22 @@ from sd_core.api import (
     phrase,
     small_print,
 )
-from sd_director import flow
-from sd_director.acting import LONGEST_PLAN, act, extra_in
-from sd_director.game import TOPIC, Game
-from sd_director.options import AWAY, HIDE, HUNT, SHELTER, Extra, Option, aims_for, with_extra
-from sd_director.showing import aims_of, options_of, terms_of, typed
-from sd_director.spotlight import helpers_of
-from sd_director.state import OpenScene
+from sd_director.game.game import TOPIC, Game
+from sd_director.game.spotlight import helpers_of
+from sd_director.game.state import OpenScene
+from sd_director.hearing.acting import LONGEST_PLAN, act, extra_in
+from sd_director.scenes.options import (
+    AWAY,
+    HIDE,
+    HUNT,
+    SHELTER,
+    Extra,
+    Option,
+    aims_for,
+    with_extra,
+)
+from sd_director.scenes.showing import aims_of, options_of, terms_of, typed
+from sd_director.telling import flow
 
 _MOST_OTHER_WORDS = 1
 """A sentence with more words of its own than this is no longer the approach."""

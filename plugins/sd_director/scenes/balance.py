@@ -6,11 +6,11 @@ A large party rolls more dice and finds more, so its attacks are worse.
 from collections.abc import Iterable
 
 from sd_core.api import Effect, Survivor
-from sd_director import effects as fx
 from sd_director.deck.form import Roll
 from sd_director.deck.listed import Effects
-from sd_director.effects import amount, fit, merged
-from sd_director.game import Game
+from sd_director.game.game import Game
+from sd_director.terms import effects as fx
+from sd_director.terms.effects import amount, fit, merged
 
 DEADLY = ("bite", "life")
 _OVERRUN = 7

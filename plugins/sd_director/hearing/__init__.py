@@ -1,0 +1,1 @@
+"""What players send: a tap, a command or a sentence."""

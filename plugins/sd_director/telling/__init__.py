@@ -1,0 +1,1 @@
+"""The story from its first scene to its book. `flow` leads."""
