@@ -1,4 +1,4 @@
-# docs/container.md has the steps.
+# docs/hosting.md has the steps.
 FROM python:3.11-slim-bookworm
 
 COPY requirements/runtime.txt /src/requirements/

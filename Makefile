@@ -52,7 +52,7 @@ record: $(READY)  ## Make the last commit the release that the code is held to
 	$(BIN)/python -m tests.promises.record . $$(git rev-parse HEAD) > $(VENV)/release.json
 	mv $(VENV)/release.json tests/promises/
 
-test-upgrade: $(READY)  ## The latest release, installed from its commit, hands a running game to this code
+test-upgrade: $(READY)  ## The previous release, installed from its commit, hands a running game to this code
 	$(BIN)/pytest -m upgrade tests/upgrade tests/hosting
 
 test-matrix: $(READY)  ## The longer tests of the Matrix adapter, and two federated Synapses

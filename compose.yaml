@@ -1,4 +1,4 @@
-# Put your variables in a file named .env beside this one: see docs/container.md.
+# Put your variables in a file named .env beside this one: see docs/hosting.md.
 # The name keeps the volume the same if this folder is renamed.
 name: shotgun-diaries
 

@@ -1,4 +1,4 @@
-"""The latest release is installed by its own manual, upgraded by today's, and brought back.
+"""The previous release is installed by its own manual, upgraded by today's, and brought back.
 
 The manuals' shell blocks run as written, with their paths moved under a temporary folder.
 """

@@ -1,6 +1,5 @@
-"""The latest release, installed from its commit."""
+"""A release, installed from its commit."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -13,7 +12,8 @@ from filelock import FileLock
 
 ROOT = Path(__file__).parents[2]
 TOOLS = ROOT / ".tools"
-RECORD = json.loads((ROOT / "tests/promises/release.json").read_text("utf-8"))
+PREVIOUS = {"commit": "22b2ba53e727e5a5f876e1570fef95be383930eb", "version": "2.0.0"}
+"""The release that admins upgrade from."""
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,14 @@ class Release:
 
 @pytest.fixture(scope="session")
 def release():
-    commit = RECORD["release"]["commit"]
+    return installed(**PREVIOUS)
+
+
+def installed(commit, version):
     if not shutil.which("git") or subprocess.call(["git", "cat-file", "-e", commit], cwd=ROOT):
         pytest.skip(f"git does not have the release's commit {commit}: fetch the full history")
     home = TOOLS / f"release-{commit[:12]}-{sys.implementation.cache_tag}"
-    release = Release(**RECORD["release"], source=home / "source", bin=home / "env/bin")
+    release = Release(commit, version, source=home / "source", bin=home / "env/bin")
     TOOLS.mkdir(exist_ok=True)
     with FileLock(TOOLS / "release.lock"):
         if not ((home / ".installed").exists() and (release.bin / "python").exists()):

@@ -1,4 +1,4 @@
-"""The latest release is stopped in mid-game on both platforms, and this code carries on.
+"""The previous release is stopped in mid-game on both platforms, and this code carries on.
 
 Both are real processes with real dice, so nothing here depends on how a roll comes out.
 """
