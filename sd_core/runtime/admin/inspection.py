@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from sd_core.api import Campaign
 from sd_core.api.model import MOST_FEAR, MOST_RANKS
 from sd_core.engine.step import views
+from sd_core.runtime.step.context import Loaded
 from sd_core.runtime.step.options import GameOptions
-from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import DamagedCampaign

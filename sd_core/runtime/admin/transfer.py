@@ -13,7 +13,7 @@ from sd_core.ports import Account, Message, Room
 from sd_core.runtime.admin.exports import Export, Logged
 from sd_core.runtime.admin.inspection import StoredGames, state_of
 from sd_core.runtime.admin.slots import declared_slots, slot_flaws
-from sd_core.runtime.step.persist import Loaded
+from sd_core.runtime.step.context import Loaded
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.campaigns import DamagedCampaign, StoredCampaign, no_such

@@ -168,7 +168,7 @@ class Host:
                 tasks,
                 online=desk.caught_up,
                 files=files,
-                board=lambda room: views.board(store, runner, room),
+                board=lambda room: views.board(runner, room),
                 settled=self.settle,
                 answered=desk.gate.meter.answered,
             )

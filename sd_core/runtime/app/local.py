@@ -88,7 +88,7 @@ class LocalReferee:
         return due - self.clock.time if (due := self.referee.next_due()) is not None else None
 
     def board(self, room: str) -> Text:
-        return board.text if (board := views.board(self.referee.store, self.runner, room)) else ()
+        return board.text if (board := views.board(self.runner, room)) else ()
 
     def menu(self, room: str) -> Sequence[MenuEntry]:
         loaded = self.runner.load(self.referee.store.rooms.campaign_at(room), room)

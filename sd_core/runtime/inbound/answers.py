@@ -17,11 +17,9 @@ from sd_core.text.spelling import bare
 _LONGEST_LABEL = 200
 
 
-def chosen(
-    store: Store, runner: StepRunner, said: Message, campaign: Campaign
-) -> tuple[str, Text] | None:
+def chosen(runner: StepRunner, said: Message, campaign: Campaign) -> tuple[str, Text] | None:
     """The token of the choice that the message takes, and the words that it gives for it."""
-    address, words = address_of(said), plain(said.text).strip()
+    store, address, words = runner.store, address_of(said), plain(said.text).strip()
     answered = store.messages.at(address, said.reply_to) if said.reply_to else None
     if answered and _is_open_to(store, said, answered.prompt):
         return answered.prompt, said.text

@@ -9,22 +9,19 @@ from sd_core.runtime.inbound.choosing import campaign_named, labels
 from sd_core.runtime.inbound.expiry import tell_of_expiry
 from sd_core.runtime.inbound.which_campaign import Undecided
 from sd_core.runtime.outbound.render import language_at
-from sd_core.runtime.step.context import RequestContext, barred_player
+from sd_core.runtime.step.context import Loaded, RequestContext, barred_player
 from sd_core.runtime.step.parsing import parse
-from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
-from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import address_of
 from sd_core.runtime.store.waiting import MOST_WAITING, WaitingCommand
 
 _CLOSED = ("when.over", "out.kicked", "out.gone")
 
 
-def run_typed(
-    store: Store, runner: StepRunner, said: Message, likely: Loaded, call: Call
-) -> Result | None:
+def run_typed(runner: StepRunner, said: Message, likely: Loaded, call: Call) -> Result | None:
     """Like `run_command`, but one that was refused or a player's unknown one may be edited."""
-    result = run_command(store, runner, said, likely, call)
+    store = runner.store
+    result = run_command(runner, said, likely, call)
     if result:
         may_be_mended = result.accepted is False
     else:
@@ -35,38 +32,32 @@ def run_typed(
 
 
 def run_command(
-    store: Store, runner: StepRunner, said: Message | Press, likely: Loaded, call: Call
+    runner: StepRunner, said: Message | Press, likely: Loaded, call: Call
 ) -> Result | None:
     """None if the command is not for this bot."""
-    call = _in_english(store, runner, said, likely, call)
+    store, call = runner.store, _in_english(runner, said, likely, call)
     if call.name == "game" and call.text and not said.room:
         waiting = next((w for w in store.waiting.of(said.sender.id) if not w.confirms), None)
         if waiting and (named := campaign_named(runner.context(likely, said), call.text)):
-            return release(store, runner, waiting, named.id)
-    loaded = which_campaign.for_a_command(store, runner, said, likely, call)
+            return release(runner, waiting, named.id)
+    loaded = which_campaign.for_a_command(runner, said, likely, call)
     if isinstance(loaded, Undecided):
-        return _ask_which(store, runner, WaitingCommand(said, call), loaded)
-    context, result = attempt(store, runner, said, loaded, call)
+        return _ask_which(runner, WaitingCommand(said, call), loaded)
+    context = runner.context(loaded, said)
+    result = attempt(context, call)
     others = result.refusal in _CLOSED and which_campaign.instead_of(store, said, loaded.id)
     if others and result.replies.here:
         why = phrase("game.is_over") if result.refusal == "when.over" else result.replies.here.words
-        return _ask_which(store, runner, WaitingCommand(said, call), others, why)
-    return None if result.accepted is None else runner.finish(context, loaded, result)
+        return _ask_which(runner, WaitingCommand(said, call), others, why)
+    return None if result.accepted is None else runner.finish(context, result)
 
 
-def attempt(
-    store: Store,
-    runner: StepRunner,
-    said: Message | Press,
-    loaded: Loaded,
-    call: Call,
-    *,
-    confirmed: bool = False,
-) -> tuple[RequestContext, Result]:
+def attempt(context: RequestContext, call: Call, *, confirmed: bool = False) -> Result:
     """Runs the engine. The caller finishes the step."""
-    context, campaign = runner.context(loaded, said), loaded.campaign
+    store, said, campaign = context.store, context.said, context.loaded.campaign
+    assert said
     if campaign.phase is not Phase.OVER and barred_player(store, campaign, said.sender.id):
-        return context, Result(None, campaign)
+        return Result(None, campaign)
     typed = said if isinstance(said, Message) and not call.offered else None
     context.stray_tap = not typed or (typed.tappable and not call.text)
     context.confirmed = confirmed
@@ -80,31 +71,27 @@ def attempt(
     )
     if offers and offers[0].confirms and is_whole and not said.room:
         # The yes runs the message itself, so that its styles are kept and an edit finds its words.
-        offers[0].waiting = store.waiting.add(
-            WaitingCommand(said, call, confirms=True), context.now
-        )
-    return context, result
+        waiting = WaitingCommand(said, call, confirms=True)
+        offers[0].waiting = store.waiting.add(waiting, context.now)
+    return result
 
 
-def release(store: Store, runner: StepRunner, waiting: WaitingCommand, campaign: str) -> Result:
+def release(runner: StepRunner, waiting: WaitingCommand, campaign: str) -> Result:
     """Runs a command whose question has been answered."""
-    said, loaded = waiting.said, runner.load(campaign)
-    store.waiting.remove(waiting.number)
+    said, call, loaded = waiting.said, waiting.call, runner.load(campaign)
+    runner.store.waiting.remove(waiting.number)
     if waiting.chooses:
-        store.people.choose(said.sender.id, campaign)
-    call = waiting.call
+        runner.store.people.choose(said.sender.id, campaign)
     if not call and isinstance(said, Message):
         call = parse(runner.registry, loaded.campaign.rules, said.text)
-    call = call or Call("status")
-    context, result = attempt(store, runner, said, loaded, call, confirmed=waiting.confirms)
-    return runner.finish(context, loaded, result)
+    context = runner.context(loaded, said)
+    result = attempt(context, call or Call("status"), confirmed=waiting.confirms)
+    return runner.finish(context, result)
 
 
-def _in_english(
-    store: Store, runner: StepRunner, said: Message | Press, likely: Loaded, call: Call
-) -> Call:
+def _in_english(runner: StepRunner, said: Message | Press, likely: Loaded, call: Call) -> Call:
     """A private chat may follow the language of any of its person's games."""
-    address, campaigns = address_of(said), [likely.id]
+    store, address, campaigns = runner.store, address_of(said), [likely.id]
     if not said.room:
         campaigns += store.people.running_campaigns_of(store.people.home_of(address))
     readings = (
@@ -118,13 +105,11 @@ def _in_english(
 
 
 def _ask_which(
-    store: Store, runner: StepRunner, waiting: WaitingCommand, undecided: Undecided, why: Words = ""
+    runner: StepRunner, waiting: WaitingCommand, undecided: Undecided, why: Words = ""
 ) -> Result:
-    nowhere = runner.load(None)
-    context = runner.context(nowhere, waiting.said)
-    if len(store.waiting.of(waiting.said.sender.id)) >= MOST_WAITING:
-        # It is the newest that matters: it may be a safety signal.
-        oldest = store.waiting.of(waiting.said.sender.id)[-1]
+    store, context = runner.store, runner.context(runner.load(None), waiting.said)
+    # It is the newest that matters: it may be a safety signal.
+    for oldest in store.waiting.of(waiting.said.sender.id)[MOST_WAITING - 1 :]:
         store.waiting.remove(oldest.number)
         tell_of_expiry(store, runner.registry, oldest)
     campaigns = [s.campaign for s in store.campaigns.readable(undecided.among[-MOST_CHOICES:])]
@@ -136,6 +121,5 @@ def _ask_which(
     offer = Offer(options, waiting=store.waiting.add(waiting, context.now))
     question = phrase("game.which" if options[1:] else "game.this_one")
     replies = Replies(Reply(lines(why, question), [offer]))
-    return runner.finish(
-        context, nowhere, Result(True, nowhere.campaign, replies, "game", asked=True)
-    )
+    result = Result(True, context.loaded.campaign, replies, "game", asked=True)
+    return runner.finish(context, result)

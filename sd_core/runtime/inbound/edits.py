@@ -19,22 +19,23 @@ from sd_core.runtime.store.messages import source_at
 from sd_core.text.spans import plain
 
 
-def handle_edit(store: Store, runner: StepRunner, said: Edit | Deletion) -> None:
+def handle_edit(runner: StepRunner, said: Edit | Deletion) -> None:
     if isinstance(said, Edit) and said.room:
-        store.codes.void("iam", plain(said.text))
-    _update_held(store, said)
-    _update_waiting(store, said)
-    if not (isinstance(said, Edit) and _run_if_mended(store, runner, said)):
-        _update_history(store, runner, said)
+        runner.store.codes.void("iam", plain(said.text))
+    _update_held(runner.store, said)
+    _update_waiting(runner.store, said)
+    if not (isinstance(said, Edit) and _run_if_mended(runner, said)):
+        _update_history(runner, said)
     if isinstance(said.room, Room) and (loaded := runner.load_in(said.room)).id:
-        relay = Relay(store, runner.options.registry, loaded.campaign, said.room)
+        relay = Relay(runner.store, runner.registry, loaded.campaign, said.room)
         if isinstance(said, Edit):
             relay.edit(said)
         else:
             relay.delete(said)
 
 
-def handle_reaction(store: Store, runner: StepRunner, said: Reaction) -> None:
+def handle_reaction(runner: StepRunner, said: Reaction) -> None:
+    store = runner.store
     for campaign in store.rooms.campaigns_under(said.room):
         rooms = store.rooms.of(campaign)
         for room in rooms if rooms[1:] else ():
@@ -69,26 +70,26 @@ def _as_message(edit: Edit) -> Message:
     return Message(id=edit.id, ref=edit.ref, sender=edit.sender, room=edit.room, text=edit.text)
 
 
-def _run_if_mended(store: Store, runner: StepRunner, edit: Edit) -> bool:
-    if not (said := store.refused.take(_as_message(edit), store.clock.now())):
+def _run_if_mended(runner: StepRunner, edit: Edit) -> bool:
+    if not (said := runner.store.refused.take(_as_message(edit), runner.store.clock.now())):
         return False
-    loaded = which_campaign.likeliest(store, runner, said)
+    loaded = which_campaign.likeliest(runner, said)
     call = parse(runner.registry, loaded.campaign.rules, said.text)
     if not call or is_too_often(runner.context(loaded, said)):
         return False
-    return run_typed(store, runner, said, loaded, call) is not None
+    return run_typed(runner, said, loaded, call) is not None
 
 
-def _update_history(store: Store, runner: StepRunner, said: Edit | Deletion) -> None:
+def _update_history(runner: StepRunner, said: Edit | Deletion) -> None:
     address = address_of_edit(said)
     source = source_at(address, said.ref)
-    if not (campaign := store.history.campaign_with(source)):
+    if not (campaign := runner.store.history.campaign_with(source)):
         return
     loaded = runner.load(campaign)
-    if isinstance(said, Edit) and not store.people.known(said.sender.id):
+    if isinstance(said, Edit) and not runner.store.people.known(said.sender.id):
         return
     context = runner.context(loaded, _as_message(said) if isinstance(said, Edit) else None)
     context.source = source
-    context.language_code = language_at(store, context.registry, address, campaign).code
+    context.language_code = language_at(runner.store, context.registry, address, campaign).code
     text = said.text if isinstance(said, Edit) else None
-    runner.finish(context, loaded, revise(context, loaded.campaign, text))
+    runner.finish(context, revise(context, loaded.campaign, text))

@@ -13,16 +13,13 @@ from sd_core.runtime.system.keys import new_key
 from sd_core.runtime.system.logs import log_fault
 
 
-def handle_membership(store: Store, runner: StepRunner, said: Membership) -> None:
-    for campaign, room in store.presence.rooms_of(store.people.home_of(said.account)):
+def handle_membership(runner: StepRunner, said: Membership) -> None:
+    for campaign, room in runner.store.presence.rooms_of(runner.store.people.home_of(said.account)):
         if said.room in (room, room.rpartition("/")[0]):
-            note_standing(
-                store, runner, campaign, said.account, room, said.standing, late=said.late
-            )
+            note_standing(runner, campaign, said.account, room, said.standing, late=said.late)
 
 
 def note_standing(
-    store: Store,
     runner: StepRunner,
     campaign: str,
     account: str,
@@ -31,6 +28,7 @@ def note_standing(
     *,
     late: bool = False,
 ) -> None:
+    store = runner.store
     was_there = store.presence.at(campaign, account, room) == Standing.PRESENT
     if (was_there and standing is Standing.PRESENT) or not store.presence.note(
         campaign, account, room, standing

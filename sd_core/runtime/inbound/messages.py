@@ -14,34 +14,32 @@ from sd_core.runtime.inbound.commands import run_command, run_typed
 from sd_core.runtime.inbound.presses import take_choice
 from sd_core.runtime.inbound.unanswered import answer_anyway
 from sd_core.runtime.outbound.open_lists import OpenLists
+from sd_core.runtime.step.context import Loaded
 from sd_core.runtime.step.parsing import parse
-from sd_core.runtime.step.persist import Loaded
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.messages import address_of, source_of
 from sd_core.text.spans import excerpt, plain
 
 
-def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
-    address = address_of(said)
+def handle_message(runner: StepRunner, said: Message) -> Result:
+    store, address = runner.store, address_of(said)
     if said.room:
         # Anyone in the room could now use a code that was meant for one person.
         store.codes.void("iam", plain(said.text))
-    loaded = which_campaign.likeliest(store, runner, said)
+    loaded = which_campaign.likeliest(runner, said)
     registry = runner.registry_of(loaded.campaign)
-    said, result = _if_an_answer(store, runner, said, loaded) or said, None
+    said, result = _if_an_answer(runner, said, loaded) or said, None
     if not said.inert and (call := parse(registry, loaded.campaign.rules, said.text)):
         _close_questions(store, said, lists=True)
-        result = run_typed(store, runner, said, loaded, call)
-    elif not (said.inert or said.anonymous) and (
-        choice := chosen(store, runner, said, loaded.campaign)
-    ):
+        result = run_typed(runner, said, loaded, call)
+    elif not (said.inert or said.anonymous) and (choice := chosen(runner, said, loaded.campaign)):
         _close_questions(store, said, lists=bool(choice[1]))
-        result = take_choice(store, runner, said, *choice).result
+        result = take_choice(runner, said, *choice).result
     if said.room:
         store.questions.set_latest_choices(address, None)
     talk = structs.replace(said, text=()) if result else said
-    result = result or _as_talk(store, runner, said, loaded)
+    result = result or _as_talk(runner, said, loaded)
     if said.room and loaded.id:
         kept = _picture_kept_of(store, said, loaded.id)
         # A command's picture has crossed with its reply.
@@ -54,7 +52,7 @@ def handle_message(store: Store, runner: StepRunner, said: Message) -> Result:
         or result.effects.acknowledged
     ):
         return result
-    return answer_anyway(store, runner, said, runner.load(loaded.id), kept=bool(result.entries))
+    return answer_anyway(runner, said, runner.load(loaded.id), kept=bool(result.entries))
 
 
 def _picture_kept_of(store: Store, said: Message, campaign: str) -> Picture | None:
@@ -62,9 +60,7 @@ def _picture_kept_of(store: Store, said: Message, campaign: str) -> Picture | No
     return next((entry.picture for entry in entries if entry.picture), None)
 
 
-def _if_an_answer(
-    store: Store, runner: StepRunner, said: Message, loaded: Loaded
-) -> Message | None:
+def _if_an_answer(runner: StepRunner, said: Message, loaded: Loaded) -> Message | None:
     """An adapter puts a `!` before words that name the bot, but they may answer its question."""
     if not (said.addressed and plain(said.text).startswith("!")):
         return None
@@ -72,7 +68,7 @@ def _if_an_answer(
     if not call or which_campaign.command_in(runner, loaded, call)[0]:
         return None
     answer = structs.replace(said, text=excerpt(said.text, 1))
-    return answer if chosen(store, runner, answer, loaded.campaign) else None
+    return answer if chosen(runner, answer, loaded.campaign) else None
 
 
 def _close_questions(store: Store, said: Message, *, lists: bool) -> None:
@@ -81,23 +77,23 @@ def _close_questions(store: Store, said: Message, *, lists: bool) -> None:
         OpenLists(store, said.room.id).move_on(store.people.home_of(said.sender.id))
 
 
-def _as_talk(store: Store, runner: StepRunner, said: Message, loaded: Loaded) -> Result:
+def _as_talk(runner: StepRunner, said: Message, loaded: Loaded) -> Result:
     campaign = loaded.campaign
-    if not loaded.id or store.rooms.campaign_at(address_of(said)) != loaded.id:
+    if not loaded.id or runner.store.rooms.campaign_at(address_of(said)) != loaded.id:
         return Result(None, campaign)
-    player = campaign.player_with(store.people.home_of(said.sender.id))
-    is_command = parse(runner.options.registry, campaign.rules, said.text) is not None
+    player = campaign.player_with(runner.store.people.home_of(said.sender.id))
+    is_command = parse(runner.registry, campaign.rules, said.text) is not None
     if player and not (player.is_out or said.inert or said.anonymous or is_command):
-        return _as_a_post(store, runner, said, loaded)
+        return _as_a_post(runner, said, loaded)
     campaign.countdown.silent_ticks = 0
-    deadlines.save(store, runner.options.registry, loaded.stored)
+    deadlines.save(runner.store, runner.registry, loaded.stored)
     return Result(None, campaign)
 
 
-def _as_a_post(store: Store, runner: StepRunner, said: Message, loaded: Loaded) -> Result:
+def _as_a_post(runner: StepRunner, said: Message, loaded: Loaded) -> Result:
     """The post is one step, and a roll in it the next, so the story has them in that order."""
     context = runner.context(loaded, said)
-    heard = runner.finish(context, loaded, hear(context, loaded.campaign, said.text))
+    heard = runner.finish(context, hear(context, loaded.campaign, said.text))
     if call := roll_in(Draft(context, heard.campaign), said.text):
-        return run_command(store, runner, said, runner.load(loaded.id), call) or heard
+        return run_command(runner, said, runner.load(loaded.id), call) or heard
     return heard

@@ -33,7 +33,7 @@ from sd_core.runtime.outbound.render import answer
 from sd_core.runtime.step.attached import NotFetched
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.runner import StepRunner
-from sd_core.runtime.store import Store, deadlines
+from sd_core.runtime.store import deadlines
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.database import is_store_fault
 from sd_core.runtime.store.messages import address_of
@@ -71,7 +71,7 @@ class Referee:
 
     @property
     def registry(self) -> Registry:
-        return self.runner.options.registry
+        return self.runner.registry
 
     def start(self) -> None:
         """Corrects the deadlines, in case the system clock was set back while the bot was down."""
@@ -203,8 +203,8 @@ class Referee:
 
     def _route(self, said: Input) -> Handled:
         if isinstance(said, Message | Press):
-            return _handled(*handle_person(self.store, self.runner, said))
-        handle_change(self.store, self.runner, said)
+            return _handled(*handle_person(self.runner, said))
+        handle_change(self.runner, said)
         return Handled()
 
     def _fire(self, campaign: str, *, is_fatal: bool) -> Handled:
@@ -220,7 +220,7 @@ class Referee:
             result = skip(loaded.campaign, deadline[1])
         else:
             result = fire(context, loaded.campaign, deadline[1])
-        return _handled(self.runner.finish(context, loaded, result))
+        return _handled(self.runner.finish(context, result))
 
     def _set_aside(self, said: Input) -> Handled:
         """It calls no rule, not even a parser."""

@@ -24,48 +24,48 @@ from sd_core.runtime.inbound.presses import take_choice
 from sd_core.runtime.inbound.welcome import warn_of_new_encryption, welcome
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.step.runner import StepRunner
-from sd_core.runtime.store import Store, deadlines
+from sd_core.runtime.store import deadlines
 from sd_core.runtime.store.messages import address_of
 from sd_core.text.spans import masked
 
 log = logging.getLogger(__name__)
 
 
-def handle_change(store: Store, runner: StepRunner, said: Input) -> None:
+def handle_change(runner: StepRunner, said: Input) -> None:
     """For a change to a message or a room."""
-    registry = runner.options.registry
+    registry = runner.registry
     match said:
         case Edit() | Deletion():
-            handle_edit(store, runner, said)
+            handle_edit(runner, said)
         case Reaction():
-            handle_reaction(store, runner, said)
+            handle_reaction(runner, said)
         case Opened():
-            _opened(store, runner, said)
+            _opened(runner, said)
         case Membership():
-            handle_membership(store, runner, said)
+            handle_membership(runner, said)
         case Closed():
             log.info("Left %s.", said.room)
-            deadlines.close_address(store, registry, said.room, alone=said.alone)
+            deadlines.close_address(runner.store, registry, said.room, alone=said.alone)
         case Moved() if said.old != said.new:
-            store.rooms.move(said.old, said.new)
-            deadlines.open_address(store, registry, said.new)
+            runner.store.rooms.move(said.old, said.new)
+            deadlines.open_address(runner.store, registry, said.new)
 
 
-def handle_person(store: Store, runner: StepRunner, said: Message | Press) -> tuple[Result, str]:
+def handle_person(runner: StepRunner, said: Message | Press) -> tuple[Result, str]:
     """The result, and the notice for whoever pressed a button."""
-    registry, address = runner.options.registry, address_of(said)
+    store, registry, address = runner.store, runner.registry, address_of(said)
     # Whatever comes from an address shows that the bot can be reached there again.
     if store.rooms.is_closed(address):
         deadlines.open_address(store, registry, address)
     if said.room:
         warn_of_new_encryption(store, runner.options, said.room)
         if campaign := store.rooms.campaign_at(address):
-            note_standing(store, runner, campaign, said.sender.id, address, Standing.PRESENT)
+            note_standing(runner, campaign, said.sender.id, address, Standing.PRESENT)
     notice = ""
     if isinstance(said, Message):
-        result = handle_message(store, runner, said)
+        result = handle_message(runner, said)
     else:
-        taken = take_choice(store, runner, said, said.token)
+        taken = take_choice(runner, said, said.token)
         result = taken.result
         notice = masked(Renderer(store, registry, address, result.campaign).text(taken.notice))
     if result.accepted and result.entries:
@@ -74,14 +74,14 @@ def handle_person(store: Store, runner: StepRunner, said: Message | Press) -> tu
     return result, notice
 
 
-def _opened(store: Store, runner: StepRunner, opened: Opened) -> None:
-    registry, place = runner.options.registry, opened.place
-    deadlines.open_address(store, registry, place.id)
+def _opened(runner: StepRunner, opened: Opened) -> None:
+    registry, place = runner.registry, opened.place
+    deadlines.open_address(runner.store, registry, place.id)
     if isinstance(place, Room):
-        warn_of_new_encryption(store, runner.options, place)
-        store.outbox.refresh_board(place.id, urgent=True)
+        warn_of_new_encryption(runner.store, runner.options, place)
+        runner.store.outbox.refresh_board(place.id, urgent=True)
     if opened.quiet:
         return
     if isinstance(place, Room):
         log.info("Joined %s.", place.id)
-    welcome(store, runner, opened)
+    welcome(runner, opened)

@@ -8,18 +8,14 @@ from sd_core.engine.step.dispatch import Result
 from sd_core.engine.step.guessing import line_choice
 from sd_core.engine.step.replies import compose
 from sd_core.ports import Message
-from sd_core.runtime.step.context import RequestContext, RequestStep
-from sd_core.runtime.step.persist import Loaded
+from sd_core.runtime.step.context import Loaded, RequestContext, RequestStep
 from sd_core.runtime.step.runner import StepRunner
-from sd_core.runtime.store import Store
 from sd_core.text.spans import excerpt, plain
 
 _MOST_IN_A_MINUTE = 10
 
 
-def answer_anyway(
-    store: Store, runner: StepRunner, said: Message, loaded: Loaded, *, kept: bool
-) -> Result:
+def answer_anyway(runner: StepRunner, said: Message, loaded: Loaded, *, kept: bool) -> Result:
     """A reaction does for words that were `kept`, and for a notice, whose sender may be a bot."""
     context = runner.context(loaded, said)
     step = RequestStep(context, loaded.campaign)
@@ -28,14 +24,14 @@ def answer_anyway(
         step.acknowledge()
     elif kept and said.attachment:
         step.answer(phrase("keep.kept"))
-    elif store.waiting.of(said.sender.id) or not _offer_the_command(step, said):
+    elif runner.store.waiting.of(said.sender.id) or not _offer_the_command(step, said):
         _say_something(step, said)
-        if store.questions.latest_choices(said.sender.id):
+        if runner.store.questions.latest_choices(said.sender.id):
             # New choices would take over the numbers of those that are open.
             for emission in step.emissions:
                 emission.choices = []
     result = Result(None, step.campaign, compose(step), effects=step.effects)
-    return runner.finish(context, loaded, result)
+    return runner.finish(context, result)
 
 
 def is_too_often(context: RequestContext) -> bool:

@@ -12,8 +12,8 @@ from sd_core.runtime.system.keys import new_key
 from sd_core.text.spans import Span
 
 
-def welcome(store: Store, runner: StepRunner, opened: Opened) -> None:
-    place = opened.place
+def welcome(runner: StepRunner, opened: Opened) -> None:
+    store, place = runner.store, opened.place
     if isinstance(place, Room):
         words, options = _in_a_room(runner.load_in(place).campaign)
     else:
@@ -22,7 +22,7 @@ def welcome(store: Store, runner: StepRunner, opened: Opened) -> None:
         words, options = _in_private(store, runner.options, place)
     key = new_key()
     offer = store.offers.make(Offer(options), campaign="", message=key, now=store.clock.now())
-    renderer = Renderer(store, runner.options.registry, place.id)
+    renderer = Renderer(store, runner.registry, place.id)
     notes = (Span("\n\n"), *opened.notes) if opened.notes else ()
     item = QueuedReply(
         key=key,

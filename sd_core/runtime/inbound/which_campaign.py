@@ -16,8 +16,7 @@ from sd_core.engine.step.calls import find
 from sd_core.engine.step.draft import Draft
 from sd_core.ports import Message, Press
 from sd_core.rules.writing.striking import is_writing
-from sd_core.runtime.step.context import replied_to
-from sd_core.runtime.step.persist import Loaded
+from sd_core.runtime.step.context import Loaded, replied_to
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import address_of
@@ -32,28 +31,27 @@ class Undecided(Struct):
     """Their answer also holds for what they send later."""
 
 
-def likeliest(store: Store, runner: StepRunner, said: Message | Press) -> Loaded:
+def likeliest(runner: StepRunner, said: Message | Press) -> Loaded:
     """For reading a message before its command is known, and for what nobody is asked about."""
     if said.room:
         return runner.load_in(said.room)
-    people, home = store.people, store.people.home_of(said.sender.id)
-    campaign = _replied_to(store, said) or people.chosen_at(said.sender.id)
+    people, home = runner.store.people, runner.store.people.home_of(said.sender.id)
+    campaign = _replied_to(runner.store, said) or people.chosen_at(said.sender.id)
     return runner.load(campaign or next(iter(people.campaigns_of(home, most=1)), None))
 
 
-def for_a_choice(
-    store: Store, runner: StepRunner, said: Message | Press, offer: StoredOffer | None
-) -> Loaded:
+def for_a_choice(runner: StepRunner, said: Message | Press, offer: StoredOffer | None) -> Loaded:
     """A room's buttons end with its campaign, but for those that strike words from it."""
     strikes = offer and all(option.command == "/strike" for option in offer.options)
     if offer and (strikes or not said.room) and (offer.campaign or offer.confirms):
         return runner.load(offer.campaign)
-    return likeliest(store, runner, said)
+    return likeliest(runner, said)
 
 
 def for_a_command(
-    store: Store, runner: StepRunner, said: Message | Press, likely: Loaded, call: Call
+    runner: StepRunner, said: Message | Press, likely: Loaded, call: Call
 ) -> Loaded | Undecided:
+    store = runner.store
     command, text = command_in(runner, likely, call)
     if command and command.which is Which.WRITTEN and not text:
         written = _where_written(store, said, likely.id)

@@ -15,6 +15,7 @@ from sd_core.runtime.step.attached import AttachedFile, Fetched
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.step.usage import RecentUsage
 from sd_core.runtime.store import Store
+from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.store.codes import LIFETIME, Kind
 from sd_core.runtime.store.messages import Form, address_of, source_at, source_of
 from sd_core.runtime.store.rooms import platform_of
@@ -25,12 +26,24 @@ _MOST_MENTIONS, _MOST_EARLIER_NAMES = 50, 100
 _MOST_WRONG_CODES = 5
 
 
+class Loaded:
+    """A stored campaign, with what is needed to tell how a step changed it."""
+
+    def __init__(self, stored: StoredCampaign) -> None:
+        campaign = stored.campaign
+        self.stored, self.campaign, self.id = stored, campaign, campaign.id
+        self.accounts = {player.account for player in campaign.players}
+        self.had_sanctuary = campaign.sanctuary is not None
+        self.was_over = campaign.phase is Phase.OVER
+
+
 class RequestContext(StepContext, kw_only=True):
     """A step's context, with what only the runtime's own commands need."""
 
     options: GameOptions
     store: Store
     """To read. A command changes it only through `write_later`."""
+    loaded: Loaded
     usage: RecentUsage
     said: Message | Press | None = None
     """None at a deadline."""
@@ -66,11 +79,9 @@ def write_later(step: RequestStep, write: Callable[[Store], object]) -> None:
     step.effects.writes.append(write)
 
 
-def add_sender(
-    context: RequestContext, said: Message | Press, campaign: Campaign, limits: Limits
-) -> None:
+def add_sender(context: RequestContext, said: Message | Press, limits: Limits) -> None:
     """Fills in all that depends on the input."""
-    store, options = context.store, context.options
+    store, options, campaign = context.store, context.options, context.loaded.campaign
     rooms = store.rooms.addresses_of(campaign.id)
     context.said, context.source, context.direct = said, source_of(said), said.room is None
     context.private = context.direct and context.address not in rooms

@@ -8,7 +8,7 @@ from sd_core.ports import Room, Standing
 from sd_core.runtime.erasure.words import erase_words
 from sd_core.runtime.outbound.buttons import remove_used_buttons
 from sd_core.runtime.step.attached import Fitted
-from sd_core.runtime.step.context import RequestContext, note_sender
+from sd_core.runtime.step.context import Loaded, RequestContext, note_sender
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.store.database import is_store_fault
@@ -18,19 +18,8 @@ from sd_core.runtime.system.logs import log_fault
 log = logging.getLogger(__name__)
 
 
-class Loaded:
-    """A stored campaign, with what is needed to tell how a step changed it."""
-
-    def __init__(self, stored: StoredCampaign) -> None:
-        campaign = stored.campaign
-        self.stored, self.campaign, self.id = stored, campaign, campaign.id
-        self.accounts = {player.account for player in campaign.players}
-        self.had_sanctuary = campaign.sanctuary is not None
-        self.was_over = campaign.phase is Phase.OVER
-
-
-def persist(store: Store, context: RequestContext, loaded: Loaded, result: Result) -> None:
-    campaign = result.campaign
+def persist(context: RequestContext, result: Result) -> None:
+    store, loaded, campaign = context.store, context.loaded, result.campaign
     if result.error and is_store_fault(result.error):
         raise result.error
     if result.error:

@@ -11,9 +11,9 @@ from sd_core.ports import Limits, Message, Press, Room
 from sd_core.runtime.outbound.enqueue import Enqueuer
 from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.attached import Fetched
-from sd_core.runtime.step.context import RequestContext, add_sender
+from sd_core.runtime.step.context import Loaded, RequestContext, add_sender
 from sd_core.runtime.step.options import GameOptions
-from sd_core.runtime.step.persist import Loaded, persist
+from sd_core.runtime.step.persist import persist
 from sd_core.runtime.step.usage import RecentUsage
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.campaigns import StoredCampaign
@@ -26,7 +26,7 @@ class StepRunner:
     """Connects the pure engine to the store. Its caller holds the transaction."""
 
     def __init__(self, store: Store, options: GameOptions, dice: Dice) -> None:
-        self._store, self.options, self._dice = store, options, dice
+        self.store, self.options, self._dice = store, options, dice
         self._usage = RecentUsage()
         self.limits: dict[str, Limits] = {}
         """Each running platform's."""
@@ -47,23 +47,23 @@ class StepRunner:
 
     def load(self, campaign: str | None, room: str = "") -> Loaded:
         """Where there is no campaign, a placeholder with the rules that `/new` would start with."""
-        if campaign and (stored := self._store.campaigns.load(campaign)):
+        if campaign and (stored := self.store.campaigns.load(campaign)):
             return Loaded(stored)
-        rules = self._store.rooms.last_rules(room) or self.options.default_rules
+        rules = self.store.rooms.last_rules(room) or self.options.default_rules
         return Loaded(StoredCampaign(Campaign(id="", rules=rules)))
 
     def registry_of(self, campaign: Campaign) -> Registry:
-        return self.registry.of(campaign, self._store.own_rules.text)
+        return self.registry.of(campaign, self.store.own_rules.text)
 
     def load_in(self, room: Room) -> Loaded:
-        return self.load(self._store.rooms.campaign_in(room), room.id)
+        return self.load(self.store.rooms.campaign_in(room), room.id)
 
     def limits_at(self, address: str) -> Limits:
         return self.limits.get(platform_of(address), Limits())
 
     def context(self, loaded: Loaded, said: Message | Press | None = None) -> RequestContext:
         """With no input, it is for a deadline or a look at the game."""
-        store = self._store
+        store = self.store
         context = RequestContext(
             registry=self.registry_of(loaded.campaign),
             stored_text=store.own_rules.text,
@@ -78,24 +78,25 @@ class StepRunner:
             zone_of=store.people.zone_of,
             options=self.options,
             store=store,
+            loaded=loaded,
             fetched=self._fetched,
         )
         if said:
-            add_sender(context, said, loaded.campaign, self.limits_at(said.sender.id))
+            add_sender(context, said, self.limits_at(said.sender.id))
         place = context.address or next(iter(store.rooms.addresses_of(loaded.id)), "")
         context.language_code = language_at(store, context.registry, place, loaded.id).code
         return context
 
-    def finish(self, context: RequestContext, loaded: Loaded, result: Result) -> Result:
+    def finish(self, context: RequestContext, result: Result) -> Result:
         """Stores the step, and queues its replies."""
-        persist(self._store, context, loaded, result)
-        enqueuer = Enqueuer(self._store, context.registry, self.limits, context.said, result)
+        persist(context, result)
+        enqueuer = Enqueuer(self.store, context.registry, self.limits, context.said, result)
         has_sanctuary = result.campaign.sanctuary is not None
-        enqueuer.enqueue(board_is_urgent=has_sanctuary != loaded.had_sanctuary)
+        enqueuer.enqueue(board_is_urgent=has_sanctuary != context.loaded.had_sanctuary)
         return result
 
     def act(self, campaign: str, act: Callable[[Step], object]) -> None:
         """Takes a step that nobody has sent, as when a platform says that someone has left."""
         loaded = self.load(campaign)
         context = self.context(loaded)
-        self.finish(context, loaded, run_quietly(context, loaded.campaign, act))
+        self.finish(context, run_quietly(context, loaded.campaign, act))

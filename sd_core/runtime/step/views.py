@@ -10,7 +10,6 @@ from sd_core.engine.step.dispatch import culprit
 from sd_core.ports import Board, MenuEntry
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.step.runner import StepRunner
-from sd_core.runtime.store import Store
 from sd_core.runtime.system.logs import log_fault
 from sd_core.runtime.system.watchdog import time_limit
 
@@ -37,8 +36,9 @@ def menu(
     )
 
 
-def board(store: Store, runner: StepRunner, room: str) -> Board | None:
+def board(runner: StepRunner, room: str) -> Board | None:
     """None for a solo game's chat too, where the latest message already shows the game."""
+    store = runner.store
     loaded = runner.load(store.rooms.campaign_at(room))
     if not loaded.id or store.rooms.is_closed(room) or store.people.is_account(room):
         return None
