@@ -6,7 +6,7 @@ from sd_core.engine.commands import corrections, help, own_rules, setup, showing
 from sd_core.rules.declaration import SHARED_RULES
 from sd_core.runtime import bridge, inbound, outbound
 from sd_core.runtime.bridge import identity, linking
-from sd_core.runtime.inbound import choosing, flood, forget_me, language, time_zone
+from sd_core.runtime.inbound.personal import forget_me, game, language, time_zone
 from sd_core.story import STORY
 
 ALWAYS_ON = (
@@ -22,7 +22,7 @@ ALWAYS_ON = (
             corrections,
             linking,
             identity,
-            choosing,
+            game,
             forget_me,
             language,
             time_zone,
@@ -32,7 +32,7 @@ ALWAYS_ON = (
         files={"rule": showing.write_rule},
         wording={
             key: text
-            for package in (bridge, inbound, flood, outbound)
+            for package in (bridge, inbound, outbound)
             for key, text in load_wording(str(package.__file__)).items()
         },
     ),

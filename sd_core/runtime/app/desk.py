@@ -11,11 +11,11 @@ from time import monotonic
 
 from sd_core.api import Call, phrase
 from sd_core.ports import Adapter, Button, Input, MenuEntry, Message, Parcel, Press, Receipt, Text
+from sd_core.runtime.inbound.changes.membership import ask_platforms
 from sd_core.runtime.inbound.cleaning import bounded
-from sd_core.runtime.inbound.flood.gate import Floodgate
-from sd_core.runtime.inbound.membership import ask_platforms
+from sd_core.runtime.inbound.holding.gate import Floodgate
 from sd_core.runtime.inbound.pipeline import Handled, Referee
-from sd_core.runtime.inbound.restored import Repeats
+from sd_core.runtime.inbound.upkeep.restored import Repeats
 from sd_core.runtime.monitoring.health import Health
 from sd_core.runtime.operators.command import OperatorCommand
 from sd_core.runtime.outbound.render import Renderer, language_at

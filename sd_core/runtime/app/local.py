@@ -9,13 +9,13 @@ from sd_core.engine.step.views import zm_view
 from sd_core.ports import Input, Limits, MenuEntry, Played, Sent, Text
 from sd_core.runtime.app.config import Config
 from sd_core.runtime.erasure.worker import ErasureWorker
-from sd_core.runtime.inbound.fitting import fit
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.outbound.batching import Action
 from sd_core.runtime.outbound.documents import is_a_message, make_file, message_in
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.step import views
 from sd_core.runtime.step.attached import Fetched, Flaw, Found, NotFetched, Order, parsed
+from sd_core.runtime.step.fitting import fit
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox_items import QueuedFile, has_file

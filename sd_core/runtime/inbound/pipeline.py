@@ -23,17 +23,17 @@ from sd_core.ports import (
     Receipt,
 )
 from sd_core.rules.parser import has_command_line
+from sd_core.runtime.inbound.changes.edits import address_of_edit
 from sd_core.runtime.inbound.cleaning import cleaned
-from sd_core.runtime.inbound.edits import address_of_edit
-from sd_core.runtime.inbound.expiry import prune, tell_of_expiry
-from sd_core.runtime.inbound.recovery import fall_back
-from sd_core.runtime.inbound.restored import tell_of_restore
 from sd_core.runtime.inbound.routing import handle_change, handle_person
+from sd_core.runtime.inbound.upkeep.expiry import prune, tell_of_expiry
+from sd_core.runtime.inbound.upkeep.recovery import fall_back
+from sd_core.runtime.inbound.upkeep.restored import tell_of_restore
 from sd_core.runtime.outbound.render import answer
 from sd_core.runtime.step.attached import NotFetched
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.runner import StepRunner
-from sd_core.runtime.store import deadlines
+from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.database import is_store_fault
 from sd_core.runtime.store.messages import address_of

@@ -17,11 +17,11 @@ from sd_core.ports import (
     Room,
     Standing,
 )
-from sd_core.runtime.inbound.edits import handle_edit, handle_reaction
-from sd_core.runtime.inbound.membership import handle_membership, note_standing
-from sd_core.runtime.inbound.messages import handle_message
-from sd_core.runtime.inbound.presses import take_choice
-from sd_core.runtime.inbound.welcome import warn_of_new_encryption, welcome
+from sd_core.runtime.inbound.changes.edits import handle_edit, handle_reaction
+from sd_core.runtime.inbound.changes.membership import handle_membership, note_standing
+from sd_core.runtime.inbound.changes.welcome import warn_of_new_encryption, welcome
+from sd_core.runtime.inbound.reading.messages import handle_message
+from sd_core.runtime.inbound.reading.presses import take_choice
 from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import deadlines

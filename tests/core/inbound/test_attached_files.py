@@ -8,7 +8,7 @@ import pytest
 from sd_core import api
 from sd_core.ports import Attachment, RetryLater, Undeliverable
 from sd_core.runtime.app.config import make_config
-from sd_core.runtime.inbound import fetching
+from sd_core.runtime.inbound.holding import fetching
 from sd_core.testing import Table
 from tests.support import chats
 from tests.support.bot import eventually

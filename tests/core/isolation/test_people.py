@@ -6,7 +6,7 @@ import re
 import pytest
 
 from sd_core.ports import Account, Opened, Unreachable
-from sd_core.runtime.inbound.flood import meter
+from sd_core.runtime.inbound.holding import meter
 from sd_core.runtime.outbound import files
 from sd_core.runtime.store.outbox import LONGEST_WAIT
 from tests.support.bot import eventually

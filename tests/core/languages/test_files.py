@@ -84,9 +84,9 @@ def test_the_rest_of_a_half_translated_file_goes_into_a_new_one(admin):
 
 def test_one_file_may_hold_the_phrases_of_many_features(admin):
     admin.ok("translate", "fr", "--start", "Français")
-    texts = admin.ok("translate", "fr", "--missing", "outbound", "flood")
+    texts = admin.ok("translate", "fr", "--missing", "outbound", "bridge")
     Path("languages/fr/phrases.toml").write_text(texts, "utf-8")
-    assert admin.ok("translate", "fr", "outbound", "flood")
+    assert admin.ok("translate", "fr", "outbound", "bridge")
 
 
 def test_a_shipped_unit_keeps_its_dot_and_ends_a_sentence_with_no_second_one(make_table):

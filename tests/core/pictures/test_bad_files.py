@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
-from sd_core.runtime.inbound import fitting
+from sd_core.runtime.step import fitting
 from sd_core.runtime.step.attached import Flaw
 from sd_core.runtime.store import pictures
 from tests.support.pictures import assert_upright_and_bare, drawing, photo, saved

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from sd_core.ports import Moved
-from sd_core.runtime.inbound.flood import gate, meter
-from sd_core.runtime.inbound.flood.meter import PERSON_BURST, ROOM_BURST
+from sd_core.runtime.inbound.holding import gate, meter
+from sd_core.runtime.inbound.holding.meter import PERSON_BURST, ROOM_BURST
 from tests.support.bot import eventually
 
 ROOM, WARNING = "red:#table", "slowing them down"

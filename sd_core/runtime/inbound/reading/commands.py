@@ -4,10 +4,10 @@ from sd_core.api import Call, Phase, Words, lines, phrase
 from sd_core.engine.step.dispatch import Result, perform
 from sd_core.engine.step.replies import MOST_CHOICES, Offer, Option, Replies, Reply
 from sd_core.ports import Message, Press
-from sd_core.runtime.inbound import which_campaign
-from sd_core.runtime.inbound.choosing import campaign_named, labels
-from sd_core.runtime.inbound.expiry import tell_of_expiry
-from sd_core.runtime.inbound.which_campaign import Undecided
+from sd_core.runtime.inbound.personal.game import campaign_named, labels
+from sd_core.runtime.inbound.reading import which_campaign
+from sd_core.runtime.inbound.reading.which_campaign import Undecided
+from sd_core.runtime.inbound.upkeep.expiry import tell_of_expiry
 from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.context import Loaded, RequestContext, barred_player
 from sd_core.runtime.step.parsing import parse

@@ -13,8 +13,8 @@ from msgspec import msgpack
 
 from sd_core.ports import Adapter, RateLimited, RetryLater, TooLarge, Undeliverable
 from sd_core.ports.backoff import Backoff
-from sd_core.runtime.inbound.fitting import fit_in_process
 from sd_core.runtime.step.attached import Fetched, Flaw, Found, Order, Parsed, parsed
+from sd_core.runtime.step.fitting import fit_in_process
 from sd_core.runtime.system.logs import log_fault
 from sd_core.runtime.system.processes import in_process
 from sd_core.runtime.system.watchdog import Stopped

@@ -8,11 +8,11 @@ from sd_core.engine.step.draft import Draft
 from sd_core.ports import Message
 from sd_core.rules.writing.commands_in_talk import roll_in
 from sd_core.runtime.bridge.relay import Relay
-from sd_core.runtime.inbound import which_campaign
-from sd_core.runtime.inbound.answers import chosen
-from sd_core.runtime.inbound.commands import run_command, run_typed
-from sd_core.runtime.inbound.presses import take_choice
-from sd_core.runtime.inbound.unanswered import answer_anyway
+from sd_core.runtime.inbound.reading import which_campaign
+from sd_core.runtime.inbound.reading.answers import chosen
+from sd_core.runtime.inbound.reading.commands import run_command, run_typed
+from sd_core.runtime.inbound.reading.presses import take_choice
+from sd_core.runtime.inbound.reading.unanswered import answer_anyway
 from sd_core.runtime.outbound.open_lists import OpenLists
 from sd_core.runtime.step.context import Loaded
 from sd_core.runtime.step.parsing import parse

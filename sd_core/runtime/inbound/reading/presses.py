@@ -12,8 +12,8 @@ from sd_core.engine.step.dispatch import Result
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.replies import Option, Replies, Reply, with_footer
 from sd_core.ports import Limits, Message, Press
-from sd_core.runtime.inbound import which_campaign
-from sd_core.runtime.inbound.commands import attempt, release, run_command
+from sd_core.runtime.inbound.reading import which_campaign
+from sd_core.runtime.inbound.reading.commands import attempt, release, run_command
 from sd_core.runtime.outbound.buttons import ButtonMaker, Offered, remove_used_buttons
 from sd_core.runtime.outbound.render import Renderer, command_line
 from sd_core.runtime.step.context import RequestContext

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from sd_core.api import phrase
 from sd_core.ports import Adapter, Input, Message, Press, Receipt, plain
 from sd_core.runtime.inbound.cleaning import cleaned
-from sd_core.runtime.inbound.fetching import Fetcher
-from sd_core.runtime.inbound.flood import meter
+from sd_core.runtime.inbound.holding import meter
+from sd_core.runtime.inbound.holding.fetching import Fetcher
 from sd_core.runtime.inbound.pipeline import Handled, Referee
 from sd_core.runtime.outbound.render import Renderer, answer
 from sd_core.runtime.step.attached import NotFetched

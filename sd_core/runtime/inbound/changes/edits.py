@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from sd_core.engine.step.dispatch import revise
 from sd_core.ports import Deletion, Edit, Message, Reaction, Room
 from sd_core.runtime.bridge.relay import Relay
-from sd_core.runtime.inbound import which_campaign
-from sd_core.runtime.inbound.commands import run_typed
-from sd_core.runtime.inbound.unanswered import is_too_often
+from sd_core.runtime.inbound.reading import which_campaign
+from sd_core.runtime.inbound.reading.commands import run_typed
+from sd_core.runtime.inbound.reading.unanswered import is_too_often
 from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.runner import StepRunner

@@ -1,0 +1,1 @@
+"""Edits and reactions, and people and the bot coming and going."""

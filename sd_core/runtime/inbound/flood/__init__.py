@@ -1,1 +1,0 @@
-"""Slows a flood of commands down. Up to a limit, none of them is lost."""

@@ -1,0 +1,1 @@
+"""What expires, and what follows damage or a restore."""
