@@ -301,6 +301,8 @@ class Narrated(Event, frozen=True):
     """Whose words they are, or 0 if they are a rule's."""
     voice: str = ""
     """The one of the cast, outside the party, as whom the ZM speaks."""
+    place: tuple[int, int] | None = None
+    """If the book has it earlier: the step that it follows, and its rank among those that do."""
 
 
 class Said(Event, frozen=True):

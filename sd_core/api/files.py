@@ -38,6 +38,8 @@ class Chronicle(Struct, frozen=True):
     """The name of the campaign's first room."""
     sections: Callable[[], Sequence[Section]] = tuple
     """What the rules in force add to the book."""
+    means: Callable[[str, str], bool] = lambda text, word: text.casefold() == word
+    """As `Vocabulary.means`, in any language, since each writer had their own."""
 
 
 class Document(Struct, frozen=True):

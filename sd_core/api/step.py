@@ -70,6 +70,8 @@ class Replied(Struct, frozen=True, kw_only=True):
     is_roll: bool = False
     roller: int | None = None
     """The survivor whose risk it tells."""
+    place: tuple[int, int] | None = None
+    """For a player's talk, when it was said. See `Narrated.place`."""
 
 
 class Step(ABC):

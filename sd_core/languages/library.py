@@ -56,6 +56,10 @@ class Library:
                 self._loaded[code] = self[self.default]
         return self._loaded[code]
 
+    def means(self, text: str, word: str) -> bool:
+        """As `Vocabulary.means`, in any of the languages."""
+        return any(self[code].vocabulary().means(text, word) for code in self.headers)
+
     def including(self, phrases: Phrasebook) -> "Library":
         """For a campaign with rules of its own."""
         other = copy(self)

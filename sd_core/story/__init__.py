@@ -21,6 +21,8 @@ from sd_core.api import (
     command,
     load_wording,
     phrase,
+    plain,
+    term,
 )
 from sd_core.story.in_chat import read_out, to_read
 from sd_core.story.layout import Layout
@@ -73,7 +75,9 @@ def write_story(chronicle: Chronicle) -> Document:
 def _file_name(chronicle: Chronicle) -> str:
     campaign = chronicle.campaign
     title = visible(_NOT_IN_A_FILE_NAME.sub(" ", campaign.title or chronicle.room))
-    return title[:_LONGEST_FILE_NAME].strip(". -") or f"shotgun-diaries-{campaign.id}"
+    name = title[:_LONGEST_FILE_NAME].strip(". -") or f"shotgun-diaries-{campaign.id}"
+    prose = _NOT_IN_A_FILE_NAME.sub(" ", plain(chronicle.present(term("value", "prose"))))
+    return f"{name} ({prose})" if "prose" in chronicle.options else name
 
 
 def _as_bytes(pieces: Iterable[str]) -> bytes:

@@ -57,24 +57,20 @@ class Chapter:
 class Portrait:
     name: str
     role: str
-    journal: Text
-    status: Status
-    fate: str
-    how: Text
-    picture: Picture | None = None
-    deeds: Text = ()
-    parting: Text = ()
-    """The last of their words."""
+    words: Text
+    """A survivor's journal, or the first words of someone whom they met."""
+    picture: Picture | None
 
 
 @dataclass(frozen=True)
-class Acquaintance:
-    """One of the cast outside the party."""
-
+class Ending:
     name: str
-    met: str
-    first_words: Text
-    picture: Picture | None
+    status: Status
+    fate: str
+    how: Text
+    deeds: Text
+    parting: Text
+    """The last of their words."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +89,8 @@ class Book:
     subtitle: str
     cast: list[Portrait]
     chapters: list[Chapter]
-    met: list[Acquaintance]
+    met: list[Portrait]
+    endings: list[Ending]
     appendices: list[Appendix]
     truths: list[tuple[int, Text, str]]
     """Each with its number and its author."""

@@ -4,11 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from sd_core.api import Choice, Entry, SessionBegan, Step, Use, Words, joined, lines, phrase
-from sd_core.api.moves.truths import retold_now
 from sd_core.api.pictures import PICTURE_MARK
 from sd_core.api.words import formatted
-from sd_core.story.deeds import words_of
-from sd_core.story.passages import is_bookkeeping
+from sd_core.story.passages import in_prose, is_bookkeeping, place_of, words_of
 from sd_core.text.spans import Text, plain, split, utf16_length
 
 _PAGE_SIZE, _PAGE_MARKS = 2500, 60
@@ -26,7 +24,7 @@ def read_out(step: Step, page: int, *, by_day: bool) -> None:
     public = (each for each in step.history() if each.audience.admits(None, step.campaign))
     latest = list(islice(public, _MOST_READ))
     entries = _latest_chapter(latest, by_day=by_day)
-    if not (pages := list(_pages(step, entries))):
+    if not (pages := list(_pages(step, sorted(entries, key=place_of)))):
         step.answer(phrase("recap.nothing"))
         return
     page = min(max(page, 1), len(pages))
@@ -86,8 +84,9 @@ def _paragraphs(step: Step, entry: Entry) -> Iterator[tuple[Words, Text]]:
     if utf16_length(plain(entry.result)) > _PAGE_SIZE:
         long = entry.result
     else:
-        if words := retold_now(entry, step.campaign):
+        if words := in_prose(entry, step.campaign):
             yield joined([PICTURE_MARK if entry.picture else "", words], " "), entry.result
-        long = words_of(entry) if entry.kind in ("DiaryWritten", "SealedPage") else ()
+        is_page = entry.kind in ("DiaryWritten", "SealedPage")
+        long = words_of(entry, step.vocabulary.means) if is_page else ()
     for piece in split(long, size=_PAGE_SIZE, marks=_PAGE_MARKS) if plain(long) else ():
         yield formatted(piece), piece

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, groupby
 
 from sd_core.api.pictures import Picture
-from sd_core.story.book import Book, Passage
+from sd_core.story.book import Book, Passage, Portrait
 from sd_core.story.chart import thinned
 from sd_core.text.spans import Style, Text
 
@@ -31,13 +31,17 @@ def as_markdown(book: Book) -> Iterator[str]:
 def _opening(book: Book) -> Iterator[str]:
     yield f"# {_inline(book.title)}"
     yield f"*{_inline(book.subtitle)}*"
-    if book.cast:
-        yield f"## {_inline(book.word('cast'))}"
-    for one in book.cast:
+    yield from _portraits(book, "cast", book.cast)
+
+
+def _portraits(book: Book, heading: str, people: list[Portrait]) -> Iterator[str]:
+    if people:
+        yield f"## {_inline(book.word(heading))}"
+    for one in people:
         yield from _figure(book, one.picture, one.name)
         yield f"**{_inline(one.name)}**  \n{_inline(one.role)}"
-        if one.journal:
-            yield _quoted(_rich(one.journal))
+        if one.words:
+            yield _quoted(_rich(one.words))
 
 
 def _chapters(book: Book) -> Iterator[str]:
@@ -52,12 +56,7 @@ def _chapters(book: Book) -> Iterator[str]:
 
 
 def _appendices(book: Book) -> Iterator[str]:
-    if book.met:
-        yield f"## {_inline(book.word('met'))}"
-    for one in book.met:
-        yield from _figure(book, one.picture, one.name)
-        yield f"**{_inline(one.name)}**  \n{_inline(one.met)}"
-        yield _quoted(_rich(one.first_words))
+    yield from _portraits(book, "met", book.met)
     for appendix in book.appendices:
         yield f"## {_inline(appendix.title)}"
         if appendix.drawing:
@@ -79,7 +78,7 @@ def _closing(book: Book) -> Iterator[str]:
         yield word("key")
     if book.cast:
         yield f"## {word('ends' if book.finished else 'ends_so_far')}"
-    for one in book.cast:
+    for one in book.endings:
         parts = f"**{_inline(one.name)}**", _inline(one.fate), _rich(one.how)
         yield f"{' · '.join(filter(None, parts))}  \n{_rich(one.deeds)}"
         if one.parting:
@@ -103,8 +102,7 @@ def _figure(book: Book, picture: Picture | None, about: str) -> Iterator[str]:
 def _definitions(book: Book) -> Iterator[str]:
     """The pictures' bytes come last, so that the text can still be read in an editor."""
     passages = (each for chapter in book.chapters for day in chapter.days for each in day.passages)
-    pictures = [*(one.picture for one in book.cast), *(one.picture for one in book.met)]
-    pictures += [*(each.picture for each in passages)]
+    pictures = [one.picture for one in (*book.cast, *book.met)] + [e.picture for e in passages]
     for picture in {each.id: each for each in pictures if each}.values():
         if uri := book.uri_of(picture):
             yield f"[{picture.id}]: {uri}"

@@ -1,8 +1,12 @@
 """Turns each entry of the history into a passage of the book, or into nothing."""
 
 import re
+from collections.abc import Callable
+
+from msgspec import convert
 
 from sd_core.api import (
+    Campaign,
     Chronicle,
     DiaryWritten,
     Entry,
@@ -15,11 +19,10 @@ from sd_core.api import (
     phrase,
     show_faces,
 )
-from sd_core.api.moves.truths import retold_now
+from sd_core.api.moves.truths import retold_now, truth_label
 from sd_core.api.spoilers import covered
 from sd_core.api.words import Phrase, Retold, Series, Value, formatted
 from sd_core.story.book import Kind, Passage, Roll
-from sd_core.story.deeds import words_of
 from sd_core.text.spans import Span, Style, Text, excerpt, merged, plain
 
 _KINDS: dict[str, Kind | None] = {
@@ -30,17 +33,12 @@ _KINDS: dict[str, Kind | None] = {
     "Portrayed": None,
     "Introduced": None,
     "BackgroundWritten": None,
-    "Regrouped": None,
     "AttackEnded": None,
     "begin.supplies": None,
     "session.ended": None,
     "clock.bare_twist": None,
     "clock.no_way_in": None,
     "clock.twist_over": None,
-    "groups.split": None,
-    "groups.split_as": None,
-    "groups.left": None,
-    "groups.left_as": None,
     "FearChecked": "note",
     "RiskTaken": "roll",
     "ShelterSought": "roll",
@@ -50,6 +48,18 @@ _KINDS: dict[str, Kind | None] = {
     "TruthRecorded": "truth",
 }
 """By an event's name, or a notice's phrase. What has no kind is a heading or bookkeeping."""
+_IN_PROSE = {
+    "clock.breach": "book.breach",
+    "fear.reason": "book.fright",
+    "shelter.granted": "book.shelter",
+    "groups.split": "book.split",
+    "groups.left": "book.split",
+    "groups.split_as": "book.split_as",
+    "groups.left_as": "book.split_as",
+    "groups.back": "book.regroup",
+    "groups.back_inside": "book.regroup",
+}
+"""What the bot said as a referee, and how the book says it."""
 _NO_HIT = 7
 _QUOTES = frozenset('"“”„«»')
 _SENTENCE = re.compile(r".+?(?:[.!?…](?:\s+|$)|\n|$)|\n")
@@ -60,6 +70,25 @@ def is_bookkeeping(entry: Entry) -> bool:
     return bool(entry.fields.get("aside")) or _kind(entry) in (None, "note")
 
 
+def place_of(entry: Entry) -> tuple[int, int]:
+    """Sorted by it, words that were kept or narrated late stand where they belong."""
+    place = entry.event(Narrated).place if entry.kind == "Narrated" else None
+    return place or (entry.step, 0)
+
+
+def in_prose(entry: Entry, campaign: Campaign) -> Words:
+    if (told := _phrase(entry)) and told.key in _IN_PROSE:
+        return Phrase(_IN_PROSE[told.key], told.values)
+    return retold_now(entry, campaign)
+
+
+def words_of(entry: Entry, means: Callable[[str, str], bool]) -> Text:
+    """Those of a speech, a narration or a page, with their styles. `truth:` was for the bot."""
+    text = convert(entry.fields.get("formatted", ()), Text) or (Span(entry.fields["text"]),)
+    label = "truth" in entry.fields and truth_label(plain(text), means)
+    return merged((*excerpt(text, 0, label[0]), *excerpt(text, label[1]))) if label else text
+
+
 def _kind(entry: Entry) -> Kind | None:
     key = _key(entry) if entry.kind == "Notice" else entry.kind
     return _KINDS.get(key, "note" if entry.dice else "event")
@@ -68,6 +97,7 @@ def _kind(entry: Entry) -> Kind | None:
 class Passages:
     def __init__(self, chronicle: Chronicle) -> None:
         self._campaign, self._present = chronicle.campaign, chronicle.present
+        self._means = chronicle.means
         self._is_prose = "prose" in chronicle.options
         self._npcs = {each.name: each.id for each in self._campaign.survivors if not each.player}
 
@@ -88,7 +118,7 @@ class Passages:
             case "Said":
                 return self._speech(entry)
             case "DiaryWritten" | "SealedPage":
-                return self._page(entry.event(DiaryWritten))
+                return self._page(entry)
             case "RiskTaken":
                 return self._risk(entry)
             case "ShelterSought":
@@ -99,20 +129,13 @@ class Passages:
         return self._news(entry)
 
     def _news(self, entry: Entry) -> Passage | None:
-        match entry.kind:
-            case "Breached" if place := _value(entry, "place"):
-                return Passage("danger", self._say("breach", place=place))
-            case "Notice" if _key(entry) == "fear.reason":
-                return Passage("event", self._say("fright", reason=_value(entry, "reason")))
-            case "Notice" if _key(entry) == "shelter.granted":
-                return Passage("event", self._say("shelter", place=_value(entry, "place")))
-        if not (kind := _kind(entry)):
-            return None
-        if not (text := self._retold(entry, retold_now(entry, self._campaign))):
+        kind = _kind(entry)
+        if not (kind and (text := self._retold(entry, in_prose(entry, self._campaign)))):
             return None
         if entry.dice and not self._is_prose and entry.kind != "FearChecked":
             return Passage(kind, text, rolls=[self._roll(entry.dice, _NO_HIT, 0, "")])
-        return Passage(kind, text, detail=self._retold(entry, entry.retold_detail))
+        detail = "" if _key(entry) in _IN_PROSE else entry.retold_detail
+        return Passage(kind, text, detail=self._retold(entry, detail))
 
     def _narration(self, entry: Entry) -> Passage:
         told = entry.event(Narrated)
@@ -121,8 +144,8 @@ class Passages:
         else:
             voice = "" if told.narrator == self._campaign.zombie_master.name else told.narrator
         if entry.fields.get("voice") or self.npc_speaking(entry):
-            return Passage("speech", self.quoted(words_of(entry)), voice)
-        text = told.formatted or (Span(told.text),)
+            return Passage("speech", self.quoted(self.words_of(entry)), voice)
+        text = self.words_of(entry)
         if _key(entry) == "voice.acted":
             return Passage("narration", (Span(f"{voice} "), *text))
         return Passage("narration", text, voice)
@@ -136,17 +159,21 @@ class Passages:
     def _speech(self, entry: Entry) -> Passage:
         said = entry.event(Said)
         voice = self._plain(_value(entry, "name")) or said.name
-        return Passage("speech", self.quoted(words_of(entry)), voice)
+        return Passage("speech", self.quoted(self.words_of(entry)), voice)
+
+    def words_of(self, entry: Entry) -> Text:
+        return words_of(entry, self._means)
 
     def quoted(self, text: Text) -> Text:
         has_marks = not plain(text) or not _QUOTES.isdisjoint(plain(text))
         return text if has_marks else self._say("quoted", text=formatted(text))
 
-    def _page(self, page: DiaryWritten) -> Passage:
+    def _page(self, entry: Entry) -> Passage:
+        page = entry.event(DiaryWritten)
         name = self._name(page.survivor)
         if page.sealed:
             return Passage("event", self._say("still_sealed", name=name))
-        text = _underlined(page.formatted or (Span(page.text),), self._still_true(page))
+        text = _underlined(self.words_of(entry), self._still_true(page))
         return Passage("diary", text, self.word("diary", name=name))
 
     def _still_true(self, page: DiaryWritten) -> str:

@@ -1,9 +1,25 @@
 """Truths as they stand now. `/fix truth` may have changed one since the history recorded it."""
 
+import re
+from collections.abc import Callable
+
 from sd_core.api.events import Entry
 from sd_core.api.model import Campaign, Truth
 from sd_core.api.words import Words, phrase
 from sd_core.text.spans import PLAIN, Span, Style
+
+STOPS = ".!?…。！？"
+_LABEL = re.compile(
+    rf"(?:^|(?<=[{STOPS}])) {{0,9}}"
+    rf"(?P<label>(?P<word>[^\n:：{STOPS}]{{1,40}})[:：](?:[*_]+(?=\s|$))?\s*)",
+    re.M,
+)
+
+
+def truth_label(page: str, means: Callable[[str, str], bool]) -> tuple[int, int] | None:
+    """Where `truth:` starts a line or a sentence, up to the words that follow it."""
+    labels = (each for each in _LABEL.finditer(page) if means(each["word"], "truth"))
+    return next((each.span("label") for each in labels), None)
 
 
 def shown(truth: Truth) -> Span:

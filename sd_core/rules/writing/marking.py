@@ -5,16 +5,12 @@ from collections.abc import Iterator
 from itertools import chain, groupby
 
 from sd_core.api import Step, Text, plain
+from sd_core.api.moves.truths import STOPS, truth_label
 from sd_core.rules.writing.prose import tidy
 from sd_core.text.spans import Style, excerpt
 from sd_core.text.spelling import bare
 
-_STOPS = ".!?…。！？"
-_LABEL = re.compile(
-    rf"(?:^|(?<=[{_STOPS}]))([^\n:：{_STOPS}]{{1,40}})[:：](?:[*_]+(?=\s|$))?", re.M
-)
-_REST = re.compile(r"\s*([^\n]*)")
-_SENTENCE_END = re.compile(rf"(?!\.\d)(?<!\b[DM]r)(?<!\bMs)(?<!\bMrs)(?<!^St)[{_STOPS}]+[\"'”’»)]*")
+_SENTENCE_END = re.compile(rf"(?!\.\d)(?<!\b[DM]r)(?<!\bMs)(?<!\bMrs)(?<!^St)[{STOPS}]+[\"'”’»)]*")
 """A decimal point or a title such as `Dr.` does not end a sentence."""
 _LINE = re.compile(r"[^\n]+")
 _LINE_START = re.compile(r"^[^\w\n]*\Z", re.M)
@@ -33,10 +29,10 @@ _LETTER = re.compile(r"[^\W_]")
 def labelled(step: Step, page: Text) -> Text:
     """What follows `truth:` at the start of a line or a sentence, or else the next line."""
     whole = plain(page)
-    for label in _LABEL.finditer(whole):
-        if step.vocabulary.means(label[1], "truth") and (rest := _REST.match(whole, label.end())):
-            return tidy(excerpt(page, *rest.span(1)))
-    return ()
+    if not (label := truth_label(whole, step.vocabulary.means)):
+        return ()
+    line, _, _ = whole[label[1] :].partition("\n")
+    return tidy(excerpt(page, label[1], label[1] + len(line)))
 
 
 def first_sentence(text: Text) -> Text:
@@ -48,10 +44,8 @@ def first_sentence(text: Text) -> Text:
 def is_only_a_truth(step: Step, page: Text) -> bool:
     """Whether it is `truth: …` and nothing else."""
     whole = plain(page)
-    label = _LABEL.match(whole)
-    if not label or not step.vocabulary.means(label[1], "truth"):
-        return False
-    return len(whole[label.end() :].strip().splitlines()) == 1
+    label = truth_label(whole, step.vocabulary.means)
+    return bool(label and not label[0] and len(whole[label[1] :].strip().splitlines()) == 1)
 
 
 def emphasised(step: Step, page: Text) -> Text:

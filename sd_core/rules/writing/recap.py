@@ -5,8 +5,8 @@ breach, an arrival or a truth. If even those are too many, it lists them by kind
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, takewhile
 
 from sd_core.api import (
     Breached,
@@ -76,9 +76,15 @@ def _news(step: Step, until: Callable[[Entry], bool]) -> tuple[list[Entry], bool
             news.append(entry)
         size += len(plain(entry.result))
         if count >= _MOST_READ or size > _MOST_TEXT_READ:
-            older = (each for each in step.history(*_VITAL) if each.id < entry.id)
-            return news + [each for each in older if _is_news(each, step.campaign)], False
+            return [*news, *_vital_before(step, entry, until)], False
     return news, True
+
+
+def _vital_before(step: Step, last: Entry, until: Callable[[Entry], bool]) -> Iterator[Entry]:
+    """An index finds these, and the asker's latest words, which stand in for their last act."""
+    since = next((each.step for each in step.own_words() if until(each)), 0)
+    older = (e for e in step.history(*_VITAL) if e.id < last.id and _is_news(e, step.campaign))
+    return takewhile(lambda entry: entry.step > since and not until(entry), older)
 
 
 def _is_news(entry: Entry, campaign: Campaign) -> bool:

@@ -20,7 +20,6 @@ from sd_core.api import (
     ShelterSought,
     Slot,
     Step,
-    Survivor,
     Text,
     Undone,
     When,
@@ -35,9 +34,11 @@ from sd_core.api.events import SettingChanged
 from sd_core.api.reading.acting import who_acts
 from sd_core.api.reading.asides import story_in
 from sd_core.api.words import formatted
+from sd_core.rules.risk.called import called
 from sd_core.rules.stage.cast import introduce
 from sd_core.rules.stage.speaking import speaker_in_talk
 from sd_core.rules.writing.commands_in_talk import command_in, offer_commands, story_of
+from sd_core.rules.writing.narrating import Subject, subject_of
 from sd_core.rules.writing.prose import if_styled
 from sd_core.rules.writing.striking import writings_from
 from sd_core.text.spans import excerpt, is_action
@@ -81,38 +82,22 @@ def talk(step: Step, text: Text) -> None:
         narrator == player.id and step.now < until
         for narrator, until in step.slot(_KEEPING).narrators
     )
-    if (step.replied and step.replied.is_roll) or (is_named and level != "replies"):
-        if _keep_talk(step, player, text, _own_roller(step), acts=acts):
-            step.acknowledge()
-    elif level == "all" or (step.is_zm and _is_zm_kept(step, level)):
-        _keep_talk(step, player, text, None, acts=acts)
-
-
-def _keep_talk(
-    step: Step, author: Player, text: Text, roller: Survivor | None, *, acts: bool
-) -> bool:
-    """False if it is only a picture, and that cannot be kept."""
+    narrates = (step.replied and step.replied.is_roll) or (is_named and level != "replies")
+    if not (narrates or level == "all" or (step.is_zm and _is_zm_kept(step, level))):
+        return
     try:
         picture = step.picture(alone=not text)
     except Refusal as refusal:
         step.answer(phrase("keep.no_picture", cause=refusal.words))
-        return False
-    _keep(step, author, text, picture, roller, acts=acts)
-    return True
+        return
+    subject = subject_of(step, is_named=is_named) if narrates else Subject()
+    # A reaction shows that the words were not only kept, but taken as a narration or a voice's.
+    if _keep(step, player, text, picture, subject, acts=acts) or narrates:
+        step.acknowledge()
 
 
 def _is_zm_kept(step: Step, level: str) -> bool:
     return level == "narration" and step.slot(_KEEPING).keeps_zm and step.campaign.has_zm
-
-
-def _own_roller(step: Step) -> Survivor | None:
-    """The survivor whose risk is narrated, if the sender plays them. They may not be active now."""
-    roller = step.replied.roller if step.replied else None
-    latest = next(step.history(RiskTaken), None)
-    rollers = [roller]
-    if latest and roller in (None, latest.fields["survivor"]):
-        rollers = [latest.fields["survivor"], latest.fields.get("opponent")]
-    return next((s for s in step.campaign.survivors if s.id in rollers and step.owns(s)), None)
 
 
 @command("keep", when=When.CAMPAIGN, private=False)
@@ -135,7 +120,7 @@ def keep(step: Step, text: str) -> None:
         raise Refusal("keep.no_words")
     # The entry belongs to the kept message, so that an edit or a `/strike` of that one finds it.
     step.source = replied.source
-    _keep(step, author, story, picture, None, acts=is_action(replied.text))
+    _keep(step, author, story, picture, Subject(place=replied.place), acts=is_action(replied.text))
     if author is step.player:
         step.answer(phrase("keep.kept"))
     else:
@@ -155,10 +140,11 @@ def _keep(
     author: Player,
     text: Text,
     picture: Picture | None,
-    roller: Survivor | None,
+    subject: Subject,
     *,
     acts: bool,
-) -> None:
+) -> bool:
+    """Returns whether a label said who speaks."""
     campaign = step.campaign
     is_zms_own = step.is_zm and author is step.player
     member, start = speaker_in_talk(step, plain(text)) if is_zms_own else (None, 0)
@@ -168,13 +154,14 @@ def _keep(
     if author.id == campaign.zm and not (start or acts):
         words = phrase("voice.narrated", text=formatted(text))
     else:
-        voice = actor or roller or (campaign.survivor(author.active) if author.active else author)
+        voice = actor or subject.roller or campaign.find_survivor(author.active) or author
         key = "voice.acted" if acts else "voice.said"
         words = phrase(key, name=name or voice, text=formatted(text))
-    event = Narrated(author.name, plain(text), if_styled(text), author.id, name)
+    event = Narrated(author.name, plain(text), if_styled(text), author.id, name, subject.place)
     step.keep(event, Report(words, picture=picture), to=TABLE)
     if member:
         introduce(step, member)
+    return start > 0
 
 
 @hookimpl
@@ -189,6 +176,9 @@ def react(step: Step, event: Event) -> None:
             _end_turn(step, player)
         case Said() if step.player:
             _end_turn(step, step.player.id)
+        case RiskTaken(survivor=roller) if any(each.id == roller for each in called(step)):
+            # Those who were called together have yet to narrate, though another has rolled.
+            pass
         # A secret roll or `/undo` must not change what the table sees.
         case RiskTaken() | ShelterSought() | Undone() if event in step.events:
             step.slot(_KEEPING).narrators.clear()

@@ -23,6 +23,7 @@ from sd_core.api.reading.reader import LONGEST_NAME, Reader
 from sd_core.api.words import formatted, speaker
 from sd_core.rules.stage.cast import Member, introduce
 from sd_core.rules.stage.speaking import speaker_of
+from sd_core.rules.writing.narrating import subject_of
 from sd_core.rules.writing.prose import if_styled, tidy
 from sd_core.text.spelling import fold
 
@@ -91,9 +92,8 @@ def narrate(step: Step, text: str) -> None:
 
 def tell(step: Step, telling: Text, picture: Picture | None) -> None:
     zm = step.campaign.zombie_master
-    event = Narrated(
-        zm.name, plain(telling), if_styled(telling), player=0 if step.by_rule else zm.id
-    )
+    author, place = 0 if step.by_rule else zm.id, subject_of(step, is_named=False).place
+    event = Narrated(zm.name, plain(telling), if_styled(telling), author, place=place)
     _post(step, event, phrase("voice.narrated", text=formatted(telling)), picture)
 
 

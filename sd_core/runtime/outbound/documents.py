@@ -69,6 +69,7 @@ def make_file(data_dir: Path, registry: Registry, item: QueuedFile) -> File:
             lambda picture: store.pictures.content(campaign.id, picture.id),
             next((room.name for room in store.rooms.of(campaign.id) if not campaign.solo), ""),
             sections=lambda: rules.hook.book_section(chronicle=chronicle)[::-1],
+            means=registry.languages.means,
         )
         document = registry.files[item.name](chronicle)
     return File("file", document.name, document.media_type, document.content)

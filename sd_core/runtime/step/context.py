@@ -161,16 +161,17 @@ def replied_to(store: Store, said: Message, campaign: str) -> Replied:
     source = source_at(address, said.reply_to)
     if account := said.reply_to_sender:
         author = store.people.known(account.id) or Person(account.id, account.name)
-        return Replied(source=source, author=author, text=said.replied_text)
+        place = store.messages.place_of(source, campaign)
+        return Replied(source=source, author=author, text=said.replied_text, place=place)
     if not (copy := store.messages.at(address, said.reply_to)):
         return Replied(source=source)
     for original in store.messages.copies(copy.key) if copy.form is not Form.MERGED else ():
         if original.form is Form.ORIGINAL:
             author = Person(store.people.home_of(original.author), original.author_name)
             text = said.replied_text if copy.form is Form.ORIGINAL else _relayed(said.replied_text)
-            return Replied(
-                source=source_at(original.address, original.ref), author=author, text=text
-            )
+            source = source_at(original.address, original.ref)
+            place = store.messages.place_of(source, campaign)
+            return Replied(source=source, author=author, text=text, place=place)
     is_roll = copy.is_roll and copy.campaign == campaign
     return Replied(
         source=copy.source or source, is_roll=is_roll, roller=copy.roller if is_roll else None

@@ -37,6 +37,8 @@ class Form(StrEnum):
     """One part of a long message, a file, or a correction."""
     MERGED = "merged"
     REACTION = "reaction"
+    UNKEPT = "unkept"
+    """A player's talk, which `/keep` may yet want. Its `ref` and `key` are its source."""
 
 
 class Copy(Struct, kw_only=True, omit_defaults=True):
@@ -60,6 +62,8 @@ class Copy(Struct, kw_only=True, omit_defaults=True):
     author_name: str = ""
     thread: str = ""
     emoji: str = ""
+    step: int = 0
+    """For unkept talk, the campaign's latest step at the time."""
 
 
 _read_copy = msgspec.json.Decoder(Copy).decode
@@ -86,6 +90,21 @@ class Messages(Table):
     def copies(self, key: str, address: str | None = None) -> list[Copy]:
         copies = self._select("SELECT id, copy FROM messages WHERE key = ? ORDER BY id", key)
         return [copy for copy in copies if address in (None, copy.address)]
+
+    def note_unkept(self, said: Message, campaign: str, step: int, now: float) -> None:
+        address, key = address_of(said), source_of(said)
+        copy = Copy(
+            address=address, ref=key, key=key, form=Form.UNKEPT, campaign=campaign, step=step
+        )
+        self.add(copy, now)
+
+    def place_of(self, source: str, campaign: str) -> tuple[int, int] | None:
+        """See `Narrated.place`."""
+        for number, row in self._sql("SELECT id, copy FROM messages WHERE key = ?", source):
+            copy = read_or_skip(_read_copy, row, "messages", number)
+            if copy and copy.form is Form.UNKEPT and copy.campaign == campaign:
+                return copy.step, number
+        return None
 
     def _select(self, query: str, *values: str) -> list[Copy]:
         rows = self._sql(query, *values)

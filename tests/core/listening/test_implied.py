@@ -146,3 +146,8 @@ def test_a_bare_risk_shows_eight_choices_and_the_last_shows_the_rest(table):
     choices = table.say("p0", "/risk").choices()
     assert len(choices) == 8
     assert "/odds with Runner11" in table.say("p0", choices[-1]).choices()
+
+
+def test_with_no_zm_the_refusal_says_why_and_what_the_host_can_do(table):
+    play(table, "ann: /new director", "ann: /join fast June")
+    assert "host can /undo" in refused(table, "ann: /amend melee")

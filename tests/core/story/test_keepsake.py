@@ -5,7 +5,7 @@ from base64 import b64encode
 
 from sd_core.api import Section, Variant, hookimpl
 from tests.support.lines import play
-from tests.support.story import story
+from tests.support.story import chapters, story, write
 
 
 def in_order(text, *passages):
@@ -110,3 +110,58 @@ def test_a_voice_that_joins_the_party_still_speaks_and_has_last_words(party):
     assert re.findall("“(.*?)”", chapters) == ["Who sent you?", "There was a boat."]
     assert in_order(chapters, "Okafor looks away.", "I get there first.")
     assert in_order(ends, "Okafor", "“There was a boat.”")
+
+
+def in_chat(table):
+    return table.say("zed", "/story read").text
+
+
+def test_each_narration_of_a_group_call_follows_its_own_roll(party):
+    taps = party.say("zed", "/call all").choices()
+    party.press("ann", taps[0], dice=[6] * 6)
+    failure = party.press("bob", taps[1], dice=[1] * 6)
+    party.press("cat", taps[2], dice=[6] * 6)
+    party.say("cat", "I pick the lock.")
+    party.say("zed", "The beam comes down.", reply_to=failure)
+    party.say("ann", "I am over the wall.")
+    for text in (story(party), in_chat(party)):
+        assert in_order(text, "Voss makes", "the wall", "Rex fails", "beam", "June makes", "lock")
+
+
+def test_in_prose_the_zms_word_does_not_stand_in_for_a_success(party):
+    party.say("bob", "/risk hold the door", dice=[1] * 6)
+    party.say("ann", "/risk vault the bar", dice=[6] * 6)
+    party.say("zed", "The door gives.")
+    assert in_order(chapters(story(party, "prose md")), "hold the", "vault the", "door gives")
+
+
+def test_kept_words_stand_where_they_were_said(party):
+    first, second = (write(party, "ann", words)[0] for words in ("Hear that?", "There again."))
+    play(party, "bob: /say Nothing there.", "zed: /tick", "zed: /narrate Dawn.")
+    for said in (second, first):
+        write(party, "zed", "/keep", to=said)
+    order = "Day 1", "Hear that?", "There again.", "Nothing there.", "Day 2", "Dawn."
+    assert in_order(book := story(party, "md"), *order)
+    assert book.count("### Day") == 2
+    assert in_order(in_chat(party), "Hear that?", "There again.", "Nothing there.", "Dawn.")
+
+
+def test_a_split_and_a_reunion_are_told(party):
+    play(party, "zed: /split Rex, June: the pharmacy", "ann: /say Hurry.", "zed: /regroup")
+    for text in (story(party, "prose"), in_chat(party)):
+        assert in_order(text, "Another way", "Rex and June: the pharmacy", "Hurry", "Together")
+
+
+def test_a_page_has_its_truth_without_the_label_in_any_language(party):
+    play(party, "zed: /set diary_words 0", "ann: /diary Note: rain.\nTruth: they cannot climb")
+    assert "Note: rain.\nthey cannot climb" in in_chat(party)
+    play(party, "zed: /language de", "bob: /diary Regen. Wahrheit: Rex kocht", "zed: /language en")
+    book = story(party)
+    assert in_order(book, "Note: rain.\n<u>they cannot climb</u>", "Regen. <u>Rex kocht</u>")
+    assert not re.search("Truth:|Wahrheit", book)
+
+
+def test_each_form_of_the_book_has_a_name_of_its_own(party):
+    heard = (party.say("zed", f"/story {form}") for form in ("", "prose", "md", "prose md"))
+    names = [sent.parcel.file.name for each in heard for sent in each.sent if sent.parcel.file]
+    assert names == ["table.html", "table (prose).html", "table.md", "table (prose).md"]

@@ -96,6 +96,6 @@ async def test_one_story_is_written_on_both_platforms(api, synapse, matrix_playe
             True,
             False,
         )
-        assert file.content["body"] == file.content["filename"] == "Соль и road.html"
+        assert file.content["body"] == file.content["filename"] == "Соль и road (prose).html"
         sent = await zed.ask(group, "/story html")
         assert sent.fields["document"]["file_name"] == "Соль и road.html"

@@ -1,5 +1,7 @@
 """Long histories and long diaries, each in one message."""
 
+import re
+
 import pytest
 
 from sd_core.ports import utf16_length
@@ -86,3 +88,12 @@ def test_a_long_diary_is_read_one_message_at_a_time(game):
 def test_the_truth_is_found_where_people_write_it(game, page, truth):
     write(game, "ann", f"/diary {page}")
     assert [each.text for each in game.campaign.truths] == [truth] * bool(truth)
+
+
+def test_a_recap_of_a_long_absence_has_nothing_from_before_it(game, monkeypatch):
+    monkeypatch.setattr("sd_core.rules.writing.recap._MOST_READ", 5)
+    play(game, "zed: /kill Rex", "cat: /say Poor Rex.", "zed: /kill Nadia")
+    play(game, *["zed: /narrate Rain."] * 6)
+    text = game.say("cat", "/recap").text
+    assert "Nadia is dead" in text
+    assert not re.search("Rex|joins", text)

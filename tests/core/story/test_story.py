@@ -185,7 +185,9 @@ def test_a_solo_games_book_has_its_scenes_and_names_no_zm(table):
 
 @pytest.mark.parametrize(("form", "tag"), [("html", "u"), ("md", "ins")])
 def test_a_truth_is_underlined_on_its_page(ferry, form, tag):
-    assert f"truth: <{tag}>the flare gun still works</{tag}>" in read(ferry, form).html
+    html = read(ferry, form).html
+    assert f"<{tag}>the flare gun still works</{tag}>" in html
+    assert "truth:" not in html
 
 
 def test_a_roll_shows_its_fear_dice_and_hits(table):

@@ -15,7 +15,6 @@ from sd_core.api import (
     RiskRevised,
     RiskTaken,
     Survivor,
-    Who,
     command,
     joined,
     named,
@@ -30,7 +29,6 @@ from sd_core.engine.commands.corrections.rewinding import (
     run_again,
     stop_awaiting_narrators,
 )
-from sd_core.engine.step.calls import check_who
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import Amendment, UndoPoint, snapshot
 
@@ -46,7 +44,7 @@ def amend(step: Draft, text: str) -> None:
     points = step.context.past.undo_points(step.campaign.id)
     latest = next((each for each in reversed(points) if not each.secret), None)
     if not step.campaign.has_zm:
-        check_who(step, Who.ZM, "amend")
+        raise Refusal("amend.no_zm")
     own = None if step.is_zm else _own_open_risk(step)
     survivor, modifiers = _whose_risk(step, text, latest, own)
     if own and survivor is not own:

@@ -94,6 +94,8 @@ def _as_a_post(runner: StepRunner, said: Message, loaded: Loaded) -> Result:
     """The post is one step, and a roll in it the next, so the story has them in that order."""
     context = runner.context(loaded, said)
     heard = runner.finish(context, hear(context, loaded.campaign, said.text))
+    if not heard.entries:
+        runner.store.messages.note_unkept(said, loaded.id, context.number - 1, context.now)
     if call := roll_in(Draft(context, heard.campaign), said.text):
         return run_command(runner, said, runner.load(loaded.id), call) or heard
     return heard
