@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sd_core.api import Form, Problem, Variant, hookimpl, load_wording, phrase, written
+from sd_core.api import Form, Mistake, Variant, hookimpl, load_wording, phrase, written
 from sd_house_rules.actions import command_for
 from sd_house_rules.explaining import sentences
 from sd_house_rules.form import RuleReader, counters_of
@@ -52,23 +52,34 @@ class _OwnRules:
     """Implements `OwnForm`."""
 
     kind, last_resort = "rule", True
+    most_bytes = 120_000
+    """A rule's meaning depends on the others, so they are all read again while the tables wait."""
 
     def split(self, tables: dict[str, Any], file: str) -> Mapping[str, object]:
         named = tables.pop("house_rules") if isinstance(tables.get("house_rules"), dict) else {}
         for key, value in tables.items():
             if not isinstance(value, dict) or key in _PARTS:
-                raise Problem(
-                    f'"{key[:40]}" belongs to no rule. Start with a name, as in [starving], '
-                    "and put that in each heading, as in [[starving.triggers]]."
-                )
+                raise Mistake("mistake.no_rule", key=key[:40])
             if key in named:
-                raise Problem(f'Write "house_rules" before every heading of "{key[:40]}", or none.')
-        return Form.by_word(named | tables, "The rule's name")
+                raise Mistake("mistake.half_prefixed", key=key[:40])
+        rules = Form.by_word(named | tables, "")
+        # In `[jam]` and then `[[jams.triggers]]`, one of the names is a slip.
+        idle = [name for name, rule in rules.items() if _is_idle(rule)]
+        if 0 < len(idle) < len(rules):
+            raise Mistake("mistake.no_parts", idle[0])
+        return rules
+
+    def compile(self, name: str, part: object) -> object:
+        return part
 
     def read(
-        self, name: str, part: object, others: Sequence[Variant], *, on: bool
+        self, name: str, compiled: object, others: Sequence[Variant], *, on: bool
     ) -> Sequence[Variant]:
-        return [read_variant(name, part, others)]
+        return [read_variant(name, compiled, others)]
+
+
+def _is_idle(table: object) -> bool:
+    return isinstance(table, dict) and table.keys() <= {"about"}
 
 
 def _variant(reader: RuleReader) -> Variant:

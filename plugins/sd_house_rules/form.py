@@ -10,6 +10,7 @@ from sd_core.api import (
     Counter,
     Form,
     Gear,
+    Mistake,
     Number,
     Problem,
     Range,
@@ -148,7 +149,7 @@ class RuleReader:
         for action in self.rule.actions:
             if action.word in taken:
                 where = f"{self._where}.{action.consequence.key}"
-                raise Problem(f"{where}: /{action.word} is taken. Give the action another name.")
+                raise Mistake("mistake.command_taken", where, command=action.word)
 
     def _named(self, tables: Table, shape: type[T], part: str) -> Iterator[tuple[str, T]]:
         where = f"{self._where}.{part}"
@@ -160,7 +161,7 @@ class RuleReader:
     ) -> Iterator[tuple[str, T]]:
         if len(tables) > MOST_OF_A_PART:
             where = f"{self._where}.{part}"
-            raise Problem(f"{where} has {len(tables)} entries. Keep at most {MOST_OF_A_PART}.")
+            raise Mistake("mistake.too_many", where, count=len(tables), most=MOST_OF_A_PART)
         for index, table in enumerate(tables):
             key = f"{part}[{index}]"
             yield key, read_section(table, shape, f"{self._where}.{key}")
@@ -186,14 +187,14 @@ class RuleReader:
         where = f"{self._where}.{key}"
         condition = self._form.condition(read.condition, f"{where}.if", ["gear"])
         if not (read.dice or read.hits_on):
-            raise Problem(f'{where} does nothing. Give it "dice" or "hits_on".')
+            raise Mistake("mistake.idle_modifier", where)
         overrides = read.hits_on == 6 or "gear" in map(Form.word, read.condition)
         return DiceModifier(key, condition, read.dice, read.hits_on, overrides)
 
     def _action(self, word: str, read: _Action) -> Action:
         key, command = f"actions.{word}", word.replace("-", "_")
         if not re.fullmatch(r"\w{1,32}", command):
-            raise Problem(f"{self._where}.{key}: name it with at most 32 letters and digits.")
+            raise Mistake("mistake.action_name", f"{self._where}.{key}")
         about = " ".join(read.about.split())
         return Action(command, about, read.others, self._consequence(key, read))
 
@@ -205,7 +206,7 @@ class RuleReader:
             known = ["success", "failure"]
             require_known(Form.word(str(outcome)), known, "outcome", f"{where}.if.outcome")
         if on == "counter" and not consequence.condition.counters:
-            raise Problem(f'{where}.if: name the counter to follow, as in if = {{ noise = "3+" }}.')
+            raise Mistake("mistake.no_counter", f"{where}.if")
         return Trigger(on, consequence)
 
     def _consequence(self, key: str, read: _Consequence, roll: Sequence[str] = ()) -> Consequence:
@@ -223,9 +224,9 @@ class RuleReader:
             values=dict(self._values(say, f"{where}.say")),
         )
         if not (consequence.effects or consequence.otherwise or consequence.costs or say):
-            raise Problem(f'{where} does nothing. Give it a "then", a "do" or a "say".')
+            raise Mistake("mistake.idle", where)
         if consequence.otherwise and not consequence.roll:
-            raise Problem(f'{where}.else is for a die that misses. Add one, as in roll = "5+".')
+            raise Mistake("mistake.else_alone", f"{where}.else")
         return consequence
 
     def _spelt(self, value: str) -> str:
@@ -248,5 +249,5 @@ class RuleReader:
 def _faces(value: object, where: str) -> Range:
     faces = Form.range(value, where)
     if not any(face in faces for face in range(1, 7)):
-        raise Problem(f'{where}: the die has the faces 1 to 6. Write some of them, as in "5+".')
+        raise Mistake("mistake.faces", where)
     return faces

@@ -109,6 +109,7 @@ from sd_core.api.words import (
 )
 from sd_core.config.catalogue import load_wording, read_translation
 from sd_core.config.files import explain_toml_error, read_toml
+from sd_core.config.mistakes import Mistake
 from sd_core.config.problem import Problem
 from sd_core.config.sections import read_section, require_known
 from sd_core.text.durations import show_duration
@@ -154,6 +155,7 @@ __all__ = [
     "Hits",
     "Imperilled",
     "Joined",
+    "Mistake",
     "Modifier",
     "Narrated",
     "NarratorNamed",

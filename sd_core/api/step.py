@@ -5,7 +5,7 @@ copy is thrown away, so a rule may change things first and refuse later.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from types import MappingProxyType
 from typing import Protocol, TypeVar
 
@@ -206,11 +206,11 @@ class Step(ABC):
         """Answers with a file from `Variant.files`. If a rule is acting, every room gets it."""
 
     @abstractmethod
-    def attached(self, most: int) -> Document | None:
-        """The file that came with the message, or else with the one that it replies to.
+    def attached(self, most: int, read: Callable[[Document], T]) -> T | None:
+        """What `read` makes of the message's file, or else of that of the one it replies to.
 
-        It refuses one of over `most` bytes, and one that cannot be fetched. The step is run anew
-        once the file is there, so ask before you roll.
+        `read` runs in another process, so its result must pickle. It may raise a `Refusal`, as does
+        a file of over `most` bytes. The step is then run anew, so ask before you roll.
         """
 
     @property

@@ -54,12 +54,17 @@ class OwnForm(Protocol):
     kind: str
     last_resort: bool
     """It is asked after the others."""
+    most_bytes: int
+    """Of all of its kind in one campaign."""
 
     def split(self, tables: dict[str, Any], file: str) -> Mapping[str, object]:
         """What the text holds, by name; nothing if it is of another kind. `file` has no suffix."""
 
+    def compile(self, name: str, part: Any) -> Any:
+        """The slow half of reading a part. It may run in another process, so its result pickles."""
+
     def read(
-        self, name: str, part: Any, others: Sequence["Variant"], *, on: bool
+        self, name: str, compiled: Any, others: Sequence["Variant"], *, on: bool
     ) -> Sequence["Variant"]:
         """The rule of that name, and any that it replaces in this campaign."""
 

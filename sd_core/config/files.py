@@ -6,6 +6,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
+from sd_core.config.mistakes import Mistake
 from sd_core.config.problem import Problem
 
 # Between double quotes, TOML turns the \n of "decks\new.toml" into a line break.
@@ -38,23 +39,26 @@ def refuse_backslash(path: Path) -> None:
 
 def explain_toml_error(text: str, error: tomllib.TOMLDecodeError) -> str:
     """The place and the likely cause. It never quotes the line, which may hold a secret."""
-    return f"{error}. {_hint(text, str(error))}".strip()
+    return str(mistake_in_toml(text, str(error)))
 
 
-def _hint(text: str, error: str) -> str:
+def mistake_in_toml(text: str, error: str, *, quoting: bool = False) -> Mistake:
+    """Nobody can count lines on a phone, so a text with no secrets is worth `quoting`."""
+    place = re.search(r"line (\d+), column (\d+)", error)
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    if quoting and line.strip():
+        error = f"{error}: {line.strip()[:80]}"
     if error.startswith("Cannot declare"):
-        return "A [heading] may stand only once in a file. Move these keys up under the first one."
-    if not (place := re.search(r"line (\d+), column (\d+)", error)):
-        return ""
-    line = text.split("\n")[int(place[1]) - 1]
+        return Mistake("mistake.heading_twice", error=error)
+    if not place:
+        return Mistake("mistake.toml", error=error)
     if line.lstrip().startswith(("```", "~~~")) or "```toml" in text:
-        return "It is still inside its Markdown fence. Keep only what is between the ``` lines."
+        return Mistake("mistake.fence", error=error, fence="```")
     found = line[int(place[2]) - 1 :][:1]
     if found and not found.isascii() and not found.isprintable():
         name = unicodedata.name(found, "hidden character").lower()
-        return f"There is a {name} (U+{ord(found):04X}) there. Delete it, or type a plain space."
+        return Mistake("mistake.hidden", error=error, name=name, code=f"{ord(found):04X}")
     if "\\" in line:
-        return "That line has a backslash. Write a path with /, and other text in 'single' quotes."
-    if re.search("[“”„‘’«»]", line) or "Invalid value" in error:
-        return 'Text goes in "straight" quotes.'
-    return ""
+        return Mistake("mistake.backslash", error=error)
+    is_unquoted = re.search("[“”„‘’«»]", line) or "Invalid value" in error
+    return Mistake("mistake.quotes" if is_unquoted else "mistake.toml", error=error)

@@ -5,11 +5,10 @@ import re
 import tomllib
 from io import BytesIO, TextIOWrapper
 
-from sd_core.config.files import explain_toml_error
-from sd_core.config.problem import Problem
+from sd_core.config.files import mistake_in_toml
+from sd_core.config.mistakes import Mistake
 
 DEEPEST = 16
-_TOO_DEEP = f"It is nested more than {DEEPEST} deep. Keep to the form that /rules show sends."
 _FENCED = re.compile(
     r"^[^\n=]{0,80}?`{3,9}(?:toml)?(.*?)(?:`{3,9}[ \t\r]*$|\Z)", re.S | re.M | re.I
 )
@@ -33,7 +32,7 @@ def as_json(content: bytes) -> bytes:
     try:
         text = TextIOWrapper(BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError:
-        raise Problem("It is not UTF-8 text. Save it again as plain text in UTF-8.") from None
+        raise Mistake("mistake.encoding") from None
     try:
         tables = _parsed(text)
     except tomllib.TOMLDecodeError:
@@ -43,15 +42,15 @@ def as_json(content: bytes) -> bytes:
 
 def _parsed(text: str) -> dict[str, object]:
     if _LONG_KEY.search(text):
-        raise Problem(_TOO_DEEP)
+        raise Mistake("mistake.too_deep", most=DEEPEST)
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise Problem(_TOO_DEEP) from None
+        raise Mistake("mistake.too_deep", most=DEEPEST) from None
     except tomllib.TOMLDecodeError:
         raise
     except ValueError:
-        raise Problem("One of its numbers is too long.") from None
+        raise Mistake("mistake.long_number") from None
 
 
 def _parsed_as_meant(text: str) -> dict[str, object]:
@@ -61,7 +60,7 @@ def _parsed_as_meant(text: str) -> dict[str, object]:
     try:
         return _parsed(text)
     except tomllib.TOMLDecodeError as error:
-        raise Problem(explain_toml_error(text, error)) from None
+        raise mistake_in_toml(text, str(error), quoting=True) from None
 
 
 def _as_meant(token: re.Match[str]) -> str:
@@ -82,11 +81,11 @@ def _as_meant(token: re.Match[str]) -> str:
 def _tidied(value: object, depth: int) -> object:
     """A phone starts each line with a capital, and so each key."""
     if isinstance(value, int) and value.bit_length() > 63:
-        raise Problem("One of its numbers is too long.")
+        raise Mistake("mistake.long_number")
     if not isinstance(value, dict | list):
         return value
     if not depth:
-        raise Problem(_TOO_DEEP)
+        raise Mistake("mistake.too_deep", most=DEEPEST)
     if isinstance(value, list):
         return [_tidied(each, depth - 1) for each in value]
     table: dict[str, object] = {}
@@ -95,5 +94,5 @@ def _tidied(value: object, depth: int) -> object:
         if isinstance(old, dict) and isinstance(new, dict) and old.keys().isdisjoint(new):
             old.update(new)
         elif table.setdefault(key, new) is not new:
-            raise Problem(f'"{key[:40]}" is there twice, with a capital and without. Keep one.')
+            raise Mistake("mistake.twice", key=key[:40])
     return table

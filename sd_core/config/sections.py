@@ -1,5 +1,6 @@
 """Reads a section of the configuration into a typed shape, or says what is wrong with it."""
 
+import re
 from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any, TypeVar
@@ -7,21 +8,17 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
+from sd_core.config.mistakes import Mistake
 from sd_core.config.problem import Problem
 from sd_core.text.spelling import nearest
 
 T = TypeVar("T")
-_PLAIN_WORDS = {
-    "Object missing required field": "missing required field",
-    "Expected `array`, got `object`": "Expected a list. Tables in a list have [[two brackets]]",
-    " | null`": "`",
-    "`array`": "a list",
-    "`object`": "a table",
-    "`str`": "text",
-    "`int`": "a whole number",
-    "`float`": "a number",
-    "`bool`": "true or false",
-}
+_COMPLAINT = re.compile(
+    r"Object missing required field `(?P<key>.*)`"
+    r"|Expected `(?P<kind>[^`]*?)(?: \| null)?`(?:, got|(?P<length> of length)? (?P<bound>[<>].*))"
+)
+"""As msgspec words it."""
+_KINDS = ("str", "int", "float", "bool", "array", "object")
 # A deck has thousands of small tables, and describing a shape is slow.
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
@@ -33,27 +30,29 @@ def read_section(section: object, shape: type[T], where: str) -> T:
         return msgspec.convert(section, shape)
     except msgspec.ValidationError as error:
         what, _, path = str(error).partition(" - at `$")
-        raise _problem(where + path.rstrip("`"), f"{_in_plain_words(what)}.") from None
+        raise _in_plain_words(what, where + path.rstrip("`")) from None
 
 
 def require_known(word: str, known: Collection[str], what: str, where: str) -> None:
     """Raises a `Problem` that names an unknown word and the nearest known one."""
     if word not in known:
-        guess = nearest(word, known)
-        hint = f'Did you mean "{guess}"?' if guess else f"Known: {', '.join(known) or 'none'}."
-        raise _problem(where, f'unknown {what} "{word[:100]}". {hint}')
+        word = word[:100]
+        if guess := nearest(word, known):
+            raise Mistake("mistake.near", where, what=what, word=word, guess=guess)
+        listed = ", ".join(known) or "none"
+        raise Mistake("mistake.unknown", where, what=what, word=word, known=listed)
 
 
-def _problem(where: str, what: str) -> Problem:
-    where = where.lstrip(".")
-    return Problem(f"{where}: {what}" if where else what)
-
-
-def _in_plain_words(message: str) -> str:
-    """msgspec names Python's types, which an admin need not know."""
-    for words, plain in _PLAIN_WORDS.items():
-        message = message.replace(words, plain)
-    return message.rstrip(".")
+def _in_plain_words(complaint: str, where: str) -> Problem:
+    """msgspec names Python's types, which nobody else need know."""
+    if not (found := _COMPLAINT.match(complaint)):
+        return Problem(f"{where}: {complaint.rstrip('.')}.".lstrip(".: "))
+    if found["key"]:
+        return Mistake("mistake.missing", where, key=found["key"])
+    if bound := found["bound"]:
+        return Mistake("mistake.length" if found["length"] else "mistake.bound", where, bound=bound)
+    kind = found["kind"] if found["kind"] in _KINDS else "other"
+    return Mistake(f"mistake.expected_{kind}", where)
 
 
 def _check_words(value: Any, shape: inspect.Type, where: str) -> None:

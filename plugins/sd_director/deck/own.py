@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from sd_core.api import Form, Problem, Variant, written
+from sd_core.api import Form, Mistake, Problem, Variant, written
 from sd_director.deck.form import Deck
 from sd_director.deck.listed import PREFIX, Compiled
 from sd_director.deck.reading import read_tables
@@ -29,7 +29,7 @@ class _LargerShelf(Shelf):
 class OwnDecks:
     """Implements `OwnForm`. A deck's rule has no `source`, so only its title is shown."""
 
-    kind, last_resort = "deck", False
+    kind, last_resort, most_bytes = "deck", False, 1_000_000
 
     def __init__(self, shelf: Shelf, variants: Callable[[Shelf], list[Variant]]) -> None:
         self._shelf, self._variants = shelf, variants
@@ -45,14 +45,17 @@ class OwnDecks:
         words = re.findall(r"[^\W_]+", Form.word(stem or str(title)))
         return {"-".join(words)[:_LONGEST_NAME].strip("-") or "deck": tables}
 
-    def read(
-        self, name: str, part: Any, others: Sequence[Variant], *, on: bool
-    ) -> Sequence[Variant]:
+    def compile(self, name: str, part: Any) -> Compiled:
         if name in ("common", "plain"):
-            raise Problem(f'The name "{name}" is taken. Give the file another.')
+            raise Mistake("mistake.name_taken", name=name)
         deck, mistakes = read_tables(name, part, self._shelf.tags, _MOST_MISTAKES)
         if mistakes:
             raise Problem("\n".join(mistakes[:_MOST_MISTAKES]))
-        title = deck.source.scenario.title if deck.source.scenario else name
+        return deck
+
+    def read(
+        self, name: str, compiled: Compiled, others: Sequence[Variant], *, on: bool
+    ) -> Sequence[Variant]:
+        title = compiled.source.scenario.title if compiled.source.scenario else name
         rule = Variant(name=name, about=written(title))
-        return [rule, *(self._variants(_LargerShelf(self._shelf, name, deck)) if on else ())]
+        return [rule, *(self._variants(_LargerShelf(self._shelf, name, compiled)) if on else ())]

@@ -1,6 +1,6 @@
 """Reads the counters, conditions and effects of a house rule or a deck. Nothing is run as code.
 
-Each mistake is a `Problem` that starts with its key and says how to mend it.
+Each `Mistake` starts with its key and says how to mend it.
 """
 
 import re
@@ -15,7 +15,7 @@ from sd_core.api.form.effects import DEEDS, Change, Effect, Price
 from sd_core.api.model import MOST_RANKS, Outcome
 from sd_core.api.numbers import GAME_NUMBERS, Counter, Number
 from sd_core.api.variant import Variant
-from sd_core.config.problem import Problem
+from sd_core.config.mistakes import Mistake
 from sd_core.config.sections import read_section, require_known
 from sd_core.text.dice_notation import Term, read_sum
 from sd_core.text.spelling import bare, fold, visible
@@ -82,8 +82,8 @@ class Form:
         clauses: list[Clause] = []
         for key, value in self._entries(table, where, [*self.numbers, *self.clauses]):
             if key in _ROLL_KEYS and key not in roll:
-                others = "" if key == "gear" else ' and on = "shelter"'
-                raise Problem(f'{where}.{key}: only on = "risk"{others} can test it. Take it out.')
+                needs = "mistake.needs_risk" if key == "gear" else "mistake.needs_roll"
+                raise Mistake(needs, f"{where}.{key}")
             if number := self.numbers.get(key):
                 clauses.append(NumberIs(number, _reachable(number, value, f"{where}.{key}")))
             else:
@@ -102,9 +102,7 @@ class Form:
         prices = []
         for key, value in self._entries(table, where, self.numbers):
             if not 0 <= (amount := read_section(value, int, f"{where}.{key}")) <= MOST_RANKS:
-                raise Problem(
-                    f"{where}.{key}: write what is taken, from 0 to {MOST_RANKS}, with no minus."
-                )
+                raise Mistake("mistake.cost", f"{where}.{key}", most=MOST_RANKS)
             prices.append(Price(self.numbers[key], amount))
         return prices
 
@@ -112,7 +110,7 @@ class Form:
         """One word, or a list of them."""
         words = value if isinstance(value, list) else [value]
         if len(words) > MOST_DEEDS:
-            raise Problem(f"{where} has {len(words)} words. Keep at most {MOST_DEEDS}.")
+            raise Mistake("mistake.too_many", where, count=len(words), most=MOST_DEEDS)
         return [self.deeds[_one_of(word, self.deeds, "word", where)] for word in words]
 
     def check(self, installed: Sequence[Variant]) -> None:
@@ -132,11 +130,11 @@ class Form:
     @staticmethod
     def range(value: object, where: str) -> Range:
         if not (found := _RANGE.fullmatch(_as_text(value))):
-            raise Problem(f'{where}: write a number such as 3, or "3+" for 3 or more, or "0-2".')
+            raise Mistake("mistake.range", where)
         least = int(found["least"])
         most = None if found["open"] else int(found["most"] or least)
         if most is not None and most < least:
-            raise Problem(f'{where}: put the lower number first, as in "{most}-{least}".')
+            raise Mistake("mistake.reversed", where, least=most, most=least)
         return Range(least, most)
 
     @classmethod
@@ -144,14 +142,13 @@ class Form:
         """A table whose keys are words that players will type."""
         declared = read_section(table, dict[str, object], where)
         if most and len(declared) > most:
-            raise Problem(f"{where} has {len(declared)} entries. Keep at most {most}.")
+            raise Mistake("mistake.too_many", where, count=len(declared), most=most)
         words: dict[str, object] = {}
         for typed, value in declared.items():
-            what = f'{where}: "{typed[:_LONGEST]}"'
             if not _WORD.fullmatch(word := cls.word(typed)):
-                raise Problem(f"{what} must be one word of at most 40 letters, digits and hyphens.")
+                raise Mistake("mistake.not_a_word", where, key=typed[:_LONGEST], most=40)
             if word in words:
-                raise Problem(f'{what} is there twice, since players type it as "{word}".')
+                raise Mistake("mistake.twice", where, key=word)
             words[word] = value
         return words
 
@@ -159,23 +156,24 @@ class Form:
         name = self.word(typed)
         where, spelt = f"{where}.{name}", "" if typed.isascii() else visible(typed[:_LONGEST])
         if name in (*self.numbers, *self.clauses, *self.effects, *_OTHER_MEANINGS):
-            raise Problem(f'{where}: "{name}" means something else. Give the counter another name.')
+            raise Mistake("mistake.counter_taken", where, name=name)
         read = read_section(table, _CounterTable, where)
         least, most = read.least, read.most
         if least >= most:
-            raise Problem(f'{where}: make "most" more than "least", which is {least}.')
+            raise Mistake("mistake.bounds", where, least=least)
         start = max(least, min(0, most)) if read.start is None else read.start
         if not least <= start <= most:
-            raise Problem(f"{where}.start: write a number from {least} to {most}, not {start}.")
+            raise Mistake("mistake.start", f"{where}.start", least=least, most=most, start=start)
         return Counter(name, read.each, least, most, start, self.owner, spelt)
 
     def _entries(
         self, table: object, where: str, known: Collection[str]
     ) -> list[tuple[str, object]]:
-        entries = read_section(table, dict[str, object], where).items()
-        words = {_one_of(key, known, "key", where): value for key, value in entries}
-        if len(words) < len(entries):
-            raise Problem(f"{where} has one key twice, in two spellings. Keep one.")
+        words: dict[str, object] = {}
+        for key, value in read_section(table, dict[str, object], where).items():
+            if (word := _one_of(key, known, "key", where)) in words:
+                raise Mistake("mistake.twice", where, key=word)
+            words[word] = value
         return list(words.items())
 
     def _mention(self, kind: str, value: object, where: str) -> str:
@@ -205,8 +203,7 @@ def _as_text(value: object) -> str:
 def _reachable(number: Number, value: object, where: str) -> Range:
     wanted = Form.range(value, where)
     if max(number.least, min(wanted.least, number.most)) not in wanted:
-        bounds = f"from {number.least} to {number.most}"
-        raise Problem(f"{where} could never hold. Write a number {bounds}, as {number.name} is.")
+        raise Mistake("mistake.never", where, least=number.least, most=number.most)
     return wanted
 
 
@@ -217,11 +214,8 @@ def _read_change(number: Number, value: object, where: str) -> Change:
     if _WHOLE.fullmatch(amount):
         terms, rest = [Term(int(amount), None)], ""
     if rest or not terms or any(abs(each.count) > MOST_RANKS for each in terms):
-        raise Problem(
-            f"{where}: Expected a whole number from -{MOST_RANKS} to {MOST_RANKS}, "
-            'dice such as "-1d3", or "=0" to set it.'
-        )
+        raise Mistake("mistake.amount", where, most=MOST_RANKS)
     dice = [(abs(each.count), each.sides) for each in terms if each.sides is not None]
     if sum(n for n, _ in dice) > _MOST_DICE or any(not 2 <= s <= _MOST_SIDES for _, s in dice):
-        raise Problem(f"{where}: roll at most {_MOST_DICE} dice, of 2 to {_MOST_SIDES} sides.")
+        raise Mistake("mistake.dice", where, dice=_MOST_DICE, sides=_MOST_SIDES)
     return Change(number, tuple(terms), sets=amount != text)

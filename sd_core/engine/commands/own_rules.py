@@ -1,11 +1,12 @@
 """`/rules add`, `/rules remove` and `/rules try`: a table's own rules and decks."""
 
 import json
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
+from functools import partial
 from itertools import islice
 from pathlib import PurePosixPath
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from sd_core.api import (
@@ -13,12 +14,14 @@ from sd_core.api import (
     Ask,
     Campaign,
     Choice,
+    Document,
     Problem,
     Refusal,
     RuleSwitched,
     Use,
     Variant,
     Who,
+    Words,
     command,
     lines,
     phrase,
@@ -26,24 +29,23 @@ from sd_core.api import (
     term,
 )
 from sd_core.api.model import OwnRule
-from sd_core.api.words import clipped
+from sd_core.api.variant import OwnForm
 from sd_core.config.pasted import as_json
 from sd_core.engine.commands.setup import named_rule, switch
-from sd_core.engine.installed.own_rules import id_of
+from sd_core.engine.installed.own_rules import cause_of, id_of
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.installed.result_checks import TooSlow
 from sd_core.engine.installed.validation import validate
+from sd_core.engine.step.context import StepContext
 from sd_core.engine.step.draft import Draft, FileOrder
 
-LARGEST_FILE, MOST_BYTES, MOST_RULES = 600_000, 1_000_000, 20
-"""The last two are for all that one campaign has."""
+LARGEST_FILE, MOST_RULES = 600_000, 20
 TRIAL = "trial"
 """The name under which a trial is ordered, like a file."""
 LONGEST_READING = 1.0
-"""Seconds of the processor. A deck of 500 KB takes a third of that."""
-_TOO_SLOW = "It takes too long to check. Make it smaller, or split it."
+"""Seconds of the processor, in a process of its own. A deck of 500 KB takes half of that."""
 _LARGE = 30_000
-_LONGEST_CAUSE, _MOST_SENTENCES = 600, 8
+_MOST_SENTENCES = 8
 _EXAMPLE = """/rules add [starving]
 [[starving.triggers]]
 on = "tick"
@@ -51,17 +53,23 @@ if = { supplies = 0 }
 then = { fear = 1 }"""
 
 
+class _Written(Struct):
+    """One rule or deck of a message."""
+
+    kind: str
+    text: bytes
+    compiled: object
+
+
 @command("rules add", "TEXT", who=Who.ZM_OR_ADMIN, prose=True)
 def add_rules(step: Draft, text: str) -> None:
     _require_permission(step)
-    with _refusing_mistakes():
-        added = _written(step, text)
-        own = step.campaign.own_rules | added
-        _require_room(step, own)
-        if sum(map(len, step.context.new_texts.values())) > _LARGE:
-            step.limit("rules add", 10, 60)
-        with step.context.work_limit(LONGEST_READING):
-            registry, rules = _checked(step, own, added)
+    added = _added(step, text)
+    own = step.campaign.own_rules | added
+    _require_room(step, own)
+    if sum(map(len, step.context.new_texts.values())) > _LARGE:
+        step.limit("rules add", 10, 60)
+    registry, rules = _checked(step, own, added)
     results = [
         phrase(
             "own.replaced" if name in step.context.registry.installed else "own.added",
@@ -91,8 +99,7 @@ def remove_rule(step: Draft, text: str) -> None:
     own = {other: each for other, each in campaign.own_rules.items() if other != name}
     rules = [each for each in campaign.rules if each != name]
     step.context.registry.require_all(rules)
-    with _refusing_mistakes():
-        _registry(step, own, rules)
+    _registry(step, own, rules)
     if name in campaign.rules:
         step.emit(RuleSwitched(name, on=False), None, to=TABLE)
     switch(step, rules, phrase("own.removed", rule=name), own=own)
@@ -118,43 +125,59 @@ def _require_permission(step: Draft) -> None:
         raise Refusal(f"own.for_{allowed}")
 
 
-@contextmanager
-def _refusing_mistakes() -> Iterator[None]:
-    try:
-        yield
-    except TooSlow:
-        raise Refusal("own.mistake", cause=_TOO_SLOW) from None
-    except Problem as problem:
-        cause = str(problem).replace("house_rules.", "")
-        raise Refusal("own.mistake", cause=clipped(cause, _LONGEST_CAUSE)) from None
+def _mistake(cause: Words) -> Refusal:
+    return Refusal("own.mistake", cause=cause)
 
 
-def _written(step: Draft, text: str) -> dict[str, OwnRule]:
+def _added(step: Draft, text: str) -> dict[str, OwnRule]:
     """Each rule or deck that the message brings, by name. Their texts wait in the context."""
-    if file := None if "=" in text else step.attached_tables(LARGEST_FILE):
-        tables = json.loads(file.content)
-    else:
-        text = text or (plain(step.replied.text) if step.replied else "")
-        tables = json.loads(as_json(text.encode())) if "=" in text or "[" in text else {}
-    stem = PurePosixPath(file.name).stem if file else ""
-    forms = sorted(step.context.registry.forms.values(), key=lambda form: form.last_resort)
-    form, parts = next(((f, p) for f in forms if (p := f.split(tables, stem))), (None, {}))
-    if not form:
-        raise Refusal("own.how", example=_EXAMPLE)
-    if len(parts) > MOST_RULES:
-        raise Refusal("own.too_many", most=MOST_RULES)
     assert step.sender
-    texts = {name: json.dumps(part, ensure_ascii=False).encode() for name, part in parts.items()}
-    step.context.new_texts |= {id_of(each): each for each in texts.values()}
-    return {name: OwnRule(form.kind, id_of(t), step.sender.account) for name, t in texts.items()}
+    context, added = step.context, {}
+    read = partial(_read, context)
+    if not (written := None if "=" in text else step.attached(LARGEST_FILE, read)):
+        # A message is too short to keep other tables waiting.
+        text = text or (plain(step.replied.text) if step.replied else "")
+        written = read(Document("", "", text.encode() if "=" in text or "[" in text else b""))
+    for name, each in written.items():
+        rule = added[name] = OwnRule(each.kind, id_of(each.text), step.sender.account)
+        context.new_texts[rule.id] = each.text
+        context.registry.remember(name, rule, each.compiled, len(each.text))
+    return added
+
+
+def _read(context: StepContext, file: Document) -> dict[str, _Written]:
+    try:
+        with context.work_limit(LONGEST_READING):
+            form, parts = _split(context.registry.shared, file)
+            texts = {name: json.dumps(part, ensure_ascii=False) for name, part in parts.items()}
+            return {
+                name: _Written(form.kind, text.encode(), form.compile(name, parts[name]))
+                for name, text in texts.items()
+            }
+    except TooSlow:
+        raise _mistake(phrase("mistake.too_slow")) from None
+    except Problem as problem:
+        raise _mistake(cause_of(problem)) from None
+
+
+def _split(registry: Registry, file: Document) -> tuple[OwnForm, Mapping[str, object]]:
+    tables = json.loads(as_json(file.content))
+    for form in sorted(registry.forms.values(), key=lambda form: form.last_resort):
+        if len(parts := form.split(tables, PurePosixPath(file.name).stem)) > MOST_RULES:
+            raise Refusal("own.too_many", most=MOST_RULES)
+        if parts:
+            return form, parts
+    raise Refusal("own.how", example=_EXAMPLE)
 
 
 def _require_room(step: Draft, own: dict[str, OwnRule]) -> None:
     if len(own) > MOST_RULES:
         raise Refusal("own.too_many", most=MOST_RULES)
-    texts = (step.context.text_of(step.campaign.id, each.id) or b"" for each in own.values())
-    if sum(map(len, texts)) > MOST_BYTES:
-        raise Refusal("own.too_large", most=MOST_BYTES // 1000)
+    text_of = partial(step.context.text_of, step.campaign.id)
+    for kind, form in step.context.registry.forms.items():
+        texts = (text_of(each.id) or b"" for each in own.values() if each.kind == kind)
+        if sum(map(len, texts)) > form.most_bytes:
+            raise Refusal("own.too_large", most=form.most_bytes // 1000)
 
 
 def _checked(
@@ -165,28 +188,28 @@ def _checked(
     registry = _registry(step, own, rules)
     for name in added:
         if fault := registry.faults.get(name):
-            raise Problem(fault)
+            raise _mistake(fault)
         rule = registry.installed[name]
         try:
             validate(rule, registry.always)
         except ValueError as error:
-            raise Problem(f"{name}: {error}.") from None
+            raise _mistake(f"{name}: {error}.") from None
         for word in (each.name for each in rule.commands):
             meant = step.context.language.vocabulary().english("command", word)
             if meant != word and meant in step.rules.commands:
-                raise Problem(f"{name}: /{word} is taken. Give the action another name.")
+                raise _mistake(phrase("mistake.command_taken", command=word))
         registry.switched_on(rules, name)
     return registry, rules
 
 
 def _registry(step: Draft, own: dict[str, OwnRule], rules: list[str]) -> Registry:
-    """Raises the `Problem` of a rule that this change would break."""
+    """Refuses a change that would break a rule."""
     context = step.context
     would_be = replace(step.campaign, own_rules=own, rules=rules)
     registry = context.registry.of(would_be, context.text_of)
     for name, fault in registry.faults.items():
         if name not in context.registry.faults:
-            raise Problem(fault)
+            raise _mistake(fault)
     return registry
 
 

@@ -4,8 +4,14 @@ from collections.abc import Callable
 from hashlib import sha256
 from typing import Generic, TypeVar
 
-MOST_KEPT, MOST_BYTES_KEPT = 32, 3_000_000
-"""Registries, and bytes of the texts that they were read from."""
+from sd_core.api import Mistake, Problem, Words, brief, joined, phrase
+from sd_core.api.words import clipped
+
+_LONGEST_CAUSE = 600
+_TRANSLATED = ("key", "word", "gear", "type", "outcome", "rule", "value", "setting")
+"""The kinds of unknown word that have a phrase."""
+_MOST_BYTES_KEPT = 3_000_000
+"""Of the texts from which the values in one cache were read."""
 
 T = TypeVar("T")
 TextOf = Callable[[str, str], bytes | None]
@@ -16,10 +22,22 @@ def id_of(text: bytes) -> str:
     return sha256(text).hexdigest()[:32]
 
 
+def cause_of(problem: Problem) -> Words:
+    """For a room, where nobody has to write `house_rules.`"""
+    if not isinstance(problem, Mistake):
+        return clipped(str(problem), _LONGEST_CAUSE)
+    values = dict(problem.values)
+    if values.get("what") in _TRANSLATED:
+        values["what"] = phrase(f"mistake.what.{values['what']}")
+    where = problem.where.removeprefix("house_rules.")
+    return brief(joined([where, phrase(problem.key, **values)], ": "), _LONGEST_CAUSE)
+
+
 class Latest(Generic[T]):
     """A cache that is bounded in size too."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int) -> None:
+        self._most = most
         self._kept: dict[object, tuple[T, int]] = {}
 
     def get(self, key: object, make: Callable[[], tuple[T, int]]) -> T:
@@ -27,7 +45,7 @@ class Latest(Generic[T]):
         kept = self._kept
         if not (found := kept.pop(key, None)):
             found = make()
-            while len(kept) >= MOST_KEPT or sum(n for _, n in kept.values()) > MOST_BYTES_KEPT:
+            while len(kept) >= self._most or sum(n for _, n in kept.values()) > _MOST_BYTES_KEPT:
                 del kept[next(iter(kept))]
         kept[key] = found
         return found[0]

@@ -6,15 +6,28 @@ from copy import copy
 from functools import lru_cache
 from traceback import walk_tb
 
-from sd_core.api import Campaign, Problem, Refusal, Variant, load_wording, require_known, term
+from sd_core.api import (
+    Campaign,
+    Mistake,
+    Problem,
+    Refusal,
+    Variant,
+    Words,
+    load_wording,
+    require_known,
+    term,
+)
+from sd_core.api.model import OwnRule
+from sd_core.config import mistakes
 from sd_core.engine.installed.managers import hook_functions, manager_for
-from sd_core.engine.installed.own_rules import Latest, TextOf
+from sd_core.engine.installed.own_rules import Latest, TextOf, cause_of
 from sd_core.engine.installed.rulebook import Rulebook, find_clash
 from sd_core.languages.library import LanguageOptions, Library
 from sd_core.languages.phrasebook import Phrasebook
 from sd_core.text.spans import plain
 
-WORDING = load_wording(__file__)
+WORDING = load_wording(__file__) | load_wording(mistakes.__file__)
+_MOST_REGISTRIES, _MOST_COMPILED = 32, 100
 
 
 class Registry:
@@ -42,6 +55,7 @@ class Registry:
         self.phrases = Phrasebook(WORDING, everything, translation, strict=strict)
         self.present = self.phrases.present
         self.languages = Library(self.phrases, languages or LanguageOptions())
+        self._compiled: Latest[object] = Latest(_MOST_COMPILED)
         self.files = {name: make for each in everything for name, make in each.files.items()}
         for variant in self.installed.values():
             self._check(variant, everything)
@@ -50,10 +64,10 @@ class Registry:
         always, self.installed = self.always, installed
         self.everything = [*always, *installed.values()]
         self.forms = {each.form.kind: each.form for each in self.everything if each.form}
-        self._latest: Latest[Registry] = Latest()
+        self._latest: Latest[Registry] = Latest(_MOST_REGISTRIES)
         self.shared = self
         """The one with no campaign's own rules."""
-        self.faults: Mapping[str, str] = {}
+        self.faults: Mapping[str, Words] = {}
         """Of a campaign's own rules that are left out."""
         self._rulebook = lru_cache(256)(lambda names: Rulebook(always, installed, names))
 
@@ -64,6 +78,10 @@ class Registry:
             return shared
         key = tuple((name, each.id, name in campaign.rules) for name, each in own.items())
         return shared._latest.get(key, lambda: shared._read(campaign, text_of))
+
+    def remember(self, name: str, rule: OwnRule, compiled: object, size: int) -> None:
+        """Spares `of` the compiling of this text."""
+        self._compiled.get((name, rule.kind, rule.id), lambda: (compiled, size))
 
     def including(self, more: Sequence[Variant]) -> "Registry":
         """A copy in which these replace any of their names. Raises `Problem` as a new one does."""
@@ -141,26 +159,30 @@ class Registry:
         """A rule with a mistake is left out, as if it were not installed."""
         texts = {name: text_of(campaign.id, each.id) for name, each in campaign.own_rules.items()}
         registry, waiting = self.including(()), list(texts)
-        faults: dict[str, str] = {}
+        faults: dict[str, Words] = {}
         # One may require another that was added later.
         while waiting:
             faults = {}
             for name in waiting:
                 try:
                     registry = registry._with_own(campaign, name, texts[name])
-                except Problem as problem:
-                    faults[name] = str(problem)
+                except Problem as fault:
+                    faults[name] = cause_of(fault)
             waiting = list(faults) if len(faults) < len(waiting) else []
         registry.shared, registry.faults = self, faults
         return registry, sum(len(text or b"") for text in texts.values())
 
     def _with_own(self, campaign: Campaign, name: str, text: bytes | None) -> "Registry":
-        if not (text and (form := self.forms.get(campaign.own_rules[name].kind))):
-            raise Problem(f'"{name}" cannot be read any more. Add it again.')
+        rule = campaign.own_rules[name]
+        if not (text and (form := self.forms.get(rule.kind))):
+            raise Mistake("mistake.unreadable", name=name)
         if any(each.name == name and not each.source for each in self.everything):
-            raise Problem(f'The name "{name}" is taken. Give it another.')
+            raise Mistake("mistake.name_taken", name=name)
         others = [each for each in self.everything if each.name != name]
-        return self.including(form.read(name, json.loads(text), others, on=name in campaign.rules))
+        compiled = self._compiled.get(
+            (name, rule.kind, rule.id), lambda: (form.compile(name, json.loads(text)), len(text))
+        )
+        return self.including(form.read(name, compiled, others, on=name in campaign.rules))
 
     def _is_base(self, name: str) -> bool:
         return name in self.installed and self.installed[name].base
@@ -169,13 +191,15 @@ class Registry:
         # Of two settings with one key, the rule's own counts, and then the first.
         own_last = (*reversed(everything), variant)
         settings = {setting.key: setting for each in own_last for setting in each.settings}
-        where = f'The rule "{variant.name}"'
+        where = f"{variant.name}.settings"
         for key, text in variant.values.items():
             require_known(key, settings, "setting", where)
             try:
                 settings[key].read(text)
             except Refusal:
                 takes = plain(self.present(settings[key].range))
-                raise Problem(f'{where}: {key} takes {takes}, not "{text}".') from None
+                mistake = Mistake("mistake.setting", where, setting=key, takes=takes, text=text)
+                mistake.values["takes"] = settings[key].range
+                raise mistake from None
         if variant.check:
             variant.check(everything)

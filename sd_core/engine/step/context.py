@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -14,6 +14,8 @@ from sd_core.engine.installed.own_rules import TextOf
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.undo_points import UndoPoint
 from sd_core.languages.language import Language
+
+T = TypeVar("T")
 
 
 class Dice(Protocol):
@@ -59,11 +61,8 @@ class Attached(Protocol):
     @property
     def seems_a_picture(self) -> bool: ...
 
-    def read(self, most: int) -> Document:
+    def read(self, most: int, read: Callable[[Document], T]) -> T:
         """Raises a `Refusal` that says why it cannot be read."""
-
-    def tables(self, most: int) -> Document:
-        """A TOML file as JSON. Raises a `Refusal`, or a `Problem` with its mistake."""
 
     def picture(self) -> Picture:
         """Raises a `Refusal` that says why it cannot be kept."""

@@ -341,13 +341,9 @@ class Draft(calls.EngineStep):
         order = FileOrder(name, self.checked(caption), tuple(options), self.by_rule, reader)
         self.effects.files.append(order)
 
-    def attached(self, most: int) -> Document | None:
+    def attached(self, most: int, read: Callable[[Document], T]) -> T | None:
         file = self._take(self.context.attached or self.context.replied_attached)
-        return file.read(most) if file else None
-
-    def attached_tables(self, most: int) -> Document | None:
-        file = self._take(self.context.attached or self.context.replied_attached)
-        return file.tables(most) if file else None
+        return file.read(most, read) if file else None
 
     @property
     def has_picture(self) -> bool:

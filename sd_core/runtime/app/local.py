@@ -14,7 +14,7 @@ from sd_core.runtime.outbound.batching import Action
 from sd_core.runtime.outbound.documents import is_a_message, make_file, message_in
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.step import views
-from sd_core.runtime.step.attached import Fetched, Flaw, Found, NotFetched, Order, parsed
+from sd_core.runtime.step.attached import Fetched, Flaw, Found, NotFetched, Order
 from sd_core.runtime.step.fitting import fit
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
@@ -153,6 +153,4 @@ def _read(order: Order) -> Found:
         return Flaw.MISSING
     if len(content) > order.most:
         return Flaw.TOO_LARGE
-    if order.as_tables:
-        return parsed(content)
-    return fit(content) if order.as_picture else content
+    return fit(content) if order.as_picture else order.reading(content)

@@ -4,13 +4,15 @@ A step never waits. One that asks for a file which is not there yet is thrown aw
 is fetched, and the same input runs again.
 """
 
-from collections.abc import Mapping
+import pickle
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TypeVar, cast
 
 from msgspec import Struct
 
-from sd_core.api import Document, Picture, Problem, Refusal, Words, phrase
-from sd_core.config.pasted import as_json
+from sd_core.api import Document, Picture, Refusal, Words, phrase
 from sd_core.engine.step.context import Interrupted
 from sd_core.ports import Attachment
 from sd_core.runtime.store.pictures import MOST_PICTURES, Pictures, id_of
@@ -20,14 +22,28 @@ LARGEST_ATTACHED = 20_000_000
 MOST_PIXELS = 60_000_000
 
 
-class Order(Struct, frozen=True):
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Order:
     """A file that a step has asked for."""
 
     attachment: Attachment
     most: int
     """Bytes."""
+    read: Callable[[Document], object] | None = field(default=None, compare=False)
+    """Each run of the step makes a new function, so it does not tell two orders apart."""
     as_picture: bool = False
-    as_tables: bool = False
+
+    def reading(self, content: bytes) -> bytes:
+        """What `read` returns or refuses with, pickled."""
+        assert self.read
+        file = Document(self.attachment.name, self.attachment.media_type, content)
+        try:
+            return pickle.dumps(self.read(file))
+        except Refusal as refusal:
+            return pickle.dumps(refusal)
 
 
 class Fitted(Struct, frozen=True):
@@ -36,20 +52,6 @@ class Fitted(Struct, frozen=True):
     content: bytes
     width: int
     height: int
-
-
-class Parsed(Struct, frozen=True):
-    """A TOML file as JSON, or else its mistake."""
-
-    json: bytes = b""
-    mistake: str = ""
-
-
-def parsed(content: bytes) -> Parsed:
-    try:
-        return Parsed(as_json(content))
-    except Problem as problem:
-        return Parsed(mistake=str(problem))
 
 
 class Flaw(StrEnum):
@@ -62,7 +64,7 @@ class Flaw(StrEnum):
     TOO_MANY_PIXELS = "too_many_pixels"
 
 
-Found = bytes | Fitted | Parsed | Flaw
+Found = bytes | Fitted | Flaw
 Fetched = Mapping[Order, Found]
 
 
@@ -84,17 +86,12 @@ class AttachedFile(Struct):
         file = self.attachment
         return not file.sticker and (file.kind == "image" or file.media_type.startswith("image/"))
 
-    def read(self, most: int) -> Document:
-        content = self._fetched(Order(self.attachment, min(most, LARGEST_ATTACHED)))
-        assert isinstance(content, bytes)
-        return Document(self.attachment.name, self.attachment.media_type, content)
-
-    def tables(self, most: int) -> Document:
-        file = self._fetched(Order(self.attachment, most, as_tables=True))
-        assert isinstance(file, Parsed)
-        if file.mistake:
-            raise Problem(file.mistake)
-        return Document(self.attachment.name, "application/json", file.json)
+    def read(self, most: int, read: Callable[[Document], T]) -> T:
+        reading = self._fetched(Order(self.attachment, min(most, LARGEST_ATTACHED), read))
+        assert isinstance(reading, bytes)
+        if isinstance(result := pickle.loads(reading), Refusal):
+            raise result
+        return cast(T, result)
 
     def picture(self) -> Picture:
         if self.attachment.kind not in ("image", "file"):
@@ -105,7 +102,7 @@ class AttachedFile(Struct):
         assert isinstance(copy, Fitted)
         return Picture(id_of(copy.content), copy.width, copy.height, self.attachment.spoiler)
 
-    def _fetched(self, order: Order) -> bytes | Fitted | Parsed:
+    def _fetched(self, order: Order) -> bytes | Fitted:
         found = self.fetched.get(order)
         if not order.attachment.source:
             found = Flaw.MISSING

@@ -28,8 +28,7 @@ def time_limit() -> Iterator[None]:
     Blocks inside one another share one limit. Only the main thread has one.
     """
     try:
-        can_watch = threading.current_thread() is threading.main_thread() and _HAS_ALARM
-        if _watching or not can_watch:
+        if _watching or not _can_watch():
             yield
         else:
             with _alarm():
@@ -46,16 +45,24 @@ def time_limit() -> Iterator[None]:
 @contextmanager
 def work_limit(seconds: float) -> Iterator[None]:
     """Raises `TooSlow` after that much of the processor's time, however busy the machine is."""
-    if not _watching:
+
+    def stop(*_: object) -> None:
+        raise TooSlow
+
+    if not _can_watch():
         yield
         return
-    handler = signal.signal(signal.SIGVTALRM, _interrupt)
+    handler = signal.signal(signal.SIGVTALRM, stop)
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, handler)
+
+
+def _can_watch() -> bool:
+    return threading.current_thread() is threading.main_thread() and _HAS_ALARM
 
 
 @contextmanager

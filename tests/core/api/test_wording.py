@@ -21,6 +21,9 @@ NODES = [
 STRINGS = {node.value for node in NODES if isinstance(node, ast.Constant)}
 
 
+NAMING = ("phrase", "Refusal", "Mistake")
+
+
 def spelt_out(key):
     """The keys that an argument can be, as far as they are written in place."""
     if isinstance(key, ast.IfExp):
@@ -46,7 +49,7 @@ def test_every_phrase_that_the_code_names_exists():
     named = {
         key
         for node in NODES
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("phrase", "Refusal")
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in NAMING
         for key in spelt_out(node.args[0])
     }
     assert len(named) > 200

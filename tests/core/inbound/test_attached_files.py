@@ -17,7 +17,7 @@ from tests.support.bot import eventually
 @api.command("read", "[TEXT]", who=api.Who.ZM)
 def read(step, text):
     step.campaign.supplies += 1
-    file = step.attached(most=2000)
+    file = step.attached(2000, lambda document: document)
     step.answer(f"{file.name} says {file.content.decode()} {text}".strip() if file else "No file.")
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sd_core.engine.installed import own_rules
+from sd_core.engine.installed import registry
 from tests.core.own_rules.texts import SHELLS, STARVING
 
 CURLY = STARVING.replace(' "', " “").replace('"', "”")
@@ -81,7 +81,7 @@ def test_it_works_in_another_language_and_cannot_take_its_commands(game):
     game.say("zed", "/language de")
     assert "Hinzugefügt" in game.say("zed", f"/regeln hinzufügen {SHELLS}").text
     assert "racks the quillon" in game.say("ann", "/reload").text
-    assert "is taken" in game.say("zed", '/rules add [a.actions.regeln]\nsay = "x"').text
+    assert "ist vergeben" in game.say("zed", '/rules add [a.actions.regeln]\nsay = "x"').text
 
 
 def test_it_may_stand_in_for_a_shipped_rule_here(game, send):
@@ -153,7 +153,8 @@ def test_the_bots_admin_says_who_may(make_table, setting, allowed):
 
 
 def test_a_rule_that_has_left_memory_is_read_again(game, monkeypatch):
-    monkeypatch.setattr(own_rules, "MOST_KEPT", 1)
+    monkeypatch.setattr(registry, "_MOST_REGISTRIES", 1)
+    monkeypatch.setattr(registry, "_MOST_COMPILED", 1)
     game.say("zed", f"/rules add {STARVING}")
     game.say("yan", "/new", room="attic")
     game.say("yan", f"/rules add {SHELLS}", room="attic")

@@ -1,5 +1,6 @@
 """What a ZM sends is untrusted: it is refused with its cause, and changes nothing."""
 
+import re
 from contextlib import suppress
 from random import Random
 
@@ -14,7 +15,8 @@ BAD = {
     "a misspelt word": (STARVING.replace("fear =", "clok ="), 'Did you mean "clock"?'),
     "no name": ('about = "x"', "Start with a name"),
     "a heading with no name": ('[a]\n[[triggers]]\non = "tick"', "[[starving.triggers]]"),
-    "no quotes": ("[a]\nabout = hello", "line 2"),
+    "no quotes": ("[a]\nabout = hello", "line 2, column 9): about = hello"),
+    "two names": ("[starving]\n" + STARVING.replace("starving", "starvin"), "starving: this rule"),
     "deep lists": ("[a]\nb = " + "[" * 5000 + "]" * 5000, "nested more than"),
     "deep tables": ("[a]\nb = " + "{a=" * 100 + "1" + "}" * 100, "nested more than"),
     "a long key": ("a." * 9000 + "a = 1", "nested more than"),
@@ -39,6 +41,24 @@ def test_a_mistake_is_named_and_changes_nothing(game, send, text, cause):
         assert cause in refused.text
         assert len(refused.text) < 800
     assert game.campaign == before
+
+
+@pytest.mark.parametrize("language", ["de", "es", "pt-BR", "ru"])
+def test_a_mistake_is_told_in_the_rooms_language(game, send, language):
+    game.say("zed", f"/language {language}")
+    in_a_rule = ["if.clock = '4-2'", "roll = 9", "do = 'atack'", "say = 1", "if.hits = 1"]
+    texts = [text for text, _ in BAD.values()] + [STARVING + each for each in in_a_rule]
+    english = re.compile(r"\b(the|it|is|unknown|Expected|takes|number|mean)\b")
+    for text in texts:
+        refused = send(text)
+        assert refused.ok is False
+        assert not english.search(refused.text)
+
+
+def test_rules_that_would_be_slow_to_read_again_are_refused(send):
+    trigger = '[[{}.triggers]]\non = "death"\nsay = "' + "word " * 190 + '"\n'
+    assert send(trigger.format("a") * 100).ok
+    assert "120 KB" in send(trigger.format("b") * 100).text
 
 
 def test_half_a_megabyte_is_read_and_five_are_not(send):

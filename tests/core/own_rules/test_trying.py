@@ -6,7 +6,9 @@ import os
 import pytest
 
 from sd_core.ports import Attachment
+from sd_core.runtime.outbound import documents
 from sd_core.simulation import trial
+from sd_director.deck import own
 from tests.core.own_rules.texts import STARVING
 from tests.support import chats
 from tests.support.bot import eventually
@@ -67,7 +69,7 @@ async def test_trials_run_one_at_a_time_while_the_bot_answers(bot, tmp_path, mon
             os.sched_yield()
         return f"Tried {name}."
 
-    monkeypatch.setattr(trial, "trial", wait_for_the_word)
+    monkeypatch.setattr(documents, "trial", wait_for_the_word)
     await bot.blue.ask("yan", "/new")
     assert "I have begun" in (await bot.red.ask("zed", "/rules try hunger")).text
     await eventually((tmp_path / "hunger.begun").exists, patience=30)
@@ -82,7 +84,7 @@ async def test_trials_run_one_at_a_time_while_the_bot_answers(bot, tmp_path, mon
 
 
 async def test_a_trial_that_fails_says_so(bot, monkeypatch):
-    monkeypatch.setattr(trial, "trial", lambda *_: 1 / 0)
+    monkeypatch.setattr(documents, "trial", lambda *_: 1 / 0)
     await bot.red.ask("zed", "/rules try hunger")
     await heard(bot.red, "The trial could not be finished")
 
@@ -95,6 +97,22 @@ async def test_a_file_is_attached_or_replied_to(bot):
     await heard(bot.red, "Added, and on: starving")
     await bot.red.say("zed", "/rules try starving")
     await heard(bot.red, "With starving")
+
+
+async def test_a_deck_is_compiled_in_another_process_and_never_again(bot, tmp_path, monkeypatch):
+    def noting(*arguments):
+        with (tmp_path / "readers").open("a") as readers:
+            print(os.getpid(), file=readers)
+        return read_tables(*arguments)
+
+    read_tables = own.read_tables
+    monkeypatch.setattr(own, "read_tables", noting)
+    await bot.red.share("zed", "fog.toml", b'[prompts]\nmine = "Why?"', "/rules add")
+    await heard(bot.red, "Added, and on: fog")
+    for line in ("/rules off fog", f"/rules add {STARVING}", "/rules on fog"):
+        await bot.red.ask("zed", line)
+    [reader] = (tmp_path / "readers").read_text().split()
+    assert int(reader) != os.getpid()
 
 
 def test_a_deck_can_be_tried(game):

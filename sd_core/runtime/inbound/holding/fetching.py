@@ -7,13 +7,12 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-
-from msgspec import msgpack
 
 from sd_core.ports import Adapter, RateLimited, RetryLater, TooLarge, Undeliverable
 from sd_core.ports.backoff import Backoff
-from sd_core.runtime.step.attached import Fetched, Flaw, Found, Order, Parsed, parsed
+from sd_core.runtime.step.attached import Fetched, Flaw, Found, Order
 from sd_core.runtime.step.fitting import fit_in_process
 from sd_core.runtime.system.logs import log_fault
 from sd_core.runtime.system.processes import in_process
@@ -24,7 +23,7 @@ PATIENCE = 3.0
 LONGEST_DOWNLOAD = 60.0
 """Seconds after which a file counts as missing."""
 _DOWNLOADS, _FITTINGS = 8, 2
-_LONGEST_PARSING = 10
+_LONGEST_READING = 10
 
 
 @dataclass
@@ -97,24 +96,17 @@ class Fetcher:
 
     async def _fetch(self, adapter: Adapter, order: Order) -> Found:
         content = await self._download(adapter, order)
-        if isinstance(content, Flaw) or not (order.as_picture or order.as_tables):
+        if isinstance(content, Flaw):
             return content
-        if order.as_tables:
-            return await self._parse(content)
         async with self._fittings:
-            return await fit_in_process(content, self._folder)
-
-    async def _parse(self, content: bytes) -> Parsed | Flaw:
-        def work() -> bytes:
-            return msgpack.encode(parsed(content))
-
-        try:
-            async with self._fittings:
-                outcome = await in_process(work, _LONGEST_PARSING, self._folder, capped=True)
-        except (Stopped, OSError) as error:
-            log_fault("A rule's file could not be read", error)
-            return Flaw.MISSING
-        return msgpack.decode(outcome, type=Parsed)
+            if order.as_picture:
+                return await fit_in_process(content, self._folder)
+            try:
+                work = partial(order.reading, content)
+                return await in_process(work, _LONGEST_READING, self._folder, capped=True)
+            except (Stopped, OSError) as error:
+                log_fault("A file could not be read", error)
+                return Flaw.MISSING
 
     async def _download(self, adapter: Adapter, order: Order) -> bytes | Flaw:
         backoff = Backoff()
