@@ -11,9 +11,6 @@ from benchmarks.processes import real_bot
 from benchmarks.ticks import rooms, seat
 from sd_core.ports import Account
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.database import FILE_NAME
-from sd_core.runtime.store.erasures import Compact
-from tests.support.bot import eventually
 from tests.support.bot_api import BotApi
 
 FINISHED, SOLO_GAMES, MOST_KB = 10_000, 10, 150
@@ -62,26 +59,11 @@ async def forgetting(folder):
             calm, busy = [await next(turns) for _ in groups], []
             answer = asyncio.ensure_future(olga.ask(olga.dm, f"/operator forget {doomed.id}"))
             with closing(Store(folder / "data")) as store:
-                while not answer.done() or is_erasing(store) or len(busy) < len(groups):
+                while not answer.done() or store.erasures.pending() or len(busy) < len(groups):
                     busy.append(await next(turns))
                 assert not store.history.ids(doomed.id), answer.result().text
-            await compaction(folder / "data")
-            interrupting = [await next(turns) for _ in groups]
     what = f"A reply during `/operator forget`, among {FINISHED:,} finished games ({size:.0f} MB)"
-    return [
-        waiting(what, busy, calm, most=0.5),
-        waiting("One that comes as the file is compacted afterwards", interrupting, calm, most=0.5),
-    ]
-
-
-def is_erasing(store):
-    return any(not isinstance(job, Compact) for _, job in store.erasures.pending())
-
-
-async def compaction(data_dir):
-    """Waits for the worst moment: the bot has found the games quiet, and writes the new file."""
-    file, log = data_dir / FILE_NAME, data_dir / f"{FILE_NAME}-wal"
-    await eventually(lambda: log.stat().st_size > file.stat().st_size / 10, patience=300)
+    return [waiting(what, busy, calm, most=0.5)]
 
 
 async def measure(folder):

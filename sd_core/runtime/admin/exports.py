@@ -14,7 +14,7 @@ from tinydb import TinyDB
 
 from sd_core.api import Campaign, Entry, Event
 from sd_core.api.events import Said, kind_of
-from sd_core.api.model import Player, StoredSlot, Survivor, Truth
+from sd_core.api.model import FORGOTTEN, Player, StoredSlot, Survivor, Truth
 from sd_core.config.problem import Problem
 from sd_core.config.sections import read_section, require_known
 from sd_core.engine.installed import own_rules
@@ -69,6 +69,8 @@ _SHAPES: dict[str, Any] = {
 _TABLES = (*_SHAPES, "history")
 _CHECKED = "checked history"
 _BATCH = 500
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_MOST_SEATS_HELD = 1000
 
 
 @dataclass
@@ -114,7 +116,7 @@ def _read(file: TableFile) -> Export:
         require_known(name, (*_TABLES, "pictures", "own_rules"), "table", "top level")
     if missing := [name for name in _TABLES if name not in file.names]:
         raise Problem(f'the table "{missing[0]}" is missing.')
-    state = {name: list(file.rows(name)) for name in _SHAPES}
+    state = {name: list(map(_without_controls, file.rows(name))) for name in _SHAPES}
     database = _migrated({**state, "history": []}, version)
     rows = {
         name: read_section([dict(row) for row in database.table(name)], shape, name)
@@ -165,10 +167,22 @@ def _format_of(file: TableFile) -> object:
 
 def _history(file: TableFile, state: dict[str, list[Any]], version: object) -> Iterator[Any]:
     """Each batch is migrated as the history of an export of its own."""
-    rows = file.rows("history")
+    rows = map(_without_controls, file.rows("history"))
     while batch := list(islice(rows, _BATCH)):
         database = _migrated({**state, "moments": [], "history": batch}, version)
         yield from map(dict, database.table("history"))
+
+
+def _without_controls(value: Any) -> Any:
+    """An editor can put these into a name or a text, where they would steer a terminal."""
+    match value:
+        case str():
+            return _CONTROLS.sub("", value)
+        case list():
+            return list(map(_without_controls, value))
+        case dict():
+            return {key: _without_controls(each) for key, each in value.items()}
+    return value
 
 
 def _migrated(tables: dict[str, list[Any]], version: object) -> TinyDB:
@@ -214,24 +228,35 @@ def _can_store(moment: UndoPoint) -> bool:
 
 
 def _flaws_of(entry: Entry, campaign: Campaign) -> Iterator[str]:
-    """A void or lasting entry may name people whom `/undo` has since removed."""
+    """An entry that outlasts `/undo` may name people whom that has since removed."""
     try:
         event = entry.event(_EVENTS.get(entry.kind, Event))
     except msgspec.ValidationError as error:
         yield f"the fields are not those of {entry.kind} ({error})"
         return
-    if not (entry.void or entry.lasting or isinstance(event, Said)):
-        players = [entry.actor, getattr(event, "player", None), *entry.audience.players]
-        yield from _absent("player", filter(None, players), campaign.players)
+    named = [entry.actor, getattr(event, "player", None), *entry.audience.players]
+    players = [*filter(None, named), *getattr(event, "missed_by", ())]
+    if entry.void or entry.lasting or isinstance(event, Said):
+        _hold_seats(campaign, max(players, default=0))
+    else:
         yield from _absent("survivor", _survivors_in(event), campaign.survivors)
+    yield from _absent("player", players, campaign.players)
+
+
+def _hold_seats(campaign: Campaign, last: int) -> None:
+    """Up to format 2, `/undo` took players away. The next to join must not get their words."""
+    for number in range(len(campaign.players) + 1, min(last, _MOST_SEATS_HELD) + 1):
+        nobody = Player(id=number, account=f"{FORGOTTEN}{number}", name="?", reads_until=1)
+        nobody.away = nobody.gone = True
+        campaign.players.append(nobody)
 
 
 def _survivors_in(event: Event) -> Iterator[int]:
-    for name in ("survivor", "opponent"):
-        if (number := getattr(event, name, None)) is not None:
+    for name in ("survivor", "opponent", "of"):
+        if isinstance(number := getattr(event, name, None), int):
             yield number
-    for name in ("seekers", "caught"):
-        yield from getattr(event, name, ())
+    for name in ("seekers", "caught", "survivors", "companions"):
+        yield from getattr(event, name, None) or ()
 
 
 def _absent(kind: str, ids: Iterable[int], among: Iterable[Player | Survivor]) -> Iterator[str]:

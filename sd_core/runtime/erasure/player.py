@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from sd_core.api import Campaign, Entry, Player, Step
 from sd_core.api.model import FORGOTTEN
 from sd_core.api.reading.reader import name_key
-from sd_core.api.words import WRITTEN
 from sd_core.engine.installed.registry import Registry
 from sd_core.rules.table.players import vacate
 from sd_core.runtime.erasure.eraser import Eraser, keys_of, passages_of
@@ -51,11 +50,9 @@ def erase_player(store: Store, runner: Runner, job: ErasePlayer) -> Iterator[Non
     )
     with store.transaction(durable=False):
         with suppress(DamagedCampaign):
-            eraser = _with_their_rules(store, runner.registry, job, eraser)
             eraser = _from_the_campaign(store, runner, job, eraser)
         # They hold the game as it was, with the player in it.
         history.drop_points(job.campaign)
-        store.own_rules.drop_unused(job.campaign)
         _from_the_outbox(store, job, eraser, own)
         store.erasures.trace(job.campaign, pattern_for(eraser.kept_by_rules, job.names))
     yield
@@ -72,18 +69,6 @@ def _without(player: int, eraser: Eraser, entry: Entry) -> Entry | None:
     if entry.source.partition(" ")[0] in eraser.accounts:
         entry = replace(entry, source="")
     return eraser.own_entry(entry) if entry.author == player else eraser.entry(entry)
-
-
-def _with_their_rules(store: Store, shared: Registry, job: ErasePlayer, eraser: Eraser) -> Eraser:
-    """What their rules have said goes too. The rules themselves go in a later job."""
-    if not (stored := store.campaigns.load(job.campaign)):
-        return eraser
-    registry, own = shared.of(stored.campaign, store.own_rules.text), stored.campaign.own_rules
-    theirs = (
-        v for v in registry.everything if v.name in own and own[v.name].author in job.accounts
-    )
-    keys = {key for rule in theirs for key in rule.wording if key.startswith(WRITTEN)}
-    return replace(eraser, present=registry.present, phrases=keys)
 
 
 def _from_the_campaign(store: Store, runner: Runner, job: ErasePlayer, eraser: Eraser) -> Eraser:
@@ -112,6 +97,7 @@ def _from_the_campaign(store: Store, runner: Runner, job: ErasePlayer, eraser: E
     others = [each.name for each in campaign.players] + [each.name for each in campaign.survivors]
     return replace(
         eraser,
+        present=registry.of(campaign, store.own_rules.text).present,
         names=eraser.names - keys_of(others),
         renamed={s.id: s.name for s in campaign.survivors if s.id in job.survivors},
     )

@@ -11,7 +11,13 @@ from sd_core.api.reading.reader import name_key
 from sd_core.ports import Account
 from sd_core.rules.survivors.veterans import rescued_from
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.erasures import EraseChats, EraseHistory, ErasePlayer, EraseVeterans
+from sd_core.runtime.store.erasures import (
+    EraseChats,
+    EraseHistory,
+    ErasePlayer,
+    EraseRules,
+    EraseVeterans,
+)
 from sd_core.runtime.store.messages import Form
 from sd_core.runtime.system.keys import new_key
 
@@ -27,7 +33,7 @@ def forget_campaign(store: Store, campaign: str) -> None:
     rooms = [room for room in store.rooms.addresses_of(campaign) if not people.is_account(room)]
     for veteran in rescued_from(state) if (state := _load(store, campaign)) else ():
         store.erasures.add(EraseVeterans(veteran.account, [veteran.name]))
-    store.erasures.add(EraseHistory(campaign, max(store.history.ids(campaign), default=0)))
+    store.erasures.add(EraseHistory(campaign))
     store.erasures.trace(campaign)
     store.outbox.drop([waiting.id for waiting in store.outbox.mentioning(campaign)])
     for table in ("members", "presence", "rooms", "undo_points"):
@@ -49,7 +55,9 @@ def forget_person(store: Store, home: str) -> None:
     accounts = store.people.accounts_of(home)
     ids = [account.id for account in accounts]
     _drop_waiting_talk(store, ids)
-    for campaign, number in store.people.seats_of(home).items():
+    seats = store.people.seats_of(home)
+    store.erasures.add(EraseRules(ids, seats))
+    for campaign, number in seats.items():
         state = _load(store, campaign)
         if state and state.solo:
             forget_campaign(store, campaign)

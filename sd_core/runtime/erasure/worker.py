@@ -9,15 +9,16 @@ from time import monotonic
 
 from sd_core.ports import Adapter
 from sd_core.runtime.erasure import jobs
+from sd_core.runtime.erasure.own_rules import erase_rules
 from sd_core.runtime.erasure.player import Runner, erase_player
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.compaction import compact, empty_log
 from sd_core.runtime.store.database import is_store_fault
 from sd_core.runtime.store.erasures import (
-    Compact,
     EraseChats,
     EraseHistory,
     ErasePlayer,
+    EraseRules,
     EraseTraces,
     EraseVeterans,
     Job,
@@ -26,9 +27,9 @@ from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.logs import log_fault
 
 QUICK_TO_COMPACT = 8 * 2**20
-"""Bytes. A larger file is compacted only when the games are quiet, and gives way to them."""
-QUIET = 60.0
-_BETWEEN_LARGE_COMPACTIONS = 86_400
+"""Bytes. The games would wait for a larger file, so that is compacted at the next start."""
+_UNCOMPACTED = "uncompacted"
+"""The key, under no platform, that is set from an erasure until the next compaction."""
 _TURN, _POLL, _RETRY = 0.05, 0.2, 5
 
 log = logging.getLogger(__name__)
@@ -40,15 +41,28 @@ class ErasureWorker:
         self._store, self._runner = store, runner
         self._failed: set[int] = set()
         """These are tried again at the next start."""
-        self._woken, self._rests_until = asyncio.Event(), 0.0
+        self._woken = asyncio.Event()
 
     def finish(self) -> None:
         """For a process that nobody else waits for."""
         while ready := self._ready():
             for _ in self._do(*ready):
                 pass
-        if self._is_left(Compact):
-            self._compacted(compact(self._store.sql.path))
+        self.compact()
+
+    def compact(self) -> bool:
+        """Rewrites the file if something was erased from it. False if that is still to do."""
+        store = self._store
+        if not store.recall("", _UNCOMPACTED):
+            return True
+        try:
+            if is_done := compact(store.sql.path):
+                with store.transaction(durable=False):
+                    store.remember("", {_UNCOMPACTED: None})
+        except sqlite3.OperationalError as error:
+            log.warning("What was erased is zeroed, but the file cannot be compacted: %s", error)
+            return False
+        return is_done
 
     def wake(self) -> None:
         if self._store.erasures.added:
@@ -61,12 +75,14 @@ class ErasureWorker:
             self._woken.clear()
             try:
                 await self._take_turns(adapters, settled)
-                pause = await self._clean_the_file()
+                pause = None if self._clean_the_file() else _RETRY
             except sqlite3.OperationalError as error:
                 log.warning("An erasure must wait for the disk: %s", error)
                 pause = _RETRY
+            pending = self._store.erasures.pending()
+            awaits_a_reply = any(isinstance(job, EraseChats) for _, job in pending)
             with suppress(TimeoutError):
-                async with asyncio.timeout(_POLL if self._is_left(EraseChats) else pause):
+                async with asyncio.timeout(_POLL if awaits_a_reply else pause):
                     await self._woken.wait()
 
     async def _take_turns(
@@ -85,47 +101,19 @@ class ErasureWorker:
 
     async def _tell_adapters(self, adapters: Mapping[str, Adapter], job: EraseChats) -> None:
         for account in job.accounts:
-            if (adapter := adapters.get(platform_of(account))) and not self._store.people.known(
-                account
-            ):
+            adapter = adapters.get(platform_of(account))
+            if adapter and not self._store.people.known(account):
                 try:
                     await adapter.forget(account)
                 except Exception as error:
                     log_fault("An adapter failed to forget a person", error)
 
-    async def _clean_the_file(self) -> float | None:
-        """Returns the seconds until it must be tried again."""
-        sql = self._store.sql
-        if not self._is_left(Compact):
-            return None
-        is_log_empty = empty_log(sql.path)
-        if sql.path.stat().st_size < QUICK_TO_COMPACT:
-            return None if self._compacted(compact(sql.path)) else _RETRY
-        if is_log_empty and (rest := self._rests_until - monotonic()) > 0:
-            return rest
-        if sql.wanted.is_set() or not is_log_empty:
-            sql.wanted.clear()
-            return QUIET
-        try:
-            is_done = await asyncio.to_thread(compact, sql.path, sql.wanted.is_set)
-        except sqlite3.OperationalError as error:
-            log.warning("What was erased is zeroed, but the file cannot be compacted: %s", error)
-            return None
-        except asyncio.CancelledError:
-            sql.wanted.set()
-            raise
-        if is_done:
-            self._rests_until = monotonic() + _BETWEEN_LARGE_COMPACTIONS
-        return None if self._compacted(is_done and not sql.wanted.is_set()) else QUIET
-
-    def _compacted(self, is_done: bool) -> bool:
-        if is_done:
-            with self._store.transaction(durable=False):
-                self._store.erasures.compacted()
-        return is_done
-
-    def _is_left(self, kind: type[Job]) -> bool:
-        return any(isinstance(job, kind) for _, job in self._store.erasures.pending())
+    def _clean_the_file(self) -> bool:
+        """False if it must be tried again."""
+        if not self._store.recall("", _UNCOMPACTED):
+            return True
+        path = self._store.sql.path
+        return empty_log(path) and (path.stat().st_size >= QUICK_TO_COMPACT or self.compact())
 
     def _ready(self) -> tuple[int, Job] | None:
         pending = self._store.erasures.pending()
@@ -135,10 +123,10 @@ class ErasureWorker:
 
     def _may_run(self, job: Job) -> bool:
         store = self._store
-        if isinstance(job, ErasePlayer | EraseChats) and not self._runner:
+        if isinstance(job, ErasePlayer | EraseRules | EraseChats) and not self._runner:
             return False
         if not isinstance(job, EraseChats):
-            return not isinstance(job, Compact)
+            return not isinstance(job, EraseHistory) or job.not_before < store.clock.now()
         is_waiting = any(
             store.outbox.count(a) and not store.rooms.is_closed(a) for a in job.accounts
         )
@@ -150,8 +138,10 @@ class ErasureWorker:
             match job:
                 case ErasePlayer() if self._runner:
                     yield from erase_player(store, self._runner, job)
+                case EraseRules() if self._runner:
+                    yield from erase_rules(store, self._runner.registry, job)
                 case EraseHistory():
-                    yield from jobs.erase_history(store, job)
+                    yield from jobs.erase_history(store, job.campaign, number)
                 case EraseVeterans():
                     yield from jobs.erase_veterans(store, job)
                 case EraseTraces():
@@ -165,4 +155,5 @@ class ErasureWorker:
             log_fault("An erasure failed, and is tried again at the next start", error)
             return
         with store.transaction(durable=False):
-            store.erasures.finish(number)
+            store.erasures.remove(number)
+            store.remember("", {_UNCOMPACTED: "yes"})

@@ -1,22 +1,21 @@
-"""Rewrites the file and empties its log, so that no copy of an erased row is left in either."""
+"""Rewrites the file and empties its log, so that no copy of an erased row is left in either.
+
+SQLite zeroes what it deletes. But about one row in some thousands has been moved within its page
+before, and has left a fragment in the page's unused space. Only a rewrite removes that.
+"""
 
 import sqlite3
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-_CHECK_EVERY = 10_000
-"""Of SQLite's instructions."""
 
-
-def compact(path: Path, must_stop: Callable[[], bool] = bool) -> bool:
-    """False if it had to give way to someone else. It opens its own connection, for any thread."""
+def compact(path: Path) -> bool:
+    """False if another process is in the way."""
     with closing(sqlite3.connect(path, isolation_level=None, timeout=0)) as connection:
-        connection.set_progress_handler(must_stop, _CHECK_EVERY)
         try:
             connection.execute("VACUUM")
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorname not in ("SQLITE_BUSY", "SQLITE_INTERRUPT"):
+            if error.sqlite_errorname != "SQLITE_BUSY":
                 raise
             return False
     return empty_log(path)

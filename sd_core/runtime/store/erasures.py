@@ -24,10 +24,19 @@ class ErasePlayer(_Job):
     """Those of their survivors who bear one of the names."""
 
 
+class EraseRules(_Job):
+    """The rules and decks that one person added in the chat, and all that those have said."""
+
+    accounts: list[str]
+    seats: dict[str, int]
+    """Their id among the players, by campaign."""
+
+
 class EraseHistory(_Job):
+    """That of a campaign which is forgotten, or whose import has not been finished."""
+
     campaign: str
-    last: int
-    """The id of its last entry. An import may bring the campaign back meanwhile."""
+    not_before: float = 0
 
 
 class EraseVeterans(_Job):
@@ -55,11 +64,7 @@ class EraseChats(_Job):
     at_latest: float
 
 
-class Compact(_Job):
-    """SQLite zeroes what it deletes, but a row that it once moved may have left a copy behind."""
-
-
-Job: TypeAlias = ErasePlayer | EraseHistory | EraseVeterans | EraseTraces | EraseChats | Compact
+Job: TypeAlias = ErasePlayer | EraseRules | EraseHistory | EraseVeterans | EraseTraces | EraseChats
 _read = msgspec.json.Decoder(Job).decode
 
 
@@ -71,9 +76,11 @@ class Erasures:
         self.added = False
         """Set with each new job, for the host to wake its worker."""
 
-    def add(self, job: Job) -> None:
+    def add(self, job: Job) -> int:
+        """Returns its number."""
         self.added = True
-        self._sql("INSERT INTO erasures VALUES (NULL, ?)", msgspec.json.encode(job))
+        row = self._sql("INSERT INTO erasures VALUES (NULL, ?)", msgspec.json.encode(job))
+        return row.lastrowid or 0
 
     def trace(self, key: str, pattern: str = "") -> None:
         offer, message = self._sql(
@@ -85,11 +92,8 @@ class Erasures:
         rows = self._sql("SELECT number, job FROM erasures ORDER BY number").fetchall()
         return [(n, job) for n, row in rows if (job := read_or_skip(_read, row, "erasures", n))]
 
-    def finish(self, number: int) -> None:
-        """All that has been erased calls for one compaction."""
-        self._sql("DELETE FROM erasures WHERE number = ?", number)
-        self.compacted()
-        self._sql("INSERT INTO erasures VALUES (NULL, ?)", msgspec.json.encode(Compact()))
+    def has(self, number: int) -> bool:
+        return bool(self._sql.one("SELECT 1 FROM erasures WHERE number = ?", number))
 
-    def compacted(self) -> None:
-        self._sql("DELETE FROM erasures WHERE job = ?", msgspec.json.encode(Compact()))
+    def remove(self, number: int) -> None:
+        self._sql("DELETE FROM erasures WHERE number = ?", number)

@@ -1,5 +1,6 @@
 import json
 import re
+import sqlite3
 from base64 import b64decode, b64encode
 from contextlib import closing
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 from tinydb import TinyDB, where
 
-from sd_core.runtime.admin import exports
+from sd_core.runtime.admin import exports, transfer
 from sd_core.runtime.store.migrations import FORMAT
 from sd_core.testing import Table
 
@@ -82,6 +83,67 @@ def test_an_import_overwrites_nothing(admin, exported, played):
     assert played.campaign.supplies == 9
 
 
+def entries_in(folder):
+    with closing(sqlite3.connect(f"{folder}/games.sqlite3")) as sql:
+        return sql.execute("SELECT count(*) FROM history").fetchone()[0]
+
+
+@pytest.fixture
+def between_turns(monkeypatch):
+    """Each entry is a turn of its own. Returns a function that sets what happens after each."""
+    monkeypatch.setattr(transfer, "_ENTRIES_AT_ONCE", 1)
+    monkeypatch.setattr(transfer, "_TURN", 0)
+    return lambda act: monkeypatch.setattr(transfer, "sleep", lambda _: act())
+
+
+def test_other_tables_play_on_during_an_import(admin, exported, between_turns):
+    with closing(Table(Path("new"))) as table:
+        table.begin(supplies=0, ann="fast June")
+        between_turns(lambda: table.say("zed", "/fix supplies +1"))
+        admin.ok("import", FILE, "--data", "new")
+        assert table.campaign.supplies >= len(exported["history"])
+
+
+@pytest.mark.parametrize("is_repeated", [False, True])
+def test_an_import_that_is_killed_leaves_nothing_behind(
+    admin, exported, between_turns, monkeypatch, is_repeated
+):
+    def killed():
+        monkeypatch.setattr(transfer, "erase_history", lambda *_: ())
+        raise KeyboardInterrupt
+
+    sweep = transfer.erase_history
+    between_turns(killed)
+    assert admin.run("import", FILE, "--data", "new").status
+    assert (entries_in("new"), admin.ok("campaigns", "--json", "--data", "new")) == (1, "[]\n")
+    if is_repeated:
+        monkeypatch.setattr(transfer, "erase_history", sweep)
+        between_turns(lambda: None)
+        admin.ok("import", FILE, "--data", "new")
+    with closing(Table(Path("new"))) as table:
+        table.restart("2d")
+    assert entries_in("new") == (len(exported["history"]) if is_repeated else 0)
+
+
+def test_control_characters_do_not_come_in(admin, exported, campaign):
+    text = json.dumps(exported).replace("Nadia", r"Na\u001b\u0000dia").replace("tower", r"\u009b")
+    FILE.write_text(text)
+    admin.ok("import", FILE, "--data", "new")
+    book = admin.ok("story", campaign, "--format", "md", "--data", "new")
+    assert "Nadia" in book
+    assert book.replace("\n", "").isprintable()
+
+
+def test_the_next_to_join_does_not_get_the_words_of_an_undone_player(admin, exported):
+    exported["history"]["1"]["entry"] |= {"void": True, "actor": 4}
+    FILE.write_text(json.dumps(exported))
+    [link] = re.findall(r"/link \S+-\S+", admin.ok("import", FILE, "--data", "new"))
+    with closing(Table(Path("new"))) as table:
+        table.say("zed", link)
+        table.say("cat", "/join clever June")
+        assert table.campaign.survivors[-1].player == 5
+
+
 def test_rules_that_are_not_installed_are_named(admin, exported):
     exported["campaign"]["1"]["rules"].append("medics")
     FILE.write_text(json.dumps(exported))
@@ -148,6 +210,7 @@ def test_a_slot_that_its_plugin_cannot_read_is_refused(admin, exported):
     FILE.write_text(json.dumps(exported))
     assert "newer version of its plugin" in admin.fails("import", FILE, "--data", "new")
     assert admin.ok("campaigns", "--json", "--data", "new") == "[]\n"
+    assert entries_in("new") == 0
 
 
 @pytest.mark.parametrize(

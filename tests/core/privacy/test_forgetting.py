@@ -173,14 +173,17 @@ async def test_the_running_bot_forgets_a_person_once_it_has_told_them(bridged, r
     assert "You are forgotten" in red.texts("ann")[-1]
 
 
-async def test_a_large_file_is_compacted_once_the_games_are_quiet(bridged, red, monkeypatch):
+async def test_a_large_file_is_zeroed_at_once_and_compacted_at_the_next_start(
+    bridged, red, monkeypatch
+):
     monkeypatch.setattr(worker, "QUICK_TO_COMPACT", 0)
-    monkeypatch.setattr(worker, "QUIET", 0.05)
     await red.ask("ann", "/say " + "quokka " * 2000)
     await red.ask("ann", "/strike")
-    await eventually(lambda: not bridged.store.erasures.pending())
-    assert not found_in(bridged.data_dir, "quokka")
-    assert not bridged.store.sql.one("PRAGMA freelist_count") > 2
+    await eventually(lambda: not found_in(bridged.data_dir, "quokka"))
+    assert bridged.store.sql.one("PRAGMA freelist_count") > 2
+    await bridged.stop()
+    await bridged.start()
+    assert bridged.store.sql.one("PRAGMA freelist_count") <= 2
 
 
 def test_forgetting_a_campaign_touches_nothing_of_another(admin):
