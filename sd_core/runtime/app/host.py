@@ -78,6 +78,7 @@ class Host:
             self.referee = Referee(store, StepRunner(store, config.games, self._dice))
             self._results = Results(store, config.registry)
             self._erasures = ErasureWorker(store, self.referee.runner)
+            self._erasures.compact()
             await self._start_monitoring(stack)
             await until_written(self.referee.start)
             try:
@@ -104,15 +105,17 @@ class Host:
         self.health.keep_rules(fresh.registry.installed)
         warnings = [*fresh.faults, *fresh.operator_faults, *self._reconfigure_adapters(fresh)]
         warnings += affected_campaigns(fresh.registry, fresh.skipped, self.referee.store)
+        notices = []
         for operator in sorted(removed):
-            warnings.append(notice := f"{operator} is no longer in operators.")
+            log.warning("%s is no longer in operators.", operator)
+            notices.append(notice := phrase("operator.removed", operator=operator))
             self._alerts.tell(lines(phrase("operator.reloaded"), notice), {operator} - {asked_by})
         _warn(warnings)
         if keys := list(needing_restart(self._config, fresh)):
             log.warning("These changes need a restart: %s.", ", ".join(keys))
         log.info("The rules are reloaded.")
         waiting = phrase("operator.needs_restart", keys=listed(keys)) if keys else ""
-        return lines(phrase("operator.reloaded"), waiting, *warnings)
+        return lines(phrase("operator.reloaded"), waiting, *warnings, *notices)
 
     def _reconfigure_adapters(self, fresh: Config) -> list[str]:
         """Returns a line about each key that an adapter could not apply."""
