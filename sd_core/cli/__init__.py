@@ -5,7 +5,6 @@ from importlib import import_module
 
 import click
 
-from sd_core.cli.explaining import explain
 from sd_core.config.problem import Problem
 
 _COMMANDS = (
@@ -46,6 +45,12 @@ def cli() -> None:
 def main() -> None:
     try:
         cli()
+    except ImportError as error:
+        click.echo(f"{error}. Install shotgun-diaries again.", err=True)
+        sys.exit(1)
     except Exception as error:
+        # Like a command, it needs packages that may be missing.
+        from sd_core.cli.explaining import explain  # noqa: PLC0415
+
         click.echo(explain(error), err=True)
         sys.exit(error.status if isinstance(error, Problem) else 1)

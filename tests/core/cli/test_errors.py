@@ -1,9 +1,11 @@
 """No command shows a traceback, whatever stops it."""
 
 import os
+import re
 import signal
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -55,6 +57,12 @@ def test_a_fault_of_our_own_is_one_line_that_quotes_nobody(admin, played, monkey
     assert (ran.status, ran.err.count("\n")) == (1, 1)
     assert "KeyError at cli/test_errors.py" in ran.err
     assert "words" not in ran.err
+
+
+def test_a_missing_package_is_named_before_any_game_needs_it(admin):
+    without_pillow = "import sys; sys.modules['PIL'] = None; from sd_core.cli import main; main()"
+    ran = subprocess.run([sys.executable, "-c", without_pillow, "check"], capture_output=True)
+    assert re.fullmatch(rb".*PIL.*Install shotgun-diaries again\.\n", ran.stderr)
 
 
 def test_a_reader_that_has_gone_is_no_error_to_report(played):
