@@ -19,50 +19,41 @@ from sd_core.runtime.store.outbox import read_waiting
 from sd_core.runtime.store.pictures import id_of
 from sd_core.runtime.store.waiting import WaitingCommand
 
-_TYPES = {"TEXT": "'text'", "INTEGER": "'integer'", "REAL": "'real'", "BLOB": "'blob', 'text'"}
+_Row = dict[str, Any]
+_TYPES: dict[str, Any] = {"TEXT": str, "INTEGER": int, "REAL": float, "BLOB": bytes | str}
+_PART_OF_A_CAMPAIGN = ("history", "pictures", "own_rules", "undo_points")
 
 
-def _json(shape: Any) -> Callable[[Any], object]:
+def _json(column: str, shape: Any) -> Callable[[_Row], object]:
     read = msgspec.json.Decoder(shape).decode
-    return lambda row: row[0] is None or read(row[0])
+    return lambda row: row[column] is None or read(row[column])
 
 
-def _as_texts(row: Iterable[bytes | None]) -> list[str]:
-    return [value.decode() for value in row if value]
-
-
-def _require_whole(row: tuple[str, bytes]) -> None:
-    if id_of(row[1]) != row[0]:
+def _require_whole(row: _Row) -> None:
+    if id_of(row["content"]) != row["id"]:
         raise ValueError("its bytes have changed")
 
 
-_CONTENTS: dict[str, tuple[str, Callable[[Any], object]]] = {
-    "campaigns": ("id, document", lambda row: tables.decode_sound(*row)),
-    "history": ("entry", _json(Entry)),
-    "undo_points": ("campaign, point", lambda row: read_whole_point(*row)),
-    "pictures": ("id, CAST(content AS BLOB)", _require_whole),
-    "own_rules": ("id, CAST(content AS BLOB)", _require_whole),
-    "rooms": ("rules", _json(list[str])),
-    "offers": ("offer", _json(StoredOffer)),
-    "outbox": ("id, letter, seal, part, rank", read_waiting),
-    "messages": ("copy", _json(Copy)),
-    "held": ("input", _json(Message | Press)),
-    "waiting": ("command", _json(WaitingCommand)),
-    "erasures": ("job", _json(Job)),
+_READERS: dict[str, Callable[[_Row], object]] = {
+    "campaigns": lambda row: tables.decode_sound(row["id"], row["document"]),
+    "history": _json("entry", Entry),
+    "undo_points": lambda row: read_whole_point(row["campaign"], row["point"]),
+    "pictures": _require_whole,
+    "own_rules": _require_whole,
+    "rooms": _json("rules", list[str]),
+    "offers": _json("offer", StoredOffer),
+    "outbox": lambda row: read_waiting([row[c] for c in ("id", "letter", "seal", "part", "rank")]),
+    "messages": _json("copy", Copy),
+    "held": _json("input", Message | Press),
+    "waiting": _json("command", WaitingCommand),
+    "erasures": _json("job", Job),
 }
-"""The columns that hold more than a plain value, and how the bot reads them."""
-_CAMPAIGN_COLUMN = {
-    "campaigns": "id",
-    "history": "campaign",
-    "pictures": "campaign",
-    "own_rules": "campaign",
-    "undo_points": "campaign",
-}
+"""How the bot reads the rows that hold more than plain values."""
 
 
 class DamagedRow(NamedTuple):
     table: str
-    key: str
+    key: tuple[object, ...]
     campaign: str
     """Empty unless the row is part of a campaign or of its past."""
 
@@ -71,17 +62,28 @@ def damaged_rows(sql: Database) -> Iterator[DamagedRow]:
     query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
     for table in sql.column(query):
         columns = sql("SELECT name, type, pk FROM pragma_table_info(?)", table).fetchall()
-        key = " || ' ' || ".join(f'"{name}"' for name, _, in_key in columns if in_key) or "rowid"
-        well_typed = " AND ".join(
-            f"typeof(\"{name}\") IN ({_TYPES[kind]}, 'null')" for name, kind, _ in columns
-        )
-        as_bytes = ", ".join(f'CAST("{name}" AS BLOB)' for name, _, _ in columns)
-        contents, read = _CONTENTS.get(table, (as_bytes, _as_texts))
-        owner = _CAMPAIGN_COLUMN.get(table, "''")
-        rows = sql(f"SELECT {key}, {owner}, {well_typed}, {contents} FROM {table}")
-        for name, campaign, is_well_typed, *values in rows:
-            if not (is_well_typed and _can_read(read, values)):
-                yield DamagedRow(table, str(name), str(campaign))
+        names = [name for name, _, _ in columns]
+        types = [_TYPES[kind] | None for _, kind, _ in columns]
+        for values in sql.with_damaged_rows(f"SELECT * FROM {table}"):
+            row = dict(zip(names, values, strict=True))
+            if not (all(map(isinstance, values, types)) and _can_read(table, row)):
+                key = tuple(row[name] for name, _, is_in_key in columns if is_in_key)
+                yield DamagedRow(table, key, _campaign_of(table, row))
+
+
+def _can_read(table: str, row: _Row) -> bool:
+    try:
+        _READERS.get(table, bool)(row)
+    except UNREADABLE:
+        return False
+    return True
+
+
+def _campaign_of(table: str, row: _Row) -> str:
+    if table != "campaigns" and table not in _PART_OF_A_CAMPAIGN:
+        return ""
+    campaign = row["id" if table == "campaigns" else "campaign"]
+    return campaign if isinstance(campaign, str) else "?"
 
 
 def describe(rows: Iterable[DamagedRow]) -> Iterator[str]:
@@ -99,11 +101,3 @@ def describe(rows: Iterable[DamagedRow]) -> Iterator[str]:
                 f"In the table {table}, {count} {'row' if count == 1 else 'rows'}{whose} cannot "
                 "be read. The bot skips damaged rows. To get them back, restore a backup."
             )
-
-
-def _can_read(read: Callable[[Any], object], values: list[Any]) -> bool:
-    try:
-        read(values)
-    except UNREADABLE:
-        return False
-    return True

@@ -33,7 +33,7 @@ class Campaigns(Table):
 
     def load(self, campaign: str) -> StoredCampaign | None:
         """The row is read every time, so the caller may change the campaign."""
-        query = "SELECT document, steps, due FROM campaigns WHERE id = ?"
+        query = "SELECT CAST(document AS BLOB), steps, due FROM campaigns WHERE id = ?"
         if not (row := self._sql(query, campaign).fetchone()):
             return None
         document, steps, due = row

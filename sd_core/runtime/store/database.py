@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Event
 from traceback import walk_tb
 from typing import Any, cast
 
 from sd_core.config.problem import Problem
+from sd_core.runtime.store.damage import SoundRows, read_text
 from sd_core.runtime.store.migrations import FORMAT, migrate_copy, migrate_file
 
 FILE_NAME = "games.sqlite3"
@@ -31,8 +31,6 @@ class Database:
         """
         self.path = opened = folder / FILE_NAME
         self.copy: TemporaryDirectory[str] | None = None
-        self.wanted = Event()
-        """Set whenever a transaction begins, so that a compaction can give way."""
         self.refusal = ""
         """Why the disk refuses writes, from a failed write until the next that succeeds."""
         self.on_refusal: Callable[[], None] = lambda: None
@@ -53,8 +51,7 @@ class Database:
                 opened = Path(self.copy.name, FILE_NAME)
                 migrate_copy(self.path, opened, found)
             self._connection = sqlite3.connect(opened, isolation_level=None, timeout=5)
-            # A damaged byte would raise as a full disk does. As \xff it is kept, and is not JSON.
-            self._connection.text_factory = lambda text: text.decode(errors="backslashreplace")
+            self._connection.text_factory = read_text
             self._connection.execute("PRAGMA secure_delete = ON")
             if fresh:
                 self._create()
@@ -73,7 +70,12 @@ class Database:
         )
 
     def __call__(self, statement: str, *values: object) -> sqlite3.Cursor:
-        return self._connection.execute(statement, values)
+        rows = SoundRows(self._connection)
+        rows.statement = statement
+        return rows.execute(statement, values)
+
+    def with_damaged_rows(self, statement: str) -> sqlite3.Cursor:
+        return self._connection.execute(statement)
 
     def one(self, statement: str, *values: object) -> Any:
         """The first column of the first row, or None."""
@@ -90,7 +92,6 @@ class Database:
     @contextmanager
     def transaction(self, *, durable: bool = True) -> Iterator[None]:
         """One that is not `durable` survives a kill, but perhaps not a power cut."""
-        self.wanted.set()
         self(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         changes = self._connection.total_changes
         try:

@@ -144,9 +144,9 @@ class History(Table):
         self._sql("DELETE FROM undo_points WHERE campaign = ? AND number >= ?", campaign, step)
 
     def _newest_points(self, campaign: str) -> Iterator[UndoPoint | None]:
-        query = "SELECT number, point FROM undo_points WHERE campaign = ? ORDER BY number DESC"
+        query = "SELECT number, CAST(point AS BLOB) FROM undo_points WHERE campaign = ?"
         read = partial(read_whole_point, campaign)
-        for number, point in self._sql(query, campaign).fetchall():
+        for number, point in self._sql(f"{query} ORDER BY number DESC", campaign).fetchall():
             yield read_or_skip(read, point, "undo_points", f"{campaign} {number}")
 
     def keep(self, campaign: str, point: UndoPoint) -> None:

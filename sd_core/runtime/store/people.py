@@ -11,24 +11,22 @@ class People(Table):
 
     def meet(self, account: Account, *, keep: bool = True) -> Person:
         """Says who is behind an account. Without `keep`, one that is not known is not stored."""
-        row = self._sql(
-            "SELECT name, handle, home FROM accounts WHERE id = ?", account.id
-        ).fetchone()
-        if account.handle and (not row or row[1] != account.handle):
+        now = account.id, account.name, account.handle
+        query = "SELECT home, name = ?2 AND handle = ?3 COLLATE BINARY FROM accounts WHERE id = ?1"
+        home, is_current = self._sql(query, *now).fetchone() or (None, False)
+        if account.handle and not is_current:
             self._sql(
                 "UPDATE accounts SET handle = '' WHERE handle = ? AND id LIKE ? || ':%'",
                 account.handle,
                 platform_of(account.id),
             )
-        if row[:2] != (account.name, account.handle) if row else keep:
+        if (home or keep) and not is_current:
             self._sql(
                 "INSERT INTO accounts VALUES (?1, ?2, ?3, ?1, NULL, NULL)"
                 " ON CONFLICT DO UPDATE SET name = ?2, handle = ?3",
-                account.id,
-                account.name,
-                account.handle,
+                *now,
             )
-        return Person(row[2] if row else account.id, account.name, account.handle)
+        return Person(home or account.id, account.name, account.handle)
 
     def known(self, account: str) -> Person | None:
         row = self._sql("SELECT home, name, handle FROM accounts WHERE id = ?", account).fetchone()

@@ -23,16 +23,10 @@ class Rooms(Table):
 
     def campaign_in(self, room: Room) -> str | None:
         """Also notes what the room is now called."""
-        row = self._sql(
-            "SELECT campaign, name, encrypted FROM rooms WHERE id = ?", room.id
-        ).fetchone()
-        if row and row[1:] != (room.name, room.encrypted):
-            self._sql(
-                "UPDATE rooms SET name = ?, encrypted = ? WHERE id = ?",
-                room.name,
-                room.encrypted,
-                room.id,
-            )
+        now = room.name, room.encrypted, room.id
+        query = "SELECT campaign, name = ? AND encrypted = ? FROM rooms WHERE id = ?"
+        if (row := self._sql(query, *now).fetchone()) and not row[1]:
+            self._sql("UPDATE rooms SET name = ?, encrypted = ? WHERE id = ?", *now)
         return row[0] if row else None
 
     def campaigns_under(self, room: str) -> list[str]:

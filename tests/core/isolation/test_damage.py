@@ -87,6 +87,17 @@ def test_a_damaged_byte_in_a_plain_value_is_found_and_is_no_full_disk(admin, gam
     assert "1d8" in game.say("ann", "/roll d8").text
 
 
+@pytest.mark.parametrize(
+    ("table", "column"), [("accounts", "name"), ("rooms", "name"), ("campaigns", "title")]
+)
+def test_a_damaged_name_is_never_shown_and_costs_no_game(admin, game, caplog, table, column):
+    spoil(f"UPDATE {table} SET {column} = CAST('quokka' || x'ff' AS TEXT)")
+    assert "quokka" not in admin.ok("campaigns")
+    assert table == "accounts" or f"of {table} is damaged" in caplog.text
+    game.forgiving = False
+    assert "was 7" in game.say("zed", "/fix supplies 8").text
+
+
 async def test_a_damaged_letter_does_not_block_its_room(admin, bridged, red, caplog, monkeypatch):
     monkeypatch.setattr(damage, "reported", set())
     red.held.add("#table")
@@ -187,6 +198,8 @@ def test_an_import_with_a_bad_slot_in_its_past_is_refused(admin, game):
     [
         (lambda entry: entry["fields"].update(survivor=9), "no survivor 9"),
         (lambda entry: entry["fields"].update(opponent=0), "no survivor 0"),
+        (lambda entry: entry["fields"].update(companions=[9]), "no survivor 9"),
+        (lambda entry: entry.update(void=True, actor=10**9), "no player 1000000000"),
         (lambda entry: entry.update(actor=9), "no player 9"),
         (lambda entry: entry.update(audience={"players": [-1]}), "no player -1"),
     ],
