@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from sd_core.api import Form, Mistake, Variant, hookimpl, load_wording, phrase, written
-from sd_house_rules.actions import command_for
+from sd_house_rules.actions import commands_of, help_key
 from sd_house_rules.explaining import sentences
 from sd_house_rules.form import RuleReader, counters_of
 from sd_house_rules.playing import hooks_for
@@ -83,7 +83,7 @@ def _is_idle(table: object) -> bool:
 
 
 def _variant(reader: RuleReader) -> Variant:
-    rule = reader.rule
+    rule, commands = reader.rule, commands_of(reader.rule)
     return Variant(
         name=rule.name,
         about=written(rule.about) if rule.about else phrase("house.about"),
@@ -92,12 +92,13 @@ def _variant(reader: RuleReader) -> Variant:
         counters=rule.counters,
         types=rule.types,
         gear=rule.gear,
-        commands=[command_for(rule, action) for action in rule.actions],
+        commands=commands,
         explode=rule.explode,
         wording={
+            **{each.help_key: each.name for each in commands},
             **_WORDING,
             **{written(text).key: text for text in rule.texts},
-            **{f"commands.{each.word}": each.about or each.word for each in rule.actions},
+            **{help_key(each.word): each.about or each.word for each in rule.actions},
             **{f"words.counter.{each.name}": each.name for each in rule.counters},
         },
         hooks=hooks_for(rule),

@@ -1,9 +1,13 @@
 """An action is a command, and a choice where it can be taken."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
+
+from msgspec import Struct
 
 from sd_core.api import (
+    Ask,
     Choice,
     Command,
     Refusal,
@@ -12,6 +16,7 @@ from sd_core.api import (
     Survivor,
     Use,
     When,
+    Words,
     brief,
     command,
     phrase,
@@ -24,17 +29,45 @@ _LONGEST_LABEL = 60
 _MOST_CHOICES = 10
 
 
-def command_for(rule: Rule, action: Action) -> Command:
-    aliases = [action.word.replace("_", "-")] if "_" in action.word else []
-
-    @command(action.word, "[NAME]", when=When.SESSION, private=False, aliases=aliases)
-    def take(step: Step, text: str) -> None:
-        _take(step, rule, action, text)
-
-    return take
+def commands_of(rule: Rule) -> list[Command]:
+    """An action of two words extends a command that lists all of its like, in any rule."""
+    words = [action.word for action in rule.actions]
+    firsts = dict.fromkeys(word.partition(" ")[0] for word in words)
+    lists = [_command(word, "", _ListActions(word)) for word in firsts if word not in words]
+    return lists + [_command(a.word, "[NAME]", partial(_take, rule, a)) for a in rule.actions]
 
 
-def _take(step: Step, rule: Rule, action: Action, text: str) -> None:
+def _command(name: str, usage: str, run: Callable[[Step, str], None]) -> Command:
+    aliases = [name.replace("_", "-")] if "_" in name else []
+    return command(name, usage, when=When.SESSION, private=False, aliases=aliases)(run)
+
+
+class _ListActions(Struct, frozen=True):
+    """Two for one word are equal, so the rules that bring them do not clash."""
+
+    word: str
+
+    def __call__(self, step: Step, text: str) -> None:
+        names = dict.fromkeys(each.name for each in step.rules.commands.values())
+        raise Ask(
+            phrase("house.which"),
+            (
+                Choice(_label(step, name), f"/{name}", step.player)
+                for name in names
+                if name.startswith(f"{self.word} ")
+            ),
+        )
+
+
+def help_key(word: str) -> str:
+    return "commands." + word.replace(" ", "_")
+
+
+def _label(step: Step, word: str) -> Words:
+    return brief(step.wording(help_key(word)) or word, _LONGEST_LABEL)
+
+
+def _take(rule: Rule, action: Action, step: Step, text: str) -> None:
     taker, target = _who(step, action, text)
     here, payers = Situation(step, [target]), Situation(step, [taker])
     consequence = action.consequence
@@ -73,14 +106,14 @@ def choices(step: Step, rule: Rule) -> list[Choice]:
     if step.private or taker not in campaign.present() or not taker:
         return []
     offers = (each for action in rule.actions for each in _choices(step, action, taker))
-    return [each for _, each in zip(range(_MOST_CHOICES), offers, strict=False)]
+    return list(islice(offers, _MOST_CHOICES))
 
 
 def _choices(step: Step, action: Action, taker: Survivor) -> Iterator[Choice]:
     consequence, effects = action.consequence, action.consequence.effects
     if not all(price.fits(Situation(step, [taker])) for price in consequence.costs):
         return
-    label = brief(step.wording(f"commands.{action.word}") or action.word, _LONGEST_LABEL)
+    label = _label(step, action.word)
     offer = partial(Choice, command=f"/{action.word}", owner=step.player, use=Use.ONCE)
     for target in [taker, *(step.campaign.companions(taker) if action.others else ())]:
         here = Situation(step, [target])

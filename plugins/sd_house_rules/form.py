@@ -147,13 +147,14 @@ class RuleReader:
         commands = (command for each in installed if not each.source for command in each.commands)
         taken = {word for command in commands for word in (command.name, *command.aliases)}
         for action in self.rule.actions:
-            if action.word in taken:
+            if (word := action.word.partition(" ")[0]) in taken:
                 where = f"{self._where}.{action.consequence.key}"
-                raise Mistake("mistake.command_taken", where, command=action.word)
+                raise Mistake("mistake.command_taken", where, command=word)
 
     def _named(self, tables: Table, shape: type[T], part: str) -> Iterator[tuple[str, T]]:
         where = f"{self._where}.{part}"
-        for word, table in Form.by_word(tables, where, most=MOST_OF_A_PART).items():
+        named = Form.by_word(tables, where, most=MOST_OF_A_PART, spaces=shape is _Action)
+        for word, table in named.items():
             yield word, read_section(table, shape, f"{where}.{word}")
 
     def _listed(
@@ -191,9 +192,9 @@ class RuleReader:
         overrides = read.hits_on == 6 or "gear" in map(Form.word, read.condition)
         return DiceModifier(key, condition, read.dice, read.hits_on, overrides)
 
-    def _action(self, word: str, read: _Action) -> Action:
-        key, command = f"actions.{word}", word.replace("-", "_")
-        if not re.fullmatch(r"\w{1,32}", command):
+    def _action(self, name: str, read: _Action) -> Action:
+        key, command = f"actions.{name}", name.replace("-", "_")
+        if not re.fullmatch(r"\w{1,32}( \w{1,32})?", command):
             raise Mistake("mistake.action_name", f"{self._where}.{key}")
         about = " ".join(read.about.split())
         return Action(command, about, read.others, self._consequence(key, read))

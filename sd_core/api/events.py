@@ -192,6 +192,8 @@ class RiskTaken(Event, frozen=True, kw_only=True):
     """The supplies that were spent."""
     companions: tuple[int, ...] | None = None
     """Who was present in the survivor's group. Entries of release 1 do not say."""
+    counters: dict[str, int] = {}
+    """The party's and the survivor's as they were stored, before any cost."""
 
 
 class RiskRevised(Event, frozen=True):

@@ -29,6 +29,8 @@ class Plan(Struct, frozen=True):
     party: int
     story: str = ""
     """The only one to play."""
+    settings: tuple[tuple[str, int | str | None], ...] = ()
+    """As `/set` has stored them."""
 
 
 class Record(Struct, kw_only=True):
@@ -130,6 +132,7 @@ def _play(registry: Registry, table: BareTable, plan: Plan, seed: int, record: R
     director = directing_rule(registry)
     own_commands = {command.name for command in director.commands}
     table.say(people[0], "/new")
+    table.campaign.settings |= plan.settings
     table.say(people[0], f"/rules on {director.name}")
     for person, kind in zip(people, _types(registry, plan, random), strict=True):
         table.say(person, f"/join {kind} {person.name.title()}")

@@ -26,7 +26,8 @@ def trial(shared: Registry, campaign: Campaign, text_of: TextOf, name: str) -> W
     others = [n for n in rules if n != name and name not in known.installed[n].requires]
     # The simulated campaigns have no rules of their own, so for them these are installed.
     plans = [
-        Plan(tuple(each), "careful", _PARTY) for each in (dict.fromkeys([*rules, name]), others)
+        Plan(tuple(each), "careful", _PARTY, settings=tuple(campaign.settings.items()))
+        for each in (dict.fromkeys([*rules, name]), others)
     ]
     own = [shared.of(replace(campaign, rules=list(p.rules)), text_of).including(()) for p in plans]
     played = side_by_side(partial(_play, own[0], plans[0]), partial(_play, own[1], plans[1]))

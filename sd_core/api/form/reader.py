@@ -138,14 +138,17 @@ class Form:
         return Range(least, most)
 
     @classmethod
-    def by_word(cls, table: object, where: str, *, most: int | None = None) -> dict[str, object]:
-        """A table whose keys are words that players will type."""
+    def by_word(
+        cls, table: object, where: str, *, most: int | None = None, spaces: bool = False
+    ) -> dict[str, object]:
+        """A table whose keys are words that players will type, or with `spaces` several words."""
         declared = read_section(table, dict[str, object], where)
         if most and len(declared) > most:
             raise Mistake("mistake.too_many", where, count=len(declared), most=most)
         words: dict[str, object] = {}
         for typed, value in declared.items():
-            if not _WORD.fullmatch(word := cls.word(typed)):
+            word = cls.word(typed)
+            if not _WORD.fullmatch(word.replace(" ", "-") if spaces else word):
                 raise Mistake("mistake.not_a_word", where, key=typed[:_LONGEST], most=40)
             if word in words:
                 raise Mistake("mistake.twice", where, key=word)

@@ -1,8 +1,10 @@
 """Checks a rule's declaration when it is loaded. Each fault is a `ValueError`."""
 
+import sys
 from collections.abc import Iterable
+from typing import Any
 
-from sd_core.api import API_VERSION, Variant
+from sd_core.api import API_VERSION, Slot, Variant
 from sd_core.api.model import CLOCK_TIMER
 from sd_core.engine.installed.managers import manager_for
 from sd_core.engine.installed.registry import WORDING
@@ -24,6 +26,20 @@ def validate(variant: Variant, others: Iterable[Variant]) -> None:
             raise ValueError(f'nobody could type "{word}": declare it as "{bare(word)}"')
     manager_for(variant.hooks)
     _validate_wording(variant, others)
+
+
+def require_own_slots(package: str, earlier: Iterable[str]) -> None:
+    """Two slots of one name would read each other's data. Each package must have been imported."""
+    own = _slots_in(package)
+    for other in earlier:
+        for name, slot in _slots_in(other).items():
+            if own.get(name, slot) is not slot:
+                raise ValueError(f'its slot "{name}" has the name of one in {other}. Rename it')
+
+
+def _slots_in(package: str) -> dict[str, Slot[Any]]:
+    modules = [each for name, each in sys.modules.items() if name.partition(".")[0] == package]
+    return {v.name: v for each in modules for v in vars(each).values() if type(v) is Slot}
 
 
 def _validate_wording(variant: Variant, others: Iterable[Variant]) -> None:

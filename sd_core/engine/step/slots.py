@@ -26,6 +26,8 @@ class OpenSlots(Struct):
         if slot.name not in self.opened:
             value = read_slot(slot, campaign.slots.get(slot.name))
             self.opened[slot.name] = _Opened(slot, value, msgspec.json.encode(value))
+        if self.opened[slot.name].slot.shape is not slot.shape:
+            raise ValueError(f"two slots are named {slot.name}")
         return cast(T, self.opened[slot.name].value)
 
     def write_to(self, campaign: Campaign) -> None:

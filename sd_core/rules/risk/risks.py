@@ -121,6 +121,7 @@ def resolve(
         opponent=pool.contest.opponent.id if pool.contest.opponent else None,
         against=against,
         cost=pool.total_cost if faces else 0,
+        counters=step.campaign.counters | survivor.counters,
         companions=tuple(each.id for each in step.campaign.companions(survivor)),
     )
     report = _report(step, risk, pool, event)

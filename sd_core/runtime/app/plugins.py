@@ -12,7 +12,7 @@ import pluggy
 
 from sd_core.api import Variant
 from sd_core.engine.installed.managers import hook_functions, manager_for
-from sd_core.engine.installed.validation import validate
+from sd_core.engine.installed.validation import require_own_slots, validate
 from sd_core.languages.folders import Folder
 from sd_core.ports import Platform, Problem, Terminal, hooks
 
@@ -56,6 +56,9 @@ def load_variants(
                 declared = unconfigured(point)
                 raise ValueError(f'"{name}" is a key of the bot\'s own configuration')
             declared = _declared_by(point.load(), sections.get(name, {}), folder)
+            if _is_foreign(point):
+                packages = (points[each].module.partition(".")[0] for each, _ in loaded)
+                require_own_slots(point.module.partition(".")[0], {"sd_core", *packages})
             earlier = [*always, *(variant for _, variant in loaded)]
             for index, variant in enumerate(declared):
                 validate(variant, [*earlier, *declared[:index]])

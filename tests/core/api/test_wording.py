@@ -68,7 +68,7 @@ def test_no_phrase_is_unused(path):
     ] == []
 
 
-HOUSE_ACTIONS = ("rearm", "bandage", "refuel")
+HOUSE_ACTIONS = ("unpack ammo", "unpack bandage", "unpack fuel")
 
 
 def test_every_command_modifier_and_setting_is_described_and_no_other():

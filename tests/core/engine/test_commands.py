@@ -54,9 +54,10 @@ FITTING = {
     "/scenario": (DIRECTED[:1], "zed"),
     "/scene": (DIRECTED, "zed"),
     "/take": (DIRECTED, "zed"),
-    "/rearm": (["zed: /rules on ammo", "ann: /risk gun: fire"], "ann"),
-    "/bandage": (["zed: /rules on wounds", "ann: /risk run"], "ann"),
-    "/refuel": (["zed: /rules on vehicle", "zed: /fix fuel 1"], "ann"),
+    "/unpack ammo": (["zed: /rules on ammo", "ann: /risk gun: fire"], "ann"),
+    "/unpack bandage": (["zed: /rules on wounds", "ann: /risk run"], "ann"),
+    "/unpack fuel": (["zed: /rules on vehicle", "zed: /fix fuel 1"], "ann"),
+    "/unpack": (["zed: /rules on ammo"], "ann"),
 }
 
 

@@ -25,6 +25,22 @@ def test_an_older_risk_is_read_with_the_faces_fear_and_company_that_it_had(party
     assert game_of(party) == before
 
 
+@pytest.mark.parametrize("steps", [1, DEEPEST_UNDO])
+def test_it_is_read_with_the_counters_that_it_had(party, steps):
+    play(party, "zed: /rules on wounds")
+    assert "Wounds 1" in party.say("ann", "/risk cut the chain", dice=[1, 1, 1, 1, 1, 5]).text
+    play(party, *["zed: /fix clock +1"] * steps)
+    assert play(party, "zed: /amend Nadia tool").outcome == "success"
+
+
+def test_beyond_undo_a_risk_that_would_now_have_other_dice_is_not_amended(make_table):
+    table = make_table("house_rules.hard.modifiers = [{ dice = -1 }]")
+    table.begin(ann="fast Nadia")
+    table.say("ann", "/risk cut the chain", dice=[1, 1, 1, 5])
+    play(table, "zed: /rules on hard", *["zed: /fix clock +1"] * DEEPEST_UNDO)
+    assert "changed too much" in refused(table, "zed: /amend Nadia tool")
+
+
 def test_its_cost_changes_and_undo_brings_the_old_reading_back(party):
     party.say("ann", "/risk supplies 2: cut the chain", dice=[*FIVE, 1, 1])
     play(party, "zed: /tick", "zed: /amend Nadia tool")

@@ -115,6 +115,15 @@ async def test_a_deck_is_compiled_in_another_process_and_never_again(bot, tmp_pa
     assert int(reader) != os.getpid()
 
 
+def test_a_trial_plays_with_the_campaigns_settings(game, monkeypatch):
+    monkeypatch.setattr(trial, "GAMES", 1)
+    rule = '[[a.triggers]]\non = "shelter"\nif.hits = "10+"\nsay = "A fortress."'
+    game.say("zed", f"/rules add {rule}")
+    assert "never fired" in game.say("zed", "/rules try a").text
+    game.say("zed", "/set shelter_target 2")
+    assert "in 1 game." in game.say("zed", "/rules try a").text
+
+
 def test_a_deck_can_be_tried(game):
     game.say("zed", '/rules add [prompts]\nmine = "What did it cost you?"')
     said = game.say("zed", "/rules try deck").text

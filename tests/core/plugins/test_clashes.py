@@ -7,6 +7,7 @@ import pytest
 
 from sd_core.api import Problem, Setting, Variant, command
 from sd_core.runtime.app import config
+from sd_core.runtime.app.config import make_config
 from sd_core.testing import Table
 from tests.support.bot_api import BotApi
 from tests.support.process import BotProcess, section
@@ -167,3 +168,23 @@ async def test_start_up_and_a_reload_name_the_campaigns_which_play_on(tmp_path):
         await bot.start()
         await bot.logs(warning)
         assert "/rules off armoury" in (await zed.ask(group, "/status")).text
+
+
+@pytest.mark.parametrize(
+    ("name", "owner"), [("table.safety", "sd_core"), ("infection", "sd_infection"), ("ours", "a_")]
+)
+def test_a_plugin_whose_slot_has_anothers_name_is_skipped(plugin, name, owner):
+    source = """
+from sd_core.api import Slot, Variant, hookimpl
+DATA = Slot("{}", dict)
+
+@hookimpl
+def variants():
+    return [Variant(name="{}", about="Mine.")]
+"""
+    plugin("a", source.format("ours", "a"))
+    plugin("b", source.format(name, "b"))
+    config = make_config({}, None)
+    [fault] = config.faults
+    assert f'"b" is skipped: ValueError: its slot "{name}" has the name of one in {owner}' in fault
+    assert ("a" in config.registry.installed, "b" in config.registry.installed) == (True, False)

@@ -196,12 +196,23 @@ def test_an_admins_rule_with_a_shipped_name_or_word_keeps_working(make_table):
     assert (table.campaign.clock, table.campaign.supplies, counters(table)) == (2, 0, {})
 
 
+def test_actions_of_two_words_share_the_first_which_alone_lists_them(table):
+    table.begin("ammo", "vehicle", supplies=2, ann="fast Nadia")
+    assert table.say("zed", '/rules add [a.actions."Unpack Tea"]\nsay = "Warm."').ok
+    assert table.say("ann", "/unpack").choices() == ["/unpack ammo", "/unpack fuel", "/unpack tea"]
+    assert "Warm." in table.press("ann", "/unpack tea").text
+    assert "/rules on wounds" in table.say("ann", "/unpack bandage").choices()
+    table.say("zed", "/language de")
+    assert table.say("ann", "/auspacken Sprit").ok
+    assert counters(table) == {"fuel": 4}
+
+
 def test_the_shipped_rules_play_together(table):
     table.begin(*SIX, supplies=2, ann="fast Nadia")
     table.say("ann", "/risk gun fire", dice=[1, 1, 2, 2])
     assert (table.campaign.clock, counters(table)) == (2, {"noise": 0, "fuel": 3})
     assert len(table.say("ann", "/risk drive off", dice=[2, 6, 2, 2, 2, 6, 2]).dice) == 7
-    for line in ("/bandage", "/rearm"):
+    for line in ("/unpack bandage", "/unpack ammo"):
         table.say("ann", line)
     table.say("zed", "/tick")
     assert counters(table, "Nadia") == {"ammo": 4, "hunger": 1, "wounds": 0}

@@ -46,6 +46,8 @@ MISTAKES = {
     "counters.fuel = { start = 7, most = 6 }": "fuel.start: write a number from 0 to 6",
     "counters.fuel = {}\nactions.go.say = '{feul}'": 'value "feul". Did you mean "fuel"?',
     "actions.risk.say = 'Hm.'": "actions.risk: /risk is taken",
+    "actions.'fix boat'.say = 'Hm.'": "actions.fix boat: /fix is taken",
+    "actions.'a b c'.say = 'Hm.'": "name it with one or two words",
     "actions.infect.say = 'Hm.'": "actions.infect: /infect is taken",
     "modifiers = [{ if.clock = 1 }]": "modifiers[0]: it does nothing",
     "requires = ['nois']": 'requires: unknown rule "nois". Did you mean "noise"?',
@@ -103,7 +105,7 @@ from sd_core.api import Variant, command, hookimpl
 
 @hookimpl
 def variants():
-    return [Variant(name="noise", about="Mine.", commands=[command("bandage")(print)])]
+    return [Variant(name="noise", about="Mine.", commands=[command("unpack")(print)])]
 """
     plugin("din", source)
     config = make_config({}, None)

@@ -150,3 +150,13 @@ def test_one_shot_has_five_minute_days_and_rescue_after_one_session(table):
     table.wait("5m")
     table.say("zed", "/end")
     assert (table.campaign.day, table.survivor("Nadia").status) == (2, "rescued")
+
+
+def test_a_bite_in_a_duel_concerns_the_bitten_alone(make_table):
+    table = make_table('house_rules.ours.triggers = [{ on = "bite", then = { fear = 2 } }]')
+    table.begin("ours", ann="fast Nadia", bob="strong Rex", cat="clever June")
+    table.say("zed", "/kill Rex")
+    table.say("bob", "/rise")
+    heard = table.say("ann", "/risk vs Rex", dice=[1] * 20)
+    assert (heard.outcome, "ours: " in heard.text) == ("tie", True)
+    assert [table.survivor(name).fear for name in ("Nadia", "June")] == [3, 1]

@@ -1,6 +1,7 @@
 """Reads an older risk again. Its outcome and its cost change, and what followed it stands."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from copy import deepcopy
 
 from sd_core.api import (
@@ -14,12 +15,13 @@ from sd_core.api import (
     RiskTaken,
     Status,
     Survivor,
+    Vocabulary,
     lines,
     phrase,
     within_ranks,
 )
 from sd_core.api.moves.survival import revise_risk
-from sd_core.engine.step.draft import Draft
+from sd_core.engine.step.draft import Draft, Emission
 from sd_core.engine.step.undo_points import UndoPoint, restore
 
 
@@ -33,13 +35,10 @@ def latest_risk_of(step: Draft, survivor: Survivor) -> Entry:
 def reread(step: Draft, entry: Entry, modifiers: str, points: Sequence[UndoPoint]) -> None:
     """The risk is taken again in a scratch copy of the game as it was, which is then dropped."""
     old = entry.event(RiskTaken)
-    scratch = Draft(step.context, _from_points(step, old, points) or _from_entry(step, entry))
-    scratch.vocabulary = step.vocabulary
-    scratch.spoilers = step.spoilers = entry.spoilers
-    scratch.rules.hook.retake(step=scratch, taken=old, modifiers=modifiers)
-    told = next(each for each in scratch.emissions if isinstance(each.event, RiskTaken))
-    new, report = told.event, told.report
-    assert isinstance(new, RiskTaken)
+    step.spoilers = entry.spoilers
+    then = _from_points(step, entry, points) or _from_entry(step, entry)
+    told, new = _retaken(step, then, old, modifiers, step.vocabulary)
+    report = told.report
     assert report
     if new.survivor != old.survivor:
         raise not_theirs(step, new)
@@ -55,6 +54,15 @@ def reread(step: Draft, entry: Entry, modifiers: str, points: Sequence[UndoPoint
     result = lines(phrase("amend.done"), report.result)
     step.announce(Report(result, report.detail, phrase("amend.stands")), to=TABLE, aside=True)
     revise_risk(step, entry, new, report)
+
+
+def _retaken(
+    step: Draft, then: Campaign, old: RiskTaken, modifiers: str, vocabulary: Vocabulary
+) -> tuple[Emission, RiskTaken]:
+    scratch = Draft(step.context, then)
+    scratch.vocabulary, scratch.spoilers = vocabulary, step.spoilers
+    scratch.rules.hook.retake(step=scratch, taken=old, modifiers=modifiers)
+    return next((e, e.event) for e in scratch.emissions if isinstance(e.event, RiskTaken))
 
 
 def _repay(step: Draft, campaign: Campaign, taken: RiskTaken, sign: int) -> None:
@@ -85,23 +93,34 @@ def _identity(risk: Entry) -> tuple[object, ...]:
     return risk.at, risk.tally, risk.dice, risk.fields["survivor"], risk.fields["description"]
 
 
-def _from_points(step: Draft, taken: RiskTaken, points: Sequence[UndoPoint]) -> Campaign | None:
+def _from_points(step: Draft, entry: Entry, points: Sequence[UndoPoint]) -> Campaign | None:
     """The game before the risk, if `/undo` still reaches that far."""
-    for point in reversed(points):
-        if point.risk and point.risk.survivor == taken.survivor:
-            if point.risk.description != taken.description:
-                break
-            before = point.amendment.basis if point.amendment else point.before
-            return restore(before, deepcopy(step.settle()))
-    return None
+    if not (point := next((each for each in points if each.number == entry.step), None)):
+        return None
+    before = point.amendment.basis if point.amendment else point.before
+    return restore(before, deepcopy(step.settle()))
 
 
 def _from_entry(step: Draft, entry: Entry) -> Campaign:
-    """Today's game, with the Fear, the company and the supplies that the entry tells of."""
+    """Refuses if a rule's own state has changed so that the risk would not have had its dice."""
+    old, english = entry.event(RiskTaken), step.context.language.vocabulary(offered=True)
+    is_same = True
+    # A later rename makes its modifiers unreadable, and shows nothing about its dice.
+    with suppress(Refusal):
+        _, again = _retaken(step, _as_told(step, entry), old, old.modifiers or "plain", english)
+        is_same = (again.faces, again.hits_on) == (old.faces, old.hits_on)
+    if not is_same:
+        raise Refusal("amend.changed_since", name=step.campaign.survivor(old.survivor))
+    return _as_told(step, entry)
+
+
+def _as_told(step: Draft, entry: Entry) -> Campaign:
+    """Today's game, with the numbers and the company that the entry tells of."""
     taken, then = entry.event(RiskTaken), deepcopy(step.settle())
     then.supplies = entry.tally.supplies + taken.cost
-    _repay(step, then, taken, 1)
+    then.day, then.clock = entry.tally.day, entry.tally.clock
     roller = then.survivor(taken.survivor)
+    then.counters, roller.counters = dict(taken.counters), dict(taken.counters)
     if taken.faces:
         then.sanctuary, roller.fear = None, taken.fear
     if taken.opponent:
