@@ -8,8 +8,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import groupby
+from typing import TypeVar
 
 from msgspec import Struct, structs
+
+T = TypeVar("T")
 
 
 class Style(StrEnum):
@@ -154,6 +157,18 @@ def split(text: Text, *, size: int, marks: int) -> Iterator[Text]:
         yield excerpt(text, 0, end)
         text = excerpt(text, end)
     yield text
+
+
+def pages(parts: Iterable[tuple[T, Text]], *, size: int, marks: int) -> list[list[T]]:
+    """Packs the parts, each of which comes with its text, so that a page's text `fits`."""
+    packed: list[list[T]] = []
+    so_far: Text = ()
+    for part, text in parts:
+        if not (packed and fits(so_far := (*so_far, *text), size=size, marks=marks)):
+            packed.append([])
+            so_far = text
+        packed[-1].append(part)
+    return packed
 
 
 def fits(text: Text, *, size: int, marks: int) -> bool:

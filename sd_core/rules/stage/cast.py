@@ -4,7 +4,6 @@ They live in the history, and not in the campaign. So nothing that counts, lists
 survivors can see them, and the history decides who may know of each.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
@@ -19,16 +18,11 @@ from sd_core.api import (
     Step,
     Survivor,
     phrase,
-    tidy_name,
 )
 from sd_core.api.events import Portrayed
 from sd_core.api.reading.names import Names
-from sd_core.api.reading.reader import LONGEST_NAME, name_key
+from sd_core.api.reading.reader import name_key
 from sd_core.rules.table.lists import private_history
-
-_MOST_WORDS = 5
-"""In a name. What is longer is a sentence that happens to have a colon."""
-_LABEL = re.compile(rf"([^:：\n!?]{{1,{LONGEST_NAME}}})[:：](?![)(/]|(?<=\d:)\d)[*_]*\s*")
 
 
 class Prepared(Event, frozen=True):
@@ -58,15 +52,6 @@ class Member(Struct):
         return [entry for entry in self.entries if entry.kind == Prepared.__name__]
 
 
-class Label(Struct, frozen=True):
-    """`NAME:` or `as NAME:`, whoever that may be."""
-
-    name: str
-    words: int
-    """Where the words start."""
-    has_as: bool
-
-
 def known_here(step: Step) -> list[Member]:
     """Those whom an answer to this command may name."""
     return _members(step.history(Prepared, Introduced))
@@ -94,26 +79,12 @@ def fitting(step: Step, name: str, members: Sequence[Member]) -> list[Member]:
     if member := exactly(name, members):
         return [member]
     parts = [Survivor(id=n, name=each.name, type="", player=None) for n, each in enumerate(members)]
-    return [members[each.id] for each in _wholly(Names(parts, {}, {}, step.vocabulary), name)]
+    return [members[each.id] for each in wholly(Names(parts, {}, {}, step.vocabulary), name)]
 
 
-def _wholly(names: Names, text: str) -> list[Survivor]:
+def wholly(names: Names, text: str) -> list[Survivor]:
     match = names.find(reader := Reader(text))
     return match.fitting if match and match.following == len(reader.words) else []
-
-
-def read_label(step: Step, text: str) -> Label | None:
-    """None too if it is a survivor's. A part of their name yields to a whole one of the cast."""
-    if not (found := _LABEL.match(text)):
-        return None
-    reader = Reader(found[1])
-    has_as = step.vocabulary.take("modifier", reader) == "as" and bool(reader)
-    name = tidy_name((reader.rest() if has_as else found[1]).strip("*_ "))
-    if not 0 < len(Reader(name).words) <= _MOST_WORDS or is_survivor(step, name):
-        return None
-    if _wholly(step.names, name) and not exactly(name, known_to_sender(step)):
-        return None
-    return Label(name, found.end(), has_as)
 
 
 def is_survivor(step: Step, name: str) -> bool:

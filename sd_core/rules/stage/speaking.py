@@ -1,14 +1,46 @@
 """Finds out whether the ZM's words are those of someone in the cast, and whose."""
 
-from sd_core.api import Ask, Choice, Reader, Step, Words, joined, phrase
+import re
+
+from msgspec import Struct
+
+from sd_core.api import Ask, Choice, Reader, Step, Words, joined, phrase, tidy_name
 from sd_core.api.reading.acting import labelled
+from sd_core.api.reading.reader import LONGEST_NAME
 from sd_core.rules.stage import cast
-from sd_core.rules.stage.cast import Label, Member
+from sd_core.rules.stage.cast import Member
+
+_MOST_WORDS = 5
+"""In a name. What is longer is a sentence that happens to have a colon."""
+_LABEL = re.compile(rf"([^:：\n!?]{{1,{LONGEST_NAME}}})[:：](?![)(/]|(?<=\d:)\d)[*_]*\s*")
+
+
+class Label(Struct, frozen=True):
+    """`NAME:` or `as NAME:`, whoever that may be."""
+
+    name: str
+    words: int
+    """Where the words start."""
+    has_as: bool
+
+
+def read_label(step: Step, text: str) -> Label | None:
+    """None too if it is a survivor's. A part of their name yields to a whole one of the cast."""
+    if not (found := _LABEL.match(text)):
+        return None
+    reader = Reader(found[1])
+    has_as = step.vocabulary.take("modifier", reader) == "as" and bool(reader)
+    name = tidy_name((reader.rest() if has_as else found[1]).strip("*_ "))
+    if not 0 < len(Reader(name).words) <= _MOST_WORDS or cast.is_survivor(step, name):
+        return None
+    if cast.wholly(step.names, name) and not cast.exactly(name, cast.known_to_sender(step)):
+        return None
+    return Label(name, found.end(), has_as)
 
 
 def speaker_of(step: Step, text: str) -> tuple[Member | None, int]:
     """Who speaks in the ZM's `/say`, and where their words start. None leaves it to a survivor."""
-    if not (label := cast.read_label(step, text)):
+    if not (label := read_label(step, text)):
         return _without_colon(step, text)
     members = cast.known_to_sender(step)
     if member := cast.exactly(label.name, members):
@@ -26,7 +58,7 @@ def speaker_of(step: Step, text: str) -> tuple[Member | None, int]:
 
 def speaker_in_talk(step: Step, text: str) -> tuple[Member | None, int]:
     """Nobody is asked about talk, so it must name someone whom the table knows, or name in full."""
-    if label := cast.read_label(step, text):
+    if label := read_label(step, text):
         member = cast.exactly(label.name, cast.known_to_sender(step))
         meant = [member] if member else cast.fitting(step, label.name, cast.known_here(step))
         if len(meant) == 1 and text[label.words :].strip():

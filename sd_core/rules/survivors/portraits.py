@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sd_core.api import TABLE, Audience, Entry, Joined, Picture, Report, Step, Words, phrase
+from sd_core.api import TABLE, Audience, Entry, Picture, Report, Step, Words, phrase
 from sd_core.api.events import Portrayed
 
 
@@ -21,9 +21,4 @@ def portrait_of(step: Step, of: int | str) -> Picture | None:
 
 
 def _portraits(step: Step, of: int | str) -> Iterator[Entry]:
-    for entry in step.history(Portrayed, Joined):
-        # Anything older is of someone who had this id before an `/undo`.
-        if entry.fields.get("survivor") == of:
-            return
-        if entry.fields.get("of") == of:
-            yield entry
+    return (entry for entry in step.history(Portrayed) if entry.fields["of"] == of)

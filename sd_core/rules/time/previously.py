@@ -1,38 +1,36 @@
 """The few lines that open a later session."""
 
-from itertools import islice
+from collections.abc import Iterator
+from itertools import islice, takewhile
 
-from sd_core.api import Entry, Step, Words, brief, joined, lines
+from sd_core.api import Entry, SessionBegan, Step, Words, brief, events, joined, lines
 from sd_core.api.moves.truths import retold_now
+from sd_core.rules.writing.truths import TruthRecorded
 
-_MOST_LINES, _LONGEST_LINE, _MOST_ENTRIES = 5, 150, 2000
-_WEIGHTS = {
-    "Died": 5,
-    "Breached": 4,
-    "TruthRecorded": 3,
-    "ShelterSought": 3,
-    "Joined": 2,
-    "Narrated": 2,
-    "AttackBegan": 1,
-    "RiskTaken": 1,
-}
-"""How much each kind of entry tells of the plot."""
+_MOST_LINES, _LONGEST_LINE = 5, 150
+_BY_WEIGHT = (
+    (events.Died,),
+    (events.Breached,),
+    (TruthRecorded, events.ShelterSought),
+    (events.Joined, events.Narrated),
+    (events.AttackBegan, events.RiskTaken),
+)
+"""What tells most of the plot comes first."""
 
 
 def previously(step: Step) -> Words:
     """The main events of the latest session that had any. It tells no secret."""
-    session: list[Entry] = []
-    for entry in islice(step.history(), _MOST_ENTRIES):
-        if entry.kind == "SessionBegan" and session:
-            break
-        if entry.audience.public and _tells_plot(entry) and retold_now(entry, step.campaign):
-            session.append(entry)
-    # The sort is stable, so of two entries with the same weight the newer one stays.
-    chosen = sorted(session, key=lambda entry: -_WEIGHTS[entry.kind])[:_MOST_LINES]
-    told = (retold_now(entry, step.campaign) for entry in reversed(session) if entry in chosen)
-    return lines(*(joined(["• ", brief(words, _LONGEST_LINE)], "") for words in told))
+    for began in step.history(SessionBegan):
+        if chosen := list(islice(_plot_since(step, began.step), _MOST_LINES)):
+            told = (retold_now(each, step.campaign) for each in sorted(chosen, key=lambda e: e.id))
+            return lines(*(joined(["• ", brief(words, _LONGEST_LINE)], "") for words in told))
+    return ""
 
 
-def _tells_plot(entry: Entry) -> bool:
-    """A picture that was kept alone has no words to recall."""
-    return bool(entry.fields["text"]) if entry.kind == "Narrated" else entry.kind in _WEIGHTS
+def _plot_since(step: Step, first: int) -> Iterator[Entry]:
+    for kinds in _BY_WEIGHT:
+        for entry in takewhile(lambda each: each.step >= first, step.history(*kinds)):
+            # A picture that was kept alone has no words to recall.
+            has_words = entry.fields.get("text", True) and retold_now(entry, step.campaign)
+            if entry.audience.public and has_words:
+                yield entry

@@ -29,14 +29,15 @@ from sd_core.api.reading.reader import LONGEST_NAME
 from sd_core.api.settings import DIARY_WORDS
 from sd_core.api.words import formatted
 from sd_core.rules.writing.sealed import SealedPage
-from sd_core.text.spans import Span, split, utf16_length
+from sd_core.text.spans import Span, Style, pages, split
 from sd_core.text.spelling import read_number
 
 _PAGES_IN_OVERVIEW, _LONGEST_EXCERPT = 5, 300
 _TRUTHS_IN_A_LIST, _LONGEST_TRUTH = 12, 120
 _PART_SIZE, _PART_MARKS = 3200, 80
 """Characters and styles. With its heading, a part fits one message on every platform."""
-_LABEL_SIZE = 60
+_DAY = (Span(" " * 60, frozenset({Style.BOLD, Style.ITALIC})),)
+"""Stands for the label of a page, which is in the reader's language."""
 
 
 class _Page(Struct, frozen=True):
@@ -54,13 +55,13 @@ class _Page(Struct, frozen=True):
 def show_overview(step: Step) -> None:
     """The start of the sender's latest pages, and the latest truths."""
     campaign = step.campaign
-    pages: Words = ""
+    starts: Words = ""
     choices = []
     if step.player and step.player.active:
         survivor = step.active()
         own = list(_pages(step, survivor))
         latest = own[:_PAGES_IN_OVERVIEW]
-        pages = lines(
+        starts = lines(
             phrase("diary.pages", name=survivor, count=len(own)),
             *(page.with_day(_start_of(page.text)) for page in latest[::-1]),
         )
@@ -73,7 +74,7 @@ def show_overview(step: Step) -> None:
         if own != latest or any(len(plain(page.text)) > _LONGEST_EXCERPT for page in own):
             choices.append(Choice(phrase("diary.read_all"), "/diary", arguments=survivor))
     listing, earlier = _truths(step, 1)
-    step.answer(lines(pages, listing), [*choices, *earlier])
+    step.answer(lines(starts, listing), [*choices, *earlier])
 
 
 def _start_of(text: Text) -> Words:
@@ -104,9 +105,9 @@ def show(step: Step, survivor: Survivor | None, part: int) -> None:
 
 
 def _diary(step: Step, survivor: Survivor, part: int) -> tuple[Words, list[Choice]]:
-    pages = list(_pages(step, survivor))[::-1]
-    heading = phrase("diary.pages", name=survivor, count=len(pages))
-    parts = list(_in_parts(pages))
+    diary = list(_pages(step, survivor))[::-1]
+    heading = phrase("diary.pages", name=survivor, count=len(diary))
+    parts = pages(_pieces(diary), size=_PART_SIZE, marks=_PART_MARKS) or [[]]
     if len(parts) == 1:
         return joined([heading, *parts[0]], "\n\n"), []
     part = min(part, len(parts))
@@ -135,19 +136,10 @@ def _pages(step: Step, survivor: Survivor) -> Iterator[_Page]:
         yield closed
 
 
-def _in_parts(pages: Sequence[_Page]) -> Iterator[list[Words]]:
-    part: list[Words] = []
-    size = marks = 0
-    for page in pages:
+def _pieces(diary: Sequence[_Page]) -> Iterator[tuple[Words, Text]]:
+    for page in diary:
         for index, piece in enumerate(split(page.text, size=_PART_SIZE, marks=_PART_MARKS)):
-            more_size = utf16_length(plain(piece)) + _LABEL_SIZE
-            more_marks = sum(len(span.styles) for span in piece) + 2
-            if part and (size + more_size > _PART_SIZE or marks + more_marks > _PART_MARKS):
-                yield part
-                part, size, marks = [], 0, 0
-            part.append(formatted(piece) if index else page.with_day(formatted(piece)))
-            size, marks = size + more_size, marks + more_marks
-    yield part
+            yield formatted(piece) if index else page.with_day(formatted(piece)), (*_DAY, *piece)
 
 
 def _truths(step: Step, part: int) -> tuple[Words, list[Choice]]:

@@ -41,6 +41,7 @@ from sd_core.api.reading.acting import who_acts
 from sd_core.api.reading.asides import story_in
 from sd_core.api.words import Phrase, formatted
 from sd_core.rules.stage import cast
+from sd_core.rules.stage.speaking import read_label
 from sd_core.rules.table.whispers import without_recipient
 from sd_core.rules.writing.commands_in_talk import command_in, story_of
 from sd_core.rules.writing.diary import finish_draft
@@ -175,7 +176,7 @@ def edited(step: Step, text: Text | None) -> None:
 
 def _without_label(step: Step, entry: Entry, call: Call | None, text: Text) -> Text:
     """An edit does not change who acted. A ZM's command has no label."""
-    if entry.fields.get("voice") and (label := cast.read_label(step, plain(text))):
+    if entry.fields.get("voice") and (label := read_label(step, plain(text))):
         return excerpt(text, label.words)
     author = step.campaign.player(entry.author or 0)
     has_none = call and step.rules.commands[call.name].who is not Who.PLAYER
