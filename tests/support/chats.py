@@ -86,8 +86,8 @@ class Chat(Adapter):
         attachment = Attachment(kind, name, name, "image/png", size)
         return await self.say(who, caption, attachment=attachment)
 
-    async def change(self, who, ref, text):
-        said = Edit(id=self._fresh(), ref=ref, text=_spans(text), **self._from(who, "#table"))
+    async def change(self, who, ref, text, place="#table"):
+        said = Edit(id=self._fresh(), ref=ref, text=_spans(text), **self._from(who, place))
         await self.desk.receive(said)
 
     async def remove(self, ref):

@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 from sd_core.api import (
     Audience,
     Choice,
+    DiaryWritten,
     Imperilled,
     Narrated,
     RiskTaken,
@@ -23,6 +24,7 @@ from sd_core.api import (
     term,
     who_acts,
 )
+from sd_core.api.events import Whispered
 from sd_core.api.pictures import Picture
 from sd_core.api.words import Report, as_part, as_words
 from sd_core.engine.step.draft import Draft, Emission
@@ -81,6 +83,8 @@ class Reply(Struct):
     """It holds no news. For someone who cannot be reached, only the latest such reply waits."""
     secret: bool = False
     pictures: list[Picture] = []
+    repeats: bool = False
+    """It has the sender's own words, so it must follow an edit or a deletion of them."""
 
 
 class Replies(Struct):
@@ -257,7 +261,13 @@ def _reply(parts: Sequence[_Part], footer: Words, *, elsewhere: bool = False) ->
         _arranged([offer for _, offers in parts for offer in offers]),
         secret=any(each.event and not _is_public(each) for each, _ in parts),
         pictures=[each.report.picture for each, _ in parts if each.report and each.report.picture],
+        repeats=any(_repeats(each, elsewhere=elsewhere) for each, _ in parts),
     )
+
+
+def _repeats(emission: Emission, *, elsewhere: bool) -> bool:
+    is_a_page = isinstance(emission.event, DiaryWritten) and not emission.event.sealed
+    return _is_echo(emission) or isinstance(emission.event, Whispered) or (is_a_page and elsewhere)
 
 
 def _result(emission: Emission, report: Report) -> Words:

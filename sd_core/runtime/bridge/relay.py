@@ -120,11 +120,13 @@ class Relay(Struct):
         if not (original := self._original(said.ref)):
             return
         self.store.messages.forget(self.room.id, said.ref)
+        here = isolated(self.room.name)
         for room in self._others():
             self.store.outbox.recall(room, Rank.TALK, original.key)
             item = QueuedDeletion(
                 key=original.key,
-                text=self._text(room, phrase("relay.deleted", room=isolated(self.room.name))),
+                text=self._text(room, phrase("relay.deleted", room=here)),
+                fallback=self._text(room, phrase("relay.deleted_with_others", room=here)),
                 private=self.store.people.is_account(room),
             )
             self.store.outbox.add(room, item)

@@ -3,18 +3,19 @@
 The same items always make the same parcel with the same id, so a second attempt is harmless.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from itertools import islice
 from random import Random
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sd_core.api import Use
 from sd_core.ports import Button, File, Limits, Parcel
 from sd_core.runtime.outbound.pings import is_a_ping
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.messages import REACTIONS_TO, Form
+from sd_core.runtime.store.messages import REACTIONS_TO, Copy, Form
 from sd_core.runtime.store.outbox import Waiting
 from sd_core.runtime.store.outbox_items import (
     Item,
@@ -38,6 +39,9 @@ from sd_core.text.spans import LONGEST_MESSAGE, Span, Text, excerpt, fits, plain
 MOST_PIECES = 15
 """The most messages for one item. More are allowed if a player's longest text needs them."""
 _MOST_EMOJIS = 5
+
+Lines = Mapping[str, Text]
+"""Those of merged talk, by their keys."""
 
 
 class Action(Enum):
@@ -63,6 +67,7 @@ class Delivery(Struct):
     emojis: Sequence[str] = ()
     numbered: bool = False
     """It has choices, which a typed number can take."""
+    lines: Lines = {}
 
     @property
     def first_attempt(self) -> bool:
@@ -77,17 +82,14 @@ class Batcher(Struct):
     limits: Limits
     clipped: Callable[[], Text]
     """Says that the rest of an item is left out."""
+    merged: Mapping[tuple[str, str], Lines]
+    """What the latest merged messages say, by their address and ref."""
 
     def next_delivery(self, rank: Rank, file: File | None) -> Delivery:
         queue = self.store.outbox.queue(self.address, rank)
         head = queue[0]
-        if isinstance(head.item, QueuedReactions):
-            return self._reactions(head)
-        action, ref = self._action(head.item)
-        if action is not Action.SEND:
-            item = head.item
-            buttons = self._standing(ref) if action is Action.KEEP_BUTTONS else _buttons(item)
-            return Delivery(action, [head], self._parcel([head], item.text, buttons), ref)
+        if change := self._change(head):
+            return change
         batch = (
             [each for each in queue if each.seal == head.seal]
             if head.seal
@@ -102,17 +104,66 @@ class Batcher(Struct):
         buttons = [] if more else self._merged_buttons(batch)
         parcel = self._parcel(batch, pieces[part], buttons, None if part else file, last=not more)
         numbered = self.limits.numbered and bool(buttons)
-        return Delivery(Action.SEND, batch, parcel, more=more, numbered=numbered)
+        lines = _lines(batch) if rank is Rank.TALK and batch[1:] else {}
+        return Delivery(Action.SEND, batch, parcel, more=more, numbered=numbered, lines=lines)
+
+    def _change(self, head: Waiting) -> Delivery | None:
+        """To a message that is there already. None if the item goes as a new one."""
+        match item := head.item:
+            case QueuedTidying():
+                return self._to(Action.KEEP_BUTTONS, head, item.ref, (), self._standing(item.ref))
+            case QueuedMark():
+                return self._to(Action.MARK, head, item.ref)
+            case QueuedReactions():
+                return self._reactions(head)
+            case QueuedCard():
+                copies = self.store.messages.copies(item.key, self.address)
+                return self._edit(head, copies[-1], item.buttons) if copies else None
+            case QueuedEdit() | QueuedDeletion():
+                copies = self.store.messages.copies(item.key, self.address)
+                if not (copies := [each for each in copies if not each.fixed]):
+                    return self._to(Action.NOTHING, head)
+                if isinstance(item, QueuedEdit):
+                    return self._edit(head, copies[-1], copies[-1].buttons)
+                return self._deletion(head, copies[-1], item.fallback or item.text)
+        return None
+
+    def _edit(self, head: Waiting, copy: Copy, buttons: Sequence[Button]) -> Delivery | None:
+        known = self.merged.get((self.address, copy.ref))
+        lines = {**known, copy.key: head.item.text} if known else {}
+        text = _stacked(lines.values()) or head.item.text
+        if not ((lines or copy.form is Form.WHOLE) and self._fits(text)):
+            return None
+        return replace(self._to(Action.EDIT, head, copy.ref, text, buttons), lines=lines)
+
+    def _deletion(self, head: Waiting, copy: Copy, notice: Text) -> Delivery:
+        """The latest copy goes first, so merged talk is the last: its corrections came after it."""
+        known = self.merged.get((self.address, copy.ref), {})
+        lines = {key: line for key, line in known.items() if key != copy.key}
+        if copy.form is not Form.MERGED or (known and not lines):
+            return self._to(Action.DELETE, head, copy.ref)
+        text = _stacked(lines.values()) or notice
+        return replace(self._to(Action.EDIT, head, copy.ref, text), lines=lines)
 
     def _reactions(self, head: Waiting) -> Delivery:
-        copies, parcel = self.store.messages.copies, self._parcel([head], (), ())
+        copies = self.store.messages.copies
         if not (here := copies(head.item.key.removeprefix(REACTIONS_TO), self.address)):
-            return Delivery(Action.NOTHING, [head], parcel)
+            return self._to(Action.NOTHING, head)
         others = (
             each.emoji for each in copies(head.item.key)[::-1] if each.address != self.address
         )
         emojis = list(dict.fromkeys(others))[:_MOST_EMOJIS]
-        return Delivery(Action.REACT, [head], parcel, here[-1].ref, emojis=emojis)
+        return replace(self._to(Action.REACT, head, here[-1].ref), emojis=emojis)
+
+    def _to(
+        self,
+        action: Action,
+        head: Waiting,
+        ref: str = "",
+        text: Text = (),
+        buttons: Sequence[Button] = (),
+    ) -> Delivery:
+        return Delivery(action, [head], self._parcel([head], text, buttons), ref)
 
     def _picture(self, item: Item) -> File | None:
         """It is small, so it is read when it is sent. Then no copy outlives a `/strike`."""
@@ -121,23 +172,6 @@ class Batcher(Struct):
             return None
         size = picture.width, picture.height
         return File("image", "picture.jpg", MEDIA_TYPE, content, picture.spoiler, None, *size)
-
-    def _action(self, item: Item) -> tuple[Action, str]:
-        if isinstance(item, QueuedTidying):
-            return Action.KEEP_BUTTONS, item.ref
-        if isinstance(item, QueuedMark):
-            return Action.MARK, item.ref
-        if not isinstance(item, QueuedCard | QueuedEdit | QueuedDeletion):
-            return Action.SEND, ""
-        copies = self.store.messages.copies(item.key, self.address)
-        own = [copy for copy in copies if copy.form is not Form.MERGED]
-        if isinstance(item, QueuedDeletion):
-            if own:
-                return Action.DELETE, own[0].ref
-            return Action.SEND if copies else Action.NOTHING, ""
-        if own and own[-1].form is Form.WHOLE and self._fits(item.text):
-            return Action.EDIT, own[-1].ref
-        return Action.SEND, ""
 
     def _mergeable(self, queue: Sequence[Waiting]) -> list[Waiting]:
         batch = [queue[0]]
@@ -150,7 +184,6 @@ class Batcher(Struct):
                 or item.thread != batch[0].item.thread
                 # A reply to a private message must say which campaign it is for.
                 or (item.private and item.campaign != batch[0].item.campaign)
-                or self._action(item)[0] is not Action.SEND
                 or not self._fit_together(more)
             ):
                 break
@@ -159,9 +192,10 @@ class Batcher(Struct):
 
     def _goes_alone(self, item: Item) -> bool:
         if isinstance(item, QueuedReply) and not item.picture:
-            is_a_voice = any(span.speaker for span in item.text[:1])
-            return is_a_voice or bool(item.prompt) or (self.limits.pings and is_a_ping(item.text))
-        return _is_captioned(item) or isinstance(item, QueuedCard)
+            is_spoken = item.repeats or any(span.speaker for span in item.text[:1])
+            return is_spoken or bool(item.prompt) or (self.limits.pings and is_a_ping(item.text))
+        is_a_line = isinstance(item, QueuedTalk) and item.answers != item.key
+        return _is_captioned(item) or not (is_a_line or isinstance(item, QueuedPing))
 
     def _is_too_tall(self, text: Text, batch: Sequence[Waiting]) -> bool:
         if not self.limits.screen or not (buttons := self._merged_buttons(batch)):
@@ -281,15 +315,22 @@ def _is_captioned(item: Item) -> bool:
 
 
 def _merged_text(batch: Sequence[Waiting]) -> Text:
-    first, *others = (waiting.item for waiting in batch)
+    first, texts = batch[0].item, [waiting.item.text for waiting in batch]
     if isinstance(first, QueuedPing):
-        line, *more = dict.fromkeys(waiting.item.text for waiting in batch)
-        return sum(((Span(" "), *each) for each in more), line)
-    gap = (Span("\n" if first.rank is Rank.TALK else "\n\n"),)
-    # Only the first line of a message can be a real reply. The others say so in words.
+        return _stacked(dict.fromkeys(texts), " ")
+    return _stacked(_lines(batch).values()) if first.rank is Rank.TALK else _stacked(texts, "\n\n")
+
+
+def _lines(batch: Sequence[Waiting]) -> Lines:
+    """Only the first line of a message can be a real reply. The others say so in words."""
+    first, *others = (waiting.item for waiting in batch)
     start = first.text if isinstance(first, QueuedTalk) else _in_words(first)
-    return sum((gap + _in_words(item) for item in others), start)
+    return {first.key: start} | {item.key: _in_words(item) for item in others}
 
 
 def _in_words(item: Item) -> Text:
     return (isinstance(item, QueuedTalk | QueuedEdit) and item.fallback) or item.text
+
+
+def _stacked(texts: Iterable[Text], gap: str = "\n") -> Text:
+    return tuple(span for text in texts for span in (Span(gap), *text))[1:]

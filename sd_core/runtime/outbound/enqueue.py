@@ -26,6 +26,7 @@ from sd_core.ports import Limits, Message, Press
 from sd_core.runtime.outbound.buttons import ButtonMaker
 from sd_core.runtime.outbound.pings import drop_pings_for, is_a_ping, ping
 from sd_core.runtime.outbound.render import Renderer, notify
+from sd_core.runtime.outbound.retelling import key_for, retell
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import address_of, source_of
 from sd_core.runtime.store.outbox_items import QueuedFile, QueuedMark, QueuedPing, QueuedReply
@@ -56,11 +57,14 @@ class Enqueuer:
         self._here = address_of(said) if said else ""
         self._rooms = store.rooms.addresses_of(result.campaign.id)
         self._public = {each.kind: each for each in result.entries if each.audience.public}
-        self._key = new_key()
+        replies = result.replies.here, result.replies.table, *result.replies.private.values()
+        repeats = any(reply and reply.repeats for reply in replies)
+        self._key = key_for(source) if repeats and (source := source_of(said)) else new_key()
         self._buttons = ButtonMaker(store, result.campaign, self._key)
 
     def enqueue(self, *, board_is_urgent: bool = False) -> None:
         replies, effects = self._result.replies, self._result.effects
+        retell(self._store, self._registry, self._result, source_of(self._said))
         for address, words in effects.notices:
             notify(self._store, self._registry, address, words)
         if replies.here and self._said:
@@ -191,6 +195,7 @@ class Enqueuer:
             common=common,
             session=f"{campaign.id}.{campaign.session}",
             secret=reply.secret,
+            repeats=reply.repeats,
             picture=next(iter(reply.pictures), None),
             unasked=not self._said,
         )

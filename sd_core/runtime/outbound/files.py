@@ -9,16 +9,19 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from tempfile import TemporaryFile
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from sd_core.ports import Adapter, Attachment, File, RateLimited, RetryLater, Undeliverable
 from sd_core.ports.backoff import Backoff
 from sd_core.runtime.outbound.attachments import LARGEST_FILE, as_file
 from sd_core.runtime.outbound.documents import is_a_message, make_file_in_process
+from sd_core.runtime.outbound.metadata import without_metadata
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox_items import Item, QueuedFile, QueuedTalk, Rank, has_file
 from sd_core.runtime.system.logs import log_fault
+from sd_core.runtime.system.processes import in_process
 
 MOST_IN_MEMORY = 25_000_000
 """Bytes of files that are being sent at one time."""
@@ -29,6 +32,11 @@ _SMALL = 1_000_000
 _SMALL_DOWNLOADS, _LARGE_DOWNLOADS = 4, 1
 _FETCHING = _KEPT = 600
 _MOST_KEPT = 50
+_LONGEST_CLEANING = 20
+
+
+class Revealing(Undeliverable):
+    """A file's metadata cannot be taken out."""
 
 
 class Spooled:
@@ -143,6 +151,15 @@ class Files:
                     with suppress(RetryLater, RateLimited):
                         async with lane:
                             content = await adapter.download(attachment, LARGEST_FILE)
-                            return Spooled(as_file(attachment, content), self._store)
+                            return await self._cleaned(as_file(attachment, content))
                     await backoff.wait()
         raise Undeliverable("its platform stayed down")
+
+    async def _cleaned(self, file: File) -> Spooled:
+        def work() -> bytes:
+            return msgpack.encode(without_metadata(file))
+
+        outcome = await in_process(work, _LONGEST_CLEANING, self._store.folder, capped=True)
+        if not (clean := msgpack.decode(outcome, type=File | None)):
+            raise Revealing
+        return Spooled(clean, self._store)

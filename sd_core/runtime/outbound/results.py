@@ -1,15 +1,16 @@
 """Updates the outbox around each attempt to send: before it, and for each way that it can end."""
 
 import logging
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
-from sd_core.api import Words, phrase
+from sd_core.api import phrase
 from sd_core.engine.installed.registry import Registry
 from sd_core.ports import File, Limits, Text, TopicClosed, Uninvited, Unreachable, stacked
 from sd_core.runtime.outbound.attachments import left_behind
-from sd_core.runtime.outbound.batching import Action, Batcher, Delivery
+from sd_core.runtime.outbound.batching import Action, Batcher, Delivery, Lines
 from sd_core.runtime.outbound.open_lists import OpenLists
 from sd_core.runtime.outbound.render import Renderer, notify
 from sd_core.runtime.outbound.scheduler import Urgency
@@ -30,6 +31,9 @@ from sd_core.runtime.store.outbox_items import (
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.keys import new_key
 
+_MOST_MERGED = 1000
+"""Messages whose lines are remembered."""
+
 log = logging.getLogger(__name__)
 
 
@@ -41,6 +45,8 @@ class Results:
 
     def __init__(self, store: Store, registry: Registry) -> None:
         self._store, self.registry = store, registry
+        self._merged: dict[tuple[str, str], Lines] = {}
+        """Only in memory, since talk that has been delivered is not stored."""
 
     def first(self, address: str) -> Waiting | None:
         if self._store.rooms.is_closed(address):
@@ -63,8 +69,10 @@ class Results:
 
     def seal(self, address: str, rank: Rank, limits: Limits, file: File | None) -> Delivery:
         """Fixes which items make the next message, so that a retry sends the same one."""
-        batcher = Batcher(self._store, address, limits, partial(self._clipped, address))
-        delivery = batcher.next_delivery(rank, file)
+        clipped = partial(self._clipped, address)
+        delivery = Batcher(self._store, address, limits, clipped, self._merged).next_delivery(
+            rank, file
+        )
         if delivery.first_attempt:
             with self._store.transaction(durable=False):
                 self._store.outbox.seal(delivery.batch, delivery.batch[0].id)
@@ -78,26 +86,17 @@ class Results:
 
     def delivered(self, delivery: Delivery, ref: str) -> None:
         store, head, parcel = self._store, delivery.batch[0], delivery.parcel
+        self._remember_lines(parcel.to, ref, delivery.lines)
         with store.transaction(durable=False):
             if delivery.action is Action.DELETE:
                 # The item stays until every piece of its message is deleted.
                 store.messages.forget(parcel.to, delivery.ref)
                 return
-            # Nobody else writes in a private chat, so there a number means the latest list.
-            is_newer = parcel.buttons or parcel.prompt or not parcel.private
-            if delivery.action is Action.SEND:
-                store.outbox.last_said.pop(parcel.to, None)
-            # A ping calls for the choices above it, so it must not end them.
-            if (
-                delivery.action is Action.SEND
-                and is_newer
-                and not isinstance(head.item, QueuedPing)
-            ):
-                store.questions.set_latest_choices(parcel.to, ref if parcel.buttons else None)
             if delivery.action is Action.SEND or isinstance(head.item, QueuedCard):
                 self._record_copies(delivery, ref)
-            if delivery.action is Action.SEND and delivery.numbered and not parcel.private:
-                OpenLists(store, parcel.to).add(ref)
+            if delivery.action is Action.SEND:
+                store.outbox.last_said.pop(parcel.to, None)
+                self._note_choices(delivery, ref)
             if delivery.more:
                 store.outbox.rewrite(Waiting(head.id, head.item, head.id, head.part + 1))
             else:
@@ -111,8 +110,10 @@ class Results:
             return
         with self._store.transaction(durable=False):
             if delivery.action in (Action.EDIT, Action.DELETE):
-                self._store.outbox.rewrite(Waiting(head.id, _as_new_message(head.item), None, 0))
+                instead = _next_best(head.item, delivery.action)
+                self._store.outbox.rewrite(Waiting(head.id, instead, None, 0))
             else:
+                self._tell_the_zm(delivery.parcel.to, delivery.batch, "secret.lost")
                 self._store.outbox.remove(delivery.batch)
 
     def without_file(self, address: str, waiting: Waiting, why: str) -> None:
@@ -140,34 +141,54 @@ class Results:
             self._store.outbox.rewrite(Waiting(waiting.id, new, None, 0))
 
     def unreachable(self, delivery: Delivery, cause: Unreachable) -> None:
-        """The queue waits, and the ZM is told in private of each secret in it."""
+        """The queue waits. Of the replies in it that have only choices, the latest is enough."""
         store, address = self._store, delivery.parcel.to
+        own = f"{platform_of(address)}.secret_waits"
+        has_own = own in self.registry.present.catalogue and not isinstance(cause, Uninvited)
         self.unseal(delivery)
         with store.transaction():
             alone = isinstance(cause, TopicClosed)
             deadlines.close_address(store, self.registry, address, alone=alone)
-            outdated = []
-            for waiting in store.outbox.queue(address, Rank.REPLY, MOST_WAITING):
-                item = waiting.item
-                if not isinstance(item, QueuedReply):
-                    continue
-                if item.only_choices:
-                    outdated += [] if waiting.seal else [waiting]
-                elif zm := item.warn:
-                    item.warn = ""
-                    store.outbox.rewrite(waiting)
-                    for account in store.people.accounts_of(zm):
-                        notify(store, self.registry, account.id, self._secret_waits(address, cause))
-            store.outbox.remove(outdated[:-1])
+            queue = store.outbox.queue(address, Rank.REPLY, MOST_WAITING)
+            self._tell_the_zm(address, queue, own if has_own else "secret.waits")
+            choices = [w for w in queue if isinstance(w.item, QueuedReply) and w.item.only_choices]
+            store.outbox.remove([waiting for waiting in choices if not waiting.seal][:-1])
+
+    def held_up(self, address: str) -> None:
+        """For a private chat that keeps failing, as when its reader has no device to decrypt on."""
+        with self._store.transaction(durable=False):
+            self._tell_the_zm(address, self._store.outbox.queue(address, Rank.REPLY), "secret.late")
+
+    def _tell_the_zm(self, address: str, queue: Sequence[Waiting], key: str) -> None:
+        """In private, and once for each secret."""
+        store = self._store
+        for waiting in queue:
+            item = waiting.item
+            if isinstance(item, QueuedReply) and item.warn and not item.only_choices:
+                name = person.name if (person := store.people.known(address)) else address
+                for account in store.people.accounts_of(item.warn):
+                    notify(store, self.registry, account.id, phrase(key, name=name))
+                item.warn = ""
+                store.outbox.rewrite(waiting)
 
     def _clipped(self, address: str) -> Text:
         return Renderer(self._store, self.registry, address).text(phrase("clipped.message"))
 
-    def _secret_waits(self, address: str, cause: Unreachable) -> Words:
-        name = person.name if (person := self._store.people.known(address)) else address
-        own = f"{platform_of(address)}.secret_waits"
-        has_own = own in self.registry.present.catalogue and not isinstance(cause, Uninvited)
-        return phrase(own if has_own else "secret.waits", name=name)
+    def _remember_lines(self, address: str, ref: str, lines: Lines) -> None:
+        if lines:
+            self._merged[address, ref] = lines
+        if len(self._merged) > _MOST_MERGED:
+            del self._merged[next(iter(self._merged))]
+
+    def _note_choices(self, delivery: Delivery, ref: str) -> None:
+        parcel = delivery.parcel
+        # Nobody else writes in a private chat, so there a number means the latest list.
+        is_newer = parcel.buttons or parcel.prompt or not parcel.private
+        # A ping calls for the choices above it, so it must not end them.
+        if is_newer and not isinstance(delivery.batch[0].item, QueuedPing):
+            self._store.questions.set_latest_choices(parcel.to, ref if parcel.buttons else None)
+        if delivery.numbered and not parcel.private:
+            OpenLists(self._store, parcel.to).add(ref)
 
     def _record_copies(self, delivery: Delivery, ref: str) -> None:
         parcel, items = delivery.parcel, [waiting.item for waiting in delivery.batch]
@@ -185,6 +206,7 @@ class Results:
                 buttons=parcel.buttons,
                 prompt=item.prompt if isinstance(item, QueuedReply) else "",
                 campaign=item.campaign,
+                fixed=isinstance(item, QueuedReply) and not item.repeats,
                 is_roll=any(each.campaign == item.campaign for each in rolls),
                 # A reply to several merged messages does not say which one it means.
                 roller=rolls[0].roller if len(rolls) == 1 else None,
@@ -197,7 +219,7 @@ def _is_news(item: Item) -> bool:
     return isinstance(item, QueuedPing) or (isinstance(item, QueuedReply) and item.unasked)
 
 
-def _as_new_message(item: Item) -> Item:
+def _next_best(item: Item, refused: Action) -> Item:
     """For an edit or a deletion that the platform refused."""
     if isinstance(item, QueuedCard):
         return QueuedReply(
@@ -207,5 +229,10 @@ def _as_new_message(item: Item) -> Item:
             thread=item.thread,
             buttons=item.buttons,
         )
+    if refused is Action.DELETE:
+        # Telegram lets a bot delete a message for two days, and edit it for ever.
+        return QueuedEdit(key=item.key, text=item.text, fallback=item.text, private=item.private)
     text = item.fallback if isinstance(item, QueuedEdit) else item.text
-    return QueuedTalk(key=item.key, text=text, answers=item.key, source=item.source)
+    return QueuedTalk(
+        key=item.key, text=text, private=item.private, answers=item.key, source=item.source
+    )

@@ -11,6 +11,7 @@ from math import inf
 from sd_core.ports import (
     Adapter,
     Board,
+    Parcel,
     RateLimited,
     RetryLater,
     TooLarge,
@@ -20,7 +21,7 @@ from sd_core.ports import (
 from sd_core.ports.backoff import Backoff
 from sd_core.runtime.outbound.batching import Action, Delivery
 from sd_core.runtime.outbound.documents import is_a_message, message_in
-from sd_core.runtime.outbound.files import Fetching, Files, Spooled
+from sd_core.runtime.outbound.files import Fetching, Files, Revealing, Spooled
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.outbound.scheduler import Scheduler, Urgency
 from sd_core.runtime.store.outbox import Waiting
@@ -32,7 +33,10 @@ QUIET = 1.0
 """Boards and other low-priority work wait until a room has been quiet for this many seconds."""
 AFTER_ANSWERS = 0.25
 """Seconds that news waits, so that the answers of its step are on their way first."""
+HELD_UP = 60.0
+"""Seconds of failures after which the ZM is told that a secret has not arrived."""
 _MEMORY_POLL = 0.05
+_WHY = {TooLarge: "too_large", Revealing: "revealing"}
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +47,7 @@ class _Worker:
 
     dirty: asyncio.Event = field(default_factory=asyncio.Event)
     backoff: Backoff = field(default_factory=Backoff)
+    failing_since: float = 0
     news_at: float = 0
     quiet_at: float = 0
     board_is_stale: bool = False
@@ -153,7 +158,7 @@ class OutboxSender:
             work.fetching[1].add_done_callback(lambda _: work.dirty.set())
         file = task.result() if (task := work.fetching[1]).done() else None
         if isinstance(file, Undeliverable):
-            why = "too_large" if isinstance(file, TooLarge) else "not_fetched"
+            why = _WHY.get(type(file), "not_fetched")
             await until_written(lambda: self._results.without_file(address, waiting, why))
         elif file and is_a_message(item):
             text = message_in(file.read())
@@ -167,29 +172,25 @@ class OutboxSender:
 
     async def _attempt(self, delivery: Delivery, work: _Worker) -> bool:
         """True if the address must wait before it tries again."""
-        results = self._results
+        results, address = self._results, delivery.parcel.to
         try:
             ref = await self._call_adapter(delivery)
         except RateLimited:
             await until_written(lambda: results.unseal(delivery))
         except RetryLater as error:
-            if work.backoff.is_fresh:
-                log.info(
-                    "Cannot send to %s just now, and will keep trying: %s",
-                    delivery.parcel.to,
-                    error,
-                )
+            await self._note_failure(delivery.parcel, error, work)
             return True
         except Unreachable as error:
-            log.info("Cannot reach %s, so its messages wait: %s", delivery.parcel.to, error)
+            log.info("Cannot reach %s, so its messages wait: %s", address, error)
             await until_written(partial(results.unreachable, delivery, error))
             self._settled()
         except Exception as error:
             if not isinstance(cause := error, Undeliverable):
                 log_fault("An adapter failed to send", error)
             await until_written(lambda: results.undeliverable(delivery, cause))
+            self._settled()
         else:
-            self._answered(delivery.parcel.to)
+            self._answered(address)
             await until_written(lambda: results.delivered(delivery, ref))
             work.backoff = Backoff()
             if delivery.parcel.file:
@@ -197,6 +198,15 @@ class OutboxSender:
             if delivery.action not in (Action.KEEP_BUTTONS, Action.MARK, Action.REACT):
                 work.quiet_at = asyncio.get_running_loop().time() + QUIET
         return False
+
+    async def _note_failure(self, parcel: Parcel, error: RetryLater, work: _Worker) -> None:
+        now = asyncio.get_running_loop().time()
+        if work.backoff.is_fresh:
+            log.info("Cannot send to %s just now, and will keep trying: %s", parcel.to, error)
+            work.failing_since = now
+        if parcel.private and now - work.failing_since >= HELD_UP:
+            await until_written(partial(self._results.held_up, parcel.to))
+            self._settled()
 
     async def _call_adapter(self, delivery: Delivery) -> str:
         parcel, ref = delivery.parcel, delivery.ref

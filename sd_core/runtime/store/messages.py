@@ -62,6 +62,8 @@ class Copy(Struct, kw_only=True, omit_defaults=True):
     author_name: str = ""
     thread: str = ""
     emoji: str = ""
+    fixed: bool = False
+    """It repeats nobody's words, so no edit or deletion changes it."""
     step: int = 0
     """For unkept talk, the campaign's latest step at the time."""
 

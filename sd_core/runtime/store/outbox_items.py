@@ -57,6 +57,8 @@ class QueuedReply(_Item, kw_only=True, tag="ReplyLetter"):
     unasked: bool = False
     """Not a reply to its reader's own command, so it may be sent later."""
     only_choices: bool = False
+    repeats: bool = False
+    """It has someone's own words. It is never merged, so that it can follow them."""
     warn: str = ""
     """The ZM's account. They are told if this secret cannot be delivered."""
 
@@ -88,14 +90,17 @@ class QueuedTalk(_Item, kw_only=True, tag="TalkLetter"):
 
 
 class QueuedEdit(_Item, kw_only=True, tag="EditLetter"):
-    """New text for the talk with this key."""
+    """New text for the words with this key."""
 
     fallback: Text = ()
     """Sent as a new message if the old one cannot be edited."""
 
 
 class QueuedDeletion(_Item, kw_only=True, tag="DeletionLetter"):
-    """Deletes the talk with this key. Its `text` is sent only if that cannot be done."""
+    """Deletes the words with this key. Its `text` is shown only if that cannot be done."""
+
+    fallback: Text = ()
+    """Takes the place of merged talk whose other lines are no longer known."""
 
 
 class QueuedFile(_Item, kw_only=True, tag="FileLetter"):

@@ -6,6 +6,7 @@ from sd_core.ports import Attachment, RetryLater, Undeliverable
 from sd_core.runtime.outbound import files
 from sd_core.runtime.outbound.attachments import LARGEST_FILE
 from tests.support.bot import eventually
+from tests.support.pictures import assert_upright_and_bare, photo
 
 pytestmark = pytest.mark.usefixtures("bridged")
 
@@ -20,6 +21,23 @@ async def test_a_file_crosses_unchanged_under_its_authors_name(bridged, red, blu
     file = post.parcel.file
     assert (file.kind, file.name, file.content) == (kind, "map.png", BYTES)
     assert post.text == "Ann (Nadia): the way out"
+
+
+@pytest.mark.parametrize("kind", ["image", "file"])
+async def test_a_photo_that_is_not_kept_crosses_without_its_metadata(bridged, red, blue, kind):
+    await red.share("guest", "holiday.jpg", photo(), "Look", kind=kind)
+    await bridged.delivered()
+    [post] = blue.posts["#table"]
+    assert_upright_and_bare(post.parcel.file.content)
+    assert (post.parcel.file.width, post.parcel.file.height) == (300, 400)
+
+
+async def test_a_photo_whose_metadata_cannot_be_taken_out_is_only_named(bridged, red, blue):
+    await red.share("guest", "cut.jpg", photo()[:-900], "Look")
+    await bridged.delivered()
+    [post] = blue.posts["#table"]
+    assert not post.parcel.file
+    assert "Look [image “cut.jpg”, which stays in its own room" in post.text
 
 
 async def test_a_long_caption_follows_its_file_whole(bridged, red, blue):

@@ -1,6 +1,6 @@
 import pytest
 
-from sd_core.ports import Unreachable
+from sd_core.ports import RetryLater, Undeliverable, Unreachable
 from tests.support.bot import eventually
 
 pytestmark = pytest.mark.usefixtures("bridged")
@@ -122,6 +122,23 @@ async def test_a_secret_waits_for_a_closed_chat_and_only_the_zm_hears_of_it(brid
     await blue.say("bob", "hello", "dm")
     await bridged.delivered()
     assert "infected" in blue.texts("bob")[0]
+    assert red.texts() == blue.texts() == []
+
+
+@pytest.mark.parametrize(
+    ("fault", "news"), [(RetryLater(), "is held up"), (Undeliverable(), "did not arrive")]
+)
+async def test_the_zm_hears_once_of_a_secret_that_fails(
+    bridged, red, blue, monkeypatch, fault, news
+):
+    monkeypatch.setattr("sd_core.runtime.outbound.sender.HELD_UP", 0)
+    blue.faults["send", "bob"] = fault
+    await red.ask("zed", "/infect Rex", "dm")
+    await eventually(lambda: f"A secret for Bob {news}" in red.texts("zed")[-1])
+    await eventually(lambda: blue.attempts[1:] or isinstance(fault, Undeliverable))
+    blue.faults.clear()
+    await bridged.delivered()
+    assert "".join(red.texts("zed")).count(news) == 1
     assert red.texts() == blue.texts() == []
 
 

@@ -170,13 +170,14 @@ async def test_a_line_deleted_while_it_waits_never_crosses(bridged, red, blue):
     assert blue.attempts == []
 
 
-async def test_a_deletion_that_the_platform_refuses_is_said_in_words(bridged, red, blue):
-    blue.faults["delete"] = Undeliverable("too old")
+@pytest.mark.parametrize(("edit", "left"), [(None, []), (Undeliverable(), ["Ann (Nadia): north"])])
+async def test_a_line_that_cannot_be_deleted_gives_way_to_a_notice(bridged, red, blue, edit, left):
+    blue.faults = {"delete": Undeliverable("too old"), "edit": edit}
     ref = await red.say("ann", "north")
     await bridged.delivered()
     await red.remove(ref)
     await bridged.delivered()
-    assert blue.texts()[1:] == ["An earlier line was deleted in red table."]
+    assert blue.texts() == [*left, "An earlier line was deleted in red table."]
 
 
 async def test_talk_that_waited_is_never_merged_into_a_game_reply(bridged, red, blue):

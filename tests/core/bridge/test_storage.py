@@ -23,7 +23,7 @@ async def test_talk_is_on_disk_only_until_it_is_delivered(bridged, red, blue, ti
     await bridged.start()
     await bridged.delivered()
     await bridged.stop()
-    assert "".join(blue.texts()).count("swordfish") == times
+    assert "".join(blue.texts()).count("marlin") == times
     assert not on_disk(bridged, "swordfish")
     assert not on_disk(bridged, "marlin")
 

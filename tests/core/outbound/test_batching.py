@@ -78,27 +78,39 @@ async def test_a_reply_within_merged_talk_says_whom_it_answers(bridged, red, blu
     )
 
 
-async def test_each_edit_of_a_merged_line_crosses_as_a_correction(bridged, red, blue, blue_waits):
+@pytest.fixture
+async def merged(red, blue_waits):
+    """The refs of three lines that blue got as one message."""
     async with blue_waits():
-        ref = await red.say("zed", "north")
-        await red.say("zed", "now")
-    for word in ("south", "west"):
-        await red.change("zed", ref, word)
-        await bridged.delivered()
-    corrections = ["Zed corrects a line: south", "Zed corrects a line: west"]
-    assert blue.texts() == ["Zed: north\nZed: now", *corrections]
-    assert blue.posts["#table"][1].parcel.reply_to == blue.posts["#table"][0].ref
+        return [await red.say("zed", line) for line in ("north", "now", "quick")]
 
 
-async def test_deleting_a_merged_line_spares_the_others(bridged, red, blue, blue_waits):
-    async with blue_waits():
-        ref = await red.say("zed", "north")
-        await red.say("zed", "now")
-    await red.change("zed", ref, "south")
+async def test_a_merged_line_is_edited_and_deleted_in_place(bridged, red, blue, merged):
+    await red.change("zed", merged[0], "south")
+    await red.remove(merged[1])
     await bridged.delivered()
-    await red.remove(ref)
+    assert blue.texts() == ["Zed: south\nZed: quick"]
+    for ref in merged[::2]:
+        await red.remove(ref)
     await bridged.delivered()
-    assert blue.texts() == ["Zed: north\nZed: now", "An earlier line was deleted in red table."]
+    assert blue.texts() == []
+
+
+async def test_after_a_restart_a_merged_line_is_corrected_and_still_deleted(
+    bridged, red, blue, merged
+):
+    await bridged.restart()
+    await red.change("zed", merged[0], "south")
+    await bridged.delivered()
+    first, correction = blue.posts["#table"]
+    assert (correction.text, correction.parcel.reply_to) == (
+        "Zed corrects a line: south",
+        first.ref,
+    )
+    await red.remove(merged[0])
+    await bridged.delivered()
+    [notice] = blue.texts()
+    assert notice.startswith("These lines are gone, because one of them was deleted in red table.")
 
 
 async def test_a_file_is_never_merged_and_keeps_its_place(red, blue, blue_waits):
