@@ -44,14 +44,14 @@ def _latest_chapter(step: Step, *, by_day: bool) -> tuple[list[Entry], bool]:
     public = (each for each in step.history() if each.audience.admits(None, step.campaign))
     entries: list[Entry] = []
     for count, entry in enumerate(public):
-        is_earlier = entries and entry.tally.day != entries[-1].tally.day
+        is_earlier = entries and entry.tally.day != entries[0].tally.day
         if entries and (is_earlier if by_day else entry.kind == SessionBegan.__name__):
             break
         if count == _MOST_READ:
-            return sorted(entries[::-1], key=place_of), False
+            return sorted(entries, key=place_of), False
         if not is_bookkeeping(entry):
-            entries.append(entry)
-    return sorted(entries[::-1], key=place_of), True
+            entries.insert(0, entry)
+    return sorted(entries, key=place_of), True
 
 
 def _heading(step: Step, last: Entry, *, by_day: bool) -> Words:
