@@ -41,9 +41,7 @@ def _connect(settings: Settings, desk: Desk) -> Adapter:
     return TelegramAdapter(settings, desk)
 
 
-async def _check(
-    settings: Settings, folder: Path, operators: Sequence[str] = ()
-) -> Sequence[Finding]:
+async def _check(settings: Settings, folder: Path, operators: Sequence[str]) -> Sequence[Finding]:
     from sd_telegram.check import check
 
     return await check(settings, operators)

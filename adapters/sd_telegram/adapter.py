@@ -30,8 +30,9 @@ from sd_telegram.outbound.calls import Calls
 from sd_telegram.outbound.extras import Extras
 from sd_telegram.outbound.menus import Menus
 from sd_telegram.outbound.pacing import Pacer
-from sd_telegram.outbound.profile import Profile
+from sd_telegram.outbound.profile import publish_profile
 from sd_telegram.outbound.sender import Sender
+from sd_telegram.outbound.uploads import Uploads
 from sd_telegram.settings import Settings
 
 
@@ -50,28 +51,26 @@ class TelegramAdapter(Adapter):
         desk.conceal(settings.token.partition(":")[2])  # A URL may spell the colon as %3A.
         if proxy := proxy_for(settings.api_url, settings.proxy):
             desk.conceal(proxy.password)
-        self._desk = desk
+        self._settings, self._desk = settings, desk
         self._bot = bot = make_bot(settings)
-        # Polls have their own connection, because each request checks all connections of its pool.
-        self._polling = make_bot(settings)
         self._chats = Chats(bot, desk, settings.allowed_chats)
         self._posts = Posts(desk)
         self._pacer = Pacer(settings.pace)
         self._calls = calls = Calls(self._pacer, self._chats.migrations)
         self._extras = extras = Extras(self._pacer)
-        self._sender = Sender(bot, desk, calls, extras)
+        self._sender = Sender(bot, desk, calls, extras, Uploads(bot, desk, calls))
         self._menus = Menus(bot, desk, calls, extras)
         self._boards = Boards(bot, desk, calls, extras, self._chats.admins)
-        self._profile = Profile(bot, desk, settings)
 
     async def listen(self) -> None:
         try:
-            async with self._bot.request, self._polling.request, asyncio.TaskGroup() as background:
+            async with self._bot.request, asyncio.TaskGroup() as background:
                 router = Router(self._bot, self._desk, self._chats, self._posts, background)
-                poller = Poller(self._bot, self._polling, self._desk, router.handle)
+                poller = Poller(self._bot, self._desk, router.handle)
                 await poller.log_in()
-                for work in (self._menus.publish_defaults, self._profile.publish, self._extras.run):
-                    background.create_task(work())
+                background.create_task(self._menus.publish_defaults())
+                background.create_task(publish_profile(self._bot, self._desk, self._settings))
+                background.create_task(self._extras.run())
                 await poller.run()
         except* Problem as problems:
             raise problems.exceptions[0] from None
@@ -126,9 +125,9 @@ class TelegramAdapter(Adapter):
 
     async def forget(self, account: str) -> None:
         user = Address.parse(account).chat
-        self._posts.forget(user)
+        self._posts.forget(account)
         self._extras.forget(user)
-        await self._chats.forget(user)
+        await self._chats.access.forget(user)
         await read_ahead.forget(self._desk, user)
         await self._menus.forget(user)
 

@@ -5,10 +5,11 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from telegram.error import InvalidToken, RetryAfter, TelegramError
+from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 
 from sd_core.ports import Backoff, Problem
 from sd_telegram import client
+from sd_telegram.connection import NotFound
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -38,3 +39,15 @@ async def until_answered(
         except TelegramError as error:
             failed(error)
             await backoff.wait()
+
+
+async def unless_refused(what: str, call: Callable[[], Awaitable[object]]) -> None:
+    """The same for a call that play can do without. A refusal is logged, and ends it."""
+
+    async def attempt() -> None:
+        try:
+            await call()
+        except (BadRequest, NotFound) as error:  # The second is an older server's unknown method.
+            log.warning("Telegram refused %s: %s", what, error)
+
+    await until_answered(attempt)

@@ -37,6 +37,12 @@ class Desk(Protocol):
     def recall_all(self, prefix: str) -> Mapping[str, str]:
         """All that is stored under the keys that start this way."""
 
+    async def keep_typed(self, address: str, ref: str, text: str) -> None:
+        """Stores the adapter's own copy of a message, only for as long as the story keeps it."""
+
+    def typed(self, address: str, ref: str) -> str | None:
+        """That copy. Empty if there is none, and None if the story does not keep the message."""
+
     def listening(self) -> None:
         """Call once logged in and through with whatever was said while the bot was down."""
 

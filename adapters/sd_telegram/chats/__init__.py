@@ -22,11 +22,6 @@ class Chats:
         self.members = Members(bot, self.migrations)
         self.access = Access(desk, self.migrations, allowed)
 
-    async def forget(self, user: int) -> None:
-        self.admins.forget_lists_with(user)
-        self.members.forget(user)
-        await self.access.forget(user)
-
     async def locate(self, chat: Chat, topic: int | None = None) -> Address:
         """The present address of a chat, which is a new one if it has become a supergroup."""
         await self.migrations.check(chat, also=self.access.possible_origins(chat.id))

@@ -1,6 +1,7 @@
 """Applies `allowed_chats`."""
 
 import logging
+from dataclasses import dataclass
 
 from sd_core.ports import Desk, Text
 from sd_telegram.address import Address, is_group
@@ -9,20 +10,20 @@ from sd_telegram.chats.migrations import Migrations
 log = logging.getLogger(__name__)
 
 
+@dataclass
 class Access:
     """Decides which chats may use the bot, and tells the others why they may not."""
 
-    def __init__(self, desk: Desk, migrations: Migrations, allowed: frozenset[int] | None) -> None:
-        self._desk = desk
-        self._migrations = migrations
-        self.allowed = allowed
+    desk: Desk
+    migrations: Migrations
+    allowed: frozenset[int] | None
 
     def allows(self, chat: int, said: Text = ()) -> bool:
         if self.allowed is None or chat in self.allowed:
             return True
         if is_group(chat):
-            return self._migrations.original(chat) in self.allowed
-        return self._desk.plays(Address(chat).id, said)
+            return self.migrations.original(chat) in self.allowed
+        return self.desk.plays(Address(chat).id, said)
 
     def possible_origins(self, chat: int) -> frozenset[int]:
         """A group that is not listed may be a listed one with a new id."""
@@ -36,18 +37,18 @@ class Access:
             return
         if is_group(place.chat):
             log.info("Refused the group %s, which is not in allowed_chats", place.chat)
-            notice = self._desk.words_for(place.id, "telegram.strange_group", chat=str(place.chat))
+            notice = self.desk.words_for(place.id, "telegram.strange_group", chat=str(place.chat))
         else:
             log.info("Refused a private chat with %s, who plays in no campaign", place.id)
-            notice = self._desk.words_for(place.id, "telegram.strange_person")
-        await self._desk.post(place.id, notice, private=not is_group(place.chat))
-        await self._desk.remember({_told_key(place.chat): "yes"})
+            notice = self.desk.words_for(place.id, "telegram.strange_person")
+        await self.desk.post(place.id, notice, private=not is_group(place.chat))
+        await self.desk.remember({_told_key(place.chat): "yes"})
 
     async def forget(self, chat: int) -> None:
-        await self._desk.remember({_told_key(chat): None})
+        await self.desk.remember({_told_key(chat): None})
 
     def _was_told(self, chat: int) -> bool:
-        return bool(self._desk.recall(_told_key(chat)))
+        return bool(self.desk.recall(_told_key(chat)))
 
 
 def _told_key(chat: int) -> str:

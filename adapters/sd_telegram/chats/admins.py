@@ -52,9 +52,6 @@ class Admins:
     def forget(self, chat: int) -> None:
         self._cache.pop(chat, None)
 
-    def forget_lists_with(self, user: int) -> None:
-        self._cache = {chat: each for chat, each in self._cache.items() if user not in each.admins}
-
     def forget_if_unreliable(self, chat: int) -> None:
         """Call after a refused command, so that a new admin is known at their next try."""
         if self._bot.id not in (self._cached(chat) or {}):

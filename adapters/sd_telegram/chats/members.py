@@ -1,6 +1,5 @@
 """Where people stand with a group. Telegram reports every change only to a bot that is an admin."""
 
-import asyncio
 import logging
 import time
 from typing import NamedTuple
@@ -11,7 +10,6 @@ from telegram.error import TelegramError
 from sd_core.ports import Standing
 from sd_telegram.address import is_group
 from sd_telegram.chats.migrations import Migrations
-from sd_telegram.client import LOOKUP_TIMEOUT
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +34,6 @@ class Members:
         self._migrations = migrations
         self._cache: dict[tuple[int, int], _Cached] = {}
         """By group and user, the oldest first."""
-        self._lookups: set[asyncio.Task[Standing | None]] = set()
 
     async def standing(self, group: int, user: int) -> Standing | None:
         if not is_group(group):
@@ -48,11 +45,15 @@ class Members:
 
     async def ask(self, group: int, user: int) -> Standing | None:
         group = self._migrations.current(group)
-        # A slow lookup is not cancelled, since httpx would lose a connection to a SOCKS proxy.
-        self._lookups.add(lookup := asyncio.create_task(self._look_up(group, user)))
-        lookup.add_done_callback(self._lookups.discard)
-        await asyncio.wait([lookup], timeout=PATIENCE)
-        standing = lookup.result() if lookup.done() else None
+        try:
+            member = await self._bot.get_chat_member(
+                group, user, connect_timeout=PATIENCE, read_timeout=PATIENCE
+            )
+        except TelegramError as error:
+            log.info("Cannot learn who is in %s: %s", group, error)
+            standing = None
+        else:
+            standing = standing_of(member)
         self.note(group, user, standing)
         return standing
 
@@ -63,20 +64,10 @@ class Members:
         cache.pop((group, user), None)
         cache[group, user] = _Cached(standing, now + TTL)
 
-    def doubt_absence(self, group: int, user: int) -> None:
+    def heard_from(self, group: int, user: int) -> None:
+        """A large group announces nobody, so this may be the only sign that they are back."""
         if (cached := self._cache.get((group, user))) and cached.standing is not Standing.PRESENT:
             del self._cache[group, user]
-
-    def forget(self, user: int) -> None:
-        self._cache = {key: cached for key, cached in self._cache.items() if key[1] != user}
-
-    async def _look_up(self, group: int, user: int) -> Standing | None:
-        try:
-            member = await self._bot.get_chat_member(group, user, read_timeout=LOOKUP_TIMEOUT)
-        except TelegramError as error:
-            log.info("Cannot learn who is in %s: %s", group, error)
-            return None
-        return standing_of(member)
 
 
 def standing_of(member: ChatMember) -> Standing:

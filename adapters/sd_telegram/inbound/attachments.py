@@ -46,9 +46,8 @@ _ENVELOPE = ("forward_", "receiver_", pieces.LATER)
 
 def attachment_of(message: telegram.Message) -> Attachment | None:
     """Of a rich message's files, the first."""
-    for block in rich.blocks_in(message.api_kwargs.get(rich.FIELD)):
-        if found := _file_among(block | {"voice": block.get("voice_note")}, "has_spoiler"):
-            return found
+    if files := rich_files(message):
+        return files[0]
     if message.effective_attachment and (
         found := _file_among(message.to_dict(), "has_media_spoiler")
     ):
@@ -58,6 +57,12 @@ def attachment_of(message: telegram.Message) -> Attachment | None:
             kind = field.replace("_", " ")
             return Attachment(kind, getattr(thing, label, None) or kind)
     return None
+
+
+def rich_files(message: telegram.Message) -> list[Attachment]:
+    blocks = rich.blocks_in(message.api_kwargs.get(rich.FIELD))
+    files = (_file_among(b | {"voice": b.get("voice_note")}, "has_spoiler") for b in blocks)
+    return list(filter(None, files))
 
 
 def unknown_content(message: telegram.Message) -> Attachment | None:

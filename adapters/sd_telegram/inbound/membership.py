@@ -1,6 +1,7 @@
 """Tells the desk when a room opens or closes to the bot, and when the bot's rights change."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 import telegram
 from telegram import Bot, Chat, ChatMember, ChatMemberUpdated
@@ -12,40 +13,40 @@ from sd_telegram.chats import Chats
 from sd_telegram.client import LOOKUP_TIMEOUT
 
 
+@dataclass
 class MembershipHandler:
     """Handles the bot being added, removed or promoted, and topics being closed or reopened."""
 
-    def __init__(self, bot: Bot, desk: Desk, chats: Chats) -> None:
-        self._bot = bot
-        self._desk = desk
-        self._chats = chats
+    bot: Bot
+    desk: Desk
+    chats: Chats
 
     async def bot_changed(self, change: ChatMemberUpdated, key: str) -> None:
         chat = change.chat
-        self._chats.admins.forget(chat.id)
+        self.chats.admins.forget(chat.id)
         if chat.type not in (Chat.GROUP, Chat.SUPERGROUP):
             return
-        place = await self._chats.locate(chat)
+        place = await self.chats.locate(chat)
         if place.chat != chat.id:  # The group has a new id, so news of the old one is out of date.
             return
         could_write, can_write = map(_can_write, (change.old_chat_member, change.new_chat_member))
         if not can_write:
             if could_write:
-                await self._desk.receive(Closed(id=key, room=place.id))
-        elif not self._chats.access.allows(chat.id):
-            await self._chats.access.refuse(place)
-        elif could_write or self._chats.migrations.is_recent(chat.id):
-            for each in (place, *self._chats.topics.of(chat.id)):
+                await self.desk.receive(Closed(id=key, room=place.id))
+        elif not self.chats.access.allows(chat.id):
+            await self.chats.access.refuse(place)
+        elif could_write or self.chats.migrations.is_recent(chat.id):
+            for each in (place, *self.chats.topics.of(chat.id)):
                 await self._reopen(chat, each, f"{key}/{each.topic or 0}")
         else:
             await self.greet(chat, place, key)
 
     async def topic_changed(self, message: telegram.Message, place: Address, key: str) -> None:
         """The General topic has the group's own address, but the other topics stay open."""
-        if not self._chats.access.allows(place.chat):
+        if not self.chats.access.allows(place.chat):
             return
         if message.forum_topic_closed or message.general_forum_topic_hidden:
-            await self._desk.receive(Closed(id=key, room=place.id, alone=True))
+            await self.desk.receive(Closed(id=key, room=place.id, alone=True))
         else:
             await self._reopen(message.chat, place, key)
 
@@ -54,22 +55,22 @@ class MembershipHandler:
     ) -> None:
         """Asks for the welcome: in a group, with what the bot cannot do there."""
         notes = await self._missing_rights(place) if is_group(place.chat) else ()
-        if where := await self._chats.room(chat, place) or person:
-            await self._desk.receive(Opened(id=key, place=where, notes=notes))
+        if where := await self.chats.room(chat, place) or person:
+            await self.desk.receive(Opened(id=key, place=where, notes=notes))
 
     async def _reopen(self, chat: Chat, place: Address, key: str) -> None:
-        if room := await self._chats.room(chat, place):
-            await self._desk.receive(Opened(id=key, place=room, quiet=True))
+        if room := await self.chats.room(chat, place):
+            await self.desk.receive(Opened(id=key, place=room, quiet=True))
 
     async def _missing_rights(self, place: Address) -> Text:
         with suppress(TelegramError):
-            await self._bot.get_me(read_timeout=LOOKUP_TIMEOUT)  # Privacy mode may have changed.
+            await self.bot.get_me(read_timeout=LOOKUP_TIMEOUT)  # Privacy mode may have changed.
         notes = []
-        if not await self._chats.hears_talk(place.chat):
-            notes.append(self._desk.words_for(place.id, "telegram.privacy", bot=self._bot.username))
-        rights = await self._chats.admins.own_rights(place.chat)
+        if not await self.chats.hears_talk(place.chat):
+            notes.append(self.desk.words_for(place.id, "telegram.privacy", bot=self.bot.username))
+        rights = await self.chats.admins.own_rights(place.chat)
         if not (rights and rights.can_pin_messages):
-            notes.append(self._desk.words_for(place.id, "telegram.no_pin"))
+            notes.append(self.desk.words_for(place.id, "telegram.no_pin"))
         return stacked(*notes)
 
 

@@ -1,105 +1,103 @@
 """Hands people's messages, edits and reactions to the desk."""
 
 import re
+from dataclasses import dataclass
 from itertools import pairwise
 from zlib import crc32
 
 import telegram
 from msgspec.structs import replace
 
-from sd_core.ports import Desk, Edit, Message, Reaction, Text, plain
+from sd_core.ports import Desk, Edit, Message, Reaction, plain
 from sd_telegram.address import Address, is_group, ref_of
 from sd_telegram.chats import Chats
 from sd_telegram.inbound import pieces, reading
-from sd_telegram.inbound.attachments import attachment_of
+from sd_telegram.inbound.attachments import attachment_of, rich_files
 from sd_telegram.inbound.membership import MembershipHandler
-from sd_telegram.inbound.posts import Posts
+from sd_telegram.inbound.posts import Post, Posts, piece_key
 
 # An edit is compared with the text before it for this many of a room's latest messages.
 CHECKSUMS_KEPT = 1000
 _START = re.compile(r"/start(\s|$)", re.IGNORECASE)
 
 
+@dataclass
 class MessageHandler:
     """Handles new and edited messages."""
 
-    def __init__(
-        self,
-        bot: telegram.Bot,
-        desk: Desk,
-        chats: Chats,
-        posts: Posts,
-        membership: MembershipHandler,
-    ) -> None:
-        self._bot = bot
-        self._desk = desk
-        self._chats = chats
-        self._posts = posts
-        self._membership = membership
+    bot: telegram.Bot
+    desk: Desk
+    chats: Chats
+    posts: Posts
+    membership: MembershipHandler
 
     async def new(self, message: telegram.Message, place: Address, key: str) -> None:
-        if (said := reading.read(message, key, None, self._bot.bot)) is None:
+        if (said := reading.read(message, key, self.bot.bot)) is None:
             return
-        if self._posts.whole_ref(place, said.ref) != said.ref:  # A piece, delivered again.
+        if self.posts.first_of(place, said.ref) not in (None, said.ref):  # Delivered again.
             return
-        if not self._chats.access.allows(place.chat, said.text):
-            await self._chats.access.refuse(place)
+        if not self.chats.access.allows(place.chat, said.text):
+            await self.chats.access.refuse(place)
             return
         remember = _checksum(message, said, place) if is_group(place.chat) else {}
         if later := pieces.later(message):
             said, remember = self._joined(said, [message, *later], place)
-        is_command = self._desk.is_command(said.text)
+        is_command = self.desk.is_command(said.text)
         if is_command and not said.inert and _START.match(plain(said.text)):
-            await self._membership.greet(message.chat, place, key, said.sender)
+            await self.membership.greet(message.chat, place, key, said.sender)
             return
-        replied = reading.replied_message(message) if is_command else None
+        if replied := reading.replied_message(message):
+            said = self._as_reply(said, replied, place, is_command=is_command)
         # A reply to the bot may answer a question, and so can act like a command.
         replies_to_bot = bool(said.reply_to) and said.reply_to_sender is None
         may_act = (is_command or replies_to_bot) and not (said.inert or said.anonymous)
         user = Address.parse(said.sender.id).chat
-        reply_to = said.reply_to and self._posts.whole_ref(place, said.reply_to)
         said = replace(
             said,
-            admin=may_act and await self._chats.admins.include(place.chat, user),
-            room=await self._chats.room(message.chat, place),
-            reply_to=reply_to,
-            replied_text=(self._posts.text(reply_to) or reading.text_of(replied))
-            if replied
-            else (),
-            replied_attachment=attachment_of(replied) if replied else None,
+            admin=may_act and await self.chats.admins.include(place.chat, user),
+            room=await self.chats.room(message.chat, place),
         )
-        receipt = await self._desk.receive(said, remember)
-        if receipt.accepted is False:
-            self._chats.admins.forget_if_unreliable(place.chat)
+        if (await self.desk.receive(said, remember)).accepted is False:
+            self.chats.admins.forget_if_unreliable(place.chat)
+        # The core takes one file with a message, so each other file is a message of its own.
+        for number, file in enumerate(rich_files(message)[1:]):
+            rest = replace(said, id=f"{key}/{number}", ref=f"{said.ref}/{number}", inert=True)
+            await self.desk.receive(replace(rest, text=(), quotation=(), attachment=file))
+        if said.room and not said.room.hears_talk and pieces.seems_cut([message, *later][-1]):
+            await self._tell(place, "telegram.rest_not_heard")
 
     async def edited(self, message: telegram.Message, place: Address, key: str) -> None:
         """Telegram can also report an edit when someone only reacts. That is not passed on."""
         was_edited = message.edit_date and not message.forward_origin
-        if not was_edited or not self._chats.access.allows(place.chat):
+        if not was_edited or not self.chats.access.allows(place.chat):
             return
-        room = await self._chats.room(message.chat, place)
-        if (said := reading.read(message, key, room, self._bot.bot)) is None:
+        if (said := reading.read(message, key, self.bot.bot)) is None:
             return
-        is_piece = self._posts.is_piece(place, said.ref)
-        checksum = _checksum(message, said, place) if room or is_piece else {}
-        if any(self._desk.recall(name) == value for name, value in checksum.items()):
+        room = await self.chats.room(message.chat, place)
+        first = self.posts.first_of(place, said.ref)
+        if post := self.posts.find(place, first) if first else None:
+            post.pieces[said.ref] = said.text
+            self.posts.put(place, post)
+        checksum = _checksum(message, said, place) if room or first else {}
+        if any(self.desk.recall(name) == value for name, value in checksum.items()):
             return
-        ref = self._posts.whole_ref(place, said.ref)
-        text = self._posts.revise(ref, said.ref, said.text) if is_piece else said.text
-        if text is None:
-            notice = self._desk.words_for(place.id, "telegram.edit_not_followed")
-            await self._desk.post(place.id, notice, private=not room)
-            await self._desk.remember(checksum)
+        if first and not post:
+            await self._edited_alone(replace(said, room=room, reply_to=first), place, checksum)
             return
         edit = Edit(
-            id=key, ref=ref, sender=said.sender, room=room, text=text, quotation=said.quotation
+            id=key,
+            ref=first or said.ref,
+            sender=said.sender,
+            room=room,
+            text=post.text if post else said.text,
+            quotation=said.quotation,
         )
-        await self._desk.receive(edit, checksum)
+        await self.desk.receive(edit, checksum)
 
     async def reacted(self, change: telegram.MessageReactionUpdated, key: str) -> None:
         """Telegram tells only an admin, and does not say in which topic. One emoji each crosses."""
         chat, user = change.chat.id, change.user
-        if not (user and is_group(chat) and self._chats.access.allows(chat)):
+        if not (user and is_group(chat) and self.chats.access.allows(chat)):
             return
         emojis = (e.emoji for e in change.new_reaction if isinstance(e, telegram.ReactionTypeEmoji))
         ref = ref_of(chat, change.message_id)
@@ -111,20 +109,47 @@ class MessageHandler:
             room=Address(chat).id,
             emoji=["", *emojis][-1],
         )
-        await self._desk.receive(reaction)
+        await self.desk.receive(reaction)
+
+    def _as_reply(
+        self, said: Message, replied: telegram.Message, place: Address, *, is_command: bool
+    ) -> Message:
+        """Where neither a post's words nor the story's copy are left, each piece stands alone."""
+        first = self.posts.first_of(place, said.reply_to)
+        post = self.posts.find(place, first) if first else None
+        if first and (post or not is_command or self.desk.typed(place.id, first) is not None):
+            said = replace(said, reply_to=first)
+        if not is_command:
+            return said
+        text = post.text if post else reading.text_of(replied)
+        return replace(said, replied_text=text, replied_attachment=attachment_of(replied))
 
     def _joined(
         self, first: Message, messages: list[telegram.Message], place: Address
     ) -> tuple[Message, dict[str, str]]:
         """The one post that these pieces make, and what to remember of them."""
-        texts, remember = dict[str, Text](), dict[str, str]()
-        for message in messages:
-            if piece := reading.read(message, first.id, None, self._bot.bot):
-                texts[piece.ref] = piece.text
-                remember |= _checksum(message, piece, place)
         seams = [pieces.seam(a.text or "", b.text or "") for a, b in pairwise(messages)]
-        remember |= self._posts.add(place, Address.parse(first.sender.id).chat, texts, seams)
-        return replace(first, text=self._posts.text(first.ref)), remember
+        post, remember = Post(first.sender.id, {}, seams), dict[str, str]()
+        for message in messages:
+            if piece := reading.read(message, first.id, self.bot.bot):
+                post.pieces[piece.ref] = piece.text
+                remember |= _checksum(message, piece, place)
+                remember[piece_key(place, piece.ref)] = first.ref
+        self.posts.put(place, post)
+        return replace(first, text=post.text), remember
+
+    async def _edited_alone(self, piece: Message, place: Address, checksum: dict[str, str]) -> None:
+        """The other pieces are not known, so this one must not replace the whole post."""
+        if self.desk.typed(place.id, piece.reply_to) is not None:
+            await self._tell(place, "telegram.edit_not_followed")
+        elif piece.room:
+            # It was only talk, so the linked rooms get the new piece as a reply to it.
+            await self.desk.receive(replace(piece, ref=f"{piece.ref}/{piece.id}", inert=True))
+        await self.desk.remember(checksum)
+
+    async def _tell(self, place: Address, phrase: str) -> None:
+        notice = self.desk.words_for(place.id, phrase)
+        await self.desk.post(place.id, notice, private=not is_group(place.chat))
 
 
 def _checksum(message: telegram.Message, said: Message, place: Address) -> dict[str, str]:

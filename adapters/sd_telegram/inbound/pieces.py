@@ -179,6 +179,10 @@ def later(first: telegram.Message) -> list[telegram.Message]:
     return [telegram.Message.de_json(raw) for raw in first.api_kwargs.get(LATER, ())]
 
 
+def seems_cut(message: telegram.Message) -> bool:
+    return not message.forward_origin and utf16_length(message.text or "") >= NEAR_THE_LIMIT
+
+
 def seam(before: str, after: str) -> str:
     """What most likely stood between two pieces, since Telegram trims each."""
     if before[-1].isspace() or after[0].isspace():

@@ -19,8 +19,6 @@ log = logging.getLogger(__name__)
 
 # With `client.POLL_TIMEOUT`, this lets a server that hangs be noticed within 20 seconds.
 LONG_POLL = 13
-# Seconds before the next poll, so that the replies to this batch go out first.
-PAUSE_BETWEEN_POLLS = 0.005
 # It means the same as no offset, but does not repeat that of the long poll before a restart.
 _CONFIRMS_NOTHING = 1
 
@@ -29,10 +27,9 @@ class Poller:
     """Fetches updates, has them handled, and tells the desk whether Telegram answers."""
 
     def __init__(
-        self, bot: Bot, polling: Bot, desk: Desk, handle: Callable[[list[Update]], Awaitable[None]]
+        self, bot: Bot, desk: Desk, handle: Callable[[list[Update]], Awaitable[None]]
     ) -> None:
-        self._bot, self._polling = bot, polling
-        self._desk, self._handle = desk, handle
+        self._bot, self._desk, self._handle = bot, desk, handle
         self._ahead, self._pieces = ReadAhead(desk), Pieces(desk)
         self._offset: int | None = None
         self._has_listened = False
@@ -63,7 +60,6 @@ class Poller:
             if not (is_behind or self._is_live):
                 self._is_live = self._has_listened = True
                 self._desk.listening()
-            await asyncio.sleep(0 if is_behind else PAUSE_BETWEEN_POLLS)
 
     async def _poll_and_work(self) -> list[RawUpdate]:
         """One long poll stays open while what was read ahead is handled.
@@ -102,8 +98,8 @@ class Poller:
         def call() -> Awaitable[list[RawUpdate]]:
             # A long poll would hide the end of an outage until it returned.
             if self._is_live and not is_behind:
-                return client.fetch_updates(self._polling, self._offset, LONG_POLL)
-            return client.fetch_updates(self._polling, self._offset or _CONFIRMS_NOTHING, 0)
+                return client.fetch_updates(self._bot, self._offset, LONG_POLL)
+            return client.fetch_updates(self._bot, self._offset or _CONFIRMS_NOTHING, 0)
 
         batch = await until_answered(call, self._failed)
         self._desk.connected()

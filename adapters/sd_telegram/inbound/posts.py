@@ -1,68 +1,68 @@
 """Remembers which messages made one post, so that a reply to any of them, or an edit, is to all.
 
-Only their refs are stored. An edit needs the other pieces' words too, but those stay in memory,
-because words that someone strikes must leave the disk.
+Telegram does not send the other pieces again, so their words are needed too. Those of a post that
+the story keeps are stored beside it, and erased with it. Other talk never reaches the disk.
 """
 
-from typing import NamedTuple
+from msgspec import Struct, json
 
 from sd_core.ports import Desk, Span, Text, merged
 from sd_telegram.address import Address
 
-POSTS_KEPT = 200
+MOST_IN_MEMORY = 50
 
 
-class _Post(NamedTuple):
-    sender: int
+class Post(Struct):
+    """It goes by the ref of its first piece."""
+
+    sender: str
     pieces: dict[str, Text]
     """By ref, in order."""
     seams: list[str]
 
+    @property
+    def text(self) -> Text:
+        whole, *rest = self.pieces.values()
+        for between, piece in zip(self.seams, rest, strict=True):
+            # A spoiler or a truth that runs across the cut stays one.
+            whole = (*whole, Span(between, whole[-1].styles & piece[0].styles), *piece)
+        return merged(whole)
+
 
 class Posts:
-    """A post goes by the ref of its first piece."""
+    """The posts that came in several messages."""
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._latest: dict[str, _Post] = {}
+        self._unsaved: dict[tuple[str, str], Post] = {}
+        """By address and ref."""
 
-    def add(
-        self, place: Address, sender: int, pieces: dict[str, Text], seams: list[str]
-    ) -> dict[str, str]:
-        """Returns what to store along with the post."""
-        first = next(iter(pieces))
-        self._latest[first] = _Post(sender, pieces, seams)
-        if len(self._latest) > POSTS_KEPT:
-            del self._latest[next(iter(self._latest))]
-        return {_key(place, ref): first for ref in pieces}
+    def first_of(self, place: Address, ref: str) -> str | None:
+        """The ref of the post that has this piece. None for any other message."""
+        return self._desk.recall(piece_key(place, ref))
 
-    def is_piece(self, place: Address, ref: str) -> bool:
-        return bool(self._desk.recall(_key(place, ref)))
+    def find(self, place: Address, ref: str) -> Post | None:
+        """None if it is no such post, or its words are no longer known."""
+        if post := self._unsaved.get((place.id, ref)):
+            return post
+        stored = self._desk.typed(place.id, ref)
+        return json.decode(stored, type=Post) if stored else None
 
-    def whole_ref(self, place: Address, ref: str) -> str:
-        """The ref of the post that has this piece. Any other message keeps its own."""
-        return self._desk.recall(_key(place, ref)) or ref
+    def put(self, place: Address, post: Post) -> None:
+        self._unsaved[place.id, next(iter(post.pieces))] = post
+        if len(self._unsaved) > MOST_IN_MEMORY:
+            del self._unsaved[next(iter(self._unsaved))]
 
-    def text(self, ref: str) -> Text:
-        """Empty if it is no such post, or its words are no longer known."""
-        if not (post := self._latest.get(ref)):
-            return ()
-        whole, *rest = post.pieces.values()
-        for seam, piece in zip(post.seams, rest, strict=True):
-            # A spoiler or a truth that runs across the cut stays one.
-            whole = (*whole, Span(seam, whole[-1].styles & piece[0].styles), *piece)
-        return merged(whole)
+    async def save(self) -> None:
+        """The story may keep a post at once, or later, as after `/keep`."""
+        for key, post in list(self._unsaved.items()):
+            if self._desk.typed(*key) is not None:
+                del self._unsaved[key]
+                await self._desk.keep_typed(*key, json.encode(post).decode())
 
-    def revise(self, ref: str, piece: str, text: Text) -> Text | None:
-        """The whole post with that piece changed, or None if the others are no longer known."""
-        if not (post := self._latest.get(ref)):
-            return None
-        post.pieces[piece] = text
-        return self.text(ref)
-
-    def forget(self, sender: int) -> None:
-        self._latest = {ref: post for ref, post in self._latest.items() if post.sender != sender}
+    def forget(self, account: str) -> None:
+        self._unsaved = {key: post for key, post in self._unsaved.items() if post.sender != account}
 
 
-def _key(place: Address, ref: str) -> str:
+def piece_key(place: Address, ref: str) -> str:
     return f"piece:{ref}:{place.id}"

@@ -4,7 +4,7 @@ import re
 
 import telegram
 
-from sd_core.ports import Account, Message, Room, Span, Text, excerpt, plain
+from sd_core.ports import Account, Message, Span, Text, excerpt, plain
 from sd_telegram.address import Address, is_group, ref_of
 from sd_telegram.inbound import rich
 from sd_telegram.inbound.attachments import attachment_of, unknown_content
@@ -14,10 +14,8 @@ from sd_telegram.inbound.entities import to_spans
 _COMMAND_WITH_BOT = re.compile(r"[\s\u200e\u200f]*[/!]\w+(@\w+)")
 
 
-def read(
-    message: telegram.Message, key: str, room: Room | None, me: telegram.User
-) -> Message | None:
-    """None for a service message, such as a pin or a new title."""
+def read(message: telegram.Message, key: str, me: telegram.User) -> Message | None:
+    """None for a service message, such as a pin or a new title. The caller adds the room."""
     text, attachment, sender = text_of(message), attachment_of(message), _author(message)
     if not (attachment or (text and not message.caption)):
         attachment = unknown_content(message)
@@ -32,7 +30,7 @@ def read(
         id=key,
         ref=ref_of(message.chat_id, message.id),
         sender=sender,
-        room=room,
+        room=None,
         text=text,
         addressed=addressed,
         inert=not _is_typed_by_sender(message) or (named is not None and not addressed),

@@ -26,7 +26,7 @@ class Router:
     def __init__(
         self, bot: Bot, desk: Desk, chats: Chats, posts: Posts, background: asyncio.TaskGroup
     ) -> None:
-        self._chats = chats
+        self._chats, self._posts = chats, posts
         self._membership = MembershipHandler(bot, desk, chats)
         self._messages = MessageHandler(bot, desk, chats, posts, self._membership)
         self._people = PeopleHandler(desk, chats, background)
@@ -40,6 +40,7 @@ class Router:
             except (AttributeError, LookupError, TypeError, ValueError):
                 # The library accepts an update that lacks a required field.
                 log.exception("Skipped update %s, which cannot be read", update.update_id)
+        await self._posts.save()
 
     async def _route(self, update: Update) -> None:
         if (message := update.message) and _is_migration(message):
@@ -48,7 +49,8 @@ class Router:
         elif message and (message.new_chat_members or message.left_chat_member):
             await self._people.announced(message, _key(update, message))
         elif message:
-            self._people.spoke(message)
+            if message.from_user:
+                self._chats.members.heard_from(message.chat_id, message.from_user.id)
             handle = (
                 self._membership.topic_changed if is_topic_change(message) else self._messages.new
             )

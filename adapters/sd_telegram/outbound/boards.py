@@ -1,6 +1,7 @@
 """Each room's status board: one silent message, pinned if the bot may, and edited in place."""
 
 import logging
+from dataclasses import dataclass
 from functools import partial
 from zlib import crc32
 
@@ -29,15 +30,15 @@ class Posted(Struct, frozen=True):
     pinned: bool = False
 
 
+@dataclass
 class Boards:
     """Posts, edits and pins the boards."""
 
-    def __init__(self, bot: Bot, desk: Desk, calls: Calls, extras: Extras, admins: Admins) -> None:
-        self._bot = bot
-        self._desk = desk
-        self._calls = calls
-        self._extras = extras
-        self._admins = admins
+    bot: Bot
+    desk: Desk
+    calls: Calls
+    extras: Extras
+    admins: Admins
 
     async def show(self, place: Address, text: Text) -> None:
         try:
@@ -50,7 +51,7 @@ class Boards:
         whole = plain(text)
         if utf16_length(whole) <= MessageLimit.MAX_TEXT_LENGTH:
             return text
-        note = self._desk.words_for(place.id, "telegram.board_continues")
+        note = self.desk.words_for(place.id, "telegram.board_continues")
         fitting = shorten(whole, MessageLimit.MAX_TEXT_LENGTH - utf16_length(plain(note)) - 1)
         return stacked(excerpt(text, 0, len(fitting.rpartition("\n")[0] or fitting[:-1])), note)
 
@@ -60,11 +61,11 @@ class Boards:
             posted = await self._edit(place, posted, html)
         posted = posted or await self._post(place, html)
         if not posted.pinned:
-            await self._extras.attempt("pins", place, partial(self._pin, place))
+            await self.extras.attempt("pins", place, partial(self._pin, place))
 
     async def _post(self, place: Address, html: str) -> Posted:
-        async with self._calls.to(place):
-            message = await self._bot.send_message(
+        async with self.calls.to(place):
+            message = await self.bot.send_message(
                 place.chat,
                 html,
                 ParseMode.HTML,
@@ -77,8 +78,8 @@ class Boards:
     async def _edit(self, place: Address, posted: Posted, html: str) -> Posted | None:
         """None if someone has deleted the board."""
         try:
-            async with self._calls.to(place):
-                await self._bot.edit_message_text(
+            async with self.calls.to(place):
+                await self.bot.edit_message_text(
                     html,
                     place.chat,
                     posted.message,
@@ -93,10 +94,10 @@ class Boards:
         return await self._store(place, replace(posted, checksum=crc32(html.encode())))
 
     async def _pin(self, place: Address) -> None:
-        rights = await self._admins.own_rights(place.chat)
+        rights = await self.admins.own_rights(place.chat)
         if rights and rights.can_pin_messages and (posted := self._posted(place)):
-            async with self._calls.to(place, extra=True):
-                await self._bot.pin_chat_message(
+            async with self.calls.to(place, extra=True):
+                await self.bot.pin_chat_message(
                     place.chat, posted.message, disable_notification=True
                 )
             # A pin that had to wait runs beside the room's queue, which may have moved on.
@@ -104,11 +105,11 @@ class Boards:
                 await self._store(place, replace(latest, pinned=True))
 
     def _posted(self, place: Address) -> Posted | None:
-        stored = self._desk.recall(_key(place))
+        stored = self.desk.recall(_key(place))
         return json.decode(stored, type=Posted) if stored else None
 
     async def _store(self, place: Address, posted: Posted) -> Posted:
-        await self._desk.remember({_key(place): json.encode(posted).decode()})
+        await self.desk.remember({_key(place): json.encode(posted).decode()})
         return posted
 
 

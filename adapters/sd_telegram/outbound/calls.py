@@ -3,6 +3,7 @@
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
+from dataclasses import dataclass
 
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
@@ -27,12 +28,12 @@ _CANNOT_WRITE = (
 )
 
 
+@dataclass
 class Calls:
     """The wrapper around every call that changes a chat."""
 
-    def __init__(self, pacer: Pacer, migrations: Migrations) -> None:
-        self._pacer = pacer
-        self._migrations = migrations
+    pacer: Pacer
+    migrations: Migrations
 
     @asynccontextmanager
     async def to(
@@ -40,16 +41,16 @@ class Calls:
     ) -> AsyncIterator[None]:
         """Wraps one call. A 429 pauses the chat, unless the call is left to `Extras`."""
         try:
-            with self._pacer.counting(place.chat) if counted else nullcontext():
+            with self.pacer.counting(place.chat) if counted else nullcontext():
                 yield
         except RetryAfter as error:
             if extra:
                 raise
             log.info("Telegram asks for a pause of %g s in %s", pause_asked(error), place.id)
-            self._pacer.pause(place.chat, pause_asked(error))
+            self.pacer.pause(place.chat, pause_asked(error))
             raise RateLimited from None
         except ChatMigrated as error:
-            await self._migrations.record(place.chat, error.new_chat_id)
+            await self.migrations.record(place.chat, error.new_chat_id)
             raise RetryLater("the group became a supergroup") from None
         except TelegramError as error:
             raise _fault(error)(error.message) from None

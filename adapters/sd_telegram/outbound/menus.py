@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain, zip_longest
 
@@ -34,66 +35,66 @@ MENU_SIZE = 12
 _NAME = re.compile(r"[a-z0-9_]{1,32}")
 
 
+@dataclass
 class Menus:
     """Publishes the most useful commands, which the core lists first."""
 
-    def __init__(self, bot: Bot, desk: Desk, calls: Calls, extras: Extras) -> None:
-        self._bot = bot
-        self._desk = desk
-        self._calls = calls
-        self._extras = extras
+    bot: Bot
+    desk: Desk
+    calls: Calls
+    extras: Extras
 
     async def publish_defaults(self) -> None:
         scopes = {True: BotCommandScopeAllPrivateChats(), False: BotCommandScopeAllGroupChats()}
         for private, scope in scopes.items():
-            await until_answered(partial(self._publish, self._desk.menu(private=private), scope))
+            await until_answered(partial(self._publish, self.desk.menu(private=private), scope))
 
     async def follow_language(self, place: Address) -> None:
         """Publishes the default menu in the chat's language, if that has changed.
 
         After a fault, the chat's next message tries again.
         """
-        key, language = f"menu-language:{place.id}", self._desk.language_of(place.id)
-        if language == (self._desk.recall(key) or ""):
+        key, language = f"menu-language:{place.id}", self.desk.language_of(place.id)
+        if language == (self.desk.recall(key) or ""):
             return
-        menu = self._desk.menu(private=not is_group(place.chat), language=language)
+        menu = self.desk.menu(private=not is_group(place.chat), language=language)
 
         async def follow() -> None:
             await self._update(place, tuple(menu))
-            await self._desk.remember({key: language or None})
+            await self.desk.remember({key: language or None})
 
         with suppress(RetryLater, Undeliverable, Unreachable):
-            await self._extras.attempt("menus", place, follow, everywhere=True)
+            await self.extras.attempt("menus", place, follow, everywhere=True)
 
     async def update(self, place: Address, menu: tuple[MenuEntry, ...]) -> None:
         update = partial(self._update, place, menu)
-        await self._extras.attempt("menus", place, update, everywhere=True)
+        await self.extras.attempt("menus", place, update, everywhere=True)
 
     async def forget(self, user: int) -> None:
         """Their private chat goes back to the default menu."""
-        if self._desk.recall(_key(user)):
-            await self._desk.remember({_key(user): None})
+        if self.desk.recall(_key(user)):
+            await self.desk.remember({_key(user): None})
             with suppress(TelegramError):
                 scope = BotCommandScopeChat(user)
-                await self._bot.delete_my_commands(scope, read_timeout=LOOKUP_TIMEOUT)
+                await self.bot.delete_my_commands(scope, read_timeout=LOOKUP_TIMEOUT)
 
     async def _update(self, place: Address, menu: tuple[MenuEntry, ...]) -> None:
         """A forum has one menu for all its topics, so they take turns to fill it."""
         menu = _shortlist(menu)
         key = _key(place.chat)
-        rooms = json.decode(self._desk.recall(key) or "{}", type=dict[str, tuple[MenuEntry, ...]])
+        rooms = json.decode(self.desk.recall(key) or "{}", type=dict[str, tuple[MenuEntry, ...]])
         if rooms.get(place.id) == menu:
             return
         rooms[place.id] = menu
         entries = filter(None, chain.from_iterable(zip_longest(*rooms.values())))
-        async with self._calls.to(place, counted=False, extra=True):
+        async with self.calls.to(place, counted=False, extra=True):
             await self._publish(entries, BotCommandScopeChat(place.chat))
-        await self._desk.remember({key: json.encode(rooms).decode()})
+        await self.desk.remember({key: json.encode(rooms).decode()})
 
     async def _publish(self, entries: Iterable[MenuEntry], scope: BotCommandScope) -> None:
         commands = [BotCommand(entry.command, entry.about) for entry in _shortlist(entries)]
         try:
-            await self._bot.set_my_commands(commands, scope)
+            await self.bot.set_my_commands(commands, scope)
         except BadRequest as error:
             log.warning("Telegram refused a command menu: %s", error)
 

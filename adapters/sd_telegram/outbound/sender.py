@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from telegram import Bot, ForceReply, InlineKeyboardButton, InlineKeyboardMarkup, ReplyParameters
@@ -23,15 +24,15 @@ _VARIANTS = dict.fromkeys([0xFE0F, *range(0x1F3FB, 0x1F400)])
 _REACTIONS = {each.translate(_VARIANTS): each for each in ReactionEmoji}
 
 
+@dataclass
 class Sender:
     """Turns each parcel into a Bot API call."""
 
-    def __init__(self, bot: Bot, desk: Desk, calls: Calls, extras: Extras) -> None:
-        self._bot = bot
-        self._desk = desk
-        self._calls = calls
-        self._extras = extras
-        self._uploads = Uploads(bot, desk, calls)
+    bot: Bot
+    desk: Desk
+    calls: Calls
+    extras: Extras
+    uploads: Uploads
 
     async def send(self, parcel: Parcel) -> str:
         place = Address.parse(parcel.to)
@@ -52,14 +53,14 @@ class Sender:
         }
         if parcel.file:
             options["caption"] = _html(parcel, MessageLimit.CAPTION_LENGTH)
-            message = await self._uploads.send(place, parcel.file, parcel.id, options)
+            message = await self.uploads.send(place, parcel.file, parcel.id, options)
         else:
-            async with self._calls.to(place):
-                message = await self._bot.send_message(**_text(parcel), **options)
+            async with self.calls.to(place):
+                message = await self.bot.send_message(**_text(parcel), **options)
         ref = ref_of(place.chat, message.id)
         if parcel.invite:
             refs = [*self._invitations(parcel.to), ref][-INVITATIONS_KEPT:]
-            await self._desk.remember({f"invitations:{parcel.to}": " ".join(refs)})
+            await self.desk.remember({f"invitations:{parcel.to}": " ".join(refs)})
         return ref
 
     async def edit(self, ref: str, parcel: Parcel) -> None:
@@ -72,23 +73,23 @@ class Sender:
         }
         try:
             async with self._changing(parcel.to, ref) as message:
-                await self._bot.edit_message_text(**message, **_text(parcel), **options)
+                await self.bot.edit_message_text(**message, **_text(parcel), **options)
         except Undeliverable as error:
             if not says(error, "no text in the message"):
                 raise
             caption = _html(parcel, MessageLimit.CAPTION_LENGTH)
             async with self._changing(parcel.to, ref) as message:
-                await self._bot.edit_message_caption(**message, caption=caption, **options)
+                await self.bot.edit_message_caption(**message, caption=caption, **options)
 
     async def keep_buttons(self, to: str, ref: str, buttons: Sequence[Button]) -> None:
-        original = self._desk.buttons(to, ref)
+        original = self.desk.buttons(to, ref)
         markup = self._keyboard(to, buttons, original, invite=ref in self._invitations(to))
         async with self._changing(to, ref) as message:
-            await self._bot.edit_message_reply_markup(**message, reply_markup=markup)
+            await self.bot.edit_message_reply_markup(**message, reply_markup=markup)
 
     async def delete(self, to: str, ref: str) -> None:
         async with self._changing(to, ref) as message:
-            await self._bot.delete_message(**message)
+            await self.bot.delete_message(**message)
 
     async def mark(self, to: str, ref: str) -> None:
         await self._react(to, ref, [ReactionEmoji.WRITING_HAND])
@@ -103,10 +104,10 @@ class Sender:
 
         async def react() -> None:
             async with self._changing(to, ref, extra=True) as message:
-                await self._bot.set_message_reaction(**message, reaction=emojis)
+                await self.bot.set_message_reaction(**message, reaction=emojis)
 
         try:
-            await self._extras.attempt("reactions", Address.parse(to), react)
+            await self.extras.attempt("reactions", Address.parse(to), react)
         except (RetryLater, Unreachable) as error:
             raise Undeliverable(str(error)) from None
 
@@ -119,7 +120,7 @@ class Sender:
         if (message := place.message(ref)) is None:
             raise Undeliverable("the message was sent before the group became a supergroup")
         try:
-            async with self._calls.to(place, extra=extra):
+            async with self.calls.to(place, extra=extra):
                 yield {"chat_id": place.chat, "message_id": message}
         except Undeliverable as error:
             if not says(error, "not modified", "to delete not found"):
@@ -131,13 +132,13 @@ class Sender:
         if not invite:
             return keyboard(buttons, original, None)
         # The payload gives no rights. Whoever follows the link gets only their own messages.
-        url = create_deep_linked_url(self._bot.username, "play")
-        label = plain(self._desk.words_for(to, "telegram.private_chat"))
+        url = create_deep_linked_url(self.bot.username, "play")
+        label = plain(self.desk.words_for(to, "telegram.private_chat"))
         return keyboard(buttons, original, InlineKeyboardButton(label, url=url))
 
     def _invitations(self, to: str) -> list[str]:
         """The latest messages there with a link to the private chat. An edit must keep the link."""
-        return (self._desk.recall(f"invitations:{to}") or "").split()
+        return (self.desk.recall(f"invitations:{to}") or "").split()
 
 
 def _html(parcel: Parcel, size: int) -> str:

@@ -21,7 +21,7 @@ from sd_core.runtime.operators.command import OperatorCommand
 from sd_core.runtime.outbound.render import Renderer, language_at
 from sd_core.runtime.step import views
 from sd_core.runtime.step.parsing import parse
-from sd_core.runtime.store.messages import address_of
+from sd_core.runtime.store.messages import address_of, source_at
 from sd_core.runtime.store.outbox_items import QueuedReply
 from sd_core.runtime.system import logs
 from sd_core.runtime.system.keys import new_key
@@ -100,6 +100,13 @@ class PlatformDesk:
 
     def recall_all(self, prefix: str) -> Mapping[str, str]:
         return self._store.recall_all(self._platform, prefix)
+
+    def typed(self, address: str, ref: str) -> str | None:
+        return self._store.history.typed(source_at(address, ref))
+
+    async def keep_typed(self, address: str, ref: str, text: str) -> None:
+        source = source_at(address, ref)
+        await self._store.write(lambda: self._store.history.keep_typed(source, text))
 
     def listening(self) -> None:
         self._repeats.end()

@@ -57,6 +57,8 @@ def eraser_for(registry: Registry, entries: Sequence[Entry], truths: Iterable[st
 
 
 def replace_entry(store: Store, old: Entry, new: Entry | None) -> None:
+    if new != old:
+        store.history.erase_typed(old.source)
     if not new:
         store.history.erase(old)
     elif new != old:

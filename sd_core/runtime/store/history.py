@@ -107,6 +107,24 @@ class History(Table):
         """The campaign whose history keeps something of that message."""
         return self._sql.text("SELECT campaign FROM history WHERE source = ?", source)
 
+    def typed(self, source: str) -> str | None:
+        """None unless someone's words in that message are kept."""
+        query = (
+            "SELECT coalesce(text, '') FROM history LEFT JOIN typed USING (source)"
+            " WHERE source = ? AND author IS NOT NULL"
+        )
+        return self._sql.text(query, source)
+
+    def keep_typed(self, source: str, text: str) -> None:
+        query = (
+            "REPLACE INTO typed SELECT source, campaign, ? FROM history"
+            " WHERE source = ? AND author IS NOT NULL"
+        )
+        self._sql(query, text, source)
+
+    def erase_typed(self, source: str) -> None:
+        self._sql("DELETE FROM typed WHERE source = ?", source)
+
     def everything(self, campaign: str) -> Iterator[Entry]:
         """Oldest first, void ones too."""
         return self._select("campaign = ? ORDER BY step, id", campaign)

@@ -99,6 +99,11 @@ CREATE TABLE own_rules (
 CREATE TRIGGER forget_own_rules AFTER DELETE ON campaigns BEGIN
     DELETE FROM own_rules WHERE campaign = old.id; END;
 
+-- How a message that the history keeps was typed, where its adapter needs that for an edit.
+CREATE TABLE typed (source TEXT PRIMARY KEY, campaign TEXT NOT NULL, text TEXT NOT NULL);
+CREATE TRIGGER forget_typed AFTER DELETE ON campaigns BEGIN
+    DELETE FROM typed WHERE campaign = old.id; END;
+
 -- What /undo and /amend go back to.
 CREATE TABLE undo_points (
     campaign TEXT NOT NULL,

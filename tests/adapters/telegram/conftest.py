@@ -39,6 +39,7 @@ def bob(api):
 async def start(api, tmp_path, monkeypatch):
     """Starts the whole bot, with these changes to its `[telegram]` section."""
     monkeypatch.setattr("sd_core.runtime.outbound.sender.QUIET", 0.1)
+    monkeypatch.setattr("sd_core.runtime.outbound.sender.AFTER_ANSWERS", 0.03)
     async with AsyncExitStack() as stack:
         yield lambda **changes: stack.enter_async_context(
             running_bot(tmp_path, telegram_section(api, **changes))

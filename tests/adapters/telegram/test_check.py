@@ -10,7 +10,7 @@ from sd_telegram.settings import Settings
 @pytest.fixture
 def faults(api, tmp_path):
     async def faults(**changes):
-        findings = await platform().check(Settings(**api.settings | changes), tmp_path)
+        findings = await platform().check(Settings(**api.settings | changes), tmp_path, [])
         assert not any(api.token in finding.text for finding in findings)
         return " ".join(finding.text for finding in findings if not finding.ok)
 

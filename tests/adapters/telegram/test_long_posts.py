@@ -8,6 +8,7 @@ from sd_core.ports import LONGEST_MESSAGE, Edit, Style, plain
 from sd_telegram.inbound import pieces
 from tests.support.bot import eventually
 from tests.support.bot_api.desk import adapter_on, id_of, ref_of
+from tests.support.telegram import restart
 
 
 def words(size, word="fence"):
@@ -175,19 +176,35 @@ async def test_an_edit_of_any_piece_is_an_edit_of_the_post(desk, room, ann, bob,
     assert texts(edits) == [f"{words(4000)} the end", "Only the end"]
 
 
-async def test_after_a_restart_a_reply_finds_the_post_and_an_edit_cannot_shorten_it(api, zed, ann):
+async def test_after_a_restart_no_piece_of_mere_talk_stands_for_the_whole(api, zed, ann):
     room, memory = api.group("Bunker", owner=zed), {}
     async with adapter_on(api, memory) as desk:
         first, second = ann.post(room, words(5000))
         await desk.received()
+    assert "fence" not in str(memory)
     async with adapter_on(api, memory) as desk:
         zed.react(first)
-        ann.say(room, "/strike", reply_to=second)
-        [strike] = await desk.received()
-        assert (strike.reply_to, desk.notices) == (ref_of(first), {})
+        zed.say(room, "Yes", reply_to=second), zed.say(room, "/keep", reply_to=second)
+        reply, keep = await desk.received()
+        assert (reply.reply_to, keep.reply_to) == (ref_of(first), ref_of(second))
         ann.edit(second, "the end")
-        assert await desk.received() == []
-        assert "cannot follow that edit" in plain(desk.notices[id_of(room)])
+        [mended] = await desk.received()
+        assert (plain(mended.text), mended.reply_to, mended.inert) == (
+            "the end",
+            ref_of(first),
+            True,
+        )
+
+
+async def test_a_post_that_privacy_mode_may_have_cut_is_owned_up_to(api, desk, zed, monkeypatch):
+    monkeypatch.setattr(pieces, "WINDOW", 0.05)
+    hidden, heard_whole = (api.group("Mall", owner=zed, bot=s) for s in ("member", "administrator"))
+    await desk.received()
+    for group in heard_whole, hidden:
+        zed.say(group, f"/narrate@referee_bot {words(4000)}")
+    await eventually(lambda: desk.notices)
+    assert list(desk.notices) == [id_of(hidden)]
+    assert "may have cut it" in plain(desk.notices[id_of(hidden)])
 
 
 async def test_a_command_that_replies_to_a_piece_has_the_whole_text(desk, room, ann, zed):
@@ -196,19 +213,34 @@ async def test_a_command_that_replies_to_a_piece_has_the_whole_text(desk, room, 
     assert plain((await desk.received())[1].replied_text) == text
 
 
-async def test_a_narration_is_kept_whole_edited_and_struck_by_its_second_piece(api, bot, game, zed):
-    def kept():
-        tables = ("history", "campaigns", "adapter_state")
-        return str([bot.store.sql(f"SELECT * FROM {table}").fetchall() for table in tables])
+def stored(bot, *tables):
+    tables = tables or ("history", "typed", "campaigns", "adapter_state")
+    return str([bot.store.sql(f"SELECT * FROM {table}").fetchall() for table in tables])
 
-    _, second = zed.post(game, f"/narrate Marmalade {words(4500)} Quince")
-    await eventually(lambda: "Quince" in kept())
-    zed.edit(second, "and Damson")
-    await eventually(lambda: "Damson" in kept())
-    assert "Marmalade" in kept()
-    assert "Quince" not in kept()
+
+async def test_a_narration_is_edited_after_each_restart_and_struck_by_any_piece(bot, game, zed):
+    first, second = zed.post(game, f"/narrate Marmalade {words(4500)} Quince")
+    await eventually(lambda: "Quince" in stored(bot, "typed"))
+    for piece, text in (second, "and Damson"), (first, "/narrate Rhubarb"):
+        await restart(bot)
+        zed.edit(piece, text)
+        await eventually(lambda text=text: text[-6:] in stored(bot, "typed"))
+    assert "Rhubarb and Damson" in stored(bot, "history")
+    assert [word for word in ("Marmalade", "Quince") if word in stored(bot)] == []
     await zed.ask(game, "/strike", reply_to=second)
-    assert [word for word in ("Marmalade", "Damson") if word in kept()] == []
+    assert [word for word in ("Rhubarb", "Damson") if word in stored(bot)] == []
+
+
+async def test_talk_is_stored_only_once_the_story_keeps_it(api, bot, game, zed, ann):
+    _, second = ann.post(game, f"Marmalade {words(4500)} Quince")
+    await zed.ask(game, "/roll")
+    assert "Marmalade" not in stored(bot)
+    zed.say(game, "/keep", reply_to=second)
+    await eventually(lambda: "Marmalade" in stored(bot, "typed"))
+    await restart(bot)
+    ann.edit(second, "and Damson")
+    await eventually(lambda: "Damson" in stored(bot, "history"))
+    assert "Marmalade" in stored(bot, "history")
 
 
 async def test_a_page_s_truth_may_be_in_its_last_piece(api, bot, game, zed, ann):

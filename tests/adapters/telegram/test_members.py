@@ -55,16 +55,16 @@ async def test_a_promotion_a_mute_a_bot_and_a_strange_group_are_no_news(api, zed
         assert told(desk) == []
 
 
-async def test_a_standing_is_asked_for_once_in_a_while(api, desk, zed, ann, monkeypatch):
+async def test_a_standing_is_asked_for_once_in_a_while(api, desk, zed, ann, bob, monkeypatch):
     group = api.group("Bunker", owner=zed, bot="member")
     places = [id_of(group), id_of(group.topic("Attic"))]
     assert [await desk.adapter.standing(place, id_of(ann)) for place in places] == [PRESENT] * 2
     assert len(api.called("get_chat_member")) == 1
     monkeypatch.setattr(members, "TTL", 0)
-    await desk.adapter.forget(id_of(ann))
+    assert await desk.adapter.standing(places[1], id_of(bob)) is PRESENT
     for status, standing in [("left", LEFT), ("kicked", BANNED), ("restricted", PRESENT)]:
-        group.set_status(ann, status)
-        assert await desk.adapter.standing(places[1], id_of(ann)) is standing
+        group.set_status(bob, status)
+        assert await desk.adapter.standing(places[1], id_of(bob)) is standing
 
 
 async def test_whoever_speaks_in_the_group_is_asked_about_again(api, desk, zed, ann):

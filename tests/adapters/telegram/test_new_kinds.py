@@ -75,6 +75,13 @@ async def test_rich_talk_crosses_with_its_first_file_and_its_edit_follows(api, g
     await api.until(lambda: "Never mind" in linked.transcript)
 
 
+async def test_each_file_of_a_rich_message_crosses(api, game, linked, ann):
+    photos = [file_fields(api, "photo", data) | {"type": "photo"} for data in (b"one", b"two")]
+    ann.say(game, **rich(paragraph("Look"), *photos))
+    await api.until(lambda: [each.content for each in linked.sent if each.content][1:])
+    assert [each.content for each in linked.sent if each.content] == [b"one", b"two"]
+
+
 async def test_many_blocks_are_read_and_a_vast_or_deep_message_is_cut(desk, room, ann):
     deep = "Buried"
     for _ in range(200):

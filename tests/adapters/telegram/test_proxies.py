@@ -23,7 +23,7 @@ async def proxy(request):
 @pytest.fixture
 def check(api, tmp_path):
     async def check(**changes):
-        findings = await platform().check(Settings(**api.settings | changes), tmp_path)
+        findings = await platform().check(Settings(**api.settings | changes), tmp_path, [])
         assert "hunter" not in str(findings)
         return findings
 

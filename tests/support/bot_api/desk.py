@@ -53,6 +53,9 @@ class RecordingDesk:
     def recall_all(self, prefix):
         return {k: value for k, value in self.memory.items() if value and k.startswith(prefix)}
 
+    def typed(self, address, ref):
+        return None
+
     def plays(self, account, said=()):
         return True
 

@@ -44,6 +44,9 @@ CREATE TABLE own_rules (
 );
 CREATE TRIGGER forget_own_rules AFTER DELETE ON campaigns BEGIN
     DELETE FROM own_rules WHERE campaign = old.id; END;
+CREATE TABLE typed (source TEXT PRIMARY KEY, campaign TEXT NOT NULL, text TEXT NOT NULL);
+CREATE TRIGGER forget_typed AFTER DELETE ON campaigns BEGIN
+    DELETE FROM typed WHERE campaign = old.id; END;
 ALTER TABLE accounts ADD COLUMN chosen TEXT;
 ALTER TABLE accounts ADD COLUMN zone TEXT;
 CREATE TABLE refused (
