@@ -47,9 +47,7 @@ def _connect(settings: Settings, desk: Desk) -> Adapter:
     return MatrixAdapter(settings, desk)
 
 
-async def _check(
-    settings: Settings, folder: Path, operators: Sequence[str] = ()
-) -> Sequence[Finding]:
+async def _check(settings: Settings, folder: Path, operators: Sequence[str]) -> Sequence[Finding]:
     from sd_matrix.check import check
 
     return [finding async for finding in check(settings, folder, operators)]

@@ -20,7 +20,7 @@ from sd_core.ports import (
     Undeliverable,
     Unreachable,
 )
-from sd_matrix import forgetting, ids, media
+from sd_matrix import ids, media
 from sd_matrix.choices import KEYCAPS
 from sd_matrix.client.discovery import find_homeserver
 from sd_matrix.client.errors import LoggedOut, Refused, RequestError, Throttled
@@ -29,8 +29,10 @@ from sd_matrix.client.http import Client
 from sd_matrix.client.login import log_in
 from sd_matrix.client.profile import avatar_fault
 from sd_matrix.client.rate_limit import RateLimit
+from sd_matrix.encryption.late_keys import LateKeys
 from sd_matrix.inbound.sync import TokenRejected
 from sd_matrix.outbound import render
+from sd_matrix.rooms.direct import without_person
 from sd_matrix.session import Session
 from sd_matrix.settings import RELOADABLE, Settings
 
@@ -77,16 +79,18 @@ class MatrixAdapter(Adapter):
         async with Client(settings, desk.folder) as client:
             await self._health.until_answered(client, lambda: self._connect(client))
             desk.conceal(client.access_token)
-            self._session = Session(client, self._settings, desk, self._rate_limit, self._health)
+            session = Session(client, self._settings, desk, self._rate_limit, self._health)
+            self._session = session
             try:
-                await self._session.start()
+                await session.start()
                 self._is_ready = True
                 desk.listening()
                 # The next session starts from what is stored, and syncs afresh.
                 with suppress(TokenRejected):
-                    await self._session.run()
+                    await session.listener.run()
             finally:
                 self._session, self._is_ready = None, False
+                await session.background.stop()
 
     async def _connect(self, client: Client) -> None:
         client.access_token = ""
@@ -124,15 +128,15 @@ class MatrixAdapter(Adapter):
 
     async def mark(self, to: str, ref: str) -> None:
         with self._online(forbidden=Undeliverable) as session:
-            await session.sender.mark(to, ref)
+            await session.reactions.mark(*await session.sender.event(to, ref))
 
     async def show_reactions(self, to: str, ref: str, emojis: Sequence[str]) -> None:
         with self._online(forbidden=Undeliverable) as session:
-            await session.sender.show_reactions(to, ref, emojis)
+            await session.reactions.show(*await session.sender.event(to, ref), emojis)
 
     async def leave(self, room: str) -> None:
         with self._online(forbidden=Undeliverable) as session:
-            if not session.invites.is_in(room_id := ids.to_matrix(room)):
+            if (room_id := ids.to_matrix(room)) not in session.rooms:
                 raise Undeliverable("the bot is not in this room")
             await session.invites.leave(room_id)
 
@@ -144,9 +148,10 @@ class MatrixAdapter(Adapter):
         return None
 
     async def forget(self, account: str) -> None:
-        if self._session:
-            self._session.forget(ids.to_matrix(account))
-        await forgetting.forget(ids.to_matrix(account), self._settings, self._desk)
+        """It needs no login, so it works in an outage too."""
+        late = self._session.late if self._session else LateKeys(self._desk)
+        late.forget(user := ids.to_matrix(account))
+        await self._desk.remember(late.changes() | without_person(self._desk, self._settings, user))
 
     async def show_board(self, to: str, board: Board) -> None:
         with self._online(forbidden=Undeliverable) as session:

@@ -5,11 +5,13 @@ A reaction is not encrypted, so it never carries more than the number.
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 
 from msgspec.structs import replace
 
 from sd_core.ports import Button, Desk, Parcel, Part, Span, Style, Text, excerpt, plain, stacked
+from sd_matrix.client.rate_limit import RateLimit
 
 KEYCAPS = (
     *(f"{digit}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}" for digit in range(1, 10)),
@@ -20,11 +22,12 @@ _LONGEST_TYPED = 100
 _NUMBER = re.compile("([1-9][0-9]?)\N{VARIATION SELECTOR-16}?\N{COMBINING ENCLOSING KEYCAP}?")
 
 
+@dataclass
 class Choices:
     """Writes a parcel's choices under its text, and explains them at a session's first decision."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    desk: Desk
+    rate_limit: RateLimit
 
     def listed(self, parcel: Parcel) -> Text:
         if not parcel.buttons:
@@ -33,25 +36,30 @@ class Choices:
         answers = vote_in(parcel.buttons, private=parcel.private)
         if answers and min(answers) + len(answers) > len(lines):
             lines[min(answers) - 1 :] = [self._beside_a_poll(parcel.to, answers)]
-        if self._must_explain(parcel):
-            hint = self._desk.words_for(parcel.to, "matrix.how_to_choose")
-            lines.append(tuple(replace(span, part=Part.FOOTER) for span in hint))
+        if (row := keycaps(parcel)) and self.rate_limit.delay_for_row(len(row)):
+            # The reactions will come late or never, so nobody should wait for them.
+            lines.append(self._small_print(parcel.to, "matrix.how_to_type"))
+        elif self._must_explain(parcel):
+            lines.append(self._small_print(parcel.to, "matrix.how_to_choose"))
         text, footer = _apart_from_footer(parcel.text)
         return (*text, Span("\n\n"), *stacked(*lines, footer))
 
     async def sent(self, parcel: Parcel) -> None:
         if self._must_explain(parcel):
-            await self._desk.remember({f"explained:{parcel.to}": parcel.session})
+            await self.desk.remember({f"explained:{parcel.to}": parcel.session})
 
     def _beside_a_poll(self, to: str, answers: Mapping[int, Button]) -> Text:
         """For a client that has no polls."""
         listed = ", ".join(f"{number} ({button.label})" for number, button in answers.items())
-        line = self._desk.words_for(to, "matrix.how_to_vote", answers=listed)
+        return self._small_print(to, "matrix.how_to_vote", answers=listed)
+
+    def _small_print(self, to: str, key: str, **values: str) -> Text:
+        line = self.desk.words_for(to, key, **values)
         return tuple(replace(span, part=Part.FOOTER) for span in line)
 
     def _must_explain(self, parcel: Parcel) -> bool:
         is_decision = len(keycaps(parcel)) > 1
-        return is_decision and self._desk.recall(f"explained:{parcel.to}") != parcel.session
+        return is_decision and self.desk.recall(f"explained:{parcel.to}") != parcel.session
 
 
 def vote_in(buttons: Sequence[Button], *, private: bool) -> dict[int, Button]:

@@ -1,13 +1,13 @@
 """Puts the adapter's parts together."""
 
-import asyncio
 from functools import partial
 
 from sd_core.ports import Desk
+from sd_matrix.background import Background
 from sd_matrix.choices import Choices
 from sd_matrix.client.health import Health
 from sd_matrix.client.http import Client
-from sd_matrix.client.profile import Profile
+from sd_matrix.client.profile import publish_profile
 from sd_matrix.client.rate_limit import RateLimit
 from sd_matrix.encryption.cross_signing import cross_sign
 from sd_matrix.encryption.devices import Devices
@@ -19,7 +19,6 @@ from sd_matrix.inbound.listener import Listener
 from sd_matrix.inbound.reader import Reader
 from sd_matrix.inbound.sync import Sync
 from sd_matrix.outbound.board import Boards
-from sd_matrix.outbound.captions import Captions
 from sd_matrix.outbound.polls import Polls
 from sd_matrix.outbound.reactions import Reactions
 from sd_matrix.outbound.sender import Sender
@@ -39,27 +38,24 @@ class Session:
         self.client = client
         self._desk = desk
         self._health = health
-        self._profile = Profile(client, settings, desk)
+        self.background = background = Background()
 
-        self._devices = devices = Devices(client)
-        self._keyring = Keyring(client, devices)
-        self._room_keys = RoomKeys(client, devices)
-        self._late = LateKeys(desk)
+        devices = Devices(client)
+        self._keyring = Keyring(client, devices, desk)
+        room_keys = RoomKeys(client, devices, background)
+        self.late = LateKeys(desk)
 
         self.rooms = rooms = Rooms(client, desk, health, self._keyring.has_own_key)
         chats = DirectChats(client, rooms, desk)
-        self.invites = Invites(client, settings, desk, rooms, chats, rate_limit)
+        self.invites = Invites(client, settings, desk, rooms, chats, rate_limit, background)
 
-        writer = Writer(client, self._room_keys, rate_limit)
-        captions = Captions(desk)
-        polls = Polls(writer, desk)
-        self.boards = Boards(writer, self._room_keys, desk)
-        self.reactions = Reactions(writer, rate_limit)
-        self.sender = Sender(
-            client, desk, rooms, chats, writer, Choices(desk), self.reactions, polls, captions
-        )
+        writer = Writer(client, room_keys, rate_limit)
+        choices, polls = Choices(desk, rate_limit), Polls(writer, desk)
+        self.boards = Boards(writer, room_keys, desk)
+        self.reactions = Reactions(writer, rate_limit, background)
+        self.sender = Sender(client, desk, rooms, chats, writer, choices, self.reactions, polls)
 
-        self._listener = Listener(
+        self.listener = Listener(
             bot=settings.user,
             desk=desk,
             health=health,
@@ -67,37 +63,22 @@ class Session:
             rooms=rooms,
             devices=devices,
             keyring=self._keyring,
-            room_keys=self._room_keys,
-            late=self._late,
+            late=self.late,
             chats=chats,
             invites=self.invites,
             changes=Changes(desk, rooms, chats, self.invites, self.boards),
-            reader=Reader(client, health, desk, self._keyring, chats, polls, captions),
+            reader=Reader(client, health, desk, self._keyring, chats),
             boards=self.boards,
         )
 
     def reconfigure(self, settings: Settings) -> None:
         self.invites.settings = settings
-        self._profile.reconfigure(settings)
-
-    def forget(self, user: str) -> None:
-        """Drops its copy of what is stored, or it would store that again or miss it."""
-        self._late.forget(user)
-        self._devices.forget(user)
+        self.background.start("profile", publish_profile(self.client, settings, self._desk))
 
     async def start(self) -> None:
         """The device is signed before any room is joined, so nobody sees it unsigned."""
         for step in self._keyring.publish, partial(cross_sign, self.client, self._desk.folder):
             await self._health.until_answered(self.client, step)
-        await self._listener.catch_up()
-
-    async def run(self) -> None:
-        """Until cancelled, or until one of its tasks raises."""
-        parts = self._listener, self._profile, self.invites, self._room_keys, self.reactions
-        tasks = [asyncio.create_task(part.run()) for part in parts]
-        try:
-            await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+        self.invites.resume()
+        await self.listener.catch_up()
+        self.reconfigure(self.invites.settings)

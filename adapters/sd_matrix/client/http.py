@@ -10,6 +10,7 @@ from urllib.parse import quote, urlencode
 import nio
 from aiohttp import ClientResponse, ClientSession, ClientTimeout
 from aiohttp_socks import ProxyConnector
+from nio.crypto import DeviceStore
 from nio.store import SqliteStore
 
 from sd_core.ports import Problem, Proxy, proxy_for
@@ -26,12 +27,25 @@ for library in ("nio", "peewee"):
     logging.getLogger(library).setLevel(logging.CRITICAL)
 
 
+class _KeyStore(SqliteStore):
+    """It names no person. People's devices are looked up after each start, and stay in memory."""
+
+    def save_device_keys(self, device_keys: object) -> None:
+        return
+
+    def load_device_keys(self) -> DeviceStore:
+        # Earlier releases stored them.
+        for table in ("keys", "devicetruststate", "devicekeys"):
+            self.database.execute_sql(f"DELETE FROM {table}")
+        return DeviceStore()  # type: ignore[no-untyped-call]
+
+
 class Client(nio.AsyncClient):
     """nio's client, changed to raise its errors and never to wait or retry by itself."""
 
     def __init__(self, settings: Settings, folder: Path | None = None) -> None:
         """Without a folder it has no keys, and touches no file."""
-        config = nio.AsyncClientConfig(store=SqliteStore, store_name=KEY_STORE)
+        config = nio.AsyncClientConfig(store=_KeyStore, store_name=KEY_STORE)
         super().__init__("", settings.user, store_path=str(folder or ""), config=config)
         self._configured_proxy = settings.proxy
         self.via: Proxy | None = None

@@ -37,65 +37,44 @@ def avatar_fault(settings: Settings, folder: Path) -> str:
     return ""
 
 
-class Profile:
-    """Keeps the account's profile as the settings say."""
+async def publish_profile(client: Client, settings: Settings, desk: Desk) -> None:
+    """A failure here never stops play."""
+    backoff = Backoff(longest=600)
+    while True:
+        try:
+            await _publish(client, settings, desk)
+            return
+        except Outage as outage:
+            await asyncio.sleep(pause_after(outage, backoff))
+        except (Refused, OSError) as error:
+            log.warning("Could not set the bot's Matrix name or avatar (%s).", error)
+            return
 
-    def __init__(self, client: Client, settings: Settings, desk: Desk) -> None:
-        self._client = client
-        self._settings = settings
-        self._desk = desk
-        self._changed = asyncio.Event()
 
-    def reconfigure(self, settings: Settings) -> None:
-        self._settings = settings
-        self._changed.set()
+async def _publish(client: Client, settings: Settings, desk: Desk) -> None:
+    profile: Json = {}
+    # Some servers answer 404 for an empty profile.
+    with suppress(Refused):
+        profile = await client.call("GET", "profile", client.user)
 
-    async def run(self) -> None:
-        """Until cancelled. A failure here never stops play."""
-        backoff = Backoff(longest=600)
-        while True:
-            self._changed.clear()
-            try:
-                await self._apply()
-            except Outage as outage:
-                await asyncio.sleep(pause_after(outage, backoff))
-                continue
-            except (Refused, OSError) as error:
-                log.warning("Could not set the bot's Matrix name or avatar (%s).", error)
-            await self._changed.wait()
-
-    async def _apply(self) -> None:
-        profile: Json = {}
-        # Some servers answer 404 for an empty profile.
-        with suppress(Refused):
-            profile = await self._client.call("GET", "profile", self._client.user)
-        await self._set(profile, "displayname", self._name(profile.get("displayname")))
-        await self._set(profile, "avatar_url", await self._avatar(profile.get("avatar_url")))
-
-    async def _set(self, profile: Json, key: str, value: str) -> None:
+    async def change(key: str, value: str | None) -> None:
         if value and value != profile.get(key):
-            await self._client.call("PUT", "profile", self._client.user, key, body={key: value})
+            await client.call("PUT", "profile", client.user, key, body={key: value})
 
-    def _name(self, current: str | None) -> str:
-        if self._settings.display_name is not None:
-            return self._settings.display_name
-        # A new account is named after its id.
-        localpart = self._client.user[1:].partition(":")[0]
-        return DEFAULT_NAME if current in (None, "", localpart) else ""
+    # A new account is named after its id.
+    is_unnamed = profile.get("displayname") in (None, "", client.user[1:].partition(":")[0])
+    name = settings.display_name
+    await change("displayname", DEFAULT_NAME if name is None and is_unnamed else name)
+    needs_ours = settings.avatar is None and not profile.get("avatar_url")
+    file = DEFAULT_AVATAR if needs_ours else avatar_file(settings, desk.folder)
+    await change("avatar_url", await _upload(client, desk, file) if file else settings.avatar)
 
-    async def _avatar(self, current: str | None) -> str:
-        if self._settings.avatar is None:
-            return "" if current else await self._upload(DEFAULT_AVATAR)
-        file = avatar_file(self._settings, self._desk.folder)
-        return await self._upload(file) if file else self._settings.avatar
 
-    async def _upload(self, file: Path) -> str:
-        """Returns the picture's address. The same picture is uploaded only once."""
-        picture = await asyncio.to_thread(file.read_bytes)
-        key = f"avatar:{self._client.user}:{hashlib.sha256(picture).hexdigest()}"
-        if not (address := self._desk.recall(key)):
-            address = await self._client.upload(
-                picture, mimetypes.guess_type(file, strict=False)[0]
-            )
-            await self._desk.remember({key: address})
-        return address
+async def _upload(client: Client, desk: Desk, file: Path) -> str:
+    """Returns the picture's address. The same picture is uploaded only once."""
+    picture = await asyncio.to_thread(file.read_bytes)
+    key = f"avatar:{client.user}:{hashlib.sha256(picture).hexdigest()}"
+    if not (address := desk.recall(key)):
+        address = await client.upload(picture, mimetypes.guess_type(file, strict=False)[0])
+        await desk.remember({key: address})
+    return address

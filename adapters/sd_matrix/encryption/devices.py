@@ -1,10 +1,8 @@
 """Other people's devices, and encrypted messages to them. Every device is trusted."""
 
 import asyncio
-import sqlite3
 from collections.abc import Mapping, Set
-from contextlib import closing, suppress
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, NamedTuple
 from uuid import uuid4
 
@@ -12,7 +10,7 @@ import nio
 
 from sd_matrix.client.errors import Outage, Refused
 from sd_matrix.client.events import ENCRYPTED, MALFORMED, Batch, Json
-from sd_matrix.client.http import KEY_STORE, Client
+from sd_matrix.client.http import Client
 from sd_matrix.settings import server_of
 
 KEY_TYPE = "signed_curve25519"
@@ -50,10 +48,6 @@ class Devices:
         """Their devices, as last looked up."""
         active = self._olm.device_store.active_user_devices
         return frozenset(Device(user, device.id) for user in users for device in active(user))
-
-    def forget(self, user: str) -> None:
-        self._current.discard(user)
-        self._olm.device_store[user].clear()
 
     async def look_up(self, users: Set[str]) -> None:
         """Makes a request only for users who are new, or whose devices have changed."""
@@ -110,15 +104,3 @@ class Devices:
         failed = {user for user in by_user if server_of(user) in answer.get("failures", {})}
         self.offline = (self.offline - by_user.keys()) | failed
         return {user: keys for user, keys in answer.get(field, {}).items() if user not in failed}
-
-
-def delete_devices(folder: Path, user: str) -> None:
-    """nio cannot do it. The sessions stay: they name no one, and that person's clients use them."""
-    (folder / KEY_STORE).touch(0o600)
-    with closing(sqlite3.connect(folder / KEY_STORE)) as keys, keys:
-        if keys.execute("SELECT 1 FROM sqlite_master WHERE name = 'devicekeys'").fetchone():
-            keys.execute("PRAGMA secure_delete = ON")
-            theirs = "SELECT id FROM devicekeys WHERE user_id = ?"
-            for table in "keys", "devicetruststate":
-                keys.execute(f"DELETE FROM {table} WHERE device_id IN ({theirs})", (user,))
-            keys.execute("DELETE FROM devicekeys WHERE user_id = ?", (user,))

@@ -8,8 +8,9 @@ from typing import Any
 import nio
 from msgspec import Struct, structs
 
+from sd_core.ports import Desk
 from sd_matrix.client.errors import Refused
-from sd_matrix.client.events import ENCRYPTED, MALFORMED, Batch, Event, Json, parse_as
+from sd_matrix.client.events import MALFORMED, Batch, Event, Json, parse_as
 from sd_matrix.client.http import Client
 from sd_matrix.encryption.devices import KEY_TYPE, Devices
 
@@ -30,11 +31,15 @@ class _Payload(Struct):
 class Keyring:
     """Decrypts what comes in, and publishes the keys that others need to reach the bot."""
 
-    def __init__(self, client: Client, devices: Devices) -> None:
+    def __init__(self, client: Client, devices: Devices, desk: Desk) -> None:
         self._client = client
         self._devices = devices
         self._olm: Any = client.olm
+        self._desk = desk
         self._needs_fallback_key = False
+        self._unreadable: list[nio.OlmEvent] = []
+        self._taken: dict[str, str | None] = {}
+        """For each room key, the numbers of the messages that were taken, until that is stored."""
 
     def update(self, batch: Batch) -> None:
         """Takes in a sync's room keys, and its count of the bot's unused keys."""
@@ -46,13 +51,17 @@ class Keyring:
             with self._olm.store.database.atomic():
                 for raw in batch.to_device.events:
                     with suppress(*MALFORMED, nio.EncryptionError):
-                        if raw["type"] == ENCRYPTED:
-                            self._olm.handle_to_device_event(nio.ToDeviceEvent.parse_event(raw))
+                        self._take_key(nio.ToDeviceEvent.parse_event(raw))
 
-    def decrypt(self, room_id: str, event: Event) -> Event | None:
-        """None if the key is not here, or the message is a replay or malformed.
+    def _take_key(self, event: object) -> None:
+        if isinstance(event, nio.OlmEvent) and not self._olm.handle_to_device_event(event):
+            self._unreadable.append(event)
 
-        nio's `decrypt_megolm_event` spends 4 ms on schemas, and does not check the room.
+    def decrypt(self, room_id: str, event: Event, *, once: bool = False) -> Event | None:
+        """None if the key is not here, or the message is malformed.
+
+        A message that is taken `once` comes back empty if anyone posts it again. nio's
+        `decrypt_megolm_event` forgets that at a restart, and does not check the room.
         """
         encrypted = parse_as(event.content, _Encrypted)
         # nio stores keys by `sender_key`, but the specification now lets a sender leave that out.
@@ -65,13 +74,24 @@ class Keyring:
             payload = parse_as(json.loads(plaintext), _Payload)
         except MALFORMED:
             return None
-        first_use = self._olm.message_index_store.setdefault((key.id, index), event.event_id)
-        if payload.room_id != room_id or first_use != event.event_id:
+        if payload.room_id != room_id:
             return None
+        if once and not self._is_new(f"taken:{key.id}:{room_id}", str(index)):
+            return structs.replace(event, content={})
         content = payload.content
         if "m.relates_to" in event.content:
             content["m.relates_to"] = event.content["m.relates_to"]
         return structs.replace(event, type=payload.type, content=content)
+
+    def _is_new(self, name: str, index: str) -> bool:
+        taken = (self._taken.get(name) or self._desk.recall(name) or "").split()
+        self._taken[name] = " ".join(dict.fromkeys([*taken, index]))
+        return index not in taken
+
+    def changes(self) -> dict[str, str | None]:
+        """For `Desk.remember`, along with the sync token, since a crash repeats a batch."""
+        taken, self._taken = self._taken, {}
+        return taken
 
     def has_own_key(self, room_id: str) -> bool:
         """Whether this device has ever made a key for the room."""
@@ -99,6 +119,10 @@ class Keyring:
 
     async def repair_sessions(self) -> None:
         """Starts a new Olm session with each device whose messages no longer decrypt."""
+        unreadable, self._unreadable = self._unreadable, []
+        await self._devices.look_up({event.sender for event in unreadable})
+        for event in unreadable:
+            self._olm._mark_device_for_unwedging(event.sender, event.sender_key)
         if self._olm.wedged_devices:
             await self._devices.claim(self._olm.get_users_for_key_claiming())
             self._olm.wedged_devices.clear()

@@ -12,7 +12,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from sd_core.ports import Backoff
+from sd_core.ports import Backoff, Uninvited
+from sd_matrix.background import Background
 from sd_matrix.client.errors import Outage, Refused
 from sd_matrix.client.events import Json
 from sd_matrix.client.http import Client
@@ -48,28 +49,25 @@ class _RoomKey:
 class RoomKeys:
     """Makes the bot's room keys, sends them to their readers, and encrypts with them."""
 
-    def __init__(self, client: Client, devices: Devices) -> None:
+    def __init__(self, client: Client, devices: Devices, background: Background) -> None:
         self._olm: Any = client.olm
         self._devices = devices
         self._in_use: dict[str, _RoomKey] = {}
         self._unsent: list[_RoomKey] = []
-        self._has_new = asyncio.Event()
-        self._try_again: set[str] = set()
-        """Users to try before their room's next message, besides those who are offline."""
+        self._background = background
 
     async def encrypt(
         self, room: RoomState, kind: str, content: Json, *, only_for: str = ""
     ) -> Json:
         """An event for the room's readers. A secret waits for its one reader's key."""
         readers = {only_for} if only_for else room.readers
-        if late := readers & (self._devices.offline | self._try_again):
+        if late := readers & self._devices.offline:
             with suppress(Outage, TimeoutError):
                 async with asyncio.timeout(RETRY_WAIT):
                     await self._send_unsent(late)
         key = await self._key_for(room, readers, shared=room.shares_history and not only_for)
         if only_for and not key.sent_to:
-            self._try_again.add(only_for)
-            raise Outage(f"{only_for} has no device that can be sent a key")
+            await self._insist(key, only_for)
         key.uses += 1
         payload = {"type": kind, "content": content}
         encrypted: Json = self._olm.group_encrypt(room.id, payload)
@@ -81,23 +79,14 @@ class RoomKeys:
         await self._devices.look_up(readers - self._devices.offline)
         return self._devices.of(readers)
 
-    def heard_from(self, user: str) -> None:
-        """A device that had no one-time key left may have new ones, now that its user is back."""
-        if any(user in key.waiting for key in self._unsent):
-            self._try_again.add(user)
-
-    async def run(self) -> None:
-        """Until cancelled: tries again to send the keys that some devices lack."""
-        backoff = Backoff(2, 300)
-        while True:
-            self._has_new.clear()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(backoff.next() if self._unsent else None):
-                    await self._has_new.wait()
-                backoff.reset()
-                continue
-            with suppress(Outage, Refused):
-                await self._send_unsent({user for key in self._unsent for user in key.waiting})
+    async def _insist(self, key: _RoomKey, reader: str) -> None:
+        """Raises unless one of the reader's devices now has the key."""
+        if reader not in self._devices.offline:
+            await self._send_unsent({reader})
+        if not key.sent_to:
+            is_passing = key.devices != await self.devices_of({reader})
+            fault = Outage if is_passing or reader in self._devices.offline else Uninvited
+            raise fault("they have no device that can be sent a key")
 
     async def _key_for(self, room: RoomState, readers: Set[str], *, shared: bool) -> _RoomKey:
         """A `shared` key may be passed on, by whoever invites someone to the room later."""
@@ -115,7 +104,7 @@ class RoomKeys:
         self._in_use[room.id] = key
         if key.waiting:
             self._unsent = [*self._unsent, key][-MOST_UNSENT:]
-            self._has_new.set()
+            self._background.start("room keys", self._keep_trying())
         return key
 
     def _create(self, room_id: str) -> Json:
@@ -133,8 +122,14 @@ class RoomKeys:
         missed = {device.user for device in devices - key.sent_to}
         key.waiting -= users - missed - self._devices.offline
 
+    async def _keep_trying(self) -> None:
+        backoff = Backoff(2, 300)
+        while self._unsent:
+            await backoff.wait()
+            with suppress(Outage, Refused):
+                await self._send_unsent({user for key in self._unsent for user in key.waiting})
+
     async def _send_unsent(self, users: Set[str]) -> None:
-        self._try_again -= users
         await self._devices.look_up(users)
         await self._devices.open_sessions(users)
         for key in self._unsent:

@@ -60,15 +60,15 @@ class Changes:
         ]
 
     def new_devices(self, batch: Batch) -> list[Input]:
-        """A new device cannot decrypt the board, so its rooms get the board again."""
-        if not (users := set(batch.device_lists.changed)):
-            return []
-        return [
-            changed
-            for room in self.rooms.values()
-            if room.encrypted and users & room.members.keys() and self.boards.is_posted(room)
-            for changed in self._changed(room, f"devices {batch.next_batch} {room.id}")
-        ]
+        """A new device cannot decrypt the board, and may be the one that a secret waits for."""
+        found, users = list[Input](), set(batch.device_lists.changed)
+        for room in self.rooms.values() if users else ():
+            input_id = f"devices {batch.next_batch} {room.id}"
+            if (person := self.chats.partner(room)) in users:
+                found.append(Opened(id=input_id, place=room.account(person), quiet=True))
+            elif room.encrypted and users & room.members.keys() and self.boards.is_posted(room):
+                found += self._changed(room, input_id)
+        return found
 
     def _changed(self, room: RoomState, input_id: str) -> list[Input]:
         is_open = room.id in self.rooms and room.may_speak and not room.successor

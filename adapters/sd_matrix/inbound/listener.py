@@ -1,7 +1,7 @@
 """The sync loop.
 
-The token is stored with or after the last input of its batch, never before. So a crash may repeat
-a batch, but never skips one. The core recognises repeated inputs by their ids.
+The token is stored after the last input of its batch. So a crash may repeat a batch, but never
+skips one. The core recognises repeated inputs by their ids.
 
 Each room's last event is stored with the token, for a server that ignores the token or rejects it.
 """
@@ -19,7 +19,6 @@ from sd_matrix.client.health import Health
 from sd_matrix.encryption.devices import Devices
 from sd_matrix.encryption.keyring import Keyring
 from sd_matrix.encryption.late_keys import Held, LateKeys
-from sd_matrix.encryption.room_keys import RoomKeys
 from sd_matrix.inbound.changes import Changes
 from sd_matrix.inbound.reader import Reader
 from sd_matrix.inbound.sync import TO_DEVICE_PAGE, Sync, TokenRejected
@@ -43,7 +42,6 @@ class Listener:
     rooms: Rooms
     devices: Devices
     keyring: Keyring
-    room_keys: RoomKeys
     late: LateKeys
     chats: DirectChats
     invites: Invites
@@ -89,19 +87,14 @@ class Listener:
         self.late.update(batch)
 
     async def _hand_in(self, batch: Batch, since: str | None) -> None:
-        last: Input | None = None
         async for said in self._inputs(batch, since):
-            if last:
-                await self.desk.receive(last)
-            last = said
+            await self.desk.receive(said)
         for held, phrase in self.late.give_up():
             await self._report_unreadable(held, phrase)
-        state = self.late.changes() | self._last_events(batch)
+        state = self.late.changes() | self.keyring.changes() | self._last_events(batch)
         if batch.next_batch != since:
             state[self._token_key] = batch.next_batch
-        if last:
-            await self.desk.receive(last, state)
-        elif state:
+        if state:
             await self.desk.remember(state)
 
     async def _inputs(self, batch: Batch, since: str | None) -> AsyncIterator[Input]:
@@ -168,9 +161,8 @@ class Listener:
         return [said] if said else []
 
     async def _read(self, room: RoomState, event: Event) -> Input | None:
-        self.room_keys.heard_from(event.sender)
         if event.type == ENCRYPTED and event.content:
-            if not (opened := self.keyring.decrypt(room.id, event)):
+            if not (opened := self.keyring.decrypt(room.id, event, once=True)):
                 self.late.hold(Held(room.id, event))
                 return None
             self.late.release(event.event_id)

@@ -11,11 +11,10 @@ from sd_matrix.client.errors import Outage, Refused
 from sd_matrix.client.events import ENCRYPTED, Event, parse_as
 from sd_matrix.client.health import Health
 from sd_matrix.client.http import Client
+from sd_matrix.companions import message_of
 from sd_matrix.encryption.keyring import Keyring
 from sd_matrix.inbound.attachments import POLL_RESPONSES, POLLS, attachment, poll_answer, poll_text
 from sd_matrix.inbound.body import Body, as_command, is_quoted, split_quotation, without_address
-from sd_matrix.outbound.captions import Captions
-from sd_matrix.outbound.polls import Polls
 from sd_matrix.rooms.direct import DirectChats
 from sd_matrix.rooms.state import RoomState
 
@@ -37,8 +36,6 @@ class Reader:
     desk: Desk
     keyring: Keyring
     chats: DirectChats
-    polls: Polls
-    captions: Captions
 
     async def read(self, room: RoomState, event: Event) -> Input | None:
         """The event must be decrypted already."""
@@ -46,14 +43,11 @@ class Reader:
         direct = partner is not None
         said: Input | None = None
         if event.type == "m.reaction":
-            target, key = event.relation.event_id, event.relation.key
-            target = self.polls.message_of(room.id, target) or target
-            said = await self._press(room, event, direct, target, key)
+            said = await self._press(room, event, direct, event.relation.key)
             if not (said or direct):
                 return self._reaction(room, event)
         elif event.type in POLL_RESPONSES:
-            target = self.polls.message_of(room.id, event.relation.event_id)
-            said = await self._press(room, event, direct, target, poll_answer(event))
+            said = await self._press(room, event, direct, poll_answer(event))
         elif event.redacted:
             place = room.account(partner) if partner else room.place
             return Deletion(id=event.event_id, ref=ids.ref(room.id, event.redacted), room=place)
@@ -83,11 +77,7 @@ class Reader:
             admin=not direct and room.is_admin(event.sender),
             addressed=rest is not None,
             inert=body.msgtype == "m.notice" or is_quoted(text) or bool(author),
-            reply_to=ids.ref(
-                room.id,
-                self.polls.message_of(room.id, relation.reply_to)
-                or self.captions.caption_of(room.id, relation.reply_to),
-            ),
+            reply_to=ids.ref(room.id, message_of(self.desk, room.id, relation.reply_to)),
             quotation=quotation,
             forwarded_from=author,
             thread=ids.ref(room.id, relation.thread),
@@ -109,8 +99,9 @@ class Reader:
         return message
 
     async def _press(
-        self, room: RoomState, event: Event, direct: bool, target: str, number: str
+        self, room: RoomState, event: Event, direct: bool, number: str
     ) -> Press | None:
+        target = message_of(self.desk, room.id, event.relation.event_id)
         ref = ids.ref(room.id, target)
         buttons = self.desk.buttons(ids.to_core(event.sender if direct else room.id), ref)
         if not (button := chosen(buttons, number)):
@@ -130,7 +121,7 @@ class Reader:
     def _reaction(self, room: RoomState, event: Event) -> Reaction:
         return Reaction(
             id=event.event_id,
-            ref=ids.ref(room.id, event.relation.event_id),
+            ref=ids.ref(room.id, message_of(self.desk, room.id, event.relation.event_id)),
             own_ref=ids.ref(room.id, event.event_id),
             sender=room.account(event.sender),
             room=ids.to_core(room.id),

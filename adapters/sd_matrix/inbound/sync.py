@@ -1,5 +1,6 @@
 """Fetches what happened since a sync token."""
 
+import json
 import logging
 import math
 from functools import partial
@@ -39,18 +40,14 @@ class Sync:
     def __init__(self, client: Client, health: Health) -> None:
         self._client = client
         self._health = health
-        self._filter = ""
 
     async def batch(self, since: str | None, *, wait: float = 0, full_state: bool = False) -> Batch:
-        if not self._filter:
-            stored = await self._call("POST", "user", self._client.user, "filter", body=_FILTER)
-            self._filter = stored["filter_id"]
         wait = 0 if self._health.is_down else min(wait, LONG_POLL)
 
         async def request() -> Any:
             # In an outage it does not wait for events, so that the outage's end shows at once.
             timeout = 0 if self._health.is_down else math.ceil(wait * 1000)
-            query = {"since": since, "filter": self._filter, "timeout": timeout}
+            query = {"since": since, "filter": json.dumps(_FILTER), "timeout": timeout}
             everything = {"full_state": "true"} if full_state else {}
             return await self._client.call("GET", "sync", body=None, **query, **everything)
 

@@ -6,11 +6,11 @@ the board is posted and pinned again.
 
 import hashlib
 from collections.abc import Iterable
-from uuid import uuid4
+from dataclasses import dataclass
 
 import msgspec
 
-from sd_core.ports import Desk, Text
+from sd_core.ports import Desk, Text, plain
 from sd_matrix.encryption.room_keys import RoomKeys
 from sd_matrix.outbound import render
 from sd_matrix.outbound.writer import Writer
@@ -20,6 +20,7 @@ from sd_matrix.rooms.state import RoomState
 class _Posted(msgspec.Struct):
     event_id: str = ""
     digest: str = ""
+    edits: int = 0
     pinned: bool = False
     """It is pinned only once. If someone unpins it, it stays unpinned."""
     readers: frozenset[str] | None = None
@@ -28,15 +29,13 @@ class _Posted(msgspec.Struct):
     """The board before this one, to be unpinned."""
 
 
+@dataclass
 class Boards:
     """Posts, pins and edits the rooms' boards."""
 
-    def __init__(self, writer: Writer, room_keys: RoomKeys, desk: Desk) -> None:
-        self._writer = writer
-        self._room_keys = room_keys
-        self._desk = desk
-        self._attempts: dict[str, tuple[str, str]] = {}
-        """By room: the digest and transaction id of a board whose answer may have been lost."""
+    writer: Writer
+    room_keys: RoomKeys
+    desk: Desk
 
     def is_posted(self, room: RoomState) -> bool:
         return bool(self._recall(room).event_id)
@@ -45,23 +44,22 @@ class Boards:
         if not (text and room.may_pin):
             return
         posted = await self._readable_board(room)
-        text = render.clipped(text)
-        content = render.message(
-            text, "m.notice", cover=render.cover(self._desk, room.place.id, text)
-        )
+        cover = plain(self.desk.words_for(room.place.id, "matrix.spoiler"))
+        content = render.message(render.clipped(text), "m.notice", cover=cover)
         content["m.mentions"] = {}
         digest = hashlib.sha256(msgspec.json.encode(content)).hexdigest()
         if digest != posted.digest:
             if posted.event_id:
                 content = render.replacement(posted.event_id, content)
-            txn = self._transaction(room, posted.event_id + digest)
-            event_id = await self._writer.say(room, content, txn)
-            del self._attempts[room.id]
+            # The same on a second attempt, so a board whose answer was lost is not posted twice.
+            change = f"{posted.replaces} {posted.event_id} {posted.edits} {digest}"
+            event_id = await self.writer.say(room, content, f"board-{_digest(room.id, change)}")
+            posted.edits += 1
             posted.event_id, posted.digest = posted.event_id or event_id, digest
             await self._remember(room, posted)
         if not posted.pinned:
             others = [pin for pin in room.pins if pin not in (posted.replaces, posted.event_id)]
-            await self._writer.pin(room.id, [*others, posted.event_id])
+            await self.writer.pin(room.id, [*others, posted.event_id])
             posted.pinned = True
             await self._remember(room, posted)
 
@@ -83,22 +81,16 @@ class Boards:
         """The devices or people who can read what is posted now. Empty if any member ever can."""
         readers: Iterable[str] = () if room.shares_history else room.readers
         if room.encrypted:
-            readers = map(" ".join, await self._room_keys.devices_of(room.readers))
-        return frozenset(_unnamed(room.id, reader) for reader in readers)
-
-    def _transaction(self, room: RoomState, digest: str) -> str:
-        attempt = self._attempts.get(room.id)
-        if not attempt or attempt[0] != digest:
-            attempt = self._attempts[room.id] = digest, f"board-{uuid4().hex}"
-        return attempt[1]
+            readers = map(" ".join, await self.room_keys.devices_of(room.readers))
+        # Someone who was forgotten, or never played, may still be in the room.
+        return frozenset(_digest(room.id, reader) for reader in readers)
 
     def _recall(self, room: RoomState) -> _Posted:
-        return msgspec.json.decode(self._desk.recall(f"board:{room.id}") or "{}", type=_Posted)
+        return msgspec.json.decode(self.desk.recall(f"board:{room.id}") or "{}", type=_Posted)
 
     async def _remember(self, room: RoomState, posted: _Posted) -> None:
-        await self._desk.remember({f"board:{room.id}": msgspec.json.encode(posted).decode()})
+        await self.desk.remember({f"board:{room.id}": msgspec.json.encode(posted).decode()})
 
 
-def _unnamed(room_id: str, reader: str) -> str:
-    """Someone who was forgotten, or never played, may still be in the room."""
-    return hashlib.sha256(f"{room_id} {reader}".encode(errors="replace")).hexdigest()[:16]
+def _digest(room_id: str, text: str) -> str:
+    return hashlib.sha256(f"{room_id} {text}".encode(errors="replace")).hexdigest()[:16]

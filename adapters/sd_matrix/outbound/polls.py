@@ -1,6 +1,6 @@
 """Shows a vote as a poll (MSC3381), below the message that has its choices.
 
-The core knows only that message. An answer's id is its number there, so no token leaves the bot.
+An answer's id is its number in that message, so no token leaves the bot.
 """
 
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from sd_core.ports import Button, Desk, Parcel, plain
 from sd_matrix.choices import vote_in
 from sd_matrix.client.events import Json
+from sd_matrix.companions import companion_of, pair
 from sd_matrix.outbound.writer import Writer
 from sd_matrix.rooms.state import RoomState
 
@@ -39,20 +40,12 @@ class Polls:
             },
         }
         poll = await self.writer.say(room, content | relation, f"{parcel.id}-poll", kind=_START)
-        await self.desk.remember(
-            {f"poll:{message}:{room.id}": poll, f"ballot:{poll}:{room.id}": message}
-        )
-
-    def message_of(self, room_id: str, event_id: str) -> str:
-        """Empty unless the event is one of the bot's polls, and still open."""
-        return self.desk.recall(f"ballot:{event_id}:{room_id}") or ""
-
-    def poll_of(self, room_id: str, message: str) -> str:
-        return self.desk.recall(f"poll:{message}:{room_id}") or ""
+        await self.desk.remember(pair("poll", room.id, message, poll))
 
     async def end(self, room: RoomState, message: str, standing: Sequence[Button]) -> None:
         """Unless the vote is among the message's choices that still stand."""
-        if not (poll := self.poll_of(room.id, message)) or any(each.vote for each in standing):
+        poll = companion_of(self.desk, "poll", room.id, message)
+        if not poll or any(each.vote for each in standing):
             return
         text = plain(self.desk.words_for(room.place.id, "matrix.vote_over"))
         content = {
@@ -62,6 +55,4 @@ class Polls:
             "m.relates_to": {"rel_type": "m.reference", "event_id": poll},
         }
         await self.writer.say(room, content, f"end-{poll}", kind=_END)
-        await self.desk.remember(
-            dict.fromkeys((f"poll:{message}:{room.id}", f"ballot:{poll}:{room.id}"))
-        )
+        await self.desk.remember(dict.fromkeys(pair("poll", room.id, message, poll)))

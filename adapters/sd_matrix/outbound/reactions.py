@@ -5,20 +5,18 @@ room for all, and only for the latest choices that each room's game waits for.
 """
 
 import asyncio
-import time
 import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
 from math import inf
 
-from sd_matrix import ids
+from sd_matrix.background import Background
 from sd_matrix.choices import KEYCAPS
 from sd_matrix.client.errors import RequestError, Throttled
 from sd_matrix.client.rate_limit import RateLimit
 from sd_matrix.outbound.writer import Writer
 from sd_matrix.rooms.state import RoomState
 
-# A homeserver takes a room's events one at a time, so a reaction could delay the next reply.
+# Seconds between two looks at the rate limit. The first also lets the rest of a turn go first.
 PAUSE = 1.0
 KEPT = "\N{OPEN BOOK}"
 
@@ -26,24 +24,27 @@ KEPT = "\N{OPEN BOOK}"
 class Reactions:
     """The number reactions that are still to be sent."""
 
-    def __init__(self, writer: Writer, rate_limit: RateLimit) -> None:
+    def __init__(self, writer: Writer, rate_limit: RateLimit, background: Background) -> None:
         self._writer = writer
         self._rate_limit = rate_limit
-        self._wanted: dict[str, tuple[str, list[str]]] = {}
-        self._changed = asyncio.Event()
-        self._resume_at = 0.0
+        self._background = background
+        self._wanted: dict[str, str] = {}
+        """By room: the message whose row is still to come."""
+        self._sending = asyncio.Lock()
 
-    def sent(self, room_id: str, event_id: str, keys: list[str]) -> None:
-        self._resume_at = time.monotonic() + PAUSE
+    def add_row(self, room_id: str, event_id: str, keys: list[str]) -> None:
         if keys:
-            self._wanted.pop(room_id, None)
-            self._wanted[room_id] = event_id, keys
-            self._changed.set()
+            self._wanted[room_id] = event_id
+            self._background.start(event_id, self._wait_for_room(room_id, event_id, keys))
 
-    async def mark(self, room_id: str, event_id: str) -> None:
+    def drop_row(self, room_id: str, event_id: str) -> None:
+        if self._wanted.get(room_id) == event_id:
+            del self._wanted[room_id]
+
+    async def mark(self, room: RoomState, event_id: str) -> None:
         """Shows that a message is kept in the story, if the rate limit has room now."""
         if not self._rate_limit.delay(spare=True):
-            await self._writer.react(room_id, event_id, KEPT)
+            await self._writer.react(room.id, event_id, KEPT)
 
     async def show(self, room: RoomState, event_id: str, emojis: Sequence[str]) -> None:
         """Those from linked rooms. The server is asked which are there, so none is stored."""
@@ -56,30 +57,18 @@ class Reactions:
             if key not in shown:
                 await self._writer.react(room.id, event_id, key, again=True)
 
-    def drop(self, ref: str) -> None:
-        self._wanted = {
-            room_id: wanted
-            for room_id, wanted in self._wanted.items()
-            if ids.ref(room_id, wanted[0]) != ref
-        }
+    async def _wait_for_room(self, room_id: str, event_id: str, keys: list[str]) -> None:
+        while self._wanted.get(room_id) == event_id:
+            await asyncio.sleep(PAUSE)
+            async with self._sending:
+                delay = self._rate_limit.delay_for_row(len(keys))
+                if not delay and self._wanted.get(room_id) == event_id:
+                    await self._send_row(room_id, event_id, keys)
+                if not 0 < delay < inf:
+                    self.drop_row(room_id, event_id)
 
-    async def run(self) -> None:
-        while True:
-            self._changed.clear()
-            delays = {
-                room_id: self._rate_limit.delay_for_row(len(keys))
-                for room_id, (_, keys) in reversed(self._wanted.items())
-            }
-            wait = max(min(delays.values(), default=inf), self._resume_at - time.monotonic())
-            if wait:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._changed.wait(), wait if wait < inf else None)
-            else:
-                await self._send_row(min(delays, key=delays.__getitem__))
-
-    async def _send_row(self, room_id: str) -> None:
+    async def _send_row(self, room_id: str, event_id: str, keys: list[str]) -> None:
         """Half a row would look like all the choices, so one that has begun is finished."""
-        event_id, keys = self._wanted.pop(room_id)
         while keys:
             await asyncio.sleep(self._rate_limit.delay(spare=False))
             try:

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from sd_core.ports import Desk, Span, Style, Text, excerpt, merged, plain, utf16_length
+from sd_core.ports import Span, Style, Text, excerpt, merged, plain, utf16_length
 from sd_matrix import ids
 from sd_matrix.client.events import Json
 from sd_matrix.outbound.html import is_spoiler, spelt_out, to_html
@@ -42,11 +42,6 @@ def pinged(text: Text) -> list[str]:
     """The Matrix users that the text mentions. A ping would give away a name in a spoiler."""
     shown = (span for span in text if not is_spoiler(span))
     return [user for span in shown if (user := ids.to_matrix(span.mention))]
-
-
-def cover(desk: Desk, to: str, text: Text) -> str:
-    """The word for a spoiler, in the reader's language. Empty if the text has no spoiler."""
-    return plain(desk.words_for(to, "matrix.spoiler")) if any(map(is_spoiler, text)) else ""
 
 
 def clipped(text: Text) -> Text:

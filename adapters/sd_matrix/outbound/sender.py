@@ -4,14 +4,25 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sd_core.ports import Button, Desk, File, Parcel, Text, Undeliverable, Unreachable, stacked
+from sd_core.ports import (
+    Button,
+    Desk,
+    File,
+    Parcel,
+    Part,
+    Text,
+    Undeliverable,
+    Unreachable,
+    plain,
+    stacked,
+)
 from sd_matrix import ids, media
 from sd_matrix.choices import Choices, keycaps
 from sd_matrix.client.errors import Outage, Refused, Throttled
 from sd_matrix.client.events import Json
 from sd_matrix.client.http import Client
+from sd_matrix.companions import companion_of, pair
 from sd_matrix.outbound import render
-from sd_matrix.outbound.captions import Captions
 from sd_matrix.outbound.polls import Polls
 from sd_matrix.outbound.reactions import Reactions
 from sd_matrix.outbound.writer import Writer
@@ -34,7 +45,6 @@ class Sender:
     choices: Choices
     reactions: Reactions
     polls: Polls
-    captions: Captions
     _uploads: dict[tuple[str, bool], tuple[str, Json]] = field(default_factory=dict)
     """For each room, the last file uploaded, so that a second attempt does not upload it again."""
 
@@ -52,7 +62,7 @@ class Sender:
             raise Outage(str(throttled)) from None
         except (Refused, Undeliverable) as refusal:
             log.warning("No poll can be started in %s (%s).", room.id, refusal)
-        self.reactions.sent(room.id, event_id, keycaps(parcel))
+        self.reactions.add_row(room.id, event_id, keycaps(parcel))
         await self.choices.sent(parcel)
         return ids.ref(room.id, event_id)
 
@@ -65,26 +75,18 @@ class Sender:
             await self.send(parcel)
 
     async def delete(self, to: str, ref: str) -> None:
-        room, event_id = await self._event(to, ref)
-        if file := self.captions.file_of(room.id, event_id):
+        room, event_id = await self.event(to, ref)
+        if file := companion_of(self.desk, "file", room.id, event_id):
             await self.writer.redact(room.id, file)
         await self.writer.redact(room.id, event_id)
 
     async def keep_buttons(self, to: str, ref: str, buttons: Sequence[Button]) -> None:
         """The numbers stay in the text, because an edit counts against the rate limit."""
+        room_id, _, message = ref.partition(" ")
         if not buttons:
-            self.reactions.drop(ref)
-        room_id = ids.to_matrix(to)
-        if self.polls.poll_of(room_id, message := ids.event_in(room_id, ref)):
-            await self.polls.end(await self.room(to), message, buttons)
-
-    async def mark(self, to: str, ref: str) -> None:
-        room, event_id = await self._event(to, ref)
-        await self.reactions.mark(room.id, event_id)
-
-    async def show_reactions(self, to: str, ref: str, emojis: Sequence[str]) -> None:
-        room, event_id = await self._event(to, ref)
-        await self.reactions.show(room, event_id, emojis)
+            self.reactions.drop_row(room_id, message)
+        if companion_of(self.desk, "poll", room_id, message):
+            await self.polls.end(*await self.event(to, ref), buttons)
 
     async def room(self, to: str) -> RoomState:
         if (address := ids.to_matrix(to)).startswith("@"):
@@ -94,7 +96,7 @@ class Sender:
             raise Unreachable("the bot is not in this room, or it was replaced")
         return room
 
-    async def _event(self, to: str, ref: str) -> tuple[RoomState, str]:
+    async def event(self, to: str, ref: str) -> tuple[RoomState, str]:
         room = await self.room(to)
         if not (event_id := ids.event_in(room.id, ref)):
             raise Undeliverable("the message is in a room that was replaced")
@@ -120,6 +122,7 @@ class Sender:
         if not caption:
             content = content | _relation(room, parcel.quotes, parcel.thread)
             return await self._write(room, parcel, content, parcel.id)
+        # Older clients save a file under its `body`, so a caption cannot go there.
         caption_id = await self._send_text(room, parcel, caption)
         content = content | _relation(room, "", parcel.thread)
         try:
@@ -127,18 +130,17 @@ class Sender:
         except Throttled as throttled:
             # The caption has gone, so the core must try this same parcel again.
             raise Outage(str(throttled)) from None
-        await self.captions.add(room.id, caption=caption_id, file=file_id)
+        await self.desk.remember(pair("file", room.id, caption_id, file_id))
         return caption_id
 
     def _content(self, parcel: Parcel, text: Text) -> Json:
-        """Clients never notify for an `m.notice`, even if it mentions someone."""
+        """An `m.notice` never notifies, and Element draws it in grey, so a story is not one."""
         is_spoken = parcel.relayed or any(span.speaker for span in text[:1])
-        is_personal = parcel.private or is_spoken or render.pinged(text)
-        return render.message(
-            text,
-            "m.text" if is_personal else "m.notice",
-            cover=render.cover(self.desk, parcel.to, text),
-        )
+        # Other bots obey an `m.text`, and anyone can write a narration.
+        is_story = any(span.part is Part.STORY for span in text) and plain(text)[:1] != "!"
+        is_notice = not (parcel.private or is_spoken or is_story or render.pinged(text))
+        cover = plain(self.desk.words_for(parcel.to, "matrix.spoiler"))
+        return render.message(text, "m.notice" if is_notice else "m.text", cover=cover)
 
     async def _write(self, room: RoomState, parcel: Parcel, content: Json, txn: str) -> str:
         only_for = ids.to_matrix(parcel.to) if parcel.private else ""

@@ -98,11 +98,11 @@ async def test_someone_who_left_neither_speaks_nor_reads_until_back(zed, ann, ro
     assert not has_heard(zed, room, "From afar")
 
 
-async def test_after_forgetme_the_database_holds_no_id_name_or_word_of_theirs(
+async def test_after_forgetme_no_file_holds_an_id_name_or_word_of_theirs(
     referee, zed, matrix_player
 ):
     def found():
-        files = [*referee.folder.parent.glob("games.sqlite3*")]
+        files = [*referee.folder.parent.glob("games.sqlite3*"), referee.folder / "keys.db"]
         stored = b"".join(path.read_bytes() for path in files).lower()
         return [each for each in (b"quillon", b"marmalade") if each in stored]
 

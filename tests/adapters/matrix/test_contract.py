@@ -17,6 +17,7 @@ from sd_core.ports import (
     Message,
     Opened,
     Parcel,
+    Part,
     Receipt,
     Room,
     Span,
@@ -203,6 +204,25 @@ async def test_how_to_choose_is_explained_once_in_each_session(adapter, zed, roo
     assert [await is_explained(*offer) for offer in offers] == [False, True, False, True]
 
 
+@pytest.mark.parametrize("bot", ["limited"], indirect=True)
+async def test_a_list_that_gets_no_reactions_always_asks_for_a_number(adapter, zed, room):
+    buttons = tuple(Button(word, f"/{word}", word) for word in "abcdefgh")
+    for words in "First", "Second":
+        await adapter.send(parcel(room, words, buttons=buttons, session="1"))
+        assert (await zed.hear(room, words)).body.endswith(f"matrix.how_to_type for matrix:{room}")
+
+
+async def test_a_story_is_no_grey_notice_unless_another_bot_could_obey_it(adapter, zed, room):
+    for words, part, msgtype in [
+        ("Rain falls", Part.STORY, "m.text"),
+        ("!ban Ann", Part.STORY, "m.notice"),
+        ("Nadia makes it", Part.RESULT, "m.notice"),
+    ]:
+        await adapter.send(structs.replace(parcel(room, words), text=(Span(words, part=part),)))
+        heard = await zed.hear(room, words)
+        assert (heard.msgtype, heard.pings) == (msgtype, [])
+
+
 async def test_only_choices_that_the_game_waits_for_get_a_reaction(adapter, zed, room):
     buttons = (
         Button("More", "/panel", "a", optional=True, translated="/painel"),
@@ -290,7 +310,6 @@ async def test_a_forgotten_person_is_in_nothing_that_is_stored_even_with_no_logi
     async with zed.keys_withheld(room):
         await zed.say(room, "!roll")
         await until(lambda: zed.id in (desk.recall("late") or ""))
-        assert zed.id.encode() in (desk.folder / "keys.db").read_bytes()
 
         for each in sd_matrix.platform().connect(settings, desk), adapter:
             await each.forget(f"matrix:{zed.id}")

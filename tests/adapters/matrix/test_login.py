@@ -4,6 +4,8 @@ import json
 import logging
 import shutil
 import socket
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -192,7 +194,7 @@ async def test_check_names_a_room_where_the_bot_is_muted_and_leaves_it_running(r
 async def test_check_says_when_the_rate_limit_is_still_in_force(make_referee, limited):
     referee = await make_referee(limited=limited, start=False)
     settings = Settings(**referee.settings | {"rate_limit_lifted": True})
-    findings = await sd_matrix.platform().check(settings, referee.folder)
+    findings = await sd_matrix.platform().check(settings, referee.folder, [])
     assert any("still in force" in finding.text for finding in findings) == limited
 
 
@@ -214,3 +216,12 @@ async def test_an_account_with_no_face_gets_the_default_and_the_keys_change_it(
     await referee.restart(display_name="Undead", avatar="own.png")
     await until(lambda: profile()["avatar_url"] != default)
     assert profile()["displayname"] == "Undead"
+
+
+async def test_the_devices_that_release_2_stored_leave_the_key_store(referee):
+    await referee.stop()
+    with closing(sqlite3.connect(referee.folder / "keys.db")) as keys, keys:
+        columns = "device_id, user_id, display_name, deleted, account_id"
+        keys.execute(f"INSERT INTO devicekeys ({columns}) VALUES ('X', '@quillon:x', '', 0, 1)")
+    await referee.start()
+    assert b"quillon" not in (referee.folder / "keys.db").read_bytes()

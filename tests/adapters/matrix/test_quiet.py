@@ -2,6 +2,10 @@
 
 import re
 
+import pytest
+
+pytestmark = pytest.mark.matrix
+
 
 def from_bot(referee, player, room):
     return [heard for heard in player.events[room] if heard.sender == referee.user.id]

@@ -1,5 +1,8 @@
 """Direct chats, and who can read what."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 from nio import ToDeviceMessage
 
@@ -110,13 +113,42 @@ async def test_a_message_that_stays_unreadable_is_owned_up_to_once(referee, zed,
     assert sum("could not read" in heard.body for heard in zed.messages(room)) == 1
 
 
-async def test_an_encrypted_command_that_is_posted_again_does_not_run_again(synapse, referee, zed):
+async def test_an_encrypted_command_that_is_posted_again_never_runs_again(synapse, referee, zed):
     room = await zed.create_room(referee.user)
     said = await zed.say(room, "!roll d11")
     path, token = f"/_matrix/client/v3/rooms/{room}", zed.client.access_token
     sealed = synapse.call("GET", f"{path}/event/{said}", token=token)["content"]
-    synapse.call("PUT", f"{path}/send/m.room.encrypted/again", sealed, token=token)
-    assert await referee.rolls(zed, room) == [11]
+    for txn in "before", "after":
+        synapse.call("PUT", f"{path}/send/m.room.encrypted/{txn}", sealed, token=token)
+        assert await referee.rolls(zed, room) == [11]
+        await referee.restart()
+
+
+async def test_a_broken_session_is_mended_though_its_device_is_not_known_yet(referee, zed):
+    room = await zed.create_room(referee.user)
+    await zed.ask(room, "!roll d11", "1d11")
+    await referee.stop()
+    with closing(sqlite3.connect(referee.folder / "keys.db")) as keys, keys:
+        assert keys.execute("DELETE FROM olmsessions").rowcount
+    await referee.start()
+    sessions = zed.client.olm.session_store
+    before = len(list(sessions))
+    zed.client.invalidate_outbound_session(room)
+    await zed.say(room, "!roll d12")
+    await until(lambda: len(list(sessions)) > before)
+    assert not any("could not read" in heard.body for heard in zed.messages(room))
+
+
+async def test_the_zm_learns_that_a_reader_has_no_device_and_a_new_one_gets_the_secret(
+    synapse, referee, zed, ann, den, matrix_player
+):
+    chat = await ann.create_room(referee.user, direct=True)
+    await ann.hear(chat)
+    await ann.log_off()
+    synapse.revoke(ann.user)
+    await zed.ask(den, "!infect Nadia", "A secret for Ann")
+    phone = await matrix_player(ann.user)
+    await phone.hear(chat, "secretly infected")
 
 
 async def test_one_time_keys_are_topped_up_from_none(synapse, referee, zed):

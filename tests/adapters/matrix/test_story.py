@@ -1,5 +1,9 @@
 """The story, as it is written and fetched in an encrypted room."""
 
+import pytest
+
+pytestmark = pytest.mark.matrix
+
 
 async def test_the_book_follows_edits_and_deletions_and_keeps_its_name(referee, zed, ann):
     room = await zed.create_room(ann, referee.user)

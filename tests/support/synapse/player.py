@@ -94,6 +94,9 @@ class Player:
         return self
 
     async def __aexit__(self, *_) -> None:
+        await self.log_off()
+
+    async def log_off(self) -> None:
         self._syncing.cancel()
         with contextlib.suppress(asyncio.CancelledError):
             await self._syncing
@@ -198,10 +201,11 @@ class Player:
         )
 
     def _is_reply(self, room: str, heard: Heard) -> bool:
-        """In a group, an `m.text` is talk or a ping."""
+        """In a group, an `m.text` is talk or a ping, unless it is the bot's own storytelling."""
         is_direct = self.client.rooms[room].name != GROUP_NAME
         pings = heard.content.get("m.mentions")
-        return heard.msgtype == "m.notice" or (is_direct and pings is not None)
+        is_story = heard.html.startswith("<p>") and not heard.html.startswith("<p><span data-mx")
+        return heard.msgtype == "m.notice" or ((is_direct or is_story) and pings is not None)
 
     async def react(self, room: str, target: str, key: str) -> str:
         relation = {"rel_type": "m.annotation", "event_id": target, "key": key}
