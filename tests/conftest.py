@@ -4,6 +4,7 @@ pytest_plugins = [
     "tests.support.admin",
     "tests.support.bot_api.fixtures",
     "tests.support.parties",
+    "tests.support.shared_rules",
     "tests.support.chat_fixtures",
     "tests.support.synapse.fixtures",
 ]

@@ -30,6 +30,7 @@ def installed(group: str) -> dict[str, EntryPoint]:
     return {point.name: point for point in points}
 
 
+@cache
 def _is_foreign(point: EntryPoint) -> bool:
     return not point.dist or point.dist.name != "shotgun-diaries"
 

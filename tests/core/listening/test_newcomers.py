@@ -13,7 +13,6 @@ from pathlib import Path
 import pytest
 
 from sd_core.ports import plain
-from sd_core.runtime.app.config import make_config
 from sd_core.runtime.system.clock import StillClock
 from sd_core.testing import Table
 from sd_core.text.spans import Part
@@ -33,9 +32,7 @@ STILL_MISSED = {"/ risk climb the fence", "/?", "/join <fast> <Noor>", "/join qu
 
 @pytest.fixture
 def saved_game(file, tmp_path, monkeypatch):
-    """Opens a copy of one game each time. Reading the rules and languages again would be slow."""
-    config = make_config({}, None, strict=True)
-    monkeypatch.setattr("sd_core.testing.table.make_config", lambda *_, **__: config)
+    """Opens a copy of one game each time."""
     monkeypatch.setattr("sd_core.runtime.app.local.StillClock", lambda _: StillClock(1e9))
     language, rules = file.stem.split(".")
     first, second, bobs = NAMES[language]
