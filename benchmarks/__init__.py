@@ -1,1 +1,1 @@
-"""Each measure beside its baseline, in one run. docs/performance.md gives the method."""
+"""Each measure beside its baseline, in one run. A module's docstring gives its method."""

@@ -1,4 +1,7 @@
-"""A command behind a flood of talk in its own group, under Telegram's throttle on polls."""
+"""A command behind a flood of talk in its own group, under Telegram's throttle on polls.
+
+As Telegram's does, the server makes a poll wait 3 s if it repeats an offset within 3 s.
+"""
 
 from statistics import median
 

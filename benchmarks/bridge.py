@@ -1,4 +1,8 @@
-"""Six players across an encrypted room and a group, under both platforms' default rate limits."""
+"""Six players across an encrypted room and a group, under both platforms' default rate limits.
+
+For two minutes, three players and the ZM speak at random moments on Telegram, and three players on
+Matrix.
+"""
 
 import asyncio
 import re

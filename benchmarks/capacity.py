@@ -1,4 +1,8 @@
-"""What a busy table costs the real process: six commands and 30 lines of talk a minute."""
+"""What a busy table costs the real process: six commands and 30 lines of talk a minute.
+
+Twenty tables play a minute, with updates arriving in batches as they do under load. The figure
+comes from processor time, and leaves out waiting for the disk.
+"""
 
 import asyncio
 

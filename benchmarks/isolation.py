@@ -1,4 +1,8 @@
-"""A quiet room's replies, and the bot's memory, while other rooms do their worst."""
+"""A quiet room's replies, and the bot's memory, while other rooms do their worst.
+
+A seeded search finds the costliest message in a full game. Then 30 rooms send that message, or a
+flood.
+"""
 
 import asyncio
 from contextlib import closing

@@ -1,4 +1,8 @@
-"""What finished games cost: their place on disk, and other tables' wait while one is forgotten."""
+"""What finished games cost: their place on disk, and other tables' wait while one is forgotten.
+
+A game's size is that of the pages in use, less an empty store's, a month after its end. The game
+that is forgotten lies among 10,000 short finished ones.
+"""
 
 import asyncio
 from contextlib import closing

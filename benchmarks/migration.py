@@ -1,4 +1,7 @@
-"""Migrating 10,000 campaigns and 100,000 events of format 1, beside only copying the file."""
+"""Migrating 10,000 campaigns and 100,000 events of format 1, beside only copying the file.
+
+A new process opens a store made of copies of the sample campaign. Memory is its peak.
+"""
 
 import shutil
 import sqlite3

@@ -1,4 +1,8 @@
-"""Command to reply in an encrypted room on a real Synapse, and memory, beside an echo bot."""
+"""Command to reply in an encrypted room on a real Synapse, and memory, beside an echo bot.
+
+The server has no rate limits, and the time is taken at the player's client. Most of it is
+Synapse's, so the bots' own processor time is given too.
+"""
 
 import asyncio
 from statistics import median

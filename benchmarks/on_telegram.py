@@ -1,4 +1,7 @@
-"""Command to reply on the local Bot API server, and memory after it, beside an echo bot."""
+"""Command to reply on the local Bot API server, and memory after it, beside an echo bot.
+
+The server has no rate limits, and the time is taken there.
+"""
 
 import asyncio
 import time

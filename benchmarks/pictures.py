@@ -1,4 +1,8 @@
-"""A book with as many pictures as a campaign may have, each as large as one may be."""
+"""A book with as many pictures as a campaign may have, each as large as one may be.
+
+Each is noise that only just fits. The real bot sends the book to a group, and then to an encrypted
+room, while twenty other groups play.
+"""
 
 import asyncio
 import re

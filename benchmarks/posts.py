@@ -1,4 +1,8 @@
-"""All the reading of one long post, in each language, beside splitting it into words."""
+"""All the reading of one long post, in each language, beside splitting it into words.
+
+It is parsed and heard by every rule, up to the entry that would be stored. The roll itself and the
+commit are left out.
+"""
 
 import re
 from itertools import count

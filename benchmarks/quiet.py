@@ -1,4 +1,7 @@
-"""What ten typed risks cost a Matrix room, under a default Synapse's rate limit."""
+"""What ten typed risks cost a Matrix room, under a default Synapse's rate limit.
+
+Reactions and edits count too.
+"""
 
 import asyncio
 from time import perf_counter

@@ -1,4 +1,8 @@
-"""A whole stored step of each kind, beside a one-row commit that is as durable."""
+"""A whole stored step of each kind, beside a one-row commit that is as durable.
+
+From a message to the end of its durable commit, with five survivors. All 20 house rules examine
+each risk. The baseline inserts one row, also with WAL and `synchronous = FULL`.
+"""
 
 import sqlite3
 from itertools import chain, count
