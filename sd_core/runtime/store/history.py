@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from heapq import merge
 from itertools import takewhile
+from operator import attrgetter
 
 import msgspec
 from msgspec import structs
@@ -71,12 +73,18 @@ class History(Table):
         self._sql("DELETE FROM history WHERE id = ?", entry.id)
 
     def entries(self, campaign: str, kinds: Sequence[str], *, rolled: bool) -> Iterator[Entry]:
-        of_kind = f"AND kind IN ({', '.join('?' * len(kinds))})" if kinds else ""
-        if kinds and RiskTaken.__name__ not in kinds:
+        """Each kind is read by itself, since for several SQLite would pass over their index."""
+        condition = f"campaign = ? AND {'rolled' if rolled else 'NOT void'}"
+        order = "ORDER BY step DESC, id DESC"
+
+        def of_kind(kind: str) -> Iterator[Entry]:
             # SQLite uses a partial index only for a query that repeats its condition.
-            of_kind += " AND kind != 'RiskTaken'"
-        condition = f"campaign = ? {of_kind} AND {'rolled' if rolled else 'NOT void'}"
-        return self._select(f"{condition} ORDER BY step DESC, id DESC", campaign, *kinds)
+            indexed = "" if kind == RiskTaken.__name__ else "AND kind != 'RiskTaken'"
+            return self._select(f"{condition} AND kind = ? {indexed} {order}", campaign, kind)
+
+        if not kinds:
+            return self._select(f"{condition} {order}", campaign)
+        return merge(*map(of_kind, set(kinds)), key=attrgetter("step", "id"), reverse=True)
 
     def entries_from(self, campaign: str, source: str) -> list[Entry]:
         return list(self._select("source = ? AND +campaign = ? ORDER BY id", source, campaign))

@@ -165,8 +165,10 @@ def calls_for(table, line):
 
 
 @pytest.mark.parametrize("start", ["/risk ", "/risk с ", "/fear ", "/say "])
-@pytest.mark.parametrize("piece", ["Петром ", "для ", "Пётр и ", "Дед ", "с "])
-def test_the_work_grows_no_faster_than_the_text(table, start, piece):
+def test_the_work_grows_no_faster_than_the_text(table, start):
     seat(table, "ru")
-    short, long = (calls_for(table, start + piece * times) for times in (100, 400))
-    assert long < 5 * short
+    for piece in ("Петром ", "для ", "Пётр и ", "Дед ", "с "):
+        # The first line would also pay for what is loaded once.
+        table.say("ann", start + piece)
+        short, long = (calls_for(table, start + piece * times) for times in (100, 400))
+        assert long < 5 * short, piece

@@ -1,7 +1,7 @@
 import pytest
 
 from sd_core.ports import Account, Message, Room, Span, Style
-from tests.support.lines import answered, play, refused
+from tests.support.lines import answered, play
 
 PAGE = "We walked. " * 25
 
@@ -56,13 +56,3 @@ def test_a_bare_diary_shows_the_pages_and_the_numbered_truths(party):
     shown = answered(party, "ann: /diary")
     assert ("We walked." in shown, "Mine." in shown) == (True, False)
     assert "1. one (Nadia Voss)\n2. two (Rex)" in shown
-
-
-def test_a_campaign_has_two_hundred_truths_at_most(table):
-    table.begin(**{f"p{number}": "fast" for number in range(20)}, ann="fast Nadia")
-    play(table, "zed: /set diary_words 0")
-    for _ in range(10):
-        play(table, *(f"p{n}: /diary truth: so" for n in range(20)), "zed: /end", "zed: /begin")
-    assert "200" in refused(table, "ann: /diary truth: one more")
-    play(table, "zed: /fix truth 7 none", "ann: /diary truth: one more")
-    assert table.campaign.truths[-1].number == 201

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from sd_core.ports import utf16_length
-from tests.support.lines import play
+from tests.support.lines import play, refused
 from tests.support.story import write
 
 
@@ -33,11 +33,16 @@ def test_a_recap_drops_rolls_and_talk_but_no_death_breach_arrival_or_truth(game)
         assert words in text
 
 
-@pytest.mark.parametrize("talk", [["Rain."] * 610, ["The dead come on. " * 220] * 160])
-def test_a_recap_of_a_very_long_absence_skips_old_talk_but_no_death(game, talk):
-    play(game, "zed: /kill Rex", *(f"zed: /narrate {words}" for words in talk), "ann: /risk run")
+@pytest.mark.parametrize(("limit", "most"), [("_MOST_READ", 5), ("_MOST_TEXT_READ", 30)])
+def test_a_recap_of_a_long_absence_skips_old_talk_but_none_of_its_deaths(
+    game, monkeypatch, limit, most
+):
+    monkeypatch.setattr(f"sd_core.rules.writing.recap.{limit}", most)
+    play(game, "zed: /kill Nadia", "cat: /say Poor thing.", "zed: /kill Rex")
+    play(game, *["zed: /narrate Rain."] * 6)
     text = one_message(game.say("cat", "/recap"))
     assert "Rex is dead" in text
+    assert not re.search("Nadia|joins", text)
     assert text.endswith("Much is left out. /story has everything.")
 
 
@@ -56,7 +61,7 @@ def test_a_recap_of_very_many_deaths_still_names_them_all(game):
     assert all(name in died for name in names)
 
 
-def test_two_hundred_long_truths_are_listed_one_message_at_a_time(table):
+def test_two_hundred_truths_are_the_most_and_are_listed_one_message_at_a_time(table):
     table.begin(**{f"p{number}": "fast" for number in range(20)})
     play(table, "zed: /set diary_words 0")
     for _ in range(10):
@@ -64,6 +69,9 @@ def test_two_hundred_long_truths_are_listed_one_message_at_a_time(table):
         play(table, "zed: /end", "zed: /begin")
     assert "200. long" in one_message(table.say("p0", "/diary"))
     assert "188. long" in one_message(table.press("p0", "/diary truths 2"))
+    assert "200" in refused(table, "p0: /diary truth: one more")
+    play(table, "zed: /fix truth 7 none", "p0: /diary truth: one more")
+    assert table.campaign.truths[-1].number == 201
 
 
 def test_a_long_diary_is_read_one_message_at_a_time(game):
@@ -88,12 +96,3 @@ def test_a_long_diary_is_read_one_message_at_a_time(game):
 def test_the_truth_is_found_where_people_write_it(game, page, truth):
     write(game, "ann", f"/diary {page}")
     assert [each.text for each in game.campaign.truths] == [truth] * bool(truth)
-
-
-def test_a_recap_of_a_long_absence_has_nothing_from_before_it(game, monkeypatch):
-    monkeypatch.setattr("sd_core.rules.writing.recap._MOST_READ", 5)
-    play(game, "zed: /kill Rex", "cat: /say Poor Rex.", "zed: /kill Nadia")
-    play(game, *["zed: /narrate Rain."] * 6)
-    text = game.say("cat", "/recap").text
-    assert "Nadia is dead" in text
-    assert not re.search("Rex|joins", text)
