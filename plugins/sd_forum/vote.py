@@ -31,9 +31,9 @@ from sd_core.api import (
     listed,
     mention,
     phrase,
+    place_in,
     seeking_group,
     small_print,
-    tidy_name,
 )
 from sd_forum.answers import Answer, read_answer
 
@@ -78,7 +78,7 @@ def take_over(step: Step, command: str, text: str) -> bool | None:
         raise Refusal("vote.already", place=_place(vote)).offering(*panel(step) or ())
     if any("spoiler" in span.styles for span in step.as_typed(text)):
         raise Refusal("limit.covered_name")
-    ballot.vote = vote = Vote(tidy_name(text), group, {step.player.id: True})
+    ballot.vote = vote = Vote(place_in(step, text), group, {step.player.id: True})
     end_wait(step, step.player.id)
     if not _awaited(step, vote):
         _close(step, vote)

@@ -53,7 +53,7 @@ from sd_core.api.model import (
     Survivor,
 )
 from sd_core.api.moves.safety import kept_out
-from sd_core.api.moves.shelter import Search, seeking_group
+from sd_core.api.moves.shelter import Search, place_in, seeking_group
 from sd_core.api.moves.survival import (
     die,
     gather_supplies,
@@ -230,6 +230,7 @@ __all__ = [
     "named_actor",
     "percent",
     "phrase",
+    "place_in",
     "plain",
     "privately",
     "read_section",

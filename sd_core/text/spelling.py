@@ -89,4 +89,5 @@ def read_number(text: str) -> int | None:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    return next(iter(get_close_matches(bare(word)[:60], list(known), n=1, cutoff=0.5)), None)
+    """The known word that this one may be a slip for. `the` is none for `patel`."""
+    return next(iter(get_close_matches(bare(word)[:60], list(known), n=1, cutoff=0.62)), None)

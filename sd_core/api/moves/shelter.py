@@ -9,12 +9,20 @@ from sd_core.api.events import TABLE, ShelterSought
 from sd_core.api.exploding import throw, ways_to_explode
 from sd_core.api.model import HELPLESS, MAIN_GROUP, Outcome, Sanctuary, Survivor
 from sd_core.api.moves.survival import name_narrator, require_present, show_rolls, within_ranks
+from sd_core.api.reading.reader import tidy_name
 from sd_core.api.risk import ways_to_hit
 from sd_core.api.settings import COUNT_HELPLESS, SHELTER_TARGET
 from sd_core.api.step import Step
 from sd_core.api.words import Refusal, Report, Words, lines, percent, phrase, small_print
 
 _DICE_EACH = 4
+
+
+def place_in(step: Step, text: str) -> str:
+    """`the library` for `in the library`, since each phrase has its own preposition."""
+    first, _, rest = text.strip().partition(" ")
+    is_preposition = rest and first.islower() and step.vocabulary.means(first, "before_place")
+    return tidy_name(rest if is_preposition else text)
 
 
 def seeking_group(step: Step, *, looking: bool = True) -> int:

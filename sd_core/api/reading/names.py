@@ -177,7 +177,9 @@ class Names:
             unclear = Unclear("names.guess", typed=typed, name=listed(inside))
             mended = joined([joined(map(named, inside), ", "), reader.text[end:]], "")
             return unclear.reading(ending, [(listed(inside), mended)])
-        parts = {part: s for s in self._survivors for part in (*name_key(s.name), fold(s.name))}
+        # A word as short as `Dr` is half of too many others.
+        parts = {part: s for s in self._survivors for part in name_key(s.name) if len(part) > 2}
+        parts |= {fold(each.name): each for each in self._survivors}
         if not (guess := nearest(typed, parts) or nearest(reader.peek().typed, parts)):
             return Refusal("names.mention" if typed[:1] == "@" else "names.unknown", typed=typed)
         unclear = Unclear("names.guess", typed=typed, name=parts[guess])

@@ -204,7 +204,10 @@ def _name_and_number(step: Step, text: str, line: str) -> tuple[Survivor, str]:
 
 def _name_and_value(step: Step, text: str, line: str) -> tuple[Survivor, str]:
     """Reads `NAME VALUE`, for the ZM or for an owner whose survivor has yet to roll."""
-    own = (s for s in step.campaign.survivors if s.in_play and (step.is_zm or step.owns(s)))
+    own = [s for s in step.campaign.survivors if s.in_play and (step.is_zm or step.owns(s))]
+    names_nobody = text and ":" not in text and not step.names.anywhere_in(text)
+    if names_nobody and len(own) == 1 and not (step.is_zm or step.given):
+        text = f"{own[0].name}: {text}"
     survivor, value = step.survivor_and_value(text, line, own)
     if not step.is_zm and not step.owns(survivor):
         raise Refusal("who.not_yours", name=survivor)

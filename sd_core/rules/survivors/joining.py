@@ -3,6 +3,8 @@
 from difflib import get_close_matches
 from itertools import count, groupby
 
+from msgspec import structs
+
 from sd_core.api import (
     HELPLESS,
     TABLE,
@@ -80,7 +82,9 @@ def join(step: Step, text: str) -> None:
 
 
 def _join_by_sheet(step: Step, player: Player, sheet: Sheet) -> Survivor:
-    if not (kind := read_type(step, sheet.archetype)):
+    kinds = [kind for word in Reader(sheet.archetype).words if (kind := _type(step, word.key))]
+    kind = kinds[0] if len(kinds) == 1 else read_type(step, sheet.archetype)
+    if not kind:
         if guess := guess_type(step, sheet.archetype):
             raise Refusal("sheet.near_type", line=sheet.archetype_line, type=type_name(guess))
         raise Refusal("sheet.bad_type", line=sheet.archetype_line, types=type_names(step))
@@ -206,8 +210,14 @@ def _no_type(step: Step, text: str, line: str) -> Refusal:
             choice = Choice(type_name(guess), f"{line} {guess}", arguments=name)
             refusal = Refusal("join.near_type", typed=word.typed[:30], line=line, meant=meant)
             return refusal.offering(choice)
-    refusal = Refusal("join.no_type", types=type_names(step), line=line)
-    return refusal.offering(*type_choices(step, line))
+    # In `medic Doc`, the word with no capital was meant as a type.
+    is_trade = words[1:] and words[0].typed.islower() and words[1].typed.istitle()
+    name = tidy_name(text[words[1].start if is_trade else 0 :][:LONGEST_NAME])
+    assert step.sender
+    owner = step.campaign.enrol(step.sender)
+    choices = (structs.replace(c, owner=owner, arguments=name) for c in type_choices(step, line))
+    refusal = Refusal("join.no_type", name=name, types=type_names(step), line=line)
+    return refusal.offering(*choices)
 
 
 def _holder(step: Step, name: str) -> Survivor | None:
@@ -236,7 +246,12 @@ def _make(
         own = [survivor for survivor in campaign.living() if survivor.player == player.id]
         if len(own) >= (most := step.setting(SURVIVORS_EACH)):
             names = joined(map(named, own), ", ")
-            raise Refusal("join.enough", most=most, names=names)
+            rename = (
+                Choice(phrase("join.rename"), "/fix name", player, arguments=f"{s.name}: {name}")
+                for s in own
+                if s.type == kind.name and not s.has_rolled
+            )
+            raise Refusal("join.enough", most=most, names=names).offering(*rename)
     make_room_in_play(campaign)
     survivor = Survivor(
         id=campaign.next_survivor_id(),

@@ -92,7 +92,7 @@ def split(step: Step, text: str) -> None:
 @command("regroup", "[NAMES]", examples=["/regroup", "/regroup Rex"])
 def regroup(step: Step, text: str) -> None:
     campaign = step.campaign
-    named, _ = _living(step, text)
+    named = take_group(step, Reader(text)) or _living(step, text)[0]
     if step.is_zm:
         named = named or campaign.living()
     else:

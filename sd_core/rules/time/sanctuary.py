@@ -15,8 +15,8 @@ from sd_core.api import (
     command,
     hookimpl,
     phrase,
+    place_in,
     seeking_group,
-    tidy_name,
 )
 from sd_core.api.moves.survival import end_attack
 from sd_core.api.settings import SHELTER_TARGET
@@ -24,7 +24,7 @@ from sd_core.api.settings import SHELTER_TARGET
 
 @command("shelter", "[name]", when=When.SESSION, examples=["/shelter the bus depot"])
 def shelter(step: Step, text: str) -> None:
-    Search(step, step.campaign.present(seeking_group(step))).roll(tidy_name(text))
+    Search(step, step.campaign.present(seeking_group(step))).roll(place_in(step, text))
 
 
 @hookimpl(tryfirst=True)

@@ -89,14 +89,14 @@ def test_forgetme_erases_the_zone(forum):
 @pytest.mark.parametrize("line", ["bob: /away 3d", "bob: /away for 3 days", "zed: /away Rex 72h"])
 def test_someone_who_is_away_for_a_time_comes_back(forum, line):
     play(forum, line)
-    assert "bob is here" not in forum.restart("71h").text
-    assert "bob is here" in forum.wait("1h").text
+    assert "bob is back" not in forum.restart("71h").text
+    assert "bob is back" in forum.wait("1h").text
     assert not forum.campaign.player(3).away
 
 
 def test_an_absence_with_no_time_replaces_one_with_a_time(forum):
     play(forum, "bob: /away 3d", "bob: /back", "bob: /away", "cat: /away 1d", "cat: /away")
-    assert "is here" not in forum.wait("4d").text
+    assert "is back" not in forum.wait("4d").text
 
 
 def test_a_time_that_cannot_be_read_offers_a_plain_absence(forum):

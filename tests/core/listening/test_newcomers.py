@@ -26,7 +26,7 @@ NAMES = {
     "pt-BR": ("Bia", "Conceição", "João"),
     "ru": ("Маша", "Ольга", "Пётр"),
 }
-STILL_MISSED = {"/ risk climb the fence", "/?", "/join <fast> <Noor>", "/join quick Sam"}
+STILL_MISSED = {"/ risk climb the fence", "/?", "/join <fast> <Noor>"}
 """They change nothing. A slash and a space start an aside, and `?` is no command's name."""
 
 
