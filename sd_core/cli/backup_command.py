@@ -2,9 +2,10 @@ from pathlib import Path
 
 import click
 
-from sd_core.cli.options import PATH, config_option, data_folder, data_option
+from sd_core.cli.options import PATH, config_option, data_option
 from sd_core.cli.own_files import require_elsewhere
 from sd_core.runtime.admin.backups import back_up
+from sd_core.runtime.app.config_file import data_folder
 
 
 @click.command("backup")

@@ -14,15 +14,17 @@ from sd_core.cli.explaining import explain
 from sd_core.cli.options import config_option
 from sd_core.ports import Finding, Platform, Problem
 from sd_core.runtime.admin.damage import damaged_rows, describe
-from sd_core.runtime.admin.inspection import StoredGames, flaws, state_of, stored_games
+from sd_core.runtime.admin.inspection import flaws, state_of, stored_games
 from sd_core.runtime.app import clashes, environment, translating
 from sd_core.runtime.app.config import Config, load_config
 from sd_core.runtime.app.config_file import find_config, not_found
 from sd_core.runtime.app.desk import adapter_folder
 from sd_core.runtime.monitoring import status_socket
 from sd_core.runtime.monitoring.web import try_port
+from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store.campaigns import DamagedCampaign
 from sd_core.runtime.store.database import FILE_NAME, format_of, verify
+from sd_core.runtime.store.migrations import FORMAT
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system import logs
 
@@ -99,22 +101,25 @@ def _data(config: Config) -> Iterator[Finding]:
         yield Finding(False, f"{nearest} is not a folder. Change data_dir.")
     elif not os.access(nearest, os.W_OK) or (nearest == path and not os.access(folder, os.W_OK)):
         yield Finding(False, f"This user may not write to {nearest}. Run as the bot's user.")
-    elif not format_of(path):
+    elif not (found := format_of(path)):
         yield Finding(True, f"No games yet. They will be kept in {folder}.")
     else:
         verify(path)
-        with stored_games(config.data_dir, config.games) as games:
-            games.store.sql("BEGIN")
-            listing = games.store.campaigns.listing()
-            damage = list(damaged_rows(games.store.sql))
+        if found < FORMAT:
+            older = f"The games have format {found}. The next start migrates them to {FORMAT}"
+            yield Finding(True, f"{older}, and keeps a copy.")
+        with stored_games(config.data_dir, config.games) as runner:
+            runner.store.sql("BEGIN")
+            listing = runner.store.campaigns.listing()
+            damage = list(damaged_rows(runner.store.sql))
             if not damage:
                 yield Finding(True, f"{path} is intact. Campaigns: {len(listing)}.")
             yield from (Finding(False, line) for line in describe(damage))
             unreadable = {row.campaign for row in damage if row.table == "campaigns"}
             for campaign, *_ in listing:
                 if campaign not in unreadable:
-                    yield from _campaign(games, campaign)
-            for line in clashes.affected_campaigns(config.registry, config.skipped, games.store):
+                    yield from _campaign(runner, campaign)
+            for line in clashes.affected_campaigns(config.registry, config.skipped, runner.store):
                 yield Finding(False, line)
     yield from _old_copies(folder)
 
@@ -130,16 +135,16 @@ def _old_copies(folder: Path) -> Iterator[Finding]:
             )
 
 
-def _campaign(games: StoredGames, campaign: str) -> Iterator[Finding]:
+def _campaign(runner: StepRunner, campaign: str) -> Iterator[Finding]:
     try:
-        loaded = games.runner.load(campaign)
-        state_of(games.runner, loaded)
+        loaded = runner.load(campaign)
+        state_of(runner, loaded)
     except DamagedCampaign:
         yield Finding(False, explain(DamagedCampaign(campaign)))
         return
     for flaw in flaws(loaded.campaign):
         yield Finding(False, f"In campaign {campaign}, {flaw}. Restore a backup.")
-    installed = games.runner.options.registry.installed
+    installed = runner.options.registry.installed
     if missing := [name for name in loaded.campaign.rules if name not in installed]:
         yield Finding(
             loaded.campaign.phase is Phase.OVER,

@@ -3,10 +3,11 @@ from pathlib import Path
 
 import click
 
-from sd_core.cli.options import PATH, config_option, data_folder, data_option
+from sd_core.cli.options import PATH, config_option, data_option
 from sd_core.cli.own_files import require_elsewhere
 from sd_core.runtime.admin.exports import write_export
 from sd_core.runtime.admin.transfer import take_out
+from sd_core.runtime.app.config_file import data_folder
 from sd_core.runtime.store import Store
 
 

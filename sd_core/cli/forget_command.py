@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from sd_core.cli.options import config_option, data_folder, data_option
+from sd_core.cli.options import config_option, data_option
+from sd_core.runtime.app.config_file import data_folder
 from sd_core.runtime.erasure.requests import forget_campaign
 from sd_core.runtime.erasure.worker import ErasureWorker
 from sd_core.runtime.store import Store

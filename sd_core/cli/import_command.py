@@ -3,10 +3,11 @@ from pathlib import Path
 import click
 
 from sd_core.api import Phase
-from sd_core.cli.options import PATH, config_option, data_option, rules_and_data
+from sd_core.cli.options import PATH, config_option, data_option
 from sd_core.runtime.admin.exports import read_export
 from sd_core.runtime.admin.inspection import stored_games
 from sd_core.runtime.admin.transfer import bring_in
+from sd_core.runtime.app.config import rules_and_data
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.codes import LIFETIME
 from sd_core.runtime.store.database import FILE_NAME, format_of
@@ -26,8 +27,8 @@ def command(file: Path, config_path: Path | None, data_dir: Path | None) -> None
         if 0 < format_of(config.data_dir / FILE_NAME) < FORMAT:
             with sole_use_of(config.data_dir):
                 Store(config.data_dir, migrate=True).close()
-        with stored_games(config.data_dir, config.games, create=True) as games:
-            code = bring_in(games, export)
+        with stored_games(config.data_dir, config.games, create=True) as runner:
+            code = bring_in(runner, export)
     campaign = export.campaign
     click.echo(f"Imported {campaign.id}.")
     unknown = config.registry.rulebook(campaign.rules).missing

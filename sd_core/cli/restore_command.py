@@ -2,8 +2,9 @@ from pathlib import Path
 
 import click
 
-from sd_core.cli.options import PATH, config_option, data_folder, data_option
+from sd_core.cli.options import PATH, config_option, data_option
 from sd_core.runtime.admin.backups import restore
+from sd_core.runtime.app.config_file import data_folder
 
 
 @click.command("restore")

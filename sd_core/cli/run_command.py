@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from sd_core.cli.options import config_option, required_config
-from sd_core.runtime.app.config import Config
+from sd_core.cli.options import config_option
+from sd_core.runtime.app.config import Config, load_config
+from sd_core.runtime.app.config_file import require_config
 from sd_core.runtime.app.host import Host
 from sd_core.runtime.app.plugins import packages
 from sd_core.runtime.system.logs import start_logging
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 @click.option("--verbose", is_flag=True, help="Also log each command's name and time.")
 def command(config_path: Path | None, verbose: bool) -> None:
     """Run the bot on every platform that is configured. SIGHUP reloads the configuration."""
-    config = required_config(config_path)
+    config = load_config(require_config(config_path))
     start_logging(packages(), verbose=verbose)
     asyncio.run(_serve(config))
     log.info("Stopped.")

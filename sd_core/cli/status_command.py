@@ -6,7 +6,7 @@ import click
 import msgspec
 
 from sd_core.cli.options import config_option, data_option
-from sd_core.runtime.app.config_file import peek_at_data_dir, require_config
+from sd_core.runtime.app.config_file import data_folder
 from sd_core.runtime.monitoring.status import Status
 from sd_core.runtime.monitoring.status_socket import ask
 from sd_core.text.durations import show_duration
@@ -18,7 +18,7 @@ from sd_core.text.durations import show_duration
 @data_option
 def command(as_json: bool, config_path: Path | None, data_dir: Path | None) -> None:
     """Ask the running bot how it is doing. Exits with 1 unless it is healthy."""
-    status = ask(data_dir or peek_at_data_dir(require_config(config_path)))
+    status = ask(data_folder(config_path, data_dir))
     click.echo(msgspec.json.encode(status) if as_json else "\n".join(_lines(status)))
     sys.exit(0 if status.healthy else 1)
 

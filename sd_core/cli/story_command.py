@@ -2,9 +2,11 @@ from pathlib import Path
 
 import click
 
-from sd_core.cli.options import PATH, config_option, data_option, rules_and_data
+from sd_core.cli.options import PATH, config_option, data_option
 from sd_core.cli.own_files import require_elsewhere
 from sd_core.config.problem import Problem
+from sd_core.runtime.app.config import rules_and_data
+from sd_core.runtime.app.config_file import data_folder
 from sd_core.runtime.outbound.documents import make_file
 from sd_core.runtime.store.outbox_items import QueuedFile
 
@@ -32,9 +34,9 @@ def command(
     data_dir: Path | None,
 ) -> None:
     """Write a campaign's story, also while the bot runs."""
-    config = rules_and_data(config_path, data_dir)
     if output:
-        require_elsewhere(output, config_path, config.data_dir)
+        require_elsewhere(output, config_path, data_folder(config_path, data_dir))
+    config = rules_and_data(config_path, data_dir)
     markdown = form == "md" if form else bool(output and output.suffix.lower() == ".md")
     options = ["md"] * markdown + ["prose"] * prose
     code = config.registry.languages.required(language, "--language") if language else ""

@@ -1,5 +1,6 @@
 """A migration leaves the old data or the new, whole, and never runs under another bot."""
 
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -9,21 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from sd_core.ports import Problem
-from sd_core.runtime.store import Store
-from sd_core.runtime.store.migrations import FORMAT
+from sd_core.runtime.store import Store, damage
+from sd_core.runtime.store.migrations import FORMAT, format_2
 from sd_core.runtime.system.lock import sole_use_of
 from sd_core.testing import Table
 
 OLD = Path(__file__).with_name("format-1")
-KILLED_AT = """
-import os, sys
-from pathlib import Path
-from sd_core.runtime.store import Store
-from sd_core.runtime.store.migrations import format_2
-setattr(format_2, sys.argv[2], lambda stored: os._exit(9))
-Store(Path(sys.argv[1]), migrate=True)
-"""
 
 
 @pytest.fixture
@@ -84,7 +76,13 @@ def test_the_old_file_is_kept_and_the_log_says_where(data, caplog):
 @pytest.mark.parametrize("place", ["_document", "_stored_point", "_offer", "_letter"])
 def test_a_kill_leaves_the_old_data_and_the_next_start_migrates_it(data, place):
     before = contents(data / "games.sqlite3")
-    assert subprocess.run([sys.executable, "-c", KILLED_AT, data, place]).returncode == 9
+    if not (child := os.fork()):
+        try:
+            setattr(format_2, place, lambda stored: os._exit(9))
+            Store(data, migrate=True)
+        finally:
+            os._exit(0)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
     assert contents(data / "games.sqlite3") == before
     with closing(Table(data)) as table:
         assert "Le Long Hiver" in table.say("zed", "/status").text
@@ -94,12 +92,13 @@ def test_a_kill_leaves_the_old_data_and_the_next_start_migrates_it(data, place):
     ("table", "column"),
     [("campaigns", "document"), ("moments", "moment"), ("offers", "offer"), ("outbox", "letter")],
 )
-def test_a_damaged_row_is_named_and_nothing_is_changed(data, table, column):
+def test_a_damaged_row_does_not_stop_it_and_is_reported(data, table, column, caplog, monkeypatch):
+    monkeypatch.setattr(damage, "reported", set())
     sql(data / "games.sqlite3", f"UPDATE {table} SET {column} = x'7b22'")
-    before = contents(data / "games.sqlite3")
-    with pytest.raises(Problem, match=r"is damaged\. It is unchanged"):
-        Table(data)
-    assert contents(data / "games.sqlite3") == before
+    with closing(Table(data)) as game:
+        game.forgiving = True
+        assert "Le Long Hiver" in game.say("zed", "/status").text
+    assert f"of {table.replace('moments', 'undo_points')} is damaged" in caplog.text
 
 
 def test_a_full_disk_gives_one_message_and_changes_nothing(data):
@@ -124,6 +123,10 @@ def test_commands_that_only_read_leave_the_file_of_a_running_bot_as_it_is(data, 
         assert "Stop it first" in admin.fails("import", OLD / "export.json", "--data", data)
     assert contents(data / "games.sqlite3") == before
     assert sql("backup.sqlite3", "PRAGMA user_version") == [(1,)]
+
+
+def test_check_says_that_the_next_start_will_migrate(data, admin):
+    assert f"have format 1. The next start migrates them to {FORMAT}" in admin.run("check").out
 
 
 def test_a_backup_of_format_1_is_restored_and_played_on(admin, tmp_path):

@@ -23,12 +23,20 @@ def sample(request, monkeypatch):
     return request.param
 
 
+@pytest.fixture(scope="module")
+def imported(tmp_path_factory):
+    """Each sample's export is imported once, into a folder under this."""
+    return tmp_path_factory.mktemp("imported")
+
+
 @pytest.fixture(params=["data", "export"])
-def table(request, sample, tmp_path, admin):
+def table(request, sample, imported, tmp_path, admin):
     if request.param == "data":
         shutil.copytree(sample / "data", tmp_path / "data")
     else:
-        admin.ok("import", sample / "export.json", "--data", "data")
+        if not (folder := imported / sample.name).exists():
+            admin.ok("import", sample / "export.json", "--data", folder)
+        shutil.copytree(folder, tmp_path / "data")
     with closing(Table(tmp_path / "data")) as table:
         if request.param == "export":
             [link] = table.say("zed", "/link", room="dm").choices("zed")

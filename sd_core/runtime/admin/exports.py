@@ -21,6 +21,7 @@ from sd_core.engine.installed import own_rules
 from sd_core.engine.step.undo_points import UndoPoint
 from sd_core.runtime.admin.inspection import flaws
 from sd_core.runtime.admin.table_files import TableFile, read_tables, write_tables
+from sd_core.runtime.store.damage import UNREADABLE
 from sd_core.runtime.store.migrations import FORMAT, migrate_export
 from sd_core.runtime.store.pictures import LARGEST_PICTURE, id_of
 from sd_core.runtime.store.tables import Tables, open_tables, read_campaign, write_campaign
@@ -192,7 +193,7 @@ def _migrated(tables: dict[str, list[Any]], version: object) -> TinyDB:
     if isinstance(version, int) and 1 <= version < FORMAT:
         try:
             migrate_export(database, version)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+        except UNREADABLE as error:
             raise Problem(f"it is not a sound export of format {version} ({error!r}).") from None
     return database
 

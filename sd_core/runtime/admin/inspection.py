@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from sd_core.api import Campaign
 from sd_core.api.model import MOST_FEAR, MOST_RANKS
@@ -18,20 +18,13 @@ from sd_core.runtime.system.dice import FairDice
 from sd_core.runtime.system.watchdog import time_limit
 
 
-class StoredGames(NamedTuple):
-    """The store, and a runner that can look at its campaigns."""
-
-    store: Store
-    runner: StepRunner
-
-
 @contextmanager
 def stored_games(
     folder: Path, options: GameOptions, *, create: bool = False
-) -> Iterator[StoredGames]:
-    """Takes no lock, so the bot may be running."""
+) -> Iterator[StepRunner]:
+    """A runner that can look at them. It takes no lock, so the bot may be running."""
     with closing(Store(folder, create=create)) as store:
-        yield StoredGames(store, StepRunner(store, options, FairDice()))
+        yield StepRunner(store, options, FairDice())
 
 
 def state_of(runner: StepRunner, loaded: Loaded) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from sd_core.config.problem import Problem
 from sd_core.engine.step.dispatch import perform
 from sd_core.ports import Account, Message, Room
 from sd_core.runtime.admin.exports import Export, Logged
-from sd_core.runtime.admin.inspection import StoredGames, state_of
+from sd_core.runtime.admin.inspection import state_of
 from sd_core.runtime.admin.slots import declared_slots, slot_flaws
 from sd_core.runtime.erasure.jobs import erase_history
 from sd_core.runtime.step.context import Loaded
@@ -43,13 +43,13 @@ def take_out(store: Store, campaign: str) -> Export:
     return Export(stored.campaign, stored.steps, history, points, pictures, own_rules)
 
 
-def bring_in(games: StoredGames, export: Export) -> str:
+def bring_in(runner: StepRunner, export: Export) -> str:
     """It arrives with no room, so its clock is stopped. Returns a code that links a room to it.
 
     Its history goes first, in short turns, so that a running bot does not wait. A stored job erases
     that again unless the last transaction, which adds the campaign, takes the job away.
     """
-    (store, runner), campaign = games, export.campaign
+    store, campaign = runner.store, export.campaign
     sweep = _reserve(store, campaign.id)
     stored, code = StoredCampaign(campaign, export.steps), new_code()
     try:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -20,7 +20,7 @@ from sd_core.ports import Platform, Problem
 from sd_core.runtime import operators
 from sd_core.runtime.app import clashes, environment, plugins
 from sd_core.runtime.app.commands import ALWAYS_ON
-from sd_core.runtime.app.config_file import data_dir_of
+from sd_core.runtime.app.config_file import data_dir_of, find_config, require_config
 from sd_core.runtime.app.config_section import missing_keys, name_of, read_settings
 from sd_core.runtime.step.options import GameOptions
 from sd_core.runtime.store.rooms import platform_of
@@ -120,6 +120,12 @@ def load_config(
         return make_config(sections, path, more_rules=more_rules)
     except Problem as problem:
         raise Problem(f"{path}: {problem}" if path else str(problem)) from None
+
+
+def rules_and_data(given: Path | None, data_dir: Path | None) -> Config:
+    """For a command that reads campaigns by their rules, and logs in nowhere."""
+    config = load_config(find_config(given) if data_dir else require_config(given), logins=False)
+    return replace(config, data_dir=data_dir or config.data_dir)
 
 
 def make_config(

@@ -53,8 +53,11 @@ def data_dir_of(sections: Mapping[str, Any], path: Path | None) -> Path:
     return folder
 
 
-def peek_at_data_dir(path: Path | None) -> Path:
+def data_folder(given: Path | None, data_dir: Path | None) -> Path:
     """It checks no other key, because the bot runs on with a file that has a mistake in it."""
+    if data_dir:
+        return data_dir
+    path = require_config(given)
     try:
         sections = read_toml(path) if path and not environment.text_of("", "data_dir") else {}
     except Problem as problem:

@@ -32,6 +32,7 @@ def installed(group: str) -> dict[str, EntryPoint]:
 
 @cache
 def _is_foreign(point: EntryPoint) -> bool:
+    """Each look at a distribution's name parses all of its metadata."""
     return not point.dist or point.dist.name != "shotgun-diaries"
 
 

@@ -12,6 +12,7 @@ from random import Random
 
 import pytest
 
+from sd_core.cli import check_command
 from sd_core.runtime.admin import backups
 from sd_core.runtime.store import damage
 from sd_core.testing import Table
@@ -33,6 +34,13 @@ def game(admin, monkeypatch):
         table.say("zed", "/fix supplies 7")
         table.forgiving = True
         yield table
+
+
+@pytest.fixture(autouse=True)
+def check_reads_no_deck_or_translation(monkeypatch):
+    """That is most of its time, and its own tests cover it."""
+    monkeypatch.setattr(check_command, "_plugins", lambda _: ())
+    monkeypatch.setattr(check_command.translating, "findings", lambda _: ())
 
 
 def spoil(statement, path=DATA / "games.sqlite3"):

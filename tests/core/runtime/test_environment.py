@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from sd_core.cli.options import data_folder, required_config
 from sd_core.config.problem import Problem
+from sd_core.runtime.app.config import load_config
+from sd_core.runtime.app.config_file import data_folder, require_config
 
 pytestmark = pytest.mark.usefixtures("admin")
 MATRIX = {"MATRIX_HOMESERVER": "http://127.0.0.1:1", "MATRIX_USER": "@bot:localhost"}
@@ -19,7 +20,7 @@ def load(monkeypatch):
             Path("config.toml").write_text(file)
         for name, value in variables.items():
             monkeypatch.setenv(f"SHOTGUN_DIARIES_{name}", value)
-        return required_config(None)
+        return load_config(require_config(None))
 
     return load
 

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from tinydb import TinyDB
 
 from sd_core.config.problem import Problem
+from sd_core.runtime.store.damage import read_text
 from sd_core.runtime.store.migrations import format_2, format_3
-from sd_core.runtime.store.migrations.rows import DamagedRow
 from sd_core.runtime.system.files import replacing
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ def migrate_file(path: Path, found: int) -> None:
             _copy(path, draft)
         log.warning("Migrating the games to format %d. The old file is kept as %s.", FORMAT, kept)
         _migrate(path, found)
-    except (sqlite3.OperationalError, OSError, Problem, DamagedRow) as error:
+    except (sqlite3.OperationalError, OSError, Problem) as error:
         raise _failure(path, error) from None
     log.warning("The games are migrated.")
 
@@ -55,7 +55,7 @@ def migrate_copy(path: Path, copy: Path, found: int) -> None:
     try:
         _copy(path, copy)
         _migrate(copy, found)
-    except (sqlite3.OperationalError, DamagedRow) as error:
+    except sqlite3.OperationalError as error:
         raise _failure(path, error) from None
 
 
@@ -74,6 +74,7 @@ def _copy(source: Path, target: Path) -> None:
 def _migrate(path: Path, found: int) -> None:
     """All in one transaction, which closing the connection rolls back if it is unfinished."""
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.text_factory = read_text
         connection.execute("PRAGMA secure_delete = ON")
         connection.execute("BEGIN IMMEDIATE")
         for migration in MIGRATIONS[found - 1 :]:
@@ -83,9 +84,6 @@ def _migrate(path: Path, found: int) -> None:
 
 
 def _failure(path: Path, error: Exception) -> Problem:
-    if isinstance(error, DamagedRow):
-        advice = "Restore a backup, or `forget` that campaign with the release that wrote it."
-    else:
-        advice = "It needs free disk space of twice its size."
+    advice = "It needs free disk space of twice its size."
     cause = str(error).rstrip(".")
     return Problem(f"Cannot migrate {path} to format {FORMAT}: {cause}. It is unchanged. {advice}")

@@ -49,10 +49,10 @@ def database(connection: sqlite3.Connection) -> None:
     for statement in _SCHEMA.split(";"):
         connection.execute(statement)
     connection.execute("UPDATE outbox SET made = ?", (time.time(),))
-    convert_rows(connection, "campaigns", "document", _document, named_by="id")
-    convert_rows(connection, "undo_points", "point", _stored_point, named_by="campaign")
-    convert_rows(connection, "offers", "offer", _offer, named_by="campaign")
-    convert_rows(connection, "outbox", "letter", _letter, named_by="address")
+    convert_rows(connection, "campaigns", "document", _document)
+    convert_rows(connection, "undo_points", "point", _stored_point)
+    convert_rows(connection, "offers", "offer", _offer)
+    convert_rows(connection, "outbox", "letter", _letter)
 
 
 def export(file: TinyDB) -> None:

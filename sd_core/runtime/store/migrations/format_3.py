@@ -12,6 +12,7 @@ from typing import Any
 from msgspec import json
 from tinydb import TinyDB
 
+from sd_core.runtime.store.damage import UNREADABLE
 from sd_core.runtime.store.migrations.rows import batches, convert_rows
 from sd_core.runtime.store.tables import open_tables
 
@@ -167,7 +168,7 @@ def database(connection: sqlite3.Connection) -> None:
     for rows in batches(connection, "campaigns", "id, document"):
         for _, campaign, document in rows:
             _stored_campaign(connection, campaign, document)
-    convert_rows(connection, "messages", "copy", partial(_copy, connection), named_by="address")
+    convert_rows(connection, "messages", "copy", partial(_copy, connection))
     _run(connection, _DROP_ONLOOKERS)
     _run(connection, _COUNT_ROLLS)
 
@@ -191,7 +192,7 @@ def _stored_campaign(connection: sqlite3.Connection, campaign: str, document: by
         [fields] = open_tables(tables).table("campaign").all()
         players = tables.setdefault("players", {})
         accounts = [(each["account"], each["id"], each) for each in players.values()]
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except UNREADABLE:
         return
     last_acts, ended = _stored_history(connection, campaign, fields)
     is_over = fields.get("phase") == "over"
@@ -221,7 +222,7 @@ def _stored_history(
             _entry(entry := json.decode(old), fields)
             author, latest = _author(entry), float(entry["at"])
             last_acts |= {int(each): step for each in (entry["actor"], author) if each}
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except UNREADABLE:
             continue
         if author:
             update = "UPDATE history SET entry = ?, author = ? WHERE id = ?"
@@ -261,14 +262,11 @@ def _author(entry: Json) -> Any:
 
 def _copy(connection: sqlite3.Connection, stored: bytes) -> bytes:
     """A message now says which campaign it is about. The offer of its first button knows."""
-    try:
-        copy = json.decode(stored)
-        campaign = copy.pop("roll_in", "")
-        copy["is_roll"] = bool(campaign)
-        for button in copy.get("buttons", [])[:1]:
-            query = "SELECT campaign FROM offers WHERE number = ?"
-            number = int(button["token"].partition(".")[0], 16)
-            [campaign] = connection.execute(query, (number,)).fetchone() or [campaign]
-    except (ValueError, LookupError, TypeError, AttributeError):
-        return stored
+    copy = json.decode(stored)
+    campaign = copy.pop("roll_in", "")
+    copy["is_roll"] = bool(campaign)
+    for button in copy.get("buttons", [])[:1]:
+        query = "SELECT campaign FROM offers WHERE number = ?"
+        number = int(button["token"].partition(".")[0], 16)
+        [campaign] = connection.execute(query, (number,)).fetchone() or [campaign]
     return json.encode({**copy, "campaign": campaign}) if campaign else stored

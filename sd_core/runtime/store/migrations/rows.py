@@ -6,32 +6,21 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from sd_core.runtime.store.damage import read_or_skip
+
 _BATCH = 200
 _SECONDS_BETWEEN_REPORTS = 2
 
 log = logging.getLogger(__name__)
 
 
-class DamagedRow(Exception):
-    """Its message names the row."""
-
-
 def convert_rows(
-    connection: sqlite3.Connection,
-    table: str,
-    column: str,
-    convert: Callable[[bytes], bytes],
-    *,
-    named_by: str,
+    connection: sqlite3.Connection, table: str, column: str, convert: Callable[[bytes], bytes]
 ) -> None:
-    """`named_by` is the column that tells the admin whose row is damaged."""
-    for rows in batches(connection, table, f"{named_by}, {column}"):
-        for number, name, old in rows:
-            try:
-                new = convert(old)
-            except (ValueError, LookupError, TypeError, AttributeError) as error:
-                raise DamagedRow(f"a row of {table}, for {name}, is damaged") from error
-            if new != old:
+    """What is damaged stays as it is, for the bot to skip and `check` to report."""
+    for rows in batches(connection, table, column):
+        for number, old in rows:
+            if (new := read_or_skip(convert, old, table, number)) and new != old:
                 query = f"UPDATE {table} SET {column} = ? WHERE rowid = ?"
                 connection.execute(query, (new, number))
 
