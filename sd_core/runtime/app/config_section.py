@@ -25,7 +25,7 @@ def read_settings(name: str, shape: type[S], section: Mapping[str, Any]) -> S:
         hints = [
             f"Write it there, or set {environment.variable_for(name, key)}."
             for key in missing_keys(shape, merged)
-            if f"`{key}`" in str(problem)
+            if f'"{key}" is missing' in str(problem)
         ]
         hints += [
             f"It comes from {environment.source_of(name, key)}."

@@ -66,7 +66,7 @@ def test_a_secret_in_the_environment_wins(monkeypatch):
         ("[telegram]\ntoken = “1:SECRET”", '"straight" quotes'),
         ('[telegram]\ntoken = "1:SECRET"\nallowed_chats = -100', "telegram.allowed_chats"),
         ('[telegram]\ntoken = "1:SECRET"\ndata_dir = "x"', '"data_dir"'),
-        ('[matrix]\nhomeserver = "http://127.0.0.1:1"', "`user`"),
+        ('[matrix]\nhomeserver = "http://127.0.0.1:1"', '"user" is missing'),
         ('telegram = "1:SECRET"', "must be a section"),
         ("[console]", "not a chat platform"),
         ("data_dir = 3", "data_dir"),
