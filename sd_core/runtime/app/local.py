@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from sd_core.api import Refusal
 from sd_core.engine.step.views import zm_view
 from sd_core.ports import Input, Limits, MenuEntry, Played, Sent, Text
 from sd_core.runtime.app.config import Config
@@ -14,8 +15,7 @@ from sd_core.runtime.outbound.batching import Action
 from sd_core.runtime.outbound.documents import is_a_message, make_file, message_in
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.step import views
-from sd_core.runtime.step.attached import Fetched, Flaw, Found, NotFetched, Order
-from sd_core.runtime.step.fitting import fit
+from sd_core.runtime.step.attached import Fetched, NotFetched, Order
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.outbox_items import QueuedFile, has_file
@@ -145,12 +145,10 @@ class LocalReferee:
                     yield Sent(ref, delivery.parcel)
 
 
-def _read(order: Order) -> Found:
+def _read(order: Order) -> object:
     try:
         with Path(order.attachment.source).open("rb") as file:
             content = file.read(order.most + 1)
     except OSError:
-        return Flaw.MISSING
-    if len(content) > order.most:
-        return Flaw.TOO_LARGE
-    return fit(content) if order.as_picture else order.reading(content)
+        return Refusal("attached.missing")
+    return order.too_large() if len(content) > order.most else order.reading(content)

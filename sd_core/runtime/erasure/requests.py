@@ -23,7 +23,7 @@ from sd_core.runtime.system.keys import new_key
 
 _KEY = "kick key"
 _TIME_FOR_THE_LAST_REPLY = 600
-_BY_ADDRESS = ("messages", "held", "closed", "questions", "refused", "latest_choices", "languages")
+_BY_ADDRESS = ("messages", "held", "closed", "questions", "waiting", "latest_choices", "languages")
 
 
 def forget_campaign(store: Store, campaign: str) -> None:
@@ -100,7 +100,6 @@ def _forget_accounts(store: Store, accounts: Iterable[Account]) -> None:
             "codes": "subject",
             "held": "sender",
             "questions": "account",
-            "refused": "account",
             "waiting": "account",
         }.items():
             store.sql(f"DELETE FROM {table} WHERE {column} = ?", account.id)

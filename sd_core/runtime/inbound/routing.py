@@ -70,7 +70,7 @@ def handle_person(runner: StepRunner, said: Message | Press) -> tuple[Result, st
         notice = masked(Renderer(store, registry, address, result.campaign).text(taken.notice))
     if result.accepted and result.entries:
         # They may have sent it again, and it must not run twice.
-        store.refused.forget(address, said.sender.id)
+        store.waiting.forget_refused(address, said.sender.id)
     return result, notice
 
 

@@ -6,16 +6,17 @@ A file that is slow to come steps out of its queues, and is sent when it is ther
 import asyncio
 import weakref
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import partial
 from tempfile import TemporaryFile
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from sd_core.ports import Adapter, Attachment, File, RateLimited, RetryLater, Undeliverable
-from sd_core.ports.backoff import Backoff
+from sd_core.ports import Adapter, File, Undeliverable
 from sd_core.runtime.outbound.attachments import LARGEST_FILE, as_file
 from sd_core.runtime.outbound.documents import is_a_message, make_file_in_process
+from sd_core.runtime.outbound.downloads import keep_trying
 from sd_core.runtime.outbound.metadata import without_metadata
 from sd_core.runtime.outbound.results import Results
 from sd_core.runtime.store import Store
@@ -118,16 +119,12 @@ class Files:
 
     async def _spool(self, item: Item) -> Spooled | Undeliverable:
         try:
-            if isinstance(item, QueuedFile):
-                return await self._make(item)
-            assert isinstance(item, QueuedTalk)
-            assert item.attachment
-            return await self._download(item.origin, item.attachment)
+            if isinstance(item, QueuedTalk):
+                return await keep_trying(partial(self._download, item), _FETCHING)
+            assert isinstance(item, QueuedFile)
+            return await self._make(item)
         except Undeliverable as error:
             return error.with_traceback(None)
-        except Exception as error:
-            log_fault("A file could not be fetched", error)
-            return Undeliverable()
         finally:
             asyncio.get_running_loop().call_later(_KEPT, self._kept.pop, item.key, None)
 
@@ -141,25 +138,16 @@ class Files:
             log_fault(f"The file {name} of the rule {next(owners, 'core')} failed", error)
             raise Undeliverable from None
 
-    async def _download(self, platform: str, attachment: Attachment) -> Spooled:
-        backoff = Backoff()
-        lane = self._small if (attachment.size or LARGEST_FILE) <= _SMALL else self._large
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_FETCHING):
-                while True:
-                    adapter = await self._adapter_of(platform)
-                    with suppress(RetryLater, RateLimited):
-                        async with lane:
-                            content = await adapter.download(attachment, LARGEST_FILE)
-                            return await self._cleaned(as_file(attachment, content))
-                    await backoff.wait()
-        raise Undeliverable("its platform stayed down")
+    async def _download(self, item: QueuedTalk) -> Spooled:
+        assert item.attachment
+        adapter, size = await self._adapter_of(item.origin), item.attachment.size or LARGEST_FILE
 
-    async def _cleaned(self, file: File) -> Spooled:
-        def work() -> bytes:
+        def clean() -> bytes:
             return msgpack.encode(without_metadata(file))
 
-        outcome = await in_process(work, _LONGEST_CLEANING, self._store.folder, capped=True)
-        if not (clean := msgpack.decode(outcome, type=File | None)):
+        async with self._small if size <= _SMALL else self._large:
+            file = as_file(item.attachment, await adapter.download(item.attachment, LARGEST_FILE))
+            outcome = await in_process(clean, _LONGEST_CLEANING, self._store.folder, capped=True)
+        if not (bare := msgpack.decode(outcome, type=File | None)):
             raise Revealing
-        return Spooled(clean, self._store)
+        return Spooled(bare, self._store)

@@ -4,23 +4,20 @@ A step never waits. One that asks for a file which is not there yet is thrown aw
 is fetched, and the same input runs again.
 """
 
-import pickle
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import TypeVar, cast
 
 from msgspec import Struct
 
-from sd_core.api import Document, Picture, Refusal, Words, phrase
+from sd_core.api import Document, Picture, Refusal, phrase
 from sd_core.engine.step.context import Interrupted
 from sd_core.ports import Attachment
+from sd_core.runtime.step.fitting import Fitted, fit
 from sd_core.runtime.store.pictures import MOST_PICTURES, Pictures, id_of
 
 LARGEST_ATTACHED = 20_000_000
 """Bytes. Telegram gives a bot no larger file."""
-MOST_PIXELS = 60_000_000
-
 
 T = TypeVar("T")
 
@@ -32,40 +29,25 @@ class Order:
     attachment: Attachment
     most: int
     """Bytes."""
-    read: Callable[[Document], object] | None = field(default=None, compare=False)
+    read: Callable[[Document], object] = field(compare=False)
     """Each run of the step makes a new function, so it does not tell two orders apart."""
     as_picture: bool = False
 
-    def reading(self, content: bytes) -> bytes:
-        """What `read` returns or refuses with, pickled."""
-        assert self.read
-        file = Document(self.attachment.name, self.attachment.media_type, content)
+    def reading(self, content: bytes) -> object:
+        """What `read` returns or refuses with."""
         try:
-            return pickle.dumps(self.read(file))
+            return self.read(Document(self.attachment.name, self.attachment.media_type, content))
         except Refusal as refusal:
-            return pickle.dumps(refusal)
+            return refusal
+
+    def too_large(self) -> Refusal:
+        unit, size = ("kilobytes", 1000) if self.most % 1_000_000 else ("megabytes", 1_000_000)
+        most = phrase(f"attached.{unit}", size=self.most // size)
+        return Refusal("attached.too_large", most=most)
 
 
-class Fitted(Struct, frozen=True):
-    """The copy of a picture that is kept."""
-
-    content: bytes
-    width: int
-    height: int
-
-
-class Flaw(StrEnum):
-    """Why a file cannot be used."""
-
-    MISSING = "missing"
-    TOO_LARGE = "too_large"
-    NOT_A_PICTURE = "not_a_picture"
-    DAMAGED = "damaged"
-    TOO_MANY_PIXELS = "too_many_pixels"
-
-
-Found = bytes | Fitted | Flaw
-Fetched = Mapping[Order, Found]
+Fetched = Mapping[Order, object]
+"""Each file's reading, or a `Refusal`."""
 
 
 class NotFetched(Interrupted):
@@ -87,37 +69,24 @@ class AttachedFile(Struct):
         return not file.sticker and (file.kind == "image" or file.media_type.startswith("image/"))
 
     def read(self, most: int, read: Callable[[Document], T]) -> T:
-        reading = self._fetched(Order(self.attachment, min(most, LARGEST_ATTACHED), read))
-        assert isinstance(reading, bytes)
-        if isinstance(result := pickle.loads(reading), Refusal):
-            raise result
-        return cast(T, result)
+        return cast(T, self._reading(Order(self.attachment, min(most, LARGEST_ATTACHED), read)))
 
     def picture(self) -> Picture:
         if self.attachment.kind not in ("image", "file"):
-            raise Refusal(f"attached.{Flaw.NOT_A_PICTURE}")
+            raise Refusal("attached.not_a_picture")
         if self.pictures.is_full(self.campaign):
             raise Refusal("attached.full", most=MOST_PICTURES)
-        copy = self._fetched(Order(self.attachment, LARGEST_ATTACHED, as_picture=True))
+        copy = self._reading(Order(self.attachment, LARGEST_ATTACHED, fit, as_picture=True))
         assert isinstance(copy, Fitted)
         return Picture(id_of(copy.content), copy.width, copy.height, self.attachment.spoiler)
 
-    def _fetched(self, order: Order) -> bytes | Fitted:
-        found = self.fetched.get(order)
+    def _reading(self, order: Order) -> object:
         if not order.attachment.source:
-            found = Flaw.MISSING
-        elif (order.attachment.size or 0) > order.most:
-            found = Flaw.TOO_LARGE
-        if found is None:
+            raise Refusal("attached.missing")
+        if (order.attachment.size or 0) > order.most:
+            raise order.too_large()
+        if order not in self.fetched:
             raise NotFetched(order)
-        if isinstance(found, Flaw):
-            raise Refusal(
-                f"attached.{found}", most=_size(order.most), millions=MOST_PIXELS // 10**6
-            )
-        return found
-
-
-def _size(most: int) -> Words:
-    if most % 1_000_000:
-        return phrase("attached.kilobytes", size=most // 1000)
-    return phrase("attached.megabytes", size=most // 1_000_000)
+        if isinstance(reading := self.fetched[order], Refusal):
+            raise reading
+        return reading

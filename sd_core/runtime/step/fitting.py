@@ -3,52 +3,41 @@
 import warnings
 from io import BytesIO
 from math import sqrt
-from pathlib import Path
 
-from msgspec import msgpack
+from msgspec import Struct
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from sd_core.runtime.step.attached import MOST_PIXELS, Fitted, Flaw
+from sd_core.api import Document, Refusal
 from sd_core.runtime.store.pictures import LARGEST_PICTURE
-from sd_core.runtime.system.logs import log_fault
-from sd_core.runtime.system.processes import in_process
-from sd_core.runtime.system.watchdog import Stopped
 
-LONGEST_SIDE = 1280
+LONGEST_SIDE, MOST_PIXELS = 1280, 60_000_000
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP")
 """Pillow reads many more, and some of them by running another program."""
 _QUALITIES = (85, 70, 55)
-_LONGEST_FITTING = 20
-"""Seconds."""
 
 
-async def fit_in_process(content: bytes, folder: Path) -> Fitted | Flaw:
-    def work() -> bytes:
-        return msgpack.encode(fit(content))
+class Fitted(Struct, frozen=True):
+    """A JPEG."""
 
-    try:
-        outcome = await in_process(work, _LONGEST_FITTING, folder, capped=True)
-    except (Stopped, OSError) as error:
-        log_fault("A picture could not be read", error)
-        return Flaw.DAMAGED if isinstance(error, Stopped) else Flaw.MISSING
-    fitted: Fitted | Flaw = msgpack.decode(outcome, type=Fitted | Flaw)
-    return fitted
+    content: bytes
+    width: int
+    height: int
 
 
-def fit(content: bytes) -> Fitted | Flaw:
+def fit(file: Document) -> Fitted:
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(BytesIO(content), formats=_FORMATS)
+            image = Image.open(BytesIO(file.content), formats=_FORMATS)
             if image.width * image.height > MOST_PIXELS:
-                return Flaw.TOO_MANY_PIXELS
+                raise Image.DecompressionBombError
             return _compressed(_on_a_page(image))
     except UnidentifiedImageError:
-        return Flaw.NOT_A_PICTURE
+        raise Refusal("attached.not_a_picture") from None
     except (Image.DecompressionBombError, MemoryError):
-        return Flaw.TOO_MANY_PIXELS
+        raise Refusal("attached.too_many_pixels", millions=MOST_PIXELS // 10**6) from None
     except Exception:
         # A broken file makes Pillow raise errors of many kinds.
-        return Flaw.DAMAGED
+        raise Refusal("attached.damaged") from None
 
 
 def _on_a_page(image: Image.Image) -> Image.Image:

@@ -7,8 +7,8 @@ from sd_core.engine.step.dispatch import Result
 from sd_core.ports import Room, Standing
 from sd_core.runtime.erasure.words import erase_words
 from sd_core.runtime.outbound.buttons import remove_used_buttons
-from sd_core.runtime.step.attached import Fitted
 from sd_core.runtime.step.context import Loaded, RequestContext, note_sender
+from sd_core.runtime.step.fitting import Fitted
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.campaigns import StoredCampaign
 from sd_core.runtime.store.database import is_store_fault

@@ -19,7 +19,6 @@ from sd_core.runtime.store.people import People
 from sd_core.runtime.store.pictures import Pictures
 from sd_core.runtime.store.presence import Presence
 from sd_core.runtime.store.questions import Questions
-from sd_core.runtime.store.refused import RefusedCommands
 from sd_core.runtime.store.rooms import Rooms
 from sd_core.runtime.store.waiting import WaitingCommands
 from sd_core.runtime.system.clock import Clock, SteadyClock
@@ -66,7 +65,6 @@ class Store:
         self.codes = Codes(sql)
         self.outbox = Outbox(sql, self.clock)
         self.questions = Questions(sql)
-        self.refused = RefusedCommands(sql)
         self.waiting = WaitingCommands(sql)
         self.presence = Presence(sql)
         self.erasures = Erasures(sql)
@@ -116,7 +114,7 @@ class Store:
         expired = self.outbox.prune(now)
         self.offers.prune(now)
         self.questions.prune(now)
-        self.refused.prune(now)
+        self.waiting.prune(now)
         self.messages.prune(now)
         self.history.prune(now)
         self.people.prune()

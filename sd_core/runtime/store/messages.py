@@ -5,7 +5,7 @@ from enum import StrEnum
 import msgspec
 from msgspec import Struct
 
-from sd_core.ports import Button, Message, Press
+from sd_core.ports import Button, Edit, Message, Press
 from sd_core.runtime.store.damage import read_or_skip
 from sd_core.runtime.store.database import Table
 
@@ -15,7 +15,7 @@ REACTIONS_TO = "reactions to "
 _MOST_MESSAGES = 1_000_000
 
 
-def address_of(said: Message | Press) -> str:
+def address_of(said: Message | Press | Edit) -> str:
     """Where an answer goes."""
     return said.room.id if said.room else said.sender.id
 

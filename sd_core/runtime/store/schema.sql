@@ -243,24 +243,16 @@ CREATE TABLE questions (
     PRIMARY KEY (address, account)
 ) WITHOUT ROWID;
 
--- Commands that were unknown or refused, and so run if they are edited. It holds no text.
-CREATE TABLE refused (
-    address TEXT NOT NULL,
-    account TEXT NOT NULL,
-    ref TEXT NOT NULL,
-    reply_to TEXT NOT NULL,
-    admin INTEGER NOT NULL,
-    expires REAL NOT NULL,
-    PRIMARY KEY (address, account, ref)
-) WITHOUT ROWID;
-
 -- The bot's message with choices, while a bare number at that address means one of them.
 CREATE TABLE latest_choices (address TEXT PRIMARY KEY, ref TEXT NOT NULL) WITHOUT ROWID;
 
--- Private commands that wait for their sender to answer a question.
+-- Commands that wait for their sender: to answer a question in private or, if they have the ref of
+-- a message that was `refused`, to edit it.
 CREATE TABLE waiting (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
+    address TEXT NOT NULL,
     account TEXT NOT NULL,
+    refused TEXT,
     expires REAL NOT NULL,
     command BLOB NOT NULL
 );

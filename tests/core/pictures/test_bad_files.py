@@ -8,9 +8,10 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
+from sd_core.api import Document
 from sd_core.runtime.step import fitting
-from sd_core.runtime.step.attached import Flaw
 from sd_core.runtime.store import pictures
+from tests.support.bot import eventually
 from tests.support.pictures import assert_upright_and_bare, drawing, photo, saved
 
 
@@ -22,8 +23,12 @@ def claiming(width, height):
     return bytes(png)
 
 
+def fit(content):
+    return fitting.fit(Document("a", "", content))
+
+
 def copy_of(content):
-    return Image.open(BytesIO(fitting.fit(content).content))
+    return Image.open(BytesIO(fit(content).content))
 
 
 BAD = {
@@ -72,13 +77,13 @@ def test_a_full_campaign_takes_no_more_until_one_is_struck(party, file_of, monke
 
 
 def test_a_large_photo_is_made_to_fit_a_page():
-    copy = fitting.fit(photo((4000, 3000)))
+    copy = fit(photo((4000, 3000)))
     assert (copy.width, copy.height) == (960, 1280)
     assert_upright_and_bare(copy.content)
 
 
 def test_a_picture_that_does_not_compress_is_made_small_enough():
-    assert len(fitting.fit(drawing(1, (1300, 1300))).content) <= pictures.LARGEST_PICTURE
+    assert len(fit(drawing(1, (1300, 1300))).content) <= pictures.LARGEST_PICTURE
 
 
 @pytest.mark.parametrize(
@@ -102,12 +107,15 @@ def test_grey_stays_grey_in_any_format(mode, grey, kind):
 @pytest.mark.parametrize("kind", ["PNG", "WEBP"])
 def test_other_formats_are_turned_upright_too(kind):
     image = Image.open(BytesIO(photo()))
-    assert_upright_and_bare(fitting.fit(saved(image, kind, exif=image.getexif())).content)
+    assert_upright_and_bare(fit(saved(image, kind, exif=image.getexif())).content)
 
 
-async def test_unpacking_has_a_cap_on_memory(tmp_path, monkeypatch):
+async def test_unpacking_has_a_cap_on_memory(bridged, red, blue, monkeypatch):
     content = saved(Image.new("P", (7000, 7000)), "GIF")
-    assert (await fitting.fit_in_process(content, tmp_path)).width == fitting.LONGEST_SIDE
+    await red.share("zed", "a.gif", content, "/narrate")
+    [post] = await eventually(lambda: blue.posts["#table"], patience=30)
+    assert post.parcel.file.width == fitting.LONGEST_SIDE
     monkeypatch.setattr("sd_core.runtime.system.processes.MOST_MEMORY", 0)
     monkeypatch.setattr("resource.getrusage", lambda _: SimpleNamespace(ru_maxrss=1))
-    assert await fitting.fit_in_process(content, tmp_path) is Flaw.TOO_MANY_PIXELS
+    await red.share("zed", "a.gif", content, "/narrate")
+    await eventually(lambda: "too many pixels" in "".join(red.texts()))

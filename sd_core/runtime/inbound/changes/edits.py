@@ -15,7 +15,7 @@ from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store
-from sd_core.runtime.store.messages import source_at
+from sd_core.runtime.store.messages import address_of, source_at
 from sd_core.text.spans import plain
 
 
@@ -45,7 +45,7 @@ def handle_reaction(runner: StepRunner, said: Reaction) -> None:
 
 
 def address_of_edit(said: Edit | Deletion) -> str:
-    return (said.room or said.sender).id if isinstance(said, Edit) else said.room.id
+    return address_of(said) if isinstance(said, Edit) else said.room.id
 
 
 def _update_held(store: Store, said: Edit | Deletion) -> None:
@@ -71,7 +71,7 @@ def _as_message(edit: Edit) -> Message:
 
 
 def _run_if_mended(runner: StepRunner, edit: Edit) -> bool:
-    if not (said := runner.store.refused.take(_as_message(edit), runner.store.clock.now())):
+    if not (said := runner.store.waiting.take_mended(edit, runner.store.clock.now())):
         return False
     loaded = which_campaign.likeliest(runner, said)
     call = parse(runner.registry, loaded.campaign.rules, said.text)

@@ -4,16 +4,15 @@ Only the input is stored. After a kill it runs again, and asks for its file agai
 """
 
 import asyncio
+import pickle
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
-from sd_core.ports import Adapter, RateLimited, RetryLater, TooLarge, Undeliverable
-from sd_core.ports.backoff import Backoff
-from sd_core.runtime.step.attached import Fetched, Flaw, Found, Order
-from sd_core.runtime.step.fitting import fit_in_process
+from sd_core.api import Refusal
+from sd_core.ports import Adapter, TooLarge, Undeliverable
+from sd_core.runtime.outbound.downloads import keep_trying
+from sd_core.runtime.step.attached import Fetched, Order
 from sd_core.runtime.system.logs import log_fault
 from sd_core.runtime.system.processes import in_process
 from sd_core.runtime.system.watchdog import Stopped
@@ -22,8 +21,8 @@ PATIENCE = 3.0
 """Seconds that a sender's later messages wait behind their file, to keep their order."""
 LONGEST_DOWNLOAD = 60.0
 """Seconds after which a file counts as missing."""
-_DOWNLOADS, _FITTINGS = 8, 2
-_LONGEST_READING = 10
+_DOWNLOADS, _READINGS = 8, 2
+_LONGEST_READING = 20
 
 
 @dataclass
@@ -32,7 +31,7 @@ class _Errand:
 
     address: str
     sender: str
-    fetched: dict[Order, Found] = field(default_factory=dict)
+    fetched: dict[Order, object] = field(default_factory=dict)
     running: bool = False
     overdue: bool = False
 
@@ -48,7 +47,7 @@ class Fetcher:
         self._errands: dict[int, _Errand] = {}
         self._latest: dict[str, asyncio.Task[None]] = {}
         self._downloads = asyncio.Semaphore(_DOWNLOADS)
-        self._fittings = asyncio.Semaphore(_FITTINGS)
+        self._readings = asyncio.Semaphore(_READINGS)
 
     def start(self, number: int, address: str, sender: str, order: Order) -> None:
         """`number` is that of the held input."""
@@ -94,33 +93,23 @@ class Fetcher:
             del self._latest[errand.sender]
         self._wake()
 
-    async def _fetch(self, adapter: Adapter, order: Order) -> Found:
-        content = await self._download(adapter, order)
-        if isinstance(content, Flaw):
-            return content
-        async with self._fittings:
-            if order.as_picture:
-                return await fit_in_process(content, self._folder)
-            try:
-                work = partial(order.reading, content)
-                return await in_process(work, _LONGEST_READING, self._folder, capped=True)
-            except (Stopped, OSError) as error:
-                log_fault("A file could not be read", error)
-                return Flaw.MISSING
+    async def _fetch(self, adapter: Adapter, order: Order) -> object:
+        async def download() -> bytes:
+            async with self._downloads:
+                return await adapter.download(order.attachment, order.most)
 
-    async def _download(self, adapter: Adapter, order: Order) -> bytes | Flaw:
-        backoff = Backoff()
+        def read() -> bytes:
+            return pickle.dumps(order.reading(content))
+
         try:
-            async with asyncio.timeout(LONGEST_DOWNLOAD):
-                while True:
-                    with suppress(RetryLater, RateLimited):
-                        async with self._downloads:
-                            return await adapter.download(order.attachment, order.most)
-                    await backoff.wait()
+            content = await keep_trying(download, LONGEST_DOWNLOAD)
+            async with self._readings:
+                outcome = await in_process(read, _LONGEST_READING, self._folder, capped=True)
+            return pickle.loads(outcome)
         except TooLarge:
-            return Flaw.TOO_LARGE
-        except (Undeliverable, TimeoutError):
-            return Flaw.MISSING
-        except Exception as error:
-            log_fault("A file could not be fetched", error)
-            return Flaw.MISSING
+            return order.too_large()
+        except (Stopped, OSError) as error:
+            log_fault("A file could not be read", error)
+        except Undeliverable:
+            pass
+        return Refusal("attached.missing")

@@ -10,7 +10,7 @@ from time import monotonic
 from msgspec.structs import replace
 
 from sd_core.api import phrase
-from sd_core.ports import Adapter, Input, Message, Press, Receipt, plain
+from sd_core.ports import Adapter, Edit, Input, Message, Press, Receipt, plain
 from sd_core.runtime.inbound.cleaning import cleaned
 from sd_core.runtime.inbound.holding import meter
 from sd_core.runtime.inbound.holding.fetching import Fetcher
@@ -49,7 +49,10 @@ class Floodgate:
     def receive(self, said: Input, remember: Mapping[str, str | None], *, backlog: bool) -> Handled:
         referee = self._referee
         if not isinstance(said, Message | Press):
-            return referee.receive(said, remember)
+            try:
+                return referee.receive(said, remember)
+            except NotFetched:
+                return referee.receive(said, remember, instead=self._hold_mended)
         now = referee.store.clock.now()
         in_line = self._store.held.count_from(address_of(said), said.sender.id)
         floods = not (backlog or self.meter.admits(said, now))
@@ -133,6 +136,12 @@ class Floodgate:
         self._fetcher.forget(held.add(address, said))
         self._holding.set()
         return Handled(Receipt(True, self._tell_once(said, "flood.slowed") if tell else ""))
+
+    def _hold_mended(self, edit: Input) -> Handled:
+        """For the edit of a refused command that has a file."""
+        assert isinstance(edit, Edit)
+        mended = self._store.waiting.take_mended(edit, self._store.clock.now())
+        return self._hold(mended, tell=False) if mended else Handled()
 
     def _tell_once(self, said: Message | Press, key: str) -> str:
         address, now = address_of(said), self._referee.store.clock.now()

@@ -27,7 +27,7 @@ def run_typed(runner: StepRunner, said: Message, likely: Loaded, call: Call) -> 
     else:
         may_be_mended = bool(likely.campaign.player_with(store.people.home_of(said.sender.id)))
     if may_be_mended and not said.anonymous:
-        store.refused.add(said, store.clock.now())
+        store.waiting.add_refused(said, store.clock.now())
     return result
 
 

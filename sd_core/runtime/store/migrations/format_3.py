@@ -50,15 +50,6 @@ CREATE TRIGGER forget_typed AFTER DELETE ON campaigns BEGIN
     DELETE FROM typed WHERE campaign = old.id; END;
 ALTER TABLE accounts ADD COLUMN chosen TEXT;
 ALTER TABLE accounts ADD COLUMN zone TEXT;
-CREATE TABLE refused (
-    address TEXT NOT NULL,
-    account TEXT NOT NULL,
-    ref TEXT NOT NULL,
-    reply_to TEXT NOT NULL,
-    admin INTEGER NOT NULL,
-    expires REAL NOT NULL,
-    PRIMARY KEY (address, account, ref)
-) WITHOUT ROWID;
 UPDATE accounts SET chosen = (
     SELECT rooms.campaign FROM rooms JOIN campaigns ON campaigns.id = rooms.campaign
     WHERE rooms.id = accounts.id AND (phase != 'over' OR rooms.campaign = (
@@ -82,14 +73,17 @@ CREATE TABLE presence (
 ) WITHOUT ROWID;
 CREATE TABLE waiting (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
+    address TEXT NOT NULL,
     account TEXT NOT NULL,
+    refused TEXT,
     expires REAL NOT NULL,
     command BLOB NOT NULL
 );
 CREATE INDEX waiting_by_account ON waiting (account);
 CREATE INDEX waiting_by_expiry ON waiting (expires);
 CREATE TABLE erasures (number INTEGER PRIMARY KEY AUTOINCREMENT, job BLOB NOT NULL);
-INSERT INTO waiting SELECT NULL, account, expires, CAST('{"said":' || input || '}' AS BLOB)
+INSERT INTO waiting
+    SELECT NULL, account, account, NULL, expires, CAST('{"said":' || input || '}' AS BLOB)
     FROM questions WHERE input IS NOT NULL;
 DELETE FROM questions WHERE input IS NOT NULL;
 ALTER TABLE questions DROP COLUMN input;
