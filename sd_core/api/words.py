@@ -151,6 +151,10 @@ def term(kind: str, word: str, *, capital: bool = False) -> Words:
     return Term(kind, word, capital)
 
 
+def rule_term(name: str) -> Words:
+    return term("rule", name)
+
+
 def type_name(word: str) -> Words:
     return term("type", word, capital=True)
 

@@ -1,7 +1,7 @@
 """What an `if` tests. A clause sees only what the table knows, so it can give no secret away."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -110,24 +110,18 @@ class NumberIs(Clause, frozen=True):
         return phrase(key, number=self.number.label, range=self.range.describe())
 
 
-class Hits(Clause, frozen=True):
+class Rolled(Clause, frozen=True):
+    """How many `hits` or `ones` a roll has."""
+
+    what: Literal["hits", "ones"]
     range: Range
 
     def holds(self, situation: Situation, survivor: Survivor | None) -> bool:
-        return sum(face >= situation.hits_on for face in situation.faces) in self.range
+        faces = range(situation.hits_on, 7) if self.what == "hits" else [1]
+        return sum(face in faces for face in situation.faces) in self.range
 
     def describe(self) -> Words:
-        return phrase("if.hits", range=self.range.describe())
-
-
-class Ones(Clause, frozen=True):
-    range: Range
-
-    def holds(self, situation: Situation, survivor: Survivor | None) -> bool:
-        return situation.faces.count(1) in self.range
-
-    def describe(self) -> Words:
-        return phrase("if.ones", range=self.range.describe())
+        return phrase(f"if.{self.what}", range=self.range.describe())
 
 
 class Companions(Clause, frozen=True):

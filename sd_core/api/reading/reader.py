@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 
 from msgspec import Struct
 
@@ -30,34 +31,43 @@ class Word(Struct, frozen=True):
     """The punctuation between it and the word before, folded."""
 
 
-@lru_cache(maxsize=16)
-def _words_of(text: str) -> tuple[Word, ...]:
-    """Several rules read the same text in one step."""
-    words, end = [], 0
+def _words_of(text: str) -> Iterator[Word]:
+    end = 0
     for found in _WORD.finditer(text):
         if key := bare(found[0]):
             gap = text[end : found.start()].strip()
-            words.append(Word(key, found[0], found.start(), gap and fold(gap)))
+            yield Word(key, found[0], found.start(), gap and fold(gap))
             end = found.end()
-    return tuple(words)
 
 
 class Reader:
-    """A cursor over the words of a text. It is true while words are left."""
+    """A cursor over the words of a text. It is true while words are left.
+
+    It splits the text only as far as it is asked, since most rules want just its start.
+    """
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.words = list(_words_of(text))
-        self.at = 0
+        self.text, self.at = text, 0
+        self._read: list[Word] = []
+        self._unread = _words_of(text)
 
     def __bool__(self) -> bool:
-        return self.at < len(self.words)
+        return bool(self.ahead(1))
+
+    @property
+    def words(self) -> list[Word]:
+        self._read += self._unread
+        return self._read
+
+    def ahead(self, count: int, skipping: int = 0) -> list[Word]:
+        """The coming words, or as many as are left."""
+        start = self.at + skipping
+        self._read += islice(self._unread, max(start + count - len(self._read), 0))
+        return self._read[start : start + count]
 
     def peek(self, ahead: int = 0) -> Word:
         """A coming word, or an empty one past the end."""
-        if self.at + ahead < len(self.words):
-            return self.words[self.at + ahead]
-        return Word("", "", len(self.text), "")
+        return next(iter(self.ahead(1, ahead)), None) or Word("", "", len(self.text), "")
 
     def take(self) -> Word:
         word = self.peek()
@@ -70,7 +80,7 @@ class Reader:
 
     def prose(self) -> str:
         """The text after the last word taken, as typed, without its leading punctuation."""
-        taken = self.words[: self.at]
+        taken = self.ahead(self.at, skipping=-self.at)
         start = taken[-1].start + len(taken[-1].typed) if taken else 0
         return _SETTING_OFF.sub("", self.text[start:], count=1).strip()
 

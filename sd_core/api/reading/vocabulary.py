@@ -58,7 +58,7 @@ class Vocabulary(Struct, frozen=True):
 
     def take(self, kind: str, reader: "Reader") -> str:
         """Reads the longest expression of that kind, or else one word, and gives its English."""
-        ahead = reader.words[reader.at : reader.at + MOST_WORDS]
+        ahead = reader.ahead(MOST_WORDS)
         known = self.meanings.get("modifier" if kind == "gear" else kind, {})
         for length in range(len(ahead) if known else 0, 1, -1):
             words = ahead[:length]

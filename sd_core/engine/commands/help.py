@@ -6,13 +6,11 @@ from sd_core.api import (
     Call,
     Choice,
     Command,
-    Phase,
     Price,
     Reader,
     Refusal,
     Takes,
     Use,
-    Variant,
     When,
     Who,
     Words,
@@ -25,6 +23,7 @@ from sd_core.api import (
 from sd_core.api.commands import Which
 from sd_core.api.moves.shelter import show_hits_on
 from sd_core.api.words import to_type
+from sd_core.engine.commands.showing import command_rows, explain
 from sd_core.engine.installed.rulebook import Rulebook, rule_name
 from sd_core.engine.step.calls import find, new_choices
 from sd_core.engine.step.draft import Draft
@@ -65,14 +64,14 @@ def show_help(step: Draft, text: str) -> None:
         rule_name(step.vocabulary.english("rule", text[:100]))
     )
     if rule and name not in step.rules.commands:
-        _explain(step, rule)
+        explain(step, rule)
         return
     now = Choice(phrase("help.panel"), "/help")
     # A question may start with a command's name: Spanish `cómo` is "how" and "as".
     is_topic = name not in {*step.rules.commands, *step.rules.disabled_commands}
     keys = [word.key for word in reader.words]
     if (is_topic or keys[_LONGEST_NAME:]) and (related := _related(step, keys, name)):
-        step.answer(_move_lines(step, related), [*map(_explanation, related), now])
+        step.answer(command_rows(step, related), [*map(_explanation, related), now])
         return
     try:
         found = find(step.rules, Call(name, reader.rest()), step.vocabulary, addressed=True)
@@ -112,32 +111,13 @@ def _explanation(each: Command) -> Choice:
     return Choice(to_type(f"/help {each.name}"), f"/help {each.name}", use=Use.EACH)
 
 
-def _move_lines(step: Draft, commands: Iterable[Command]) -> Words:
-    about = step.context.language.about
-    return lines(*(phrase("help.move", line=f"/{c.name}", about=about(c)) for c in commands))
-
-
-def _explain(step: Draft, rule: Variant) -> None:
-    """What the rule is for, and what it brings. It need not be on."""
-    is_on, name = rule.name in step.rules.names, term("rule", rule.name)
-    settings = joined((term("setting", each.key) for each in rule.settings), ", ")
-    can_switch = not is_on and step.campaign.id and step.campaign.phase is not Phase.OVER
-    turn_on = Choice(phrase("rules.turn_on", rule=name), "/rules on", arguments=rule.name)
-    words = lines(
-        phrase("rules.is_on" if is_on else "rules.is_off", rule=name, about=rule.about),
-        _move_lines(step, rule.commands),
-        phrase("help.settings", settings=settings) if settings else "",
-    )
-    step.answer(words, [turn_on] if can_switch else [])
-
-
 def what_now(step: Draft) -> None:
     can_start = step.context.direct or not step.campaign.id
     choices = new_choices(step.context) if can_start else []
     if not step.campaign.id or (step.player and step.player.is_out):
         step.answer(phrase("help.intro_dm" if step.context.direct else "help.intro"), choices)
         return
-    moves = _move_lines(step, _moves(step)[:_MOST_MOVES])
+    moves = command_rows(step, _moves(step)[:_MOST_MOVES])
     panel = Choice(phrase("help.panel"), "/panel")
     step.answer(lines(phrase("help.now"), moves, phrase("help.more")), [panel, *choices])
 

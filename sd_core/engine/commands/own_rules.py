@@ -31,13 +31,14 @@ from sd_core.api import (
 from sd_core.api.model import OwnRule
 from sd_core.api.variant import OwnForm
 from sd_core.config.pasted import as_json
-from sd_core.engine.commands.setup import named_rule, switch
+from sd_core.engine.commands.switching import named_rule, switch
 from sd_core.engine.installed.own_rules import cause_of, id_of
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.installed.result_checks import TooSlow
 from sd_core.engine.installed.validation import validate
 from sd_core.engine.step.context import StepContext
-from sd_core.engine.step.draft import Draft, FileOrder
+from sd_core.engine.step.draft import Draft
+from sd_core.engine.step.output import FileOrder
 
 LARGEST_FILE, MOST_RULES = 600_000, 20
 TRIAL = "trial"

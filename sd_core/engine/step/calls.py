@@ -42,6 +42,8 @@ class EngineStep(Step):
     """A step, with what the engine sees and a plugin does not."""
 
     context: StepContext
+    reads_until = 0
+    """After `look_back`, the last step that the sender may read of."""
 
     @property
     @abstractmethod

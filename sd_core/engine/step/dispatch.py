@@ -34,7 +34,8 @@ from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.engine.step import calls, recording
 from sd_core.engine.step.access import note_who_is_out
 from sd_core.engine.step.context import Interrupted, StepContext
-from sd_core.engine.step.draft import Draft, Effects, NeedsConfirming
+from sd_core.engine.step.draft import Draft, NeedsConfirming
+from sd_core.engine.step.output import Effects
 from sd_core.engine.step.replies import Offer, Option, Replies, Reply, compose
 from sd_core.engine.step.undo_points import Corrections, UndoPoint, snapshot
 from sd_core.text.spans import Text, masked, plain

@@ -1,11 +1,9 @@
 """The step itself: it works on a campaign, and collects what is to be told and kept."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
-from typing import Any, TypeVar, cast
-
-from msgspec import Struct, structs
+from typing import TypeVar, cast
 
 from sd_core.api import (
     TABLE,
@@ -18,7 +16,6 @@ from sd_core.api import (
     Campaign,
     Choice,
     Died,
-    Document,
     Entry,
     Event,
     Picture,
@@ -31,20 +28,21 @@ from sd_core.api import (
     Survivor,
     Who,
     Words,
-    phrase,
 )
 from sd_core.api.events import Notice, kind_of
-from sd_core.api.model import Person, Tally, Truth
+from sd_core.api.model import Person, Truth
 from sd_core.api.moves.waits import WAITS
 from sd_core.api.reading.names import Names
 from sd_core.api.risk import RollCounts
-from sd_core.api.spoilers import covered, spoilers_in
-from sd_core.api.words import SECRET, as_words, duration, joined
+from sd_core.api.spoilers import spoilers_in
+from sd_core.api.words import SECRET, duration
 from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.engine.step import calls
 from sd_core.engine.step.access import as_last_seen
+from sd_core.engine.step.attachments import StepWithFiles
 from sd_core.engine.step.checkpoint import Checkpoint
-from sd_core.engine.step.context import Attached, StepContext
+from sd_core.engine.step.context import StepContext
+from sd_core.engine.step.output import Checker, Effects, Emission, FileOrder
 from sd_core.engine.step.slots import OpenSlots
 from sd_core.engine.step.undo_points import Corrections, snapshot
 from sd_core.text.spans import Span, Text, excerpt, plain
@@ -58,52 +56,6 @@ T = TypeVar("T")
 V = TypeVar("V", bound=int | str | None)
 
 
-class Emission(Struct):
-    """One event or answer of a step."""
-
-    audience: Audience | None
-    """None for an answer, which goes where the command came from."""
-    report: Report | None
-    choices: list[Choice]
-    event: Event | None = None
-    dice: tuple[int, ...] = ()
-    tally: Tally | None = None
-    lasting: bool = False
-    silent: bool = False
-    """It is kept, but not told."""
-
-
-class FileOrder(Struct, frozen=True):
-    """A file that is made when its turn in the queue comes."""
-
-    name: str
-    caption: Words
-    options: tuple[str, ...]
-    everywhere: bool
-    reader: int
-    """The player who asked, if they are out and so may not read all of it."""
-
-
-class Effects(Struct):
-    """What a step does outside its campaign. All of it happens only if the step is accepted."""
-
-    withdrawn: list[str] = []
-    """Topics whose earlier choices end."""
-    files: list[FileOrder] = []
-    notices: list[tuple[str, Words]] = []
-    """For addresses that the step's replies do not reach."""
-    rewritten: list[tuple[Entry, Event, Report]] = []
-    erased: list[Entry] = []
-    erased_truths: list[Truth] = []
-    unsent: list[str] = []
-    """Messages whose copies must not be sent, if they are still waiting."""
-    writes: list[Callable[[Any], object]] = []
-    """The runtime's own commands change the store through these. Each is given the store."""
-    fired: list[tuple[str, str]] = []
-    acknowledged: bool = False
-    board_changed: bool = False
-
-
 class NeedsConfirming(Ask):
     """Ends a step with a question whose yes runs the same command again."""
 
@@ -112,7 +64,7 @@ class NeedsConfirming(Ask):
         self.yes = yes
 
 
-class Draft(calls.EngineStep):
+class Draft(StepWithFiles):
     """A step in progress. Nothing is stored or sent until it has ended well."""
 
     def __init__(self, context: StepContext, campaign: Campaign) -> None:
@@ -130,13 +82,11 @@ class Draft(calls.EngineStep):
         self.named: dict[str, int] = {}
         self.effects, self.corrections = Effects(), Corrections()
         self.fired = self.effects.fired
-        self.undoable, self.reads_until = True, 0
+        self.undoable = True
         self.typed = ""
         """The command's text."""
         self.confidants: Audience | None = None
         """Who knows of the secret risk that this step took or read again."""
-        self.took_file = False
-        """A rule has asked for the file that came with the message."""
         self._styled: Text = ()
         self._untold_dice: list[int] = []
         self._depth, self._as_zm = 0, False
@@ -280,7 +230,7 @@ class Draft(calls.EngineStep):
         return self.context.past.entries_from(self.campaign.id, source) if source else []
 
     def rewrite(self, entry: Entry, event: Event, report: Report) -> None:
-        self.effects.rewritten.append((entry, event, self._checked_report(report)))
+        self.effects.rewritten.append((entry, event, self.checked.report(report)))
         if isinstance(event, RiskTaken) and not entry.audience.admits(None, self.campaign):
             self.confidants = entry.audience
 
@@ -313,7 +263,7 @@ class Draft(calls.EngineStep):
         choices: Iterable[Choice] = (),
         lasting: bool = False,
     ) -> None:
-        self._emit(event, Emission(to, report, self._checked_choices(choices), lasting=lasting))
+        self._emit(event, Emission(to, report, self.checked.choices(choices), lasting=lasting))
 
     def keep(self, event: Event, report: Report, *, to: Audience, lasting: bool = True) -> None:
         self._emit(event, Emission(to, report, [], lasting=lasting, silent=True))
@@ -329,7 +279,7 @@ class Draft(calls.EngineStep):
         if to or not self.performing:
             audience = to or (None if self.sender else TABLE)
             report = Report(self.checked(words), picture=picture)
-            self.emissions.append(Emission(audience, report, self._checked_choices(choices)))
+            self.emissions.append(Emission(audience, report, self.checked.choices(choices)))
 
     def acknowledge(self) -> None:
         self.effects.acknowledged = True
@@ -340,40 +290,6 @@ class Draft(calls.EngineStep):
         reader = player.id if (player := self.player) and player.is_out and not self.by_rule else 0
         order = FileOrder(name, self.checked(caption), tuple(options), self.by_rule, reader)
         self.effects.files.append(order)
-
-    def attached(self, most: int, read: Callable[[Document], T]) -> T | None:
-        file = self._take(self.context.attached or self.context.replied_attached)
-        return file.read(most, read) if file else None
-
-    @property
-    def has_picture(self) -> bool:
-        file = self._own_file()
-        return bool(file and file.seems_a_picture and self._may_take_files())
-
-    def picture(self, *, alone: bool = False, replied: bool = False) -> Picture | None:
-        file = self._take(self.context.replied_attached if replied else self._own_file())
-        try:
-            return file.picture() if file else None
-        except Refusal as refusal:
-            if alone:
-                raise
-            self.answer(phrase("attached.words_kept", cause=refusal.words))
-            return None
-
-    def _own_file(self) -> Attached | None:
-        """Some clients cannot give a picture a caption, so people reply to their own."""
-        author, file = self.replied and self.replied.author, self.context.replied_attached
-        is_own = author and self.sender and author.account == self.sender.account
-        return self.context.attached or (file if is_own and file and file.seems_a_picture else None)
-
-    def _may_take_files(self) -> bool:
-        return not (self.by_rule or self.reads_until)
-
-    def _take(self, file: Attached | None) -> Attached | None:
-        if not self._may_take_files():
-            return None
-        self.took_file |= file is self.context.attached
-        return file
 
     def as_typed(self, text: str) -> Text:
         start = plain(self._styled).rfind(text)
@@ -408,44 +324,15 @@ class Draft(calls.EngineStep):
     def wording(self, key: str) -> str:
         return self.context.language.template(key, self.rules.names)
 
-    def checked(self, words: Words) -> Words:
-        """Raises now for a phrase that cannot be shown, so that the rule behind it is blamed."""
-        if not words:
-            return ""
-        words = as_words(words)
-        self.context.registry.present.check(words)
-        return covered(words, self.spoilers)
+    @property
+    def checked(self) -> Checker:
+        return Checker(self.context.registry.present, self.spoilers)
 
     def is_for_zm(self, choice: Choice) -> bool:
         name = choice.command.removeprefix("/").partition(" ")[0]
         command = self.rules.commands.get(name)
         is_zms_own = command is not None and command.who is Who.ZM and not command.host
         return choice.for_zm or choice.secret or is_zms_own
-
-    def _checked_report(self, report: Report) -> Report:
-        parts = report.result, report.detail, report.next, report.elsewhere
-        result, detail, following, elsewhere = map(self.checked, parts)
-        return structs.replace(
-            report, result=result, detail=detail, next=following, elsewhere=elsewhere
-        )
-
-    def _checked_choices(self, choices: Iterable[Choice]) -> list[Choice]:
-        return [self._checked_choice(choice) for choice in choices]
-
-    def _checked_choice(self, choice: Choice) -> Choice:
-        command, arguments = choice.command, as_words(choice.arguments)
-        if covered(command, self.spoilers) != command:
-            # Only the arguments can hold a spoiler.
-            command, _, rest = command.partition(" ")
-            arguments = joined([rest, arguments], " ")
-        return structs.replace(
-            choice,
-            label=self.checked(choice.label),
-            terms=self.checked(choice.terms),
-            command=command,
-            asks=self.checked(choice.asks),
-            arguments=self.checked(arguments),
-        )
 
     def _emit(self, event: Event, emission: Emission) -> None:
         emission.event, emission.tally = event, self.campaign.tally
@@ -455,7 +342,7 @@ class Draft(calls.EngineStep):
             _keep_secret([emission], self.confidants)
         self.emissions.append(emission)
         if emission.report:
-            emission.report = self._checked_report(emission.report)
+            emission.report = self.checked.report(emission.report)
             emission.dice, self._untold_dice = tuple(self._untold_dice), []
         if emission.audience and emission.audience.public:
             self.events.append(event)
@@ -465,7 +352,7 @@ class Draft(calls.EngineStep):
         hook, given, self.given = self.rules.hook, self.given, ()
         if not emission.silent:
             offered = reversed(hook.offers(step=self, event=event))
-            emission.choices += self._checked_choices(chain.from_iterable(offered))
+            emission.choices += self.checked.choices(chain.from_iterable(offered))
         self._depth += 1
         hook.react(step=self, event=event)
         self._put_to_zm(event, emission)

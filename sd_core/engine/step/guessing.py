@@ -1,6 +1,6 @@
 """Guesses what was meant by a name that is no command's. It only offers, and runs nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from difflib import get_close_matches
 
 from sd_core.api import Call, Choice, Phase, Player, Reader, Refusal, Step, Words, brief, joined
@@ -8,7 +8,7 @@ from sd_core.api.reading.vocabulary import Vocabulary
 from sd_core.api.words import formatted, to_type
 from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.text.dice_notation import is_dice_roll
-from sd_core.text.spelling import fold
+from sd_core.text.spelling import fold, nearest
 
 _QWERTY = "qwertyuiop[]asdfghjkl;'zxcvbnm,."
 """The keys that a language's `keyboard` lists, in the same order."""
@@ -61,6 +61,13 @@ def near_miss(rules: Rulebook, vocabulary: Vocabulary, name: str) -> str | None:
     swapped = [word for word in alike if sorted(word) == sorted(name)]
     guesses = swapped or get_close_matches(name[:_LONGEST_NAME], alike, n=1, cutoff=0.75)
     return vocabulary.english("command", guesses[0]) if guesses else None
+
+
+def nearest_term(step: Step, kind: str, typed: str, known: Collection[str]) -> str | None:
+    """In English, though it may be a word of the room's language that came nearest."""
+    own = {k: word for k, word in step.vocabulary.meanings.get(kind, {}).items() if word in known}
+    guess = nearest(typed, [*own, *known])
+    return guess and own.get(guess, guess)
 
 
 def _text(call: Call) -> Words:

@@ -27,7 +27,8 @@ from sd_core.api import (
 from sd_core.api.events import Whispered
 from sd_core.api.pictures import Picture
 from sd_core.api.words import Report, as_part, as_words
-from sd_core.engine.step.draft import Draft, Emission
+from sd_core.engine.step.draft import Draft
+from sd_core.engine.step.output import Emission
 from sd_core.text.spans import Part
 
 MOST_CHOICES = 20

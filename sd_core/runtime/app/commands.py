@@ -2,7 +2,8 @@
 
 from sd_core.api import Variant, load_wording
 from sd_core.api.commands import commands_in
-from sd_core.engine.commands import corrections, help, own_rules, setup, showing
+from sd_core.engine.commands import help, own_rules, settings, showing, starting, switching
+from sd_core.engine.commands.corrections import amending, undoing
 from sd_core.rules.declaration import SHARED_RULES
 from sd_core.runtime import bridge, inbound, outbound
 from sd_core.runtime.bridge import identity, linking
@@ -16,10 +17,13 @@ ALWAYS_ON = (
         name="referee",
         about="",
         commands=commands_in(
-            setup,
+            starting,
+            switching,
+            settings,
             showing,
             own_rules,
-            corrections,
+            undoing,
+            amending,
             linking,
             identity,
             game,
@@ -28,7 +32,7 @@ ALWAYS_ON = (
             time_zone,
             help,
         ),
-        hooks=[setup, linking, corrections],
+        hooks=[switching, linking, undoing],
         files={"rule": showing.write_rule},
         wording={
             key: text

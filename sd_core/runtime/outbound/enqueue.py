@@ -20,7 +20,7 @@ from sd_core.api import (
 from sd_core.api.pictures import PICTURE_MARK
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.dispatch import Result
-from sd_core.engine.step.draft import FileOrder
+from sd_core.engine.step.output import FileOrder
 from sd_core.engine.step.replies import Offer, Option, Reply
 from sd_core.ports import Limits, Message, Press
 from sd_core.runtime.outbound.buttons import ButtonMaker

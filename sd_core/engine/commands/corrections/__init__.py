@@ -1,9 +1,3 @@
-"""The commands `/undo` and `/amend`, and their hooks."""
+"""`/undo` and `/amend`."""
 
-from sd_core.engine.commands.corrections.undoing import DEEPEST_UNDO, after, offers, undo
-
-# isort: split
-# `/help` lists commands in the order of these imports.
-from sd_core.engine.commands.corrections.amending import amend
-
-__all__ = ["DEEPEST_UNDO", "after", "amend", "offers", "undo"]
+DEEPEST_UNDO = 20

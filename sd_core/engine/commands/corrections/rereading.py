@@ -21,7 +21,8 @@ from sd_core.api import (
     within_ranks,
 )
 from sd_core.api.moves.survival import revise_risk
-from sd_core.engine.step.draft import Draft, Emission
+from sd_core.engine.step.draft import Draft
+from sd_core.engine.step.output import Emission
 from sd_core.engine.step.undo_points import UndoPoint, restore
 
 

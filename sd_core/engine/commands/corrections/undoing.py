@@ -24,6 +24,8 @@ from sd_core.api import (
 )
 from sd_core.api.moves.waits import await_post
 from sd_core.api.risk import amendments_topic
+from sd_core.engine.commands.chair import record_the_chair
+from sd_core.engine.commands.corrections import DEEPEST_UNDO
 from sd_core.engine.commands.corrections.rereading import put_back
 from sd_core.engine.commands.corrections.rewinding import (
     quoted,
@@ -31,12 +33,10 @@ from sd_core.engine.commands.corrections.rewinding import (
     run_again,
     stop_awaiting_narrators,
 )
-from sd_core.engine.commands.setup import record_the_chair
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import UndoPoint, restore
 from sd_core.text.spelling import read_number
 
-DEEPEST_UNDO = 20
 _TAKE_BACK = "undo.silent_ticks"
 """The topic of the offer to take back the ticks in which nobody spoke."""
 
