@@ -126,10 +126,11 @@ def _remind(step: Step, vote: Vote) -> None:
     """Each voter once. Those for whom it is night are reminded in their morning."""
     silent = [each for each in _awaited(step, vote) if each.id not in vote.reminded]
     waits = {each.id: (step.waking_time(each, step.now) or step.now) - step.now for each in silent}
-    if awake := [each for each in silent if not waits[each.id]]:
-        vote.reminded += [each.id for each in awake]
-        call = _call_for_answers(step, awake)
-        step.answer(phrase("vote.reminder", place=_place(vote), call=call), _YES_OR_NO, to=TABLE)
+    awake = [each for each in silent if not waits[each.id]]
+    vote.reminded += [each.id for each in awake]
+    for to in dict.fromkeys(map(step.nudge_audience, awake)):
+        call = _call_for_answers(step, [each for each in awake if step.nudge_audience(each) == to])
+        step.answer(phrase("vote.reminder", place=_place(vote), call=call), _YES_OR_NO, to=to)
     if any(waits.values()):
         step.set_timer(REMINDER, min(filter(None, waits.values())))
 

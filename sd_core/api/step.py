@@ -259,6 +259,10 @@ class Step(ABC):
         """When to nudge them: then, or after their night. None if they have set no time zone."""
 
     @abstractmethod
+    def nudge_audience(self, player: Player) -> Audience:
+        """The table, or the player alone if the hour of a nudge would give their zone away."""
+
+    @abstractmethod
     def skip_undo(self) -> None:
         """`/undo` passes over this step, whatever it changes."""
 

@@ -118,6 +118,8 @@ class StepContext(Struct, kw_only=True):
     language_code: str = ""
     zone_of: Callable[[str], str] = lambda account: ""
     """A person's time zone, if they have set one."""
+    hides_zone: Callable[[str], bool] = lambda account: False
+    """They set it in private."""
 
     def text_of(self, campaign: str, text: str) -> bytes | None:
         return self.new_texts.get(text) or self.stored_text(campaign, text)

@@ -29,7 +29,7 @@ from sd_core.api import (
     Who,
     Words,
 )
-from sd_core.api.events import Notice, kind_of
+from sd_core.api.events import Notice, kind_of, only
 from sd_core.api.model import Person, Truth
 from sd_core.api.moves.waits import WAITS
 from sd_core.api.reading.names import Names
@@ -317,6 +317,9 @@ class Draft(StepWithFiles):
     def waking_time(self, player: Player, when: float) -> float | None:
         zone = self.context.zone_of(player.account)
         return morning_after(when, zone) if zone else None
+
+    def nudge_audience(self, player: Player) -> Audience:
+        return only(player) if self.context.hides_zone(player.account) else TABLE
 
     def skip_undo(self) -> None:
         self.undoable = False

@@ -48,6 +48,7 @@ NUDGE_AFTER = Setting[int | None]("nudge_after", None, "duration", 60, 90 * 86_4
 NUDGE = "table.nudge"
 _MOST_REMINDERS = 2
 """The nudge, and then the offer to the ZM."""
+_A_NIGHT = 11 * 3600
 _SAME_LINE = 3600
 """Waits that began within this many seconds share a line of `/status`."""
 
@@ -119,8 +120,15 @@ def _next_reminder(step: Step, player: Player, patience: int) -> float:
     wait = _wait_for(step, player)
     if wait.reminders >= _MOST_REMINDERS:
         return inf
-    due = max(_last_act(step, player) + patience, wait.silent_from + patience, step.now)
+    due = max(_silent_from(step, player) + patience, step.now)
+    if wait.reminders and player.id == step.campaign.zm and step.nudge_audience(player) != TABLE:
+        # This one is told to the room and pings nobody, so it must not show the ZM's morning.
+        return due
     return step.waking_time(step.campaign.zombie_master if wait.reminders else player, due) or due
+
+
+def _silent_from(step: Step, player: Player) -> float:
+    return max(_last_act(step, player), _wait_for(step, player).silent_from)
 
 
 def _wait_for(step: Step, player: Player) -> Wait:
@@ -150,9 +158,18 @@ def deadline(step: Step, timer: str) -> None:
     silent: list[Player] = []
     for player in awaited_players(step):
         wait = _wait_for(step, player)
-        if _next_reminder(step, player, patience) <= step.now:
-            (silent if wait.reminders else to_nudge).append(player)
-            wait.reminders, wait.silent_from = wait.reminders + 1, step.now
+        if _next_reminder(step, player, patience) > step.now:
+            continue
+        told_at = step.now
+        if wait.reminders:
+            silent.append(player)
+        elif (audience := step.nudge_audience(player)) == TABLE:
+            to_nudge.append(player)
+        else:
+            step.answer(phrase("awaited.nudge", players=player), to=audience)
+            # The ZM's reminder must not show the hour either, so it allows for a whole night.
+            told_at = max(_silent_from(step, player) + patience + _A_NIGHT, step.now)
+        wait.reminders, wait.silent_from = wait.reminders + 1, told_at
     if to_nudge:
         nudge = phrase("awaited.nudge", players=listed(map(mention, to_nudge)))
         step.answer(joined([nudge, _tell_of_zones(step, to_nudge)], " "), to=TABLE)

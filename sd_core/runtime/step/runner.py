@@ -76,6 +76,7 @@ class StepRunner:
             number=loaded.stored.steps + 1,
             new_id=lambda: new_key()[:10],
             zone_of=store.people.zone_of,
+            hides_zone=store.people.hides_zone,
             options=self.options,
             store=store,
             loaded=loaded,

@@ -22,7 +22,7 @@ class People(Table):
             )
         if (home or keep) and not is_current:
             self._sql(
-                "INSERT INTO accounts VALUES (?1, ?2, ?3, ?1, NULL, NULL)"
+                "INSERT INTO accounts VALUES (?1, ?2, ?3, ?1, NULL, NULL, NULL)"
                 " ON CONFLICT DO UPDATE SET name = ?2, handle = ?3",
                 *now,
             )
@@ -103,8 +103,13 @@ class People(Table):
         query = "SELECT zone FROM accounts WHERE home = ? AND zone NOT NULL ORDER BY id != home"
         return self._sql.one(query, home) or ""
 
-    def set_zone(self, home: str, zone: str) -> None:
-        self._sql("UPDATE accounts SET zone = nullif(?, '') WHERE home = ?", zone, home)
+    def hides_zone(self, home: str) -> bool:
+        query = "SELECT 1 FROM accounts WHERE home = ? AND zone NOT NULL AND hides_zone"
+        return bool(self._sql.one(query, home))
+
+    def set_zone(self, home: str, zone: str, *, hidden: bool) -> None:
+        query = "UPDATE accounts SET zone = nullif(?, ''), hides_zone = ? WHERE home = ?"
+        self._sql(query, zone, hidden, home)
 
     def prune(self) -> None:
         """Drops those who play nowhere, have set nothing, and have no message in the map."""

@@ -130,14 +130,15 @@ CREATE TABLE closed (address TEXT PRIMARY KEY, alone INTEGER NOT NULL DEFAULT 0)
 
 -- `home` is the account that stands for the person: this one, unless /iam added it.
 -- `chosen` is the campaign that they chose in this account's private chat.
--- `zone` is the time zone that they set.
+-- `zone` is the time zone that they set, which `hides_zone` if they set it in private.
 CREATE TABLE accounts (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
     handle TEXT NOT NULL COLLATE NOCASE,
     home TEXT NOT NULL,
     chosen TEXT,
-    zone TEXT
+    zone TEXT,
+    hides_zone INTEGER
 ) WITHOUT ROWID;
 CREATE INDEX accounts_by_handle ON accounts (handle);
 CREATE INDEX accounts_by_home ON accounts (home);

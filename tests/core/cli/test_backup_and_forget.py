@@ -80,7 +80,10 @@ def test_forgetting_leaves_no_trace_in_any_file_and_spares_other_campaigns(admin
     played.close()
     with closing(Table(Path("data"))) as table, closing(Store(Path("data"))) as store:
         store.sql("UPDATE accounts SET home = 'test:bob' WHERE id = 'test:ann'")
-        store.sql("INSERT INTO accounts VALUES ('away:bob', 'bob', '', 'test:bob', NULL, NULL)")
+        store.sql(
+            "INSERT INTO accounts (id, name, handle, home)"
+            " VALUES ('away:bob', 'bob', '', 'test:bob')"
+        )
         table.say("zed", "/cure Rex", room="dm")
         assert {"away:bob", "test:#table"} <= set(store.outbox.addresses())
 

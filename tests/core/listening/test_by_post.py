@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from sd_core.ports import plain
 from tests.support.lines import answered, play, refused
 
 
@@ -44,7 +45,7 @@ def test_what_is_no_zone_is_refused(forum, typed):
 
 
 def test_a_nudge_waits_for_the_morning_and_names_no_zone(forum):
-    play(forum, "ann: /timezone Berlin", room="dm")
+    play(forum, "ann: /timezone Berlin")
     forum.say("zed", "The bus is dead.")
     assert "waiting for bob and cat" in forum.wait("2d").text
     assert forum.wait("6h 59m").sent == []
@@ -60,6 +61,33 @@ def test_a_votes_reminder_waits_for_the_morning_too(forum):
     reminder = forum.wait("9h").text
     assert "bob" in reminder
     assert "cat" not in reminder
+
+
+@pytest.mark.parametrize("who", ["ann", "zed"])
+def test_nothing_that_others_see_shows_a_zone_that_was_set_in_private(monkeypatch, make_table, who):
+    monkeypatch.setattr("time.time", datetime(2027, 3, 25, 23, tzinfo=UTC).timestamp)
+
+    def seen_with(zone):
+        table = make_table()
+        table.begin("forum", ann="fast Nadia")
+        play(table, f"{who}: /timezone {zone}", room="dm")
+        table.say("zed", "The bus is dead.")
+        if who == "zed":
+            table.say("ann", "We walk.")
+        sent = [(hour, s.parcel) for hour in range(120) for s in table.wait("1h").sent]
+        own = [plain(parcel.text) for _, parcel in sent if parcel.to == f"test:{who}"]
+        assert own == [f"The game is waiting for {who}."]
+        return [(hour, plain(each.text)) for hour, each in sent if each.to != f"test:{who}"]
+
+    assert seen_with("Berlin") == seen_with("Tokyo") != []
+
+
+def test_so_a_votes_reminder_comes_in_private_where_it_can_be_answered(forum):
+    play(forum, "bob: /timezone UTC", room="dm")
+    play(forum, "ann: /shelter the farm")
+    heard = forum.wait("33h")
+    assert ("bob" in heard.text, "Still open" in heard.to("bob")) == (False, True)
+    assert forum.press("bob", "/yes", room="dm").ok
 
 
 def test_someone_with_no_zone_is_told_of_it_once(forum):

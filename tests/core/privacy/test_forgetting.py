@@ -192,7 +192,10 @@ def test_forgetting_a_campaign_touches_nothing_of_another(admin):
         play(table, "ann: /language de", "ann: /new", room="dm")
         solo = table.campaign.id
     with closing(sqlite3.connect("data/games.sqlite3", isolation_level=None)) as sql:
-        sql.execute("INSERT INTO accounts VALUES ('away:ann', 'ann', '', 'test:ann', NULL, NULL)")
+        sql.execute(
+            "INSERT INTO accounts (id, name, handle, home)"
+            " VALUES ('away:ann', 'ann', '', 'test:ann')"
+        )
     with closing(Table(Path("data"))) as table:
         dm(table, "zed", "/whisper Nadia: it still waits")
     admin.ok("forget", solo, "--data", "data")

@@ -37,8 +37,9 @@ def time_zone(step: RequestStep, text: str) -> None:
         step.answer(_described(step, known))
         return
     zone = "" if step.vocabulary.means(text, "off") else _read(step, text[:_LONGEST])
-    write_later(step, lambda store: store.people.set_zone(home, zone))
-    step.answer(_described(step, zone) if zone else phrase("timezone.off"))
+    write_later(step, lambda store: store.people.set_zone(home, zone, hidden=context.direct))
+    hidden = phrase("timezone.hidden") if context.direct else ""
+    step.answer(lines(_described(step, zone), hidden) if zone else phrase("timezone.off"))
 
 
 def _described(step: RequestStep, zone: str) -> Words:

@@ -50,6 +50,7 @@ CREATE TRIGGER forget_typed AFTER DELETE ON campaigns BEGIN
     DELETE FROM typed WHERE campaign = old.id; END;
 ALTER TABLE accounts ADD COLUMN chosen TEXT;
 ALTER TABLE accounts ADD COLUMN zone TEXT;
+ALTER TABLE accounts ADD COLUMN hides_zone INTEGER;
 UPDATE accounts SET chosen = (
     SELECT rooms.campaign FROM rooms JOIN campaigns ON campaigns.id = rooms.campaign
     WHERE rooms.id = accounts.id AND (phase != 'over' OR rooms.campaign = (
