@@ -37,7 +37,8 @@ def follow(rule: str, consequence: Consequence, here: Situation, payers: Situati
     def tell(paid: Words, changes: Words) -> None:
         values = {name: _value(number, here) for name, number in consequence.values.items()}
         said = say and written(say, name=joined(map(named, here.concerned), ", "), **values)
-        if what := joined([die, said, joined([paid, changes], ", ")], " "):
+        gap = " · " if say[-1:].isalnum() or say.endswith("}") else " "
+        if what := joined([joined([die, said], " "), joined([paid, changes], ", ")], gap):
             step.announce(phrase("house.pulled", rule=term("rule", rule), what=what), to=TABLE)
 
     def once_paid(paid: Words) -> None:

@@ -43,11 +43,14 @@ def panel(step: Draft) -> list[Choice] | None:
 
 @command("rules", who=Who.ANYONE, when=When.ALWAYS)
 def list_rules(step: Draft, text: str) -> None:
-    if Reader(text):
-        first = Reader(text).peek().typed
-        name = nearest_term(step, "rule", first, step.context.registry.installed)
+    if words := Reader(text).words[:2]:
+        known = step.context.registry.installed
+        named = [each for word in words if (each := typed_rule(step, word.key)) in known]
+        name = named[0] if named else nearest_term(step, "rule", words[0].typed, known)
         switch = "off" if name in step.rules.names else "on"
         choices = [c for c in switches(step, switch) if c.arguments == name]
+        for way in ("show", "remove") if name in step.campaign.own_rules else ():
+            choices.append(Choice(to_type(f"/rules {way} {name}"), f"/rules {way} {name}"))
         explain = Choice(to_type(f"/help {name or 'rules'}"), "/help", arguments=name or "rules")
         raise Refusal("rules.on_or_off", rule=name or "NAME").offering(explain, *choices)
     rows = [rule_row(step, rule) for rule in step.context.registry.installed.values()]

@@ -174,7 +174,8 @@ def _take_word(step: Step, reader: Reader) -> str:
     """A rule's own word may be several, as `nail gun` is for `nail-gun`."""
     for length in range(MOST_WORDS, 1, -1):
         words = reader.words[reader.at : reader.at + length]
-        for joint in " -" if len(words) == length and not any(w.gap for w in words[1:]) else "":
+        is_run = len(words) == length and all(word.gap in ("", "-") for word in words[1:])
+        for joint in " -" if is_run else "":
             key = joint.join(word.key for word in words)
             if key in step.rules.gear or key in step.rules.modifiers:
                 reader.at += length

@@ -79,3 +79,48 @@ def test_a_sanctuarys_name_does_not_start_with_a_preposition(party, code, typed,
 
 def test_nor_does_that_of_one_that_is_proposed(forum):
     assert "shelter in the mill." in play(forum, "ann: /shelter at the mill").text
+
+
+@pytest.mark.parametrize(
+    ("code", "word", "command"),
+    [("en", "Help", "/help"), ("en", "status?", "/status"), ("de", "Lage", "/status")],
+)
+def test_in_a_solo_game_a_commands_name_alone_is_no_deed(table, code, word, command):
+    play(table, "ann: /new", f"ann: /language {code}", "ann: /join fast Nadia", room="dm")
+    play(table, "ann: /begin", "ann: /scenario high-water", room="dm")
+    expected = table.say("ann", command, room="dm").to("ann")
+    assert table.say("ann", word, room="dm").to("ann") == expected
+
+
+def test_a_solo_game_can_be_set_up_in_the_words_of_its_choices(table):
+    table.say("ann", "hi", room="dm")
+    play(table, "ann: Solo", room="dm")
+    assert not table.say("ann", "strong and", room="dm").ok
+    assert "Session 1 begins" in play(table, "ann: the book club!", room="dm").to("ann")
+
+
+def test_words_that_follow_a_whisper_are_one_tap_from_answering_it(party):
+    play(party, "zed: /whisper Rex: you feel a scratch", room="dm")
+    assert not party.say("bob", "can I hide it?", room="dm").to("zed")
+    assert "hide it?" in party.press("bob", "/whisper can I hide it?", room="dm").to("zed")
+    party.say("zed", "hm", room="dm")
+    assert not party.say("zed", "June saw it", room="dm").to("bob")
+    heard = party.say("zed", "1", room="dm")
+    assert ("June saw it" in heard.to("bob"), heard.to("cat")) == (True, "")
+
+
+THIRST = """/rules add [[thirst.triggers]]
+on = "tick"
+then = { fear = 1 }
+say = "{name} is thirsty\""""
+
+
+@pytest.mark.parametrize("words", ["thirst", "edit thirst", "delete thirst", "thirst off"])
+def test_rules_with_another_verb_offers_what_can_be_done_with_that_rule(party, words):
+    play(party, f"zed: {THIRST}")
+    offered = party.say("zed", f"/rules {words}").choices()
+    assert {f"/rules {way} thirst" for way in ("off", "show", "remove")} <= set(offered)
+
+
+def test_what_a_rule_says_does_not_run_into_what_it_changes(party):
+    assert "is thirsty · " in play(party, f"zed: {THIRST}", "zed: /tick").text

@@ -14,12 +14,15 @@ from sd_core.runtime.inbound.reading.commands import run_command, run_typed
 from sd_core.runtime.inbound.reading.presses import take_choice
 from sd_core.runtime.inbound.reading.unanswered import answer_anyway
 from sd_core.runtime.outbound.open_lists import OpenLists
+from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.context import Loaded
 from sd_core.runtime.step.parsing import parse
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.runtime.store import Store, deadlines
 from sd_core.runtime.store.messages import address_of, source_of
-from sd_core.text.spans import excerpt, plain
+from sd_core.text.spans import Span, excerpt, plain
+
+_NEED_NO_SLASH = ("help", "status", "recap", "undo", "menu")
 
 
 def handle_message(runner: StepRunner, said: Message) -> Result:
@@ -29,7 +32,8 @@ def handle_message(runner: StepRunner, said: Message) -> Result:
         store.codes.void("iam", plain(said.text))
     loaded = which_campaign.likeliest(runner, said)
     registry = runner.registry_of(loaded.campaign)
-    said, result = _if_an_answer(runner, said, loaded) or said, None
+    said = _if_an_answer(runner, said, loaded) or _if_a_command(runner, said, loaded) or said
+    result = None
     if not said.inert and (call := parse(registry, loaded.campaign.rules, said.text)):
         _close_questions(store, said, lists=True)
         result = run_typed(runner, said, loaded, call)
@@ -69,6 +73,15 @@ def _if_an_answer(runner: StepRunner, said: Message, loaded: Loaded) -> Message 
         return None
     answer = structs.replace(said, text=excerpt(said.text, 1))
     return answer if chosen(runner, answer, loaded.campaign) else None
+
+
+def _if_a_command(runner: StepRunner, said: Message, loaded: Loaded) -> Message | None:
+    """A solo game takes any words for a deed or an answer, but `help` alone is neither."""
+    if said.room or said.inert or not loaded.campaign.solo:
+        return None
+    vocabulary = language_at(runner.store, runner.registry, address_of(said)).vocabulary()
+    name = vocabulary.english("command", plain(said.text)[:40])
+    return structs.replace(said, text=(Span(f"/{name}"),)) if name in _NEED_NO_SLASH else None
 
 
 def _close_questions(store: Store, said: Message, *, lists: bool) -> None:

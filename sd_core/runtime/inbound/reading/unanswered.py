@@ -1,6 +1,6 @@
 """What the bot says in private when nothing else answers. No message there meets with silence."""
 
-from sd_core.api import Phase, Reader, Words, phrase
+from sd_core.api import Phase, Reader, Words, joined, phrase
 from sd_core.api.reading.reader import choice_number
 from sd_core.api.words import formatted
 from sd_core.engine.commands.help import what_now
@@ -8,6 +8,7 @@ from sd_core.engine.step.dispatch import Result
 from sd_core.engine.step.guessing import line_choice
 from sd_core.engine.step.replies import compose
 from sd_core.ports import Message
+from sd_core.runtime.inbound.reading.answers import buttons_of
 from sd_core.runtime.step.context import Loaded, RequestContext, RequestStep
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.text.spans import excerpt, plain
@@ -24,7 +25,9 @@ def answer_anyway(runner: StepRunner, said: Message, loaded: Loaded, *, kept: bo
         step.acknowledge()
     elif kept and said.attachment:
         step.answer(phrase("keep.kept"))
-    elif runner.store.waiting.of(said.sender.id) or not _offer_the_command(step, said):
+    elif runner.store.waiting.of(said.sender.id) or not (
+        _offer_the_command(step, said) or _offer_to_whisper(runner, step, said)
+    ):
         _say_something(step, said)
         if runner.store.questions.latest_choices(said.sender.id):
             # New choices would take over the numbers of those that are open.
@@ -78,6 +81,19 @@ def _offer_the_command(step: RequestStep, said: Message) -> bool:
     text = formatted(excerpt(said.text, reader.peek().start)) if reader else ""
     choices = [line_choice(step, command.name, text), line_choice(step, "help", "")]
     step.answer(phrase("unanswered.command", command=command.name), choices)
+    return True
+
+
+def _offer_to_whisper(runner: StepRunner, step: RequestStep, said: Message) -> bool:
+    """Words that follow a whisper are likely its answer, and need not be typed again."""
+    words, address = plain(said.text).strip(), said.sender.id
+    buttons = buttons_of(runner.store, address, runner.store.questions.latest_choices(address))
+    back = [each.command for each in buttons if each.command.startswith("/whisper")]
+    if not back or said.attachment or choice_number(words) or _asks_for_help(step, words):
+        return False
+    whom = back[0].removeprefix("/whisper").partition(":")[0].strip() if step.is_zm else ""
+    text = joined([whom, formatted(said.text)], ": ")
+    step.answer(_reaches_nobody(step), [line_choice(step, "whisper", text)])
     return True
 
 
