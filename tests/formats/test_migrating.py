@@ -125,7 +125,7 @@ def test_commands_that_only_read_leave_the_file_of_a_running_bot_as_it_is(data, 
     assert sql("backup.sqlite3", "PRAGMA user_version") == [(1,)]
 
 
-def test_check_says_that_the_next_start_will_migrate(data, admin):
+def test_check_says_that_the_next_start_will_migrate(data, admin, quick_check):
     assert f"have format 1. The next start migrates them to {FORMAT}" in admin.run("check").out
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from sd_core.cli import main
+from sd_core.cli import check_command, main
 
 
 @dataclass
@@ -54,3 +54,10 @@ def admin(tmp_path, monkeypatch, capsys):
     for name in [name for name in os.environ if name.startswith("SHOTGUN_DIARIES_")]:
         monkeypatch.delenv(name)
     return Admin(monkeypatch, capsys)
+
+
+@pytest.fixture
+def quick_check(monkeypatch):
+    """For a test of `check`'s other parts: it skips the rules and languages, most of its time."""
+    monkeypatch.setattr(check_command, "_plugins", lambda _: ())
+    monkeypatch.setattr(check_command.translating, "findings", lambda _: ())

@@ -18,7 +18,7 @@ from tests.support.process import section
 
 
 @pytest.fixture
-def check(admin):
+def whole_check(admin):
     """Returns the lines that report a fault, having seen that the exit status agrees."""
 
     async def run(*operators, **sections):
@@ -34,8 +34,13 @@ def check(admin):
     return run
 
 
-async def test_a_sound_set_up_passes_and_creates_nothing(check, api, synapse):
-    assert not await check(telegram=api.settings, matrix=synapse.register("Bot").settings)
+@pytest.fixture
+def check(whole_check, quick_check):
+    return whole_check
+
+
+async def test_a_sound_set_up_passes_and_creates_nothing(whole_check, api, synapse):
+    assert not await whole_check(telegram=api.settings, matrix=synapse.register("Bot").settings)
     assert not Path("data").exists()
 
 
@@ -98,10 +103,10 @@ def test_a_misspelt_key_is_explained(admin):
     assert 'unknown key "tokn". Did you mean "token"?' in admin.fails("check")
 
 
-async def test_a_broken_plugin_is_a_fault(check, monkeypatch):
+async def test_a_broken_plugin_is_a_fault(whole_check, monkeypatch):
     broken = EntryPoint("broken", "no_such_module", plugins.VARIANTS)
     monkeypatch.setitem(plugins.installed(plugins.VARIANTS), "broken", broken)
-    assert '"broken" is skipped' in await check()
+    assert '"broken" is skipped' in await whole_check()
 
 
 async def test_games_in_play_pass(check, played):
@@ -138,7 +143,9 @@ async def test_a_data_folder_that_is_a_file_is_explained(check):
     assert "not a folder" in await check()
 
 
-def test_copies_left_in_the_data_folder_are_noted_once_they_are_30_days_old(admin, played):
+def test_copies_left_in_the_data_folder_are_noted_once_they_are_30_days_old(
+    admin, played, quick_check
+):
     ages = {"games.format-1.sqlite3": 31, "games.format-2.sqlite3": 29, "replaced-2026-a": 30}
     for name, days in ages.items():
         copy = Path("data", name)

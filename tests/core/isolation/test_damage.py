@@ -12,12 +12,13 @@ from random import Random
 
 import pytest
 
-from sd_core.cli import check_command
 from sd_core.runtime.admin import backups
 from sd_core.runtime.store import damage
 from sd_core.testing import Table
 from tests.support import random_games
 from tests.support.bot import eventually
+
+pytestmark = pytest.mark.usefixtures("quick_check")
 
 DATA = Path("data")
 
@@ -34,13 +35,6 @@ def game(admin, monkeypatch):
         table.say("zed", "/fix supplies 7")
         table.forgiving = True
         yield table
-
-
-@pytest.fixture(autouse=True)
-def check_reads_no_deck_or_translation(monkeypatch):
-    """That is most of its time, and its own tests cover it."""
-    monkeypatch.setattr(check_command, "_plugins", lambda _: ())
-    monkeypatch.setattr(check_command.translating, "findings", lambda _: ())
 
 
 def spoil(statement, path=DATA / "games.sqlite3"):
