@@ -89,5 +89,10 @@ def read_number(text: str) -> int | None:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that this one may be a slip for. `the` is none for `patel`."""
-    return next(iter(get_close_matches(bare(word)[:60], list(known), n=1, cutoff=0.62)), None)
+    """The known word that this one may be a slip for, or a part of: `nudge` of `nudge_after`."""
+    wholes = {each: each for each in known}
+    parts = {part: each for each in wholes for part in re.split("[-_]", each) if len(part) > 3}
+    for meant in (wholes, parts):
+        for guess in get_close_matches(bare(word)[:60], meant, n=1, cutoff=0.62):
+            return meant[guess]
+    return None

@@ -83,9 +83,11 @@ def _setting(step: Draft, text: str) -> tuple[Setting[Any], str]:
     refusal = Refusal(
         "set.guess" if guess else "set.unknown", typed=typed[:40], setting=guess or ""
     )
+    value = text.partition(typed)[2].strip(" =")
+    mended = [("set", f"{guess} {value}".strip())] if guess else []
     if step.vocabulary.english("command", f"fix {typed}") in rules.commands:
-        raise refusal.offering(line_choice(step, "fix", text))
-    raise refusal
+        mended.insert(0, ("fix", text))
+    raise refusal.offering(*(line_choice(step, *each) for each in mended))
 
 
 def _describe(step: Draft, setting: Setting[Any]) -> Words:

@@ -3,7 +3,19 @@
 from collections.abc import Collection, Iterable, Iterator
 from difflib import get_close_matches
 
-from sd_core.api import Call, Choice, Phase, Player, Reader, Refusal, Step, Words, brief, joined
+from sd_core.api import (
+    Call,
+    Choice,
+    Phase,
+    Player,
+    Reader,
+    Refusal,
+    Step,
+    Who,
+    Words,
+    brief,
+    joined,
+)
 from sd_core.api.reading.vocabulary import Vocabulary
 from sd_core.api.words import formatted, to_type
 from sd_core.engine.installed.rulebook import Rulebook
@@ -20,7 +32,8 @@ def refuse_if_mistyped(
 ) -> None:
     """The refusal has a choice for each line that may have been meant."""
     meant = (
-        list(_from_other_bots(step, rules, call, addressed=addressed))
+        _as_a_fix(step, rules, call)
+        or list(_from_other_bots(step, rules, call, addressed=addressed))
         or as_a_deed(step, call)
         or _as_dice(step, call)
         or list(_on_another_layout(rules, step.vocabulary, call, keyboards))
@@ -39,6 +52,13 @@ def as_a_deed(step: Step, call: Call) -> list[tuple[str, Words]]:
     if not (is_playing and step.vocabulary.means(call.name, "deed")):
         return []
     return [("risk", joined([call.word or call.name, _text(call)], " "))]
+
+
+def _as_a_fix(step: Step, rules: Rulebook, call: Call) -> list[tuple[str, Words]]:
+    """`/clock 3` is `/fix clock 3`, for someone who may send that."""
+    fix = rules.commands.get(step.vocabulary.english("command", f"fix {call.name}"))
+    may = fix and step.player and (step.is_zm or fix.who is not Who.ZM)
+    return [(fix.name, _text(call))] if fix and may and call.text else []
 
 
 def _as_dice(step: Step, call: Call) -> list[tuple[str, Words]]:

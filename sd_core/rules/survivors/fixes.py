@@ -53,8 +53,9 @@ def fix(step: Step, text: str) -> None:
         if counter := counters.get(Form.word(step.vocabulary.english("counter", word.key))):
             _fix_counter(step, counter, text[word.start + len(word.typed) :].lstrip(" ,:"))
             return
-        unclear = Unclear("fix.unknown", typed=reader.peek().typed[:30], usage=usage)
-        raise unclear.reading("", _name_first(step, reader))
+        if readings := list(_name_first(step, reader)):
+            usage = lines(*(joined([to_type("/fix"), line], " ") for _, line in readings))
+        raise Unclear("fix.unknown", typed=word.typed[:30], usage=usage).reading("", readings)
     campaign = step.campaign
     subjects = {
         "fix security": campaign.sanctuary,

@@ -124,3 +124,40 @@ def test_rules_with_another_verb_offers_what_can_be_done_with_that_rule(party, w
 
 def test_what_a_rule_says_does_not_run_into_what_it_changes(party):
     assert "is thirsty · " in play(party, f"zed: {THIRST}", "zed: /tick").text
+
+
+def test_before_play_a_types_name_answers_the_list_just_above(table):
+    play(table, "zed: /new", "ann: Fast!", "bob: /join", "bob: strong")
+    table.say("cat", "who else is in")
+    table.say("cat", "clever")
+    assert [each.type for each in table.campaign.survivors] == ["fast", "strong"]
+
+
+@pytest.mark.parametrize(
+    ("code", "line", "meant"),
+    [
+        ("en", "zed: /clock 3", "/fix clock 3"),
+        ("en", "zed: /supplies +2", "/fix supplies +2"),
+        ("de", "zed: /vorräte 5", "/fix supplies 5"),
+        ("en", "ann: /supplies 2", "/status"),
+        ("en", "ann: /name Nadia Lee", "/fix name Nadia Lee"),
+        ("en", "ann: /rename Dot", "/fix name Dot"),
+        ("es", "ann: /renombrar Dot", "/fix name Dot"),
+        ("en", "zed: /set nudges 3 days", "/set nudge_after 3 days"),
+        ("en", "zed: /set clock 1 day", "/set clock_every 1 day"),
+        ("en", "zed: /set words=20", "/set diary_words 20"),
+    ],
+)
+def test_a_change_in_other_words_is_one_tap_from_being_made(party, code, line, meant):
+    play(party, f"zed: /language {code}")
+    refused(party, line)
+    assert party.press(line.partition(":")[0], meant).ok
+
+
+@pytest.mark.parametrize(("typed", "rule"), [("zombies", "survivor-z"), ("explode", "exploding-s")])
+def test_part_of_a_rules_name_is_enough_for_a_guess(party, typed, rule):
+    assert rule in refused(party, f"zed: /rules on {typed}")
+
+
+def test_a_fix_with_the_name_first_is_shown_mended_and_not_the_whole_list(party):
+    assert refused(party, "zed: /fix rex fear 3").splitlines()[1:] == ["/fix fear Rex 3"]

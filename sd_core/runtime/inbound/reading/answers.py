@@ -36,7 +36,7 @@ def chosen(runner: StepRunner, said: Message, campaign: Campaign) -> tuple[str, 
         vocabulary = language_at(store, runner.registry, address).vocabulary()
         if story_in(said.text, vocabulary):
             return token, said.text
-    token = None if is_quoted else _by_label(buttons, words)
+    token = None if is_quoted else _by_label(buttons, words, campaign)
     if not said.room and (not campaign.id or (campaign.solo and campaign.phase is Phase.SETUP)):
         token = token or _by_some_words(buttons, words)
     return (token, ()) if token and _is_open_to(store, said, token) else None
@@ -59,13 +59,14 @@ def buttons_of(store: Store, address: str, ref: str | None) -> Sequence[Button]:
     return message.buttons if message else ()
 
 
-def _by_label(buttons: Sequence[Button], words: str) -> str | None:
-    """`Yes` takes "Yes, go in". A label with no comma, such as "More", could be talk."""
+def _by_label(buttons: Sequence[Button], words: str, campaign: Campaign) -> str | None:
+    """`Yes` takes "Yes, go in". Once play has begun, a label with no comma could be talk."""
     key = bare(words[:_LONGEST_LABEL])
     fitting = [
         button.token
         for button in buttons
-        if "," in button.label and key in (bare(button.label), bare(button.label.partition(",")[0]))
+        if "," in button.label or (campaign.phase is Phase.SETUP and not button.optional)
+        if key in (bare(button.label), bare(button.label.partition(",")[0]))
     ]
     return fitting[0] if key and len(fitting) == 1 and "?" not in words else None
 
