@@ -13,7 +13,6 @@ from sd_core.api.events import (
     CounterChanged,
     DiaryWritten,
     Died,
-    Entry,
     Event,
     FearChecked,
     Halted,
@@ -40,6 +39,7 @@ from sd_core.api.files import Chronicle, Document, Section, Translatable
 from sd_core.api.form.conditions import Clause, Condition, Range, Situation
 from sd_core.api.form.effects import Applied, Effect, Price, bring_about
 from sd_core.api.form.reader import Form
+from sd_core.api.history import Entry
 from sd_core.api.hooks import hookimpl
 from sd_core.api.model import (
     HELPLESS,
@@ -73,7 +73,6 @@ from sd_core.api.moves.waits import (
     is_own_narration,
 )
 from sd_core.api.numbers import Counter, Number
-from sd_core.api.pictures import Picture
 from sd_core.api.reading.acting import named_actor
 from sd_core.api.reading.asides import story_in
 from sd_core.api.reading.reader import Reader, tidy_name
@@ -82,13 +81,9 @@ from sd_core.api.risk import Contest, Gear, Hits, Modifier, Pool, Risk, Takes
 from sd_core.api.settings import DIARY_WORDS, Setting
 from sd_core.api.spoilers import covered
 from sd_core.api.step import Step
+from sd_core.api.telling import Ask, Choice, Refusal, Report, Use
 from sd_core.api.variant import API_VERSION, Slot, SurvivorType, Variant
 from sd_core.api.words import (
-    Ask,
-    Choice,
-    Refusal,
-    Report,
-    Use,
     Words,
     brief,
     duration,
@@ -101,7 +96,6 @@ from sd_core.api.words import (
     phrase,
     show_faces,
     small_print,
-    speaker,
     story,
     term,
     who_acts,
@@ -163,7 +157,6 @@ __all__ = [
     "Outcome",
     "Paused",
     "Phase",
-    "Picture",
     "Player",
     "Pool",
     "Price",
@@ -243,7 +236,7 @@ __all__ = [
     "seeking_group",
     "show_duration",
     "show_faces",
-    "small_print", "speaker",
+    "small_print",
     "spend_rank",
     "story",
     "story_in",
@@ -253,4 +246,4 @@ __all__ = [
     "who_acts",
     "within_ranks",
     "written",
-]  # fmt: skip
+]

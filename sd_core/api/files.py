@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from sd_core.api.events import Entry
+from sd_core.api.history import Entry
 from sd_core.api.model import Campaign
 from sd_core.api.pictures import Picture
 from sd_core.api.words import Words

@@ -17,8 +17,9 @@ from sd_core.api.model import Player, Survivor
 from sd_core.api.numbers import Counter
 from sd_core.api.risk import Pool, Risk
 from sd_core.api.step import Step
+from sd_core.api.telling import Choice
 from sd_core.api.variant import Variant
-from sd_core.api.words import Choice, Words
+from sd_core.api.words import Words
 from sd_core.text.spans import Text
 
 hookspec = pluggy.HookspecMarker("shotgun_diaries")

@@ -13,7 +13,8 @@ from msgspec import Struct, field
 from sd_core.api.exploding import LONGEST_CHAIN, ways_to_explode, ways_with_fear
 from sd_core.api.model import Outcome, Survivor
 from sd_core.api.numbers import Number
-from sd_core.api.words import SECRET, Words, as_words, joined
+from sd_core.api.telling import SECRET
+from sd_core.api.words import Words, as_words, joined
 
 _HITS_TOLD_APART = 12
 

@@ -5,7 +5,8 @@ from typing import Any, Generic, Literal, TypeVar, cast
 from msgspec import Struct
 
 from sd_core.api.reading.vocabulary import ENGLISH_WORDS, Vocabulary
-from sd_core.api.words import Refusal, Words, duration, joined, phrase, term
+from sd_core.api.telling import Refusal
+from sd_core.api.words import Words, duration, joined, phrase, term
 from sd_core.text.durations import show_duration
 from sd_core.text.spelling import bare, read_number
 

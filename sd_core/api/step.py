@@ -13,8 +13,9 @@ import pluggy
 from msgspec import Struct
 
 from sd_core.api.commands import Command
-from sd_core.api.events import Audience, Entry, Event, Notice
+from sd_core.api.events import Audience, Event, Notice
 from sd_core.api.files import Document
+from sd_core.api.history import Entry
 from sd_core.api.model import Campaign, Person, Player, Survivor, Tally, Timer, Truth
 from sd_core.api.numbers import Counter
 from sd_core.api.pictures import Picture
@@ -23,8 +24,9 @@ from sd_core.api.reading.reader import Reader
 from sd_core.api.reading.vocabulary import Vocabulary
 from sd_core.api.risk import Gear, Modifier, Pool, Risk, RollCounts
 from sd_core.api.settings import Setting
+from sd_core.api.telling import Ask, Choice, Refusal, Report
 from sd_core.api.variant import Slot, SurvivorType
-from sd_core.api.words import Ask, Choice, Refusal, Report, Value, Words, mention, named, phrase
+from sd_core.api.words import Value, Words, mention, named, phrase
 from sd_core.text.spans import Text
 
 T = TypeVar("T")

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from sd_core.api import Campaign, Chronicle, Entry, Outcome, Phase, Picture, Section
+from sd_core.api import Campaign, Chronicle, Entry, Outcome, Phase, Section
 from sd_core.api.model import Tally
 from sd_core.api.moves.truths import shown, truth_of
+from sd_core.api.pictures import Picture
 from sd_core.story.book import Appendix, Book, Chapter, Day, Passage
 from sd_core.story.passages import Passages, is_bookkeeping, place_of
 from sd_core.story.people import People

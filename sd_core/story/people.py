@@ -9,7 +9,6 @@ from sd_core.api import (
     Died,
     Entry,
     Outcome,
-    Picture,
     Status,
     Survivor,
     Words,
@@ -19,6 +18,7 @@ from sd_core.api import (
     phrase,
     term,
 )
+from sd_core.api.pictures import Picture
 from sd_core.api.reading.gender import type_of
 from sd_core.api.words import formatted
 from sd_core.story.book import Ending, Portrait

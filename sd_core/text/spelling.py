@@ -60,6 +60,9 @@ def _is_mark(character: str) -> bool:
 
 def fold(text: str) -> str:
     """What is left when case, accents, width, spacing and the kind of quote or dash are ignored."""
+    if text.isascii() and text.isprintable():
+        # A step folds a hundred words, and in most of them there is nothing else to undo.
+        return " ".join(text.lower().replace("`", "'").split())
     plainer = without_piled_marks(text).translate(_LOOKALIKES)
     decomposed = unicodedata.normalize("NFKD", plainer).casefold()
     return visible(_ACCENTS.sub("", decomposed).lower().translate(_LOOKALIKES))

@@ -14,7 +14,8 @@ from sd_core.api.model import Survivor
 from sd_core.api.moves.survival import try_the_walls
 from sd_core.api.numbers import Counter, Number
 from sd_core.api.step import Overworked, Step
-from sd_core.api.words import Refusal, Words, joined, phrase
+from sd_core.api.telling import Refusal
+from sd_core.api.words import Words, joined, phrase
 from sd_core.text.dice_notation import Term
 
 _WORK_OF_A_CHANGE, _WORK_OF_A_DEED = 20, 300

@@ -13,7 +13,8 @@ from sd_core.api.reading.reader import tidy_name
 from sd_core.api.risk import ways_to_hit
 from sd_core.api.settings import COUNT_HELPLESS, SHELTER_TARGET
 from sd_core.api.step import Step
-from sd_core.api.words import Refusal, Report, Words, lines, percent, phrase, small_print
+from sd_core.api.telling import Refusal, Report
+from sd_core.api.words import Words, lines, percent, phrase, small_print
 
 _DICE_EACH = 4
 

@@ -10,11 +10,11 @@ from sd_core.api.events import (
     AttackEnded,
     Breached,
     Died,
-    Entry,
     NarratorNamed,
     RiskRevised,
     RiskTaken,
 )
+from sd_core.api.history import Entry
 from sd_core.api.model import (
     HELPLESS,
     MAIN_GROUP,
@@ -27,7 +27,8 @@ from sd_core.api.model import (
 )
 from sd_core.api.settings import RESET_AFTER_ATTACK
 from sd_core.api.step import Step
-from sd_core.api.words import Choice, Refusal, Report, Use, Words, joined, phrase, show_faces
+from sd_core.api.telling import Choice, Refusal, Report, Use
+from sd_core.api.words import Words, joined, phrase, show_faces
 
 MOST_IN_PLAY = 50
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from sd_core.api.events import Entry
+from sd_core.api.history import Entry
 from sd_core.api.model import Campaign, Truth
 from sd_core.api.words import Words, phrase
 from sd_core.text.spans import PLAIN, Span, Style

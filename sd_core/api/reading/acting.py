@@ -10,7 +10,8 @@ from sd_core.api.model import Player, Survivor
 from sd_core.api.reading.names import Match, Unclear, the_one
 from sd_core.api.reading.reader import LONGEST_NAME, Reader
 from sd_core.api.step import Step
-from sd_core.api.words import Refusal, Words, joined, named, phrase
+from sd_core.api.telling import Refusal
+from sd_core.api.words import Words, joined, named, phrase
 
 _OPENING = 3 * LONGEST_NAME
 """No label is longer, so a long post costs no more than a short one."""

@@ -8,9 +8,8 @@ from bisect import bisect
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
-from unicodedata import normalize
 
-from sd_core.api.reading.vocabulary import Vocabulary
+from sd_core.api.reading.vocabulary import Vocabulary, word_key
 from sd_core.text.spans import Text, plain, without
 from sd_core.text.spelling import UNSEEN
 
@@ -32,7 +31,6 @@ _ENCLOSING = re.compile(r"(?<![:;])[()（）]|[\[\]]|\n[ \t\r]{0,80}(?=\n)")
 _PAIR = re.compile(r"[)）]{2,}")
 _END_TAG = re.compile(rf"\[/(?P<label>{_LABEL})\]")
 _SUBSTANCE = re.compile(rf"[^\s*_>.:{UNSEEN}]")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _SPACES = re.compile(r"[ \t]*")
 _STARTS_A_LINE = re.compile(rf"^{_PADDING}\Z", re.M)
 
@@ -55,7 +53,7 @@ def story_in(text: Text, vocabulary: Vocabulary) -> Text:
     return _story_in(tuple(text), _Labels(ooc, ooc | aside, in_character, ending))
 
 
-# Several rules ask about the same post, one after another.
+# Each rule's `talk` is given the whole post, so up to six of them ask about it in a row.
 @lru_cache(maxsize=1)
 def _story_in(text: Text, labels: _Labels) -> Text:
     if not (cuts := list(_asides(plain(text), labels))):
@@ -66,7 +64,7 @@ def _story_in(text: Text, labels: _Labels) -> Text:
 
 def _asides(whole: str, labels: _Labels) -> Iterator[tuple[int, int]]:
     at, last_pair = 0, max(whole.rfind("))"), whole.rfind("））"))
-    end_tags = [t.end() for t in _END_TAG.finditer(whole) if _key(t["label"]) in labels.aside]
+    end_tags = [t.end() for t in _END_TAG.finditer(whole) if word_key(t["label"]) in labels.aside]
     for found in _OPENING.finditer(whole):
         if (start := found.start()) < at:
             continue
@@ -76,7 +74,7 @@ def _asides(whole: str, labels: _Labels) -> Iterator[tuple[int, int]]:
             at = _enclosed_end(found, end_tags, labels)
         elif _opens_a_paragraph(found, labels):
             at = _paragraph_end(whole, found.end(), labels)
-        elif at and found["colon"] and _key(found["label"]) in labels.in_character:
+        elif at and found["colon"] and word_key(found["label"]) in labels.in_character:
             at = found.end("colon")
         else:
             continue
@@ -102,21 +100,16 @@ def _enclosed_end(found: re.Match[str], end_tags: list[int], labels: _Labels) ->
     return _paragraph_end(found.string, found.end(), labels)
 
 
-def _key(label: str) -> str:
-    """As `word_key` gives it, but quickly, since it is asked for each sentence."""
-    return _ACCENTS.sub("", normalize("NFKD", label)).casefold().replace("-", " ")
-
-
 def _opens(labels: _Labels, words: str, punctuation: str | None) -> bool:
     """A label such as `off` is an everyday word too, so it needs its colon or its brackets."""
-    if punctuation and _key(words) in labels.aside:
+    if punctuation and word_key(words) in labels.aside:
         return True
-    return _key(words.replace("-", " ").partition(" ")[0]) in labels.ooc
+    return word_key(words.replace("-", " ").partition(" ")[0]) in labels.ooc
 
 
 def _paragraph_end(whole: str, start: int, labels: _Labels) -> int:
     for found in _PARAGRAPH_END.finditer(whole, start):
-        if not found["label"] or _key(found["label"]) in labels.ending:
+        if not found["label"] or word_key(found["label"]) in labels.ending:
             return found.start()
     return len(whole)
 

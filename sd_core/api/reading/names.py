@@ -10,7 +10,8 @@ from msgspec import Struct
 from sd_core.api.model import Survivor
 from sd_core.api.reading.reader import LONGEST_NAME, Reader, Word, key_of, name_key, sets_off
 from sd_core.api.reading.vocabulary import ENGLISH_WORDS, Vocabulary
-from sd_core.api.words import Refusal, Value, Words, joined, listed, named, phrase
+from sd_core.api.telling import Refusal
+from sd_core.api.words import Value, Words, joined, listed, named, phrase
 from sd_core.text.inflection import Inflection
 from sd_core.text.spelling import fold, nearest
 
@@ -78,6 +79,10 @@ class Names:
         return by_word
 
     @cached_property
+    def _first_words(self) -> set[str]:
+        return {*self._by_word, *(key[0] for key in self._whole if key)}
+
+    @cached_property
     def _most_words(self) -> int:
         return max(map(len, self._whole), default=0)
 
@@ -128,14 +133,12 @@ class Names:
             found[survivor.id] = survivor
         return list((company | found).values())
 
-    def anywhere_in(self, text: str) -> list[Survivor]:
+    def anywhere_in(self, text: str | Reader) -> list[Survivor]:
         """All whom a sentence may name, in any case and as owners, as in `Rex's jaw`."""
         found: dict[int, Survivor] = {}
-        reader = Reader(text)
-        starts = {*self._by_word, *(key[0] for key in self._whole if key)}
+        reader = Reader(text) if isinstance(text, str) else text
         while reader:
-            may_be = reader.peek().key.partition("-")[0] in starts
-            if may_be and (match := self._match(reader, reader.at, declined=True)):
+            if match := self._match(reader, reader.at, declined=True):
                 key, fitting = reader.peek().key, match.fitting
                 is_one_word, reader.at = match.following == reader.at + 1, match.following
                 fitting = [s for s in fitting if not (is_one_word and _is_particle(key, s.name))]
@@ -146,7 +149,7 @@ class Names:
 
     def is_reason(self, reader: Reader) -> bool:
         """Whether what follows some names is set off from them. After a comma, it must run on."""
-        first, *others = reader.words[reader.at : reader.at + _CLAUSE]
+        first, *others = reader.ahead(_CLAUSE)
         if others and self._vocabulary.means(first.key, "because"):
             return True
         runs_on = len(others) == _CLAUSE - 1 and not any(map(self._ends_at, others))
@@ -225,7 +228,9 @@ class Names:
         return not (reader.peek().gap and self._ends_at(after))
 
     def _match(self, reader: Reader, at: int, *, declined: bool) -> Match | None:
-        ahead = reader.words[at : at + self._most_words]
+        ahead = reader.ahead(self._most_words, at - reader.at)
+        if not ahead or ahead[0].key.partition("-")[0] not in self._first_words:
+            return None
         for length in range(len(ahead), 0, -1):
             words = ahead[:length]
             if fitting := self._fitting(words, declined=declined):

@@ -8,7 +8,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from sd_core.api.words import Refusal
+from sd_core.api.telling import Refusal
 from sd_core.text.spelling import bare, fold, is_unseen, read_number
 
 LONGEST_NAME = 60

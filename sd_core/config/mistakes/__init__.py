@@ -10,6 +10,8 @@ _ENGLISH = tomllib.loads(Path(__file__).with_name("wording.toml").read_text("utf
 
 
 class Mistake(Problem):
+    """A problem that is one of the phrases beside this module."""
+
     def __init__(self, key: str, where: str = "", /, **values: str | int) -> None:
         """`key` is that of its phrase, and `where` the dotted key that it concerns."""
         self.key, self.where = key, where.lstrip(".")

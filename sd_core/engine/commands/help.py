@@ -22,7 +22,7 @@ from sd_core.api import (
 )
 from sd_core.api.commands import Which
 from sd_core.api.moves.shelter import show_hits_on
-from sd_core.api.words import to_type
+from sd_core.api.words import rule_term, to_type
 from sd_core.engine.commands.showing import command_rows, explain
 from sd_core.engine.installed.rulebook import Rulebook, rule_name
 from sd_core.engine.step.calls import find, new_choices
@@ -137,7 +137,7 @@ def _everything(step: Draft) -> None:
         topic = variant.name if is_rule else _TOPICS.get(variant.name, variant.name)
         topics.setdefault((topic, is_rule), []).extend(c for c in variant.commands if c in in_force)
     groups = (
-        _group(step, term("rule", name) if is_rule else phrase(f"help.topics.{name}"), commands)
+        _group(step, rule_term(name) if is_rule else phrase(f"help.topics.{name}"), commands)
         for (name, is_rule), commands in topics.items()
         if commands
     )

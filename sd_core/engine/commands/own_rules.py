@@ -26,10 +26,10 @@ from sd_core.api import (
     lines,
     phrase,
     plain,
-    term,
 )
 from sd_core.api.model import OwnRule
 from sd_core.api.variant import OwnForm
+from sd_core.api.words import rule_term
 from sd_core.config.pasted import as_json
 from sd_core.engine.commands.switching import named_rule, switch
 from sd_core.engine.installed.own_rules import cause_of, id_of
@@ -96,7 +96,7 @@ def remove_rule(step: Draft, text: str) -> None:
         choices = (Choice(name, "/rules remove", arguments=name) for name in campaign.own_rules)
         raise Ask(phrase("rules.which", switch="remove"), choices)
     if (name := named_rule(step, text, "remove")) not in campaign.own_rules:
-        raise Refusal("own.not_own", rule=term("rule", name))
+        raise Refusal("own.not_own", rule=rule_term(name))
     own = {other: each for other, each in campaign.own_rules.items() if other != name}
     rules = [each for each in campaign.rules if each != name]
     step.context.registry.require_all(rules)
@@ -113,10 +113,10 @@ def try_rule(step: Draft, text: str) -> None:
     name, registry = named_rule(step, text, "try"), step.context.registry
     rule = registry.installed[name]
     if rule.base or rule.replaces_zm or not registry.zm_rule:
-        raise Refusal("trial.impossible", rule=term("rule", name))
+        raise Refusal("trial.impossible", rule=rule_term(name))
     registry.switched_on(registry.switched_on(step.rules.names, name), registry.zm_rule)
     step.limit("rules try", 5, 300)
-    step.answer(phrase("trial.begun", rule=term("rule", name)))
+    step.answer(phrase("trial.begun", rule=rule_term(name)))
     step.effects.files.append(FileOrder(TRIAL, "", (name,), everywhere=False, reader=0))
 
 

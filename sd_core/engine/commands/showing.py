@@ -19,6 +19,7 @@ from sd_core.api import (
     phrase,
     term,
 )
+from sd_core.api.words import rule_term
 from sd_core.engine.commands.switching import named_rule, rule_row, switches
 from sd_core.engine.step.draft import Draft
 
@@ -59,7 +60,7 @@ def _general(step: Draft, rule: Variant) -> Iterator[Words]:
     everything = (*step.context.registry.everything, rule)
     settings = {setting.key: setting for each in everything for setting in each.settings}
     for needed in rule.requires:
-        yield phrase("show.requires", rule=term("rule", needed))
+        yield phrase("show.requires", rule=rule_term(needed))
     for key, text in rule.values.items():
         value = settings[key].in_words(settings[key].read(text))
         about = step.wording(f"settings.{key}") or key

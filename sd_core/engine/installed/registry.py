@@ -15,9 +15,9 @@ from sd_core.api import (
     Words,
     load_wording,
     require_known,
-    term,
 )
 from sd_core.api.model import OwnRule
+from sd_core.api.words import rule_term
 from sd_core.config import mistakes
 from sd_core.engine.installed.managers import hook_functions, manager_for
 from sd_core.engine.installed.own_rules import Latest, TextOf, cause_of
@@ -105,7 +105,7 @@ class Registry:
         names = [each for each in names if each != name]
         rules = [name, *names] if new.base else [*names, name]
         for other in self.rulebook(names).variants:
-            both = {"rule": term("rule", name), "other": term("rule", other.name)}
+            both = {"rule": rule_term(name), "other": rule_term(other.name)}
             if other.name in new.conflicts or name in other.conflicts:
                 raise Refusal("rules.conflict", **both)
             if new.replaces_zm and other.replaces_zm:
@@ -122,8 +122,8 @@ class Registry:
                 if needed not in names:
                     raise Refusal(
                         "rules.requires",
-                        rule=term("rule", variant.name),
-                        needed=term("rule", needed),
+                        rule=rule_term(variant.name),
+                        needed=rule_term(needed),
                     )
 
     def checked_rules(self, names: Sequence[str], where: str) -> list[str]:

@@ -24,7 +24,8 @@ def validate(variant: Variant, others: Iterable[Variant]) -> None:
     for word in (word for each in declared for word in by_word(each)):
         if word != bare(word):
             raise ValueError(f'nobody could type "{word}": declare it as "{bare(word)}"')
-    manager_for(variant.hooks)
+    if variant.hooks:
+        manager_for(variant.hooks)
     _validate_wording(variant, others)
 
 

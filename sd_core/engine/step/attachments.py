@@ -3,12 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from sd_core.api import (
-    Document,
-    Picture,
-    Refusal,
-    phrase,
-)
+from sd_core.api import Document, Refusal, phrase
+from sd_core.api.pictures import Picture
 from sd_core.engine.step import calls
 from sd_core.engine.step.context import Attached
 

@@ -21,14 +21,13 @@ from sd_core.api import (
     When,
     Who,
     phrase,
-    term,
 )
 from sd_core.api.commands import Which
 from sd_core.api.moves.survival import begin_choice
 from sd_core.api.reading.acting import as_label, colon_label, labelled, take_label
 from sd_core.api.reading.asides import story_in
 from sd_core.api.reading.vocabulary import ENGLISH_WORDS, Vocabulary
-from sd_core.api.words import as_words, clipped
+from sd_core.api.words import as_words, clipped, rule_term
 from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.engine.step.access import shut_out
 from sd_core.engine.step.context import StepContext
@@ -209,10 +208,8 @@ def find(
     elif call.colon and command.modifiers:
         text = f": {text}"
     if rule:
-        switch = Choice(
-            phrase("rules.turn_on", rule=term("rule", rule)), "/rules on", arguments=rule
-        )
-        refusal = Refusal("rules.command_is_off", command=command.name, rule=term("rule", rule))
+        switch = Choice(phrase("rules.turn_on", rule=rule_term(rule)), "/rules on", arguments=rule)
+        refusal = Refusal("rules.command_is_off", command=command.name, rule=rule_term(rule))
         raise refusal.offering(switch)
     if not command.usage and read_number(text) is not None:
         raise Refusal("command.no_number", command=command.name)

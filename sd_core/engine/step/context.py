@@ -6,8 +6,9 @@ from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
-from sd_core.api import Campaign, Document, Entry, Picture
+from sd_core.api import Campaign, Document, Entry
 from sd_core.api.model import Person
+from sd_core.api.pictures import Picture
 from sd_core.api.risk import RollCounts
 from sd_core.api.step import Replied
 from sd_core.engine.installed.own_rules import TextOf

@@ -22,12 +22,12 @@ from sd_core.api import (
     Words,
     joined,
     phrase,
-    term,
 )
 from sd_core.api.events import only
 from sd_core.api.model import CLOCK_TIMER, Timer
 from sd_core.api.reading.names import Unclear
 from sd_core.api.spoilers import covered, spoilers_in
+from sd_core.api.words import rule_term
 from sd_core.engine.installed.registry import Registry
 from sd_core.engine.installed.result_checks import BrokenRule, TooSlow, read_back, require_sound
 from sd_core.engine.installed.rulebook import Rulebook
@@ -329,4 +329,4 @@ def apology(error: BaseException, rule: str) -> Words:
     if not rule:
         return phrase("fault.bot")
     was_slow = isinstance(error, TooSlow) or isinstance(error.__cause__, TooSlow)
-    return phrase("fault.too_slow" if was_slow else "fault.rule", rule=term("rule", rule))
+    return phrase("fault.too_slow" if was_slow else "fault.rule", rule=rule_term(rule))

@@ -18,7 +18,6 @@ from sd_core.api import (
     Died,
     Entry,
     Event,
-    Picture,
     Player,
     Refusal,
     Report,
@@ -32,10 +31,12 @@ from sd_core.api import (
 from sd_core.api.events import Notice, kind_of, only
 from sd_core.api.model import Person, Truth
 from sd_core.api.moves.waits import WAITS
+from sd_core.api.pictures import Picture
 from sd_core.api.reading.names import Names
 from sd_core.api.risk import RollCounts
 from sd_core.api.spoilers import spoilers_in
-from sd_core.api.words import SECRET, duration
+from sd_core.api.telling import SECRET
+from sd_core.api.words import duration
 from sd_core.engine.installed.rulebook import Rulebook
 from sd_core.engine.step import calls
 from sd_core.engine.step.access import as_last_seen

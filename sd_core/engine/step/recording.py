@@ -7,7 +7,8 @@ import msgspec
 from msgspec import structs
 
 from sd_core.api import TABLE, Audience, Call, Entry, Event, Joined, Report, RiskTaken, Words
-from sd_core.api.events import ANONYMOUS, PROSE, NarratorNamed, kind_of
+from sd_core.api.events import ANONYMOUS, NarratorNamed, kind_of
+from sd_core.api.history import PROSE
 from sd_core.api.words import texts_in
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.undo_points import Replay, UndoPoint, snapshot

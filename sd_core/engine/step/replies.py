@@ -21,12 +21,12 @@ from sd_core.api import (
     phrase,
     small_print,
     story,
-    term,
     who_acts,
 )
 from sd_core.api.events import Whispered
 from sd_core.api.pictures import Picture
-from sd_core.api.words import Report, as_part, as_words
+from sd_core.api.telling import Report
+from sd_core.api.words import as_part, as_words, rule_term
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.output import Emission
 from sd_core.text.spans import Part
@@ -169,7 +169,7 @@ def _is_echo(emission: Emission) -> bool:
 def _footer(draft: Draft) -> Words:
     rules = draft.rules
     footer = as_part(Part.FOOTER, (draft.campaign.id and rules.hook.footer(step=draft)) or "")
-    if missing := [term("rule", name) for name in rules.missing]:
+    if missing := [rule_term(name) for name in rules.missing]:
         notice = phrase("rules.missing", rule=missing[0], rules=joined(missing, ", "))
         footer = lines(notice, footer)
     return draft.checked(footer)

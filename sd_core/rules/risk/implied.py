@@ -37,14 +37,17 @@ def implied(step: Step, risk: Risk, pool: Pool) -> list[Applied]:
     """The modifiers that the description suggests, and that would change this pool."""
     if not (risk.description and risk.survivor.alive) or pool.needless:
         return []
-    words = Reader(risk.description).words
+    reader = Reader(risk.description)
+    words = reader.words
     gear = [
         (each.word, None)
         for each in _named_gear(step, words)
         if pool.size and (each.hits_on < pool.hits_on or each.dice > 0)
     ]
     helpers = [
-        each for each in _named_helpers(step, risk) if _more_dice(step, risk, pool, each) > 0
+        each
+        for each in _named_helpers(step, risk, reader)
+        if _more_dice(step, risk, pool, each) > 0
     ]
     said = (*_misspelt_name(step, risk), *said_in_passing(step, risk.description))
     passing = {each[0]: each for each in said if not risk.has(each[0])}
@@ -116,10 +119,10 @@ def _has(step: Step, sentence: str, way: str) -> bool:
     return any(len(e) <= _LONGEST_ENDING and stems(way + e) == stems(way) for e in endings)
 
 
-def _named_helpers(step: Step, risk: Risk) -> list[Applied]:
+def _named_helpers(step: Step, risk: Risk, reader: Reader) -> list[Applied]:
     """Whoever is named may be helping, or be protected."""
     companions = step.campaign.companions(risk.survivor)
-    found = [each for each in step.names.anywhere_in(risk.description) if each in companions]
+    found = [each for each in step.names.anywhere_in(reader) if each in companions]
     return [(word, each) for each in found for word in ("with", "protect")]
 
 

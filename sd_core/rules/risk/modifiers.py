@@ -173,7 +173,7 @@ def _take(step: Step, reader: Reader, *, in_passing: bool = False) -> list[Appli
 def _take_word(step: Step, reader: Reader) -> str:
     """A rule's own word may be several, as `nail gun` is for `nail-gun`."""
     for length in range(MOST_WORDS, 1, -1):
-        words = reader.words[reader.at : reader.at + length]
+        words = reader.ahead(length)
         is_run = len(words) == length and all(word.gap in ("", "-") for word in words[1:])
         for joint in " -" if is_run else "":
             key = joint.join(word.key for word in words)

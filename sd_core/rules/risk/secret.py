@@ -21,7 +21,7 @@ from sd_core.api import (
     phrase,
     privately,
 )
-from sd_core.api.words import SECRET
+from sd_core.api.telling import SECRET
 
 
 def is_secret(step: Step) -> bool:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from sd_core.api import TABLE, Audience, Entry, Picture, Report, Step, Words, phrase
+from sd_core.api import TABLE, Audience, Entry, Report, Step, Words, phrase
 from sd_core.api.events import Portrayed
+from sd_core.api.pictures import Picture
 
 
 def take_portrait(step: Step, of: int | str, name: Words, to: Audience = TABLE) -> bool:

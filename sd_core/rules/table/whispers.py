@@ -66,7 +66,7 @@ def whisper(step: Step, text: str) -> None:
 def hand_over_missed(step: Step) -> None:
     """Shows the sender, once, the whispers that could not be delivered to them."""
     for entry in reversed([each for each in step.history(Whispered) if each.fields.get("missed")]):
-        missed = entry.event(Whispered).missed_by
+        missed = set(entry.event(Whispered).missed)
         if step.player and step.player.id in missed and entry.words:
             step.answer(entry.retold, picture=entry.picture)
             step.rewrite(entry, Whispered(tuple(missed - {step.player.id})), Report(*entry.words))

@@ -8,7 +8,6 @@ from sd_core.api import (
     DiaryWritten,
     Entry,
     Phase,
-    Picture,
     Refusal,
     Report,
     Slot,
@@ -26,6 +25,7 @@ from sd_core.api import (
 )
 from sd_core.api.commands import Which
 from sd_core.api.model import Truth
+from sd_core.api.pictures import Picture
 from sd_core.api.settings import DIARY_WORDS
 from sd_core.api.words import formatted
 from sd_core.rules.writing import browsing, truths

@@ -12,7 +12,6 @@ from sd_core.api import (
     DiaryWritten,
     Died,
     Event,
-    Picture,
     Report,
     Step,
     Survivor,
@@ -24,6 +23,7 @@ from sd_core.api import (
     plain,
     privately,
 )
+from sd_core.api.pictures import Picture
 from sd_core.rules.writing.prose import if_styled
 
 

@@ -9,7 +9,6 @@ from sd_core.api import (
     Narrated,
     NarratorNamed,
     Phase,
-    Picture,
     Player,
     Refusal,
     Report,
@@ -31,6 +30,7 @@ from sd_core.api import (
     plain,
 )
 from sd_core.api.events import SettingChanged
+from sd_core.api.pictures import Picture
 from sd_core.api.reading.acting import who_acts
 from sd_core.api.reading.asides import story_in
 from sd_core.api.words import formatted

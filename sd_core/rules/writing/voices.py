@@ -5,7 +5,6 @@ from sd_core.api import (
     Ask,
     Event,
     Narrated,
-    Picture,
     Refusal,
     Report,
     Said,
@@ -18,6 +17,7 @@ from sd_core.api import (
     plain,
 )
 from sd_core.api.commands import Which
+from sd_core.api.pictures import Picture
 from sd_core.api.reading.acting import take_label
 from sd_core.api.reading.reader import LONGEST_NAME, Reader
 from sd_core.api.words import formatted, speaker

@@ -236,7 +236,7 @@ def _flaws_of(entry: Entry, campaign: Campaign) -> Iterator[str]:
         yield f"the fields are not those of {entry.kind} ({error})"
         return
     named = [entry.actor, getattr(event, "player", None), *entry.audience.players]
-    players = [*filter(None, named), *getattr(event, "missed_by", ())]
+    players = [*filter(None, named), *getattr(event, "missed", ())]
     if entry.void or entry.lasting or isinstance(event, Said):
         _hold_seats(campaign, max(players, default=0))
     else:

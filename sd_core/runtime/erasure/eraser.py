@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sd_core.api import Campaign, DiaryWritten, Entry, Words, joined
-from sd_core.api.events import PROSE
+from sd_core.api.history import PROSE
 from sd_core.api.words import SOMEONE, Brief, Listing, Name, Phrase, Retold, Series, texts_in
 from sd_core.engine.step.undo_points import Replay, UndoPoint
 from sd_core.text.spans import Span, Text, excerpt, plain

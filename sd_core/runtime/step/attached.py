@@ -10,7 +10,8 @@ from typing import TypeVar, cast
 
 from msgspec import Struct
 
-from sd_core.api import Document, Picture, Refusal, phrase
+from sd_core.api import Document, Refusal, phrase
+from sd_core.api.pictures import Picture
 from sd_core.engine.step.context import Interrupted
 from sd_core.ports import Attachment
 from sd_core.runtime.step.fitting import Fitted, fit

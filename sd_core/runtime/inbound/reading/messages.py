@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from sd_core.api import Picture
+from sd_core.api.pictures import Picture
 from sd_core.engine.step.dispatch import Result, hear
 from sd_core.engine.step.draft import Draft
 from sd_core.ports import Message

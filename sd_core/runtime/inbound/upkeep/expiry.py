@@ -36,7 +36,7 @@ def _report_whisper(
     home = store.people.home_of(address)
     reader, accounts = campaign.player_with(home), store.people.accounts_of(home)
     was_delivered = not all(store.rooms.is_closed(account.id) for account in accounts)
-    missed = entry.event(Whispered).missed_by
+    missed = set(entry.event(Whispered).missed)
     if not reader or reader.id == entry.actor or was_delivered or reader.id in missed:
         return
     store.history.rewrite(replace(entry, fields={"missed": sorted({*missed, reader.id})}))
