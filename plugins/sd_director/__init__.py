@@ -13,7 +13,7 @@ from sd_director.game import gear
 from sd_director.game.game import PATIENCE, RESCUE_DAY, SCENES_A_DAY
 from sd_director.hearing.commands import commands, scenario_command
 from sd_director.ideas import Ideas
-from sd_director.telling.flow import TIMER
+from sd_director.telling.stage import TIMER
 
 
 @dataclass

@@ -3,18 +3,14 @@
 import sys
 from pathlib import Path
 
-from sd_director.deck.reading import check_translation, read_deck
-from sd_director.deck.shelf import SHIPPED, translations_of
+from sd_director.deck.shelf import SHIPPED, Shelf
 
 
 def main(paths: list[Path]) -> int:
-    tags, found = read_deck(SHIPPED / "common.toml")[0].source.tags, []
+    shelf, found = Shelf(paths), []
     for path in paths or sorted(SHIPPED.glob("*.toml")):
-        deck, mistakes = read_deck(path, tags)
-        for translation in () if mistakes else translations_of(path):
-            mistakes += check_translation(deck, translation)
-        print("\n".join(mistakes) or f"{path}: {len(deck.cards)} cards, and no mistake.")
-        found += mistakes
+        found += (mistakes := shelf.mistakes_in(path))
+        print("\n".join(mistakes) or f"{path}: no mistake.")
     return 1 if found else 0
 
 

@@ -14,8 +14,6 @@ from sd_core.api import (
     Phase,
     Player,
     Pool,
-    Reader,
-    Refusal,
     Risk,
     RuleSwitched,
     Section,
@@ -36,11 +34,11 @@ from sd_director.game.barring import note_lines, tag_choices
 from sd_director.game.game import TOPIC, Game
 from sd_director.game.state import STORY
 from sd_director.hearing import listening
-from sd_director.hearing.acting import act
 from sd_director.hearing.commands import party_choices
-from sd_director.scenes.options import HUNT, SHELTER
-from sd_director.scenes.showing import options_of
-from sd_director.telling import flow, hopes
+from sd_director.hearing.usual_commands import TYPED
+from sd_director.scenes.outcomes import throw_away
+from sd_director.telling import flow, hopes, stage
+from sd_director.telling.facts import facts_of
 from sd_director.telling.route_map import route_section
 
 _COVER_DICE = 2
@@ -61,7 +59,7 @@ class Director:
 
     @hookimpl
     def deadline(self, step: Step, timer: str) -> None:
-        if timer == flow.TIMER and step.campaign.phase is Phase.PLAYING:
+        if timer == stage.TIMER and step.campaign.phase is Phase.PLAYING:
             flow.lose_patience(Game(step, self._shelf))
 
     @hookimpl
@@ -80,25 +78,9 @@ class Director:
     @hookimpl
     def take_over(self, step: Step, command: str, text: str) -> bool | None:
         """A typed command may answer the scene. Those that a ZM would ration are rationed here."""
-        if step.by_rule or command not in ("risk", "shelter", "bite", "regroup", "join"):
+        if step.by_rule or command not in TYPED or step.slot(STORY).rolling is not None:
             return None
-        game = Game(step, self._shelf)
-        if game.story.rolling is not None:
-            return None
-        if command == "join":
-            if any(step.owns(game.campaign.survivor(each)) for each in game.story.tried):
-                raise Refusal("director.no.too_late")
-        elif command == "regroup":
-            if game.campaign.in_session:
-                raise Refusal("director.no.regroup")
-        elif command == "risk":
-            if game.scene and Reader(text):
-                listening.plan(game, game.scene, text)
-                return True
-        elif text if command == "bite" else not game.campaign.sanctuary:
-            _take_by_its_command(game, SHELTER if command == "shelter" else HUNT)
-            return True
-        return None
+        return TYPED[command](Game(step, self._shelf), text) or None
 
     @hookimpl
     def modify_pool(self, step: Step, risk: Risk, pool: Pool) -> None:
@@ -120,10 +102,11 @@ class Director:
     @hookimpl
     def react(self, step: Step, event: Event) -> None:
         if isinstance(event, Halted):
-            _throw_away(Game(step, self._shelf))
+            if scene := (game := Game(step, self._shelf)).scene:
+                throw_away(game, scene)
         elif event == RuleSwitched("director", False):
             step.withdraw(TOPIC)
-            step.cancel_timer(flow.TIMER)
+            step.cancel_timer(stage.TIMER)
 
     @hookimpl
     def decide(self, step: Step, event: Event, choices: Sequence[Choice]) -> bool:
@@ -163,11 +146,8 @@ class Director:
     @hookimpl
     def awaited(self, step: Step) -> list[Player]:
         game = Game(step, self._shelf)
-        if game.campaign.phase is not Phase.PLAYING or not (scene := game.scene):
-            return []
-        if asked := flow.ASKING.get(scene.asks):
-            return asked.awaited(game, scene)
-        return [game.campaign.owner(game.campaign.survivor(scene.spotlight))]
+        scene = game.scene if game.campaign.phase is Phase.PLAYING else None
+        return stage.awaited(game, scene) if scene else []
 
     @hookimpl
     def book_section(self, chronicle: Chronicle) -> Section | None:
@@ -199,44 +179,10 @@ class Director:
 
     @hookimpl
     def campaign_state(self, step: Step) -> dict[str, object]:
-        game = Game(step, self._shelf)
-        story, scene = game.story, game.scene if game.campaign.in_session else None
-        card = game.card(scene) if scene else None
-        asked = (scene and scene.asks) or None
-        name = scene.card if scene and asked in (None, "crossroads") else None
-        if scene and card and name and (card.path == "finale" or card.deck == "plain"):
-            name = f"{name}.{scene.spotlight if story.finale else story.played}"
-        if name and asked and story.finale:
-            name = name.replace(".crossroads.", ".finale.")
-        return {
-            "scene": name,
-            "asking": asked,
-            "story": story.scenario or None,
-            "place": story.route[-1] if story.route else None,
-            "ending": story.ending or None,
-            "unlocked": story.unlocked,
-            "came_back": sum(each.came_back for each in story.answers.values()),
-        }
+        return facts_of(Game(step, self._shelf))
 
     def _listening(self, step: Step, text: Text) -> Game | None:
         """In a group, only a reply to the bot is meant for it."""
         is_for_us = step.campaign.solo or (step.replied and not step.replied.author)
         is_heard = is_for_us and step.player and step.campaign.in_session and is_in_character(text)
         return Game(step, self._shelf) if is_heard else None
-
-
-def _take_by_its_command(game: Game, key: str) -> None:
-    """`/shelter` and `/bite` work when the scene offers them."""
-    scene = game.scene
-    keys = [e.key for e in options_of(game, scene)] if scene and not scene.asks else []
-    if not scene or key not in keys:
-        raise Refusal(f"director.no.{key}")
-    act(game, scene, str(keys.index(key) + 1))
-
-
-def _throw_away(game: Game) -> None:
-    """Only the ledger changes, so that `/undo` passes over it and never brings the card back."""
-    if scene := game.scene:
-        game.ledger.halted = scene.number
-        game.ledger.thrown += [scene.card] if game.card(scene).deck != "plain" else []
-        game.step.withdraw(TOPIC)

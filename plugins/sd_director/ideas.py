@@ -27,6 +27,7 @@ from sd_director.game.game import Game
 from sd_director.game.memory import values_of
 from sd_director.game.state import SOURCE
 from sd_director.scenes.showing import page_length
+from sd_director.telling.start import introduction
 
 KINDS = ("scene", "twist", "stranger", "diary")
 _AT_A_TIME = 3
@@ -83,12 +84,12 @@ def draw_from(game: Game, scenario: str) -> None:
     """The story is the ZM's material, so the table hears only what they choose to tell."""
     step = game.step
     step.slot(SOURCE).scenario = scenario
-    title, intro = (phrase(f"deck.{scenario}.scenario.{field}") for field in ("title", "intro"))
+    intro = phrase(f"deck.{scenario}.scenario.intro")
     choices = [
         Choice(phrase("ideas.use.opening"), "/narrate", step.player, Use.EACH, arguments=intro),
         Choice(phrase("ideas.kind.scene"), "/idea scene", step.player, Use.EACH),
     ]
-    _hand_over(step, phrase("director.start.intro", title=title, intro=intro), choices)
+    _hand_over(step, introduction(scenario), choices)
 
 
 def _hand_over(step: Step, words: Words, choices: Sequence[Choice]) -> None:

@@ -49,7 +49,7 @@ def _counter(counter: Counter) -> Words:
 def _gear(gear: Gear) -> Words:
     terms = [
         _dice(gear.dice, gear.hits_on if "hits_on" in (gear.changes or ()) else None),
-        phrase("house.supplies", shift=f"{-gear.supplies:+}") if gear.supplies else "",
+        phrase("house.supplies", shift=f"−{gear.supplies}") if gear.supplies else "",
         _effects(Price(*each) for each in gear.costs),
     ]
     what = joined(terms, ", ") or phrase("house.show.nothing")

@@ -8,7 +8,8 @@ from statistics import fmean, stdev
 
 from msgspec import Struct
 
-from sd_core.simulation.games import Plan, Record
+from sd_core.simulation.audit import FLAWS
+from sd_core.simulation.records import Plan, Record
 
 _Z = 1.96
 
@@ -48,7 +49,7 @@ class Told(Struct, frozen=True, kw_only=True):
     """Of the scenes with several rolls, the share in which all had the same chance."""
     decisions_by_all: Figure
     longest_idle: Figure
-    """The most scenes in a row in which a player had nothing to decide, before the finale."""
+    """The most scenes in a row in which a player had nothing to decide."""
     endings: dict[str, Figure]
     """Their share of the games with a rescue."""
 
@@ -74,6 +75,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     seen_before: dict[int, Figure]
     """In a room's fifth and tenth game, the share of the middle scenes that it had had before."""
     stories: dict[str, Told]
+    flaws: dict[str, list[str]]
+    """Each scene that contradicted a `person`, came in the wrong `place` or had a false `label`."""
     stalled: int
     failed: int
     faults: list[Fault]
@@ -112,6 +115,7 @@ def summarise(plan: Plan, records: Sequence[Record]) -> Summary:
             story: _told([each for each in whole if each.story == story])
             for story in sorted({each.story for each in whole} - {""})
         },
+        flaws={kind: [at for e in records for k, at in e.flaws if k == kind] for kind in FLAWS},
         stalled=sum(each.stalled for each in records),
         failed=sum(bool(each.fault) for each in records),
         faults=_faults(records),

@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from sd_core.api import Phase, Problem, Status, Use, Variant
-from sd_core.api.model import Person, StoredSlot
+from sd_core.api.model import Person
 from sd_core.engine.installed.registry import Registry
 from sd_core.runtime.system.dice import LoadedDice
-from sd_core.simulation.players import PLAYERS, chances
+from sd_core.simulation.audit import Before, is_true
+from sd_core.simulation.labels import read
+from sd_core.simulation.players import PLAYERS
+from sd_core.simulation.records import Plan, Record
 from sd_core.simulation.table import MOST_STEPS, BareTable, Button, RuleFailed
 from sd_core.simulation.trying import Trying
 
@@ -18,58 +21,6 @@ _NAMES = ("Ada", "Ben", "Cleo", "Dev", "Esme", "Finn", "Gus", "Hana", "Ivo", "Ju
 LARGEST_PARTY = len(_NAMES)
 SERIES = 10
 """So many games are played in one room, one after another, with the stories taken in turn."""
-
-
-class Plan(Struct, frozen=True):
-    """What kind of game to play."""
-
-    rules: tuple[str, ...]
-    """All but the rule that directs."""
-    player: str
-    party: int
-    story: str = ""
-    """The only one to play."""
-    settings: tuple[tuple[str, int | str | None], ...] = ()
-    """As `/set` has stored them."""
-
-
-class Record(Struct, kw_only=True):
-    """How one game went. The survivors are those who started it."""
-
-    types: list[str] = []
-    rescued: list[bool] = []
-    death_days: list[int] = []
-    clock: dict[int, int] = {}
-    """For each day that was reached, as it began."""
-    supplies: dict[int, int] = {}
-    scenes: list[str] = []
-    story: str = ""
-    ending: str = ""
-    number: int = 0
-    """How many games the room had played before."""
-    seen_before: int = 0
-    """How many of the `middle` scenes were in one of those."""
-    unlocked: int = 0
-    came_back: int = 0
-    even_odds: list[bool] = []
-    """For each scene with several rolls, whether they all had the same chance."""
-    decisions_by_all: int = 0
-    idle: dict[str, int] = {}
-    """For each player, the scenes since they last had something to decide."""
-    longest_idle: int = 0
-    inherited: dict[str, StoredSlot] = {}
-    fired: dict[str, dict[str, int]] = {}
-    """For each rule, how often each of its parts fired."""
-    steps: int = 0
-    fault: str = ""
-    stalled: bool = False
-    script: list[str] = []
-    """For `shotgun-diaries play`. Kept if something went wrong, or on request."""
-
-    @property
-    def middle(self) -> list[str]:
-        """The scenes but for the opening and the finale."""
-        return [each for each in self.scenes if each.split(".")[1] not in ("opening", "finale")]
 
 
 def directing_rule(registry: Registry) -> Variant:
@@ -118,7 +69,6 @@ def play(
     seen = {scene for each in before for scene in each.scenes}
     record.seen_before = sum(scene in seen for scene in record.middle)
     record.inherited = {name: each for name, each in table.campaign.slots.items() if each.inherited}
-    record.steps = len(table.script)
     if record.fault or record.stalled or keep_script:
         host, new = table.script[0].split(": ")[0], table.script[0]
         switches = [f"{host}: /rules on {rule}" for rule in plan.rules[1:]]
@@ -127,42 +77,50 @@ def play(
 
 
 def _play(registry: Registry, table: BareTable, plan: Plan, seed: int, record: Record) -> None:
-    random = Random(f"players {seed}")
-    people = [Person(f"console:{name.lower()}", name.lower()) for name in _NAMES[: plan.party]]
-    director = directing_rule(registry)
+    random, director = Random(f"players {seed}"), directing_rule(registry)
+    people = _begin(registry, table, plan, random)
     own_commands = {command.name for command in director.commands}
+    trying = Trying(registry, table, director, seed)
+    while table.campaign.phase is not Phase.OVER:
+        is_new = record.note(table.campaign, state := table.state, plan.party)
+        buttons = _on_offer(table, state, people, own_commands, any_rule=plan.player == "careless")
+        if not buttons or len(table.script) > MOST_STEPS:
+            record.stalled = True
+            return
+        lenders = [each.person.account for each in buttons if each.option.command.endswith("lend")]
+        record.note_who_decides([*state["awaited"], *lenders])
+        labels = [table.text(button.option.label) for button in buttons]
+        chosen = PLAYERS[plan.player](labels, random)
+        if stories := [n for n, each in enumerate(buttons) if each.command == "scenario"]:
+            chosen = stories[record.number % len(stories)]
+        if is_new and len(odds := [read(e).chance for e in labels if read(e).chance]) > 1:
+            record.even_odds.append(len(set(odds)) == 1)
+        button, label, before = buttons[chosen], labels[chosen], Before(table.campaign)
+        if trying.rolls_with_gear(button, label):
+            continue
+        result, was_promised = table.press(button), not trying.has_meddled
+        if result.accepted and button.option.use is Use.ONCE:
+            is_ours = button.command == "take" and not (state["asking"] or result.effects.fired)
+            if is_ours and was_promised and not is_true(label, before, result):
+                record.flaws.append(("label", f"{state['scene']}: {label}"))
+            trying.between_moves(people)
+        elif not result.accepted and was_promised and button.command in own_commands:
+            refusal = table.text(result.replies.here.words) if result.replies.here else ""
+            raise RuleFailed(f"a choice that was on offer was refused: {refusal}")
+    record.note(table.campaign, table.state, plan.party)
+
+
+def _begin(registry: Registry, table: BareTable, plan: Plan, random: Random) -> list[Person]:
+    people = [Person(f"console:{name.lower()}", name.lower()) for name in _NAMES[: plan.party]]
     table.say(people[0], "/new")
     table.campaign.settings |= plan.settings
-    table.say(people[0], f"/rules on {director.name}")
+    table.say(people[0], f"/rules on {directing_rule(registry).name}")
     for person, kind in zip(people, _types(registry, plan, random), strict=True):
         table.say(person, f"/join {kind} {person.name.title()}")
     table.say(people[0], "/begin")
     if plan.story and not table.say(people[0], f"/scenario {plan.story}").accepted:
         raise Problem(f'--story: there is no story called "{plan.story}".')
-    trying = Trying(registry, table, director, seed)
-    while table.campaign.phase is not Phase.OVER:
-        state = table.state
-        is_new = _note(table, state, plan, record)
-        buttons = _on_offer(table, state, people, own_commands, any_rule=plan.player == "careless")
-        if not buttons or len(table.script) > MOST_STEPS:
-            record.stalled = True
-            return
-        labels = [table.text(button.option.label) for button in buttons]
-        chosen = PLAYERS[plan.player](labels, random)
-        if stories := [n for n, each in enumerate(buttons) if each.command == "scenario"]:
-            chosen = stories[record.number % len(stories)]
-        if is_new and len(odds := chances(labels)) > 1:
-            record.even_odds.append(len(set(odds)) == 1)
-        if trying.rolls_with_gear(button := buttons[chosen], labels[chosen]):
-            continue
-        result = table.press(button)
-        was_promised = button.command in own_commands and not trying.has_meddled
-        if result.accepted and button.option.use is Use.ONCE:
-            trying.between_moves(people)
-        elif not result.accepted and was_promised and result.replies.here:
-            refusal = table.text(result.replies.here.words)
-            raise RuleFailed(f"a choice that was on offer was refused: {refusal}")
-    _note(table, table.state, plan, record)
+    return people
 
 
 def _types(registry: Registry, plan: Plan, random: Random) -> list[str]:
@@ -197,24 +155,3 @@ def _on_offer(
         elif any(each.option.use is not Use.EACH for each in own):
             return own + others
     return []
-
-
-def _note(table: BareTable, state: dict[str, Any], plan: Plan, record: Record) -> bool:
-    """Says whether a new scene has begun."""
-    campaign = table.campaign
-    record.clock.setdefault(campaign.day, campaign.clock)
-    record.supplies.setdefault(campaign.day, campaign.supplies)
-    deaths = sum(survivor <= plan.party for survivor in campaign.deaths)
-    record.death_days += [campaign.day] * (deaths - len(record.death_days))
-    record.story, record.ending = state.get("story") or "", state.get("ending") or ""
-    record.unlocked, record.came_back = state.get("unlocked", 0), state.get("came_back", 0)
-    living = {campaign.owner(each).account for each in campaign.living()}
-    if is_new := bool((scene := state.get("scene")) and scene not in record.scenes[-1:]):
-        record.scenes.append(str(scene))
-        step = ".finale" not in str(scene)
-        record.idle = {account: record.idle.get(account, 0) + step for account in living}
-    record.idle |= dict.fromkeys(state["awaited"], 0)
-    record.longest_idle = max(record.longest_idle, 0, *record.idle.values())
-    is_for_all = state.get("asking") in ("route", "crossroads")
-    record.decisions_by_all += is_for_all and living == set(state["awaited"])
-    return is_new

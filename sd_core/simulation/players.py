@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from random import Random
 
-from msgspec import Struct
+from sd_core.simulation.labels import read
 
 Player = Callable[[Sequence[str], Random], int]
 """Given the labels, it returns the index of the one that it takes."""
@@ -34,53 +34,32 @@ _WORTH = {
     r"a wound": -5.0,
     r"maybe a bite": -14.0,
     r"(?<!maybe )a bite": -22.0,
-    r"^or \S+ dies|certain death": _DEATH,
+    r"^\S+ dies$|certain death": _DEATH,
 }
 """What the words of a label are worth, in supplies. A number in them multiplies it."""
-_CHANCE = re.compile(r"[<>]?(\d+)%")
 _ADDS_A_DIE = re.compile(r"Add a supply|One more supply")
-_NO_APPROACH = (
-    "Add a supply",
-    "Add a truth",
-    "Add nothing",
-    "One more supply",
-    "Truth ",
-    "Say nothing",
+_NO_APPROACH = re.compile(
+    r"Add (a supply|a truth|nothing)|One more supply|Truth |Say nothing|\S+: Give \S+ a die"
 )
 _PRICE_OF_A_DIE = 1.2
 
 
-class _Terms(Struct, frozen=True):
-    chance: float | None
-    worth: float
-    """On average."""
-    dread: float
-    """The stake, times the chance of losing it."""
-
-
 @lru_cache(maxsize=4096)
-def _read(label: str) -> _Terms:
-    """A label is `what · chance · gains and costs · or the stake`. It may lack any but `what`."""
-    chance, gains, costs, stake = None, 0.0, 0.0, 0.0
-    for part in label.split(" · ")[1:]:
-        if found := _CHANCE.fullmatch(part):
-            chance = int(found[1]) / 100
-        elif part.startswith("or "):
-            stake = sum(_worths(part))
-        else:
-            gains += sum(each for each in _worths(part) if each > 0)
-            costs += sum(each for each in _worths(part) if each < 0)
-    odds = 1.0 if chance is None else chance
-    return _Terms(chance, odds * gains + costs + (1 - odds) * stake, -(1 - odds) * stake)
+def _worth(label: str) -> float:
+    """On average."""
+    terms = read(label)
+    return terms.odds * _sum(terms.aims) + _sum(terms.certain) - _dread(label)
 
 
-def _worths(part: str) -> list[float]:
-    matches = ((re.search(words, part), worth) for words, worth in _WORTH.items())
-    return [worth * int(found[1] if found.groups() else 1) for found, worth in matches if found]
+def _dread(label: str) -> float:
+    """The stake, times the chance of losing it."""
+    terms = read(label)
+    return -(1 - terms.odds) * _sum(terms.stakes)
 
 
-def chances(labels: Sequence[str]) -> list[float]:
-    return [chance for label in labels if (chance := _read(label).chance) is not None]
+def _sum(terms: Sequence[str]) -> float:
+    matches = ((re.search(words, each), worth) for each in terms for words, worth in _WORTH.items())
+    return sum(worth * int(found[1] if found.groups() else 1) for found, worth in matches if found)
 
 
 def careless(labels: Sequence[str], random: Random) -> int:
@@ -92,7 +71,7 @@ def careful(labels: Sequence[str], random: Random) -> int:
     """Takes the approach that is worth most, and adds supplies while a die is worth its price."""
     best = _best(labels, _approaches(labels), random)
     more = (index for index, label in enumerate(labels) if _ADDS_A_DIE.match(label))
-    worth_a_die = _read(labels[best]).dread / 6 > _PRICE_OF_A_DIE
+    worth_a_die = _dread(labels[best]) / 6 > _PRICE_OF_A_DIE
     return next(more, best) if worth_a_die else best
 
 
@@ -101,17 +80,17 @@ def timid(labels: Sequence[str], random: Random) -> int:
     sure = [
         index
         for index in _approaches(labels)
-        if (terms := _read(labels[index])).chance is None and terms.worth > _DEATH
+        if not read(labels[index]).chance and _worth(labels[index]) > _DEATH
     ]
     return _best(labels, sure, random) if sure else careful(labels, random)
 
 
 def _approaches(labels: Sequence[str]) -> list[int]:
-    return [index for index, label in enumerate(labels) if not label.startswith(_NO_APPROACH)]
+    return [index for index, label in enumerate(labels) if not _NO_APPROACH.match(label)]
 
 
 def _best(labels: Sequence[str], among: Sequence[int], random: Random) -> int:
-    return max(among or [0], key=lambda index: (_read(labels[index]).worth, random.random()))
+    return max(among or [0], key=lambda index: (_worth(labels[index]), random.random()))
 
 
 PLAYERS: dict[str, Player] = {"careful": careful, "careless": careless, "timid": timid}

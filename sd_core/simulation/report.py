@@ -1,8 +1,10 @@
 """Summaries as text: a column for each, and a bar beside each figure."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from sd_core.simulation.audit import FLAWS
 from sd_core.simulation.figures import Figure, Summary, Told
 
 _LABEL, _COLUMN, _BAR = 16, 29, 14
@@ -53,6 +55,8 @@ def _table(columns: Sequence[Summary]) -> Iterator[str]:
         yield _row(f"Seen, game {number}", [_figure(e, share=True) if e else "" for e in seen])
     for story in dict.fromkeys(story for each in columns for story in each.stories):
         yield from _story(story, [each.stories.get(story) for each in columns])
+    for kind in FLAWS:
+        yield _row(f"Wrong {kind}", [f"{len(each.flaws[kind]):4}" for each in columns])
     yield _row("Stalled", [f"{each.stalled:4}" for each in columns])
     yield _row("A rule failed", [f"{each.failed:4}" for each in columns])
 
@@ -111,6 +115,8 @@ def _row(label: str, cells: Sequence[str]) -> str:
 
 
 def _faults(summaries: Sequence[Summary]) -> Iterator[str]:
+    flaws = Counter(at for each in summaries for found in each.flaws.values() for at in found)
+    yield from (f"# Wrong: {at}" for at, _ in flaws.most_common(_MOST_FAULTS))
     faults = {fault.what: fault for each in summaries for fault in each.faults}
     for fault in list(faults.values())[:_MOST_FAULTS]:
         yield f"\n# Fault: {' '.join(fault.what.split())}"

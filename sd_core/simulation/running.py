@@ -7,7 +7,8 @@ from pathlib import Path
 
 from sd_core.engine.installed.registry import Registry
 from sd_core.runtime.app.config import load_config
-from sd_core.simulation.games import SERIES, Plan, Record, play_series
+from sd_core.simulation.games import SERIES, play_series
+from sd_core.simulation.records import Plan, Record
 
 _GAMES_A_SEED = 10_000_000
 

@@ -12,7 +12,8 @@ from sd_core.engine.installed.own_rules import TextOf
 from sd_core.engine.installed.registry import Registry
 from sd_core.runtime.system.processes import side_by_side
 from sd_core.simulation.figures import Summary, summarise
-from sd_core.simulation.games import Plan, Record, play
+from sd_core.simulation.games import play
+from sd_core.simulation.records import Plan, Record
 
 GAMES = 200
 LONGEST = 55.0

@@ -1,6 +1,7 @@
 """What the route and a crossroads share. A choice is no step, and leaves no entry."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from msgspec import Struct
 
@@ -11,7 +12,8 @@ from sd_director.game.spotlight import in_line
 from sd_director.game.state import OpenScene
 from sd_director.scenes import balance
 from sd_director.scenes.showing import described
-from sd_director.terms import effects as fx
+from sd_director.terms import gains, harms
+from sd_director.terms.effects import fit, merged
 from sd_director.terms.here import Here
 
 
@@ -65,20 +67,17 @@ def choices_of(
 
 def as_it_stands(now: Here, rules: Rules) -> Rules:
     """These terms are the same for any party, but for what it cannot pay or already has."""
-    cost = (fx.fit(now, [each]) if isinstance(each, fx.Bite) else [each] for each in rules.cost)
+    gain = ([e] if isinstance(e, gains.Supplies) else e.fitted(now) for e in rules.gain)
+    cost = (e.fitted(now) if isinstance(e, harms.Bite) else [e] for e in rules.cost)
     return Rules(
-        gain=fx.merged(
-            term
-            for each in rules.gain
-            for term in ([each] if isinstance(each, fx.Supplies) else fx.fit(now, [each]))
-        ),
-        cost=balance.payable(now.game, fx.merged(term for each in cost for term in each)),
-        change=tuple(each for each in rules.change if each.fits(now)),
+        gain=merged(chain(*gain)),
+        cost=balance.payable(now.game, merged(chain(*cost))),
+        change=fit(now, rules.change),
     )
 
 
 def in_words(rules: Rules) -> Words:
-    return described([*rules.change, *rules.gain, *rules.cost])
+    return described(rules.effects)
 
 
 def bring(now: Here, rules: Rules) -> None:

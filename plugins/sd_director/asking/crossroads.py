@@ -1,9 +1,8 @@
 """Every player chooses at once and in private. Nothing shows a choice until all are told."""
 
-from collections import Counter
 from collections.abc import Sequence
-
-from msgspec import structs
+from itertools import combinations_with_replacement
+from statistics import multimode
 
 from sd_core.api import (
     Choice,
@@ -36,6 +35,8 @@ from sd_director.terms.here import Here
 
 _FINALE = 4
 """Stands for it among the acts."""
+_ENOUGH_VOTERS = 4
+"""So many can be split in every way that a result can ask for."""
 
 
 def due(game: Game, draw: Draw) -> ListedCard | None:
@@ -49,8 +50,7 @@ def due(game: Game, draw: Draw) -> ListedCard | None:
         has_people = not body.pick or len(game.campaign.present()) > 1
         return (body.act or _FINALE) == act and has_people
 
-    cards = list(filter(is_for_now, draw.fitting("crossroads")))
-    return draw.among([card for card in cards if card.deck == game.story.scenario] or cards)
+    return draw.the_storys_first(list(filter(is_for_now, draw.fitting("crossroads"))))
 
 
 def ballots(game: Game, scene: OpenScene) -> list[Ballot]:
@@ -97,10 +97,6 @@ def ask_in_private(game: Game, scene: OpenScene) -> None:
         game.step.answer(*private_view(game, scene, player), to=privately(player))
 
 
-def awaited(game: Game, scene: OpenScene) -> list[Player]:
-    return box.silent(game)
-
-
 def take(game: Game, scene: OpenScene, ballot: Ballot) -> None:
     box.vote(game, ballot)
     if not settle(game, scene):
@@ -113,59 +109,80 @@ def settle(game: Game, scene: OpenScene, *, time_is_up: bool = False) -> bool:
     if not (votes := box.cast(game, offered)) or (box.silent(game) and not time_is_up):
         return False
     card, picks = game.card(scene), [key for _, key in votes]
-    takers = {
-        key: [s for p, k in votes if k == key for s in box.survivors_of(game, p)] for key in picks
-    }
-    name = _result(game, scene, picks)
-    result, cast = _body(card).results[name.removeprefix("results.")], dict(scene.cast)
-    concerned = takers.get(f"choose.{result.on}", []) if result.on else game.campaign.present()
-    own = [(_now(game, scene, box.survivors_of(game, p), picks), key) for p, key in votes]
-    terms = [(now, box.as_it_stands(now, card.parts.get(key, Rules()))) for now, key in own]
     close(game, scene)
     game.story.crossed.append(_act(game))
     game.story.lull = False
-    for ballot in (each for each in offered if each.key in takers):
-        names = listed(takers[ballot.key])
-        own_terms = next(
-            box.in_words(rules)
-            for (_, rules), k in zip(terms, picks, strict=True)
-            if k == ballot.key
-        )
-        game.tell(
-            joined([phrase("director.result.chose", name=names, approach=ballot.label), own_terms])
-        )
-        if game.step.wording(card.key(f"{ballot.key}.then")):
-            game.narrate(card.words(f"{ballot.key}.then", values_of(game, cast, None)))
-        for survivor in takers[ballot.key]:
-            note_deed(game, scene, ballot.key, survivor, mattered=False)
+    # All is worked out before anything is applied, so nobody's terms depend on another's choice.
+    name, each_own = _result(game, scene, picks), []
+    for ballot in offered:
+        if players := [player for player, key in votes if key == ballot.key]:
+            each_own += _tell_who_chose(game, scene, ballot, players, picks)
+    cast, concerned = dict(scene.cast), game.campaign.present()
     if _body(card).pick:
-        counts = Counter(picks)
-        cast["other"] = game.step.draw([k for k in counts if counts[k] == max(counts.values())])
+        cast["other"] = game.step.draw(multimode(picks))
         concerned = [game.campaign.survivor(int(cast["other"]))]
+    elif on := _body(card).results[name.removeprefix("results.")].on:
+        concerned = [
+            s for p, key in votes if key == f"choose.{on}" for s in box.survivors_of(game, p)
+        ]
     now = _now(game, scene, concerned, picks)
     for_all = box.as_it_stands(now, card.parts[name]) if concerned else Rules()
-    for theirs, rules in terms:
-        game.bring(theirs, [*rules.change, *rules.gain, *rules.cost], "")
+    for theirs, rules in each_own:
+        game.bring(theirs, rules.effects, "")
     game.narrate(card.words(f"{name}.text", values_of(game, cast, None)))
     box.bring(now, for_all)
     return True
 
 
+def _tell_who_chose(
+    game: Game, scene: OpenScene, ballot: Ballot, players: Sequence[Player], picks: Sequence[str]
+) -> list[tuple[Here, Rules]]:
+    """Returns what the choice brings each of these players."""
+    card, parties = game.card(scene), [box.survivors_of(game, each) for each in players]
+    situations = [_now(game, scene, each, picks) for each in parties]
+    terms = [box.as_it_stands(now, card.parts.get(ballot.key, Rules())) for now in situations]
+    takers = [survivor for party in parties for survivor in party]
+    chose = phrase("director.result.chose", name=listed(takers), approach=ballot.label)
+    game.tell(chose)
+    if own_terms := box.in_words(terms[0]):
+        game.tell(phrase("director.result.changed", terms=own_terms), aside=True)
+    if game.step.wording(card.key(f"{ballot.key}.then")):
+        game.narrate(card.words(f"{ballot.key}.then", values_of(game, scene.cast, None)))
+    for survivor in takers:
+        note_deed(game, scene, ballot.key, survivor, mattered=False)
+    return list(zip(situations, terms, strict=True))
+
+
 def _stakes(game: Game, scene: OpenScene) -> Words:
     """What each result would bring, for those who choose without knowing what the others do."""
     card, now = game.card(scene), _now(game, scene, game.campaign.present())
-    rows = []
-    for key in () if _body(card).pick else _body(card).results:
-        rules = card.parts[f"results.{key}"]
-        counts = [each for each in rules.condition.clauses if isinstance(each, Chose)]
-        others = tuple(each for each in rules.condition.clauses if each not in counts)
-        if structs.replace(rules.condition, clauses=others).holds(now):
-            case = listed(each.describe() for each in counts) or phrase("director.crossroads.else")
-            terms = box.in_words(box.as_it_stands(now, rules)) or phrase("director.add.nothing")
-            rows.append(phrase("director.crossroads.result", case=case, terms=terms))
-            if not counts:
-                break
-    return small_print(lines(*rows)) if rows[1:] else ""
+    sizes = range(1, min(len(box.voters(game)), _ENOUGH_VOTERS) + 1)
+    splits = (
+        each for n in sizes for each in combinations_with_replacement(card.body.approaches(), n)
+    )
+    can_come = {_result(game, scene, picks) for picks in splits}
+    rows: list[tuple[Words, Words]] = []
+    for key, result in _body(card).results.items():
+        if (name := f"results.{key}") in can_come:
+            rules = card.parts[name]
+            case = listed(e.describe() for e in rules.condition.clauses if isinstance(e, Chose))
+            terms = box.in_words(box.as_it_stands(now, rules))
+            if terms and result.on:
+                choice = card.words(f"choose.{result.on}.do", values_of(game, scene.cast, None))
+                terms = phrase("director.crossroads.on", choice=choice, terms=terms)
+            rows.append((case, terms))
+    # The last rows say nothing if they bring what "otherwise" does, or nothing at all.
+    while len(rows) > 1 and not rows[-1][0] and rows[-2][1] == rows[-1][1]:
+        del rows[-2]
+    while rows and not rows[-1][1]:
+        del rows[-1]
+    other = phrase("director.crossroads.else" if rows[1:] else "director.crossroads.anyway")
+    nothing = phrase("director.add.nothing")
+    told = (
+        phrase("director.crossroads.result", case=case or other, terms=terms or nothing)
+        for case, terms in rows
+    )
+    return small_print(lines(*told))
 
 
 def _result(game: Game, scene: OpenScene, picks: Sequence[str]) -> str:

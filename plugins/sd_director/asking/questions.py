@@ -2,7 +2,6 @@
 
 from sd_core.api import (
     Choice,
-    Player,
     Refusal,
     Survivor,
     Use,
@@ -32,15 +31,17 @@ _LONGEST = 100
 
 def due(game: Game) -> tuple[ListedCard, Survivor] | None:
     """A question for someone who has been asked least, if the game has room for one."""
-    asked = [each.survivor for each in game.story.answers.values()]
+    story = game.story
+    if story.next or story.teller or any(e.scene == story.played for e in story.answers.values()):
+        return None
+    asked = [each.survivor for each in story.answers.values()]
     askable = [each for each in in_line(game) if each.alive and not game.is_cut_off(each)]
     enough = min(max(_FEWEST, len(voters(game))), _MOST)
     if not askable or len(asked) >= enough or game.progress > _LATEST:
         return None
     star = min(reversed(askable), key=lambda each: asked.count(each.id))
     draw = Draw(game, star)
-    cards = draw.fitting("questions")
-    card = draw.among([each for each in cards if each.deck == game.story.scenario] or cards)
+    card = draw.the_storys_first(draw.fitting("questions"))
     return (card, star) if card else None
 
 
@@ -52,16 +53,12 @@ def ballots(game: Game, scene: OpenScene) -> list[Ballot]:
 
 
 def view(game: Game, scene: OpenScene) -> tuple[Words, list[Choice]]:
-    [owner], text = awaited(game, scene), scene_text(game, scene)
+    owner, text = game.player_of(scene.spotlight), scene_text(game, scene)
     turn = who_acts(phrase("director.scene.turn", player=mention(owner)))
     label, line = phrase("director.question.own"), f"/take {scene.number} say"
     own = Choice(label, line, owner, Use.EACH, text, topic=TOPIC)
     *answers, nothing = choices_of(game, scene, ballots(game, scene), owner)
     return lines(story(text), "" if game.campaign.solo else turn), [*answers, own, nothing]
-
-
-def awaited(game: Game, scene: OpenScene) -> list[Player]:
-    return [game.campaign.owner(game.campaign.survivor(scene.spotlight))]
 
 
 def take(game: Game, scene: OpenScene, ballot: Ballot) -> None:
@@ -85,8 +82,8 @@ def settle(game: Game, scene: OpenScene, *, time_is_up: bool = False) -> bool:
 
 
 def _require_their_own(game: Game, scene: OpenScene) -> None:
-    if game.step.player not in (owners := awaited(game, scene)):
-        raise Refusal("director.no.not_yours", player=owners[0])
+    if game.step.player is not (owner := game.player_of(scene.spotlight)):
+        raise Refusal("director.no.not_yours", player=owner)
 
 
 def _answer(game: Game, scene: OpenScene, answer: Answer, words: Words) -> None:

@@ -6,7 +6,6 @@ from functools import cache
 from sd_core.api import (
     TABLE,
     Choice,
-    Player,
     Words,
     joined,
     lines,
@@ -87,10 +86,6 @@ def view(game: Game, scene: OpenScene) -> tuple[Words, list[Choice]]:
     return words, box.choices_of(game, scene, ballots(game, scene))
 
 
-def awaited(game: Game, scene: OpenScene) -> list[Player]:
-    return box.silent(game)
-
-
 def take(game: Game, scene: OpenScene, ballot: Ballot) -> None:
     player = box.vote(game, ballot)
     if not settle(game, scene):
@@ -105,7 +100,7 @@ def settle(game: Game, scene: OpenScene, *, time_is_up: bool = False) -> bool:
     silent = len(box.silent(game))
     if not most or (silent and most - second <= silent and not time_is_up):
         return False
-    close(game, scene, keep=False)
+    close(game, scene)
     chosen = game.step.draw([key for key in scene.ways if votes[key] == most])
     if not game.campaign.solo:
         counts = (

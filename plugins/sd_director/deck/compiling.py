@@ -33,8 +33,8 @@ from sd_director.deck.form import (
 )
 from sd_director.deck.listed import PREFIX, Compiled, Effects, Listed, ListedCard, Rules
 from sd_director.deck.texts import texts_of, values_in
-from sd_director.terms import clauses
-from sd_director.terms import effects as fx
+from sd_director.terms import changes, clauses, gains, harms
+from sd_director.terms.effects import Term, merged
 
 LARGEST_AMOUNT = 9
 STAYED = "stayed"
@@ -120,7 +120,7 @@ class _Compiler:
         }
         form.effects |= {
             "do": lambda value, where: form.do(read_section(value, str, where), where)[0],
-            "stranger": lambda value, where: fx.StrangerIs(
+            "stranger": lambda value, where: changes.StrangerIs(
                 _word(value, ("helped", "left", "gone"), "state", where)
             ),
         }
@@ -167,12 +167,12 @@ class _Compiler:
                 condition = Condition((*condition.clauses, needed))
         parts = {key: self._terms(each, f"{path}.{key}") for key, each in card.approaches().items()}
         if isinstance(card, Stranger):
-            otherwise = (fx.StrangerIs("left"), *otherwise)
+            otherwise = (changes.StrangerIs("left"), *otherwise)
         if isinstance(card, Crossroads):
             parts |= self._results(path, card)
         if card is self.deck.finale:
             stay = self._terms(self.deck.finale.stay, "finale.stay")
-            stayed = fx.Remember(f"{self.name}.{STAYED}")
+            stayed = changes.Remember(f"{self.name}.{STAYED}")
             parts["stay"] = structs.replace(stay, change=(*stay.change, stayed))
         listed = self._list(path, card, Rules(condition, change=otherwise))
         return structs.replace(listed, parts=parts)
@@ -194,18 +194,20 @@ class _Compiler:
     def _terms(self, terms: Terms, where: str) -> Rules:
         change = list(self._change(terms.change, f"{where}.change"))
         if isinstance(terms, Approach) and terms.helps:
-            change.append(fx.StrangerIs("helped"))
-        change += (fx.Remember(f"{self.name}.{word}") for word in terms.remembered)
+            change.append(changes.StrangerIs("helped"))
+        change += (changes.Remember(f"{self.name}.{word}") for word in terms.remembered)
         if terms.next:
             self.mistakes.require_known(terms.next, self.deck.scenes, "scene", f"{where}.next")
             self.made.followers.add(follower := f"{self.name}.scenes.{terms.next}")
-            change.append(fx.Next(follower))
+            change.append(changes.Next(follower))
         return Rules(
             self._condition(terms.if_, where),
-            self._amounts(terms.gain, fx.GAINS, f"{where}.gain"),
-            self._amounts(terms.cost, fx.HARMS, f"{where}.cost"),
+            self._amounts(terms.gain, gains.GAINS, f"{where}.gain"),
+            self._amounts(terms.cost, harms.HARMS, f"{where}.cost"),
             tuple(change),
-            self._amounts(terms.harm if isinstance(terms, Roll) else {}, fx.HARMS, f"{where}.harm"),
+            self._amounts(
+                terms.harm if isinstance(terms, Roll) else {}, harms.HARMS, f"{where}.harm"
+            ),
         )
 
     def _condition(self, table: Table, where: str) -> Condition:
@@ -218,9 +220,9 @@ class _Compiler:
             return tuple(self.form.then(table, where)) if table else ()
         return ()
 
-    def _amounts(self, table: Table, kinds: Mapping[str, type[fx.Term]], where: str) -> Effects:
+    def _amounts(self, table: Table, kinds: Mapping[str, type[Term]], where: str) -> Effects:
         """A cost may be one of the deck's counters too."""
-        counters = [each.name for each in self.made.counters] if kinds is fx.HARMS else []
+        counters = [each.name for each in self.made.counters] if kinds is harms.HARMS else []
         effects: list[Effect] = []
         for key, value in table.items():
             with self.mistakes.noted():
@@ -229,7 +231,7 @@ class _Compiler:
                     effects.append(_term(kinds[key], value, f"{where}.{key}"))
                 else:
                     effects += self.form.costs({key: value}, where)
-        return fx.merged(effects)
+        return merged(effects)
 
     def _flags(self, value: object, where: str) -> tuple[str, ...]:
         return tuple(f"{self.name}.{each}" for each in _words(value, self.flags, "memory", where))
@@ -243,16 +245,16 @@ class _Compiler:
         states = self.deck.cast[key].states
         state = _word(value, states, "state", where)
         words = phrase(f"{PREFIX}{self.name}.cast.{key}.states.{state}") if states[state] else ""
-        return fx.Becomes(f"{self.name}.{key}", state, next(iter(states)), words)
+        return changes.Becomes(f"{self.name}.{key}", state, next(iter(states)), words)
 
     def _chose(self, path: str, key: str, value: object, where: str) -> Clause:
         label = phrase(f"{PREFIX}{self.name}.{path}.choose.{key}.do")
         return clauses.Chose(f"choose.{key}", _word(value, clauses.SHARES, "word", where), label)
 
 
-def _term(kind: type[fx.Term], value: object, where: str) -> fx.Term:
-    if kind is fx.Gear:
-        return fx.Gear(kind=read_section(value, GearKind, where))  # type: ignore[arg-type]
+def _term(kind: type[Term], value: object, where: str) -> Term:
+    if kind is gains.Gear:
+        return gains.Gear(kind=read_section(value, GearKind, where))  # type: ignore[arg-type]
     if not kind.counts:
         return kind(int(read_section(value, bool, where)))
     count: int = read_section(value, Annotated[int, Meta(ge=0)], where)  # type: ignore[arg-type]

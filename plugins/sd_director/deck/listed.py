@@ -10,6 +10,8 @@ from sd_director.deck.form import Card, Deck, Ending, Epilogue, Line, Party, Pla
 
 PREFIX = "deck."
 """The start of the key of each phrase that is in a deck."""
+NOBODY = "nobody"
+"""The ending of a game with no rescue."""
 
 B = TypeVar("B", covariant=True)
 Effects = tuple[Effect, ...]
@@ -23,6 +25,10 @@ class Rules(Struct, frozen=True):
     cost: Effects = ()
     change: Effects = ()
     harm: Effects = ()
+
+    @property
+    def effects(self) -> Effects:
+        return (*self.change, *self.gain, *self.cost)
 
 
 class Listed(Struct, Generic[B], frozen=True, eq=False):

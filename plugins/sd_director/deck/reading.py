@@ -104,9 +104,8 @@ def _check(deck: Deck, tags: Collection[str], mistakes: Mistakes) -> None:
             _check_keys(getattr(card, table, ()), f"{where}.{table}", mistakes)
         for kind in card.roll:
             mistakes.require_known(kind, (*TYPES, ANY, *deck.types), "type", f"{where}.roll")
-        for tag in card.tags:
-            mistakes.require_known(tag, tags, "tag", f"{where}.tags")
-    _check_extras(deck, tags, mistakes)
+    _check_tags(deck, tags, mistakes)
+    _check_types(deck, mistakes)
 
 
 def _check_keys(keys: Collection[str], where: str, mistakes: Mistakes) -> None:
@@ -178,17 +177,20 @@ def _faults_in_rolls(card: Card) -> Iterator[str]:
             yield f"roll.{key}.stake: say what a failure costs."
 
 
-def _check_extras(deck: Deck, tags: Collection[str], mistakes: Mistakes) -> None:
+def _check_tags(deck: Deck, known: Collection[str], mistakes: Mistakes) -> None:
+    tagged = {where: card.tags for where, card in deck.cards().items()}
+    tagged |= {f"places.{key}": each.tags for key, each in deck.places.items()}
+    tagged |= {f"epilogues.{key}": each.tags for key, each in deck.epilogues.items()}
+    tagged |= {"scenario": deck.scenario.tags} if deck.scenario else {}
+    for where, tags in tagged.items():
+        for tag in tags:
+            mistakes.require_known(tag, known, "tag", f"{where}.tags")
+
+
+def _check_types(deck: Deck, mistakes: Mistakes) -> None:
     types = (*TYPES, HELPLESS, *deck.types)
-    for tag in deck.scenario.tags if deck.scenario else ():
-        mistakes.require_known(tag, tags, "tag", "scenario.tags")
-    for key, place in deck.places.items():
-        for tag in place.tags:
-            mistakes.require_known(tag, tags, "tag", f"places.{key}.tags")
     for key, epilogue in deck.epilogues.items():
         mistakes.require_known(epilogue.type or HELPLESS, types, "type", f"epilogues.{key}.type")
-        for tag in epilogue.tags:
-            mistakes.require_known(tag, tags, "tag", f"epilogues.{key}.tags")
     for key, party in deck.parties.items():
         if not 0 < len(party.members) <= MOST_IN_A_PARTY:
             mistakes.append(f"parties.{key}.members: name 1 to {MOST_IN_A_PARTY} survivors.")

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
-from sd_core.api import Translatable, read_translation
-from sd_director.deck.form import Epilogue, Line, Party
+from sd_core.api import Translatable, read_toml, read_translation
+from sd_director.deck.compiling import Mistakes, compile_deck
+from sd_director.deck.form import Deck, Epilogue, Line, Party
 from sd_director.deck.listed import PREFIX, Compiled, Listed, ListedCard
 from sd_director.deck.reading import check_translation, name_of, read_deck
 
@@ -40,7 +41,8 @@ class Shelf:
     def decks(self) -> dict[str, Compiled]:
         """Those that have no mistake."""
         decks = {}
-        for name, deck, mistakes in self._read():
+        for name, path in self._paths.items():
+            deck, mistakes = self._read(path) if path in self._more else (_shipped(path), [])
             if mistakes:
                 log.warning("A deck is left out. `shotgun-diaries check` has more. %s", mistakes[0])
             else:
@@ -74,41 +76,47 @@ class Shelf:
         if not key.startswith(PREFIX):
             return None
         name, _, field = key.removeprefix(PREFIX).partition(".")
-        if not (original := self._texts.get(name, {}).get(field)):
+        if not (original := name in self.decks and self.decks[name].texts.get(field)):
             return None
         if (name, language) not in self._translations:
-            sound, _ = read_translation(self._translation_of(name, language), self._texts[name])
+            sound, _ = read_translation(
+                self._translation_of(name, language), self.decks[name].texts
+            )
             self._translations[name, language] = sound
         return self._translations[name, language].get(field, original)
 
     def translatable(self, language: str) -> Iterator[Translatable]:
-        for name, texts in self._texts.items():
-            yield Translatable(self._translation_of(name, language), f"{PREFIX}{name}.", texts)
+        for name, deck in self.decks.items():
+            yield Translatable(self._translation_of(name, language), f"{PREFIX}{name}.", deck.texts)
 
     def inspect(self) -> Iterator[str]:
-        """The mistakes in every deck, and in the translations of the admin's."""
-        for name, deck, mistakes in self._read():
-            yield from mistakes
-            if (path := self._paths[name]) in self._more and not mistakes:
-                for translation in translations_of(path):
-                    yield from check_translation(deck, translation)
+        """The mistakes in the admin's decks, and in their translations."""
+        for path in self._more:
+            yield from self.mistakes_in(path)
+
+    def mistakes_in(self, path: Path) -> list[str]:
+        deck, mistakes = self._read(path)
+        for translation in () if mistakes else translations_of(path):
+            mistakes += check_translation(deck, translation)
+        return mistakes
 
     @cached_property
     def _paths(self) -> dict[str, Path]:
-        return {name_of(path): path for path in (*sorted(SHIPPED.glob("*.toml")), *self._more)}
+        paths = (SHIPPED / f"{_COMMON}.toml", *sorted(SHIPPED.glob("*.toml")), *self._more)
+        return {name_of(path): path for path in paths}
 
     @cached_property
-    def _texts(self) -> dict[str, dict[str, str]]:
-        return {name: deck.texts for name, deck in self.decks.items()}
+    def _common_tags(self) -> set[str]:
+        """An admin's own common deck adds to the shipped one's, which the other decks use."""
+        own = (read_deck(path)[0] for path in self._more if name_of(path) == _COMMON)
+        return {
+            tag
+            for deck in (_shipped(SHIPPED / f"{_COMMON}.toml"), *own)
+            for tag in deck.source.tags
+        }
 
-    def _read(self) -> Iterator[tuple[str, Compiled, list[str]]]:
-        common, mistakes = _read_deck(self._paths[_COMMON], ())
-        yield _COMMON, common, mistakes
-        # An admin's own common deck may lack tags that the other shipped decks use.
-        tags = (*common.source.tags, *_read_deck(SHIPPED / f"{_COMMON}.toml", ())[0].source.tags)
-        for name, path in self._paths.items():
-            if name != _COMMON:
-                yield name, *_read_deck(path, tags)
+    def _read(self, path: Path) -> tuple[Compiled, list[str]]:
+        return read_deck(path, self._common_tags)
 
     def _gather(self, scenario: str) -> Stock:
         stock = Stock()
@@ -125,12 +133,10 @@ class Shelf:
         return self._paths[name].parent / language / self._paths[name].name
 
 
-_read_shipped = cache(read_deck)
-
-
-def _read_deck(path: Path, tags: tuple[str, ...]) -> tuple[Compiled, list[str]]:
-    """An admin's deck is read again at each reload. A shipped one cannot have changed."""
-    return (_read_shipped if path.parent == SHIPPED else read_deck)(path, tags)
+@cache
+def _shipped(path: Path) -> Compiled:
+    """The tests check a shipped deck, so that no table has to wait while it is checked."""
+    return compile_deck(name_of(path), convert(read_toml(path), Deck), Mistakes())
 
 
 def translations_of(path: Path) -> list[Path]:

@@ -7,9 +7,9 @@ from typing import Any
 
 from sd_director.deck.compiling import Mistakes
 from sd_director.deck.form import ANYWHERE, Card, Crossroads, Deck
-from sd_director.deck.listed import Compiled, Listed, Rules
+from sd_director.deck.listed import NOBODY, Compiled, Listed, Rules
+from sd_director.terms.changes import Becomes, Next, Remember
 from sd_director.terms.clauses import Remembered, StateIs, earned
-from sd_director.terms.effects import Becomes, Next, Remember
 
 _LONGEST_CHAIN = 60
 """No game has so many scenes that a card at the end of a longer one could come."""
@@ -77,7 +77,7 @@ def _never_coming(made: Compiled) -> Iterator[str]:
     others: list[Listed[Any]] = [*lines, *made.hopes.values(), *made.endings, *made.epilogues]
     for part in (*waiting, *(each for each in others if not _can_come(made, each, facts))):
         yield f"{part.path}: it can never come. Nothing before it meets its `if`, `at` or `where`."
-    endings = [each for each in made.endings if each.name != "nobody"]
+    endings = [each for each in made.endings if each.name != NOBODY]
     for number, ending in enumerate(endings):
         asked = ending.rules.condition.clauses
         for earlier in endings[:number]:

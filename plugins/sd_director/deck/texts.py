@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import msgspec
+from msgspec import Struct, structs
 
 from sd_director.deck.form import Deck
 
@@ -16,40 +16,39 @@ VALUES = TRACES | {
 
 _OPTIONAL = {"won", "lost", "fled", "then", "deed", "place", "pick", "rumour"}
 _REQUIRED = {"text", "do", "name", "token", "turn", "title", "about", "intro", "ending", "echo"}
+_TABLES_OF_TEXT = {"tags", "prompts", "states", "answers"}
 _MAY_BE_EMPTY = re.compile(r"places\.[^.]+\.text|cast\.[^.]+\.states\..+")
-_ALL_TEXT = re.compile(r"(?:tags|prompts|cast\.[^.]+\.states|questions\.[^.]+\.answers)\..+")
 _VALUE = re.compile(r"\{(\w+)\}")
 
 
 def texts_of(deck: Deck) -> dict[str, str]:
     """Each text by its dotted key, such as `scenes.pharmacy.roll.fast.do`."""
-    return {key: text for key, text in _all_texts(deck) if text.strip()}
+    return {key: text for key, text in _texts(deck) if text.strip()}
 
 
 def empty_texts(deck: Deck) -> list[str]:
     """The keys of those that a game cannot do without."""
-    empty = (key for key, text in _all_texts(deck) if not text.strip())
-    return [
-        k for k in empty if k.rpartition(".")[2] not in _OPTIONAL and not _MAY_BE_EMPTY.match(k)
-    ]
+    return [key for key, text in _texts(deck) if not (text.strip() or _MAY_BE_EMPTY.match(key))]
 
 
-def _all_texts(deck: Deck) -> Iterator[tuple[str, str]]:
-    for key, value in flatten(msgspec.to_builtins(deck)):
-        path = key.split(".")
-        if path[0] == "parties" and path[2] == "members":
-            # The key is the survivor's name, which another script spells differently.
-            yield key, key.split(".", 3)[3]
-        elif _ALL_TEXT.match(key) or (path[-1] in _OPTIONAL | _REQUIRED and not _is_a_rule(path)):
-            yield key, str(value)
-
-
-def _is_a_rule(path: list[str]) -> bool:
-    """`change.do` is one, and `choose.change.do` is a label."""
-    is_named = path[-3:-2] in (["choose"], ["also"], ["results"]) or (
-        len(path) == 3 and path[0] not in ("opening", "finale")
-    )
-    return path[-2] in ("if", "gain", "cost", "change", "otherwise") and not is_named
+def _texts(part: Struct, prefix: str = "") -> Iterator[tuple[str, str]]:
+    for field, value in structs.asdict(part).items():
+        if field in _REQUIRED or (field in _OPTIONAL and value.strip()):
+            yield prefix + field, value
+        elif isinstance(value, Struct):
+            yield from _texts(value, f"{prefix}{field}.")
+        elif isinstance(value, dict):
+            for key, each in value.items():
+                where = f"{prefix}{field}.{key}"
+                if isinstance(each, Struct):
+                    yield from _texts(each, f"{where}.")
+                elif field in _TABLES_OF_TEXT:
+                    yield where, each
+                elif field == "counters" and "title" in each:
+                    yield f"{where}.title", str(each["title"])
+                elif field == "members":
+                    # The key is the survivor's name, which another script spells differently.
+                    yield where, key
 
 
 def flatten(tables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:

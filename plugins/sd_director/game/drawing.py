@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from sd_core.api import Survivor
-from sd_director.deck.form import ANYWHERE
+from sd_core.api import Survivor, Words, phrase
+from sd_director.deck.form import ANYWHERE, Card
 from sd_director.deck.listed import Listed, ListedCard
 from sd_director.deck.texts import TRACES, VALUES
 from sd_director.game.barring import barred_tags
 from sd_director.game.game import Game
-from sd_director.game.memory import STRANGERS, Cast, fill, memories, recall
+from sd_director.game.memory import STRANGERS, Cast, fill, memories, recall, values_of
 from sd_director.game.state import OpenScene
 from sd_director.terms.clauses import earned
 
@@ -56,13 +56,9 @@ class Draw:
         return cast if cast is not None and part.rules.condition.holds(self._now) else None
 
     def fits(self, card: ListedCard) -> bool:
-        body, place = card.body, self._place
-        if body.at and not (place and place.name in body.at):
-            return False
-        if place and body.where and {ANYWHERE, *place.body.kinds}.isdisjoint(body.where):
-            return False
+        body = card.body
         is_allowed = body.day <= self._day and self._barred.isdisjoint(body.tags)
-        return is_allowed and self.cast_for(card) is not None
+        return is_allowed and self._is_the_place_for(body) and self.cast_for(card) is not None
 
     def fitting(self, *kinds: str) -> list[ListedCard]:
         stock = self._game.shelf.stock(self._game.story.scenario).cards
@@ -77,16 +73,30 @@ class Draw:
     def among(self, fitting: Iterable[ListedCard]) -> ListedCard | None:
         game, cards = self._game, list(fitting)
         own = [card for card in cards if card.deck == game.story.scenario]
-        common = [card for card in cards if card.deck != game.story.scenario]
         is_behind = game.story.unlocked < _UNLOCKED_SHARE * game.story.played
         cards = least_seen(
             game,
             [card for card in own if card.body.urgent]
             or [card for card in cards if is_behind and is_unlocked(card)]
-            or (own if self._owes_the_story() else common)
+            or (own if self._owes_the_story() else [])
             or cards,
         )
+        if not self._owes_the_story():
+            # The story's own are saved for later games, in which they would run short.
+            cards = [card for card in cards if card not in own] or cards
         return game.step.draw(cards, [self._weight(card) for card in cards]) if cards else None
+
+    def the_storys_first(self, cards: Sequence[ListedCard]) -> ListedCard | None:
+        return self.among([e for e in cards if e.deck == self._game.story.scenario] or cards)
+
+    def prompt(self) -> Words:
+        """One for a diary page."""
+        game, story = self._game, self._game.story
+        unseen = (e for e in game.shelf.stock(story.scenario).prompts if e.id not in story.seen)
+        if not (prompts := [each for each in unseen if self.cast_for(each) is not None]):
+            return phrase("director.scene.any_page")
+        story.seen.append((prompt := game.step.draw(prompts)).id)
+        return prompt.words("", values_of(game, self.cast_for(prompt) or {}, self._star))
 
     def stage(self, card: ListedCard, spotlight: Survivor) -> OpenScene:
         """The card as a scene, with the lines that this game adds to it."""
@@ -102,6 +112,16 @@ class Draw:
             self._add_an_echo(scene)
         recall(self._game, scene.cast)
         return scene
+
+    def _is_the_place_for(self, card: Card) -> bool:
+        if not (place := self._place):
+            return not card.at
+        is_its_kind = (
+            not card.where
+            or ANYWHERE in card.where
+            or any(e in card.where for e in place.body.kinds)
+        )
+        return is_its_kind and (not card.at or place.name in card.at)
 
     def _add_an_echo(self, scene: OpenScene) -> None:
         story = self._game.story

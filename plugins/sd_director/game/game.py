@@ -7,6 +7,7 @@ from sd_core.api import (
     MAIN_GROUP,
     TABLE,
     Effect,
+    Player,
     Setting,
     Step,
     Survivor,
@@ -21,7 +22,8 @@ from sd_director.deck.listed import Compiled, Listed, ListedCard, Rules
 from sd_director.deck.shelf import Shelf
 from sd_director.game import gear
 from sd_director.game.state import LEDGER, PAST, STORY, OpenScene, Past
-from sd_director.terms.effects import Noise, Supplies
+from sd_director.terms.gains import Supplies
+from sd_director.terms.harms import Noise
 from sd_director.terms.here import Here
 
 _DAY = 86_400
@@ -107,6 +109,13 @@ class Game:
     def card(self, scene: OpenScene) -> ListedCard:
         return self.shelf.cards.get(scene.card) or PLAIN[scene.card.split(".")[1]]
 
+    def star(self, scene: OpenScene) -> Survivor:
+        """The survivor in its spotlight."""
+        return self.campaign.survivor(scene.spotlight)
+
+    def player_of(self, survivor: int) -> Player:
+        return self.campaign.owner(self.campaign.survivor(survivor))
+
     def here(self, *concerned: Survivor, cast: Mapping[str, str] | None = None) -> Here:
         return Here(self.step, concerned, game=self, cast=cast or {})
 
@@ -126,12 +135,19 @@ class Game:
     def carry(self, survivor: Survivor, kinds: list[str]) -> None:
         gear.carry(self.step, survivor, sorted(kinds))
 
+    def shift_edge(self, survivors: Sequence[Survivor], dice: int) -> None:
+        for each in survivors:
+            self.story.edge[each.id] = self.story.edge.get(each.id, 0) + dice
+
+    def state_of(self, person: str) -> str:
+        first = next(iter(self.deck.source.cast[person].states))
+        return self.story.people.get(f"{self.story.scenario}.{person}", first)
+
     def guests(self) -> Iterator[Words]:
         """The names of those of the cast who travel with the party."""
-        name = self.story.scenario
         for key, person in self.deck.source.cast.items():
-            if self.story.people.get(f"{name}.{key}", next(iter(person.states))) == person.joins:
-                yield phrase(f"deck.{name}.cast.{key}.name")
+            if self.state_of(key) == person.joins:
+                yield phrase(f"deck.{self.story.scenario}.cast.{key}.name")
 
     @contextmanager
     def rolling(self, dice: int = 0) -> Iterator[None]:

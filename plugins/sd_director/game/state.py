@@ -27,12 +27,20 @@ class OpenScene(Struct, kw_only=True, omit_defaults=True):
     """At dawn, the places between which the party picks."""
     shown: int = 0
     """A checksum of the terms that the table saw. Nothing is taken on any others."""
+    kept: bool = False
+    """Its text is in the book."""
+    searched: bool = False
+    """Shelter has been sought in it."""
 
     @property
     def asks(self) -> str:
         """`route`, `crossroads` or `questions`. It is empty for a scene with approaches."""
         table = self.card.split(".")[1]
         return table if table in ("route", "crossroads", "questions") else ""
+
+    @property
+    def is_for_all(self) -> bool:
+        return self.asks in ("route", "crossroads")
 
 
 class Answer(Struct, omit_defaults=True):
@@ -120,6 +128,8 @@ class Story(Struct, omit_defaults=True):
     """Who has had their turn in the finale."""
     covered: bool = False
     """Someone stayed behind in the finale."""
+    lent: bool = False
+    """The last in line has given a die to another's roll."""
     ending: str = ""
 
 

@@ -4,45 +4,50 @@
 `yes SURVIVOR` accepts an offer.
 """
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 from sd_core.api import TABLE, Choice, Reader, Refusal, Words, mention, phrase, who_acts
 from sd_director.asking import questions
 from sd_director.game.game import TOPIC, Game
 from sd_director.game.spotlight import helpers_of
 from sd_director.game.state import OpenScene
-from sd_director.scenes.options import Extra, Option, aims_for, with_extra
-from sd_director.scenes.outcomes import take
-from sd_director.scenes.showing import approach_text, options_of, terms_of
-from sd_director.telling import flow
+from sd_director.scenes.options import SHELTER, Extra, Option, aims_for, with_extra
+from sd_director.scenes.outcomes import keep, seek_shelter, take
+from sd_director.scenes.showing import approach_text, terms_of
+from sd_director.telling import flow, stage
 
 LONGEST_PLAN = 300
+
+T = TypeVar("T")
 
 
 def act(game: Game, scene: OpenScene, text: str) -> None:
     reader, step = Reader(text), game.step
-    asked, word = flow.ASKING.get(scene.asks), reader.peek().key
-    if not flow.is_as_shown(game, scene):
+    if (options := stage.as_shown(game, scene)) is None:
         # Something has changed outside any step: the decks, the bot, or who is forgotten.
         flow.lead(game, afresh=False)
-    elif scene.asks == "questions" and word == "say":
+    elif scene.asks == "questions" and reader.peek().key == "say":
         reader.take()
         is_covered = any("spoiler" in span.styles for span in step.as_typed(reader.prose()))
         questions.say(game, scene, reader.prose(), is_covered=is_covered)
-    elif asked:
-        ballots = asked.ballots(game, scene)
-        asked.take(game, scene, ballots[_index(game, scene, reader, len(ballots))])
-    elif word == "yes":
-        _accept(game, scene, reader)
+    elif asked := stage.ASKING.get(scene.asks):
+        asked.take(game, scene, _numbered(game, scene, reader, asked.ballots(game, scene)))
+    elif reader.take().key == "yes":
+        _accept(game, scene, options, number_in(reader))
     else:
         line, _, words = text.partition(":")
-        option, words = _option(game, scene, line), " ".join(words.split())[:LONGEST_PLAN]
-        actor = game.campaign.survivor(option.actor)
-        if not step.owns(actor):
-            raise Refusal("director.no.not_yours", player=game.campaign.owner(actor))
-        plan = (words or phrase("director.plan.wordless")) if word == "plan" else ""
-        if step.owns(game.campaign.survivor(scene.spotlight)):
+        option, plan = _read(game, scene, options, line, words)
+        if (owner := game.player_of(option.actor)) is not step.player:
+            raise Refusal("director.no.not_yours", player=owner)
+        if option.key == SHELTER:
+            seek_shelter(game, scene, option)
+            stage.put(game, scene)
+        elif step.owns(game.star(scene)):
             take(game, scene, option, plan)
         else:
-            _offer(game, scene, option, line, plan)
+            game.ledger.offers[option.actor] = line
+            _offer(game, scene, option, plan)
 
 
 def number_in(reader: Reader) -> int:
@@ -66,62 +71,58 @@ def extra_in(game: Game, reader: Reader, *, with_gear: bool = False) -> Extra:
     return tuple(dict.fromkeys(extra))
 
 
-def _option(game: Game, scene: OpenScene, line: str) -> Option:
-    reader, campaign = Reader(line), game.campaign
-    if is_plan := reader.peek().key == "plan":
+def _read(
+    game: Game, scene: OpenScene, options: Sequence[Option], line: str, words: str = ""
+) -> tuple[Option, Words]:
+    """The option that a line names, with what it adds, and for a plan its words."""
+    reader = Reader(line)
+    plan: Words = ""
+    if reader.peek().key == "plan":
         reader.take()
-        star, named = campaign.survivor(scene.spotlight), reader.peek(1).key
+        star, named = game.star(scene), reader.peek(1).key
         actor = next((e for e in (star, *helpers_of(game, star)) if str(e.id) == named), None)
         options = aims_for(game, game.card(scene), star, actor) if actor else []
-    else:
-        options = options_of(game, scene)
-    option = options[_index(game, scene, reader, len(options))]
-    reader.at += is_plan
-    if not (extra := extra_in(game, reader, with_gear=is_plan)):
-        return option
+        plan = " ".join(words.split())[:LONGEST_PLAN] or phrase("director.plan.wordless")
+    option = _numbered(game, scene, reader, options)
+    if plan:
+        reader.take()
+    if not (extra := extra_in(game, reader, with_gear=bool(plan))):
+        return option, plan
     if not option.is_risk:
         raise Refusal("director.no.nothing_to_add")
     if not (better := with_extra(game, option, extra)):
-        raise Refusal("director.no.cannot_add", has=campaign.supplies)
-    return better
+        raise Refusal("director.no.cannot_add", has=game.campaign.supplies)
+    return better, plan
 
 
-def _index(game: Game, scene: OpenScene, reader: Reader, count: int) -> int:
-    if not 1 <= (number := number_in(reader)) <= count:
-        raise Refusal("director.no.such_approach").offering(*flow.view(game, scene)[1])
-    return number - 1
+def _numbered(game: Game, scene: OpenScene, reader: Reader, among: Sequence[T]) -> T:
+    if not 1 <= (number := number_in(reader)) <= len(among):
+        raise Refusal("director.no.such_approach").offering(*stage.view(game, scene)[1])
+    return among[number - 1]
 
 
-def _offer(game: Game, scene: OpenScene, option: Option, line: str, plan: Words) -> None:
-    game.ledger.offers[option.actor] = line
-    name, owner = (
-        game.named(option.actor),
-        game.campaign.owner(game.campaign.survivor(scene.spotlight)),
-    )
-    offer = phrase(
-        "director.offer.made", name=name, approach=plan or approach_text(game, scene, option)
-    )
+def _offer(game: Game, scene: OpenScene, option: Option, plan: Words) -> None:
+    name, owner = game.named(option.actor), game.player_of(scene.spotlight)
+    approach = plan or approach_text(game, scene, option)
+    offer = phrase("director.offer.made", name=name, approach=approach)
     if plan:
         # The history keeps these words as their writer's, so that they can be struck.
+        keep(game, scene)
         game.tell(offer)
     else:
         game.step.answer(offer, to=TABLE)
-    label, terms = phrase("director.offer.accept", name=name), terms_of(game, option)
-    accept = Choice(
-        label, f"/take {scene.number} yes {option.actor}", owner, topic=TOPIC, terms=terms
+    label, line = (
+        phrase("director.offer.accept", name=name),
+        f"/take {scene.number} yes {option.actor}",
     )
+    accept = Choice(label, line, owner, topic=TOPIC, terms=terms_of(game, option))
     call = who_acts(phrase("director.offer.call", player=mention(owner)))
     game.step.answer(call, [accept], to=TABLE)
 
 
-def _accept(game: Game, scene: OpenScene, reader: Reader) -> None:
-    reader.take()
-    star = game.campaign.survivor(scene.spotlight)
-    if not game.step.owns(star):
-        raise Refusal("director.no.not_yours", player=game.campaign.owner(star))
-    if not (line := game.ledger.offers.get(number_in(reader))):
-        raise Refusal("director.no.such_approach").offering(*flow.view(game, scene)[1])
-    is_plan = Reader(line).peek().key == "plan"
-    take(
-        game, scene, _option(game, scene, line), phrase("director.plan.wordless") if is_plan else ""
-    )
+def _accept(game: Game, scene: OpenScene, options: Sequence[Option], companion: int) -> None:
+    if (owner := game.player_of(scene.spotlight)) is not game.step.player:
+        raise Refusal("director.no.not_yours", player=owner)
+    if not (line := game.ledger.offers.get(companion)):
+        raise Refusal("director.no.such_approach").offering(*stage.view(game, scene)[1])
+    take(game, scene, *_read(game, scene, options, line))

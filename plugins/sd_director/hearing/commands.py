@@ -25,8 +25,10 @@ from sd_director.deck.shelf import Shelf
 from sd_director.game.game import Game
 from sd_director.game.state import OpenScene
 from sd_director.hearing.acting import act, extra_in, number_in
+from sd_director.scenes.options import LEND
+from sd_director.scenes.outcomes import lend_a_die
 from sd_director.scenes.showing import show_better_odds
-from sd_director.telling import ending, flow
+from sd_director.telling import ending, flow, stage, start
 
 PARTIES = "director.parties"
 
@@ -67,7 +69,9 @@ def _scene(game: Game, text: str) -> None:
         return
     if reader.peek().key.isdecimal():
         scene = _numbered(game, reader)
-    if scene and scene.asks == "crossroads" and (reader or game.step.private):
+    if scene and reader.peek().key == LEND:
+        lend_a_die(game, scene)
+    elif scene and scene.asks == "crossroads" and (reader or game.step.private):
         game.step.answer(*crossroads.private_view(game, scene, game.step.player))
     elif scene and not scene.asks and Reader(text):
         show_better_odds(game, scene, extra_in(game, reader))
@@ -83,8 +87,7 @@ def _scenario(game: Game, text: str) -> None:
         raise Refusal("when.no_session")
     if is_directed and game.story.question != "scenario":
         raise Refusal("director.no.scenario_chosen")
-    for name in flow.scenarios(game):
-        title = game.step.wording(f"deck.{name}.scenario.title")
+    for name, title in start.titles(game).items():
         if not _is_called(text, name, title):
             continue
         if not is_directed:
@@ -92,9 +95,9 @@ def _scenario(game: Game, text: str) -> None:
             return
         if game.campaign.phase is Phase.PAUSED:
             step.perform("resume")
-        flow.start_scenario(game, name)
+        start.begin(game, name)
         return
-    words, choices = flow.which_scenario(game)
+    words, choices = start.which_story(game)
     if text:
         raise Refusal("director.no.such_scenario", typed=text[:40]).offering(*choices)
     raise Ask(words, choices)
@@ -139,10 +142,10 @@ def party_choices(game: Game) -> list[Choice]:
 
 
 def _show(game: Game) -> None:
-    if _has_lost_its_scene(game) or (game.scene and not flow.is_as_shown(game, game.scene)):
+    if _has_lost_its_scene(game) or (game.scene and stage.as_shown(game, game.scene) is None):
         flow.lead(game, afresh=True)
     elif scene := game.scene:
-        game.step.answer(*flow.view(game, scene))
+        game.step.answer(*stage.view(game, scene))
     elif game.story.question:
         game.step.answer(*flow.question_of(game))
     else:

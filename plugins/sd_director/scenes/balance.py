@@ -9,7 +9,7 @@ from sd_core.api import Effect, Survivor
 from sd_director.deck.form import Roll
 from sd_director.deck.listed import Effects
 from sd_director.game.game import Game
-from sd_director.terms import effects as fx
+from sd_director.terms import gains, harms
 from sd_director.terms.effects import amount, fit, merged
 
 DEADLY = ("bite", "life")
@@ -17,6 +17,7 @@ _OVERRUN = 7
 """When the zombies and the survivors add up to this, the party is overrun."""
 _MOST_WAVES = 3
 _NOISE_AT_STAKE = 2
+_ALONE_AT_THE_END = 2
 
 
 def heads(game: Game) -> int:
@@ -28,8 +29,13 @@ def waves(game: Game, zombies: int) -> int:
     return max(1, min((zombies + heads(game)) // 3, _MOST_WAVES))
 
 
+def handicap(game: Game) -> int:
+    """The dice that a lone survivor loses in the finale, having had all the gear and supplies."""
+    return _ALONE_AT_THE_END if heads(game) + len(game.story.tried) == 1 else 0
+
+
 def is_alone(game: Game, roll: Roll, *, in_attack: bool) -> bool:
-    return roll.alone or (in_attack and heads(game) >= fx.CROWD)
+    return roll.alone or (in_attack and heads(game) >= harms.CROWD)
 
 
 def is_overrun(game: Game) -> bool:
@@ -39,11 +45,13 @@ def is_overrun(game: Game) -> bool:
 
 def has_a_way_out(game: Game, cost: Effects) -> bool:
     """Whether an attack can be met with no roll: not in its last wave, nor when overrun."""
-    can_pay = amount(cost, fx.Pay) <= game.campaign.supplies
+    can_pay = amount(cost, harms.Pay) <= game.campaign.supplies
     return can_pay and game.story.waves != 1 and not is_overrun(game)
 
 
-def stake_of(game: Game, roll: Roll, actor: Survivor, cost: Effects, *, in_attack: bool) -> fx.Harm:
+def stake_of(
+    game: Game, roll: Roll, actor: Survivor, cost: Effects, *, in_attack: bool
+) -> harms.Harm:
     """A party's stakes are one step worse in the last wave, and one more if it is overrun."""
     stake: str = roll.stake or "fear"
     overrun = in_attack and is_overrun(game)
@@ -53,38 +61,42 @@ def stake_of(game: Game, roll: Roll, actor: Survivor, cost: Effects, *, in_attac
     elif stake == "life" and heads(game) == 1 and not overrun:
         # One bad roll should not end the whole game at once.
         stake = "bite"
-    return _losable(game, stake, actor, [*cost, fx.Pay(roll.spend)])
+    return _losable(game, stake, actor, [*cost, harms.Pay(roll.spend)])
 
 
 def payable(game: Game, cost: Effects) -> Effects:
     """Supplies that the party lacks are paid for in noise and Fear."""
-    if (short := amount(cost, fx.Pay) - game.campaign.supplies) > 0:
-        return merged([*cost, fx.Pay(-short), fx.Noise(1), *[fx.Fright()] * (short > 1)])
+    if (short := amount(cost, harms.Pay) - game.campaign.supplies) > 0:
+        return merged([*cost, harms.Pay(-short), harms.Noise(1), *[harms.Fright()] * (short > 1)])
     return cost
 
 
 def net(gain: Effects, cost: Effects) -> tuple[Effects, Effects]:
     """With no roll between them, a gain and a cost of one kind cancel out."""
-    ranks = min(amount(gain, fx.Lull), amount(cost, fx.Noise))
-    even = (fx.Calm, fx.Fright) if amount(gain, fx.Calm) and amount(cost, fx.Fright) else ()
+    ranks = min(amount(gain, gains.Lull), amount(cost, harms.Noise))
+    even = (
+        (gains.Calm, harms.Fright)
+        if amount(gain, gains.Calm) and amount(cost, harms.Fright)
+        else ()
+    )
     return (
-        merged(each for each in (*gain, fx.Lull(-ranks)) if not isinstance(each, even)),
-        merged(each for each in (*cost, fx.Noise(-ranks)) if not isinstance(each, even)),
+        merged(each for each in (*gain, gains.Lull(-ranks)) if not isinstance(each, even)),
+        merged(each for each in (*cost, harms.Noise(-ranks)) if not isinstance(each, even)),
     )
 
 
-def _losable(game: Game, stake: str, actor: Survivor, cost: Iterable[Effect]) -> fx.Harm:
+def _losable(game: Game, stake: str, actor: Survivor, cost: Iterable[Effect]) -> harms.Harm:
     """The card's stake, or the nearest that this survivor has to lose."""
     campaign, cost = game.campaign, list(cost)
     if stake == "cut_off" and not campaign.companions(actor):
         stake = "clock"
-    if stake == "gear" and (amount(cost, fx.LoseGear) or not game.carried(actor)):
+    if stake == "gear" and (amount(cost, harms.LoseGear) or not game.carried(actor)):
         stake = "supplies"
     if stake == "supplies" or (stake == "sanctuary" and not campaign.sanctuary):
-        left = campaign.supplies - amount(cost, fx.Pay)
-        return fx.Pay(min(left, max(2, left // 2))) if left > 0 else fx.Fright()
+        left = campaign.supplies - amount(cost, harms.Pay)
+        return harms.Pay(min(left, max(2, left // 2))) if left > 0 else harms.Fright()
     if stake == "clock":
-        return fx.Noise(_NOISE_AT_STAKE)
-    [harm] = fit(game.here(actor), [fx.HARMS[stake]()])
-    assert isinstance(harm, fx.Harm)
+        return harms.Noise(_NOISE_AT_STAKE)
+    [harm] = fit(game.here(actor), [harms.HARMS[stake]()])
+    assert isinstance(harm, harms.Harm)
     return harm

@@ -13,11 +13,12 @@ from sd_director.deck.listed import Effects, ListedCard, Rules
 from sd_director.game.game import Game
 from sd_director.game.gear import LOUD
 from sd_director.game.spotlight import helpers_of
+from sd_director.game.state import OpenScene
 from sd_director.scenes import balance
-from sd_director.terms import effects as fx
+from sd_director.terms import changes, gains, harms
 from sd_director.terms.effects import amount, fit, merged
 
-SHELTER, HUNT, STAY, HIDE, AWAY = "shelter", "hunt", "stay", "hide", "roll."
+SHELTER, HUNT, STAY, HIDE, LEND, AWAY = "shelter", "hunt", "stay", "hide", "lend", "roll."
 """The keys of the options that are not one of a card's `roll` and `choose`."""
 _MOST_OPTIONS = 4
 _MOST_SPENT_IN_FINALE = 3
@@ -51,19 +52,27 @@ class Option(Struct, frozen=True, kw_only=True):
     change: Effects = ()
     otherwise: Effects = ()
     """What changes if it fails."""
-    stake: fx.Harm | None = None
+    stake: harms.Harm | None = None
 
     @property
     def is_risk(self) -> bool:
         return self.key.startswith("roll.")
 
 
-def options_for(game: Game, card: ListedCard, star: Survivor) -> list[Option]:
+def options_of(game: Game, scene: OpenScene) -> list[Option]:
+    if scene.asks:
+        return []
+    return options_for(game, game.card(scene), game.star(scene), searched=scene.searched)
+
+
+def options_for(
+    game: Game, card: ListedCard, star: Survivor, *, searched: bool = False
+) -> list[Option]:
     if game.story.finale:
         return list(_finale(game, card, star))
     if not star.alive:
         return list(_zombie(game, card, star))[:_MOST_OPTIONS]
-    sure = [*_shelter(game, card, star), *_sure(game, card, star)]
+    sure = [*(() if searched else _shelter(game, card, star)), *_sure(game, card, star)]
     risks = (_rolled(game, card, key, actor, star) for key, actor in _rollers(game, card, star))
     rolls = list(with_chances(game, risks))[: max(_MOST_OPTIONS - len(sure), 1)]
     if card.kind == "attack" and len(rolls) > 1 and star.type != HELPLESS:
@@ -72,7 +81,11 @@ def options_for(game: Game, card: ListedCard, star: Survivor) -> list[Option]:
         sure = [e for e in sure if e.key in earned or balance.has_a_way_out(game, costs[e.key])]
     if len(rolls) + len(sure) < 2:
         # Someone Helpless and alone has no roll, and still needs a choice.
-        cost = fx.Noise(1) if any(amount(each.cost, fx.Fright) for each in sure) else fx.Fright()
+        cost = (
+            harms.Noise(1)
+            if any(amount(each.cost, harms.Fright) for each in sure)
+            else harms.Fright()
+        )
         sure.append(Option(key=HIDE, actor=star.id, cost=(cost,), change=card.rules.change))
     return [*rolls, *sure][:_MOST_OPTIONS]
 
@@ -85,6 +98,16 @@ def aims_for(game: Game, card: ListedCard, star: Survivor, actor: Survivor) -> l
     keys = dict.fromkeys(each.key.removeprefix("roll.") for each in shown)
     aims = [_rolled(game, card, key, actor, star, own_way=True) for key in (*keys, "")]
     return list(with_chances(game, aims))
+
+
+def die_to_lend(game: Game, scene: OpenScene) -> Option | None:
+    """Once in the finale, the player who waits longest may give a die to whoever rolls."""
+    if not game.story.finale or game.story.lent or scene.asks:
+        return None
+    star = game.star(scene)
+    if not (waiting := [each for each in helpers_of(game, star) if each.player != star.player]):
+        return None
+    return Option(key=LEND, actor=waiting[-1].id, gain=(gains.Dice(),), cost=(harms.Burden(),))
 
 
 def risk_of(game: Game, option: Option) -> Risk:
@@ -106,18 +129,18 @@ def with_chances(game: Game, options: Iterable[Option]) -> Iterator[Option]:
                 pool = game.step.pool(risk_of(game, option))
         except Refusal:
             continue
-        left = game.campaign.supplies - pool.total_cost - amount(option.cost, fx.Pay)
+        left = game.campaign.supplies - pool.total_cost - amount(option.cost, harms.Pay)
         if not pool.size or left < 0:
             continue
         foe, gear, stake = pool.contest.opponent, pool.best_gear, option.stake
-        if isinstance(stake, fx.Pay) and stake.count > left:
-            stake = fx.Pay(left) if left else fx.Fright()
+        if isinstance(stake, harms.Pay) and stake.count > left:
+            stake = harms.Pay(left) if left else harms.Fright()
         yield structs.replace(
             option,
             chance=percent(pool.chance(Outcome.SUCCESS, Outcome.FEAR)),
             spent=pool.total_cost,
             foe=foe.id if foe else 0,
-            loud=gear is not None and gear.word == LOUD,
+            loud=gear is not None and gear.word == LOUD and not game.story.finale,
             stake=stake,
         )
 
@@ -164,13 +187,13 @@ def _rolled(
     roll = card.body.roll.get(key) or Roll(do="", stake="bite" if in_attack else "clock")
     rules = card.parts.get(f"roll.{key}", Rules())
     gain, cost = fit(now, rules.gain), balance.payable(game, fit(now, rules.cost))
-    if roll.stake in balance.DEADLY and not in_attack and amount(gain, fx.Supplies):
-        gain = merged([*gain, fx.Supplies(1)])
+    if roll.stake in balance.DEADLY and not in_attack and amount(gain, gains.Supplies):
+        gain = merged([*gain, gains.Supplies(1)])
     gear = [kind for kind in game.carried(actor) if in_attack or kind == roll.gear]
     said = [
         *["alone"] * balance.is_alone(game, roll, in_attack=in_attack),
         *["off-type"] * (not own_way and key not in (actor.type, ANY)),
-        *([] if amount(cost, fx.LoseGear) else gear[:1]),
+        *([] if amount(cost, harms.LoseGear) else gear[:1]),
     ]
     return Option(
         key=f"roll.{key}",
@@ -190,13 +213,15 @@ def _changes(game: Game, card: ListedCard, rules: Rules, actor: Survivor) -> Eff
     """An approach's own, and those of the card's `otherwise` that it does not overrule."""
 
     def subject(effect: Effect) -> object:
-        if isinstance(effect, fx.Becomes):
+        if isinstance(effect, changes.Becomes):
             return effect.person
-        return type(effect) if isinstance(effect, fx.StrangerIs) else getattr(effect, "number", 0)
+        return (
+            type(effect) if isinstance(effect, changes.StrangerIs) else getattr(effect, "number", 0)
+        )
 
     own = {subject(each) for each in rules.change} - {0}
-    changes = (*rules.change, *(each for each in card.rules.change if subject(each) not in own))
-    return tuple(each for each in changes if each.fits(game.here(actor)))
+    usual = (each for each in card.rules.change if subject(each) not in own)
+    return fit(game.here(actor), [*rules.change, *usual])
 
 
 def _sure(game: Game, card: ListedCard, actor: Survivor) -> list[Option]:
@@ -207,9 +232,9 @@ def _sure(game: Game, card: ListedCard, actor: Survivor) -> list[Option]:
         if not _is_open(game, rules := card.parts[key], actor):
             continue
         gain, cost = fit(now, rules.gain), fit(now, rules.cost)
-        if amount(gain, fx.Gear) and not rules.condition.clauses:
-            cost = merged([*cost, fx.Pay(max(_PRICE_OF_GEAR - amount(cost, fx.Pay), 0))])
-            if amount(cost, fx.Pay) > game.campaign.supplies and len(keys) > 2:
+        if amount(gain, gains.Gear) and not rules.condition.clauses:
+            cost = merged([*cost, harms.Pay(max(_PRICE_OF_GEAR - amount(cost, harms.Pay), 0))])
+            if amount(cost, harms.Pay) > game.campaign.supplies and len(keys) > 2:
                 continue
         gain, cost = balance.net(gain, balance.payable(game, cost))
         change = _changes(game, card, rules, actor)
@@ -222,24 +247,16 @@ def _shelter(game: Game, card: ListedCard, star: Survivor) -> list[Option]:
     if not (isinstance(body, Scene) and body.place) or game.campaign.sanctuary or game.story.voting:
         return []
     chance = Search(game.step, game.campaign.present(star.group)).chance
-    change = _changes(game, card, Rules(), star)
-    option = Option(
-        key=SHELTER,
-        actor=star.id,
-        chance=percent(chance),
-        change=change,
-        otherwise=change,
-        stake=fx.Noise(1),
-    )
+    option = Option(key=SHELTER, actor=star.id, chance=percent(chance), stake=harms.Noise(1))
     return [option] if chance and card.kind != "attack" else []
 
 
 def _zombie(game: Game, card: ListedCard, zombie: Survivor) -> Iterator[Option]:
     def option(key: str) -> Option:
-        rules = card.parts[key]
-        return Option(
-            key=key, actor=zombie.id, gain=rules.gain, harm=rules.harm, change=rules.change
-        )
+        rules, now = card.parts[key], game.here(zombie)
+        gain, change = fit(now, rules.gain), fit(now, rules.change)
+        harm = balance.payable(game, rules.harm)
+        return Option(key=key, actor=zombie.id, gain=gain, harm=harm, change=change)
 
     rolls = (option(f"roll.{key}") for key in (zombie.type, ANY) if key in card.body.roll)
     yield from with_chances(game, rolls)
@@ -262,6 +279,7 @@ def _finale(game: Game, card: ListedCard, star: Survivor) -> Iterator[Option]:
     said = tuple((word, 0) for word in ("alone", *game.carried(actor)[:1]))
     own = card.parts.get(f"roll.{actor.type}")
     spend = min(game.campaign.supplies, _MOST_SPENT_IN_FINALE)
+    edge = game.story.edge.get(star.id, 0) - balance.handicap(game)
     ways = [(actor.type if own and _is_open(game, own, actor) else ANY, 0), (ANY, spend)]
     risks = (
         Option(
@@ -269,10 +287,10 @@ def _finale(game: Game, card: ListedCard, star: Survivor) -> Iterator[Option]:
             actor=actor.id,
             said=(*said, *[("supplies", spent)] * bool(spent)),
             # However heavy their burdens, everyone keeps a die.
-            dice=max(card.body.roll[key].dice + game.story.edge.get(star.id, 0), -3),
+            dice=max(card.body.roll[key].dice + edge, -3),
             ward=ward,
             change=card.parts[f"roll.{key}"].change,
-            stake=fx.Death(),
+            stake=harms.Death(),
         )
         for key, spent in dict.fromkeys(ways)
     )

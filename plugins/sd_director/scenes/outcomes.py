@@ -6,6 +6,7 @@ from sd_core.api import (
     Event,
     Outcome,
     Phase,
+    Refusal,
     Report,
     RiskTaken,
     ShelterSought,
@@ -21,9 +22,10 @@ from sd_director.game.game import SCENES_A_DAY, TOPIC, Game
 from sd_director.game.memory import STRANGERS, note_who_knows, values_of
 from sd_director.game.spotlight import had_a_turn
 from sd_director.game.state import Deed, OpenScene
-from sd_director.scenes.options import HUNT, SHELTER, STAY, Option, risk_of
+from sd_director.scenes.options import HUNT, SHELTER, STAY, Option, die_to_lend, risk_of
 from sd_director.scenes.showing import approach_text, scene_text
-from sd_director.terms import effects as fx
+from sd_director.terms import harms
+from sd_director.terms.effects import amount, merged
 
 _FAILED = (Outcome.FAILURE, Outcome.NO_DICE)
 _SCENES_TO_LEARN = 3
@@ -38,8 +40,77 @@ class ScenePlayed(Event, frozen=True):
 
 def take(game: Game, scene: OpenScene, option: Option, plan: Words = "") -> None:
     """Acts on an option. The outcome of a `plan` uses none of the card's lines."""
-    step, actor = game.step, game.campaign.survivor(option.actor)
     close(game, scene)
+    outcome, actor = _attempt(game, scene, option, plan), game.campaign.survivor(option.actor)
+    if option.is_risk and actor.status is not Status.ZOMBIE:
+        game.story.dice = 0
+    had_a_turn(game, actor)
+    taken = _Taken(game, scene, option, outcome or Outcome.SUCCESS, bool(plan))
+    if game.story.finale:
+        taken.settle_finale()
+    else:
+        taken.settle()
+
+
+def seek_shelter(game: Game, scene: OpenScene, option: Option) -> None:
+    """The scene stays open, since its own choice is still to be made."""
+    _go_on_with(game, scene)
+    scene.searched = True
+    if not (outcome := _attempt(game, scene, option)):
+        game.story.voting = True
+    elif outcome in _FAILED and option.stake:
+        game.bring(game.here(game.star(scene)), [option.stake], "paid")
+
+
+def lend_a_die(game: Game, scene: OpenScene) -> None:
+    if not (option := die_to_lend(game, scene)):
+        raise Refusal("director.no.such_approach")
+    if not game.step.owns(lender := game.campaign.survivor(option.actor)):
+        raise Refusal("director.no.not_yours", player=game.campaign.owner(lender))
+    _go_on_with(game, scene)
+    game.story.lent = True
+    game.tell(
+        joined(["▸", phrase("director.label.lend", name=lender, other=game.star(scene))], " ")
+    )
+    game.bring(game.here(lender), [*option.gain, *option.cost], "")
+
+
+def close(game: Game, scene: OpenScene) -> None:
+    _go_on_with(game, scene)
+    game.story.scene, game.ledger.ballots, game.ledger.offers = None, {}, {}
+    game.step.withdraw(TOPIC)
+
+
+def keep(game: Game, scene: OpenScene) -> None:
+    """A scene goes into the book when something first happens in it.
+
+    Until then the last success may still be told, which belongs before it.
+    """
+    if not (scene.kept or scene.ways):
+        scene.kept, report = True, Report(story(scene_text(game, scene)))
+        game.step.keep(ScenePlayed(scene.card), report, to=TABLE, lasting=False)
+
+
+def throw_away(game: Game, scene: OpenScene) -> None:
+    """Of the slots only the ledger changes, so that `/undo` never brings the card back."""
+    game.ledger.halted = scene.number
+    if game.card(scene).deck != "plain":
+        game.ledger.thrown.append(scene.card)
+    if scene.kept:
+        game.step.rewrite(next(game.step.history(ScenePlayed)), ScenePlayed(scene.card), Report(""))
+    game.step.withdraw(TOPIC)
+
+
+def _go_on_with(game: Game, scene: OpenScene) -> None:
+    if game.campaign.phase is Phase.PAUSED:
+        game.step.perform("resume")
+    keep(game, scene)
+    game.story.silences, game.story.teller = 0, 0
+
+
+def _attempt(game: Game, scene: OpenScene, option: Option, plan: Words = "") -> Outcome | None:
+    """Tells what is done, and runs the command that it stands for. None if nothing was rolled."""
+    step, actor = game.step, game.campaign.survivor(option.actor)
     game.campaign.owner(actor).active = step.acting = actor.id
     approach = plan or approach_text(game, scene, option)
     says_who = isinstance(plan, str) and plan.casefold().startswith(actor.name.casefold())
@@ -53,28 +124,8 @@ def take(game: Game, scene: OpenScene, option: Option, plan: Words = "") -> None
             step.run("shelter", step.wording(game.card(scene).key("place")))
         elif option.key == HUNT:
             step.run("bite", on=[game.campaign.survivor(option.foe)])
-    rolls = [each for each in step.events[before:] if isinstance(each, RiskTaken | ShelterSought)]
-    game.story.voting |= option.key == SHELTER and not rolls
-    if option.is_risk and actor.status is not Status.ZOMBIE:
-        game.story.dice = 0
-    had_a_turn(game, actor)
-    taken = _Taken(game, scene, option, rolls[0].outcome if rolls else Outcome.SUCCESS, bool(plan))
-    if game.story.finale:
-        taken.settle_finale()
-    else:
-        taken.settle()
-
-
-def close(game: Game, scene: OpenScene, *, keep: bool = True) -> None:
-    """A scene goes into the book only now, so that one which is thrown away never does."""
-    if game.campaign.phase is Phase.PAUSED:
-        game.step.perform("resume")
-    if keep:
-        report = Report(story(scene_text(game, scene)))
-        game.step.keep(ScenePlayed(scene.card), report, to=TABLE, lasting=False)
-    game.story.scene, game.story.silences, game.story.teller = None, 0, 0
-    game.ledger.ballots, game.ledger.offers = {}, {}
-    game.step.withdraw(TOPIC)
+    rolls = (each for each in step.events[before:] if isinstance(each, RiskTaken | ShelterSought))
+    return next((each.outcome for each in rolls), None)
 
 
 def note_deed(game: Game, scene: OpenScene, key: str, doer: Survivor, *, mattered: bool) -> None:
@@ -128,7 +179,7 @@ class _Taken:
 
     def settle_finale(self) -> None:
         game, option = self.game, self.option
-        star = game.campaign.survivor(self.scene.spotlight)
+        star = game.star(self.scene)
         game.story.tried.append(star.id)
         if not star.alive:
             return
@@ -161,16 +212,16 @@ class _Taken:
 
     def _fail(self) -> None:
         game, option = self.game, self.option
-        if option.is_risk and not self._narrate("lost", self.actor) and option.stake:
-            word = fx.Bite.word if isinstance(option.stake, fx.Bite) else option.stake.word
+        if not self._narrate("lost", self.actor) and option.stake:
+            word = harms.Bite.word if isinstance(option.stake, harms.Bite) else option.stake.word
             game.narrate(phrase(f"director.failed.{word}", name=self.actor))
         game.bring(self.now, option.otherwise, "changed")
         self._pay(*[option.stake] if option.stake else ())
 
-    def _pay(self, *stake: fx.Harm) -> None:
-        costs = fx.merged([*self.option.cost, fx.Noise(self.option.loud), *stake])
-        if fx.amount(costs, fx.Death):
-            costs = tuple(each for each in costs if not isinstance(each, fx.Fright))
+    def _pay(self, *stake: harms.Harm) -> None:
+        costs = merged([*self.option.cost, harms.Noise(self.option.loud), *stake])
+        if amount(costs, harms.Death):
+            costs = tuple(each for each in costs if not isinstance(each, harms.Fright))
         self.game.bring(self.now, costs, "paid")
 
     def _leave_someone_behind(self) -> None:
@@ -182,10 +233,10 @@ class _Taken:
             if not self._narrate("fled", actor, cast):
                 key = f"director.fled.{_WAYS_TO_FLEE[game.story.played % len(_WAYS_TO_FLEE)]}"
                 game.narrate(phrase(key, name=actor, other=other))
-            game.bring(game.here(other), [fx.Fright()], "paid")
+            game.bring(game.here(other), [harms.Fright()], "paid")
         else:
             game.narrate(phrase("director.fled.alone", name=actor))
-            game.bring(self.now, [fx.Fright()], "paid")
+            game.bring(self.now, [harms.Fright()], "paid")
 
     def _part_with_strangers(self) -> None:
         """A friend may come back again. Any other return is the last, unless the card says not."""

@@ -1,6 +1,6 @@
 """A scene in words, and its options as choices."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from sd_core.api import (
     DIARY_WORDS,
@@ -15,6 +15,7 @@ from sd_core.api import (
     listed,
     mention,
     phrase,
+    small_print,
     story,
     who_acts,
 )
@@ -25,36 +26,36 @@ from sd_director.scenes.options import (
     AWAY,
     HIDE,
     HUNT,
+    LEND,
     SHELTER,
     STAY,
     Extra,
     Option,
-    options_for,
+    die_to_lend,
+    options_of,
     with_extra,
 )
-from sd_director.terms import effects as fx
+from sd_director.terms import harms
+from sd_director.terms.effects import merged
 
 _MOST_ADDED = 4
 _LATEST_TRUTHS = 3
 
 
-def options_of(game: Game, scene: OpenScene) -> list[Option]:
-    return options_for(game, game.card(scene), game.campaign.survivor(scene.spotlight))
-
-
 def scene_text(game: Game, scene: OpenScene) -> Words:
     card, shelf = game.card(scene), game.shelf
-    values = values_of(game, scene.cast, game.campaign.survivor(scene.spotlight))
+    values = values_of(game, scene.cast, game.star(scene))
     field = "turn" if card.path == "finale" else "text"
     also = (shelf.lines[each].words("text", values) for each in scene.also if each in shelf.lines)
     echo = shelf.cards[scene.echo].words("echo", values) if scene.echo in shelf.cards else ""
     return lines(joined([card.words(field, values), *also], " "), echo)
 
 
-def view(game: Game, scene: OpenScene, text: Words = "") -> tuple[Words, list[Choice]]:
+def view(
+    game: Game, scene: OpenScene, options: Sequence[Option], text: Words
+) -> tuple[Words, list[Choice]]:
     """The scene and its choices. Other `text` may stand in place of its own."""
-    campaign, options = game.campaign, options_of(game, scene)
-    star = campaign.survivor(scene.spotlight)
+    campaign, star = game.campaign, game.star(scene)
     # The Helpless need someone else to roll, so that player is called too.
     called = (star, *(campaign.survivor(option.actor) for option in options[:1]))
     players = {each.player: mention(campaign.owner(each)) for each in called}
@@ -67,6 +68,11 @@ def view(game: Game, scene: OpenScene, text: Words = "") -> tuple[Words, list[Ch
         more = "supplies 1" if campaign.supplies else f"truth {campaign.truths[-1].number}"
         label = phrase("director.add.supply" if campaign.supplies else "director.add.a_truth")
         choices.append(Choice(label, f"/scene {scene.number} {more}", use=Use.EACH, topic=TOPIC))
+    if lend := die_to_lend(game, scene):
+        line, lender = f"/scene {scene.number} {LEND}", game.player_of(lend.actor)
+        label = phrase("director.label.lend", name=game.named(lend.actor), other=star)
+        terms = described([*lend.gain, *lend.cost])
+        choices.append(Choice(label, line, lender, Use.EACH, topic=TOPIC, terms=terms))
     label, asks = phrase("director.scene.own"), phrase("director.scene.own_question", name=star)
     plan = Choice(label, "/risk", campaign.owner(star), Use.EACH, asks, topic=TOPIC, routine=True)
     return words, [*choices, plan]
@@ -89,35 +95,44 @@ def show_better_odds(game: Game, scene: OpenScene, extra: Extra) -> None:
     game.step.answer(phrase("director.add.heading", added=words), [*choices, *toggles])
 
 
+def diary_invitation(game: Game, prompt: Words) -> tuple[Words, Choice]:
+    asks = lines(prompt, phrase("director.scene.why_write"), page_length(game))
+    write = Choice(phrase("director.scene.write"), "/diary", use=Use.EACH, asks=asks)
+    return small_print(phrase("director.scene.diary", prompt=prompt)), write
+
+
+def label_key(game: Game, scene: OpenScene, option: Option) -> str:
+    is_ours = option.key in (SHELTER, HIDE, HUNT)
+    return f"director.label.{option.key}" if is_ours else game.card(scene).key(f"{option.key}.do")
+
+
 def approach_text(game: Game, scene: OpenScene, option: Option) -> Words:
-    if option.key in (SHELTER, HIDE):
-        return phrase(f"director.label.{option.key}")
-    if option.key == HUNT:
-        return phrase("director.label.hunt", name=game.named(option.foe))
-    actor = game.campaign.survivor(option.actor)
-    return game.card(scene).words(f"{option.key}.do", values_of(game, scene.cast, actor))
+    whom = game.campaign.survivor(option.foe if option.key == HUNT else option.actor)
+    return phrase(label_key(game, scene, option), **values_of(game, scene.cast, whom))
 
 
-def terms_of(game: Game, option: Option, *, with_aims: bool = True) -> Words:
+def terms_of(game: Game, option: Option, *, aims: bool = True) -> Words:
     """`60% · +2 supplies, clock +1 · or a bite`"""
-    costs = fx.merged([fx.Pay(option.spent), *option.cost, fx.Noise(option.loud)])
     duel = option.foe and option.is_risk
+    certain = described(each for each in option.otherwise if each in option.change)
     terms = [
-        aims_of(game, option) if with_aims else "",
+        aims_of(game, option) if aims else "",
         phrase("director.aim.duel", name=game.named(option.foe)) if duel else "",
-        described(costs),
+        described(merged([harms.Pay(option.spent), *option.cost, harms.Noise(option.loud)])),
+        phrase("director.label.either_way", terms=certain) if certain else "",
     ]
     victim = option.ward if game.story.finale and option.ward else option.actor
     stake = option.stake.at_stake(game.named(victim)) if option.stake else ""
-    failure = joined([stake, described(option.otherwise)], ", ") if stake else ""
-    return joined([option.chance, joined(terms, ", "), failure])
+    failure = described(each for each in option.otherwise if each not in option.change)
+    return joined([option.chance, joined(terms, ", "), stake and joined([stake, failure], ", ")])
 
 
 def aims_of(game: Game, option: Option) -> Words:
-    """All that comes of its success."""
+    """All that comes only of its success."""
     aim = {SHELTER: SHELTER, HUNT: HUNT, STAY: STAY, AWAY: "away"}.get(option.key)
     aim = aim or ("rescue" if game.story.finale else "")
-    effects = described([*option.change, *option.gain, *option.harm])
+    own = (each for each in option.change if each not in option.otherwise)
+    effects = described([*own, *option.gain, *option.harm])
     return joined([phrase(f"director.aim.{aim}") if aim else "", effects], ", ")
 
 
@@ -135,11 +150,11 @@ def typed(extra: Extra) -> str:
 
 
 def _choice(game: Game, scene: OpenScene, number: int, option: Option, extra: Extra = ()) -> Choice:
-    campaign, approach = game.campaign, approach_text(game, scene, option)
+    approach = approach_text(game, scene, option)
     if option.is_risk:
         approach = phrase("director.label.who", name=game.named(option.actor), approach=approach)
-    owner = campaign.owner(campaign.survivor(option.actor))
-    is_an_offer = owner is not campaign.owner(campaign.survivor(scene.spotlight))
+    owner = game.player_of(option.actor)
+    is_an_offer = owner is not game.player_of(scene.spotlight)
     return Choice(
         approach,
         f"/take {scene.number} {number} {typed(extra)}".strip(),

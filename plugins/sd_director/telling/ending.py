@@ -5,15 +5,13 @@ from collections.abc import Iterable, Iterator
 from sd_core.api import MAIN_GROUP, Status, Survivor, Words, joined, lines, listed, phrase
 from sd_director.asking.route import arrive
 from sd_director.deck.form import Line
-from sd_director.deck.listed import Listed, ListedCard
+from sd_director.deck.listed import NOBODY, Listed, ListedCard
 from sd_director.game.barring import barred_tags
 from sd_director.game.drawing import Draw, is_personal, least_seen, note_seen
 from sd_director.game.game import PLAIN, TOPIC, Game
 from sd_director.game.memory import recall, values_of
 from sd_director.telling import hopes
 
-NOBODY = "nobody"
-"""The ending of a game with no rescue."""
 _TRACES = {"dead": "grave", "turned": "walker", "zombie": "walker", "rescued": "veteran"}
 
 
@@ -60,14 +58,6 @@ def end(game: Game) -> None:
             traces[_TRACES[fate]] = survivor.name
     game.step.perform("finish")
     game.step.perform("story")
-
-
-def endings_found(game: Game, story: str) -> Words:
-    """For the choice of story, once there is one."""
-    endings = [each for each in game.shelf.decks[story].endings if each.name != NOBODY]
-    if not (found := [each.words("title") for each in endings if each.id in game.past.endings]):
-        return ""
-    return phrase("director.end.found", count=len(found), all=len(endings), titles=listed(found))
 
 
 def _tell_the_ending(game: Game) -> None:

@@ -7,13 +7,14 @@ from sd_director.game.game import PLAIN, SCENES_A_DAY, Game
 from sd_director.game.spotlight import in_line
 from sd_director.scenes.balance import waves
 from sd_director.scenes.outcomes import turn
-from sd_director.terms import effects as fx
+from sd_director.terms import gains, harms
+from sd_director.terms.effects import fit
 
 _PEAK = 7
 """The peak comes when the scenes since the last one and the clock add up to this."""
 _INCUBATION = 3
 """Scenes between a bite and the earliest turning, in which a cure may be found."""
-_A_NIGHT_INSIDE = (fx.Calm(), fx.Lull(2))
+_A_NIGHT_INSIDE = (gains.Calm(), gains.Lull(2))
 
 
 def is_dusk(game: Game) -> bool:
@@ -35,7 +36,7 @@ def pass_time(game: Game) -> None:
         present, had = campaign.present(), campaign.supplies
         if campaign.sanctuary and game.place:
             game.narrate(phrase("director.pace.slept", place=campaign.sanctuary.name))
-            game.bring(now := game.here(*present), fx.fit(now, _A_NIGHT_INSIDE), "gained")
+            game.bring(now := game.here(*present), fit(now, _A_NIGHT_INSIDE), "gained")
             game.step.perform("abandon")
         story.today = 0
         game.step.perform("tick")
@@ -44,7 +45,7 @@ def pass_time(game: Game) -> None:
             game.tell(small_print(phrase("director.pace.meal")), aside=True)
         elif present:
             game.tell(phrase("director.pace.hunger"))
-            game.bring(game.here(*present), [fx.Fright()], "paid")
+            game.bring(game.here(*present), [harms.Fright()], "paid")
         if days > 0:
             game.tell(small_print(phrase("director.scene.countdown", days=days)), aside=True)
     # The last rank stays, or a careful party would never meet an attack.

@@ -39,6 +39,10 @@ class Effect(Struct, frozen=True):
         """Whether it would do anything now, as far as the table may know."""
         return True
 
+    def fitted(self, situation: Situation) -> Iterable["Effect"]:
+        """What stands in its place now, so that a label promises no more than would happen."""
+        return [self] if self.fits(situation) else []
+
     def apply(self, situation: Situation) -> Iterable[Applied]:
         raise NotImplementedError
 
@@ -62,7 +66,7 @@ class Change(Effect, frozen=True):
     sets: bool = False
 
     def describe(self) -> Words:
-        amount = "".join(f"{t.count:+}" + (f"d{t.sides}" if t.sides else "") for t in self.terms)
+        amount = "".join(_signed(t.count) + (f"d{t.sides}" if t.sides else "") for t in self.terms)
         if self.sets:
             return phrase("then.set", number=self.number.label, amount=amount.lstrip("+"))
         return phrase("then.shift", number=self.number.label, amount=amount)
@@ -78,6 +82,14 @@ class Change(Effect, frozen=True):
             return any(not least == value == most for value in values)
         return any(most > 0 < number.most - v or least < 0 < v - number.least for v in values)
 
+    def fitted(self, situation: Situation) -> Iterable[Effect]:
+        number, (term, *more) = self.number, self.terms
+        if self.sets or more or term.sides or number.each or not self.fits(situation):
+            return super().fitted(situation)
+        value = number.value(situation.step.campaign)
+        shift = max(number.least - value, min(term.count, number.most - value))
+        return [Change(number, (Term(shift, 0),))]
+
     def apply(self, situation: Situation) -> Iterator[Applied]:
         step, number = situation.step, self.number
         for holder in _holders(number, situation):
@@ -92,7 +104,7 @@ class Price(Effect, frozen=True):
     amount: int
 
     def describe(self) -> Words:
-        return phrase("then.shift", number=self.number.label, amount=f"{-self.amount:+}")
+        return phrase("then.shift", number=self.number.label, amount=_signed(-self.amount))
 
     def fits(self, situation: Situation) -> bool:
         return not self._refusal(situation)
@@ -167,7 +179,7 @@ def change(step: Step, number: Number, holder: Survivor | None, value: int) -> A
     number.put(step.campaign, holder, value)
     if (new := number.value(step.campaign, holder)) == old:
         return Applied()
-    values = {"name": holder or "", "shift": f"{new - old:+}"}
+    values = {"name": holder or "", "shift": _signed(new - old)}
     if isinstance(number, Counter):
         key = "then.own_counter" if holder else "then.counter"
         event = CounterChanged(number.name, holder.id if holder else None)
@@ -175,6 +187,10 @@ def change(step: Step, number: Number, holder: Survivor | None, value: int) -> A
         return Applied(words, partial(step.emit, event, None, to=TABLE))
     walls = partial(try_the_walls, step) if number.name in ("clock", "security") else None
     return Applied(phrase(f"house.{number.name}", **values, **{number.name: new}), walls)
+
+
+def _signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
 
 
 def _holders(number: Number, situation: Situation) -> Sequence[Survivor | None]:

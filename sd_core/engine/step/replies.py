@@ -9,6 +9,7 @@ from sd_core.api import (
     Audience,
     Choice,
     DiaryWritten,
+    Died,
     Imperilled,
     Narrated,
     RiskTaken,
@@ -257,9 +258,11 @@ def _reply(parts: Sequence[_Part], footer: Words, *, elsewhere: bool = False) ->
                 prompts.append(report.next)
     if not any(results):
         return None
+    # What the dead may do must not push the living's choices off their usual numbers.
+    in_order = sorted(parts, key=lambda part: isinstance(part[0].event, Died))
     return Reply(
         lines(*results, *map(who_acts, prompts), footer),
-        _arranged([offer for _, offers in parts for offer in offers]),
+        _arranged([offer for _, offers in in_order for offer in offers]),
         secret=any(each.event and not _is_public(each) for each, _ in parts),
         pictures=[each.report.picture for each, _ in parts if each.report and each.report.picture],
         repeats=any(_repeats(each, elsewhere=elsewhere) for each, _ in parts),

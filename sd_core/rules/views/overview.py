@@ -118,8 +118,9 @@ def _gauge(clock: int, security: int) -> str:
 
 
 def _warning(step: Step) -> Words:
+    """A rule in the ZM's place may lead the party out before it ticks."""
     campaign = step.campaign
-    if not campaign.sanctuary or campaign.phase is Phase.OVER:
+    if not (campaign.sanctuary and campaign.has_zm) or campaign.phase is Phase.OVER:
         return ""
     holds = campaign.clock + 1 <= campaign.sanctuary.security - step.setting(EROSION)
     return "" if holds else phrase("clock.warning")

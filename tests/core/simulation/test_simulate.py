@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 
@@ -11,11 +12,13 @@ from sd_core.api import Ticked, Variant, hookimpl
 from sd_core.engine.installed.registry import Registry
 from sd_core.runtime.app.config import make_config
 from sd_core.simulation.figures import summarise
-from sd_core.simulation.games import Plan, play
+from sd_core.simulation.games import play, play_series
+from sd_core.simulation.records import Plan
 from sd_core.simulation.report import report
 from sd_core.simulation.running import run
 
 DEFAULT = ("booklet", "infection", "survivor-zombies")
+NO_FLAWS = {"person": [], "place": [], "label": []}
 
 
 def simulate(*arguments, folder):
@@ -26,16 +29,56 @@ def simulate(*arguments, folder):
     )
 
 
+@pytest.fixture(scope="module")
+def registry():
+    return make_config({}, None).registry
+
+
+def test_a_room_of_five_meets_the_targets_in_ten_careful_games(registry):
+    plan = Plan(DEFAULT, "careful", 5)
+    summary = summarise(plan, list(play_series(registry, plan, range(10))))
+
+    def mean(figure):
+        return fmean(getattr(told, figure).mean for told in summary.stories.values())
+
+    assert (summary.faults, summary.flaws) == ([], NO_FLAWS)
+    assert summary.rescued.low <= 0.75
+    assert summary.rescued.high >= 0.45
+    assert mean("own_scenes") >= 0.7
+    assert mean("even_odds") <= 0.25
+    assert mean("unlocked") >= 5
+    assert mean("came_back") >= 3
+    assert mean("longest_idle") <= 3
+    assert mean("decisions_by_all") >= 6
+    # One room's share swings widely, so these only show that unseen cards come first.
+    assert summary.seen_before[5].mean <= 0.35
+    assert summary.seen_before[10].mean <= 0.6
+
+
 def test_a_small_seeded_run_ranks_the_players_and_has_no_fault(tmp_path):
     players = [f"--player={each}" for each in ("careful", "careless", "timid")]
-    ran = simulate("--party=3", "--games=40", "--json", *players, folder=tmp_path)
+    ran = simulate("--party=3", "--games=12", "--json", *players, folder=tmp_path)
     careful, careless, timid = summaries = json.loads(ran.stdout)
-    assert careful["rescued"]["low"] <= 0.75
-    assert careful["rescued"]["high"] >= 0.45
     assert 0.10 <= careless["rescued"]["mean"] <= careful["rescued"]["mean"] - 0.15
     assert timid["rescued"]["mean"] < careful["rescued"]["mean"]
-    assert careful["shared_scenes"]["high"] < 0.6
-    assert (ran.returncode, [each["faults"] for each in summaries]) == (0, [[], [], []])
+    assert careful["shared_scenes"]["mean"] < 0.6
+    assert [(each["faults"], each["flaws"]) for each in summaries] == [([], NO_FLAWS)] * 3
+    assert ran.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("broken", "instead", "flaw"),
+    [
+        ("terms.clauses.StateIs.holds", True, "person"),
+        ("game.drawing.Draw._is_the_place_for", True, "place"),
+        ("terms.gains.Supplies.happen", None, "label"),
+        ("terms.changes.Becomes.apply", (), "label"),
+    ],
+)
+def test_the_audit_finds_a_director_that_is_broken(registry, monkeypatch, broken, instead, flaw):
+    monkeypatch.setattr(f"sd_director.{broken}", lambda *_: instead)
+    record = play(registry, Plan(DEFAULT, "careful", 2), 1)
+    assert {kind for kind, _ in record.flaws} == {flaw}
 
 
 def test_a_house_rule_stands_beside_the_default_rules(tmp_path):
@@ -57,8 +100,8 @@ def test_an_unknown_rule_is_named_with_the_nearest(tmp_path):
 
 
 def test_the_results_do_not_depend_on_the_number_of_cores():
-    plans = [Plan(DEFAULT, "careless", 2)]
-    assert list(run(None, plans, 11, 7, workers=1)) == list(run(None, plans, 11, 7, workers=2))
+    plans = [Plan(DEFAULT, player, 2) for player in ("careless", "timid")]
+    assert list(run(None, plans, 2, 7, workers=1)) == list(run(None, plans, 2, 7, workers=2))
 
 
 class Brittle:

@@ -36,6 +36,17 @@ roll.strong = { do = "Force it up", gain = { supplies = 1 }, stake = "cut_off" }
 OWN_COMMANDS = ("/take ", "/scenario ", "/party ", "/scene end")
 
 
+QUIET = """
+[scenes.porch]
+when = "quiet"
+urgent = true
+place = "the porch"
+text = "A dry porch."
+choose.rest = { do = "Rest", gain = { dice = 1 } }
+choose.look = { do = "Look in the boots", gain = { supplies = 1 } }
+"""
+
+
 def staking(stake):
     return f'roll.any = {{ do = "Climb over", gain = {{ supplies = 1 }}, stake = "{stake}" }}'
 
@@ -97,6 +108,9 @@ class Sitting:
 
     def take(self, words, dice=()):
         return self.press(next(each for each in self.offered if words in each.label), dice)
+
+    def book(self, kind="md"):
+        return self.say(self.player, f"/story {kind}").sent[-1].parcel.file.content.decode()
 
     def play_until(self, done, dice=HIT):
         """Takes the first choice each time."""

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from sd_director.deck.form import TYPES
-from sd_director.deck.reading import check_translation, read_deck
+from sd_director.deck.reading import read_deck
 from sd_director.deck.shelf import SHIPPED, Shelf, translations_of
 from tests.plugins.director.sitting import HIT, ROLLS, SCENARIO, Sitting
 
@@ -23,8 +23,7 @@ choose.on = { do = "Walk on" }
 """
 
 
-def test_the_shipped_decks_have_no_mistake_and_their_full_size():
-    assert list(SHELF.inspect()) == []
+def test_the_shipped_decks_have_their_full_size():
     decks = [deck.source for deck in SHELF.decks.values()]
     common = [deck for deck in decks if not deck.scenario]
     for table, least in {"scenes": 60, "complications": 30, "strangers": 20, "prompts": 24}.items():
@@ -38,9 +37,10 @@ def test_every_type_has_as_many_chances_to_shine():
 
 
 @pytest.mark.parametrize("name", SHELF.decks)
-def test_a_shipped_decks_translations_are_whole(name):
-    for path in translations_of(SHIPPED / f"{name}.toml"):
-        assert check_translation(SHELF.decks[name], path) == []
+def test_a_shipped_deck_has_no_mistake_and_is_whole_in_five_languages(name):
+    path = SHIPPED / f"{name}.toml"
+    assert {each.parent.name for each in translations_of(path)} >= {"de", "es", "pt-BR", "ru"}
+    assert SHELF.mistakes_in(path) == []
 
 
 def test_the_manuals_decks_are_right(tmp_path):

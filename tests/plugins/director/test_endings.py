@@ -20,7 +20,8 @@ def statuses(game):
 def test_a_day_passes_every_three_scenes_and_the_finale_comes_on_day_seven(sit):
     game, days = sit(), []
     while not game.scene.startswith("test.finale"):
-        days.append(game.table.campaign.day)
+        if "shelter" not in game.labels[0]:
+            days.append(game.table.campaign.day)
         game.press(game.offered[0], HIT)
     assert days == [day for day in range(1, 7) for _ in range(3)]
     assert game.table.campaign.day == 7
@@ -45,6 +46,19 @@ def test_one_who_stays_behind_dies_and_gives_the_others_two_dice(sit):
     assert statuses(game)["Rex"] == "dead"
     assert game.labels == ["Nadia: Run for the bus · 67% · rescue · or Nadia dies"]
     assert game.say("bob", "/join fast Again").ok is False
+
+
+def test_the_last_in_line_may_give_one_die_to_whoever_rolls(sit):
+    game = at_the_finale(sit, party={**PARTY, "cat": "clever June"})
+    [lend] = (each for each in game.say("ann", "/scene").choices() if "lend" in each)
+    assert game.say("cat", lend).ok is False
+    assert not any("lend" in each for each in game.say("ann", lend).choices())
+    assert [len(game.take("Run", HIT).dice) for _ in range(3)] == [5, 4, 3]
+
+
+def test_a_lone_survivor_has_two_dice_fewer_in_the_finale(sit):
+    game = at_the_finale(sit, party={"ann": "fast Nadia"})
+    assert game.labels == ["Nadia: Run for the bus · 31% · rescue · or Nadia dies"]
 
 
 def test_own_words_in_the_finale_bring_no_companions_and_no_bought_gear(sit):
@@ -83,7 +97,9 @@ def test_with_nobody_left_and_nobody_joining_it_ends(sit):
 
 def test_a_zombie_gets_its_turn_and_its_prey_sees_the_duel_before_rolling(sit):
     game = sit(staking("life"))
-    assert {"/rise Nadia", "/join"} <= set(game.take("Climb", MISS).choices())
+    choices = game.take("Climb", MISS).choices()
+    assert {"/rise Nadia", "/join"} <= set(choices)
+    assert choices[0].startswith("/take ")
     game.say("ann", "/rise")
     assert game.say("ann", "/bite Rex").ok is False
     game.press(game.offered[-1])

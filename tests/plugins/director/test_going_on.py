@@ -124,8 +124,9 @@ def test_x_throws_the_scene_away_for_good_and_keeps_it_out_of_the_book(sit):
     assert "shutter is stuck" not in book + "".join(game.told[-5:])
 
 
-def test_lines_offers_the_tags_and_a_barred_scene_goes_at_once(sit):
+@pytest.mark.parametrize("line", ["No FIRE, please", "fires", "anything burning"])
+def test_lines_offers_the_tags_and_a_barred_scene_goes_at_once(sit, line):
     game = sit(ROLLS + 'tags = ["fire"]')
     assert "/lines Fire" in game.say("bob", "/lines").choices()
-    game.say("bob", "/lines No FIRE, please")
+    game.say("bob", f"/lines {line}")
     assert game.scene not in (None, "test.opening")

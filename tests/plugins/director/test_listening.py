@@ -82,6 +82,68 @@ def test_looking_shows_the_scene_again(solo, line):
     assert ("A shutter is stuck" in heard.to("ann"), heard.dice) == (True, [])
 
 
+@pytest.mark.parametrize("line", ["ok", "Thank you!"])
+def test_a_remark_is_no_plan(solo, line):
+    assert "Which of these?" in solo.say("ann", line).to("ann")
+
+
+def test_a_plans_words_can_be_struck(solo):
+    solo.say("ann", "I whistle for Wilhelmina")
+    solo.take("a tool", MISS)
+    assert "Wilhelmina" in solo.book()
+    for line in ("/strike", "1"):
+        solo.say("ann", line)
+    assert "Wilhelmina" not in solo.book()
+
+
+def test_a_bare_number_outlasts_a_restart(solo):
+    solo.table.restart("1m")
+    assert solo.say("ann", "1", dice=HIT).outcome == "success"
+
+
+def test_alone_nothing_speaks_of_a_zm_and_a_second_bite_kills(with_deck):
+    again = (
+        f'[scenes.again]\nurgent = true\ntext = "Again."\nchoose.no.do = "No"\n{staking("bite")}'
+    )
+    game = Sitting(with_deck(SCENARIO.replace("OPENING", f"{staking('bite')}\n{again}")), room="dm")
+    for line in ("/new", "/join fast Nadia", "/begin", "The Test"):
+        game.say("ann", line, dice=[1] * 12)
+    assert "infected" in game.take("Climb", MISS).to("ann")
+    assert game.labels[0].endswith("or Nadia dies")
+    assert "ZM" not in "".join(game.told[1:]) + game.say("ann", "/sheet").to("ann")
+
+
+SENTENCES = {
+    "de": ("Ich gehe weiter", "Wir fliehen", "Ist wer da?", "Und wer ist da?", "Ich sehe mich um"),
+    "es": ("Caminamos lento", "Huimos ya", "¿Crees que hay luz?", "¿Por qué?", "Miro alrededor"),
+    "pt-BR": ("Caminho devagar", "Fugimos já", "Será que tem luz?", "Como entro?", "Olho ao redor"),
+    "ru": ("Мы идём дальше", "Убегаем", "Кто-нибудь там есть?", "А кто там?", "Осматриваюсь"),
+}
+LABELS = {
+    "de": "Weiter gehen",
+    "es": "Caminar lento",
+    "pt-BR": "Caminhar devagar",
+    "ru": "Идём дальше",
+}
+
+
+@pytest.mark.parametrize("language", SENTENCES)
+def test_it_listens_in_every_language(with_deck, language):
+    approach, plan, question, open_question, look = SENTENCES[language]
+    deck = SCENARIO.replace("OPENING", ROLLS).replace("Walk on", LABELS[language])
+    game = Sitting(with_deck(deck), room="dm")
+    for line in (f"/language {language}", "/new", "/party night-shift", "/scenario test"):
+        game.say("ann", line, dice=[1] * 12)
+    assert len(game.say("ann", question).dice) == 1
+    for line in (open_question, look):
+        heard = game.say("ann", line)
+        assert (heard.dice, "A shutter is stuck" in heard.to("ann")) == ([], True)
+    game.say("ann", plan)
+    getting_away = f"plan {len(game.offered)} "
+    assert getting_away in game.offered[0].command
+    assert "You walk." in game.say("ann", approach).to("ann")
+
+
 def test_in_a_group_only_a_reply_to_the_scene_is_a_plan(sit):
     game = sit()
     scene = game.say("ann", "/scene")

@@ -1,10 +1,13 @@
 """One scene: what it shows, and what taking an approach does."""
 
+import re
+
 import pytest
 
 from tests.plugins.director.sitting import (
     HIT,
     MISS,
+    QUIET,
     ROLLS,
     THROUGH_FEAR,
     chance_in,
@@ -88,6 +91,75 @@ def test_supplies_can_be_added_by_a_tap_and_the_chance_shown_is_the_one_rolled(s
     assert game.labels[0] == "Nadia: Slide under · 72% · +2 supplies, −2 supplies · or a Fear check"
     heard = game.take("Slide", MISS)
     assert (chance_in(heard.text), game.table.campaign.supplies) == ("72%", 1)
+
+
+def test_add_nothing_gives_the_same_choices_back(sit):
+    game = sit(supplies=3)
+    before = game.labels
+    nothing = game.say("ann", "/scene supplies 2").choices()[-1]
+    assert game.labels != before
+    game.note(game.table.press("ann", nothing))
+    assert game.labels == before
+    assert len(game.press(game.offered[0], HIT).dice) == 5
+
+
+@pytest.fixture
+def on_the_porch(sit):
+    game = sit(ROLLS + QUIET, "/set diary_words 0")
+    game.play_until(lambda: game.scene == "test.scenes.porch")
+    return game
+
+
+@pytest.mark.parametrize("dice", [HIT, MISS])
+def test_shelter_is_sought_once_and_the_scenes_own_choice_still_follows(on_the_porch, dice):
+    game = on_the_porch
+    game.take("All seek shelter", dice)
+    assert bool(game.table.campaign.sanctuary) == (dice == HIT)
+    assert [label.split(" · ")[0] for label in game.labels] == ["Rest", "Look in the boots"]
+    game.take("Rest")
+    assert game.book().count("A dry porch") == 1
+
+
+def test_the_book_has_a_scene_before_its_diary_page_unless_it_is_thrown_away(on_the_porch):
+    game = on_the_porch
+    game.say("ann", "/diary The rain has stopped.")
+    assert game.book().index("A dry porch") < game.book().index("The rain has stopped")
+    game.say("bob", "/x")
+    assert "A dry porch" not in game.book() + game.book("") + game.say("ann", "/recap").text
+
+
+def test_dawn_says_that_it_eats_a_supply(sit):
+    game = sit(supplies=2)
+    game.say("zed", "/set scenes_a_day 1")
+    assert "Breakfast: −1 supply." in game.take("Walk").text
+    assert game.table.campaign.supplies == 1
+
+
+@pytest.mark.parametrize(("dice", "state"), [(HIT, "helped"), (MISS, "left")])
+def test_a_stranger_is_in_one_state_and_comes_back_only_in_that(sit, dice, state):
+    card = """
+    [{key}]
+    urgent = true
+    text = "{text}"
+    choose.nod.do = "Nod"
+    choose.wave.do = "Wave"
+    """
+    deck = (
+        card.format(key="strangers.odile", text="A beekeeper.")
+        + """
+    name = "Odile"
+    token = "a veil"
+    roll.any = { do = "Help her", helps = true, stake = "fear" }
+    """
+    )
+    for key in ("helped", "left"):
+        for copy in "ab":
+            deck += card.format(key=f"scenes.{key}-{copy}", text=f"Here is {{{key}}}, {key}.")
+    game = sit(ROLLS + deck)
+    game.take("Walk")
+    game.take("Help her", dice)
+    game.play_until(lambda: game.is_over)
+    assert re.findall(r"Here is Odile, (\w+)", game.book()) == [state]
 
 
 def test_a_truth_can_be_added(sit):

@@ -41,13 +41,9 @@ def choose(game, who, number, **more):
     return game.say(who, f"/take {game.offered[0].command.split()[1]} {number}", **more)
 
 
-def book(game, kind="md"):
-    return game.say("zed", f"/story {kind}").sent[-1].parcel.file.content.decode()
-
-
 def test_the_vote_closes_once_it_is_decided(ferry):
     game = until(ferry(), "route")
-    assert game.labels == ["The town", "The marsh · Minutes in hand -1"]
+    assert game.labels == ["The town", "The marsh · Minutes in hand −1"]
     assert "Slow, and empty." in game.told[-1]
     choose(game, "ann", 1)
     choose(game, "ann", 2)
@@ -114,7 +110,13 @@ def test_a_secret_choice_shows_in_nothing_until_all_are_told(ferry):
             game.say("zed", line).text for line in ("/status", "/recap", "/scene", "/sheet Nadia")
         ]
         seen.append(
-            [looks, book(game), game.table.board(), game.table.state, game.say("zed", "/undo").text]
+            [
+                looks,
+                game.book(),
+                game.table.board(),
+                game.table.state,
+                game.say("zed", "/undo").text,
+            ]
         )
     assert seen[0] == seen[1]
 
@@ -132,7 +134,7 @@ def test_the_choices_are_told_together_and_decide_the_ending(ferry, picks, endin
     assert "for how things stand" in game.press(game.offered[0], HIT).text or chance == "52%"
     game.play_until(lambda: game.is_over)
     assert game.table.state["ending"] == ending
-    assert "Nadia asked the captain to wait." in book(game)
+    assert "Nadia asked the captain to wait." in game.book()
 
 
 def test_someone_who_says_nothing_at_a_crossroads_holds_it_up_no_longer_than_patience(ferry):
@@ -155,11 +157,17 @@ def test_a_hope_is_its_players_alone_until_the_end(ferry):
     elsewhere = game.say("ann", "/sheet").text + game.say("zed", "/sheet Nadia", room="dm").to(
         "zed"
     )
-    assert hope not in elsewhere + book(game) + "".join(game.told)
+    assert hope not in elsewhere + game.book() + "".join(game.told)
     for who, number in zip(THREE, (2, 1, 1), strict=True):
         choose(game, who, number, room="dm")
     game.play_until(lambda: game.is_over)
-    assert re.search("✓ Nadia: Be first.*✗ Rex: Be first", book(game), re.S)
+    assert re.search("✓ Nadia: Be first.*✗ Rex: Be first", game.book(), re.S)
+
+
+def test_a_question_awaits_only_whoever_is_asked(ferry):
+    game = until(ferry(), "questions")
+    assert game.table.state["awaited"] == ["ann"]
+    assert not re.search("bob|cat", game.say("zed", "/status").text.partition("Waiting")[2])
 
 
 def answer(game, words="My cousin Wilhelmina"):
@@ -171,7 +179,7 @@ def test_an_answer_in_a_players_own_words_comes_back(ferry):
     game = ferry()
     assert "Nadia: “My cousin Wilhelmina”" in answer(game).text
     game.play_until(lambda: game.is_over)
-    assert "Nadia? “My cousin Wilhelmina,” you said." in book(game)
+    assert "Nadia? “My cousin Wilhelmina,” you said." in game.book()
 
 
 @pytest.mark.parametrize("lines", [["/strike", "1"], ["/forgetme", "1"]])
@@ -182,8 +190,37 @@ def test_an_answer_can_be_taken_back_wherever_it_came_back(ferry, lines):
     for line in lines:
         game.say("ann", line, room="dm")
     game.wait("1m")
-    assert "Wilhelmina" not in book(game) + repr(game.table.campaign)
+    assert "Wilhelmina" not in game.book() + repr(game.table.campaign)
     assert ("test:ann" in repr(game.table.campaign.slots)) == (lines[0] == "/strike")
+
+
+def test_an_answer_that_was_a_plain_reply_can_be_struck_too(ferry):
+    game = until(ferry(), "questions")
+    game.say("ann", "My cousin Wilhelmina, always!", reply_to=game.say("ann", "/scene"))
+    game.play_until(lambda: game.is_over)
+    assert game.book().count("Wilhelmina") == 2
+    for line in ("/strike", "1"):
+        game.say("ann", line, room="dm")
+    assert "Wilhelmina" not in game.book() + repr(game.table.campaign)
+
+
+def test_a_crossroads_shows_only_results_that_can_come_and_on_whom_they_fall(ferry):
+    results = """
+    results.few = { if = { wait = "some" }, on = "wait", text = "Few.", cost = { fear = true } }
+    results.shadowed = { if = { wait = "all" }, text = "All.", cost = { clock = 3 } }
+    results.gone ="""
+    game = until(ferry(deck=FERRY.replace("results.gone =", results)), "crossroads")
+    assert re.findall("(?m)^(?:If|Otherwise).*", game.told[-1]) == [
+        "If most choose “Ask him to wait”: −1 die in your finale.",
+        "If anyone chooses “Ask him to wait”: for those who chose “Ask him to wait”, a Fear check.",
+    ]
+
+
+def test_a_label_shows_once_what_comes_either_way_and_a_counter_within_its_bounds(ferry):
+    deck = FERRY.replace('{ ida = "with" }, stake', '{ ida = "behind", minutes = -9 }, stake')
+    game = ferry(deck=deck)
+    game.play_until(lambda: game.scene == "test.scenes.ida")
+    assert game.labels[0].endswith("Minutes in hand −5, Ida falls behind either way · or clock +2")
 
 
 def test_only_whoever_is_asked_answers_and_in_a_few_words(ferry):
@@ -215,14 +252,14 @@ def test_a_scene_that_another_names_comes_next_and_in_no_other_way(ferry):
     assert game.table.survivor("Nadia").fear == 2
     other = ferry(deck=deck)
     other.play_until(lambda: other.is_over)
-    assert "A toll." not in book(other)
+    assert "A toll." not in other.book()
 
 
 def test_the_book_draws_the_route(ferry):
     game = ferry()
     game.play_until(lambda: game.is_over)
-    assert "The ring road → The town → The north pier" in book(game)
-    drawings = re.findall(r"svg\+xml;base64,([^\"]+)", book(game, ""))
+    assert "The ring road → The town → The north pier" in game.book()
+    drawings = re.findall(r"svg\+xml;base64,([^\"]+)", game.book(""))
     assert "The marsh" in b64decode(drawings[0]).decode()
 
 

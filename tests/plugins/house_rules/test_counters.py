@@ -33,7 +33,7 @@ def test_the_manuals_first_rule_has_five_lines_and_is_shown_as_it_says(make_tabl
 
 
 def test_what_cannot_be_paid_is_refused_before_any_die_and_amending_gives_it_back(shells):
-    assert "Nadia: Shells 1 (-1)" in shells.say("ann", "/risk firearm fire", dice=MISS).text
+    assert "Nadia: Shells 1 (−1)" in shells.say("ann", "/risk firearm fire", dice=MISS).text
     shells.say("zed", "/amend plain")
     assert counters(shells, "Nadia") == {"shells": 2}
     shells.say("zed", "/fix shells Nadia -2")
@@ -225,7 +225,7 @@ def test_a_rule_is_shown_as_a_file_that_reads_as_the_same_rule(shells):
     assert tomllib.loads(file.content.decode()) == tomllib.loads(MANUAL["shells"])
     assert heard.text.splitlines()[1:6] == [
         "Each survivor keeps a count of Shells, from 0 to 6. It starts at 2.",
-        "In a risk with gun: Shells -1.",
+        "In a risk with gun: Shells −1.",
         "In each risk, if the survivor's Shells is 0: 1 die fewer.",
         "When a survivor uses /reload: at a cost of Supplies 1, Shells +3, "
         "the table hears “{name} reloads, and has {shells}.”.",

@@ -95,7 +95,7 @@ def test_an_effect_can_breach_and_set_off_others_and_one_undo_takes_all_back(wit
     table.shelter(security=5)
     before = table.state
     heard = table.say("ann", "/diary Rain.").text
-    assert heard.index("Security -5") < heard.index("Breach!") < heard.index("Supplies -2")
+    assert heard.index("Security −5") < heard.index("Breach!") < heard.index("Supplies −2")
     assert (table.campaign.sanctuary, table.campaign.supplies) == (None, 1)
     table.say("zed", "/undo")
     assert table.state == before

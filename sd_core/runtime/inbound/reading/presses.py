@@ -168,7 +168,8 @@ def _finish(runner: StepRunner, context: RequestContext, result: Result) -> Take
 def _redraw(context: RequestContext, result: Result, offer: StoredOffer, card: Reply) -> None:
     """The stored offer changes at once, so a tap on the old buttons builds on this tap."""
     assert context.said
-    store, offer.options = context.store, card.offers[0].options
+    store = context.store
+    offer.options = [option for each in card.offers for option in each.options]
     store.offers.save(offer)
     store.outbox.recall(context.address, Rank.CARD, offer.message)
     renderer = Renderer(store, context.registry, context.address, result.campaign)
