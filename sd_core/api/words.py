@@ -122,21 +122,24 @@ def as_words(value: object) -> Words:
     return str(value)
 
 
-def texts_in(words: Words | int) -> Iterator[str]:
-    """The pieces that are shown as they are, such as what someone typed."""
+def pieces_of(words: Words | int) -> Iterator[Words | int]:
+    """The words themselves, and all that they are made of."""
+    yield words
     match words:
-        case str():
-            yield words
-        case Span():
-            yield words.text
         case Phrase():
             for value in words.values.values():
-                yield from texts_in(value)
+                yield from pieces_of(value)
         case Series() | Listing():
             for part in words.parts:
-                yield from texts_in(part)
+                yield from pieces_of(part)
         case Brief() | Retold():
-            yield from texts_in(words.words)
+            yield from pieces_of(words.words)
+
+
+def texts_in(words: Words | int) -> Iterator[str]:
+    """The pieces that are shown as they are, such as what someone typed."""
+    shown = (each for each in pieces_of(words) if isinstance(each, str | Span))
+    return (each if isinstance(each, str) else each.text for each in shown)
 
 
 def named(survivor: Survivor) -> Words:

@@ -11,8 +11,8 @@ from sd_core.runtime.app.config import Config, load_config
 from sd_core.runtime.app.config_file import find_config
 from sd_core.simulation.figures import summarise
 from sd_core.simulation.games import LARGEST_PARTY, directing_rule
-from sd_core.simulation.records import Plan, Record
 from sd_core.simulation.players import PLAYERS
+from sd_core.simulation.records import Plan, Record
 from sd_core.simulation.report import report
 from sd_core.simulation.running import run
 

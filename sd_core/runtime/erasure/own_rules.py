@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from sd_core.api import Campaign, Entry, Words
-from sd_core.api.words import WRITTEN, Brief, Listing, Phrase, Retold, Series, Term
+from sd_core.api.words import WRITTEN, Phrase, Series, Term, pieces_of
 from sd_core.engine.installed.registry import Registry
 from sd_core.runtime.erasure.eraser import Eraser, keys_of
 from sd_core.runtime.erasure.jobs import batches, campaigns_naming
@@ -94,7 +94,7 @@ class _WhatTheySaid:
         words = Series(entry.words)
         names_one = any(
             isinstance(each, Term) and each.kind == "rule" and each.word not in self._left.installed
-            for each in _pieces_of(words)
+            for each in pieces_of(words)
         )
         keys = {
             key
@@ -132,17 +132,4 @@ def _adds_a_rule(entry: Entry) -> bool:
 
 
 def _keys_in(words: Words) -> Iterator[str]:
-    return (each.key for each in _pieces_of(words) if isinstance(each, Phrase))
-
-
-def _pieces_of(words: Words | int) -> Iterator[Words | int]:
-    yield words
-    match words:
-        case Phrase():
-            for value in words.values.values():
-                yield from _pieces_of(value)
-        case Series() | Listing():
-            for part in words.parts:
-                yield from _pieces_of(part)
-        case Brief() | Retold():
-            yield from _pieces_of(words.words)
+    return (each.key for each in pieces_of(words) if isinstance(each, Phrase))
