@@ -13,6 +13,7 @@ FLAWS = ("person", "place", "label")
 _SHIFTS = {"supplies": r"([+−]|lose )(\d+) suppl", "clock": r"clock ([+−])(\d+)(?! later)"}
 _TOLD_AS = {
     r"(.+) ([+−]\d+)": r"{0} \d+ \({1}\)",
+    r"(.+) set to (\d+)": r"{0} {1} ",
     r"a Fear check": r"Fear",
     r"be cut off": r"is cut off",
     r"(?:maybe )?a bite": r"Teeth find|blood on a sleeve",

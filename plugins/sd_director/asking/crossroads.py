@@ -63,9 +63,9 @@ def ballots(game: Game, scene: OpenScene) -> list[Ballot]:
             Ballot(str(each.id), card.words("pick", values | {"other": game.named(each.id)}), terms)
             for each in present
         ]
-    found = []
+    found, sees_results = [], len(box.voters(game)) == 1 and not _body(card).blind
     for key in card.body.approaches():
-        parts = [key, _result(game, scene, [key])] if len(box.voters(game)) == 1 else [key]
+        parts = [key, _result(game, scene, [key])] if sees_results else [key]
         terms = joined((box.in_words(box.as_it_stands(now, card.parts[p])) for p in parts), ", ")
         found.append(Ballot(key, card.words(f"{key}.do", values), terms))
     return found
@@ -156,6 +156,8 @@ def _tell_who_chose(
 def _stakes(game: Game, scene: OpenScene) -> Words:
     """What each result would bring, for those who choose without knowing what the others do."""
     card, now = game.card(scene), _now(game, scene, game.campaign.present())
+    if _body(card).blind:
+        return ""
     sizes = range(1, min(len(box.voters(game)), _ENOUGH_VOTERS) + 1)
     splits = (
         each for n in sizes for each in combinations_with_replacement(card.body.approaches(), n)

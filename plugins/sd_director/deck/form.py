@@ -127,6 +127,8 @@ class Crossroads(Card, frozen=True, kw_only=True):
     act: Act | None = None
     pick: str = ""
     """In place of `choose`: the label for choosing one of the party."""
+    blind: bool = False
+    """What its results bring is not shown beforehand, since that would give the story away."""
     results: dict[str, Result]
 
 

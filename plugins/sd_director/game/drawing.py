@@ -11,7 +11,7 @@ from sd_director.game.barring import barred_tags
 from sd_director.game.game import Game
 from sd_director.game.memory import STRANGERS, Cast, fill, memories, recall, values_of
 from sd_director.game.state import OpenScene
-from sd_director.terms.clauses import earned
+from sd_director.terms.clauses import StateIs, earned
 
 _OWN_SHARE, _OWN_SHARE_WITH_NO_ROUTE = 0.72, 0.2
 """While fewer of the scenes are the story's, its own come first. A place's always do."""
@@ -72,22 +72,23 @@ class Draw:
 
     def among(self, fitting: Iterable[ListedCard]) -> ListedCard | None:
         game, cards = self._game, list(fitting)
-        own = [card for card in cards if card.deck == game.story.scenario]
+        if not cards:
+            return None
+        kind, owes = cards[0].kind, self._owes_the_story()
         is_behind = game.story.unlocked < _UNLOCKED_SHARE * game.story.played
-        cards = least_seen(
-            game,
-            [card for card in own if card.body.urgent]
-            or [card for card in cards if is_behind and is_unlocked(card)]
-            or (own if self._owes_the_story() else [])
-            or cards,
+        cards = _rather(cards, self._lets_its_people_rest)
+        cards = (
+            [card for card in cards if self._is_own(card) and card.body.urgent]
+            or [card for card in cards if is_behind and kind != "crossroads" and is_unlocked(card)]
+            or _rather(cards, lambda card: owes and self._is_own(card))
         )
-        if not self._owes_the_story():
-            # The story's own are saved for later games, in which they would run short.
-            cards = [card for card in cards if card not in own] or cards
-        return game.step.draw(cards, [self._weight(card) for card in cards]) if cards else None
+        # The story's own are saved for later games, but for attacks, which depend on the setting.
+        wants_own = owes or kind == "attack"
+        cards = _rather(least_seen(game, cards), lambda card: self._is_own(card) == wants_own)
+        return game.step.draw(cards, [self._weight(card) for card in cards])
 
     def the_storys_first(self, cards: Sequence[ListedCard]) -> ListedCard | None:
-        return self.among([e for e in cards if e.deck == self._game.story.scenario] or cards)
+        return self.among(_rather(cards, self._is_own))
 
     def prompt(self) -> Words:
         """One for a diary page."""
@@ -112,6 +113,15 @@ class Draw:
             self._add_an_echo(scene)
         recall(self._game, scene.cast)
         return scene
+
+    def _is_own(self, card: ListedCard) -> bool:
+        return card.deck == self._game.story.scenario
+
+    def _lets_its_people_rest(self, card: ListedCard) -> bool:
+        """Nobody's story moves on in two scenes running."""
+        story = self._game.story
+        people = (each.person for each in card.rules.condition.clauses if isinstance(each, StateIs))
+        return all(story.last_met.get(person) != story.played for person in people)
 
     def _is_the_place_for(self, card: Card) -> bool:
         if not (place := self._place):
@@ -146,6 +156,10 @@ class Draw:
         elif card.body.at or card.rules.condition.clauses or "other" in card.values:
             weight *= 3
         return weight
+
+
+def _rather(cards: Sequence[L], is_better: Callable[[L], bool]) -> list[L]:
+    return [each for each in cards if is_better(each)] or list(cards)
 
 
 def is_personal(line: Listed[Any]) -> bool:

@@ -117,7 +117,7 @@ class Story(Struct, omit_defaults=True):
     recalled: dict[str, int] = {}
     """How often each memory has been used."""
     last_met: dict[str, int] = {}
-    """For each stranger's card, the latest scene that they were in."""
+    """For each stranger's card and each of the cast, the latest scene that changed them."""
     flags: dict[str, list[int]] = {}
     """What is remembered, and of whom."""
     answers: dict[str, Answer] = {}

@@ -3,11 +3,11 @@
 A large party rolls more dice and finds more, so its attacks are worse.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from sd_core.api import Effect, Survivor
+from sd_core.api import HELPLESS, Effect, Survivor
 from sd_director.deck.form import Roll
-from sd_director.deck.listed import Effects
+from sd_director.deck.listed import Effects, Rules
 from sd_director.game.game import Game
 from sd_director.terms import gains, harms
 from sd_director.terms.effects import amount, fit, merged
@@ -43,10 +43,17 @@ def is_overrun(game: Game) -> bool:
     return attack is not None and attack.zombies + heads(game) >= _OVERRUN
 
 
-def has_a_way_out(game: Game, cost: Effects) -> bool:
-    """Whether an attack can be met with no roll: not in its last wave, nor when overrun."""
-    can_pay = amount(cost, harms.Pay) <= game.campaign.supplies
-    return can_pay and game.story.waves != 1 and not is_overrun(game)
+def needs_a_way_out(game: Game, star: Survivor, stakes: Sequence[harms.Harm | None]) -> bool:
+    """Whether an attack's rolls leave no choice. In the first act, nobody must stake their life."""
+    is_too_soon = game.act == 1 and all(isinstance(each, harms.Death) for each in stakes)
+    return is_too_soon or len(stakes) < 2 or star.type == HELPLESS
+
+
+def has_a_way_out(game: Game, sure: Rules, star: Survivor) -> bool:
+    """In its last wave, or when overrun, only what an earlier choice opened avoids a roll."""
+    can_pay = amount(fit(game.here(star), sure.cost), harms.Pay) <= game.campaign.supplies
+    is_at_its_worst = game.story.waves == 1 or is_overrun(game)
+    return bool(sure.condition.clauses) or (can_pay and not is_at_its_worst)
 
 
 def stake_of(

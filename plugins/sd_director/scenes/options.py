@@ -75,10 +75,8 @@ def options_for(
     sure = [*(() if searched else _shelter(game, card, star)), *_sure(game, card, star)]
     risks = (_rolled(game, card, key, actor, star) for key, actor in _rollers(game, card, star))
     rolls = list(with_chances(game, risks))[: max(_MOST_OPTIONS - len(sure), 1)]
-    if card.kind == "attack" and len(rolls) > 1 and star.type != HELPLESS:
-        costs = {each.key: fit(game.here(star), card.parts[each.key].cost) for each in sure}
-        earned = {key for key in costs if card.parts[key].condition.clauses}
-        sure = [e for e in sure if e.key in earned or balance.has_a_way_out(game, costs[e.key])]
+    if card.kind == "attack" and not balance.needs_a_way_out(game, star, [e.stake for e in rolls]):
+        sure = [each for each in sure if balance.has_a_way_out(game, card.parts[each.key], star)]
     if len(rolls) + len(sure) < 2:
         # Someone Helpless and alone has no roll, and still needs a choice.
         cost = (
@@ -280,7 +278,8 @@ def _finale(game: Game, card: ListedCard, star: Survivor) -> Iterator[Option]:
     own = card.parts.get(f"roll.{actor.type}")
     spend = min(game.campaign.supplies, _MOST_SPENT_IN_FINALE)
     edge = game.story.edge.get(star.id, 0) - balance.handicap(game)
-    ways = [(actor.type if own and _is_open(game, own, actor) else ANY, 0), (ANY, spend)]
+    ways = [(actor.type if own and _is_open(game, own, actor) else ANY, 0)]
+    ways += [(ANY, spend)] if spend else []
     risks = (
         Option(
             key=f"roll.{key}",
@@ -292,7 +291,7 @@ def _finale(game: Game, card: ListedCard, star: Survivor) -> Iterator[Option]:
             change=card.parts[f"roll.{key}"].change,
             stake=harms.Death(),
         )
-        for key, spent in dict.fromkeys(ways)
+        for key, spent in ways
     )
     yield from with_chances(game, risks)
     if isinstance(card.body, Finale) and helpers and not game.story.covered:

@@ -132,7 +132,8 @@ def note_deed(game: Game, scene: OpenScene, key: str, doer: Survivor, *, mattere
     """Of a survivor's deeds, the epilogue cites the latest of the weightiest."""
     if not (approach := game.card(scene).body.approaches().get(key)) or not doer.alive:
         return
-    weight = 2 * bool(approach.deed) + mattered
+    is_the_storys = game.card(scene).deck == game.story.scenario
+    weight = (4 if is_the_storys else 2) * bool(approach.deed) + mattered
     if doer.id not in game.story.deeds or game.story.deeds[doer.id].weight <= weight:
         place = game.place.name if game.place else ""
         game.story.deeds[doer.id] = Deed(scene.card, key, weight, place, scene.cast)

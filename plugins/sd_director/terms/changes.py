@@ -28,7 +28,8 @@ class Becomes(Effect, frozen=True):
 
     def apply(self, situation: Situation) -> Iterator[Applied]:
         if self.fits(situation):
-            here(situation).game.story.people[self.person] = self.state
+            story = here(situation).game.story
+            story.people[self.person], story.last_met[self.person] = self.state, story.played
             yield Applied(self.words)
 
 

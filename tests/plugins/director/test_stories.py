@@ -216,6 +216,13 @@ def test_a_crossroads_shows_only_results_that_can_come_and_on_whom_they_fall(fer
     ]
 
 
+@pytest.mark.parametrize("party", [THREE, {"ann": "fast Nadia"}], ids=["group", "alone"])
+def test_a_blind_crossroads_keeps_its_results_to_itself(ferry, party):
+    deck = FERRY.replace("[crossroads.gangway]", "[crossroads.gangway]\nblind = true")
+    game = until(ferry(party, deck), "crossroads")
+    assert "−1 die" not in game.told[-1] + game.labels[0]
+
+
 def test_a_label_shows_once_what_comes_either_way_and_a_counter_within_its_bounds(ferry):
     deck = FERRY.replace('{ ida = "with" }, stake', '{ ida = "behind", minutes = -9 }, stake')
     game = ferry(deck=deck)
