@@ -9,7 +9,6 @@ import msgspec
 from msgspec import inspect
 
 from sd_core.config.mistakes import Mistake
-from sd_core.config.problem import Problem
 from sd_core.text.spelling import nearest
 
 T = TypeVar("T")
@@ -43,10 +42,10 @@ def require_known(word: str, known: Collection[str], what: str, where: str) -> N
         raise Mistake("mistake.unknown", where, what=what, word=word, known=listed)
 
 
-def _in_plain_words(complaint: str, where: str) -> Problem:
+def _in_plain_words(complaint: str, where: str) -> Mistake:
     """msgspec names Python's types, which nobody else need know."""
     if not (found := _COMPLAINT.match(complaint)):
-        return Problem(f"{where}: {complaint.rstrip('.')}.".lstrip(".: "))
+        return Mistake("mistake.other", where, complaint=complaint.rstrip("."))
     if found["key"]:
         return Mistake("mistake.missing", where, key=found["key"])
     if bound := found["bound"]:

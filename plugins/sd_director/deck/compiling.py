@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Annotated, TypeVar
 
 from msgspec import Meta, structs
@@ -13,8 +14,9 @@ from sd_core.api import (
     Counter,
     Effect,
     Form,
-    Problem,
+    Mistake,
     Words,
+    load_wording,
     phrase,
     read_section,
     require_known,
@@ -44,12 +46,21 @@ _AT_THE_END = ("rescued", "lost", "infected")
 B = TypeVar("B")
 
 
+class Flaw(Mistake):
+    """A mistake that only a deck can have."""
+
+    wording = load_wording(str(Path(__file__).parent))
+
+    def inside(self, table: str) -> "Flaw":
+        return Flaw(self.key, f"{table}.{self.where}", **self.values)
+
+
 class EnoughMistakes(Exception):
     """Ends the search for more."""
 
 
-class Mistakes(list[str]):
-    """What is wrong with a file. Each line starts with the dotted key that it concerns."""
+class Mistakes(list[Mistake]):
+    """What is wrong with a file."""
 
     def __init__(self, most: int | None = None) -> None:
         self._most = most
@@ -60,8 +71,8 @@ class Mistakes(list[str]):
             raise EnoughMistakes
         try:
             yield
-        except Problem as problem:
-            self.append(str(problem))
+        except Mistake as mistake:
+            self.append(mistake)
 
     def require_known(self, word: str, known: Collection[str], what: str, where: str) -> None:
         with self.noted():
@@ -126,16 +137,16 @@ class _Compiler:
         }
         for key, person in deck.cast.items():
             if key in (*form.numbers, *form.clauses, *form.effects, *_AT_THE_END):
-                self.mistakes.append(f'cast.{key}: "{key}" means something else. Use another key.')
+                self.mistakes.append(Flaw("flaw.cast_key", f"cast.{key}", key=key))
             elif len(person.states) < 2:
-                self.mistakes.append(f"cast.{key}.states: give at least two.")
+                self.mistakes.append(Flaw("flaw.states", f"cast.{key}.states"))
             else:
                 form.clauses[key] = partial(self._state_is, key)
                 form.effects[key] = partial(self._becomes, key)
         for key, table in deck.counters.items():
             with self.mistakes.noted():
                 if not read_section(table.get("title", ""), str, f"counters.{key}.title"):
-                    raise Problem(f"counters.{key}.title: say what the table calls it.")
+                    raise Flaw("flaw.title", f"counters.{key}.title")
                 numbers = {each: value for each, value in table.items() if each != "title"}
                 [read] = form.counters({key: numbers}, "counters")
                 counter = form.numbers[read.name] = _Titled(**structs.asdict(read))
@@ -182,7 +193,7 @@ class _Compiler:
         usual = dict(self.form.clauses)
         for key in card.choose:
             if key in (*usual, *self.form.numbers):
-                self.mistakes.append(f"{path}.choose.{key}: it means something else in an `if`.")
+                self.mistakes.append(Flaw("flaw.choice_key", f"{path}.choose.{key}"))
             self.form.clauses[key] = partial(self._chose, path, key)
         results = {
             f"results.{key}": self._terms(result, f"{path}.results.{key}")
@@ -259,7 +270,7 @@ def _term(kind: type[Term], value: object, where: str) -> Term:
         return kind(int(read_section(value, bool, where)))
     count: int = read_section(value, Annotated[int, Meta(ge=0)], where)  # type: ignore[arg-type]
     if count > LARGEST_AMOUNT:
-        raise Problem(f"{where}: {LARGEST_AMOUNT} is the most.")
+        raise Flaw("flaw.most", where, most=LARGEST_AMOUNT)
     return kind(count)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from sd_core.api import Form, Mistake, Problem, Variant, written
+from sd_core.api import Form, Mistake, Variant, written
 from sd_director.deck.form import Deck
 from sd_director.deck.listed import PREFIX, Compiled
 from sd_director.deck.reading import read_tables
@@ -50,7 +50,8 @@ class OwnDecks:
             raise Mistake("mistake.name_taken", name=name)
         deck, mistakes = read_tables(name, part, self._shelf.tags, _MOST_MISTAKES)
         if mistakes:
-            raise Problem("\n".join(mistakes[:_MOST_MISTAKES]))
+            mistakes[0].others = mistakes[1:_MOST_MISTAKES]
+            raise mistakes[0]
         return deck
 
     def read(

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sd_core.api import HELPLESS, Problem, read_section, read_toml, read_translation
-from sd_director.deck.compiling import EnoughMistakes, Mistakes, compile_deck
+from sd_core.api import HELPLESS, Mistake, Problem, read_section, read_toml, read_translation
+from sd_director.deck.compiling import EnoughMistakes, Flaw, Mistakes, compile_deck
 from sd_director.deck.form import (
     ANY,
     TYPES,
@@ -54,11 +54,11 @@ def read_tables(
     tables: dict[str, Any],
     shared_tags: Collection[str],
     most_mistakes: int | None = None,
-) -> tuple[Compiled, list[str]]:
+) -> tuple[Compiled, list[Mistake]]:
     made, mistakes = Compiled(Deck()), Mistakes(most_mistakes)
     with suppress(EnoughMistakes), mistakes.noted():
         if not tables:
-            raise Problem("is empty.")
+            raise Flaw("flaw.empty_file")
         deck = _shape(tables, mistakes)
         _check(deck, {*shared_tags, *deck.tags}, mistakes)
         made = compile_deck(name, deck, mistakes)
@@ -92,14 +92,14 @@ def _shape(tables: dict[str, Any], mistakes: Mistakes) -> Deck:
 def _check(deck: Deck, tags: Collection[str], mistakes: Mistakes) -> None:
     ends = {"scenario": deck.scenario, "opening": deck.opening, "finale": deck.finale}
     if any(ends.values()):
-        mistakes += (f"{key}: a scenario needs this table." for key in ends if not ends[key])
+        mistakes += (Flaw("flaw.scenario_needs", key) for key in ends if not ends[key])
     for name in (*_TABLES, "prompts", "tags", "counters"):
         _check_keys(getattr(deck, name), name, mistakes)
     for name in ("questions", "cast", "counters"):
         unfit = (key for key in getattr(deck, name) if not key.isalnum() or key in VALUES)
-        mistakes += (f"{name}.{key}: use one word that is not a value." for key in unfit)
+        mistakes += (Flaw("flaw.one_word", f"{name}.{key}") for key in unfit)
     for where, card in deck.cards().items():
-        mistakes += (f"{where}.{fault}" for fault in _faults_in(card, deck))
+        mistakes += (flaw.inside(where) for flaw in _faults_in(card, deck))
         for table in ("choose", "also", "results", "answers"):
             _check_keys(getattr(card, table, ()), f"{where}.{table}", mistakes)
         for kind in card.roll:
@@ -109,72 +109,71 @@ def _check(deck: Deck, tags: Collection[str], mistakes: Mistakes) -> None:
 
 
 def _check_keys(keys: Collection[str], where: str, mistakes: Mistakes) -> None:
-    hint = "a key may hold only a to z, digits, - and _."
-    mistakes += (f'{where}."{key}": {hint}' for key in keys if not _KEY.fullmatch(key))
+    mistakes += (Flaw("flaw.key", f'{where}."{key}"') for key in keys if not _KEY.fullmatch(key))
 
 
-def _faults_in(card: Card, deck: Deck) -> Iterator[str]:
+def _faults_in(card: Card, deck: Deck) -> Iterator[Flaw]:
     if (words := len(card.text.split())) > MOST_WORDS:
-        yield f"text: it has {words} words, and {MOST_WORDS} is the most."
+        yield Flaw("flaw.words", "text", words=words, most=MOST_WORDS)
     labels = {f"{key}.do": each.do for key, each in card.approaches().items()}
     labels |= {f"answers.{key}": text for key, text in getattr(card, "answers", {}).items()}
     for key, label in labels.items():
         if len(label.strip()) > LONGEST_LABEL:
-            yield f"{key}: {LONGEST_LABEL} characters is the most."
+            yield Flaw("flaw.label", key, most=LONGEST_LABEL)
     if sum(not each.if_ for each in card.choose.values()) > _MOST_CHOICES:
-        yield "choose: three is the most."
+        yield Flaw("flaw.three", "choose")
     if isinstance(card, Question):
         if card.approaches() or not 0 < len(card.answers) <= _MOST_CHOICES:
-            yield "answers: a question has one to three of these, and no approach."
+            yield Flaw("flaw.answers", "answers")
     elif isinstance(card, Crossroads):
         yield from _faults_in_crossroads(card, deck)
     else:
         yield from _faults_in_approaches(card)
 
 
-def _faults_in_crossroads(card: Crossroads, deck: Deck) -> Iterator[str]:
+def _faults_in_crossroads(card: Crossroads, deck: Deck) -> Iterator[Flaw]:
     if card.roll:
-        yield "roll: nothing is rolled at a crossroads."
+        yield Flaw("flaw.no_roll", "roll")
     if not (card.act or (deck.goal and card.at == [deck.goal])):
-        yield "act: say in which act it comes, or put it `at` the finale's place."
+        yield Flaw("flaw.act", "act")
     if bool(card.choose) if card.pick else len(card.choose) < 2:
-        yield "choose: give two or three choices, or else a `pick`."
+        yield Flaw("flaw.choices", "choose")
     if card.pick and "other" not in values_in(card.pick):
-        yield "pick: it needs {other}, for whoever is picked."
+        yield Flaw("flaw.pick", "pick", value="{other}")
     if any(each.if_ for each in card.choose.values()):
-        yield "choose: everyone has the same choices here, so they have no `if`."
+        yield Flaw("flaw.same_choices", "choose")
     if not card.results or [*card.results.values()][-1].if_:
-        yield "results: the last one is for every other case, and has no `if`."
+        yield Flaw("flaw.last_result", "results")
     for key, result in card.results.items():
         if result.on and result.on not in card.choose:
-            yield f'results.{key}.on: there is no choice "{result.on}".'
+            yield Flaw("flaw.no_choice", f"results.{key}.on", choice=result.on)
 
 
-def _faults_in_approaches(card: Card) -> Iterator[str]:
+def _faults_in_approaches(card: Card) -> Iterator[Flaw]:
     if isinstance(card, Finale):
         if ANY not in card.roll:
-            yield "roll.any: a finale needs a roll that anyone can make."
+            yield Flaw("flaw.finale_roll", "roll.any")
     elif all(each.if_ for each in card.choose.values()):
-        yield "choose: a card needs an approach with no roll and no `if`."
+        yield Flaw("flaw.plain_approach", "choose")
     elif len(card.choose) + (ANY in card.roll) < 2:
-        yield "roll.any: add it, or a second `choose`, so that every survivor has a choice."
+        yield Flaw("flaw.any_roll", "roll.any")
     if isinstance(card, Stranger) and not any(e.helps for e in card.approaches().values()):
-        yield "roll: one approach must have `helps = true`."
+        yield Flaw("flaw.helps", "roll")
     yield from _faults_in_rolls(card)
 
 
-def _faults_in_rolls(card: Card) -> Iterator[str]:
+def _faults_in_rolls(card: Card) -> Iterator[Flaw]:
     is_a_zombies = isinstance(card, Scene) and card.when == "zombie"
     for key, roll in card.roll.items():
         if is_a_zombies and roll.stake:
-            yield f"roll.{key}.stake: a Zombie has nothing to lose."
+            yield Flaw("flaw.zombie_stake", f"roll.{key}.stake")
         if not is_a_zombies and roll.harm:
-            yield f"roll.{key}.harm: only a Zombie does harm."
+            yield Flaw("flaw.harm", f"roll.{key}.harm")
         if isinstance(card, Finale):
             if roll.stake or roll.gain or roll.cost:
-                yield f"roll.{key}: it is for the survivor's life, with no stake, gain or cost."
+                yield Flaw("flaw.for_life", f"roll.{key}")
         elif not (is_a_zombies or roll.stake):
-            yield f"roll.{key}.stake: say what a failure costs."
+            yield Flaw("flaw.stake", f"roll.{key}.stake")
 
 
 def _check_tags(deck: Deck, known: Collection[str], mistakes: Mistakes) -> None:
@@ -193,7 +192,7 @@ def _check_types(deck: Deck, mistakes: Mistakes) -> None:
         mistakes.require_known(epilogue.type or HELPLESS, types, "type", f"epilogues.{key}.type")
     for key, party in deck.parties.items():
         if not 0 < len(party.members) <= MOST_IN_A_PARTY:
-            mistakes.append(f"parties.{key}.members: name 1 to {MOST_IN_A_PARTY} survivors.")
+            mistakes.append(Flaw("flaw.members", f"parties.{key}.members", most=MOST_IN_A_PARTY))
         for name, kind in party.members.items():
             mistakes.require_known(kind, types, "type", f"parties.{key}.members.{name}")
 
@@ -202,20 +201,22 @@ def _check_texts(made: Compiled, mistakes: Mistakes) -> None:
     deck = made.source
     for key, text in made.texts.items():
         if has_stray_brace(text):
-            mistakes.append(f"{key}: a brace is not part of a value such as {{name}}.")
+            mistakes.append(Flaw("flaw.brace", key, value="{name}"))
         for value in values_in(text):
             mistakes.require_known(value, _values_for(key, deck), "value", key)
     parts = (*made.cards, *made.endings, *made.epilogues, *made.prompts)
     for part in (each for whole in parts for each in (whole, *whole.also)):
         if "token" in part.values and len(part.values & {"helped", "left"}) != 1:
             mistakes.append(
-                f"{part.path}: {{token}} needs either {{helped}} or {{left}} beside it."
+                Flaw("flaw.token", part.path, token="{token}", helped="{helped}", left="{left}")
             )
     for card in made.cards:
         if "bitten" not in card.values and card.kind != "crossroads":
             cures = (key for key, each in card.body.approaches().items() if each.gain.get("cure"))
-            mistakes += (f"{card.path}.{k}.gain.cure: the card needs {{bitten}}." for k in cures)
-    mistakes += (f"{key}: it is empty." for key in empty_texts(deck))
+            mistakes += (
+                Flaw("flaw.cure", f"{card.path}.{k}.gain.cure", value="{bitten}") for k in cures
+            )
+    mistakes += (Flaw("flaw.empty", key) for key in empty_texts(deck))
 
 
 def _values_for(key: str, deck: Deck) -> Collection[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any
 
-from sd_director.deck.compiling import Mistakes
+from sd_director.deck.compiling import Flaw, Mistakes
 from sd_director.deck.form import ANYWHERE, Card, Crossroads, Deck
 from sd_director.deck.listed import NOBODY, Compiled, Listed, Rules
 from sd_director.terms.changes import Becomes, Next, Remember
@@ -19,7 +19,7 @@ _MOST = {"places": 60, "cast": 12, "endings": 30}
 def check_story(made: Compiled, mistakes: Mistakes) -> None:
     deck = made.source
     for table, most in _MOST.items():
-        mistakes += [f"{table}: {most} is the most."] * (len(getattr(deck, table)) > most)
+        mistakes += [Flaw("flaw.most", table, most=most)] * (len(getattr(deck, table)) > most)
     for key, place in deck.places.items():
         for way in place.to:
             mistakes.require_known(way, deck.places, "place", f"places.{key}.to")
@@ -31,27 +31,27 @@ def check_story(made: Compiled, mistakes: Mistakes) -> None:
             mistakes.require_known(person.joins, person.states, "state", f"cast.{key}.joins")
     if not deck.scenario:
         alone = (table for table in ("places", "cast", "hopes", "endings") if getattr(deck, table))
-        mistakes += (f"{table}: only a story has these. Add [scenario]." for table in alone)
+        mistakes += (Flaw("flaw.story_only", table) for table in alone)
     # Each of these would repeat an earlier mistake in other words.
     for faults in (_faults_in_route(deck), _never_coming(made), _unasked_people(made)):
         mistakes += () if mistakes else list(faults)
 
 
-def _faults_in_route(deck: Deck) -> Iterator[str]:
+def _faults_in_route(deck: Deck) -> Iterator[Flaw]:
     if not deck.places:
         return
     if not (deck.start and deck.goal):
-        yield f"{'finale' if deck.start else 'opening'}.at: say at which place it happens."
+        yield Flaw("flaw.at", f"{'finale' if deck.start else 'opening'}.at")
         return
     for key, place in deck.places.items():
         if key not in _reached(deck, deck.start) | {deck.start}:
-            yield f"places.{key}: it cannot be reached. Name it in the `to` of an earlier place."
+            yield Flaw("flaw.unreached", f"places.{key}")
         if key in _reached(deck, key):
-            yield f"places.{key}.to: the route comes back here. It may only lead on."
+            yield Flaw("flaw.circle", f"places.{key}.to")
         elif key != deck.goal and all(deck.places[way].if_ for way in place.to):
-            yield f"places.{key}.to: there is no way on. Name a place that has no `if`."
+            yield Flaw("flaw.dead_end", f"places.{key}.to")
         if key not in (deck.start, deck.goal) and not place.rumour.strip():
-            yield f"places.{key}.rumour: say what is heard of it."
+            yield Flaw("flaw.rumour", f"places.{key}.rumour")
 
 
 def _reached(deck: Deck, start: str) -> set[str]:
@@ -63,7 +63,7 @@ def _reached(deck: Deck, start: str) -> set[str]:
     return found
 
 
-def _never_coming(made: Compiled) -> Iterator[str]:
+def _never_coming(made: Compiled) -> Iterator[Flaw]:
     """Starts from nothing, and adds what each part that can come may bring about."""
     facts: set[str] = set()
     waiting: list[Listed[Any]] = [*made.cards, *made.places.values()]
@@ -76,15 +76,15 @@ def _never_coming(made: Compiled) -> Iterator[str]:
     lines = (line for each in (*made.cards, *made.endings) for line in each.also)
     others: list[Listed[Any]] = [*lines, *made.hopes.values(), *made.endings, *made.epilogues]
     for part in (*waiting, *(each for each in others if not _can_come(made, each, facts))):
-        yield f"{part.path}: it can never come. Nothing before it meets its `if`, `at` or `where`."
+        yield Flaw("flaw.never", part.path)
     endings = [each for each in made.endings if each.name != NOBODY]
     for number, ending in enumerate(endings):
         asked = ending.rules.condition.clauses
         for earlier in endings[:number]:
             if all(clause in asked for clause in earlier.rules.condition.clauses):
-                yield f"{ending.path}: it can never come, since {earlier.path} comes first."
+                yield Flaw("flaw.hidden", ending.path, earlier=earlier.path)
     if endings and endings[-1].body.if_:
-        yield f"{endings[-1].path}.if: the last ending is for every other game. Take it out."
+        yield Flaw("flaw.last_ending", f"{endings[-1].path}.if")
 
 
 def _can_come(made: Compiled, part: Listed[Any], facts: set[str]) -> bool:
@@ -116,7 +116,7 @@ def _brought_by(parts: Iterable[Rules]) -> Iterator[str]:
             yield f"{effect.person}={effect.state}"
 
 
-def _unasked_people(made: Compiled) -> Iterator[str]:
+def _unasked_people(made: Compiled) -> Iterator[Flaw]:
     """Whoever is named must be in a state that the words were written for. The opening is."""
     parts: list[Listed[Any]] = [*made.cards, *made.endings, *made.epilogues]
     rules = {part.path: part.rules for whole in parts for part in (whole, *whole.also)}
@@ -130,4 +130,4 @@ def _unasked_people(made: Compiled) -> Iterator[str]:
             asked = (each for part in above for each in part.condition.clauses)
             is_asked = any(isinstance(e, StateIs) and e.person.endswith(f".{key}") for e in asked)
             if above and not (is_asked or path.startswith("opening.")):
-                yield f"{path}: it names {person.name}, so its `if` must ask for `{key}`."
+                yield Flaw("flaw.unasked", path, name=person.name, key=key)

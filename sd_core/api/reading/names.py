@@ -121,7 +121,7 @@ class Names:
         company = {me.id: me} if me and self._take_with(reader) else {}
         while not (found and (sets_off(reader.peek()) or reader.peek().key in until)):
             before = reader.at
-            if found and not self.find(reader) and self._is_and(reader.peek()):
+            if found and self._is_and(reader.peek()) and not self.find(reader):
                 reader.take()
             if found and reader.at == before and self._opens_a_sentence(reader):
                 break
@@ -221,7 +221,7 @@ class Names:
 
     def _opens_a_sentence(self, reader: Reader) -> bool:
         """In `con Paco, a Lucía la saco`, the list ends with Paco."""
-        match = self.find(reader)
+        match = self._is_small(reader.peek()) and self.find(reader)
         if not match or match.start == reader.peek().start:
             return False
         after = reader.peek(match.following - reader.at)

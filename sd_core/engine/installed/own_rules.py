@@ -4,12 +4,11 @@ from collections.abc import Callable
 from hashlib import sha256
 from typing import Generic, TypeVar
 
-from sd_core.api import Mistake, Problem, Words, brief, joined, phrase
+from sd_core.api import Mistake, Problem, Words, brief, joined, lines, phrase
 from sd_core.api.words import clipped
 
 _LONGEST_CAUSE = 600
-_TRANSLATED = ("key", "word", "gear", "type", "outcome", "rule", "value", "setting")
-"""The kinds of unknown word that have a phrase."""
+
 _MOST_BYTES_KEPT = 3_000_000
 """Of the texts from which the values in one cache were read."""
 
@@ -27,10 +26,11 @@ def cause_of(problem: Problem) -> Words:
     if not isinstance(problem, Mistake):
         return clipped(str(problem), _LONGEST_CAUSE)
     values = dict(problem.values)
-    if values.get("what") in _TRANSLATED:
-        values["what"] = phrase(f"mistake.what.{values['what']}")
+    if (what := f"mistake.what_{values.get('what')}") in Mistake.wording:
+        values["what"] = phrase(what)
     where = problem.where.removeprefix("house_rules.")
-    return brief(joined([where, phrase(problem.key, **values)], ": "), _LONGEST_CAUSE)
+    cause = brief(joined([where, phrase(problem.key, **values)], ": "), _LONGEST_CAUSE)
+    return lines(cause, *map(cause_of, problem.others))
 
 
 class Latest(Generic[T]):

@@ -21,7 +21,7 @@ NODES = [
 STRINGS = {node.value for node in NODES if isinstance(node, ast.Constant)}
 
 
-NAMING = ("phrase", "Refusal", "Mistake")
+NAMING = ("phrase", "Refusal", "Mistake", "Flaw")
 
 
 def spelt_out(key):

@@ -99,3 +99,11 @@ def test_a_deck_that_is_slow_to_check_is_refused(game, send, monkeypatch):
 def test_only_the_first_of_many_mistakes_are_told(send):
     refused = send("".join(f'[scenes.s{n}]\ntxet = "Rain."\n' for n in range(100)))
     assert refused.text.count("Did you mean") == 3
+
+
+def test_its_mistakes_are_told_in_the_rooms_language(game, send):
+    game.say("zed", "/language de")
+    refused = send('[scenes.a]\ntext = "Regen."\ntags = ["nass"]\n[cast.b]\nnmae = "Bo"').text
+    assert "scenes.a.choose: Eine Karte braucht" in refused
+    assert "Unbekannt (Schlagwort): „nass“" in refused
+    assert "Meinst du „name“?" in refused
