@@ -78,6 +78,8 @@ def _asides(whole: str, labels: _Labels) -> Iterator[tuple[int, int]]:
             at = found.end("colon")
         else:
             continue
+        if whole[start - 1 : start] == " " and whole.startswith((".", ",", "!", "?"), at):
+            start -= 1
         spaces = None if whole[start - 1 : start].strip() else _SPACES.match(whole, at)
         yield start, spaces.end() if spaces else at
 

@@ -159,12 +159,16 @@ def _take_group(step: Step, reader: Reader) -> list[Survivor]:
 
 def _answered(step: Step) -> list[Survivor]:
     """The survivors of the players to whose whisper the ZM replies."""
-    campaign = step.campaign
     for entry in step.entries_from(step.replied.source) if step.replied else ():
         if entry.kind == Whispered.__name__:
-            playing = (campaign.player(each).active for each in entry.audience.players)
-            return [campaign.survivor(each) for each in playing if each]
+            return whisperers(step, entry)
     return []
+
+
+def whisperers(step: Step, whisper: Entry) -> list[Survivor]:
+    """The survivors of the players who shared it with the ZM."""
+    playing = (step.campaign.player(each).active for each in whisper.audience.players)
+    return [step.campaign.survivor(each) for each in playing if each]
 
 
 def _take_name(step: Step, reader: Reader) -> Survivor | None:

@@ -101,12 +101,21 @@ def test_a_solo_game_can_be_set_up_in_the_words_of_its_choices(table):
 
 def test_words_that_follow_a_whisper_are_one_tap_from_answering_it(party):
     play(party, "zed: /whisper Rex: you feel a scratch", room="dm")
+    party.say("bob", "/panel", room="dm")
+    assert "/whisper hello" not in party.say("cat", "hello", room="dm").choices("cat")
     assert not party.say("bob", "can I hide it?", room="dm").to("zed")
     assert "hide it?" in party.press("bob", "/whisper can I hide it?", room="dm").to("zed")
     party.say("zed", "hm", room="dm")
     assert not party.say("zed", "June saw it", room="dm").to("bob")
     heard = party.say("zed", "1", room="dm")
     assert ("June saw it" in heard.to("bob"), heard.to("cat")) == (True, "")
+    party.wait("2d")
+    assert "What you can do now" in party.say("bob", "hello", room="dm").to("bob")
+
+
+def test_an_aside_leaves_no_space_before_a_full_stop(forum):
+    forum.say("ann", "She runs ((sorry, late)). Rex follows.")
+    assert "She runs. Rex follows." in play(forum, "bob: /recap").text
 
 
 THIRST = """/rules add [[thirst.triggers]]

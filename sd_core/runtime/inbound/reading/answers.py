@@ -26,7 +26,7 @@ def chosen(runner: StepRunner, said: Message, campaign: Campaign) -> tuple[str, 
     is_quoted = is_action(said.text) or any(Style.QUOTE in span.styles for span in said.text)
     is_numbered = said.reply_to or not said.room or runner.limits_at(address).numbered
     number = choice_number(words) if is_numbered and not is_quoted else None
-    buttons = buttons_of(store, address, said.reply_to or store.questions.latest_choices(address))
+    buttons = _buttons(store, address, said.reply_to or store.questions.latest_choices(address))
     token = store.questions.awaited_words(address, said.sender.id, store.clock.now())
     if number and not token and not (answered and answered.buttons):
         buttons = _numbered(store, said, campaign, number) or buttons
@@ -45,7 +45,7 @@ def chosen(runner: StepRunner, said: Message, campaign: Campaign) -> tuple[str, 
 def _numbered(store: Store, said: Message, campaign: Campaign, number: int) -> Sequence[Button]:
     """The list that waits for the sender, unless the one just above has a choice of their own."""
     address, home = address_of(said), store.people.home_of(said.sender.id)
-    above = buttons_of(store, address, store.questions.latest_choices(address))
+    above = _buttons(store, address, store.questions.latest_choices(address))
     if not said.room:
         return above
     meant = above[number - 1] if number <= len(above) and not said.reply_to else None
@@ -54,7 +54,7 @@ def _numbered(store: Store, said: Message, campaign: Campaign, number: int) -> S
     return OpenLists(store, address).awaiting(home, number, campaign)
 
 
-def buttons_of(store: Store, address: str, ref: str | None) -> Sequence[Button]:
+def _buttons(store: Store, address: str, ref: str | None) -> Sequence[Button]:
     message = store.messages.at(address, ref) if ref else None
     return message.buttons if message else ()
 

@@ -1,6 +1,7 @@
 """What the bot says in private when nothing else answers. No message there meets with silence."""
 
-from sd_core.api import Phase, Reader, Words, joined, phrase
+from sd_core.api import Phase, Reader, Words, joined, named, phrase
+from sd_core.api.events import Whispered
 from sd_core.api.reading.reader import choice_number
 from sd_core.api.words import formatted
 from sd_core.engine.commands.help import what_now
@@ -8,12 +9,13 @@ from sd_core.engine.step.dispatch import Result
 from sd_core.engine.step.guessing import line_choice
 from sd_core.engine.step.replies import compose
 from sd_core.ports import Message
-from sd_core.runtime.inbound.reading.answers import buttons_of
+from sd_core.rules.table.whispers import whisperers
 from sd_core.runtime.step.context import Loaded, RequestContext, RequestStep
 from sd_core.runtime.step.runner import StepRunner
 from sd_core.text.spans import excerpt, plain
 
 _MOST_IN_A_MINUTE = 10
+_WHISPER_AWAITS_AN_ANSWER = 24 * 3600
 
 
 def answer_anyway(runner: StepRunner, said: Message, loaded: Loaded, *, kept: bool) -> Result:
@@ -26,7 +28,7 @@ def answer_anyway(runner: StepRunner, said: Message, loaded: Loaded, *, kept: bo
     elif kept and said.attachment:
         step.answer(phrase("keep.kept"))
     elif runner.store.waiting.of(said.sender.id) or not (
-        _offer_the_command(step, said) or _offer_to_whisper(runner, step, said)
+        _offer_the_command(step, said) or _offer_to_whisper(step, said)
     ):
         _say_something(step, said)
         if runner.store.questions.latest_choices(said.sender.id):
@@ -84,16 +86,17 @@ def _offer_the_command(step: RequestStep, said: Message) -> bool:
     return True
 
 
-def _offer_to_whisper(runner: StepRunner, step: RequestStep, said: Message) -> bool:
+def _offer_to_whisper(step: RequestStep, said: Message) -> bool:
     """Words that follow a whisper are likely its answer, and need not be typed again."""
-    words, address = plain(said.text).strip(), said.sender.id
-    buttons = buttons_of(runner.store, address, runner.store.questions.latest_choices(address))
-    back = [each.command for each in buttons if each.command.startswith("/whisper")]
-    if not back or said.attachment or choice_number(words) or _asks_for_help(step, words):
+    words, how = plain(said.text).strip(), _reaches_nobody(step)
+    if not how or said.attachment or choice_number(words) or _asks_for_help(step, words):
         return False
-    whom = back[0].removeprefix("/whisper").partition(":")[0].strip() if step.is_zm else ""
+    latest = next(step.history(Whispered), None)
+    if not latest or step.now - latest.at > _WHISPER_AWAITS_AN_ANSWER:
+        return False
+    whom = joined(map(named, whisperers(step, latest)), ", ") if step.is_zm else ""
     text = joined([whom, formatted(said.text)], ": ")
-    step.answer(_reaches_nobody(step), [line_choice(step, "whisper", text)])
+    step.answer(how, [line_choice(step, "whisper", text), line_choice(step, "help", "")])
     return True
 
 
