@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 
 from telegram.constants import MessageLimit
 
@@ -26,8 +27,7 @@ from sd_telegram.inbound.polling import Poller
 from sd_telegram.inbound.posts import Posts
 from sd_telegram.inbound.router import Router
 from sd_telegram.outbound.boards import Boards
-from sd_telegram.outbound.calls import Calls
-from sd_telegram.outbound.extras import Extras
+from sd_telegram.outbound.calls import Calls, Deferred
 from sd_telegram.outbound.menus import Menus
 from sd_telegram.outbound.pacing import Pacer
 from sd_telegram.outbound.profile import publish_profile
@@ -57,10 +57,9 @@ class TelegramAdapter(Adapter):
         self._posts = Posts(desk)
         self._pacer = Pacer(settings.pace)
         self._calls = calls = Calls(self._pacer, self._chats.migrations)
-        self._extras = extras = Extras(self._pacer)
-        self._sender = Sender(bot, desk, calls, extras, Uploads(bot, desk, calls))
-        self._menus = Menus(bot, desk, calls, extras)
-        self._boards = Boards(bot, desk, calls, extras, self._chats.admins)
+        self._sender = Sender(bot, desk, calls, Uploads(bot, desk, calls))
+        self._menus = Menus(bot, desk, calls)
+        self._boards = Boards(bot, desk, calls, self._chats.admins)
 
     async def listen(self) -> None:
         try:
@@ -70,7 +69,6 @@ class TelegramAdapter(Adapter):
                 await poller.log_in()
                 background.create_task(self._menus.publish_defaults())
                 background.create_task(publish_profile(self._bot, self._desk, self._settings))
-                background.create_task(self._extras.run())
                 await poller.run()
         except* Problem as problems:
             raise problems.exceptions[0] from None
@@ -104,9 +102,11 @@ class TelegramAdapter(Adapter):
 
     async def show_board(self, to: str, board: Board) -> None:
         place = Address.parse(to)
-        await self._menus.update(place, board.menu)
+        with suppress(Deferred):
+            await self._menus.update(place, board.menu)
         if board.text:
-            await self._boards.show(place, board.text)
+            with suppress(Deferred):
+                await self._boards.show(place, board.text)
 
     async def download(self, attachment: Attachment, limit: int) -> bytes:
         return await fetch_file(self._bot, attachment.source, limit)
@@ -126,7 +126,6 @@ class TelegramAdapter(Adapter):
     async def forget(self, account: str) -> None:
         user = Address.parse(account).chat
         self._posts.forget(account)
-        self._extras.forget(user)
         await self._chats.access.forget(user)
         await read_ahead.forget(self._desk, user)
         await self._menus.forget(user)

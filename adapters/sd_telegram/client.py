@@ -1,11 +1,8 @@
 """Creates the library's `Bot`, replaces two of its calls, and reads its errors."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
-import httpx
 from telegram import Bot, LinkPreviewOptions, Update
 from telegram.error import BadRequest, Conflict, RetryAfter, TelegramError
 
@@ -62,38 +59,21 @@ async def fetch_updates(bot: Bot, offset: int | None, wait: int) -> list[dict[st
 
 
 async def fetch_file(bot: Bot, file_id: str, limit: int) -> bytes:
-    """Streams a file, since the library's own download reads all of it, whatever its size."""
-    with _download_faults():
+    """Telegram serves no file of over 20 MB, so even one of unknown size fits in memory."""
+    try:
         file = await bot.get_file(file_id)
         if (file.file_size or 0) > limit:
             raise TooLarge
-        content = bytearray()
-        assert isinstance(bot.request, Connection)
-        async with bot.request.download(file.file_path or "") as response:
-            response.raise_for_status()
-            async for chunk in response.aiter_bytes():
-                if len(content) + len(chunk) > limit:
-                    raise TooLarge
-                content += chunk
-        return bytes(content)
-
-
-@contextmanager
-def _download_faults() -> Iterator[None]:
-    """Drops httpx's messages, because they quote the file's URL, which holds the token."""
-    try:
-        yield
-    except BadRequest as error:
-        refusal = TooLarge if says(error, "too big") else Undeliverable
-        raise refusal(error.message) from None
-    except httpx.HTTPStatusError as error:
-        status = error.response.status_code
-        fault = RetryLater if status >= 500 or status == 429 else Undeliverable
-        raise fault(f"the download was answered with {status}") from None
-    except httpx.UnsupportedProtocol:
-        raise Undeliverable("the Bot API server gave no link to the file") from None
-    except (TelegramError, httpx.HTTPError) as error:
-        raise RetryLater(f"the download failed: {type(error).__name__}") from None
+        if not (file.file_path and file.file_path.startswith("http")):
+            raise Undeliverable("the Bot API server gave no link to the file")
+        content = await bot.request.retrieve(file.file_path)
+    except (BadRequest, NotFound) as error:
+        raise (TooLarge if says(error, "too big") else Undeliverable)(error.message) from None
+    except TelegramError as error:
+        raise RetryLater(f"the download failed: {outage_cause(error)}") from None
+    if len(content) > limit:
+        raise TooLarge
+    return content
 
 
 def says(error: Exception, *phrases: str) -> bool:

@@ -1,8 +1,6 @@
 """The library's HTTP connection, through a proxy if there is one. Its faults name their cause."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from http import HTTPStatus
 from typing import Any
 
@@ -29,14 +27,15 @@ class Connection(HTTPXRequest):
 
     def __init__(self, proxy: Proxy | None, timeout: float) -> None:
         self._proxy = proxy
-        self._options: dict[str, Any] = {"verify": httpx.create_ssl_context(), "trust_env": False}
+        # The context still obeys SSL_CERT_FILE and SSL_CERT_DIR.
+        options: dict[str, Any] = {"verify": httpx.create_ssl_context(), "trust_env": False}
         if proxy:
-            self._options |= {"proxy": proxy.url, "event_hooks": {"request": [_limit_handshake]}}
+            options |= {"proxy": proxy.url, "event_hooks": {"request": [_limit_handshake]}}
         super().__init__(
             read_timeout=timeout,
             write_timeout=timeout,
             media_write_timeout=120,
-            httpx_kwargs=self._options,
+            httpx_kwargs=options,
         )
 
     async def do_request(self, *args: Any, **options: Any) -> tuple[int, bytes]:
@@ -49,14 +48,6 @@ class Connection(HTTPXRequest):
         if status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED and self._proxy:
             raise Outage(self._wrong_login())
         return status, body
-
-    @asynccontextmanager
-    async def download(self, url: str) -> AsyncIterator[httpx.Response]:
-        async with (
-            httpx.AsyncClient(timeout=self.read_timeout, **self._options) as http,
-            http.stream("GET", url) as response,
-        ):
-            yield response
 
     def _cause(self, error: Exception) -> str:
         if not self._proxy:

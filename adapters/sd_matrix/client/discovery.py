@@ -31,18 +31,15 @@ def site_of(settings: Settings) -> str:
 async def find_homeserver(client: Client, settings: Settings) -> None:
     """Leaves the client pointed at a homeserver that has just answered."""
     site = site_of(settings)
-    if settings.homeserver:
-        try:
-            return await _greet(client, site)
-        except NotMatrix:
-            if not await _follow(client, site):
-                raise
-    elif not await _follow(client, site):
-        try:
-            await _greet(client, site)
-        except NotMatrix:
+    if not settings.homeserver and await _follow(client, site):
+        return
+    try:
+        await _greet(client, site)
+    except NotMatrix:
+        if not settings.homeserver:
             raise NotMatrix(f"{site} is no homeserver, and has no {WELL_KNOWN}") from None
-    return None
+        if not await _follow(client, site):
+            raise
 
 
 async def _greet(client: Client, address: str) -> None:

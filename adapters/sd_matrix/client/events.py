@@ -14,6 +14,8 @@ Json = dict[str, Any]
 T = TypeVar("T", bound=Struct)
 _EventId = Annotated[str, Meta(max_length=ids.LONGEST)]
 ENCRYPTED = "m.room.encrypted"
+POLL, POLL_RESPONSE = "org.matrix.msc3381.poll.start", "org.matrix.msc3381.poll.response"
+POLL_TEXT = "org.matrix.msc1767.text"
 MALFORMED = (
     AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError,
 )  # fmt: skip

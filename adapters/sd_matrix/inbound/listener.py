@@ -99,7 +99,7 @@ class Listener:
 
     async def _inputs(self, batch: Batch, since: str | None) -> AsyncIterator[Input]:
         # State comes first, so that every reply is encrypted for whoever is there by now.
-        touched = await self.rooms.update(batch)
+        touched = await self.rooms.apply(batch)
         for held in self.late:
             if room := self.rooms.get(held.room):
                 for said in await self._inputs_for(room, held.event):

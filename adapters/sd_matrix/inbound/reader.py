@@ -8,17 +8,17 @@ from sd_core.ports import Deletion, Desk, Edit, Input, Message, Part, Press, Rea
 from sd_matrix import ids
 from sd_matrix.choices import chosen
 from sd_matrix.client.errors import Outage, Refused
-from sd_matrix.client.events import ENCRYPTED, Event, parse_as
+from sd_matrix.client.events import ENCRYPTED, POLL, POLL_RESPONSE, Event, parse_as
 from sd_matrix.client.health import Health
 from sd_matrix.client.http import Client
 from sd_matrix.companions import message_of
 from sd_matrix.encryption.keyring import Keyring
-from sd_matrix.inbound.attachments import POLL_RESPONSES, POLLS, attachment, poll_answer, poll_text
+from sd_matrix.inbound.attachments import attachment, poll_answer, poll_text
 from sd_matrix.inbound.body import Body, as_command, is_quoted, split_quotation, without_address
 from sd_matrix.rooms.direct import DirectChats
 from sd_matrix.rooms.state import RoomState
 
-_MESSAGES = ("m.room.message", "m.sticker", *POLLS)
+_MESSAGES = ("m.room.message", "m.sticker", POLL)
 # Only some clients mark a forward (MSC2723). From the others it looks like any message.
 _FORWARDED = ("m.forwarded", "com.famedly.app.forwarded")
 
@@ -46,7 +46,7 @@ class Reader:
             said = await self._press(room, event, direct, event.relation.key)
             if not (said or direct):
                 return self._reaction(room, event)
-        elif event.type in POLL_RESPONSES:
+        elif event.type == POLL_RESPONSE:
             said = await self._press(room, event, direct, poll_answer(event))
         elif event.redacted:
             place = room.account(partner) if partner else room.place
@@ -147,7 +147,7 @@ class Reader:
 
 
 def _text(room: RoomState, event: Event) -> Text:
-    if event.type in POLLS:
+    if event.type == POLL:
         return poll_text(event)
     body = parse_as(event.content, Body)
     # A file's `body` is its name, unless `filename` holds a different one.

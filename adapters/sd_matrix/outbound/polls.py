@@ -8,13 +8,12 @@ from dataclasses import dataclass
 
 from sd_core.ports import Button, Desk, Parcel, plain
 from sd_matrix.choices import vote_in
-from sd_matrix.client.events import Json
+from sd_matrix.client.events import POLL, POLL_TEXT, Json
 from sd_matrix.companions import companion_of, pair
 from sd_matrix.outbound.writer import Writer
 from sd_matrix.rooms.state import RoomState
 
-_START, _END = "org.matrix.msc3381.poll.start", "org.matrix.msc3381.poll.end"
-_TEXT = "org.matrix.msc1767.text"
+_END = "org.matrix.msc3381.poll.end"
 
 
 @dataclass
@@ -30,16 +29,16 @@ class Polls:
         question = next(iter(answers.values())).vote
         listed = (f"{number}. {button.label}" for number, button in answers.items())
         content = {
-            _TEXT: "\n".join([question, *listed]),
+            POLL_TEXT: "\n".join([question, *listed]),
             "m.mentions": {},
-            _START: {
+            POLL: {
                 "kind": "org.matrix.msc3381.poll.disclosed",
                 "max_selections": 1,
-                "question": {_TEXT: question},
-                "answers": [{"id": str(n), _TEXT: each.label} for n, each in answers.items()],
+                "question": {POLL_TEXT: question},
+                "answers": [{"id": str(n), POLL_TEXT: each.label} for n, each in answers.items()],
             },
         }
-        poll = await self.writer.say(room, content | relation, f"{parcel.id}-poll", kind=_START)
+        poll = await self.writer.say(room, content | relation, f"{parcel.id}-poll", kind=POLL)
         await self.desk.remember(pair("poll", room.id, message, poll))
 
     async def end(self, room: RoomState, message: str, standing: Sequence[Button]) -> None:
@@ -50,7 +49,7 @@ class Polls:
         text = plain(self.desk.words_for(room.place.id, "matrix.vote_over"))
         content = {
             _END: {},
-            _TEXT: text,
+            POLL_TEXT: text,
             "m.mentions": {},
             "m.relates_to": {"rel_type": "m.reference", "event_id": poll},
         }

@@ -6,7 +6,7 @@ Two things hold, whatever a server says or leaves out:
 """
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -20,7 +20,7 @@ from sd_matrix.rooms.state import RoomState, fetch_state
 _READ_AT_ONCE = 8
 
 
-class Rooms(Mapping[str, RoomState]):
+class Rooms(dict[str, RoomState]):
     """By id: the joined rooms whose state has been read."""
 
     def __init__(
@@ -31,18 +31,8 @@ class Rooms(Mapping[str, RoomState]):
         self._desk = desk
         self._health = health
         self._has_own_key = has_own_key
-        self._known: dict[str, RoomState] = {}
         self._unread: set[str] = set()
         """Joined rooms that are not known yet."""
-
-    def __getitem__(self, room_id: str) -> RoomState:
-        return self._known[room_id]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._known)
-
-    def __len__(self) -> int:
-        return len(self._known)
 
     async def find(self, room_id: str) -> RoomState | None:
         """None if the bot is not in it. Raises `Outage` if its state cannot be read just now."""
@@ -50,13 +40,13 @@ class Rooms(Mapping[str, RoomState]):
             with suppress(Refused):
                 await self._read(room_id)
             self._unread.discard(room_id)
-        return self._known.get(room_id)
+        return self.get(room_id)
 
     async def created(self, room_id: str) -> RoomState:
         """Reads a room that the bot has just made. A sync may have shown it only half made."""
-        self._unread |= {room_id} - self._known.keys()
+        self._unread |= {room_id} - self.keys()
         room = await self._read(room_id)
-        if known := self._known.get(room_id):
+        if known := self.get(room_id):
             known.members = room.members | known.members
         return room
 
@@ -67,7 +57,7 @@ class Rooms(Mapping[str, RoomState]):
         quiet = set(joined) - batch.rooms.join.keys() - batch.rooms.leave.keys()
         self._unread |= quiet
         await self.read_the_rest()
-        batch.rooms.join |= {room_id: RoomUpdate() for room_id in quiet & self._known.keys()}
+        batch.rooms.join |= {room_id: RoomUpdate() for room_id in quiet & self.keys()}
 
     async def read_the_rest(self) -> None:
         """A room that fails holds up no other. It is tried again when it is needed."""
@@ -80,26 +70,26 @@ class Rooms(Mapping[str, RoomState]):
 
         await asyncio.gather(*(read() for _ in range(_READ_AT_ONCE)))
 
-    async def update(self, batch: Batch) -> list[tuple[RoomState, Events]]:
+    async def apply(self, batch: Batch) -> list[tuple[RoomState, Events]]:
         """Returns each room of the batch, with its timeline. Those that were left are not kept."""
         touched = []
         for room_id, news in (batch.rooms.leave | batch.rooms.join).items():
             is_joined = room_id in batch.rooms.join
             events = news.state.events + news.timeline.events
             is_whole = any((e.type, e.state_key) == ("m.room.create", "") for e in events)
-            if is_joined and not is_whole and room_id not in self._known:
+            if is_joined and not is_whole and room_id not in self:
                 self._unread.add(room_id)
                 await self._health.until_answered(self._client, partial(self.find, room_id))
-            room = self._known.get(room_id) or RoomState(room_id, self._client.user)
+            room = self.get(room_id) or RoomState(room_id, self._client.user)
             room.update(events)
             touched.append((room, news.timeline))
         await self._keep_encrypted(room for room, _ in touched)
         for room, _ in touched:
             self._unread.discard(room.id)
             if room.id in batch.rooms.join and room.creator:
-                self._known[room.id] = room
+                self[room.id] = room
             else:
-                self._known.pop(room.id, None)
+                self.pop(room.id, None)
         return touched
 
     async def _read(self, room_id: str) -> RoomState:
@@ -108,7 +98,7 @@ class Rooms(Mapping[str, RoomState]):
         # A sync may have brought the room meanwhile, or news that the bot has left it.
         if room_id in self._unread:
             self._unread.remove(room_id)
-            self._known[room_id] = room
+            self[room_id] = room
         return room
 
     async def _keep_encrypted(self, rooms: Iterable[RoomState]) -> None:

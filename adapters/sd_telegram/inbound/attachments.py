@@ -5,8 +5,10 @@ from typing import Any
 import telegram
 
 from sd_core.ports import Attachment
-from sd_telegram.inbound import pieces, rich
+from sd_telegram.inbound import rich
 
+LATER = "later_pieces"
+"""The adapter's own field, in which a post's first message carries the others."""
 # A message's field, the kind of file in it, and a name and type for when Telegram gives none.
 # An animation also fills `document`, and a venue `location`, so the order matters.
 _FILES = (
@@ -41,7 +43,7 @@ _SERVICE = (
     *("paid_message_", "direct_message_price_", "suggested_post_"),
 )
 # The library keeps these among the fields that it does not know, but they are no content.
-_ENVELOPE = ("forward_", "receiver_", pieces.LATER)
+_ENVELOPE = ("forward_", "receiver_", LATER)
 
 
 def attachment_of(message: telegram.Message) -> Attachment | None:

@@ -9,17 +9,15 @@ import json
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
-import msgspec
-import telegram
-from msgspec import Struct
+from telegram import Message
 from telegram.constants import MessageLimit
 
 from sd_core.ports import LONGEST_MESSAGE, Desk, Span, utf16_length
+from sd_telegram.inbound.attachments import LATER
 from sd_telegram.inbound.read_ahead import RawUpdate
+from sd_telegram.inbound.reading import replied_message, topic_of
 
-LATER = "later_pieces"
 # Seconds between two pieces, at most.
 WINDOW = 2
 LIMIT = int(MessageLimit.MAX_TEXT_LENGTH)
@@ -30,53 +28,19 @@ _LONG_AGO = 30
 _KEY = "held-pieces"
 
 
-class _Known(Struct):
-    id: int
-
-
-class _Replied(Struct):
-    message_id: int
-    forum_topic_created: Any = None
-
-
-class _Said(Struct):
-    """What is needed here of a raw message."""
-
-    message_id: int
-    date: int
-    chat: _Known
-    sender: _Known = msgspec.field(name="from")
-    text: str = ""
-    is_topic_message: bool = False
-    message_thread_id: int = 0
-    reply_to_message: _Replied | None = None
-    forward_origin: Any = None
-    via_bot: Any = None
-
-    @property
-    def topic(self) -> int:
-        return self.message_thread_id if self.is_topic_message else 0
-
-    @property
-    def replies_to(self) -> int | None:
-        replied = self.reply_to_message
-        return replied.message_id if replied and not replied.forum_topic_created else None
-
-    @property
-    def size(self) -> int:
-        """0 unless its sender wrote it."""
-        return 0 if self.forward_origin or self.via_bot else utf16_length(self.text)
-
-
 @dataclass(eq=False)
 class _Post:
     updates: list[RawUpdate] = field(default_factory=list)
-    pieces: list[_Said] = field(default_factory=list)
+    pieces: list[Message] = field(default_factory=list)
     arrived: float = 0
 
     @property
     def length(self) -> int:
-        return sum(len(piece.text) for piece in self.pieces)
+        return sum(len(piece.text or "") for piece in self.pieces)
+
+    @property
+    def date(self) -> float:
+        return self.pieces[-1].date.timestamp()
 
     def has(self, chat: int, number: int | None) -> bool:
         return any((piece.chat.id, piece.message_id) == (chat, number) for piece in self.pieces)
@@ -89,9 +53,9 @@ class Pieces:
         self._desk = desk
         self._held: dict[tuple[int, int], _Post] = {}
         self._is_saved = True
-        with suppress(ValueError, TypeError):  # A damaged row is skipped.
+        with suppress(LookupError, TypeError, ValueError):  # A damaged row is skipped.
             for update in json.loads(desk.recall(_KEY) or "[]"):
-                self._hold(update, msgspec.convert(update["message"], _Said))
+                self._hold(update, Message.de_json(update["message"]))
 
     def __bool__(self) -> bool:
         return bool(self._held)
@@ -106,7 +70,7 @@ class Pieces:
         return [
             self._release(key)
             for key, post in list(self._held.items())
-            if time.monotonic() - post.arrived >= WINDOW or post.pieces[-1].date < long_ago
+            if time.monotonic() - post.arrived >= WINDOW or post.date < long_ago
         ]
 
     def release_all(self) -> list[RawUpdate]:
@@ -121,49 +85,53 @@ class Pieces:
 
     def _sift(self, update: RawUpdate) -> list[RawUpdate]:
         try:
-            said = msgspec.convert(update.get("message") or update.get("edited_message"), _Said)
-        except msgspec.ValidationError:
+            raw = update.get("message") or update["edited_message"]
+            if not self._held and utf16_length(raw["text"]) < SHORTEST_CUT:
+                return [update]
+            said = Message.de_json(raw)
+            is_new, own = "message" in update, (said.chat_id, raw["from"]["id"])
+            size, date = _size(said), said.date.timestamp()
+        except Exception:  # It is no message, or one that the poller will report as unreadable.
             return [update]
-        is_new, own = "message" in update, (said.chat.id, said.sender.id)
         post = self._held.get(own)
         if is_new and post and post.has(said.chat.id, said.message_id):
             return []  # Delivered again, after a kill.
         if is_new and post and self._continues(post, said):
             self._hold(update, said)
-            is_whole = said.size < SHORTEST_CUT or post.length > LONGEST_MESSAGE
+            is_whole = size < SHORTEST_CUT or post.length > LONGEST_MESSAGE
             return [self._release(own)] if is_whole else []
         ready = [
             self._release(key)
             for key, other in list(self._held.items())
             if key == own
-            or said.date > other.pieces[-1].date + WINDOW
-            or other.has(said.chat.id, said.replies_to)
+            or date > other.date + WINDOW
+            or other.has(said.chat.id, _replies_to(said))
         ]
-        if is_new and SHORTEST_CUT <= said.size <= LONGEST_MESSAGE:
+        if is_new and SHORTEST_CUT <= size <= LONGEST_MESSAGE:
             self._hold(update, said)
             return ready
         return [*ready, update]
 
-    def _continues(self, post: _Post, said: _Said) -> bool:
+    def _continues(self, post: _Post, said: Message) -> bool:
         first, last = post.pieces[0], post.pieces[-1]
-        was_cut = last.size >= NEAR_THE_LIMIT or last.size + said.size >= LIMIT - 2
+        was_cut = seems_cut(last) or _size(last) + _size(said) >= LIMIT - 2
         # Talk that is too long goes on as a second post. A command must be refused whole.
-        fits = post.length + len(said.text) < LONGEST_MESSAGE - len(post.pieces)
+        fits = post.length + len(said.text or "") < LONGEST_MESSAGE - len(post.pieces)
         return (
-            bool(said.size)
+            bool(_size(said))
             and was_cut
-            and said.date <= last.date + WINDOW
-            and said.topic == first.topic
-            and said.replies_to in (None, first.replies_to)
+            and said.date.timestamp() <= post.date + WINDOW
+            and topic_of(said) == topic_of(first)
+            and _replies_to(said) in (None, _replies_to(first))
             and not self._is_command(said)
             and (fits or self._is_command(first))
         )
 
-    def _is_command(self, said: _Said) -> bool:
-        return self._desk.is_command((Span(said.text),))
+    def _is_command(self, said: Message) -> bool:
+        return self._desk.is_command((Span(said.text or ""),))
 
-    def _hold(self, update: RawUpdate, said: _Said) -> None:
-        post = self._held.setdefault((said.chat.id, said.sender.id), _Post())
+    def _hold(self, update: RawUpdate, said: Message) -> None:
+        post = self._held.setdefault((said.chat_id, update["message"]["from"]["id"]), _Post())
         post.updates.append(update)
         post.pieces.append(said)
         post.arrived, self._is_saved = time.monotonic(), False
@@ -174,13 +142,13 @@ class Pieces:
         return first | {"message": first["message"] | {LATER: [each["message"] for each in rest]}}
 
 
-def later(first: telegram.Message) -> list[telegram.Message]:
+def later(first: Message) -> list[Message]:
     """The other pieces of the post that this message begins."""
-    return [telegram.Message.de_json(raw) for raw in first.api_kwargs.get(LATER, ())]
+    return [Message.de_json(raw) for raw in first.api_kwargs.get(LATER, ())]
 
 
-def seems_cut(message: telegram.Message) -> bool:
-    return not message.forward_origin and utf16_length(message.text or "") >= NEAR_THE_LIMIT
+def seems_cut(message: Message) -> bool:
+    return _size(message) >= NEAR_THE_LIMIT
 
 
 def seam(before: str, after: str) -> str:
@@ -191,3 +159,12 @@ def seam(before: str, after: str) -> str:
         return "\n"
     is_inside_a_word = utf16_length(before) >= LIMIT and not after[0].isupper()
     return "" if is_inside_a_word else " "
+
+
+def _size(message: Message) -> int:
+    """0 unless its sender wrote it."""
+    return 0 if message.forward_origin or message.via_bot else utf16_length(message.text or "")
+
+
+def _replies_to(message: Message) -> int | None:
+    return replied.id if (replied := replied_message(message)) else None

@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import dataclass
-from functools import partial
 from zlib import crc32
 
 from msgspec import Struct, json
@@ -15,7 +14,6 @@ from sd_telegram.address import Address
 from sd_telegram.chats.admins import Admins
 from sd_telegram.client import NO_PREVIEW, says
 from sd_telegram.outbound.calls import Calls
-from sd_telegram.outbound.extras import Extras
 from sd_telegram.outbound.markup import shorten, to_html, without_mentions
 
 log = logging.getLogger(__name__)
@@ -37,7 +35,6 @@ class Boards:
     bot: Bot
     desk: Desk
     calls: Calls
-    extras: Extras
     admins: Admins
 
     async def show(self, place: Address, text: Text) -> None:
@@ -56,12 +53,17 @@ class Boards:
         return stacked(excerpt(text, 0, len(fitting.rpartition("\n")[0] or fitting[:-1])), note)
 
     async def _show(self, place: Address, html: str) -> None:
-        posted = self._posted(place)
+        posted = json.decode(self.desk.recall(_key(place)) or "null", type=Posted | None)
         if posted and posted.checksum != crc32(html.encode()):
             posted = await self._edit(place, posted, html)
         posted = posted or await self._post(place, html)
-        if not posted.pinned:
-            await self.extras.attempt("pins", place, partial(self._pin, place))
+        rights = None if posted.pinned else await self.admins.own_rights(place.chat)
+        if rights and rights.can_pin_messages:
+            async with self.calls.to(place, extra="pins"):
+                await self.bot.pin_chat_message(
+                    place.chat, posted.message, disable_notification=True
+                )
+            await self._store(place, replace(posted, pinned=True))
 
     async def _post(self, place: Address, html: str) -> Posted:
         async with self.calls.to(place):
@@ -92,21 +94,6 @@ class Boards:
             if not says(error, "not modified"):
                 raise
         return await self._store(place, replace(posted, checksum=crc32(html.encode())))
-
-    async def _pin(self, place: Address) -> None:
-        rights = await self.admins.own_rights(place.chat)
-        if rights and rights.can_pin_messages and (posted := self._posted(place)):
-            async with self.calls.to(place, extra=True):
-                await self.bot.pin_chat_message(
-                    place.chat, posted.message, disable_notification=True
-                )
-            # A pin that had to wait runs beside the room's queue, which may have moved on.
-            if (latest := self._posted(place)) and latest.message == posted.message:
-                await self._store(place, replace(latest, pinned=True))
-
-    def _posted(self, place: Address) -> Posted | None:
-        stored = self.desk.recall(_key(place))
-        return json.decode(stored, type=Posted) if stored else None
 
     async def _store(self, place: Address, posted: Posted) -> Posted:
         await self.desk.remember({_key(place): json.encode(posted).decode()})

@@ -3,7 +3,8 @@
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from time import monotonic
 
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
@@ -28,26 +29,41 @@ _CANNOT_WRITE = (
 )
 
 
+class Deferred(Exception):
+    """A call that the chat can do without was not made, since Telegram has asked for a wait."""
+
+
 @dataclass
 class Calls:
     """The wrapper around every call that changes a chat."""
 
     pacer: Pacer
     migrations: Migrations
+    _free_at: dict[tuple[str, int], float] = field(default_factory=dict)
+    """By kind and chat, when an extra call may be made again."""
 
     @asynccontextmanager
     async def to(
-        self, place: Address, *, counted: bool = True, extra: bool = False
+        self, place: Address, *, counted: bool = True, extra: str = ""
     ) -> AsyncIterator[None]:
-        """Wraps one call. A 429 pauses the chat, unless the call is left to `Extras`."""
+        """Wraps one call. A 429 pauses the chat, or for an `extra` only the calls of that kind.
+
+        Telegram limits menus, pins and reactions apart from messages, and may ask for a wait of
+        days. Meanwhile they are refused here, and the room's next board tries again.
+        """
+        limit = extra, 0 if extra == "menus" else place.chat
+        if self._free_at.get(limit, 0) > monotonic():
+            raise Deferred(f"{extra} must wait")
         try:
             with self.pacer.counting(place.chat) if counted else nullcontext():
                 yield
         except RetryAfter as error:
+            pause = pause_asked(error)
+            log.info("Telegram asks %s to wait %g s, in %s", extra or "messages", pause, place.id)
             if extra:
-                raise
-            log.info("Telegram asks for a pause of %g s in %s", pause_asked(error), place.id)
-            self.pacer.pause(place.chat, pause_asked(error))
+                self._free_at[limit] = monotonic() + pause
+                raise Deferred(f"{extra} must wait") from None
+            self.pacer.pause(place.chat, pause)
             raise RateLimited from None
         except ChatMigrated as error:
             await self.migrations.record(place.chat, error.new_chat_id)

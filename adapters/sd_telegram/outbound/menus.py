@@ -23,8 +23,7 @@ from telegram.error import BadRequest, TelegramError
 from sd_core.ports import Desk, MenuEntry, RetryLater, Undeliverable, Unreachable
 from sd_telegram.address import Address, is_group
 from sd_telegram.client import LOOKUP_TIMEOUT
-from sd_telegram.outbound.calls import Calls
-from sd_telegram.outbound.extras import Extras
+from sd_telegram.outbound.calls import Calls, Deferred
 from sd_telegram.outbound.markup import shorten
 from sd_telegram.retry import until_answered
 
@@ -42,7 +41,6 @@ class Menus:
     bot: Bot
     desk: Desk
     calls: Calls
-    extras: Extras
 
     async def publish_defaults(self) -> None:
         scopes = {True: BotCommandScopeAllPrivateChats(), False: BotCommandScopeAllGroupChats()}
@@ -58,17 +56,9 @@ class Menus:
         if language == (self.desk.recall(key) or ""):
             return
         menu = self.desk.menu(private=not is_group(place.chat), language=language)
-
-        async def follow() -> None:
-            await self._update(place, tuple(menu))
+        with suppress(Deferred, RetryLater, Undeliverable, Unreachable):
+            await self.update(place, menu)
             await self.desk.remember({key: language or None})
-
-        with suppress(RetryLater, Undeliverable, Unreachable):
-            await self.extras.attempt("menus", place, follow, everywhere=True)
-
-    async def update(self, place: Address, menu: tuple[MenuEntry, ...]) -> None:
-        update = partial(self._update, place, menu)
-        await self.extras.attempt("menus", place, update, everywhere=True)
 
     async def forget(self, user: int) -> None:
         """Their private chat goes back to the default menu."""
@@ -78,7 +68,7 @@ class Menus:
                 scope = BotCommandScopeChat(user)
                 await self.bot.delete_my_commands(scope, read_timeout=LOOKUP_TIMEOUT)
 
-    async def _update(self, place: Address, menu: tuple[MenuEntry, ...]) -> None:
+    async def update(self, place: Address, menu: Iterable[MenuEntry]) -> None:
         """A forum has one menu for all its topics, so they take turns to fill it."""
         menu = _shortlist(menu)
         key = _key(place.chat)
@@ -87,7 +77,7 @@ class Menus:
             return
         rooms[place.id] = menu
         entries = filter(None, chain.from_iterable(zip_longest(*rooms.values())))
-        async with self.calls.to(place, counted=False, extra=True):
+        async with self.calls.to(place, counted=False, extra="menus"):
             await self._publish(entries, BotCommandScopeChat(place.chat))
         await self.desk.remember({key: json.encode(rooms).decode()})
 

@@ -1,7 +1,7 @@
 """Sends, edits and deletes the bot's messages, and reacts to people's."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,8 +12,7 @@ from telegram.helpers import create_deep_linked_url
 from sd_core.ports import Button, Desk, Parcel, RetryLater, Undeliverable, Unreachable, plain
 from sd_telegram.address import Address, ref_of
 from sd_telegram.client import NO_PREVIEW, says
-from sd_telegram.outbound.calls import Calls
-from sd_telegram.outbound.extras import Extras
+from sd_telegram.outbound.calls import Calls, Deferred
 from sd_telegram.outbound.keyboards import keyboard, with_long_labels
 from sd_telegram.outbound.markup import has_spoiler, to_html, without_mentions
 from sd_telegram.outbound.uploads import Uploads
@@ -31,7 +30,6 @@ class Sender:
     bot: Bot
     desk: Desk
     calls: Calls
-    extras: Extras
     uploads: Uploads
 
     async def send(self, parcel: Parcel) -> str:
@@ -101,19 +99,16 @@ class Sender:
 
     async def _react(self, to: str, ref: str, emojis: Sequence[ReactionEmoji]) -> None:
         """A reaction's failure must not hold up the room's messages."""
-
-        async def react() -> None:
-            async with self._changing(to, ref, extra=True) as message:
-                await self.bot.set_message_reaction(**message, reaction=emojis)
-
         try:
-            await self.extras.attempt("reactions", Address.parse(to), react)
+            with suppress(Deferred):
+                async with self._changing(to, ref, extra="reactions") as message:
+                    await self.bot.set_message_reaction(**message, reaction=emojis)
         except (RetryLater, Unreachable) as error:
             raise Undeliverable(str(error)) from None
 
     @asynccontextmanager
     async def _changing(
-        self, to: str, ref: str, *, extra: bool = False
+        self, to: str, ref: str, *, extra: str = ""
     ) -> AsyncIterator[dict[str, Any]]:
         """Wraps a change to a message, and gives its ids. A change already made is a success."""
         place = Address.parse(to)

@@ -130,12 +130,14 @@ async def test_a_wait_of_days_holds_only_that_kind_of_call(api, group, zed, ann,
     assert f"wait {DAYS} s" in caplog.text
 
 
-async def test_the_menu_and_the_pin_follow_when_their_wait_is_over(api, group, zed):
+async def test_the_menu_and_the_pin_come_with_the_first_board_after_their_wait(api, group, zed):
     await api.until(lambda: len(api.menus) == 2)
     faults = [api.fail(429, method) for method in ("set_my_commands", "pin_chat_message")]
     await zed.ask(group, "/new")
+    await api.until(lambda: not any(fault.times for fault in faults))
+    await asyncio.sleep(1.1)
+    await zed.ask(group, "/fix supplies 7")
     await api.until(lambda: group.pinned and group.id in api.menus)
-    assert [fault.times for fault in faults] == [0, 0]
 
 
 async def test_a_pin_that_waits_in_one_group_is_made_in_another(api, group, zed):
