@@ -8,12 +8,12 @@ from sd_core.api import Variant, load_wording
 from sd_core.api.commands import commands_in
 from sd_core.api.settings import SHARED_SETTINGS
 from sd_core.rules import parser
-from sd_core.rules.counters import gear_costs, showing
+from sd_core.rules.counters import showing
 from sd_core.rules.risk import card, modifiers, plain_dice, pools, risks, secret
 from sd_core.rules.stage import calls, casting
-from sd_core.rules.survivors import backgrounds, fate, fear, fixes, joining, sheets, veterans
+from sd_core.rules.survivors import fate, fear, fixes, joining, sheets, veterans
 from sd_core.rules.table import absence, awaited, groups, notes, players, safety, whispers
-from sd_core.rules.time import clock, sanctuary, sessions, setting_the_scene
+from sd_core.rules.time import clock, sanctuary, sessions
 from sd_core.rules.views import overview, panel, stats
 from sd_core.rules.writing import diary, recap, sealed, striking, talk, truths, voices
 
@@ -39,13 +39,13 @@ SHARED_RULES = (
     ),
     _declare(diary, truths, sealed, voices, talk, striking, recap, settings=[talk.KEEP]),
     _declare(casting, calls),
-    _declare(joining, fear, sheets, fate, fixes, veterans, backgrounds, types=joining.TYPES),
-    _declare(sanctuary, sessions, clock, setting_the_scene),
+    _declare(joining, fear, sheets, fate, fixes, veterans, types=joining.TYPES),
+    _declare(sanctuary, sessions, clock),
     _declare(
         *(groups, players, absence, awaited, notes, whispers, safety),
         settings=[awaited.NUDGE_AFTER],
         timers=[awaited.NUDGE, absence.RETURN],
     ),
     _declare(overview, stats, panel),
-    _declare(showing, gear_costs),
+    _declare(showing),
 )

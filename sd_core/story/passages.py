@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from msgspec import convert
 
@@ -98,6 +99,7 @@ class Passages:
     def __init__(self, chronicle: Chronicle) -> None:
         self._campaign, self._present = chronicle.campaign, chronicle.present
         self._means = chronicle.means
+        self._faces = cache(self._spelled)
         self._is_prose = "prose" in chronicle.options
         self._npcs = {each.name: each.id for each in self._campaign.survivors if not each.player}
 
@@ -208,7 +210,7 @@ class Passages:
         others = (self._faces((face,), hits_on, 0) for face in faces[fear:])
         return Roll(faces, hits_on, fear, " ".join([*afraid, *others]), caption)
 
-    def _faces(self, faces: tuple[int, ...], hits_on: int, fear: int) -> str:
+    def _spelled(self, faces: tuple[int, ...], hits_on: int, fear: int) -> str:
         return self._plain(show_faces(faces, hits_on=hits_on, fear=fear))
 
     def _retold(self, entry: Entry, words: Words) -> Text:

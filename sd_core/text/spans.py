@@ -160,14 +160,16 @@ def split(text: Text, *, size: int, marks: int) -> Iterator[Text]:
 
 
 def pages(parts: Iterable[tuple[T, Text]], *, size: int, marks: int) -> list[list[T]]:
-    """Packs the parts, each of which comes with its text, so that a page's text `fits`."""
+    """Packs the parts, each of which comes with its text, into pages of those limits."""
     packed: list[list[T]] = []
-    so_far: Text = ()
+    units = styles = 0
     for part, text in parts:
-        if not (packed and fits(so_far := (*so_far, *text), size=size, marks=marks)):
+        more_units, more_styles = utf16_length(plain(text)), sum(len(span.styles) for span in text)
+        if not packed or units + more_units > size or styles + more_styles > marks:
             packed.append([])
-            so_far = text
+            units = styles = 0
         packed[-1].append(part)
+        units, styles = units + more_units, styles + more_styles
     return packed
 
 

@@ -3,8 +3,10 @@
 from sd_core.api import (
     Campaign,
     Pool,
+    Price,
     Refusal,
     Risk,
+    Situation,
     Step,
     Survivor,
     Words,
@@ -15,6 +17,7 @@ from sd_core.api import (
     term,
 )
 from sd_core.api.moves.shelter import show_hits_on
+from sd_core.api.numbers import Number
 from sd_core.api.reading.gender import type_of
 from sd_core.api.settings import OFF_TYPE_BONUS
 
@@ -44,8 +47,19 @@ def make_pool(step: Step, risk: Risk) -> Pool:
             raise Refusal("risk.no_truth", number=number)
         pool.add(1, phrase("pool.truth", number=number))
     step.rules.hook.modify_pool(step=step, risk=risk, pool=pool)
+    for price in () if pool.needless else prices_of(pool):
+        price.require(Situation(step, [survivor]))
+        pool.notes.append(price.describe())
     _check_cost(campaign, risk, pool)
     return pool
+
+
+def prices_of(pool: Pool) -> list[Price]:
+    """What its gear costs besides supplies."""
+    total: dict[Number, int] = {}
+    for number, amount in (cost for gear in pool.counted_gear for cost in gear.costs):
+        total[number] = total.get(number, 0) + amount
+    return [Price(*each) for each in total.items()]
 
 
 def _is_safe(step: Step, survivor: Survivor) -> bool:

@@ -36,12 +36,11 @@ from sd_core.api.exploding import throw
 from sd_core.api.moves.survival import name_narrator
 from sd_core.api.reading.vocabulary import ENGLISH_WORDS
 from sd_core.api.risk import amendments_topic
-from sd_core.rules.counters.gear_costs import prices_of
 from sd_core.rules.risk.called import on_the_zms_terms
 from sd_core.rules.risk.card import chance_of_a_hit, show_card
 from sd_core.rules.risk.implied import OFF_TYPE, implied, offers_for
 from sd_core.rules.risk.modifiers import read_risk
-from sd_core.rules.risk.pools import spell_out
+from sd_core.rules.risk.pools import prices_of, spell_out
 from sd_core.rules.risk.secret import audience_of, tell_in_secret
 
 

@@ -24,7 +24,7 @@ from sd_core.api.events import THE_CHAIR
 from sd_core.api.words import formatted
 from sd_core.rules.stage import cast
 from sd_core.rules.stage.cast import Member, Prepared
-from sd_core.rules.survivors.portraits import portrait_of, take_portrait
+from sd_core.rules.survivors.sheets import portrait_of, take_portrait
 from sd_core.rules.table.lists import require_at_most
 
 _MOST_PREPARED, _MOST_NOTES, _LONGEST_NOTE, _GLIMPSE = 100, 10, 1000, 80

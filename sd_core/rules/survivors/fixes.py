@@ -28,16 +28,19 @@ from sd_core.api import (
 )
 from sd_core.api.model import MOST_RANKS
 from sd_core.api.moves.survival import latest_living
+from sd_core.api.moves.truths import shown
 from sd_core.api.reading.gender import is_feminine, type_of
 from sd_core.api.reading.names import Unclear
 from sd_core.api.words import to_type
 from sd_core.rules.counters.showing import counters_in
 from sd_core.rules.survivors.joining import claim_name, read_type, type_choices, type_names
+from sd_core.rules.writing.prose import is_covered
 from sd_core.text.spelling import bare, fold, read_number
 
 # The number is read from the end, since a name may end in one too: "Ann 2".
 _NAME_AND_NUMBER = re.compile(r"(.*?)(?:^|[\s:=,]|(?=\+))((?:[+-] ?)?\d[^\s:=]*)[\s.!]*")
 _LONGEST_FIX = 200
+_LAST_DAY = 9999
 
 
 @command("fix", "WHAT VALUE", examples=["/fix"])
@@ -83,7 +86,7 @@ def _fix_counter(step: Step, counter: Counter, text: str) -> None:
         what, label = f"{what} {survivor.name}", joined([named(survivor), label], ": ")
     old = counter.value(campaign, survivor)
     new = new_value(step, text, what, old, counter.least, counter.most)
-    if tell_of_fix(step, label, old, new):
+    if _tell_of_fix(step, label, old, new):
         counter.put(campaign, survivor, new)
         step.emit(CounterChanged(counter.name, survivor.id if survivor else None), None, to=TABLE)
 
@@ -103,7 +106,7 @@ def _name_first(step: Step, reader: Reader) -> Iterator[tuple[Words, Words]]:
 def fix_clock(step: Step, text: str) -> None:
     old = step.campaign.clock
     step.campaign.clock = new_value(step, text, "clock", old)
-    if tell_of_fix(step, phrase("fix.clock"), old, step.campaign.clock):
+    if _tell_of_fix(step, phrase("fix.clock"), old, step.campaign.clock):
         try_the_walls(step)
 
 
@@ -111,7 +114,7 @@ def fix_clock(step: Step, text: str) -> None:
 def fix_supplies(step: Step, text: str) -> None:
     old = step.campaign.supplies
     step.campaign.supplies = new_value(step, text, "supplies", old)
-    tell_of_fix(step, phrase("fix.supplies"), old, step.campaign.supplies)
+    _tell_of_fix(step, phrase("fix.supplies"), old, step.campaign.supplies)
 
 
 @command("fix security", "N", who=Who.ZM, examples=["/fix security 5"])
@@ -120,8 +123,15 @@ def fix_security(step: Step, text: str) -> None:
         raise Refusal("shelter.none")
     old = sanctuary.security
     sanctuary.security = new_value(step, text, "security", old)
-    if tell_of_fix(step, phrase("fix.security"), old, sanctuary.security):
+    if _tell_of_fix(step, phrase("fix.security"), old, sanctuary.security):
         try_the_walls(step)
+
+
+@command("fix day", "N", who=Who.ZM, examples=["/fix day 92"])
+def fix_day(step: Step, text: str) -> None:
+    old = step.campaign.day
+    step.campaign.day = new_value(step, text, "day", old, 1, _LAST_DAY)
+    _tell_of_fix(step, phrase("numbers.day"), old, step.campaign.day)
 
 
 @command("fix fear", "NAME N", who=Who.ZM, examples=["/fix fear Nadia 2"])
@@ -129,7 +139,7 @@ def fix_fear(step: Step, text: str) -> None:
     survivor, number = _name_and_number(step, text, "/fix fear")
     old = survivor.fear
     survivor.fear = new_value(step, number, f"fear {survivor.name}", old, 1, MOST_FEAR)
-    tell_of_fix(step, phrase("fix.fear", name=survivor), old, survivor.fear)
+    _tell_of_fix(step, phrase("fix.fear", name=survivor), old, survivor.fear)
 
 
 @command("fix name", "NAME NEW NAME", examples=["/fix name Rex: Rex Calloway"])
@@ -140,7 +150,7 @@ def fix_name(step: Step, text: str) -> None:
     old, survivor.name = survivor.name, claim_name(step, value, survivor)
     if old != survivor.name:
         survivor.first_name = survivor.first_name or old
-    tell_of_fix(step, phrase("fix.name"), old, survivor.name)
+    _tell_of_fix(step, phrase("fix.name"), old, survivor.name)
 
 
 @command("fix type", "NAME TYPE", examples=["/fix type Rex sneaky"])
@@ -158,7 +168,7 @@ def fix_type(step: Step, text: str) -> None:
     playing = step.campaign.find_survivor(owner.active)
     if HELPLESS in (old, kind.name) and playing and playing.alive and playing.type == HELPLESS:
         owner.active = latest_living(step.campaign, owner)
-    tell_of_fix(step, phrase("fix.type", name=survivor), before, type_of(survivor, labelled=True))
+    _tell_of_fix(step, phrase("fix.type", name=survivor), before, type_of(survivor, labelled=True))
 
 
 @command(
@@ -185,8 +195,9 @@ def fix_truth(step: Step, text: str) -> None:
         step.erase_truth(truth)
         step.answer(phrase("fix.truth_erased", number=truth.number), to=TABLE)
     else:
-        old, truth.text = truth.text, value
-        tell_of_fix(step, phrase("fix.truth", number=truth.number), old, value)
+        old, truth.text = shown(truth), value
+        truth.spoiler = is_covered(step.as_typed(value))
+        _tell_of_fix(step, phrase("fix.truth", number=truth.number), old, shown(truth))
 
 
 def _name_and_number(step: Step, text: str, line: str) -> tuple[Survivor, str]:
@@ -237,7 +248,7 @@ def new_value(
     return new
 
 
-def tell_of_fix(step: Step, what: Words, old: int | Words, new: int | Words) -> bool:
+def _tell_of_fix(step: Step, what: Words, old: int | Words, new: int | Words) -> bool:
     if old == new:
         step.answer(phrase("fix.already", what=what, new=new))
     else:

@@ -36,8 +36,8 @@ from sd_core.api.reading.names import Unclear
 from sd_core.api.reading.reader import LONGEST_NAME, Word, name_key
 from sd_core.api.settings import SURVIVORS_EACH
 from sd_core.api.words import type_name
-from sd_core.rules.survivors.portraits import take_portrait
 from sd_core.rules.survivors.sheet_form import Sheet, read_sheets, refuse_commands
+from sd_core.rules.survivors.sheets import take_portrait
 from sd_core.rules.survivors.veterans import background_of
 from sd_core.text.spelling import fold
 

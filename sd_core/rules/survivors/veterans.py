@@ -20,7 +20,7 @@ from sd_core.api import (
     phrase,
 )
 from sd_core.api.reading.reader import name_key
-from sd_core.rules.survivors.backgrounds import background
+from sd_core.rules.survivors.sheets import background
 
 
 class Veteran(Struct):

@@ -20,6 +20,7 @@ from sd_core.api.events import Regrouped
 from sd_core.api.model import MAIN_GROUP
 from sd_core.api.moves.survival import require_alive
 from sd_core.api.reading.reader import key_of, name_key
+from sd_core.rules.writing.prose import is_covered
 
 
 class GroupNames(Struct):
@@ -70,7 +71,7 @@ def split(step: Step, text: str) -> None:
         require_alive(leaving[0])
     if not (step.is_zm or any(step.owns(survivor) for survivor in leaving)):
         raise Refusal("groups.split_not_yours")
-    if any("spoiler" in span.styles for span in step.as_typed(prose)):
+    if is_covered(step.as_typed(prose)):
         raise Refusal("limit.covered_name")
     names, group, title = listed(leaving), leaving[0].group, tidy_name(prose)
     is_whole = {each.id for each in campaign.living(group)} == {each.id for each in leaving}

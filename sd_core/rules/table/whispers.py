@@ -1,6 +1,7 @@
 """Whispers between the ZM and players. They are lasting entries, so `/undo` leaves them."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from sd_core.api import (
     Ask,
@@ -31,6 +32,8 @@ from sd_core.rules.table.lists import require_at_most
 from sd_core.text.spans import excerpt
 
 _LONGEST_WHISPER = 2000
+_REMEMBERED = 100
+"""After so many whispers, people are told again that the book will open theirs."""
 
 
 @command(
@@ -48,7 +51,7 @@ def whisper(step: Step, text: str) -> None:
         raise Refusal("whisper.no_zm")
     recipients, words = _from_the_zm(step, text) if step.is_zm else _to_the_zm(step, sender, text)
     audience = privately(*recipients) if step.is_zm else privately(sender)
-    is_first = all(entry.audience != audience for entry in step.history(Whispered))
+    is_first = all(e.audience != audience for e in islice(step.history(Whispered), _REMEMBERED))
     report = Report(words, next=phrase("whisper.opens") if is_first else "", picture=step.picture())
     step.emit(Whispered(), report, to=audience, lasting=True)
     for recipient in recipients if step.is_zm or sender.active else ():

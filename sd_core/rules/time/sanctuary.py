@@ -1,25 +1,33 @@
-"""Finding a sanctuary, and giving it up."""
+"""Finding a sanctuary or being granted one, and giving it up."""
 
 from collections.abc import Iterator
 
 from sd_core.api import (
     TABLE,
+    Ask,
     Choice,
     Event,
     Outcome,
+    Reader,
     Refusal,
     Search,
     ShelterSought,
     Step,
     When,
+    Who,
     command,
     hookimpl,
     phrase,
     place_in,
     seeking_group,
+    tidy_name,
+    try_the_walls,
 )
+from sd_core.api.model import Sanctuary
 from sd_core.api.moves.survival import end_attack
 from sd_core.api.settings import SHELTER_TARGET
+from sd_core.rules.survivors.fixes import new_value
+from sd_core.text.spelling import read_number
 
 
 @command("shelter", "[name]", when=When.SESSION, examples=["/shelter the bus depot"])
@@ -60,3 +68,30 @@ def abandon(step: Step, text: str) -> None:
     step.confirm(phrase("shelter.abandon_question", place=place), phrase("shelter.abandon_yes"))
     campaign.sanctuary = None
     step.announce(phrase("shelter.abandoned", place=place), to=TABLE)
+
+
+@command("fix sanctuary", "N [name]", who=Who.ZM, examples=["/fix sanctuary 4 the mall"])
+def fix_sanctuary(step: Step, text: str) -> None:
+    campaign, old = step.campaign, step.campaign.sanctuary
+    number, name = _number_and_name(text)
+    if not (number or (old and name)):
+        raise Ask(phrase("shelter.how_secure"), completes=f"/fix sanctuary {name}".strip())
+    before = old.security if old else 0
+    security = new_value(step, number, "sanctuary", before) if number else before
+    name = tidy_name(name) or (old.name if old else "")
+    campaign.sanctuary = Sanctuary(name, security, old.fallen if old else [])
+    place = name or phrase("shelter.somewhere")
+    step.announce(phrase("shelter.granted", place=place, security=security), to=TABLE)
+    if not old:
+        end_attack(step)
+    try_the_walls(step)
+
+
+def _number_and_name(text: str) -> tuple[str, str]:
+    """The number comes first, or else last."""
+    reader = Reader(text)
+    if read_number(reader.peek().typed) is not None:
+        return reader.take().typed, reader.prose()
+    if reader and read_number((last := reader.words[-1]).typed) is not None:
+        return last.typed, text[: last.start].strip()
+    return "", text

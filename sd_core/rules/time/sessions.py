@@ -31,6 +31,7 @@ from sd_core.api.moves.survival import begin_choice
 from sd_core.api.settings import CLOCK_EVERY, RESCUE_AFTER
 from sd_core.rules.survivors.joining import type_choices
 from sd_core.rules.time.previously import previously
+from sd_core.rules.writing.prose import is_covered
 
 RESUME = Choice(phrase("session.resume"), "/resume", use=Use.EACH)
 BEFORE_A_SESSION = "session.before"
@@ -42,7 +43,7 @@ def begin(step: Step, text: str) -> None:
     campaign, title = step.campaign, tidy_name(text)
     if title.isdecimal() and len(title) < 3:
         raise Refusal("command.no_number", command="begin")
-    if any("spoiler" in span.styles for span in step.as_typed(text)):
+    if is_covered(step.as_typed(text)):
         raise Refusal("limit.covered_name")
     if campaign.in_session:
         choices = [RESUME] if campaign.phase is Phase.PAUSED else []

@@ -14,3 +14,8 @@ def tidy(text: Text) -> Text:
 def if_styled(text: Text) -> Text:
     """For an event's `formatted`, which plain words do not need."""
     return text if any(span.styles for span in text) else ()
+
+
+def is_covered(text: Text) -> bool:
+    """Whether any of it is under a spoiler."""
+    return any(Style.SPOILER in span.styles for span in text)

@@ -22,8 +22,7 @@ from sd_core.api.commands import Which
 from sd_core.api.model import Truth
 from sd_core.api.moves.truths import shown, with_author
 from sd_core.rules.writing.marking import labelled
-from sd_core.rules.writing.prose import tidy
-from sd_core.text.spans import Style
+from sd_core.rules.writing.prose import is_covered, tidy
 
 MOST_TRUTHS = 200
 
@@ -73,8 +72,7 @@ def record(step: Step, author: Survivor, text: Text) -> Truth:
     if len(campaign.truths) >= MOST_TRUTHS:
         raise Refusal("limit.truths", most=MOST_TRUTHS)
     campaign.truths_written += 1
-    is_covered = any(Style.SPOILER in span.styles for span in text)
-    campaign.truths.append(Truth(campaign.truths_written, plain(text), author.id, is_covered))
+    campaign.truths.append(Truth(campaign.truths_written, plain(text), author.id, is_covered(text)))
     return campaign.truths[-1]
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.lines import play, pool, refused
+from tests.support.story import write
 
 
 def test_a_number_sets_and_a_signed_number_shifts(party):
@@ -57,3 +58,17 @@ def test_picking_a_numbered_name_does_not_set_its_namesakes_fear(party):
     pick = party.say("zed", "/fix fear").choices()[-1]
     party.press("zed", party.press("zed", pick).choices()[0])
     assert [survivor.fear for survivor in party.campaign.survivors] == [1, 1, 1, 2]
+
+
+def test_a_reworded_truth_is_covered_if_its_new_words_are(party):
+    play(party, "zed: /set diary_words 0", "ann: /diary truth: they hate rain")
+    for words, is_covered in (("<spoiler>Rex is bitten</spoiler>", True), ("they swim", False)):
+        _, heard = write(party, "zed", f"/fix truth 1 {words}")
+        assert party.campaign.truths[0].spoiler is is_covered
+        spans = (span for sent in heard.sent for span in sent.parcel.text)
+        assert not any("bitten" in span.text and "spoiler" not in span.styles for span in spans)
+
+
+def test_a_sanctuarys_name_cannot_be_covered(party):
+    _, heard = write(party, "zed", "/fix sanctuary 4 <spoiler>the mall</spoiler>")
+    assert (heard.ok, party.campaign.sanctuary) == (False, None)

@@ -17,6 +17,18 @@ async def test_telegram_says_when_privacy_mode_hides_talk(api, tmp_path):
             assert ("privacy mode" in (await zed.ask(group, "/new")).text) == is_hidden
 
 
+async def test_talk_that_is_taken_as_a_voices_is_marked(api, tmp_path):
+    async with running_bot(tmp_path, section("telegram", api.settings)):
+        zed = api.user("Zed")
+        group = await welcomed(api.group("Bunker", owner=zed))
+        for line in ("/new", "/npc fast Tom", "/begin"):
+            await zed.ask(group, line)
+        zed.say(group, "/say as Okafor: Who sent you?")
+        scene, speech = zed.say(group, "She turns away."), zed.say(group, "Okafor: Go home.")
+        await api.until(lambda: speech.reaction)
+        assert not scene.reaction
+
+
 async def test_one_story_is_written_on_both_platforms(api, synapse, matrix_player, tmp_path):
     account, bob = synapse.register("Bot"), await matrix_player("Bob")
     config = section("telegram", api.settings) + section("matrix", account.settings)
