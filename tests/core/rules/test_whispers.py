@@ -8,7 +8,9 @@ def test_a_whisper_can_be_edited_and_struck_unseen_by_the_table(party):
     first, _ = write(party, "zed", "/whisper Rex: the mayor", room="dm")
     second, _ = write(party, "ann", "/whisper the morphine", room="dm")
     _, third = write(party, "cat", "/whisper the boat", room="dm")
-    assert edit(party, first, "/whisper Rex: the priest").sent == []
+    edited = edit(party, first, "/whisper Rex: the priest")
+    assert {sent.parcel.to for sent in edited.sent} == {"test:zed", "test:bob"}
+    assert "the priest" in edited.to("bob")
     assert write(party, "ann", "/strike", room="dm", to=second)[1].ok
     struck = party.say("zed", "/strike", room="dm", reply_to=third)
     assert (struck.ok, struck.text) == (True, "")
