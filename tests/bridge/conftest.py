@@ -11,7 +11,9 @@ def account(synapse):
 
 
 @pytest.fixture
-async def bot(api, account, tmp_path):
+async def bot(api, account, tmp_path, monkeypatch):
+    monkeypatch.setattr("sd_core.runtime.outbound.sender.QUIET", 0.1)
+    monkeypatch.setattr("sd_core.runtime.outbound.sender.AFTER_ANSWERS", 0.03)
     config = section("telegram", api.settings) + section("matrix", account.settings)
     async with running_bot(tmp_path / "bot", config) as bot:
         yield bot

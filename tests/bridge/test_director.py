@@ -71,6 +71,10 @@ async def test_a_solo_game_on_matrix_is_four_taps_from_start_and_ends_in_its_boo
     for words in ("solo", "night shift", "High Water", "%"):
         message = await tap(words)
     assert any(heard.says("makes it") for heard in bob.messages(chat))
+    for line in SHORT_GAME:
+        await bob.ask(chat, line.replace("/", "!"), line.split()[1])
+    await bob.say(chat, "!scene")
+    message = await next_offer(bob, chat)
     while "The campaign is over" not in message.body:
         message = await tap("")
     assert BOOK in await bob.download(await bob.hear(chat, msgtype="m.file"))

@@ -11,6 +11,7 @@ import asyncio
 from contextlib import asynccontextmanager, suppress
 
 from sd_core.engine.step.views import zm_view
+from sd_core.ports import Backoff
 from sd_core.runtime.app.config import load_config
 from sd_core.runtime.app.host import Host
 from sd_core.runtime.system.clock import SteadyClock
@@ -90,7 +91,8 @@ async def running_bot(folder, config, *, ready=True):
 
 async def eventually(condition, patience=30):
     """Waits until `condition()` is true, and returns it."""
+    pauses = Backoff(0.001, 0.01)
     async with asyncio.timeout(patience):
-        while not (value := condition()):  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+        while not (value := condition()):
+            await pauses.wait()
     return value

@@ -6,7 +6,8 @@ from tests.support.chats import TwoChats
 
 
 @pytest.fixture
-async def two_chats(tmp_path):
+async def two_chats(tmp_path, monkeypatch):
+    monkeypatch.setattr("sd_core.runtime.outbound.sender.AFTER_ANSWERS", 0.03)
     bot = TwoChats(tmp_path)
     await bot.start()
     yield bot

@@ -132,6 +132,7 @@ async def test_the_zm_hears_once_of_a_secret_that_fails(
     bridged, red, blue, monkeypatch, fault, news
 ):
     monkeypatch.setattr("sd_core.runtime.outbound.sender.HELD_UP", 0)
+    monkeypatch.setattr("sd_core.ports.Backoff.next", lambda _: 0.01)
     blue.faults["send", "bob"] = fault
     await red.ask("zed", "/infect Rex", "dm")
     await eventually(lambda: f"A secret for Bob {news}" in red.texts("zed")[-1])

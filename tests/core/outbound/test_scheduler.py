@@ -78,7 +78,8 @@ async def test_only_the_first_room_in_line_watches_the_limit(bot, red):
     assert len(red.asked) < 3 * len(ROOMS)
 
 
-async def test_ticks_that_hang_hold_up_neither_an_answer_nor_the_other_ticks(bot, red):
+async def test_ticks_that_hang_hold_up_neither_an_answer_nor_the_other_ticks(bot, red, monkeypatch):
+    monkeypatch.setattr("sd_core.runtime.outbound.scheduler._LANE_TIME", 0.4)
     for room in ROOMS:
         red.faults["send", room] = asyncio.Event()
     await bot.wait("10m")

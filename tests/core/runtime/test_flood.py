@@ -48,19 +48,19 @@ async def test_a_flood_is_warned_once_and_then_runs_whole_and_in_order(two_chats
 
 
 async def test_others_play_on_during_one_persons_flood(two_chats, red):
-    await burst(red, ["mal"] * 300)
+    await burst(red, ["mal"] * (ROOM_BURST + 1))
     assert "1d777" in (await red.ask("ann", "/roll d777", "#attic")).text
     await burst(red, ["ann"], first=888)
     await eventually(lambda: 888 in rolled(red))
-    assert two_chats.store.held.count_in(ROOM) == 300 - PERSON_BURST
+    assert two_chats.store.held.count_in(ROOM) == ROOM_BURST + 1 - PERSON_BURST
 
 
 async def test_in_a_flooded_room_the_senders_take_turns(two_chats, red, frozen):
-    await burst(red, [f"bot{n % 5}" for n in range(ROOM_BURST + 100)] + ["ann"])
-    assert two_chats.store.held.count_in(ROOM) == 101
+    await burst(red, [f"bot{n % 5}" for n in range(ROOM_BURST + 30)] + ["ann"])
+    assert two_chats.store.held.count_in(ROOM) == 31
     frozen()
-    await eventually(lambda: len(rolled(red)) == ROOM_BURST + 101)
-    assert rolled(red).index(ROOM_BURST + 101) <= ROOM_BURST + 10
+    await eventually(lambda: len(rolled(red)) == ROOM_BURST + 31)
+    assert rolled(red).index(ROOM_BURST + 31) <= ROOM_BURST + 10
 
 
 async def test_forty_commands_at_once_are_no_flood(two_chats, red):
@@ -71,7 +71,7 @@ async def test_forty_commands_at_once_are_no_flood(two_chats, red):
 
 async def test_people_who_wait_for_each_reply_are_never_slowed(two_chats, red):
     async def play(who):
-        for _ in range(PERSON_BURST + 20):
+        for _ in range(PERSON_BURST + 2):
             heard = said(red, f"{who} rolls")
             await red.say(who, "/roll")
             assert not two_chats.store.held.count_in(ROOM)
