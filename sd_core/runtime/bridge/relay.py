@@ -16,6 +16,7 @@ from sd_core.runtime.step.context import barred_player
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import REACTIONS_TO, Copy, Form, source_at
 from sd_core.runtime.store.outbox_items import (
+    Item,
     QueuedDeletion,
     QueuedEdit,
     QueuedReactions,
@@ -55,7 +56,6 @@ class Relay(Struct):
             item = QueuedTalk(
                 key=key,
                 text=self._text(room, line),
-                private=self.store.people.is_account(room),
                 source=source_at(self.room.id, said.ref),
                 fallback=() if said.forwarded_from else self._text(room, fallback),
                 answers=answered.key if answered else "",
@@ -65,7 +65,7 @@ class Relay(Struct):
                 campaign=self.campaign.id,
                 origin=platform_of(self.room.id),
             )
-            self.store.outbox.add(room, item)
+            self._queue(room, item)
 
     def edit(self, said: Edit) -> None:
         original = self._original(said.ref)
@@ -75,11 +75,10 @@ class Relay(Struct):
             item = QueuedEdit(
                 key=original.key,
                 text=self._text(room, self._line("relay.line", said)),
-                private=self.store.people.is_account(room),
                 source=source_at(self.room.id, said.ref),
                 fallback=self._text(room, self._line("relay.correction", said)),
             )
-            self.store.outbox.add(room, item)
+            self._queue(room, item)
 
     def react(self, said: Reaction) -> None:
         """Each reaction is kept like a message, so that it can be taken back."""
@@ -110,10 +109,7 @@ class Relay(Struct):
     def _show_reactions(self, key: str) -> None:
         for room in self._others():
             self.store.outbox.recall(room, Rank.SPARE, key)
-            item = QueuedReactions(
-                key=key, private=self.store.people.is_account(room), campaign=self.campaign.id
-            )
-            self.store.outbox.add(room, item)
+            self._queue(room, QueuedReactions(key=key, campaign=self.campaign.id))
 
     def delete(self, said: Deletion) -> None:
         self._take_back(said.ref)
@@ -127,9 +123,12 @@ class Relay(Struct):
                 key=original.key,
                 text=self._text(room, phrase("relay.deleted", room=here)),
                 fallback=self._text(room, phrase("relay.deleted_with_others", room=here)),
-                private=self.store.people.is_account(room),
             )
-            self.store.outbox.add(room, item)
+            self._queue(room, item)
+
+    def _queue(self, room: str, item: Item) -> None:
+        item.private = self.store.people.is_account(room)
+        self.store.outbox.add(room, item)
 
     def _record_original(self, said: Message) -> str:
         """Returns the key that its copies share."""

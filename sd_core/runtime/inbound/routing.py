@@ -58,7 +58,7 @@ def handle_person(runner: StepRunner, said: Message | Press) -> tuple[Result, st
     if store.rooms.is_closed(address):
         deadlines.open_address(store, registry, address)
     if said.room:
-        warn_of_new_encryption(store, runner.options, said.room)
+        warn_of_new_encryption(store, registry, said.room)
         if campaign := store.rooms.campaign_at(address):
             note_standing(runner, campaign, said.sender.id, address, Standing.PRESENT)
     notice = ""
@@ -78,7 +78,7 @@ def _opened(runner: StepRunner, opened: Opened) -> None:
     registry, place = runner.registry, opened.place
     deadlines.open_address(runner.store, registry, place.id)
     if isinstance(place, Room):
-        warn_of_new_encryption(runner.store, runner.options, place)
+        warn_of_new_encryption(runner.store, registry, place)
         runner.store.outbox.refresh_board(place.id, urgent=True)
     if opened.quiet:
         return

@@ -3,7 +3,7 @@
 The same items always make the same parcel with the same id, so a second attempt is harmless.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from itertools import islice
 from random import Random
@@ -11,9 +11,11 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sd_core.api import Use
+from sd_core.api import Use, phrase
+from sd_core.engine.installed.registry import Registry
 from sd_core.ports import Button, File, Limits, Parcel
 from sd_core.runtime.outbound.pings import is_a_ping
+from sd_core.runtime.outbound.render import Renderer
 from sd_core.runtime.store import Store
 from sd_core.runtime.store.messages import REACTIONS_TO, Copy, Form
 from sd_core.runtime.store.outbox import Waiting
@@ -80,8 +82,7 @@ class Batcher(Struct):
     store: Store
     address: str
     limits: Limits
-    clipped: Callable[[], Text]
-    """Says that the rest of an item is left out."""
+    registry: Registry
     merged: Mapping[tuple[str, str], Lines]
     """What the latest merged messages say, by their address and ref."""
 
@@ -222,7 +223,8 @@ class Batcher(Struct):
         most = max(MOST_PIECES, 2 * LONGEST_MESSAGE // limits.size)
         pieces += islice((piece for piece in others if plain(piece).strip()), most + 1)
         if len(pieces) > most:
-            pieces[most - 1 :] = [self.clipped()]
+            renderer = Renderer(self.store, self.registry, self.address)
+            pieces[most - 1 :] = [renderer.text(phrase("clipped.message"))]
         return pieces or [text]
 
     def _merged_buttons(self, batch: Sequence[Waiting]) -> list[Button]:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -69,10 +68,8 @@ class Results:
 
     def seal(self, address: str, rank: Rank, limits: Limits, file: File | None) -> Delivery:
         """Fixes which items make the next message, so that a retry sends the same one."""
-        clipped = partial(self._clipped, address)
-        delivery = Batcher(self._store, address, limits, clipped, self._merged).next_delivery(
-            rank, file
-        )
+        batcher = Batcher(self._store, address, limits, self.registry, self._merged)
+        delivery = batcher.next_delivery(rank, file)
         if delivery.first_attempt:
             with self._store.transaction(durable=False):
                 self._store.outbox.seal(delivery.batch, delivery.batch[0].id)
@@ -103,42 +100,35 @@ class Results:
                 store.outbox.remove(delivery.batch)
 
     def undeliverable(self, delivery: Delivery, error: Exception) -> None:
-        log.warning("A message for %s is given up: %s", delivery.parcel.to, error)
-        head = delivery.batch[0]
+        address, head = delivery.parcel.to, delivery.batch[0]
+        log.warning("A message for %s is given up: %s", address, error)
         if delivery.parcel.file:
-            self.without_file(delivery.parcel.to, head, "cannot_cross")
-            return
-        with self._store.transaction(durable=False):
-            if delivery.action in (Action.EDIT, Action.DELETE):
-                instead = _next_best(head.item, delivery.action)
-                self._store.outbox.rewrite(Waiting(head.id, instead, None, 0))
-            else:
-                self._tell_the_zm(delivery.parcel.to, delivery.batch, "secret.lost")
+            self.without_file(address, head, "cannot_cross")
+        elif delivery.action in (Action.EDIT, Action.DELETE):
+            self._exchange(head, _next_best(head.item, delivery.action))
+        else:
+            with self._store.transaction(durable=False):
+                self._tell_the_zm(address, delivery.batch, "secret.lost")
                 self._store.outbox.remove(delivery.batch)
 
     def without_file(self, address: str, waiting: Waiting, why: str) -> None:
         """Replaces an item that has a file with one that says why the file is missing."""
         old, text = waiting.item, Renderer(self._store, self.registry, address).text
-        new: Item
         if old.picture:
             note = text(phrase("file.picture_missing"))
-            new = replace(old, text=stacked(old.text, note), picture=None, stamp=new_key())
+            self._exchange(waiting, replace(old, text=stacked(old.text, note), picture=None))
         elif isinstance(old, QueuedTalk) and old.attachment:
             note = text(left_behind(old.attachment, why))
-            new = replace(old, text=old.text + note, attachment=None, stamp=new_key())
+            self._exchange(waiting, replace(old, text=old.text + note, attachment=None))
         else:
             name = old.name if isinstance(old, QueuedFile) else ""
             key = {"story": "story.failed", "trial": "trial.failed"}.get(name, "file.failed")
             self.tell_instead(waiting, text(phrase(key, campaign=old.campaign)))
-            return
-        with self._store.transaction(durable=False):
-            self._store.outbox.rewrite(Waiting(waiting.id, new, None, 0))
 
     def tell_instead(self, waiting: Waiting, text: Text) -> None:
         old = waiting.item
         new = QueuedTalk(text=text, private=old.private, thread=old.thread, campaign=old.campaign)
-        with self._store.transaction(durable=False):
-            self._store.outbox.rewrite(Waiting(waiting.id, new, None, 0))
+        self._exchange(waiting, new)
 
     def unreachable(self, delivery: Delivery, cause: Unreachable) -> None:
         """The queue waits. Of the replies in it that have only choices, the latest is enough."""
@@ -159,6 +149,11 @@ class Results:
         with self._store.transaction(durable=False):
             self._tell_the_zm(address, self._store.outbox.queue(address, Rank.REPLY), "secret.late")
 
+    def _exchange(self, waiting: Waiting, item: Item) -> None:
+        """The new item takes the old one's place in the queue, and makes other parcels."""
+        with self._store.transaction(durable=False):
+            self._store.outbox.rewrite(Waiting(waiting.id, replace(item, stamp=new_key()), None, 0))
+
     def _tell_the_zm(self, address: str, queue: Sequence[Waiting], key: str) -> None:
         """In private, and once for each secret."""
         store = self._store
@@ -170,9 +165,6 @@ class Results:
                     notify(store, self.registry, account.id, phrase(key, name=name))
                 item.warn = ""
                 store.outbox.rewrite(waiting)
-
-    def _clipped(self, address: str) -> Text:
-        return Renderer(self._store, self.registry, address).text(phrase("clipped.message"))
 
     def _remember_lines(self, address: str, ref: str, lines: Lines) -> None:
         if lines:

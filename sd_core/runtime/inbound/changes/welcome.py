@@ -1,6 +1,7 @@
 """What the bot says when it is added to a room, greeted, or finds that a room has changed."""
 
 from sd_core.api import Campaign, Phase, Use, Words, listed, phrase
+from sd_core.engine.installed.registry import Registry
 from sd_core.engine.step.replies import Offer, Option
 from sd_core.ports import Account, Opened, Room
 from sd_core.runtime.outbound.render import Renderer, notify
@@ -33,14 +34,14 @@ def welcome(runner: StepRunner, opened: Opened) -> None:
     store.outbox.add(place.id, item)
 
 
-def warn_of_new_encryption(store: Store, options: GameOptions, room: Room) -> None:
+def warn_of_new_encryption(store: Store, registry: Registry, room: Room) -> None:
     """A linked room that turns on encryption is told that its talk still leaves it."""
     if not room.encrypted or store.rooms.is_encrypted(room.id):
         return
     campaign = store.rooms.campaign_in(room)
     if campaign and len(store.rooms.addresses_of(campaign)) > 1:
         words = phrase("link.leaves_encryption", rooms=listed([room.name]))
-        notify(store, options.registry, room.id, words)
+        notify(store, registry, room.id, words)
 
 
 def _in_a_room(campaign: Campaign) -> tuple[Words, list[Option]]:
