@@ -45,6 +45,8 @@ def test_a_number_takes_a_choice_for_whoever_speaks(terminal):
     terminal.enter("ann: 1", shows="Describe and roll")
     terminal.enter("5", shows="✓ gun")
     terminal.enter("bob: 1", shows="for someone else")
+    terminal.enter("you: /join", shows="What kind of survivor?")
+    terminal.enter("cat: 3", shows="Fast, played by cat")
 
 
 def test_a_pasted_sheet_is_one_message_and_a_question_takes_the_next_line(terminal):
@@ -53,13 +55,16 @@ def test_a_pasted_sheet_is_one_message_and_a_question_takes_the_next_line(termin
     terminal.enter("Listen: rain", shows="Vera:\x1b[0m Listen: rain")
 
 
-def test_history_and_completion_fill_the_line(terminal):
+def test_history_and_completion_fill_the_line_and_wrapping_breaks_no_command(terminal):
     terminal.enter("/roll 3d1", shows="on 3d1")
     terminal.enter(UP, shows="on 3d1")
     terminal.child.send("/rec" + TAB)
     terminal.shows("ap")
     terminal.child.send("\r")
     terminal.shows("Nothing new since you last acted")
+    terminal.child.setwinsize(50, 27)
+    terminal.enter("/narrate Go on and try /off-type", shows="ZM:")
+    terminal.shows("/off-type")
 
 
 def test_the_clock_ticks_while_nobody_types(terminal):
@@ -74,17 +79,6 @@ def test_the_story_is_saved_and_control_d_leaves(terminal, tmp_path):
     terminal.child.sendeof()
     terminal.child.expect(pexpect.EOF)
     assert terminal.child.wait() == 0
-
-
-def test_a_newcomer_can_begin_with_a_number(terminal):
-    terminal.enter("/join", shows="What kind of survivor?")
-    terminal.enter("cat: 3", shows="Fast, played by cat")
-
-
-def test_a_narrow_terminal_breaks_no_command_in_two(terminal):
-    terminal.child.setwinsize(50, 27)
-    terminal.enter("/narrate Go on and try /off-type", shows="ZM:")
-    terminal.shows("/off-type")
 
 
 def test_a_newcomer_is_offered_a_solo_game_and_plays_it_by_numbers(terminal):

@@ -25,20 +25,19 @@ zed: /begin
 
 
 @pytest.fixture
-def play(tmp_path):
+def play(admin, tmp_path):
     (tmp_path / "config.toml").write_text("")
 
     def run(script, *options):
         source = script.encode() if isinstance(script, str) else script
-        return subprocess.run(
-            [COMMAND, "play", *options], input=source, capture_output=True, cwd=tmp_path
-        )
+        (tmp_path / "scénario.txt").write_bytes(source)
+        return admin.run("play", "scénario.txt", *options)
 
     return run
 
 
 def answers(finished):
-    return [json.loads(line) for line in finished.stdout.splitlines()]
+    return [json.loads(line) for line in finished.out.splitlines()]
 
 
 def test_each_line_is_answered_by_one_line_of_json(play):
@@ -75,22 +74,21 @@ def test_a_line_is_answered_before_the_next_is_read(tmp_path):
         assert json.loads(process.stdout.readline())["ok"] is None
 
 
-def test_a_script_saved_on_windows_plays_the_same(play, tmp_path):
+def test_a_script_saved_on_windows_plays_the_same(play):
     saved = "\ufeff# A comment\n\n" + GAME.replace("\\\n", "\\ \n").replace("zed: /b", " Zed :/b")
-    (tmp_path / "scénario.txt").write_bytes(saved.replace("\n", "\r\n").encode())
-    assert answers(play("", "scénario.txt", "--json")) == answers(play(GAME, "--json"))
+    assert answers(play(saved.replace("\n", "\r\n"), "--json")) == answers(play(GAME, "--json"))
 
 
 @pytest.mark.parametrize("line", ["just words", "@wait soon", "@dice six", "@admin", "@pause"])
 def test_a_line_that_fits_nothing_ends_the_run_with_its_number(play, line):
     finished = play(f"# first\nann: /rsik\n{line}\nann: /roll\n", "--json")
-    assert (finished.returncode, [each["ok"] for each in answers(finished)]) == (2, [False])
-    assert finished.stderr.decode().startswith("Line 3: ")
+    assert (finished.status, [each["ok"] for each in answers(finished)]) == (2, [False])
+    assert finished.err.startswith("Line 3: ")
 
 
-def test_a_script_that_is_missing_or_not_utf8_is_named(play):
-    assert b"Cannot read absent.txt" in play("", "absent.txt").stderr
-    assert b"not UTF-8" in play("zed: /new Zoë\n".encode("utf-16")).stderr
+def test_a_script_that_is_missing_or_not_utf8_is_named(admin, play):
+    assert "Cannot read absent.txt" in admin.fails("play", "absent.txt")
+    assert "not UTF-8" in play("zed: /new Zoë\n".encode("utf-16")).err
 
 
 def test_a_game_is_kept_only_with_a_data_folder(play):
@@ -111,10 +109,8 @@ def test_bold_marks_a_truth_and_a_secret_goes_to_its_people(play):
 
 
 def test_what_players_type_cannot_drive_the_terminal(play):
-    shown = play("zed: /new\nzed: /narrate \x1b]0;title\x07boo\n").stdout
-    assert b"boo" in shown
-    assert b"\x1b" not in shown
-    assert b"\x07" not in shown
+    shown = play("zed: /new\nzed: /narrate \x1b]0;title\x07boo\n").out
+    assert [each in shown for each in ("boo", "\x1b", "\x07")] == [True, False, False]
 
 
 def test_the_sample_game_is_played_without_a_refusal(play):
@@ -128,12 +124,17 @@ PIECES = st.sampled_from(
 )
 
 
+@pytest.fixture(scope="module")
+def config():
+    return load_config(None)
+
+
 @settings(
     derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
 )
 @given(script=st.lists(PIECES | st.text(max_size=4), max_size=25).map("".join))
-def test_any_script_is_played_or_refused_by_its_line(tmp_path, script):
-    game = LocalReferee(load_config(None), tmp_path, ["console"])
+def test_any_script_is_played_or_refused_by_its_line(config, tmp_path, script):
+    game = LocalReferee(config, tmp_path, ["console"])
     table, refusals = ScriptedTable(game), []
     try:
         for line in read_lines(script.split("\n")):

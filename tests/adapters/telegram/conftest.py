@@ -3,6 +3,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from sd_core.ports import Backoff
 from tests.support.bot import running_bot
 from tests.support.bot_api import BotApi
 from tests.support.bot_api.desk import adapter_on
@@ -16,6 +17,8 @@ async def api(monkeypatch, tmp_path):
     # Nothing here uses TLS, and loading the certificates is much of a short test's time.
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
+    pause = Backoff.next
+    monkeypatch.setattr(Backoff, "next", lambda self: pause(self) / 10)
     async with BotApi() as api:
         yield api
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from sd_core.ports import LONGEST_MESSAGE, Edit, Style, plain
+from sd_core.ports import LONGEST_MESSAGE, Backoff, Edit, Style, plain
 from sd_telegram.inbound import pieces
 from tests.support.bot import eventually
 from tests.support.bot_api.desk import adapter_on, id_of, ref_of
@@ -154,6 +154,7 @@ async def test_a_held_piece_that_is_delivered_again_counts_once(api, zed, ann):
 
 async def test_an_outage_between_the_pieces_does_not_part_them(api, desk, room, ann, monkeypatch):
     monkeypatch.setattr(pieces, "WINDOW", 0.3)
+    monkeypatch.setattr(Backoff, "next", lambda self: 0.4)
     monkeypatch.setattr("tests.support.bot_api.chats.now", lambda: 2**31)
     await api.until(lambda: api.updates.is_waiting)
     api.fail(502, "get_updates", times=2)
