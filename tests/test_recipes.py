@@ -11,7 +11,11 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs/contributing.md").read_text("utf-8")
-TRANSLATE = "import sys; from sd_core.cli import main; sys.argv[1:1] = ['translate']; main()"
+TRANSLATE = """
+from sd_core.cli.translate_command import command
+for language in ("de", "es", "pt-BR", "ru"):
+    command([language], standalone_mode=False)
+"""
 
 
 @pytest.mark.parametrize(
@@ -36,8 +40,7 @@ def test_a_recipe_works_and_leaves_no_language_behind(title, tmp_path):
 
     [test] = (name for name in files if name.startswith("tests/"))
     python("-m", "pytest", test)
-    for language in ("de", "es", "pt-BR", "ru"):
-        python("-c", TRANSLATE, language)
+    python("-c", TRANSLATE)
 
 
 def test_the_page_names_only_files_that_exist():

@@ -11,7 +11,7 @@ from sd_core.api import Form, Mistake, Variant, hookimpl, load_wording, phrase, 
 from sd_house_rules.actions import commands_of, help_key
 from sd_house_rules.explaining import sentences
 from sd_house_rules.form import RuleReader, counters_of
-from sd_house_rules.playing import hooks_for
+from sd_house_rules.playing import Hooks
 
 _WORDING = load_wording(__file__)
 _PARTS = ("counters", "types", "gear", "actions", "settings")
@@ -101,7 +101,7 @@ def _variant(reader: RuleReader) -> Variant:
             **{help_key(each.word): each.about or each.word for each in rule.actions},
             **{f"words.counter.{each.name}": each.name for each in rule.counters},
         },
-        hooks=hooks_for(rule),
+        hooks=[Hooks(rule)],
         check=reader.check,
         inspect=lambda: map(str, reader.strays),
         parts=rule.parts,

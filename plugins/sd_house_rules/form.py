@@ -20,14 +20,7 @@ from sd_core.api import (
     require_known,
     written,
 )
-from sd_house_rules.rule import (
-    OCCASIONS,
-    Action,
-    Consequence,
-    DiceModifier,
-    Rule,
-    Trigger,
-)
+from sd_house_rules.rule import OCCASIONS, Action, Consequence, DiceModifier, Rule, Trigger
 
 MOST_OF_A_PART = 100
 MOST_DICE = 20

@@ -26,20 +26,9 @@ from sd_house_rules.form import MOST_DICE
 from sd_house_rules.rule import OCCASIONS, Consequence, Rule
 
 
-def hooks_for(rule: Rule) -> list[object]:
-    """Only those that it needs, since each is called in every step."""
-    needed = [
-        (Triggers, rule.triggers),
-        (Modifiers, rule.modifiers),
-        (Counting, rule.gear or rule.types or rule.explode),
-        (Offers, rule.actions),
-    ]
-    return [hooks(rule) for hooks, parts in needed if parts]
-
-
-class Triggers:
+class Hooks:
     def __init__(self, rule: Rule) -> None:
-        self._name = rule.name
+        self._rule = rule
         self._by_cause: dict[object, list[Consequence]] = {}
         """By the class of the event, or the name of the counter."""
         for trigger in rule.triggers:
@@ -49,6 +38,7 @@ class Triggers:
 
     @hookimpl
     def react(self, step: Step, event: Event) -> None:
+        self._count(step, event)
         if not isinstance(event, SessionBegan):
             self._pull(step, event)
 
@@ -56,6 +46,35 @@ class Triggers:
     def react_once_supplies_are_rolled(self, step: Step, event: Event) -> None:
         if isinstance(event, SessionBegan):
             self._pull(step, event)
+
+    @hookimpl(trylast=True)
+    def modify_pool(self, step: Step, risk: Risk, pool: Pool) -> None:
+        """Last, so that it sees the gear that other rules have left."""
+        here = Situation(step, [risk.survivor], [gear.word for gear in pool.gear])
+        name, dice = self._rule.name, 0
+        for modifier in self._rule.modifiers:
+            if modifier.condition.holds(here):
+                dice += modifier.dice
+                if modifier.hits_on and (modifier.overrides or modifier.hits_on < pool.hits_on):
+                    pool.fixed_hits_on = modifier.hits_on
+                pool.fired.append((name, modifier.key))
+        if dice := max(-MOST_DICE, min(dice, MOST_DICE)):
+            pool.add(dice, phrase("house.dice", dice=abs(dice), rule=term("rule", name)))
+        used = (each for each in self._rule.gear if step.rules.gear[each.word] in pool.counted_gear)
+        pool.fired += [(name, f"gear.{each.word}") for each in used]
+
+    @hookimpl
+    def panel(self, step: Step) -> list[Choice]:
+        return actions.choices(step, self._rule)
+
+    def _count(self, step: Step, event: Event) -> None:
+        """Notes the firing of the parts that the game itself plays, for `simulate`."""
+        rule = self._rule
+        if rule.explode and isinstance(event, RiskTaken | ShelterSought) and 6 in event.faces:
+            step.fired.append((rule.name, "dice.explode"))
+        if isinstance(event, Joined):
+            kind = step.campaign.survivor(event.survivor).type
+            step.fired += [(rule.name, f"types.{t.name}") for t in rule.types if t.name == kind]
 
     def _pull(self, step: Step, event: Event) -> None:
         cause = event.counter if isinstance(event, CounterChanged) else type(event)
@@ -72,7 +91,7 @@ class Triggers:
                 continue
             here.concerned = concerned
             if all(price.fits(here) for price in consequence.costs):
-                follow(self._name, consequence, here, here)
+                follow(self._rule.name, consequence, here, here)
 
 
 def _is_passed_over(event: Event, consequence: Consequence) -> bool:
@@ -96,54 +115,3 @@ def _concerned(campaign: Campaign, event: Event) -> list[Survivor]:
         return [campaign.survivor(number) for number in numbers]
     number = getattr(event, "survivor", None)
     return [campaign.survivor(number)] if number else campaign.present()
-
-
-class Modifiers:
-    def __init__(self, rule: Rule) -> None:
-        self._rule = rule
-
-    @hookimpl(trylast=True)
-    def modify_pool(self, step: Step, risk: Risk, pool: Pool) -> None:
-        """Last, so that it sees the gear that other rules have left."""
-        here = Situation(step, [risk.survivor], [gear.word for gear in pool.gear])
-        name, dice = self._rule.name, 0
-        for modifier in self._rule.modifiers:
-            if modifier.condition.holds(here):
-                dice += modifier.dice
-                if modifier.hits_on and (modifier.overrides or modifier.hits_on < pool.hits_on):
-                    pool.fixed_hits_on = modifier.hits_on
-                pool.fired.append((name, modifier.key))
-        if dice := max(-MOST_DICE, min(dice, MOST_DICE)):
-            pool.add(dice, phrase("house.dice", dice=abs(dice), rule=term("rule", name)))
-
-
-class Counting:
-    """Notes the firing of the parts that the game itself plays, for `simulate`."""
-
-    def __init__(self, rule: Rule) -> None:
-        self._rule = rule
-
-    @hookimpl(trylast=True)
-    def modify_pool(self, step: Step, pool: Pool) -> None:
-        if counted := pool.counted_gear:
-            used = (each for each in self._rule.gear if step.rules.gear[each.word] in counted)
-            pool.fired += [(self._rule.name, f"gear.{each.word}") for each in used]
-
-    @hookimpl
-    def react(self, step: Step, event: Event) -> None:
-        rule, parts = self._rule, []
-        if rule.explode and isinstance(event, RiskTaken | ShelterSought) and 6 in event.faces:
-            parts.append("dice.explode")
-        if isinstance(event, Joined):
-            kind = step.campaign.survivor(event.survivor).type
-            parts += [f"types.{each.name}" for each in rule.types if each.name == kind]
-        step.fired += [(rule.name, part) for part in parts]
-
-
-class Offers:
-    def __init__(self, rule: Rule) -> None:
-        self._rule = rule
-
-    @hookimpl
-    def panel(self, step: Step) -> list[Choice]:
-        return actions.choices(step, self._rule)

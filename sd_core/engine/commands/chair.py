@@ -1,12 +1,6 @@
 """The ZM's chair, which a rule may take in their place."""
 
-from sd_core.api import (
-    TABLE,
-    Report,
-    Step,
-    Words,
-    phrase,
-)
+from sd_core.api import TABLE, Report, Step, Words, phrase
 from sd_core.api.events import Notice
 from sd_core.api.model import new_stand_in
 from sd_core.api.moves.survival import latest_living

@@ -19,7 +19,7 @@ from sd_core.api import (
     term,
 )
 from sd_core.api.words import rule_term
-from sd_core.engine.step.calls import check_who, require_unfinished
+from sd_core.engine.step.calls import check_when, check_who
 from sd_core.engine.step.draft import Draft
 from sd_core.engine.step.guessing import line_choice, nearest_term
 
@@ -47,7 +47,7 @@ def set_value(step: Draft, text: str) -> None:
             ],
             completes="" if options else f"/set {setting.key}",
         )
-    require_unfinished(step)
+    check_when(step, When.UNFINISHED)
     check_who(step, Who.ZM_OR_ADMIN, "set")
     overrides = step.campaign.settings
     before = dict(overrides)

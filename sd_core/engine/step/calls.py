@@ -236,7 +236,7 @@ def authorise(step: EngineStep, command: Command) -> None:
         raise Refusal("where.private", command=command.name)
     if command.private is False and step.private:
         raise Refusal("where.room", command=command.name)
-    _check_when(step, command.when)
+    check_when(step, command.when)
     if not (command.host and step.is_host):
         check_who(step, command.who, command.name, host=command.host)
     if command.when is When.SESSION and not step.campaign.in_session:
@@ -261,22 +261,14 @@ def check_who(step: EngineStep, who: Who, name: str, *, host: bool = False) -> N
         raise Refusal("who.no_zm", command=name)
 
 
-def require_unfinished(step: EngineStep) -> None:
-    _check_when(step, When.UNFINISHED)
-
-
-def _check_when(step: EngineStep, when: When) -> None:
+def check_when(step: EngineStep, when: When) -> None:
     if when is When.ALWAYS:
         return
     if not step.campaign.id:
-        raise _start_anew(step, "when.no_campaign_dm" if step.private else "when.no_campaign")
+        why = "when.no_campaign_dm" if step.private else "when.no_campaign"
+        raise Refusal(why).offering(*new_choices(step.context))
     if when is not When.CAMPAIGN and step.campaign.phase is Phase.OVER:
-        raise _start_anew(step, "when.over")
-
-
-def _start_anew(step: EngineStep, why: str) -> Refusal:
-    refusal = Refusal(why)
-    return refusal.offering(*new_choices(step.context))
+        raise Refusal("when.over").offering(*new_choices(step.context))
 
 
 def new_choices(context: StepContext) -> list[Choice]:

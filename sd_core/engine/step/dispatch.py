@@ -11,18 +11,7 @@ from copy import copy
 import msgspec
 from msgspec import Struct, field
 
-from sd_core.api import (
-    Ask,
-    Call,
-    Campaign,
-    Choice,
-    Entry,
-    Outcome,
-    Refusal,
-    Words,
-    joined,
-    phrase,
-)
+from sd_core.api import Ask, Call, Campaign, Choice, Entry, Outcome, Refusal, Words, joined, phrase
 from sd_core.api.events import only
 from sd_core.api.model import CLOCK_TIMER, Timer
 from sd_core.api.reading.names import Unclear

@@ -89,7 +89,7 @@ class Draft(StepWithFiles):
         self.confidants: Audience | None = None
         """Who knows of the secret risk that this step took or read again."""
         self._styled: Text = ()
-        self._untold_dice: list[int] = []
+        self.untold_dice: list[int] = []
         self._depth, self._as_zm = 0, False
         self.turn_to(campaign)
 
@@ -156,12 +156,8 @@ class Draft(StepWithFiles):
     def roll(self, dice: int, sides: int = 6) -> list[int]:
         faces = self.context.dice.roll(dice, sides) if dice > 0 else []
         self.faces += faces
-        self._untold_dice += faces if sides == 6 else []
+        self.untold_dice += faces if sides == 6 else []
         return faces
-
-    def count_dice(self, faces: Sequence[int]) -> None:
-        """Records dice that another draft rolled for this step."""
-        self._untold_dice += faces
 
     def draw(self, options: Sequence[T], weights: Sequence[float] | None = None) -> T:
         bounds = list(accumulate(weights or [1] * len(options)))
@@ -347,7 +343,7 @@ class Draft(StepWithFiles):
         self.emissions.append(emission)
         if emission.report:
             emission.report = self.checked.report(emission.report)
-            emission.dice, self._untold_dice = tuple(self._untold_dice), []
+            emission.dice, self.untold_dice = tuple(self.untold_dice), []
         if emission.audience and emission.audience.public:
             self.events.append(event)
         if isinstance(event, Notice) or self._depth >= DEEPEST_REACTION:

@@ -5,14 +5,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from sd_core.api import (
-    Audience,
-    Choice,
-    Entry,
-    Event,
-    Report,
-    Words,
-)
+from sd_core.api import Audience, Choice, Entry, Event, Report, Words
 from sd_core.api.model import Tally, Truth
 from sd_core.api.spoilers import covered
 from sd_core.api.words import as_words, joined

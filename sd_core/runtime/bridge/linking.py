@@ -24,7 +24,7 @@ from sd_core.api import (
 )
 from sd_core.api.reading.reader import name_key
 from sd_core.api.settings import RELAY
-from sd_core.engine.step.calls import check_who, require_unfinished
+from sd_core.engine.step.calls import check_when, check_who
 from sd_core.engine.step.draft import Draft
 from sd_core.ports import Room
 from sd_core.rules.table.players import mark_gone
@@ -41,7 +41,7 @@ def link(step: RequestStep, text: str) -> None:
     if Reader(text):
         _join(step, text)
         return
-    require_unfinished(step)
+    check_when(step, When.UNFINISHED)
     check_who(step, Who.ZM_OR_ADMIN, "link")
     _require_room_for_one_more(step.context.store.rooms.of(step.campaign.id))
     code, campaign = new_code(), step.campaign.id

@@ -51,7 +51,7 @@ def reread(step: Draft, entry: Entry, modifiers: str, points: Sequence[UndoPoint
     _repay(step, campaign, old, 1)
     _repay(step, campaign, new, -1)
     campaign.survivor(new.survivor).has_rolled |= bool(new.faces)
-    step.count_dice(told.dice)
+    step.untold_dice += told.dice
     result = lines(phrase("amend.done"), report.result)
     step.announce(Report(result, report.detail, phrase("amend.stands")), to=TABLE, aside=True)
     revise_risk(step, entry, new, report)

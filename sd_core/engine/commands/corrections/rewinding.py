@@ -5,14 +5,7 @@ from itertools import islice
 
 from msgspec import Struct, structs
 
-from sd_core.api import (
-    Ask,
-    Audience,
-    Refusal,
-    Words,
-    brief,
-    phrase,
-)
+from sd_core.api import Ask, Audience, Refusal, Words, brief, phrase
 from sd_core.api.moves.waits import end_wait
 from sd_core.engine.step.calls import find, without_label
 from sd_core.engine.step.context import Dice
