@@ -138,7 +138,7 @@ class Director:
     def line_choices(self, step: Step) -> list[Choice]:
         return tag_choices(Game(step, self._shelf))
 
-    @hookimpl
+    @hookimpl(tryfirst=True)
     def panel(self, step: Step) -> Iterator[Choice]:
         if step.campaign.in_session:
             yield Choice(phrase("director.scene.show"), "/scene", step.player, Use.EACH)

@@ -36,7 +36,8 @@ def require_known(word: str, known: Collection[str], what: str, where: str) -> N
     """Raises a `Problem` that names an unknown word and the nearest known one."""
     if word not in known:
         word = word[:100]
-        if guess := nearest(word, known):
+        # `day` is not short for `diary`, and the list serves its writer better.
+        if (guess := nearest(word, known)) and (word in guess or len(guess) <= 1.5 * len(word)):
             raise Mistake("mistake.near", where, what=what, word=word, guess=guess)
         listed = ", ".join(known) or "none"
         raise Mistake("mistake.unknown", where, what=what, word=word, known=listed)

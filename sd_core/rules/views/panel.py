@@ -136,7 +136,7 @@ def _player_moves(step: Step) -> Iterator[str]:
 def _survivor_moves(campaign: Campaign, survivor: Survivor) -> Iterator[str]:
     if campaign.in_session and not campaign.is_away(survivor):
         yield "risk"
-        if survivor.alive and not campaign.sanctuary:
+        if survivor.alive and not campaign.sanctuary and campaign.has_zm:
             yield "shelter"
-    if survivor.alive:
+    if survivor.alive and (campaign.has_zm or survivor.group != MAIN_GROUP):
         yield "split" if survivor.group == MAIN_GROUP else "regroup"

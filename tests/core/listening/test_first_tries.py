@@ -170,3 +170,15 @@ def test_part_of_a_rules_name_is_enough_for_a_guess(party, typed, rule):
 
 def test_a_fix_with_the_name_first_is_shown_mended_and_not_the_whole_list(party):
     assert refused(party, "zed: /fix rex fear 3").splitlines()[1:] == ["/fix fear Rex 3"]
+
+
+def test_with_no_zm_help_starts_with_the_scene_and_leaves_shelter_to_it(table):
+    play(table, "ann: /new", "ann: /join fast Nadia", "ann: /begin", room="dm")
+    shown = table.say("ann", "/help", room="dm").to("ann")
+    assert shown.splitlines()[1].startswith("/scene")
+    assert "/shelter" not in shown
+    assert "/split" not in shown
+
+
+def test_a_rules_occasion_in_another_word_gets_the_list(party):
+    assert "tick" in refused(party, f"zed: {THIRST.replace('tick', 'day')}")
