@@ -130,9 +130,9 @@ def _draw(game: Game, kind: str, count: int, star: Survivor | None = None) -> It
 
 
 def _cards(game: Game, kind: str, star: Survivor | None) -> Sequence[Listed[Any]]:
-    campaign, stock = game.campaign, game.shelf.stock(game.step.slot(SOURCE).scenario)
+    campaign, decks = game.campaign, game.shelf.for_story(game.step.slot(SOURCE).scenario)
     if kind == "diary":
-        return stock.prompts
+        return [prompt for deck in decks for prompt in deck.prompts]
     inside = bool(star and campaign.is_inside(star))
     if kind == "scene":
         moments = ["quiet", "outside"] if inside or not campaign.clock else ["outside"]
@@ -144,7 +144,8 @@ def _cards(game: Game, kind: str, star: Survivor | None) -> Sequence[Listed[Any]
     return [
         card
         for moment in moments
-        for card in stock.cards.get(moment, ())
+        for deck in decks
+        for card in deck.piles.get(moment, ())
         if barred.isdisjoint(card.body.tags)
         if kind != "twist" or inside == ("sanctuary" in card.values)
     ]

@@ -39,7 +39,7 @@ _ENOUGH_VOTERS = 4
 """So many can be split in every way that a result can ask for."""
 
 
-def due(game: Game, draw: Draw) -> ListedCard | None:
+def due(game: Game) -> ListedCard | None:
     """The crossroads of this act, unless it has had one."""
     act = _act(game)
     if act in game.story.crossed or not game.progress:
@@ -50,7 +50,8 @@ def due(game: Game, draw: Draw) -> ListedCard | None:
         has_people = not body.pick or len(game.campaign.present()) > 1
         return (body.act or _FINALE) == act and has_people
 
-    return draw.the_storys_first(list(filter(is_for_now, draw.fitting("crossroads"))))
+    draw = Draw(game, None)
+    return draw.the_storys_first(draw.fitting("crossroads", wanted=is_for_now))
 
 
 def ballots(game: Game, scene: OpenScene) -> list[Ballot]:

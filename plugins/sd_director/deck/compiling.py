@@ -107,6 +107,8 @@ class _Compiler:
             made.places[key] = self._list(
                 f"places.{key}", place, self._terms(place, f"places.{key}")
             )
+        for card in (each for each in made.cards if each.id not in made.followers):
+            made.piles.setdefault(card.kind, []).append(card)
         for word in _AT_THE_END:
             self.form.clauses[word] = partial(_count, word)
         made.hopes = {key: self._line(f"hopes.{key}", each) for key, each in deck.hopes.items()}
@@ -124,9 +126,6 @@ class _Compiler:
             "did": lambda value, where: clauses.Did(self._flags(value, where), True),
             "never": lambda value, where: clauses.Did(self._flags(value, where), False),
             "visited": lambda v, where: clauses.Visited(_words(v, deck.places, "place", where)),
-            "carries": lambda v, where: clauses.Carries(
-                _words(v, ("tool", "melee", "gun"), "gear", where)
-            ),
             "act": partial(_count, "act"),
         }
         form.effects |= {

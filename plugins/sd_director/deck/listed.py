@@ -1,6 +1,7 @@
 """The parts of a deck as a game uses them: each with its rules read, and its place in the decks."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -31,7 +32,7 @@ class Rules(Struct, frozen=True):
         return (*self.change, *self.gain, *self.cost)
 
 
-class Listed(Struct, Generic[B], frozen=True, eq=False):
+class Listed(Struct, Generic[B], frozen=True, eq=False, dict=True):
     """A card, or any other part of a deck that has words."""
 
     deck: str
@@ -47,7 +48,7 @@ class Listed(Struct, Generic[B], frozen=True, eq=False):
     also: tuple["Listed[Line]", ...] = ()
     prefix: str = PREFIX
 
-    @property
+    @cached_property
     def id(self) -> str:
         return f"{self.deck}.{self.path}"
 
@@ -83,5 +84,7 @@ class Compiled(Struct):
     epilogues: list[Listed[Epilogue]] = []
     prompts: list[Listed[str]] = []
     parties: list[Listed[Party]] = []
+    piles: dict[str, list[ListedCard]] = {}
+    """The cards that can be drawn, by kind."""
     followers: set[str] = set()
     """The ids of the cards that a `next` names. They come in no other way."""

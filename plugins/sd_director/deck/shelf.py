@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from msgspec import Struct, convert
+from msgspec import convert
 
 from sd_core.api import Translatable, read_toml, read_translation
 from sd_director.deck.compiling import Mistakes, compile_deck
-from sd_director.deck.form import Deck, Epilogue, Line, Party
-from sd_director.deck.listed import PREFIX, Compiled, Listed, ListedCard
+from sd_director.deck.form import Deck
+from sd_director.deck.listed import PREFIX, Compiled, ListedCard
 from sd_director.deck.reading import check_translation, name_of, read_deck
 
 SHIPPED = Path(__file__).parent.parent / "decks"
@@ -19,22 +19,11 @@ _COMMON = "common"
 log = logging.getLogger(__name__)
 
 
-class Stock(Struct):
-    """All that one game can draw: the common decks, and its scenario's."""
-
-    cards: dict[str, list[ListedCard]] = {}
-    """By kind."""
-    prompts: list[Listed[str]] = []
-    epilogues: list[Listed[Epilogue]] = []
-    parties: list[Listed[Party]] = []
-
-
 class Shelf:
     """The shipped decks and the admin's. A deck is named by its file."""
 
     def __init__(self, more: Sequence[Path] = ()) -> None:
         self._more = more
-        self._stocks: dict[str, Stock] = {}
         self._translations: dict[tuple[str, str], dict[str, str]] = {}
 
     @cached_property
@@ -53,11 +42,6 @@ class Shelf:
     def cards(self) -> dict[str, ListedCard]:
         return {card.id: card for deck in self.decks.values() for card in deck.cards}
 
-    @cached_property
-    def lines(self) -> dict[str, Listed[Line]]:
-        """The cards' `also`."""
-        return {line.id: line for card in self.cards.values() for line in card.also}
-
     @property
     def tags(self) -> dict[str, str]:
         """Each content tag, with the key of its label."""
@@ -67,10 +51,9 @@ class Shelf:
             for tag in deck.source.tags
         }
 
-    def stock(self, scenario: str = "") -> Stock:
-        if scenario not in self._stocks:
-            self._stocks[scenario] = self._gather(scenario)
-        return self._stocks[scenario]
+    def for_story(self, name: str = "") -> list[Compiled]:
+        """What a game of that story can draw on: its own deck, and those that are no story."""
+        return [deck for key, deck in self.decks.items() if key == name or not deck.source.scenario]
 
     def find_phrase(self, key: str, language: str) -> str | None:
         if not key.startswith(PREFIX):
@@ -117,17 +100,6 @@ class Shelf:
 
     def _read(self, path: Path) -> tuple[Compiled, list[str]]:
         return read_deck(path, self._common_tags)
-
-    def _gather(self, scenario: str) -> Stock:
-        stock = Stock()
-        for name, deck in self.decks.items():
-            if name == scenario or not deck.source.scenario:
-                for card in (each for each in deck.cards if each.id not in deck.followers):
-                    stock.cards.setdefault(card.kind, []).append(card)
-                stock.prompts += deck.prompts
-                stock.parties += deck.parties
-                stock.epilogues += deck.epilogues
-        return stock
 
     def _translation_of(self, name: str, language: str) -> Path:
         return self._paths[name].parent / language / self._paths[name].name

@@ -20,6 +20,7 @@ _UNLOCKED_SHARE = 0.28
 _MOST_LINES = 2
 _SCENES_BEFORE_AN_ECHO = 3
 
+Wanted = Callable[[ListedCard], object]
 L = TypeVar("L", bound=Listed[Any])
 
 
@@ -60,15 +61,12 @@ class Draw:
         is_allowed = body.day <= self._day and self._barred.isdisjoint(body.tags)
         return is_allowed and self._is_the_place_for(body) and self.cast_for(card) is not None
 
-    def fitting(self, *kinds: str) -> list[ListedCard]:
-        stock = self._game.shelf.stock(self._game.story.scenario).cards
-        cards = (card for kind in kinds for card in stock.get(kind, ()))
+    def fitting(self, *kinds: str, wanted: Wanted | None = None) -> list[ListedCard]:
+        cards = filter(wanted, self._game.pile(*kinds))
         return [card for card in cards if card.id not in self._gone and self.fits(card)]
 
-    def one(
-        self, *kinds: str, wanted: Callable[[ListedCard], object] | None = None
-    ) -> ListedCard | None:
-        return self.among(filter(wanted, self.fitting(*kinds)))
+    def one(self, *kinds: str, wanted: Wanted | None = None) -> ListedCard | None:
+        return self.among(self.fitting(*kinds, wanted=wanted))
 
     def among(self, fitting: Iterable[ListedCard]) -> ListedCard | None:
         game, cards = self._game, list(fitting)
@@ -93,7 +91,7 @@ class Draw:
     def prompt(self) -> Words:
         """One for a diary page."""
         game, story = self._game, self._game.story
-        unseen = (e for e in game.shelf.stock(story.scenario).prompts if e.id not in story.seen)
+        unseen = (e for deck in game.decks for e in deck.prompts if e.id not in story.seen)
         if not (prompts := [each for each in unseen if self.cast_for(each) is not None]):
             return phrase("director.scene.any_page")
         story.seen.append((prompt := game.step.draw(prompts)).id)

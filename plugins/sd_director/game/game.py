@@ -77,6 +77,11 @@ class Game:
         return self.shelf.decks.get(name, _NO_STORY) if name else _NO_STORY
 
     @property
+    def decks(self) -> list[Compiled]:
+        """The story's, and the common ones."""
+        return self.shelf.for_story(self.story.scenario)
+
+    @property
     def scene(self) -> OpenScene | None:
         """The open scene, unless it was thrown away or its deck has gone."""
         scene = self.story.scene
@@ -109,6 +114,9 @@ class Game:
     def card(self, scene: OpenScene) -> ListedCard:
         return self.shelf.cards.get(scene.card) or PLAIN[scene.card.split(".")[1]]
 
+    def pile(self, *kinds: str) -> list[ListedCard]:
+        return [card for kind in kinds for deck in self.decks for card in deck.piles.get(kind, ())]
+
     def star(self, scene: OpenScene) -> Survivor:
         """The survivor in its spotlight."""
         return self.campaign.survivor(scene.spotlight)
@@ -133,7 +141,7 @@ class Game:
         return gear.carried(self.step, survivor)
 
     def carry(self, survivor: Survivor, kinds: list[str]) -> None:
-        gear.carry(self.step, survivor, sorted(kinds))
+        gear.carry(self.step, survivor, kinds)
 
     def shift_edge(self, survivors: Sequence[Survivor], dice: int) -> None:
         for each in survivors:

@@ -17,6 +17,7 @@ def carried(step: Step, survivor: Survivor) -> list[str]:
 
 
 def carry(step: Step, survivor: Survivor, kinds: list[str]) -> None:
+    kinds = sorted(set(kinds))
     if _SET_GEAR in step.rules.commands:
         step.perform(_SET_GEAR, ", ".join(kinds) or "none", on=[survivor])
     else:

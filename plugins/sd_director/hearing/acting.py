@@ -12,7 +12,8 @@ from sd_director.asking import questions
 from sd_director.game.game import TOPIC, Game
 from sd_director.game.spotlight import helpers_of
 from sd_director.game.state import OpenScene
-from sd_director.scenes.options import SHELTER, Extra, Option, aims_for, with_extra
+from sd_director.scenes.option import SHELTER, Extra, Option, with_extra
+from sd_director.scenes.options import aims_for
 from sd_director.scenes.outcomes import keep, seek_shelter, take
 from sd_director.scenes.showing import approach_text, terms_of
 from sd_director.telling import flow, stage

@@ -21,11 +21,13 @@ from sd_core.api import (
 )
 from sd_director import ideas
 from sd_director.asking import crossroads
+from sd_director.deck.form import Party
+from sd_director.deck.listed import Listed
 from sd_director.deck.shelf import Shelf
 from sd_director.game.game import Game
 from sd_director.game.state import OpenScene
 from sd_director.hearing.acting import act, extra_in, number_in
-from sd_director.scenes.options import LEND
+from sd_director.scenes.option import LEND
 from sd_director.scenes.outcomes import lend_a_die
 from sd_director.scenes.showing import show_better_odds
 from sd_director.telling import ending, flow, stage, start
@@ -108,8 +110,8 @@ def _party(game: Game, text: str) -> None:
         raise Refusal("director.no.party_is_solo")
     if game.campaign.survivors:
         raise Refusal("director.no.party_made")
-    for party in game.shelf.stock().parties:
-        names = party.id.rpartition(".")[2], game.step.wording(party.key("title"))
+    for party in _parties(game):
+        names = party.name, game.step.wording(party.key("title"))
         if _is_called(text, *names):
             for name, kind in party.body.members.items():
                 called = game.step.wording(party.key(f"members.{name}"))
@@ -133,12 +135,16 @@ def party_choices(game: Game) -> list[Choice]:
                 title=party.words("title", {}),
                 types=listed(term("type", kind) for kind in party.body.members.values()),
             ),
-            f"/party {party.id.rpartition('.')[2]}",
+            f"/party {party.name}",
             topic=PARTIES,
         )
-        for party in game.shelf.stock().parties
+        for party in _parties(game)
         if all(kind in game.step.rules.types for kind in party.body.members.values())
     ]
+
+
+def _parties(game: Game) -> list[Listed[Party]]:
+    return [party for deck in game.shelf.for_story() for party in deck.parties]
 
 
 def _show(game: Game) -> None:

@@ -8,7 +8,8 @@ from sd_director.game.spotlight import helpers_of
 from sd_director.game.state import OpenScene
 from sd_director.hearing.acting import LONGEST_PLAN, act, extra_in
 from sd_director.hearing.matching import listed_as, repeated, stems
-from sd_director.scenes.options import AWAY, Extra, Option, aims_for, options_of, with_extra
+from sd_director.scenes.option import AWAY, Extra, Option, with_extra
+from sd_director.scenes.options import aims_for, options_of
 from sd_director.scenes.showing import aims_of, label_key, terms_of, typed
 from sd_director.telling import stage
 

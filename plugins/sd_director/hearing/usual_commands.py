@@ -4,7 +4,8 @@ from sd_core.api import Reader, Refusal
 from sd_director.game.game import Game
 from sd_director.hearing.acting import act
 from sd_director.hearing.listening import hear_a_risk
-from sd_director.scenes.options import HUNT, SHELTER, options_of
+from sd_director.scenes.option import HUNT, SHELTER
+from sd_director.scenes.options import options_of
 from sd_director.scenes.outcomes import keep
 
 

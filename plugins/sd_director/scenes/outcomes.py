@@ -22,7 +22,8 @@ from sd_director.game.game import SCENES_A_DAY, TOPIC, Game
 from sd_director.game.memory import STRANGERS, note_who_knows, values_of
 from sd_director.game.spotlight import had_a_turn
 from sd_director.game.state import Deed, OpenScene
-from sd_director.scenes.options import HUNT, SHELTER, STAY, Option, die_to_lend, risk_of
+from sd_director.scenes.option import HUNT, SHELTER, STAY, Option, risk_of
+from sd_director.scenes.options import die_to_lend
 from sd_director.scenes.showing import approach_text, scene_text
 from sd_director.terms import harms
 from sd_director.terms.effects import amount, merged
@@ -265,11 +266,7 @@ class _Taken:
         """The next scene follows at once. Once players know, it is short, or alone left out."""
         game = self.game
         is_a_lull = game.story.lull or game.story.today >= game.step.setting(SCENES_A_DAY)
-        if (
-            is_a_lull
-            and "questions" in game.shelf.stock(game.story.scenario).cards
-            and not self.is_plan
-        ):
+        if is_a_lull and game.pile("questions") and not self.is_plan:
             # A question may follow, and the next sentence must not be taken for both.
             return
         game.story.teller = self.actor.id

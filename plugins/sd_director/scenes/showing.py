@@ -22,7 +22,7 @@ from sd_core.api import (
 from sd_director.game.game import TOPIC, Game
 from sd_director.game.memory import values_of
 from sd_director.game.state import OpenScene
-from sd_director.scenes.options import (
+from sd_director.scenes.option import (
     AWAY,
     HIDE,
     HUNT,
@@ -31,10 +31,9 @@ from sd_director.scenes.options import (
     STAY,
     Extra,
     Option,
-    die_to_lend,
-    options_of,
     with_extra,
 )
+from sd_director.scenes.options import die_to_lend, options_of
 from sd_director.terms import harms
 from sd_director.terms.effects import merged
 
@@ -46,7 +45,7 @@ def scene_text(game: Game, scene: OpenScene) -> Words:
     card, shelf = game.card(scene), game.shelf
     values = values_of(game, scene.cast, game.star(scene))
     field = "turn" if card.path == "finale" else "text"
-    also = (shelf.lines[each].words("text", values) for each in scene.also if each in shelf.lines)
+    also = (each.words("text", values) for each in card.also if each.id in scene.also)
     echo = shelf.cards[scene.echo].words("echo", values) if scene.echo in shelf.cards else ""
     return lines(joined([card.words(field, values), *also], " "), echo)
 

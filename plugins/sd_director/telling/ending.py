@@ -93,7 +93,8 @@ def _epilogue(game: Game, survivor: Survivor, fate: str) -> Words:
     barred, draw = barred_tags(game), Draw(game, survivor, fresh=False)
     fitting = [
         each
-        for each in game.shelf.stock(game.story.scenario).epilogues
+        for deck in game.decks
+        for each in deck.epilogues
         if each.body.fate == fate and each.body.type in ("", survivor.type)
         if each.id not in game.story.seen and barred.isdisjoint(each.body.tags)
         if draw.cast_for(each) is not None

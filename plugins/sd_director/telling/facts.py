@@ -38,7 +38,7 @@ def _premises(game: Game, scene: OpenScene) -> list[dict[str, object]]:
     if place := game.place:
         found.append(("place", card.body.at, [place.name]))
         found.append(("place", [*card.body.where], [ANYWHERE, *place.body.kinds]))
-    lines = (game.shelf.lines[each].body for each in scene.also if each in game.shelf.lines)
+    lines = (each.body for each in card.also if each.id in scene.also)
     for part in (card.body, *lines):
         for key in part.if_.keys() & game.deck.source.cast.keys():
             written = part.if_[key] if isinstance(part.if_[key], list) else [part.if_[key]]

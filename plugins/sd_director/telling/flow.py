@@ -174,9 +174,8 @@ def _use_the_lull(game: Game) -> bool:
 
 
 def _reach_a_crossroads(game: Game) -> bool:
-    draw = Draw(game, None)
-    if card := voters(game) and crossroads.due(game, draw):
-        _open(game, draw, card, in_line(game)[0])
+    if card := voters(game) and crossroads.due(game):
+        _open(game, Draw(game, None), card, in_line(game)[0])
     return bool(card)
 
 

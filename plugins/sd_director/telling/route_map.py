@@ -49,9 +49,12 @@ def _drawing(deck: Compiled, route: Sequence[str], titles: dict[str, str]) -> st
         for key, spot in row.items():
             shapes += _place(titles[key], spot, start, is_taken=key == route[y])
     height = 2 * _MARGIN + _ROW * (len(rows) - 1)
+    # The more places a row has, the smaller their names must be.
+    size = min(14, 36 // max(map(len, rows)))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" '
-        f'font-family="Georgia, serif" font-size="12" text-anchor="middle">{"".join(shapes)}</svg>'
+        f'font-family="Georgia, serif" font-size="{size}" text-anchor="middle">'
+        f"{''.join(shapes)}</svg>"
     )
 
 
@@ -61,7 +64,7 @@ def _place(
     (x, y), colour = spot, _TAKEN if is_taken else _PASSED
     if start:
         line = 'stroke-width="2"' if is_taken else 'stroke-dasharray="2 4"'
-        yield f'<path d="M{start[0]} {start[1] + 24}L{x} {y - 8}" stroke="{colour}" {line}/>'
+        yield f'<path d="M{start[0]} {start[1] + 25}L{x} {y - 8}" stroke="{colour}" {line}/>'
     fill = colour if is_taken else "none"
     yield f'<circle cx="{x}" cy="{y}" r="4" stroke="{colour}" fill="{fill}"/>'
-    yield f'<text x="{x}" y="{y + 18}" fill="{colour}">{escape(title)}</text>'
+    yield f'<text x="{x}" y="{y + 19}" fill="{colour}">{escape(title)}</text>'

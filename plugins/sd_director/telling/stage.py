@@ -14,7 +14,8 @@ from sd_director.game.game import PATIENCE, TOPIC, Game
 from sd_director.game.spotlight import can_act
 from sd_director.game.state import OpenScene
 from sd_director.scenes import showing
-from sd_director.scenes.options import Option, options_for, options_of
+from sd_director.scenes.option import Option
+from sd_director.scenes.options import options_for, options_of
 from sd_director.telling.ending import finale_card
 
 TIMER = "director.patience"

@@ -53,15 +53,6 @@ class Visited(Clause, frozen=True):
         return any(each in here(situation).game.story.route for each in self.places)
 
 
-class Carries(Clause, frozen=True):
-    personal = True
-    kinds: tuple[str, ...]
-
-    def holds(self, situation: Situation, survivor: Survivor | None) -> bool:
-        assert survivor
-        return any(each in self.kinds for each in here(situation).game.carried(survivor))
-
-
 class CountIs(Clause, frozen=True):
     """`act`, and at the end `rescued`, `lost` and `infected`."""
 

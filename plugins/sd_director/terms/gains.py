@@ -52,7 +52,7 @@ class Gear(Gain, frozen=True):
         return [Supplies(1) if self.kind in now.game.carried(now.actor) else self]
 
     def happen(self, now: Here) -> None:
-        now.game.carry(now.actor, [*{*now.game.carried(now.actor), self.kind}])
+        now.game.carry(now.actor, [*now.game.carried(now.actor), self.kind])
 
 
 class Lull(Gain, frozen=True):

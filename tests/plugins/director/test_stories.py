@@ -164,10 +164,12 @@ def test_a_hope_is_its_players_alone_until_the_end(ferry):
     assert re.search("✓ Nadia: Be first.*✗ Rex: Be first", game.book(), re.S)
 
 
-def test_a_question_awaits_only_whoever_is_asked(ferry):
-    game = until(ferry(), "questions")
-    assert game.table.state["awaited"] == ["ann"]
-    assert not re.search("bob|cat", game.say("zed", "/status").text.partition("Waiting")[2])
+@pytest.mark.parametrize("base", ["booklet", "forum"])
+def test_a_question_awaits_only_whoever_is_asked(ferry, base):
+    game = ferry()
+    game.say("zed", f"/rules on {base}")
+    assert until(game, "questions").table.state["awaited"] == ["ann"]
+    assert "Waiting for ann (" in game.say("zed", "/status").text
 
 
 def answer(game, words="My cousin Wilhelmina"):
