@@ -47,7 +47,7 @@ class MessageHandler:
             await self.membership.greet(message.chat, place, key, said.sender)
             return
         if replied := reading.replied_message(message):
-            said = self._as_reply(said, replied, place, is_command=is_command)
+            said = await self._as_reply(said, replied, place, is_command=is_command)
         # A reply to the bot may answer a question, and so can act like a command.
         replies_to_bot = bool(said.reply_to) and said.reply_to_sender is None
         may_act = (is_command or replies_to_bot) and not (said.inert or said.anonymous)
@@ -111,13 +111,12 @@ class MessageHandler:
         )
         await self.desk.receive(reaction)
 
-    def _as_reply(
+    async def _as_reply(
         self, said: Message, replied: telegram.Message, place: Address, *, is_command: bool
     ) -> Message:
-        """Where neither a post's words nor the story's copy are left, each piece stands alone."""
         first = self.posts.first_of(place, said.reply_to)
         post = self.posts.find(place, first) if first else None
-        if first and (post or not is_command or self.desk.typed(place.id, first) is not None):
+        if first and (post or not is_command or not await self.posts.comes_apart(place, first)):
             said = replace(said, reply_to=first)
         if not is_command:
             return said
@@ -140,7 +139,7 @@ class MessageHandler:
 
     async def _edited_alone(self, piece: Message, place: Address, checksum: dict[str, str]) -> None:
         """The other pieces are not known, so this one must not replace the whole post."""
-        if self.desk.typed(place.id, piece.reply_to) is not None:
+        if any(self.desk.typed(place.id, ref) is not None for ref in (piece.ref, piece.reply_to)):
             await self._tell(place, "telegram.edit_not_followed")
         elif piece.room:
             # It was only talk, so the linked rooms get the new piece as a reply to it.

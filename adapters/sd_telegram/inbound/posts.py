@@ -48,6 +48,12 @@ class Posts:
         stored = self._desk.typed(place.id, ref)
         return json.decode(stored, type=Post) if stored else None
 
+    async def comes_apart(self, place: Address, ref: str) -> bool:
+        """Of a post whose words are gone: unless the story has it, `/keep` takes each piece."""
+        if self._desk.typed(place.id, ref) is None:
+            await self._desk.remember({f"apart:{ref}:{place.id}": "yes"})
+        return bool(self._desk.recall(f"apart:{ref}:{place.id}"))
+
     def put(self, place: Address, post: Post) -> None:
         self._unsaved[place.id, next(iter(post.pieces))] = post
         if len(self._unsaved) > MOST_IN_MEMORY:

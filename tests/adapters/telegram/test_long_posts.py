@@ -244,6 +244,18 @@ async def test_talk_is_stored_only_once_the_story_keeps_it(api, bot, game, zed, 
     assert "Marmalade" in stored(bot, "history")
 
 
+async def test_after_a_restart_each_piece_of_talk_can_be_kept(api, bot, game, zed, ann):
+    both = ann.post(game, f"Marmalade {words(4500)} Quince")
+    await zed.ask(game, "/roll")
+    await restart(bot)
+    for piece in both:
+        zed.say(game, "/keep", reply_to=piece)
+    await eventually(lambda: "Quince" in stored(bot, "history"))
+    assert "Marmalade" in stored(bot, "history")
+    ann.edit(both[1], "and Damson")
+    await game.next_message("cannot follow that edit")
+
+
 async def test_a_page_s_truth_may_be_in_its_last_piece(api, bot, game, zed, ann):
     await zed.ask(game, "/end")
     ann.say(game, f"/diary {words(4080)}")
