@@ -85,8 +85,8 @@ class _Rule(Struct):
     types: Table = {}
     gear: Table = {}
     actions: Table = {}
-    modifiers: list[object] = []
-    triggers: list[object] = []
+    modifiers: list[object] | Table = []
+    triggers: list[object] | Table = []
     dice: _Dice = field(default_factory=_Dice)
 
 
@@ -151,8 +151,10 @@ class RuleReader:
             yield word, read_section(table, shape, f"{where}.{word}")
 
     def _listed(
-        self, tables: Sequence[object], shape: type[T], part: str
+        self, listed: Sequence[object] | Table, shape: type[T], part: str
     ) -> Iterator[tuple[str, T]]:
+        """A heading with one bracket makes a list of one."""
+        tables = listed if isinstance(listed, Sequence) else [listed]
         if len(tables) > MOST_OF_A_PART:
             where = f"{self._where}.{part}"
             raise Mistake("mistake.too_many", where, count=len(tables), most=MOST_OF_A_PART)

@@ -58,6 +58,8 @@ def mistake_in_toml(text: str, error: str, *, quoting: bool = False) -> Mistake:
     if found and not found.isascii() and not found.isprintable():
         name = unicodedata.name(found, "hidden character").lower()
         return Mistake("mistake.hidden", error=error, name=name, code=f"{ord(found):04X}")
+    if line.count("{") > line.count("}"):
+        return Mistake("mistake.brace", error=error, braces="{ }")
     if "\\" in line:
         return Mistake("mistake.backslash", error=error)
     is_unquoted = re.search("[“”„‘’«»]", line) or "Invalid value" in error

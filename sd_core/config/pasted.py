@@ -22,6 +22,7 @@ _TOKEN = re.compile(
     | {_QUOTE}{{3}}(?P<long>.*?)(?:{_QUOTE}{{3}}(?!{_QUOTE})|\Z)
     | {_QUOTE}(?P<short>(?:\\.|[^\n])*?)(?:{_QUOTE}{_AFTER_A_VALUE}|(?P<open>$))
     | {_APOSTROPHE}(?P<single>[^\n]*?)(?:{_APOSTROPHE}{_AFTER_A_VALUE}|(?P<unclosed>$))
+    | (?P<wrapped>[{{,])\s++(?=[\w.-]++[^\S\n]*+=) | (?P<closing>,?[^\S\n]*+\n[^\S\n]*+\}})
     | (?P<space>[^\S\r\n]|[\u200b-\u200f\u2060\ufeff]) | (?P<minus>[−–—])""",
     re.S | re.M | re.X,
 )
@@ -54,7 +55,7 @@ def _parsed(text: str) -> dict[str, object]:
 
 
 def _parsed_as_meant(text: str) -> dict[str, object]:
-    """Without its code fence, and without what a phone's keyboard makes of quotes and dashes."""
+    """With no code fence, no line break in a `{ }`, and none of a phone's quotes and dashes."""
     fenced = _FENCED.search(text)
     text = _TOKEN.sub(_as_meant, fenced[1].lstrip("\r\n") if fenced else text)
     try:
@@ -71,6 +72,10 @@ def _as_meant(token: re.Match[str]) -> str:
             return '"' + re.sub(r'(\\.)|"', lambda each: each[1] or '\\"', token["short"]) + '"'
         case "single":
             return json.dumps(token["single"], ensure_ascii=False)
+        case "wrapped":
+            return f"{token['wrapped']} "
+        case "closing":
+            return "}"
         case "space":
             return " "
         case "minus":

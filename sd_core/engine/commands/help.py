@@ -118,8 +118,10 @@ def what_now(step: Draft) -> None:
         step.answer(phrase("help.intro_dm" if step.context.direct else "help.intro"), choices)
         return
     moves = command_rows(step, _moves(step)[:_MOST_MOVES])
-    panel = Choice(phrase("help.panel"), "/panel")
-    step.answer(lines(phrase("help.now"), moves, phrase("help.more")), [panel, *choices])
+    # In a solo game, a choice here would take over the numbers of the open scene.
+    if not (step.campaign.solo and step.campaign.in_session):
+        choices = [Choice(phrase("help.panel"), "/panel"), *choices]
+    step.answer(lines(phrase("help.now"), moves, phrase("help.more")), choices)
 
 
 def _moves(step: Draft) -> list[Command]:

@@ -115,8 +115,11 @@ def _opening(step: Step) -> Report:
         key = "new.titled" if title else "new.started"
     else:
         key = "new.hosted_titled" if title else "new.hosted"
+    begins = phrase(key, title=title, zm=campaign.zombie_master)
+    if campaign.solo:
+        return Report(begins, next=phrase("new.who"))
     return Report(
-        phrase(key, title=title, zm=campaign.zombie_master),
+        begins,
         phrase("new.rules", rules=joined(map(rule_term, campaign.rules), ", ")),
         phrase("new.next" if campaign.has_zm else "new.next_solo"),
     )

@@ -190,22 +190,29 @@ def _private_replies(draft: Draft, parts: Sequence[_Part]) -> Iterator[tuple[str
 
 
 def _with_secret_offers(draft: Draft) -> list[Emission]:
-    """Moves each set of choices that has a secret one to the ZM's private chat."""
+    """Moves the choices that only the ZM may see to their private chat."""
     emissions: list[Emission] = []
     headline: Words = ""
     for each in draft.emissions:
         if each.silent:
             continue
-        if draft.campaign.has_zm and any(choice.secret for choice in each.choices):
+        if draft.campaign.has_zm and (moved := _for_the_zm_alone(draft, each)):
             ask = Report(lines("" if draft.private else headline, phrase("offer.your_call")))
-            emissions += [
-                structs.replace(each, choices=[]),
-                Emission(Audience(), ask, each.choices),
-            ]
+            left = [choice for choice in each.choices if choice not in moved]
+            emissions += [structs.replace(each, choices=left), Emission(Audience(), ask, moved)]
         else:
             emissions.append(each)
         headline = headline or (each.report.result if each.event and each.report else "")
     return emissions
+
+
+def _for_the_zm_alone(draft: Draft, emission: Emission) -> list[Choice]:
+    """A whole set that has a secret choice, or what the ZM may do about a secret risk."""
+    if any(choice.secret for choice in emission.choices):
+        return emission.choices
+    choices = emission.choices if draft.confidants and not _is_public(emission) else []
+    # The roller may take an amendment too.
+    return [each for each in choices if draft.is_for_zm(each) and each.command != "/amend"]
 
 
 def _offers(draft: Draft, emission: Emission) -> list[Offer]:

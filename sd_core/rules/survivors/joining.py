@@ -11,6 +11,7 @@ from sd_core.api import (
     Ask,
     Choice,
     Joined,
+    Phase,
     Player,
     Reader,
     Refusal,
@@ -81,10 +82,22 @@ def join(step: Step, text: str) -> None:
         step.answer("", [rename])
 
 
-def _join_by_sheet(step: Step, player: Player, sheet: Sheet) -> Survivor:
+def is_a_new_sheet(step: Step, text: str) -> bool:
+    """Whether talk lacks only its `/join`. The ZM's sheets are examples, or those of NPCs."""
+    try:
+        sheets = [] if step.is_zm or step.campaign.phase is Phase.OVER else read_sheets(step, text)
+    except Refusal:
+        return False
+    return any(_type_on(step, each) and not _holder(step, each.name) for each in sheets)
+
+
+def _type_on(step: Step, sheet: Sheet) -> SurvivorType | None:
     kinds = [kind for word in Reader(sheet.archetype).words if (kind := _type(step, word.key))]
-    kind = kinds[0] if len(kinds) == 1 else read_type(step, sheet.archetype)
-    if not kind:
+    return kinds[0] if len(kinds) == 1 else read_type(step, sheet.archetype)
+
+
+def _join_by_sheet(step: Step, player: Player, sheet: Sheet) -> Survivor:
+    if not (kind := _type_on(step, sheet)):
         if guess := guess_type(step, sheet.archetype):
             raise Refusal("sheet.near_type", line=sheet.archetype_line, type=type_name(guess))
         raise Refusal("sheet.bad_type", line=sheet.archetype_line, types=type_names(step))

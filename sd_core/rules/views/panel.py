@@ -47,6 +47,7 @@ _PLAY_GOES_ON = (
 _RISK = Choice(phrase("panel.risk"), "/risk", use=Use.EACH, routine=True)
 _MORE = Choice(phrase("panel.panel"), "/panel", use=Use.EACH, routine=True)
 _JOIN = Choice(phrase("panel.join"), "/join", use=Use.EACH)
+_OWN_SURVIVOR = Choice(phrase("panel.own_survivor"), "/join", use=Use.EACH)
 
 
 @command("panel", who=Who.ANYONE, when=When.CAMPAIGN, aliases=["menu"])
@@ -70,7 +71,7 @@ def next_moves(step: Step) -> list[Choice]:
 @hookimpl
 def offers(step: Step, event: Event) -> list[Choice] | None:
     if isinstance(event, CampaignStarted):
-        return type_choices(step)
+        return [_OWN_SURVIVOR] if step.campaign.solo else type_choices(step)
     return next_moves(step) if isinstance(event, _PLAY_GOES_ON) else None
 
 

@@ -46,10 +46,10 @@ def roll_in(step: Step, post: Text) -> Call | None:
     """The line that is to run, if there is one. A risk that names nobody is the post's actor's."""
     story = story_in(post, step.vocabulary)
     found = list(islice(_command_lines(step, story), 2))
-    if not (_is_one_roll(found) and step.player):
+    if not _is_one_roll(found):
         return None
     call = parse(excerpt(story, found[0].start, found[0].end))
-    if not call or found[0].name != "risk" or len(playable(step, step.player)) < 2:
+    if not (call and step.player) or found[0].name != "risk" or not playable(step, step.player)[1:]:
         return call
     actor, _ = who_acts(step, step.player, plain(story))
     if not actor or actor.id == step.player.active or who_acts(step, step.player, call.text)[0]:

@@ -169,6 +169,9 @@ def react(step: Step, event: Event) -> None:
     match event:
         case CampaignStarted():
             step.slot(_KEEPING).keeps_zm = True
+            if step.campaign.solo:
+                # Nobody else reads a solo game, and it says so each time that it keeps words.
+                step.slot(_KEEPING).announced = step.setting(KEEP)
         case NarratorNamed(player=player):
             _end_turn(step, player)
             step.slot(_KEEPING).narrators.append((player, step.now + _TIME_TO_NARRATE))

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -26,6 +27,7 @@ from sd_core.runtime.store.outbox_items import (
     QueuedReply,
     QueuedTalk,
     Rank,
+    has_file,
 )
 from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.keys import new_key
@@ -48,9 +50,16 @@ class Results:
         """Only in memory, since talk that has been delivered is not stored."""
 
     def first(self, address: str) -> Waiting | None:
-        if self._store.rooms.is_closed(address):
+        """A reply lets the post that caused it pass, unless that must wait for a file."""
+        outbox = self._store.outbox
+        if self._store.rooms.is_closed(address) or not (first := outbox.first(address)):
             return None
-        return self._store.outbox.first(address)
+        if first.item.rank is Rank.REPLY and first.item.source:
+            talk = outbox.queue(address, Rank.TALK)
+            ready = takewhile(lambda each: not has_file(each.item), talk)
+            if any(each.item.source == first.item.source for each in ready):
+                return talk[0]
+        return first
 
     def urgency(self, address: str, first: Waiting | None) -> Urgency:
         """A room's replies keep their order. So news is urgent if an answer waits behind it."""

@@ -187,3 +187,11 @@ async def test_talk_that_waited_is_never_merged_into_a_game_reply(bridged, red, 
     blue.held.clear()
     await bridged.delivered()
     assert {"Zed: before\nZed: after", "Radio: Hello?"} < set(blue.texts())
+
+
+async def test_a_post_crosses_before_the_roll_that_is_in_it(bridged, red, blue):
+    await red.ask("ann", "Nadia goes over the wall.\n/risk climb")
+    await bridged.delivered()
+    post, roll, *_ = blue.texts()
+    assert "goes over the wall" in post
+    assert "hits on 6" in roll

@@ -182,3 +182,93 @@ def test_with_no_zm_help_starts_with_the_scene_and_leaves_shelter_to_it(table):
 
 def test_a_rules_occasion_in_another_word_gets_the_list(party):
     assert "tick" in refused(party, f"zed: {THIRST.replace('tick', 'day')}")
+
+
+def test_the_first_solo_screen_is_two_lines_and_a_few_choices(table):
+    first = table.say("ann", "/new", room="dm")
+    assert len(first.to("ann").splitlines()) == 2
+    assert [each.split()[0] for each in first.choices("ann")] == ["/party"] * 4 + ["/join"]
+    assert "story keeps" not in play(table, "ann: /set patience 1h", room="dm").to("ann")
+    assert "story keeps all" in play(table, "ann: /set keep all", room="dm").to("ann")
+
+
+def test_help_in_a_solo_game_leaves_the_numbers_to_the_scene(table):
+    play(table, "ann: /new", "ann: 1", "ann: 1", "ann: help", room="dm")
+    assert "▸" in play(table, "ann: 1", room="dm").to("ann")
+
+
+def test_a_roll_in_the_post_of_someone_with_no_survivor_is_answered(party):
+    reply = party.say("dan", "I run for it.\n/risk run")
+    assert "no survivor yet" in reply.text
+    assert reply.choices() == ["/join"]
+
+
+@pytest.mark.parametrize("who", ["dan", "ann"])
+def test_a_sheet_with_no_command_is_one_tap_from_joining(party, who):
+    play(party, "zed: /set survivors_each 2")
+    assert "sheet" in party.say(who, "Name: Lily\nType: Helpless\nJournal: She is six.").text
+    assert not party.say("eve", "1").ok
+    assert "Lily joins" in party.say(who, "1").text
+    assert "She is six." in play(party, f"{who}: /sheet Lily").text
+
+
+@pytest.mark.parametrize(
+    ("who", "talk"),
+    [
+        ("zed", "Name: Lily\nType: Helpless"),
+        ("bob", "Name: Rex\nType: Strong"),
+        ("dan", "Name: Dan"),
+        ("dan", "Name: Widget\nType: string"),
+        ("dan", "Is it like this?\nName: Lily\nType: Helpless"),
+        ("dan", "My name is Dan and I type fast"),
+    ],
+)
+def test_talk_that_only_resembles_a_new_sheet_stays_talk(party, who, talk):
+    assert not party.say(who, talk).text
+
+
+@pytest.mark.parametrize("faces", [(1, 1, 1, 1, 1, 1), (6, 1, 1, 1, 1, 1)])
+@pytest.mark.parametrize("switch", ["on", "off"])
+def test_what_the_zm_may_do_about_a_secret_risk_is_shown_to_them_alone(party, switch, faces):
+    party.say("zed", f"/rules {switch} infection")
+    reply = party.say("ann", "/risk steal the keys", room="dm", dice=faces)
+    shown = {who: {each.split()[0] for each in reply.choices(who)} for who in ("ann", "zed")}
+    assert "/fear" in shown["zed"]
+    assert shown["ann"] >= {"/reveal", "/amend"}
+    assert shown["ann"].isdisjoint({"/fear", "/kill", "/infect"})
+
+
+def test_a_stranger_is_told_for_whom_a_time_zone_can_be_set_in_a_room(party):
+    assert "is for players" in refused(party, "dan: /timezone Lisbon")
+    play(party, "dan: /timezone Lisbon", room="dm")
+    assert "Lisbon" in play(party, "dan: /timezone", room="dm").to("dan")
+
+
+def test_the_cause_of_a_fright_reads_as_a_sentence_without_its_checks(party):
+    play(party, "zed: /fear all: a scream")
+    assert "A fright: a scream" in play(party, "zed: /story read").text
+
+
+@pytest.mark.parametrize(
+    ("heading", "then"),
+    [
+        ("[dry.triggers]", "{ fear = 1, supplies = -1 }"),
+        ("[[dry.triggers]]", "{ fear = 1,\n  supplies = -1 }"),
+        ("[[dry.triggers]]", "{\n  fear = 1,\n  supplies = -1,\n}"),
+    ],
+)
+def test_a_rule_with_one_bracket_or_a_wrapped_table_is_read(party, heading, then):
+    rule = f'{heading}\n# dry,\non = "tick"\nthen = {then}\nsay = """Dry,\nso = dry"""'
+    assert "Fear +1, Supplies −1" in play(party, f"zed: /rules add {rule}").text
+    assert "Dry,\nso = dry" in play(party, "zed: /tick").text
+
+
+@pytest.mark.parametrize(
+    ("rule", "way_on"),
+    [
+        ("[[dry.triggers]]\nthen = { fear = 1\nsupplies = -1 }", "on the same line"),
+        ('[dry.triggers]\non = "tick"\n[dry.triggers]\non = "risk"', "[[two brackets]]"),
+    ],
+)
+def test_a_rule_that_cannot_be_read_so_is_shown_the_way_on(party, rule, way_on):
+    assert way_on in refused(party, f"zed: /rules add {rule}")

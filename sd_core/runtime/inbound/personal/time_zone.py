@@ -30,7 +30,7 @@ def time_zone(step: RequestStep, text: str) -> None:
     context, home = step.context, step.sender.account
     step.skip_undo()
     if not (context.direct or step.player):
-        raise Refusal("where.private", command="timezone")
+        raise Refusal("timezone.not_a_player")
     if not text:
         if not (context.direct and (known := context.zone_of(home))):
             raise Ask(phrase("timezone.which"), completes="/timezone")

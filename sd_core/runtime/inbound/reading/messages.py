@@ -2,17 +2,19 @@
 
 from msgspec import structs
 
+from sd_core.api import Player
 from sd_core.api.pictures import Picture
 from sd_core.engine.step.dispatch import Result, hear
 from sd_core.engine.step.draft import Draft
 from sd_core.ports import Message
+from sd_core.rules.survivors.joining import is_a_new_sheet
 from sd_core.rules.writing.commands_in_talk import roll_in
 from sd_core.runtime.bridge.relay import Relay
 from sd_core.runtime.inbound.reading import which_campaign
 from sd_core.runtime.inbound.reading.answers import chosen
 from sd_core.runtime.inbound.reading.commands import run_command, run_typed
 from sd_core.runtime.inbound.reading.presses import take_choice
-from sd_core.runtime.inbound.reading.unanswered import answer_anyway
+from sd_core.runtime.inbound.reading.unanswered import answer_anyway, offer_to_join
 from sd_core.runtime.outbound.open_lists import OpenLists
 from sd_core.runtime.outbound.render import language_at
 from sd_core.runtime.step.context import Loaded
@@ -96,19 +98,23 @@ def _as_talk(runner: StepRunner, said: Message, loaded: Loaded) -> Result:
         return Result(None, campaign)
     player = campaign.player_with(runner.store.people.home_of(said.sender.id))
     is_command = parse(runner.registry, campaign.rules, said.text) is not None
-    if player and not (player.is_out or said.inert or said.anonymous or is_command):
-        return _as_a_post(runner, said, loaded)
-    campaign.countdown.silent_ticks = 0
-    deadlines.save(runner.store, runner.registry, loaded.stored)
-    return Result(None, campaign)
+    is_a_post = not ((player and player.is_out) or said.inert or said.anonymous or is_command)
+    if not (player and is_a_post):
+        campaign.countdown.silent_ticks = 0
+        deadlines.save(runner.store, runner.registry, loaded.stored)
+    return _as_a_post(runner, said, loaded, player) if is_a_post else Result(None, campaign)
 
 
-def _as_a_post(runner: StepRunner, said: Message, loaded: Loaded) -> Result:
+def _as_a_post(runner: StepRunner, said: Message, loaded: Loaded, player: Player | None) -> Result:
     """The post is one step, and a roll in it the next, so the story has them in that order."""
-    context = runner.context(loaded, said)
-    heard = runner.finish(context, hear(context, loaded.campaign, said.text))
-    if not heard.entries:
-        runner.store.messages.note_unkept(said, loaded.id, context.number - 1, context.now)
-    if call := roll_in(Draft(context, heard.campaign), said.text):
+    context, heard = runner.context(loaded, said), Result(None, loaded.campaign)
+    if player:
+        heard = runner.finish(context, hear(context, loaded.campaign, said.text))
+        if not heard.entries:
+            runner.store.messages.note_unkept(said, loaded.id, context.number - 1, context.now)
+    step = Draft(context, heard.campaign)
+    if call := roll_in(step, said.text):
         return run_command(runner, said, runner.load(loaded.id), call) or heard
+    if not heard.replies.here and is_a_new_sheet(step, plain(said.text)):
+        return offer_to_join(runner, said, runner.load(loaded.id))
     return heard

@@ -1,4 +1,6 @@
-"""What the bot says in private when nothing else answers. No message there meets with silence."""
+"""What the bot says when no rule answers. No message in private meets with silence."""
+
+from msgspec.structs import replace
 
 from sd_core.api import Phase, Reader, Words, joined, named, phrase
 from sd_core.api.events import Whispered
@@ -37,6 +39,16 @@ def answer_anyway(runner: StepRunner, said: Message, loaded: Loaded, *, kept: bo
                 emission.choices = []
     result = Result(None, step.campaign, compose(step), effects=step.effects)
     return runner.finish(context, result)
+
+
+def offer_to_join(runner: StepRunner, said: Message, loaded: Loaded) -> Result:
+    """For a sheet that was pasted with no `/join` before it."""
+    context = runner.context(loaded, said)
+    step = RequestStep(context, loaded.campaign)
+    if not is_too_often(context):
+        join = line_choice(step, "join", formatted(said.text))
+        step.answer(phrase("unanswered.sheet"), [replace(join, label=phrase("panel.join"))])
+    return runner.finish(context, Result(None, step.campaign, compose(step)))
 
 
 def is_too_often(context: RequestContext) -> bool:
