@@ -100,8 +100,14 @@ def _play(registry: Registry, table: BareTable, plan: Plan, seed: int, record: R
             continue
         result, was_promised = table.press(button), not trying.has_meddled
         if result.accepted and button.option.use is Use.ONCE:
-            is_ours = button.command == "take" and not (state["asking"] or result.effects.fired)
-            if is_ours and was_promised and not is_true(label, before, result):
+            # What comes of a vote depends on the others' too, and a rule may change anything.
+            is_its_own = not (result.effects.fired or (state["asking"] and plan.party > 1))
+            if (
+                button.command == "take"
+                and is_its_own
+                and was_promised
+                and not is_true(label, before, result)
+            ):
                 record.flaws.append(("label", f"{state['scene']}: {label}"))
             trying.between_moves(people)
         elif not result.accepted and was_promised and button.command in own_commands:

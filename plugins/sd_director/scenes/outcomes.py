@@ -97,8 +97,9 @@ def throw_away(game: Game, scene: OpenScene) -> None:
     game.ledger.halted = scene.number
     if game.card(scene).deck != "plain":
         game.ledger.thrown.append(scene.card)
-    if scene.kept:
-        game.step.rewrite(next(game.step.history(ScenePlayed)), ScenePlayed(scene.card), Report(""))
+    latest = next(game.step.history(ScenePlayed), None) if scene.kept else None
+    if latest and latest.event(ScenePlayed).card == scene.card:
+        game.step.rewrite(latest, ScenePlayed(scene.card), Report(""))
     game.step.withdraw(TOPIC)
 
 
