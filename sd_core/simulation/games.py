@@ -100,14 +100,10 @@ def _play(registry: Registry, table: BareTable, plan: Plan, seed: int, record: R
             continue
         result, was_promised = table.press(button), not trying.has_meddled
         if result.accepted and button.option.use is Use.ONCE:
-            # What comes of a vote depends on the others' too, and a rule may change anything.
-            is_its_own = not (result.effects.fired or (state["asking"] and plan.party > 1))
-            if (
-                button.command == "take"
-                and is_its_own
-                and was_promised
-                and not is_true(label, before, result)
-            ):
+            # A label cannot know the others' votes, nor what a house rule makes of it.
+            is_open = state.get("blind") or (state.get("asking") and plan.party > 1)
+            is_its_own = button.command == "take" and not (is_open or result.effects.fired)
+            if is_its_own and was_promised and not is_true(label, before, result):
                 record.flaws.append(("label", f"{state['scene']}: {label}"))
             trying.between_moves(people)
         elif not result.accepted and was_promised and button.command in own_commands:
@@ -149,15 +145,19 @@ def _on_offer(
 
     Where everyone chooses, they do so one after another.
     """
-    awaited = next((each for each in people if each.account in state["awaited"]), people[0])
+    awaited = [each for each in people if each.account in state["awaited"]]
+    if state.get("asking"):
+        # Another rule may be waiting for someone too, so not all who are awaited have a say here.
+        for person in awaited:
+            for buttons in table.buttons(people, person):
+                if own := [e for e in buttons if e.person == person and e.command == "take"]:
+                    return own
+        return []
     others: list[Button] = []
-    for age, buttons in enumerate(table.buttons(people, awaited)):
+    for age, buttons in enumerate(table.buttons(people, (awaited or people)[0])):
         if any_rule and not age:
             others = [each for each in buttons if each.command not in own_commands]
         own = [each for each in buttons if each.command in own_commands]
-        if state.get("asking"):
-            if own := [each for each in own if each.person == awaited and each.command == "take"]:
-                return own
-        elif any(each.option.use is not Use.EACH for each in own):
+        if any(each.option.use is not Use.EACH for each in own):
             return own + others
     return []

@@ -27,7 +27,7 @@ class Terms(Struct):
 @lru_cache(maxsize=4096)
 def read(label: str) -> Terms:
     terms, is_a_gamble = Terms(), " · or " in label
-    for part in label.split(" · ")[1:]:
+    for part in label.replace("Aim: ", " · ").split(" · ")[1:]:
         if _CHANCE.fullmatch(part):
             terms.chance = part
         elif part.startswith("or "):

@@ -11,6 +11,7 @@ def facts_of(game: Game) -> dict[str, object]:
     return {
         "scene": _name(game, scene) if scene else None,
         "asking": (scene and scene.asks) or None,
+        "blind": bool(scene and getattr(game.card(scene).body, "blind", False)),
         "story": story.scenario or None,
         "place": story.route[-1] if story.route else None,
         "ending": story.ending or None,

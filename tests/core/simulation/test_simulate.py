@@ -81,6 +81,11 @@ def test_the_audit_finds_a_director_that_is_broken(registry, monkeypatch, broken
     assert {kind for kind, _ in record.flaws} == {flaw}
 
 
+def test_a_game_by_post_goes_on_while_its_vote_on_shelter_is_open(registry):
+    games = [play(registry, Plan(("forum",), "careful", 3), seed) for seed in range(3)]
+    assert [(each.stalled, each.fault, each.flaws) for each in games] == [(False, "", [])] * 3
+
+
 def test_a_house_rule_stands_beside_the_default_rules(tmp_path):
     rule = '[house_rules.manna]\ntriggers = [{ on = "tick", then = { supplies = 50 } }]'
     (tmp_path / "config.toml").write_text(rule)
