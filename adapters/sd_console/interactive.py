@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 import click
@@ -138,8 +139,12 @@ class InteractiveTable(Completer):
 
 
 def _saved(file: File) -> str:
-    path = Path(file.name).resolve()
+    """Never over another file: every picture has one name, and a book's is its title."""
+    path = wanted = Path(file.name).absolute()
+    numbers = count(2)
     try:
+        while path.exists() and path.read_bytes() != file.content:
+            path = wanted.with_stem(f"{wanted.stem} {next(numbers)}")
         path.write_bytes(file.content)
     except OSError as error:
         return f"Cannot write {path}: {error.strerror}.\n"

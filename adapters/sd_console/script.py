@@ -183,8 +183,9 @@ def _face(text: str) -> int:
 
 
 def _path(text: str) -> Path:
-    """A terminal puts quotes around a file that is dropped on it."""
-    path = Path(expanduser(text.strip("'\"")))  # noqa: PTH111
+    """A terminal puts quotes around a file that is dropped on it, or escapes its spaces."""
+    unescaped = re.sub(r"\\(?=[ ()&',])", "", text.strip("'\""))
+    path = Path(expanduser(unescaped))  # noqa: PTH111
     if not isfile(path):  # noqa: PTH113
         raise ValueError(f'there is no file "{text[:200]}"')
     return path

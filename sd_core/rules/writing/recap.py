@@ -32,6 +32,7 @@ from sd_core.rules.table.whispers import hand_over_missed
 from sd_core.rules.writing.truths import TruthRecorded
 
 _VITAL = (Died, Breached, Joined, TruthRecorded)
+_NO_NEWS = ("SealedPage", "Introduced", "Portrayed")
 _MOST_READ, _MOST_TEXT_READ = 600, 300_000
 """Entries and characters. Further back only vital entries are read, so that no room must wait."""
 _MOST_LINES, _MOST_VITAL_LINES = 20, 36
@@ -89,7 +90,7 @@ def _vital_before(step: Step, last: Entry, until: Callable[[Entry], bool]) -> It
 
 def _is_news(entry: Entry, campaign: Campaign) -> bool:
     """Bookkeeping and notes are not. A sealed page has a public entry too."""
-    if entry.kind == "SealedPage" or entry.audience.strict or entry.fields.get("aside"):
+    if entry.kind in _NO_NEWS or entry.audience.strict or entry.fields.get("aside"):
         return False
     return bool(retold_now(entry, campaign))
 

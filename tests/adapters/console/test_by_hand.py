@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pexpect
 import pytest
+from PIL import Image
 
 UP, TAB = "\x1b[A", "\t"
 
@@ -79,6 +80,14 @@ def test_the_story_is_saved_and_control_d_leaves(terminal, tmp_path):
     terminal.child.sendeof()
     terminal.child.expect(pexpect.EOF)
     assert terminal.child.wait() == 0
+
+
+def test_a_picture_is_never_saved_over_another_file(terminal, tmp_path):
+    Image.new("RGB", (40, 30), "red").save(own := tmp_path / "picture.jpg", comment="mine")
+    before = own.read_bytes()
+    terminal.child.send("@file picture.jpg\r")
+    terminal.enter("zed (dm): /narrate Here.", shows="picture 2.jpg")
+    assert own.read_bytes() == before
 
 
 def test_a_newcomer_is_offered_a_solo_game_and_plays_it_by_numbers(terminal):

@@ -103,3 +103,17 @@ def test_a_script_attaches_a_file_and_json_gives_it_in_base64(admin, file_of):
     assert_upright_and_bare(b64decode(file["base64"]))
     script.write_text("@file nowhere.png")
     assert 'Line 1: there is no file "nowhere.png"' in admin.fails("play", script)
+
+
+@pytest.mark.parametrize("dropped", ["'a map.jpg'", r"a\ map.jpg"])
+def test_a_file_is_found_as_a_terminal_spells_one_that_is_dropped(admin, dropped):
+    Path("a map.jpg").write_bytes(photo())
+    Path("script.txt").write_text(f"zed: /new\n@file {dropped}\nzed (dm): /narrate Here.")
+    assert "(picture.jpg)" in admin.ok("play", "script.txt")
+
+
+def test_a_recap_has_a_voices_words_and_not_its_bookkeeping(party, file_of):
+    party.say("zed", "/cast Okafor: she lies", room="dm", file=file_of(photo()))
+    party.say("zed", "/say as Okafor: Hello")
+    recap = party.say("ann", "/recap").text
+    assert [line for line in recap.splitlines() if "Okafor" in line] == ["• Okafor: Hello"]
