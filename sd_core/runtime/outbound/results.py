@@ -56,8 +56,8 @@ class Results:
             return None
         if first.item.rank is Rank.REPLY and first.item.source:
             talk = outbox.queue(address, Rank.TALK)
-            ready = takewhile(lambda each: not has_file(each.item), talk)
-            if any(each.item.source == first.item.source for each in ready):
+            ready = takewhile(lambda item: not has_file(item), (each.item for each in talk))
+            if first.item.source in (item.source for item in ready if isinstance(item, QueuedTalk)):
                 return talk[0]
         return first
 
