@@ -6,7 +6,7 @@ from itertools import chain
 from msgspec import Struct
 
 from sd_core.api import Choice, Player, Refusal, Survivor, Use, Words
-from sd_director.deck.listed import Rules
+from sd_director.deck.listed import Effects, Rules
 from sd_director.game.game import TOPIC, Game
 from sd_director.game.spotlight import in_line
 from sd_director.game.state import OpenScene
@@ -80,7 +80,11 @@ def in_words(rules: Rules) -> Words:
     return described(rules.effects)
 
 
+def by_kind(rules: Rules) -> list[tuple[str, Effects]]:
+    """Each with the word by which it is told."""
+    return [("changed", rules.change), ("gained", rules.gain), ("paid", rules.cost)]
+
+
 def bring(now: Here, rules: Rules) -> None:
-    now.game.bring(now, rules.change, "changed")
-    now.game.bring(now, rules.gain, "gained")
-    now.game.bring(now, rules.cost, "paid")
+    for told_as, effects in by_kind(rules):
+        now.game.bring(now, effects, told_as)

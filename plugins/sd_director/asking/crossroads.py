@@ -29,7 +29,7 @@ from sd_director.game.game import TOPIC, Game
 from sd_director.game.memory import values_of
 from sd_director.game.state import OpenScene
 from sd_director.scenes.outcomes import close, note_deed
-from sd_director.scenes.showing import scene_text
+from sd_director.scenes.showing import described, scene_text
 from sd_director.terms.clauses import Chose
 from sd_director.terms.here import Here
 
@@ -145,8 +145,8 @@ def _tell_who_chose(
     takers = [survivor for party in parties for survivor in party]
     chose = phrase("director.result.chose", name=listed(takers), approach=ballot.label)
     game.tell(chose)
-    if own_terms := box.in_words(terms[0]):
-        game.tell(phrase("director.result.changed", terms=own_terms), aside=True)
+    for told_as, effects in box.by_kind(terms[0]):
+        game.tell_terms(described(effects), told_as)
     if game.step.wording(card.key(f"{ballot.key}.then")):
         game.narrate(card.words(f"{ballot.key}.then", values_of(game, scene.cast, None)))
     for survivor in takers:

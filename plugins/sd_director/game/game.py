@@ -169,13 +169,12 @@ class Game:
 
     def bring(self, now: Here, effects: Sequence[Effect], told_as: str) -> None:
         """Applies effects, and tells of them as `gained`, `paid` or `changed`, or not at all."""
-
-        def tell(terms: Words) -> None:
-            if terms and told_as:
-                self.tell(phrase(f"director.result.{told_as}", terms=terms), aside=True)
-
         if effects:
-            bring_about(now, effects, tell)
+            bring_about(now, effects, lambda terms: self.tell_terms(terms, told_as))
+
+    def tell_terms(self, terms: Words, told_as: str) -> None:
+        if terms and told_as:
+            self.tell(phrase(f"director.result.{told_as}", terms=terms), aside=True)
 
     def tell(self, words: Words, *, aside: bool = False) -> None:
         self.step.announce(words, to=TABLE, aside=aside)

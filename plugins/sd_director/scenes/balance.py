@@ -3,9 +3,9 @@
 A large party rolls more dice and finds more, so its attacks are worse.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from sd_core.api import HELPLESS, Effect, Survivor
+from sd_core.api import Effect, Survivor
 from sd_director.deck.form import Roll
 from sd_director.deck.listed import Effects, Rules
 from sd_director.game.game import Game
@@ -43,12 +43,6 @@ def is_overrun(game: Game) -> bool:
     return attack is not None and attack.zombies + heads(game) >= _OVERRUN
 
 
-def needs_a_way_out(game: Game, star: Survivor, stakes: Sequence[harms.Harm | None]) -> bool:
-    """Whether an attack's rolls leave no choice. In the first act, nobody must stake their life."""
-    is_too_soon = game.act == 1 and all(isinstance(each, harms.Death) for each in stakes)
-    return is_too_soon or len(stakes) < 2 or star.type == HELPLESS
-
-
 def has_a_way_out(game: Game, sure: Rules, star: Survivor) -> bool:
     """In its last wave, or when overrun, only what an earlier choice opened avoids a roll."""
     can_pay = amount(fit(game.here(star), sure.cost), harms.Pay) <= game.campaign.supplies
@@ -65,6 +59,9 @@ def stake_of(
     if in_attack and heads(game) > 1:
         for _ in range(overrun + (game.story.waves == 1)):
             stake = "life" if stake in DEADLY else "bite"
+        if stake == "life" and game.act == 1 and roll.stake != "life":
+            # So early, a life is at stake only where the card says so.
+            stake = "bite"
     elif stake == "life" and heads(game) == 1 and not overrun:
         # One bad roll should not end the whole game at once.
         stake = "bite"

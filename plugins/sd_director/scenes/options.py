@@ -37,7 +37,7 @@ def options_for(
     sure = [*(() if searched else _shelter(game, card, star)), *_sure(game, card, star)]
     risks = (_rolled(game, card, key, actor, star) for key, actor in _rollers(game, card, star))
     rolls = list(with_chances(game, risks))[: max(_MOST_OPTIONS - len(sure), 1)]
-    if card.kind == "attack" and not balance.needs_a_way_out(game, star, [e.stake for e in rolls]):
+    if card.kind == "attack" and len(rolls) > 1 and star.type != HELPLESS:
         sure = [each for each in sure if balance.has_a_way_out(game, card.parts[each.key], star)]
     if len(rolls) + len(sure) < 2:
         # Someone Helpless and alone has no roll, and still needs a choice.
