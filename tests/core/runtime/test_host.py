@@ -85,8 +85,9 @@ async def test_the_pause_between_attempts_grows_and_the_cause_is_logged_once(
 ):
     pauses = []
 
-    async def wait(backoff):
-        pauses.append(backoff.next())
+    class Noted(Backoff):
+        async def wait(self):
+            pauses.append(self.next())
 
     async def listen():
         red.desk.listening()
@@ -95,7 +96,7 @@ async def test_the_pause_between_attempts_grows_and_the_cause_is_logged_once(
             del red.listen
         raise Problem("The token was revoked.")
 
-    monkeypatch.setattr(Backoff, "wait", wait)
+    monkeypatch.setattr("sd_core.runtime.app.listening.Backoff", Noted)
     red.listen = listen
     await bridged.restart()
     await eventually(lambda: len(pauses) == 10)
