@@ -9,7 +9,6 @@ from sd_core.ports import (
     Desk,
     File,
     Parcel,
-    Part,
     Text,
     Undeliverable,
     Unreachable,
@@ -134,11 +133,9 @@ class Sender:
         return caption_id
 
     def _content(self, parcel: Parcel, text: Text) -> Json:
-        """An `m.notice` never notifies, and Element draws it in grey, so a story is not one."""
+        """Clients never notify for an `m.notice`, even if it mentions someone."""
         is_spoken = parcel.relayed or any(span.speaker for span in text[:1])
-        # Other bots obey an `m.text`, and anyone can write a narration.
-        is_story = any(span.part is Part.STORY for span in text) and plain(text)[:1] != "!"
-        is_notice = not (parcel.private or is_spoken or is_story or render.pinged(text))
+        is_notice = not (parcel.private or is_spoken or render.pinged(text))
         cover = plain(self.desk.words_for(parcel.to, "matrix.spoiler"))
         return render.message(text, "m.notice" if is_notice else "m.text", cover=cover)
 

@@ -256,7 +256,8 @@ def _survivors_in(event: Event) -> Iterator[int]:
     for name in ("survivor", "opponent", "of"):
         if isinstance(number := getattr(event, name, None), int):
             yield number
-    for name in ("seekers", "caught", "survivors", "companions"):
+    # Not a risk's companions: a secret risk outlasts the `/undo` of their joining.
+    for name in ("seekers", "caught", "survivors"):
         yield from getattr(event, name, None) or ()
 
 

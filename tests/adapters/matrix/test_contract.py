@@ -17,7 +17,6 @@ from sd_core.ports import (
     Message,
     Opened,
     Parcel,
-    Part,
     Receipt,
     Room,
     Span,
@@ -210,17 +209,6 @@ async def test_a_list_that_gets_no_reactions_always_asks_for_a_number(adapter, z
     for words in "First", "Second":
         await adapter.send(parcel(room, words, buttons=buttons, session="1"))
         assert (await zed.hear(room, words)).body.endswith(f"matrix.how_to_type for matrix:{room}")
-
-
-async def test_a_story_is_no_grey_notice_unless_another_bot_could_obey_it(adapter, zed, room):
-    for words, part, msgtype in [
-        ("Rain falls", Part.STORY, "m.text"),
-        ("!ban Ann", Part.STORY, "m.notice"),
-        ("Nadia makes it", Part.RESULT, "m.notice"),
-    ]:
-        await adapter.send(structs.replace(parcel(room, words), text=(Span(words, part=part),)))
-        heard = await zed.hear(room, words)
-        assert (heard.msgtype, heard.pings) == (msgtype, [])
 
 
 async def test_only_choices_that_the_game_waits_for_get_a_reaction(adapter, zed, room):

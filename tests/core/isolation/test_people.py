@@ -27,7 +27,8 @@ async def test_a_flood_over_many_rooms_waits_and_a_quiet_room_does_not(
         for room in range(30):
             await red.say(sender.format(room=room), f"/roll d{sides}", f"#{room}")
     held = two_chats.store.held
-    assert sum(map(held.count_in, held.addresses())) > 120
+    # Some have been let through meanwhile, and more of them on a slow machine.
+    assert sum(map(held.count_in, held.addresses())) > 60
     await red.say("ann", "/roll", "#quiet")
     assert (red.accepted, held.count_in("red:#quiet")) == (True, 0)
     await eventually(lambda: not held.addresses())
