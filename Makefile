@@ -43,7 +43,7 @@ test-example: | $(UV)  ## The example plugin, installed with the bot into a clea
 docs: $(READY)  ## Write docs/reference.md from the tables of commands and settings
 	$(BIN)/python docs/write_reference.py
 
-.PHONY: promises record test-upgrade test-matrix
+.PHONY: promises record test-upgrade test-long
 promises: $(READY)  ## What the latest release promised holds, but for the changelog's breaks
 	$(BIN)/pytest -m "" tests/promises
 
@@ -55,8 +55,8 @@ record: $(READY)  ## Make the last commit the release that the code is held to
 test-upgrade: $(READY)  ## The previous release, installed from its commit, hands a running game to this code
 	$(BIN)/pytest -m upgrade tests/upgrade tests/hosting
 
-test-matrix: $(READY)  ## The longer tests of the Matrix adapter, and two federated Synapses
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m matrix tests/adapters/matrix
+test-long: $(READY)  ## Random and whole games, real waits, and most tests on a Synapse
+	$(BIN)/pytest --numprocesses 3 --dist loadfile -m long
 
 .PHONY: test-faults
 test-faults: $(READY)  ## The long fault tests: 200 kills under load, and outages of ten minutes

@@ -9,6 +9,8 @@ from shutil import copy, copytree, ignore_patterns
 
 import pytest
 
+pytestmark = pytest.mark.long
+
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs/contributing.md").read_text("utf-8")
 TRANSLATE = """

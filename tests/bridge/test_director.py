@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.telegram import welcomed
 
+pytestmark = pytest.mark.long
+
 SHORT_GAME = ("/set rescue_day 3", "/set scenes_a_day 2")
 BOOK = b"Afterwards"
 

@@ -2,7 +2,11 @@
 
 import re
 
+import pytest
+
 from tests.support.telegram import restart, welcomed
+
+pytestmark = pytest.mark.long
 
 
 async def test_a_nudge_survives_a_restart_and_comes_once_and_a_whisper_crosses(

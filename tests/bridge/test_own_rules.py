@@ -1,7 +1,11 @@
 """A rule is added from a file in an encrypted room on Synapse, and in a group on Telegram."""
 
+import pytest
+
 from tests.core.own_rules.texts import SHELLS, STARVING
 from tests.support.telegram import welcomed
+
+pytestmark = pytest.mark.long
 
 
 async def test_a_rule_goes_as_a_file_from_one_platform_to_the_other(

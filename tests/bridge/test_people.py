@@ -7,6 +7,8 @@ import pytest
 from tests.support.privacy import found_in
 from tests.support.telegram import welcomed
 
+pytestmark = pytest.mark.long
+
 PROFILE, POLL = "com.beeper.per_message_profile", "org.matrix.msc3381.poll.start"
 TEXT = "org.matrix.msc1767.text"
 

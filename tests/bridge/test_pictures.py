@@ -2,8 +2,12 @@
 
 import re
 
+import pytest
+
 from tests.support.pictures import assert_upright_and_bare, photo, pictures_in
 from tests.support.telegram import welcomed
+
+pytestmark = pytest.mark.long
 
 
 async def test_a_photo_reaches_the_other_side_and_the_book_upright_and_bare(

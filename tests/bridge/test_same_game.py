@@ -4,8 +4,12 @@ import asyncio
 import json
 import subprocess
 
+import pytest
+
 from tests.support.process import COMMAND, environment
 from tests.support.telegram import welcomed
+
+pytestmark = pytest.mark.long
 
 PEOPLE = ("Zed", "Ann", "Bob")
 GAME = [

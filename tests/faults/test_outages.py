@@ -18,6 +18,7 @@ def down(fault):
     fault.times = 0
 
 
+@pytest.mark.long
 async def test_either_platform_may_be_down_at_start_up_or_later_and_misses_nothing(
     tmp_path, api, zed, group, synapse, matrix_player
 ):

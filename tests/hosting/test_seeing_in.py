@@ -18,6 +18,8 @@ from tests.support.process import COMMAND, BotProcess, environment, section
 from tests.support.synapse import Proxy
 from tests.support.synapse.server import free_port
 
+pytestmark = pytest.mark.long
+
 
 class Watched(BotProcess):
     def __init__(self, folder, operator, platforms):

@@ -58,6 +58,7 @@ def breaks(today, phrases):
             yield f"wording {table}: {key}"
 
 
+@pytest.mark.long
 def test_the_breaks_are_exactly_those_that_the_changelog_lists():
     found = set(breaks(surface.describe(RECORD["example"]), record.wording()))
     changelog = (ROOT / "CHANGELOG.md").read_text("utf-8")

@@ -129,6 +129,7 @@ def config():
     return load_config(None)
 
 
+@pytest.mark.long
 @settings(
     derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
 )

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.synapse import until
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 KICKED = "You were kicked"
 AWAY = "You have left this campaign's rooms"
 

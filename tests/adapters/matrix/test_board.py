@@ -5,7 +5,7 @@ from msgspec import structs
 
 from sd_matrix.adapter import MatrixAdapter
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ import pytest
 
 from sd_matrix.outbound import reactions
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 START, END = "org.matrix.msc3381.poll.start", "org.matrix.msc3381.poll.end"
 RESPONSE, TEXT = "org.matrix.msc3381.poll.response", "org.matrix.msc1767.text"
 

@@ -15,7 +15,7 @@ from tests.support.synapse import Player, Proxy, Synapse, until
 from tests.support.synapse.federation import certificate
 from tests.support.synapse.server import free_port
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 LOGIN = "ann", "hunter/2 @ #"
 either_proxy = pytest.mark.parametrize("kind", [SocksProxy, HttpProxy])
 

@@ -33,7 +33,7 @@ from tests.support.synapse import until
 from tests.support.synapse.player import GROUP_NAME
 from tests.support.synapse.proxy import HANG
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 
 
 class Desk:

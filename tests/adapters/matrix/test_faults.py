@@ -8,7 +8,7 @@ from nio import ToDeviceMessage
 
 from sd_matrix.inbound import sync
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 
 
 async def test_commands_sent_during_downtime_run_once_and_in_order(referee, zed):

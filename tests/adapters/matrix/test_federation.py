@@ -8,7 +8,7 @@ import pytest
 from tests.support.synapse import until
 from tests.support.synapse.federation import federation
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.synapse.player import ENCRYPTION
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 
 
 BYTES = bytes(range(256)) * 300

@@ -1,4 +1,4 @@
-"""An encrypted game on a real Synapse. `make test-matrix` has all the rest."""
+"""An encrypted game on a real Synapse. `make test-long` has all the rest."""
 
 
 async def test_a_game_with_a_secret_infection_is_played_in_an_encrypted_room(referee, zed, ann):

@@ -7,7 +7,7 @@ import pytest
 from sd_matrix.encryption.room_keys import SHARED_HISTORY
 from tests.support.synapse import until
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 
 
 @pytest.fixture

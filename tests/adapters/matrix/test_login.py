@@ -15,7 +15,7 @@ from sd_core.ports import Problem
 from sd_matrix.settings import Settings
 from tests.support.synapse import until
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 
 
 async def check(referee, **changes):

@@ -2,7 +2,7 @@
 
 import pytest
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 
 
 def pill(user, name):

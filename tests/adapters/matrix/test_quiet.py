@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 
 
 def from_bot(referee, player, room):

@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 
 
 async def test_an_invitation_from_outside_invites_from_is_declined(make_referee, zed, ann, caplog):

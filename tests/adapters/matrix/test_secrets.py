@@ -10,7 +10,7 @@ from sd_matrix.encryption import late_keys
 from tests.support.synapse import until
 from tests.support.synapse.player import ENCRYPTION
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-pytestmark = pytest.mark.matrix
+pytestmark = pytest.mark.long
 
 
 async def test_the_book_follows_edits_and_deletions_and_keeps_its_name(referee, zed, ann):

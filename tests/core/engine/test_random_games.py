@@ -62,6 +62,7 @@ def test_the_invariants_hold(table, rules, seed):
             assert (table.campaign, table.state) == stored
 
 
+@pytest.mark.long
 def test_a_game_full_of_undoing_can_be_told_and_moved(rules, seed, tmp_path):
     rng = Random(f"told {rules} {seed}")
     with closing(Table(tmp_path)) as table, closing(Store(tmp_path)) as store:
@@ -90,6 +91,7 @@ def restorable(table):
     return structs.replace(game, timers=sorted(game.timers), players=players)
 
 
+@pytest.mark.long
 def test_any_step_followed_by_undo_restores_the_game(table, rules, seed):
     rng, undone = Random(f"undo {rules} {seed}"), 0
     start(table, rules, seed)

@@ -214,6 +214,7 @@ def test_an_import_with_a_bad_id_in_its_history_is_refused(admin, game, wrong, c
     assert cause in imported(admin, game, change)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(2))
 def test_whatever_was_really_played_can_be_imported(admin, seed):
     rng = Random(seed)
@@ -227,6 +228,7 @@ def test_whatever_was_really_played_can_be_imported(admin, seed):
     assert "/link" in admin.ok("import", "game.json", "--data", "new")
 
 
+@pytest.mark.long
 def test_a_seeded_mangling_of_an_export_is_refused_plainly_or_plays(admin, game):
     admin.ok("export", game.campaign.id, "game.json")
     text, rng = Path("game.json").read_text(), Random(0)

@@ -32,6 +32,7 @@ def seconds_for(read, *arguments):
     return process_time() - start
 
 
+@pytest.mark.long
 def test_no_awkward_message_is_slow_or_fails(table):
     awkward.fill(table)
     rng = Random(1)
@@ -75,6 +76,7 @@ def test_only_a_pile_of_marks_is_cut(as_read):
     assert as_read(kept + "x" + "\u0301" * 99 + "😀") == kept + "x" + "\u0301" * MOST_MARKS + "😀"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("read", [read_duration, tidy_name])
 def test_no_reader_is_slow_or_fails(as_read, read):
     rng = Random(2)
@@ -90,6 +92,7 @@ def places_in(value):
             yield from places_in(value[key])
 
 
+@pytest.mark.long
 def test_no_house_rule_is_slow_or_fails(make_table):
     source, rng = files_in("house-rules.md")["config.toml"], Random(3)
     for _ in range(40):

@@ -211,6 +211,7 @@ def variants():
 """
 
 
+@pytest.mark.long
 async def test_a_command_that_has_killed_the_bot_twice_is_set_aside(tmp_path, monkeypatch):
     install(site := tmp_path / "site", plugins.VARIANTS, "radio", "radio")
     (site / "radio.py").write_text(DEADLY)

@@ -54,6 +54,7 @@ def test_the_pseudo_language_has_no_faults(language):
     assert language.faults == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("base", ["booklet", "forum"])
 def test_none_in_a_random_game_its_board_or_its_book(table, language, base):
     rng, offered, found = Random(base), [], set()

@@ -59,6 +59,7 @@ def test_a_duration_is_shown_in_short_units_and_read_in_any_that_cldr_has(code):
     assert {language.vocabulary().duration(each) for each in typed} == {93_600}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("base", ["booklet", "forum"])
 def test_a_random_game_typed_in_it_has_the_states_of_the_english_one(tables, code, base):
     english, other = tables
@@ -79,6 +80,7 @@ def test_a_random_game_typed_in_it_has_the_states_of_the_english_one(tables, cod
                 assert language.vocabulary().english("command", name) in commands, span.text
 
 
+@pytest.mark.long
 def test_every_line_that_it_tells_someone_to_type_does_what_the_english_does(tables, code):
     english, other = tables
     language = REGISTRY.languages[code]

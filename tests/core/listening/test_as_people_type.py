@@ -104,6 +104,7 @@ def test_a_line_does_what_was_meant_or_one_tap_does(table, language, case):
     assert told.strip() in heard.text
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("language", CASTS)
 def test_a_choice_does_the_same_when_it_is_typed_as_it_is_shown(make_table, language):
     """Names in small letters stop a line's translation halfway."""
@@ -140,6 +141,7 @@ def jumble(rng, language, count):
     return "".join(rng.choice(pieces) + rng.choice(gaps) for _ in range(count))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("language", CASTS)
 def test_no_jumble_raises_or_changes_the_game_while_it_is_refused(table, language):
     rng = Random(language)
@@ -164,6 +166,7 @@ def calls_for(table, line):
     return len(calls)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("start", ["/risk ", "/risk с ", "/fear ", "/say "])
 def test_the_work_grows_no_faster_than_the_text(table, start):
     seat(table, "ru")

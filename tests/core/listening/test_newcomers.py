@@ -18,6 +18,8 @@ from sd_core.testing import Table
 from sd_core.text.spans import Part
 from tests.support.lines import MISSES, play
 
+pytestmark = pytest.mark.long
+
 FILES = sorted(Path(__file__).with_name("newcomers").glob("*.txt"))
 NAMES = {
     "en": ("Lily", "Doc Harper", "Marcus"),

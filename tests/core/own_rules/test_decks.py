@@ -78,6 +78,7 @@ def test_ideas_draws_from_it(table, story, tmp_path):
     assert "The Zugzwang" in table.say("zed", "/scenario The Zugzwang", room="dm").to("zed")
 
 
+@pytest.mark.long
 def test_no_mangled_deck_is_a_fault_of_the_bot(game, send, story):
     random, values = Random(3), ["nan", "[]", "{}", "-1", '""', '"{x}"', "[[1]]", '["a"]', "true"]
     results = set()

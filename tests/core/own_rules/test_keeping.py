@@ -49,6 +49,7 @@ def test_a_large_rule_makes_no_step_or_undo_point_large(game, send, data):
     assert one(data, "SELECT length(document) FROM campaigns") < 5000
 
 
+@pytest.mark.long
 def test_a_replaced_text_goes_once_no_undo_can_bring_it_back(game, data):
     for version in range(70):
         game.say("zed", f"/rules add {STARVING.replace('nerves', str(version))}")

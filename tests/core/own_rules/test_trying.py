@@ -52,6 +52,7 @@ def test_a_trial_tells_the_share_rescued_and_how_often_each_part_fired(game):
     assert game.campaign == before
 
 
+@pytest.mark.long
 def test_a_rule_that_is_off_can_be_tried_but_no_base_ruleset(game):
     assert "With hunger" in game.say("zed", "/rules try hunger").text
     assert "can't be tried" in game.say("zed", "/rules try forum").text
@@ -89,6 +90,7 @@ async def test_a_trial_that_fails_says_so(bot, monkeypatch):
     await heard(bot.red, "The trial could not be finished")
 
 
+@pytest.mark.long
 async def test_a_file_is_attached_or_replied_to(bot):
     await bot.red.share("zed", "a.toml", b"[a]\nb = c", "/rules add")
     await heard(bot.red, "line 2")
@@ -124,6 +126,7 @@ def test_a_trial_plays_with_the_campaigns_settings(game, monkeypatch):
     assert "in 1 game." in game.say("zed", "/rules try a").text
 
 
+@pytest.mark.long
 def test_a_deck_can_be_tried(game):
     game.say("zed", '/rules add [prompts]\nmine = "What did it cost you?"')
     said = game.say("zed", "/rules try deck").text

@@ -150,6 +150,7 @@ def test_a_plugin_cannot_be_named_as_a_key_of_the_configuration(plugin, name):
         config.make_config({name: {"station": 98}}, None)
 
 
+@pytest.mark.long
 async def test_start_up_and_a_reload_name_the_campaigns_which_play_on(tmp_path):
     def with_gear(word):
         return f"[house_rules.armoury]\ngear.{word} = {{}}\n{section('telegram', api.settings)}"

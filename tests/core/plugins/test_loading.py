@@ -46,6 +46,7 @@ def test_a_broken_plugin_is_named_with_the_cause_and_skipped(plugin, why):
     assert {"radio", "torch", "booklet"} & config.registry.installed.keys() == {"torch", "booklet"}
 
 
+@pytest.mark.long
 def test_the_real_commands_name_a_broken_plugin_and_play_a_sound_one(plugin, tmp_path):
     plugin("aerial", "import nowhere")
     site = plugin("torch", source("name='torch', about='A torch.'"))

@@ -35,6 +35,7 @@ def test_the_tutorial_builds_the_example():
     assert files == {name: (EXAMPLE / name).read_text("utf-8") for name in files}
 
 
+@pytest.mark.long
 def test_the_tutorials_plugin_is_found_and_passes_its_tests(tmp_path):
     files = tutorial()
     for name, text in files.items():

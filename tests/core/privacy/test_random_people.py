@@ -16,6 +16,8 @@ from PIL import Image
 from tests.support.pictures import drawing, pictures_in
 from tests.support.privacy import change, dm, everything
 
+pytestmark = pytest.mark.long
+
 PEOPLE, ROOMS = ("ann", "bob", "cat", "dan"), ("table", "attic", "cellar")
 TURNS = 150
 CAST = "/cast", "/cast secret", "/sheet secret1", "/story read"

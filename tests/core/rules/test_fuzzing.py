@@ -69,6 +69,7 @@ def assert_harmless(table, who, line):
         table.say(table.campaign.zombie_master.name, "/undo")
 
 
+@pytest.mark.long
 @settings(fuzz, max_examples=fuzz.max_examples * 3)
 @given(
     who=st.sampled_from(["zed", "zed", "ann", "bob"]),

@@ -5,6 +5,7 @@ import pytest
 from tests.support.lines import MISSES, play
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("before", "who", "menu"),
     [

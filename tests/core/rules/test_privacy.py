@@ -18,6 +18,7 @@ LOOKS = ("/status", "/recap", "/stats", "/panel", "/story")
 pytestmark = pytest.mark.usefixtures("same_time")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("rules", [["booklet", "infection"], ["forum"]], ids="+".join)
 def test_notes_and_whispers_change_nothing_that_others_see(make_table, rules):
     rng, accepted = Random(f"notebook {rules}"), 0
@@ -54,6 +55,7 @@ def exported(folder, table):
     return re.sub(rb'(?<=#table)[^"]+', b"", export)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("rules", [["booklet"], ["forum"], ["booklet", "director"]], ids="+".join)
 def test_nothing_that_the_zm_sees_or_exports_depends_on_who_sent_x(tmp_path, rules, monkeypatch):
     """Ann sends every `/x` and `/lines` in one game, and Cat in the other."""

@@ -39,6 +39,7 @@ def kept(store, campaign):
     return counts.faces, counts.outcomes
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("base", ["booklet", "forum"])
 def test_they_follow_every_move_and_correction(tmp_path, base):
     rng = Random(base)

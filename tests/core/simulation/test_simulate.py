@@ -55,6 +55,7 @@ def test_a_room_of_five_meets_the_targets_in_ten_careful_games(registry):
     assert summary.seen_before[10].mean <= 0.6
 
 
+@pytest.mark.long
 def test_a_small_seeded_run_ranks_the_players_and_has_no_fault(tmp_path):
     players = [f"--player={each}" for each in ("careful", "careless", "timid")]
     ran = simulate("--party=3", "--games=12", "--json", *players, folder=tmp_path)
@@ -86,6 +87,7 @@ def test_a_game_by_post_goes_on_while_its_vote_on_shelter_is_open(registry):
     assert [(each.stalled, each.fault, each.flaws) for each in games] == [(False, "", [])] * 3
 
 
+@pytest.mark.long
 def test_a_house_rule_stands_beside_the_default_rules(tmp_path):
     rule = '[house_rules.manna]\ntriggers = [{ on = "tick", then = { supplies = 50 } }]'
     (tmp_path / "config.toml").write_text(rule)

@@ -2,9 +2,13 @@
 
 import re
 
+import pytest
+
 from tests.support.bot import running_bot
 from tests.support.process import section
 from tests.support.telegram import welcomed
+
+pytestmark = pytest.mark.long
 
 HIT = (1, 6, 1, 1, 1)
 

@@ -57,6 +57,7 @@ def is_open(campaign):
     return campaign.phase is Phase.OVER or any("diary" in each for each in campaign.revealed)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("rules", RULE_SETS[::2][:4], ids="+".join)
 def test_two_games_that_differ_in_sealed_text_look_the_same_until_it_opens(make_table, rules):
     rng, offered = Random(f"sealed {rules}"), []

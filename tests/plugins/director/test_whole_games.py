@@ -48,6 +48,7 @@ def test_the_director_keeps_its_word_for_a_whole_game(table, base):
     assert "quiet" in kinds
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(3))
 def test_no_meddling_makes_it_fail_or_stall(table, seed):
     game, random = start(table, seed), Random(seed)

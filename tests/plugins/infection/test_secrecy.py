@@ -30,6 +30,7 @@ def may_differ(move, table, marked):
     return move.text in turnings or (move.text, move.room) == ("/undo", "dm")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("rules", [each for each in RULE_SETS if "infection" in each], ids="+".join)
 def test_nothing_public_differs_until_the_survivor_turns(make_table, rules, seed):
