@@ -27,7 +27,9 @@ from sd_core.runtime.store.rooms import platform_of
 from sd_core.runtime.system.logs import log_fault
 
 QUICK_TO_COMPACT = 8 * 2**20
-"""Bytes. The games would wait for a larger file, so that is compacted at the next start."""
+"""Bytes. The games would wait for a larger file, so that is compacted when nobody plays."""
+QUIET = 1800
+"""Seconds with no input, after which nobody is taken to be playing."""
 _UNCOMPACTED = "uncompacted"
 """The key, under no platform, that is set from an erasure until the next compaction."""
 _TURN, _POLL, _RETRY = 0.05, 0.2, 5
@@ -42,6 +44,7 @@ class ErasureWorker:
         self._failed: set[int] = set()
         """These are tried again at the next start."""
         self._woken = asyncio.Event()
+        self._last_input = monotonic()
 
     def finish(self) -> None:
         """For a process that nobody else waits for."""
@@ -65,6 +68,8 @@ class ErasureWorker:
         return is_done
 
     def wake(self) -> None:
+        """Called after each commit."""
+        self._last_input = monotonic()
         if self._store.erasures.added:
             self._store.erasures.added = False
             self._woken.set()
@@ -75,7 +80,7 @@ class ErasureWorker:
             self._woken.clear()
             try:
                 await self._take_turns(adapters, settled)
-                pause = None if self._clean_the_file() else _RETRY
+                pause = self._clean_the_file()
             except sqlite3.OperationalError as error:
                 log.warning("An erasure must wait for the disk: %s", error)
                 pause = _RETRY
@@ -108,12 +113,16 @@ class ErasureWorker:
                 except Exception as error:
                     log_fault("An adapter failed to forget a person", error)
 
-    def _clean_the_file(self) -> bool:
-        """False if it must be tried again."""
+    def _clean_the_file(self) -> float | None:
+        """Returns the seconds until it must be tried again, if it must."""
         if not self._store.recall("", _UNCOMPACTED):
-            return True
-        path = self._store.sql.path
-        return empty_log(path) and (path.stat().st_size >= QUICK_TO_COMPACT or self.compact())
+            return None
+        path, until_quiet = self._store.sql.path, self._last_input + QUIET - monotonic()
+        if not empty_log(path):
+            return _RETRY
+        if path.stat().st_size >= QUICK_TO_COMPACT and until_quiet > 0:
+            return until_quiet
+        return None if self.compact() else _RETRY
 
     def _ready(self) -> tuple[int, Job] | None:
         pending = self._store.erasures.pending()

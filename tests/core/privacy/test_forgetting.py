@@ -173,17 +173,22 @@ async def test_the_running_bot_forgets_a_person_once_it_has_told_them(bridged, r
     assert "You are forgotten" in red.texts("ann")[-1]
 
 
-async def test_a_large_file_is_zeroed_at_once_and_compacted_at_the_next_start(
-    bridged, red, monkeypatch
+@pytest.mark.parametrize("then", ["a restart", "quiet"])
+async def test_a_large_file_is_zeroed_at_once_and_compacted_when_nobody_plays(
+    bridged, red, monkeypatch, then
 ):
     monkeypatch.setattr(worker, "QUICK_TO_COMPACT", 0)
     await red.ask("ann", "/say " + "quokka " * 2000)
     await red.ask("ann", "/strike")
     await eventually(lambda: not found_in(bridged.data_dir, "quokka"))
     assert bridged.store.sql.one("PRAGMA freelist_count") > 2
-    await bridged.stop()
-    await bridged.start()
-    assert bridged.store.sql.one("PRAGMA freelist_count") <= 2
+    if then == "quiet":
+        monkeypatch.setattr(worker, "QUIET", 0.2)
+        await red.ask("ann", "/say One more.")
+        await red.ask("ann", "/strike")
+    else:
+        await bridged.restart()
+    await eventually(lambda: bridged.store.sql.one("PRAGMA freelist_count") <= 2)
 
 
 def test_forgetting_a_campaign_touches_nothing_of_another(admin):
