@@ -5,7 +5,7 @@ Only a sentence that plainly repeats a choice is acted on at once.
 
 from contextlib import suppress
 
-from sd_core.api import Choice, Narrated, Refusal, lines, phrase, small_print
+from sd_core.api import Choice, Narrated, Refusal, Report, lines, phrase, small_print
 from sd_director.game.game import TOPIC, Game
 from sd_director.game.state import OpenScene
 from sd_director.hearing import matching, plans
@@ -66,8 +66,18 @@ def hear_a_risk(game: Game, scene: OpenScene, text: str) -> None:
     """`/risk` with words is always an approach or a plan."""
     if scene.asks:
         raise Refusal("director.no.no_roll").offering(*stage.view(game, scene)[1])
+    _take_back_a_telling(game, text)
     if not plans.take_what_it_repeats(game, scene, text):
         plans.offer_aims(game, scene, text)
+
+
+def _take_back_a_telling(game: Game, text: str) -> None:
+    """A sentence that was kept as a telling leaves the book when it turns out to be a plan."""
+    step = game.step
+    if step.player and (latest := next(step.history(Narrated), None)):
+        told = latest.event(Narrated)
+        if told.player == step.player.id and told.text.split() == text.split():
+            step.rewrite(latest, Narrated(told.narrator, ""), Report(""))
 
 
 def _take_as_a_plan(game: Game, scene: OpenScene, text: str) -> bool:

@@ -118,9 +118,10 @@ def _deed(game: Game, survivor: Survivor) -> Words:
         return card.words(f"{deed.key}.deed", values)
     if not game.step.wording(card.key(f"{deed.key}.do")):
         return ""
-    place = game.deck.places.get(deed.place)
-    what = joined([card.words(f"{deed.key}.do", values), place.words("title") if place else ""])
-    return phrase("director.end.deed", deed=what)
+    label = card.words(f"{deed.key}.do", values)
+    if place := game.deck.places.get(deed.place):
+        return phrase("director.end.deed_at", name=survivor, deed=label, place=place.words("title"))
+    return phrase("director.end.deed", name=survivor, deed=label)
 
 
 def _fate(game: Game, survivor: Survivor) -> str:

@@ -72,6 +72,8 @@ def reach_peak(game: Game) -> None:
         elif not campaign.sanctuary or campaign.clock > campaign.sanctuary.security:
             game.step.perform("attack")
     if campaign.attack and story.waves is None:
+        # The rules count as few as one zombie, and the cards tell of crowds.
+        game.tell(phrase("director.pace.more"))
         left_today = game.step.setting(SCENES_A_DAY) - story.today
         story.waves = waves(game, campaign.attack.zombies)
         story.waves = min(story.waves, left_today) if game.place else story.waves

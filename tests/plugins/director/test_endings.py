@@ -40,6 +40,12 @@ def test_in_the_finale_each_rolls_alone_for_their_life_and_then_comes_the_book(s
     assert game.say("zed", "/undo").ok is False
 
 
+def test_an_epilogue_cites_an_approach_that_has_no_deed_in_a_sentence(sit):
+    game = at_the_finale(sit)
+    game.take("Run", HIT)
+    assert "Nadia once chose “Walk" in game.take("Run", HIT).text
+
+
 def test_one_who_stays_behind_dies_and_gives_the_others_two_dice(sit):
     game = at_the_finale(sit)
     game.take("Hold the gate")

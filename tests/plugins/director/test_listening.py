@@ -64,7 +64,10 @@ def test_a_sentence_after_a_success_is_kept_and_one_tap_makes_it_a_plan(solo):
     assert "The book keeps that" in heard.to("ann")
     assert "tumble through" in solo.say("ann", "/recap").to("ann")
     [instead] = heard.choices("ann")
-    assert "What is the plan after?" in solo.table.press("ann", instead, room="dm").to("ann")
+    asked = solo.table.press("ann", instead, room="dm").to("ann")
+    assert "What should the plan achieve?" in asked
+    assert "tumble through" not in solo.say("ann", "/recap").to("ann")
+    assert b"tumble through" not in solo.say("ann", "/story md").sent[-1].parcel.file.content
 
 
 @pytest.mark.parametrize(

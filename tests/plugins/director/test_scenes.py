@@ -45,7 +45,7 @@ def test_through_fear_the_label_holds_and_someone_is_left_behind(sit):
     game = sit()
     told = game.take("Slide", [*THROUGH_FEAR[:5], 6]).text
     assert ("It opens." in told, "It falls." in told) == (True, False)
-    assert "Rex had to find another way out" in told
+    assert "Rex has not forgotten" in told
     assert (game.table.campaign.supplies, game.table.survivor("Rex").fear) == (2, 2)
 
 
@@ -268,3 +268,9 @@ def test_undo_names_the_approach_that_it_takes_back(sit):
     game = sit()
     game.take("Slide under", HIT)
     assert "Undone: ▸ Nadia: Slide under" in game.say("zed", "/undo").text
+
+
+def test_an_attack_counts_only_the_first_of_the_crowd_that_its_card_tells_of(sit):
+    game = sit()
+    game.play_until(lambda: game.table.state["attack"])
+    assert "More are close behind." in game.told[-1].partition("Attack: ")[2]
