@@ -46,7 +46,8 @@ def options_for(
             if any(amount(each.cost, harms.Fright) for each in sure)
             else harms.Fright()
         )
-        sure.append(Option(key=HIDE, actor=star.id, cost=(cost,), change=card.rules.change))
+        change = _changes(game, card, Rules(), star)
+        sure.append(Option(key=HIDE, actor=star.id, cost=(cost,), change=change))
     return [*rolls, *sure][:_MOST_OPTIONS]
 
 

@@ -258,6 +258,14 @@ def test_someone_helpless_and_alone_still_has_a_choice(sit):
     assert (game.table.survivor("Tot").fear, game.scene != "test.opening") == (2, True)
 
 
+def test_hiding_promises_no_change_that_has_come_already(sit):
+    emil = '[cast.emil]\nname = "Emil"\nstates = { away = "Emil is away", safe = "Emil is safe" }'
+    for state, told in ("away", ""), ("safe", "Emil is safe, "):
+        deck = f'{ROLLS}otherwise = {{ emil = "{state}" }}\n{emil}'
+        game = sit(deck, party={"ann": "helpless Tot"})
+        assert game.labels[-1] == f"Hide until it is over · {told}a Fear check"
+
+
 def test_a_new_patience_applies_to_the_open_scene(sit):
     game = sit()
     game.say("zed", "/set patience 30s")
