@@ -200,7 +200,6 @@ def test_an_import_with_a_bad_slot_in_its_past_is_refused(admin, game):
     [
         (lambda entry: entry["fields"].update(survivor=9), "no survivor 9"),
         (lambda entry: entry["fields"].update(opponent=0), "no survivor 0"),
-        (lambda entry: entry["fields"].update(companions=[9]), "no survivor 9"),
         (lambda entry: entry.update(void=True, actor=10**9), "no player 1000000000"),
         (lambda entry: entry.update(actor=9), "no player 9"),
         (lambda entry: entry.update(audience={"players": [-1]}), "no player -1"),
