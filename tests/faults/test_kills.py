@@ -133,6 +133,7 @@ async def matrix_room(ann, user):
     return Room("matrix", lambda text: ann.say(room, text), transcript)
 
 
+@pytest.mark.long
 async def test_a_kill_between_the_pieces_of_a_post_loses_none(bot, api, zed, group):
     await bot.start()
     await begin(group, zed, {api.user("Ann"): "fast Nadia"})

@@ -38,6 +38,7 @@ def read(text, entities):
     return bounded(text_of(Update.de_json(json.loads(json.dumps(raw)), None).message))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(4))
 def test_any_entities_give_the_same_text_in_few_spans_with_every_spoiler_covered(seed):
     random = Random(seed)

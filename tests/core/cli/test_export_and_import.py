@@ -150,6 +150,7 @@ def test_rules_that_are_not_installed_are_named(admin, exported):
     assert "medics" in admin.ok("import", FILE, "--data", "new")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("table", "change", "cause"),
     [

@@ -61,6 +61,7 @@ FITTING = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_each_example_in_the_help_is_accepted_in_a_fitting_game(party, example):
     fitting = (each for name, each in FITTING.items() if f"{example} ".startswith(f"{name} "))

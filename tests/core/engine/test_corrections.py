@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.lines import answered, game_of, play, refused
 
 
@@ -21,6 +23,7 @@ def test_each_of_the_twenty_steps_is_undone_in_turn_however_long_the_game(party)
     refused(party, "zed: /undo")
 
 
+@pytest.mark.long
 def test_secret_steps_and_risks_with_no_roll_do_not_use_up_the_depth(party):
     for number in range(10, 35):
         play(party, f"zed: /fix supplies {number}", *["ann: /risk off-type alone"] * 2)

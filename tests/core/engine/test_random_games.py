@@ -44,6 +44,7 @@ def assert_choices_are_commands(heard, rules):
             assert find(_LIBRARY.rulebook(rules), call, addressed=True), button
 
 
+@pytest.mark.long
 def test_the_invariants_hold(table, rules, seed):
     rng, offered = Random(f"invariants {rules} {seed}"), []
     start(table, rules, seed)

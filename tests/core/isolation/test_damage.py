@@ -57,6 +57,7 @@ def test_it_goes_back_at_a_deadline_too(game):
     assert "gone back" in game.wait("10m").text
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("garbage", ["7", "CAST(x'7bff' AS TEXT)"])
 @pytest.mark.parametrize(
     ("table", "column"),

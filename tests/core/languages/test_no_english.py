@@ -84,6 +84,7 @@ def test_none_in_a_game_with_the_director(table):
     assert "\n".join(found | leaks(table.say("zed", "/story")) | english_in(table.board())) == ""
 
 
+@pytest.mark.long
 def test_none_in_the_help_the_menu_or_any_commands_refusals(table, language):
     registry = make_config({"games": {"language": PSEUDO}}, None).registry
     rules = ["forum", "infection", "survivor-zombies", "ideas"]

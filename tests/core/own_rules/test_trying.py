@@ -41,6 +41,7 @@ async def heard(chat, words):
     return await eventually(lambda: any(words in text for text in chat.texts()), patience=30)
 
 
+@pytest.mark.long
 def test_a_trial_tells_the_share_rescued_and_how_often_each_part_fired(game):
     game.say("zed", f"/rules add {DOOM}")
     before = game.campaign
@@ -117,6 +118,7 @@ async def test_a_deck_is_compiled_in_another_process_and_never_again(bot, tmp_pa
     assert int(reader) != os.getpid()
 
 
+@pytest.mark.long
 def test_a_trial_plays_with_the_campaigns_settings(game, monkeypatch):
     monkeypatch.setattr(trial, "GAMES", 1)
     rule = '[[a.triggers]]\non = "shelter"\nif.hits = "10+"\nsay = "A fortress."'

@@ -110,6 +110,7 @@ def test_other_formats_are_turned_upright_too(kind):
     assert_upright_and_bare(fit(saved(image, kind, exif=image.getexif())).content)
 
 
+@pytest.mark.long
 async def test_unpacking_has_a_cap_on_memory(bridged, red, blue, monkeypatch):
     content = saved(Image.new("P", (7000, 7000)), "GIF")
     await red.share("zed", "a.gif", content, "/narrate")

@@ -95,6 +95,7 @@ def test_the_campaign_plays_on_without_the_rule_and_loses_nothing(
         assert table.campaign.settings["depth"] is True
 
 
+@pytest.mark.long
 def test_check_names_both_sides_and_only_the_campaigns_that_have_the_rule(stored, upgrade, admin):
     assert "FAULT" not in admin.ok("check")
     upgrade()

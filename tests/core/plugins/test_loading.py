@@ -35,6 +35,7 @@ BROKEN = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("why", BROKEN)
 def test_a_broken_plugin_is_named_with_the_cause_and_skipped(plugin, why):
     plugin("aerial", BROKEN[why])

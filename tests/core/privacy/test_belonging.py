@@ -36,6 +36,7 @@ def test_an_admin_may_take_the_chair_for_themselves(road):
     assert road.state["zm"] == "eve"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "line",
     ["/say Boo.", "/x", "/lines Boo", "/whisper Boo", "/diary Boo.", "/pause", "/status", "/back"],

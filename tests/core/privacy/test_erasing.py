@@ -16,6 +16,7 @@ def road(road):
     return road
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("room", ["table", "dm"])
 @pytest.mark.parametrize("way", ["bare", "reply", "deletion"])
 @pytest.mark.parametrize(

@@ -142,6 +142,7 @@ def test_it_reaches_the_rooms_next_campaign(road, data):
     assert found_in(data, "test:ann", "test:bob") == ["test:bob"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("turns", [0, 2, 4, 7])
 def test_an_erasure_that_is_cut_short_is_finished_at_the_next_start(
     written, data, monkeypatch, turns

@@ -36,6 +36,7 @@ def added(table, tmp_path):
     return table
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("then", ["/status", "/rules off fog", "/rules remove fog"])
 def test_the_scenes_of_their_deck_go(added, data, then):
     play_scenes(added, "zed", "fog")

@@ -92,6 +92,7 @@ def test_an_x_always_reaches_the_zm_in_private(road):
     assert "/x" in road.say("bob", "/x").to("zed")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("line", ["/x", "/x too dark", "/lines spiders"])
 @pytest.mark.parametrize(
     ("seed", "rules"), [(1, ["booklet"]), (2, ["forum"]), (3, ["booklet", "director"])]

@@ -52,6 +52,7 @@ def test_the_fear_outcome_is_as_common_as_published_and_as_rolled(fear, ways):
     assert rolled.count(Outcome.FEAR) == ways == pool.chance(Outcome.FEAR) * 1296
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("fear", range(1, 7))
 def test_the_odds_of_a_risk_match_icepool(party, fear):
     play(party, f"zed: /fix fear Nadia {fear}")

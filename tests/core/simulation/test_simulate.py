@@ -34,6 +34,7 @@ def registry():
     return make_config({}, None).registry
 
 
+@pytest.mark.long
 def test_a_room_of_five_meets_the_targets_in_ten_careful_games(registry):
     plan = Plan(DEFAULT, "careful", 5)
     summary = summarise(plan, list(play_series(registry, plan, range(10))))

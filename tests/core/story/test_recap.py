@@ -61,6 +61,7 @@ def test_a_recap_of_very_many_deaths_still_names_them_all(game):
     assert all(name in died for name in names)
 
 
+@pytest.mark.long
 def test_two_hundred_truths_are_the_most_and_are_listed_one_message_at_a_time(table):
     table.begin(**{f"p{number}": "fast" for number in range(20)})
     play(table, "zed: /set diary_words 0")

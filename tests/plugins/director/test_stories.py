@@ -70,6 +70,7 @@ def test_silence_follows_the_majority_and_a_vote_of_nobody_pauses(ferry):
     assert game.table.state["place"] == "marsh"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("asking", ["questions", "route", "crossroads"])
 @pytest.mark.parametrize(
     "lines",

@@ -76,6 +76,7 @@ def public(heard, *outsiders):
     return [(p.to, p.text, [(b.label, b.command) for b in p.buttons]) for p in parcels]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(2))
 def test_until_a_turning_neither_the_table_nor_the_host_can_tell_who_is_infected(make_table, seed):
     twins, random = [Sitting(make_table()), Sitting(make_table())], Random(seed)
