@@ -40,7 +40,9 @@ DECLARED = {
     "setting": ("settings", "key", "kind", "default"),
 }
 NAMED_BY_USERS = re.compile(
-    r"(?:^deck\.(?:scenes|complications|strangers|prompts|epilogues|parties|tags)"
+    r"(?:^deck\.(?:scenes|complications|strangers|prompts|epilogues|parties|tags"
+    r"|cast|counters|crossroads|endings|hopes|places|questions)"
+    r"|^deck\..*\.(?:also|answers|change|if|otherwise|results|roll|states)"
     r"|\.choose|\.members|\.survivors|_by_day|_by_type)$"
 )
 
