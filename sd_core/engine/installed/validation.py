@@ -31,16 +31,17 @@ def validate(variant: Variant, others: Iterable[Variant]) -> None:
 
 def require_own_slots(package: str, earlier: Iterable[str]) -> None:
     """Two slots of one name would read each other's data. Each package must have been imported."""
-    own = _slots_in(package)
+    own = {slot.name: slot for slot in slots_in(package)}
     for other in earlier:
-        for name, slot in _slots_in(other).items():
-            if own.get(name, slot) is not slot:
+        for slot in slots_in(other):
+            if own.get(name := slot.name, slot) is not slot:
                 raise ValueError(f'its slot "{name}" has the name of one in {other}. Rename it')
 
 
-def _slots_in(package: str) -> dict[str, Slot[Any]]:
+def slots_in(package: str) -> list[Slot[Any]]:
+    """A rule does not list its slots, so they are looked for in the modules of its package."""
     modules = [each for name, each in sys.modules.items() if name.partition(".")[0] == package]
-    return {v.name: v for each in modules for v in vars(each).values() if type(v) is Slot}
+    return [v for each in modules for v in vars(each).values() if issubclass(type(v), Slot)]
 
 
 def _validate_wording(variant: Variant, others: Iterable[Variant]) -> None:
